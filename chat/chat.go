@@ -1,0 +1,103 @@
+// Package chat is what the referee and the networks have in common: events
+// coming in, replies going out, and the pacing of those replies.
+package chat
+
+import "context"
+
+// Transport is the bot's presence on one network.
+type Transport interface {
+	// Network names the network. Tables and people are stored under it.
+	Network() string
+	// Run stays connected until ctx ends, and posts what happens, in order.
+	// Before it returns it tries to send the replies that still wait.
+	Run(ctx context.Context, post func(Event))
+	// Send queues a reply, and never blocks.
+	Send(Reply)
+}
+
+// Room is a chat room. The zero Room is a private conversation with the bot.
+type Room struct {
+	// Name is how the network shows it.
+	Name string
+	// Key is the same for every spelling of the name.
+	Key string
+}
+
+// User is someone on a network.
+type User struct {
+	Nick string
+	// Identity is what the network vouches for, such as an account. Two users
+	// with the same identity are the same person. It is empty until known.
+	Identity string
+	// Operator is set for those who run the room, or the bot.
+	Operator bool
+}
+
+// Bold is put on both sides of text to be stressed. Transports translate it.
+const Bold = "\x02"
+
+// Reply is one line from the bot.
+type Reply struct {
+	// To is a room's name or, if Private is set, a nick.
+	To      string
+	Private bool
+	Text    string
+	// Receipt, if not zero, is posted back once the line is known to be sent.
+	Receipt Delivered
+}
+
+// Event is something that happened on a network: Message, Entered, Exited,
+// Present, Absent, Renamed or Delivered.
+type Event interface {
+	event()
+}
+
+// Message is a line that someone said.
+type Message struct {
+	Room Room
+	From User
+	Text string
+	// BotNick is what the bot was called at the time.
+	BotNick string
+}
+
+// Entered says that the bot is now in a room.
+type Entered struct {
+	Room Room
+}
+
+// Exited says that the bot is no longer in a room, for whatever reason.
+type Exited struct {
+	Room Room
+}
+
+// Present says that a user is in a room, or that something about them changed.
+type Present struct {
+	Room Room
+	User User
+}
+
+// Absent says that a user has left a room.
+type Absent struct {
+	Room Room
+	Nick string
+}
+
+// Renamed says that one person has a new nick or identity.
+type Renamed struct {
+	From, To User
+}
+
+// Delivered says that a room has had its replies up to a journal entry.
+type Delivered struct {
+	Room  Room
+	Entry uint64
+}
+
+func (Message) event()   {}
+func (Entered) event()   {}
+func (Exited) event()    {}
+func (Present) event()   {}
+func (Absent) event()    {}
+func (Renamed) event()   {}
+func (Delivered) event() {}

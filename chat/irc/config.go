@@ -1,0 +1,120 @@
+// Package irc is the bot's presence on an IRC network.
+//
+// girc parses lines, registers and keeps the connection alive with PINGs. Its
+// tracking, splitting, rate limiting and CTCP handling are faulty, and are all
+// kept out of the way: see wire.go.
+package irc
+
+import (
+	"cmp"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/lrstanley/girc"
+
+	"rollbot/chat"
+)
+
+// Config describes one network.
+type Config struct {
+	// Name is what tables are stored under. It defaults to the server's host.
+	Name   string
+	Server Server
+	// Roots, if set, replace the system's certificate authorities.
+	Roots *x509.CertPool
+	Nick  string
+	Rooms []string
+
+	Identity IdentityPolicy
+	// Admins are CMs in every room: "account:NAME", or a mask with * and ?.
+	Admins []string
+
+	Pace chat.Pace
+	// Plain turns bold off.
+	Plain bool
+}
+
+// Network returns the name under which the network's tables are stored.
+func (c Config) Network() string {
+	return cmp.Or(c.Name, strings.ToLower(c.Server.Host))
+}
+
+// IdentityPolicy says what makes two users the same person.
+type IdentityPolicy string
+
+// The policies.
+const (
+	// AccountOrMask is the default: the account if there is one, else nick!user@host.
+	AccountOrMask IdentityPolicy = "auto"
+	// AccountOnly hears nobody who is not logged in.
+	AccountOnly IdentityPolicy = "accounts"
+	// TrustNicks takes anyone for the owner of their nick.
+	TrustNicks IdentityPolicy = "nicks"
+)
+
+// Server is where to connect.
+type Server struct {
+	Host string
+	Port int
+	TLS  bool
+}
+
+func (s Server) address() string {
+	return net.JoinHostPort(s.Host, strconv.Itoa(s.Port))
+}
+
+// ParseServer reads ircs://host[:port], or irc://host[:port] for plain TCP.
+func ParseServer(text string) (Server, error) {
+	u, err := url.Parse(strings.TrimSpace(text))
+	switch {
+	case err != nil || u.Scheme != "irc" && u.Scheme != "ircs" || u.Hostname() == "":
+		return Server{}, errors.New("write the server as ircs://HOST[:PORT], or as irc://HOST[:PORT] for no TLS")
+	case u.User != nil || strings.Trim(u.Path, "/") != "" || u.Fragment != "" || u.RawQuery != "":
+		return Server{}, fmt.Errorf("the server takes only a host and a port, as in %s://%s", u.Scheme, u.Host)
+	}
+	server := Server{Host: u.Hostname(), Port: 6667, TLS: u.Scheme == "ircs"}
+	if server.TLS {
+		server.Port = 6697
+	}
+	if u.Port() != "" {
+		if server.Port, err = strconv.Atoi(u.Port()); err != nil || server.Port < 1 || server.Port > 65535 {
+			return Server{}, fmt.Errorf("the port %s is not from 1 to 65535", u.Port())
+		}
+	}
+	return server, nil
+}
+
+// CheckNick refuses a nick that no server would take.
+func CheckNick(nick string) error {
+	if !girc.IsValidNick(nick) {
+		return fmt.Errorf("%q is no IRC nick: use letters, digits, - and _, and start with a letter", nick)
+	}
+	return nil
+}
+
+// CheckRoom refuses what is not the name of a channel.
+func CheckRoom(name string) error {
+	switch {
+	case name == "" || !strings.ContainsAny(name[:1], "#&+!"):
+		return fmt.Errorf("%q is no channel: write it as \"#%s\", in quotes", name, name)
+	case len(name) > 200 || strings.ContainsFunc(name, func(r rune) bool { return r <= ' ' || r == ',' }):
+		return fmt.Errorf("%q is no channel: it has a space, a comma or a control character, or is too long", name)
+	}
+	return nil
+}
+
+// CheckAdmin refuses an admin that anybody could pass for by taking a nick.
+func CheckAdmin(pattern string) error {
+	if name, ok := strings.CutPrefix(pattern, accountPrefix); ok && name != "" {
+		return nil
+	}
+	if bang := strings.Index(pattern, "!"); bang < 1 || !strings.Contains(pattern[bang:], "@") {
+		return fmt.Errorf("%q is no admin: write account:NAME, or nick!user@host with * for any part", pattern)
+	}
+	return nil
+}

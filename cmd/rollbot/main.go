@@ -1,0 +1,66 @@
+// Rollbot referees role-play combat in chat rooms.
+package main
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"os"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"rollbot/internal/config"
+	"rollbot/internal/referee"
+	"rollbot/rounds"
+	"rollbot/rounds/classic"
+)
+
+//go:generate go test . -run TestReference -update
+
+// games returns what a table can run. The first is the default.
+func games() []*rounds.Game {
+	return []*rounds.Game{
+		classic.Game(),
+	}
+}
+
+type commands struct {
+	Play   playCommand   `cmd:"" help:"Play at a local table, from a prompt, a script or a pipe."`
+	Serve  serveCommand  `cmd:"" help:"Referee in chat rooms until stopped."`
+	Export exportCommand `cmd:"" help:"Print what was played."`
+}
+
+func main() {
+	args := os.Args[1:]
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	cli := kong.Must(&commands{},
+		kong.Name("rollbot"), kong.Description("A referee for role-play combat in chat rooms."),
+		kong.ShortUsageOnError(), kong.BindTo(context.Background(), (*context.Context)(nil)),
+	)
+	command, err := cli.Parse(args)
+	cli.FatalIfErrorf(err)
+	if err := command.Run(); err != nil {
+		for line := range strings.Lines(err.Error() + "\n") {
+			fmt.Fprint(os.Stderr, "rollbot: ", line)
+		}
+		os.Exit(1)
+	}
+}
+
+// loadConfig returns the defaults if path is empty.
+func loadConfig(path string) (config.Config, error) {
+	if path == "" {
+		return config.Default(), nil
+	}
+	return config.Load(path, referee.Rules(games()))
+}
+
+func refereeOptions(c config.Config) referee.Options {
+	return referee.Options{
+		Games: games(), Prefixes: c.Prefixes, Rules: c.Rules,
+		Log: slog.New(slog.NewTextHandler(os.Stderr, nil)),
+	}
+}

@@ -1,0 +1,267 @@
+package dice
+
+import (
+	"math/big"
+	"slices"
+)
+
+// negligible is the chance below which a chain of explosions is not followed.
+// Even MaxDice such chains stay far within an error of 1e-9.
+const negligible = 1e-15
+
+// calculator works out distributions, and gives up when its effort is spent.
+type calculator struct {
+	effort int64
+	edge   *Edge // waiting for its pool
+	// cut is set once a chain of explosions has been cut off.
+	cut bool
+}
+
+// spend pays for steps of arithmetic on numbers as long as size.
+func (c *calculator) spend(steps int, size *big.Int) error {
+	if c.effort -= int64(steps) * int64(1+size.BitLen()/512); c.effort < 0 {
+		return errTooCostly
+	}
+	return nil
+}
+
+func (n Number) odds(*calculator) (distribution, error) {
+	return certain(n.Value), nil
+}
+
+func (g Group) odds(c *calculator) (distribution, error) {
+	return g.Inner.odds(c)
+}
+
+func (n Negation) odds(c *calculator) (distribution, error) {
+	return Binary{'-', Number{}, n.Of}.odds(c)
+}
+
+func (e Edge) odds(c *calculator) (distribution, error) {
+	c.edge = &e
+	return e.Inner.odds(c)
+}
+
+func (b Binary) odds(c *calculator) (distribution, error) {
+	left, err := b.Left.odds(c)
+	if err != nil {
+		return left, err
+	}
+	right, err := b.Right.odds(c)
+	if err != nil {
+		return right, err
+	}
+	return c.combine(b.Op, left, right)
+}
+
+func (c *calculator) combine(op byte, left, right distribution) (distribution, error) {
+	total := new(big.Int).Mul(left.total, right.total)
+	if err := c.spend(len(left.outcomes)*len(right.outcomes), total); err != nil {
+		return distribution{}, err
+	}
+	w, product := weights{}, new(big.Int)
+	for _, l := range left.outcomes {
+		for _, r := range right.outcomes {
+			value, err := apply(op, l.value, r.value)
+			if err != nil {
+				return distribution{}, err
+			}
+			w.add(value, product.Mul(l.weight, r.weight))
+		}
+	}
+	// New outcomes cost memory and sorting as well.
+	return w.over(total), c.spend(4*len(w), one)
+}
+
+func (p *Pool) odds(c *calculator) (distribution, error) {
+	edge := c.edge
+	c.edge = nil
+	d, err := c.pool(p)
+	if err == nil && edge != nil {
+		d = d.bestOfTwo(edge.Worse)
+	}
+	return d, err
+}
+
+func (c *calculator) pool(p *Pool) (distribution, error) {
+	if err := c.spend(16*p.Sides, one); err != nil {
+		return distribution{}, err
+	}
+	plain := distribution{make([]outcome, p.Sides), big.NewInt(int64(p.Sides))}
+	for i := range plain.outcomes {
+		plain.outcomes[i] = outcome{p.value(i + 1), one}
+	}
+	die := rerolled(p, plain)
+	score := func(value int64) int64 { return p.worth(p.clamp(value)) }
+
+	var err error
+	switch {
+	case p.Explode == nil:
+	case p.Explode.Compound:
+		die, err = c.chain(p, die, plain, func(value int64) int64 { return value })
+	case p.Selects != nil:
+		return c.selectExploded(p, die, plain)
+	default:
+		die, err = c.chain(p, die, plain, score)
+		score = func(scored int64) int64 { return scored }
+	}
+	if err != nil {
+		return distribution{}, err
+	}
+	if p.Selects != nil {
+		return c.selected(p, batch{p.Count, die})
+	}
+
+	die = die.mapped(score)
+	sum := die
+	for i := 1; i < p.Count && err == nil; i++ {
+		sum, err = c.combine('+', sum, die)
+	}
+	return sum, err
+}
+
+// rerolled is the distribution of one die after its rerolls.
+func rerolled(p *Pool, plain distribution) distribution {
+	if p.Rerolls == nil {
+		return plain
+	}
+	settled := plain.where(func(value int64) bool { return !p.rerolls(value, false) })
+	settled.total = settled.weight()
+	again := func(value int64) bool { return p.rerolls(value, true) }
+	stays := settled.where(func(value int64) bool { return !again(value) })
+	return stays.plus(settled.times(settled.where(again).weight(), settled.total))
+}
+
+// chain is the distribution of the summed scores of a die and its explosions.
+func (c *calculator) chain(p *Pool, first, later distribution, score func(int64) int64) (distribution, error) {
+	split := func(d distribution) (stops, goesOn distribution) {
+		return d.where(func(value int64) bool { return !p.explodes(value) }).mapped(score), d.where(p.explodes).mapped(score)
+	}
+	done, open := split(first)
+	stops, goesOn := split(later)
+	for open.mass() > negligible {
+		c.cut = true
+		ended, err := c.combine('+', open, stops)
+		if err != nil {
+			return ended, err
+		}
+		done = done.plus(ended)
+		if err := c.spend(8*len(done.outcomes), done.total); err != nil {
+			return done, err
+		}
+		if open, err = c.combine('+', open, goesOn); err != nil {
+			return open, err
+		}
+	}
+	return done, nil
+}
+
+// selectExploded handles keep and drop over a pool whose size varies. It sums
+// over how many of the first dice explode, and how many of the added ones;
+// given those, the dice fall into four batches of independent like dice.
+func (c *calculator) selectExploded(p *Pool, first, later distribution) (distribution, error) {
+	stops := func(value int64) bool { return !p.explodes(value) }
+	firstStops, firstGoes := first.where(stops), first.where(p.explodes)
+	laterStops, laterGoes := later.where(stops), later.where(p.explodes)
+
+	sum := distribution{total: one}
+	for chains := 0; chains <= p.Count && (chains == 0 || firstGoes.outcomes != nil); chains++ {
+		for extra, previous := 0, 0.0; ; extra++ {
+			d, err := c.selected(p, batch{p.Count - chains, firstStops}, batch{chains, firstGoes},
+				batch{chains, laterStops}, batch{extra, laterGoes})
+			if err != nil {
+				return d, err
+			}
+			// The ways to pick the dice that explode, and to share the extra ones among them.
+			ways := binomial(p.Count, chains)
+			if chains > 0 {
+				ways.Mul(ways, binomial(extra+chains-1, extra))
+			}
+			d = d.times(ways, one)
+			sum = sum.plus(d)
+			mass := d.mass()
+			if chains == 0 || mass <= previous && mass < 1000*negligible {
+				break
+			}
+			previous, c.cut = mass, true
+		}
+	}
+	return sum, nil
+}
+
+func binomial(n, k int) *big.Int {
+	return new(big.Int).Binomial(int64(n), int64(k))
+}
+
+// batch is a number of dice with the same distribution.
+type batch struct {
+	count int
+	die   distribution
+}
+
+// placement is a point in handing out values to dice, from the lowest up.
+type placement struct {
+	placed [4]int // of each batch
+	sum    int64  // of the kept dice among them
+}
+
+// selected is the distribution of a pool's total under keep and drop. Going
+// through the values in order, it decides how many dice show each; their ranks
+// are then known, and so is which of them are kept.
+func (c *calculator) selected(p *Pool, batches ...batch) (distribution, error) {
+	var values []int64
+	count, total := 0, big.NewInt(1)
+	for _, b := range batches {
+		count += b.count
+		total.Mul(total, new(big.Int).Exp(b.die.total, big.NewInt(int64(b.count)), nil))
+		for _, o := range b.die.outcomes {
+			values = append(values, o.value)
+		}
+	}
+	slices.Sort(values)
+	from, to := p.kept(count)
+
+	states := map[placement]*big.Int{{}: one}
+	for _, value := range slices.Compact(values) {
+		worth := p.worth(p.clamp(value))
+		for i, b := range batches {
+			weight := b.die.weightOf(value)
+			if b.count == 0 || weight.Sign() == 0 {
+				continue
+			}
+			// At a batch's highest value, all its dice that are left must show it.
+			last := value == b.die.outcomes[len(b.die.outcomes)-1].value
+			next := map[placement]*big.Int{}
+			for state, ways := range states {
+				left := b.count - state.placed[i]
+				if err := c.spend(3*(left+1), total); err != nil {
+					return distribution{}, err
+				}
+				rank := state.placed[0] + state.placed[1] + state.placed[2] + state.placed[3]
+				ways = new(big.Int).Set(ways)
+				for n := 0; n <= left; n++ {
+					if !last || n == left {
+						after := state
+						after.placed[i] += n
+						after.sum += worth * int64(max(0, min(rank+n, to)-max(rank, from)))
+						if next[after] == nil {
+							next[after] = new(big.Int)
+						}
+						next[after].Add(next[after], ways)
+					}
+					// From C(left, n)·weightⁿ to the same for n+1.
+					ways.Mul(ways, weight).Mul(ways, big.NewInt(int64(left-n))).Quo(ways, big.NewInt(int64(n+1)))
+				}
+			}
+			states = next
+		}
+	}
+
+	w := weights{}
+	for state, ways := range states {
+		if state.placed[0]+state.placed[1]+state.placed[2]+state.placed[3] == count {
+			w.add(state.sum, ways)
+		}
+	}
+	return w.over(total), nil
+}

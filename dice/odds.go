@@ -1,0 +1,97 @@
+package dice
+
+import (
+	"errors"
+	"math"
+	"math/big"
+	"math/rand/v2"
+)
+
+// Effort bounds the work of Odds, in steps of about a tenth of a microsecond.
+type Effort int64
+
+const (
+	// Quick is cheap enough for the referee's own goroutine.
+	Quick Effort = 30_000
+	// Thorough may take a second or two.
+	Thorough Effort = 12_000_000
+)
+
+// Odds is the distribution of an expression's total.
+type Odds struct {
+	distribution distribution
+	// Samples is how many trial rolls the odds were estimated from; 0 if they
+	// were computed.
+	Samples int
+	// Endless is set when explosions leave the total without bound. Computed
+	// chances are then within 1e-9, instead of exact.
+	Endless bool
+}
+
+// Odds computes the odds of one roll of the expression, or estimates them if
+// that would take more than effort. It fails if a roll could.
+func (e Expr) Odds(effort Effort) (Odds, error) {
+	c := calculator{effort: int64(effort)}
+	d, err := e.Root.odds(&c)
+	if errors.Is(err, errTooCostly) {
+		return e.sample(effort)
+	}
+	return Odds{distribution: d, Endless: c.cut}, err
+}
+
+// trialDice is a Source with a fixed seed, so that an estimate is the same
+// each time it is asked for.
+type trialDice struct {
+	*rand.Rand
+}
+
+func (t trialDice) Draw(sides int) int {
+	return t.IntN(sides) + 1
+}
+
+func (e Expr) sample(effort Effort) (Odds, error) {
+	const mostSamples = 200_000
+	source := trialDice{rand.New(rand.NewPCG(1, 2))}
+	e.Repeats = 1
+	w, samples := weights{}, 0
+	for left := 2 * int(effort); left > 0 && samples < mostSamples; samples++ {
+		roll, err := e.Roll(source, MaxDice)
+		if err != nil {
+			return Odds{}, err
+		}
+		w.add(roll.Total(), one)
+		left -= roll.drawn + 20
+	}
+	return Odds{distribution: w.over(big.NewInt(int64(samples))), Samples: samples}, nil
+}
+
+// Chance returns the chance that the total meets a condition.
+func (o Odds) Chance(c Condition) *big.Rat {
+	return new(big.Rat).SetFrac(o.distribution.where(c.Holds).weight(), o.distribution.total)
+}
+
+// Range returns the lowest and highest totals that were found.
+func (o Odds) Range() (low, high int64) {
+	outcomes := o.distribution.outcomes
+	return outcomes[0].value, outcomes[len(outcomes)-1].value
+}
+
+// Mean returns the mean total.
+func (o Odds) Mean() float64 {
+	sum, product := new(big.Int), new(big.Int)
+	for _, outcome := range o.distribution.outcomes {
+		sum.Add(sum, product.Mul(outcome.weight, product.SetInt64(outcome.value)))
+	}
+	mean, _ := new(big.Rat).SetFrac(sum, o.distribution.total).Float64()
+	return mean
+}
+
+// Spread returns the standard deviation of the total.
+func (o Odds) Spread() float64 {
+	mean, variance := o.Mean(), 0.0
+	for _, outcome := range o.distribution.outcomes {
+		distance := float64(outcome.value) - mean
+		variance += ratio(outcome.weight, o.distribution.total) * distance * distance
+	}
+	return math.Sqrt(variance)
+}

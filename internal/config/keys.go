@@ -1,0 +1,99 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"rollbot/chat/irc"
+	"rollbot/internal/document"
+)
+
+// key is one key of the file, and how to take in its value.
+type key struct {
+	name string
+	read func(*document.Node) error
+}
+
+func text(name string, take func(string) error) key {
+	return key{name, func(n *document.Node) error {
+		value, err := n.Text()
+		if err == nil && value == "" {
+			err = errors.New("is empty; give a value, or leave the key out")
+		}
+		if err != nil {
+			return err
+		}
+		return take(value)
+	}}
+}
+
+func value[T any](name string, target *T, parse func(string) (T, error)) key {
+	return text(name, func(value string) (err error) {
+		*target, err = parse(value)
+		return err
+	})
+}
+
+func list(name string, target *[]string, check func(string) error) key {
+	return key{name, func(n *document.Node) error {
+		items, err := n.List()
+		if err == nil && len(items) == 0 && *target != nil {
+			err = errors.New("is empty; give at least one, or leave the key out")
+		}
+		for _, item := range items {
+			if err == nil {
+				err = check(item)
+			}
+		}
+		if len(items) > 0 {
+			*target = items
+		}
+		return err
+	}}
+}
+
+func (l *loader) table(n *document.Node, keys []key) error {
+	if !n.IsTable {
+		return fmt.Errorf("is a section; write [%s] on a line of its own", n.Key)
+	}
+	l.read(n, keys)
+	return nil
+}
+
+func (l *loader) read(table *document.Node, keys []key) {
+	for _, n := range table.Keys {
+		i := slices.IndexFunc(keys, func(k key) bool { return k.name == n.Key })
+		if i < 0 {
+			l.faults = append(l.faults, l.unknown(n, keys))
+		} else if err := keys[i].read(n); err != nil {
+			l.faults = append(l.faults, n.Errorf("%w", err))
+		}
+	}
+}
+
+// unknown explains a key that is misspelled, or is in the wrong section.
+func (l *loader) unknown(n *document.Node, keys []key) error {
+	homes := []struct {
+		place string
+		keys  []key
+	}{
+		{"at the top, before any section", l.topKeys()},
+		{"under [rules]", l.ruleKeys()},
+		{"under [[irc]]", l.ircKeys(&irc.Config{})},
+	}
+	for _, home := range homes {
+		if slices.Contains(names(home.keys), n.Key) {
+			return n.Errorf("belongs %s", home.place)
+		}
+	}
+	return n.Unknown(names(keys))
+}
+
+func names(keys []key) []string {
+	list := make([]string, len(keys))
+	for i, k := range keys {
+		list[i] = k.name
+	}
+	return list
+}

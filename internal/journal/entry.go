@@ -1,0 +1,109 @@
+// Package journal defines what is stored about each command, for the referee
+// that writes it and the readers that print it.
+package journal
+
+import (
+	"encoding/json"
+	"fmt"
+	"iter"
+	"time"
+
+	"rollbot/rounds"
+	"rollbot/storage"
+)
+
+// Entry is one command, or one deadline that fired. It is never changed.
+type Entry struct {
+	Number uint64          `json:"n"`
+	Table  storage.TableID `json:"table"`
+	Game   string          `json:"game"`
+	Time   time.Time       `json:"time"`
+
+	// Person is nobody for a deadline.
+	Person    rounds.PersonID `json:"person,omitempty"`
+	Nick      string          `json:"nick,omitempty"`
+	Character rounds.Ref      `json:"character,omitzero"`
+	Override  bool            `json:"override,omitempty"`
+	Refused   bool            `json:"refused,omitempty"`
+
+	// Line is what was typed. It is Secret if it may give hidden health away.
+	Line   string `json:"line,omitempty"`
+	Secret bool   `json:"secret,omitempty"`
+	Label  string `json:"label,omitempty"`
+
+	Events  []rounds.Event `json:"events,omitempty"`
+	Draws   []Draw         `json:"draws,omitempty"`
+	Replies []Reply        `json:"replies,omitempty"`
+
+	// Struck are the entries that this one undid, and Restored those it redid.
+	Struck   []uint64 `json:"struck,omitempty"`
+	Restored []uint64 `json:"restored,omitempty"`
+}
+
+// Source is where a face came from.
+type Source string
+
+// The sources.
+const (
+	// Fair faces are from the table's checkable stream.
+	Fair Source = "fair"
+	// Void faces are from the stream too, but their command was refused.
+	Void Source = "void"
+	// Secret faces are from the operating system, and only for the CMs to see.
+	Secret Source = "secret"
+	// Forced faces were chosen by a CM.
+	Forced Source = "forced"
+	// Scripted faces were queued in a script.
+	Scripted Source = "scripted"
+)
+
+// Draw is one die.
+type Draw struct {
+	Sides   int    `json:"sides"`
+	Face    int    `json:"face"`
+	Purpose string `json:"for"`
+	Source  Source `json:"source"`
+	// Seed counts the table's seeds from 1, and Number that seed's draws from 0.
+	// Seed is 0 for a face that is not from the stream.
+	Seed   int    `json:"seed,omitempty"`
+	Number uint64 `json:"n,omitempty"`
+}
+
+// Reply is one line from the bot, as plain text.
+type Reply struct {
+	Audience rounds.Audience `json:"audience"`
+	Text     string          `json:"text"`
+}
+
+// Append stores an entry, whose Number must be the table's next.
+func Append(tx *storage.Tx, entry *Entry) error {
+	data, err := json.Marshal(entry)
+	if err != nil {
+		return err
+	}
+	return tx.Append(entry.Table, data)
+}
+
+// Decode reads a stored entry.
+func Decode(data []byte) (*Entry, error) {
+	var entry Entry
+	if err := json.Unmarshal(data, &entry); err != nil {
+		return nil, fmt.Errorf("reading a journal entry: %w", err)
+	}
+	return &entry, nil
+}
+
+// Entries yields a table's entries from number first on, and stops after an error.
+func Entries(db *storage.DB, table storage.TableID, first uint64) iter.Seq2[*Entry, error] {
+	return func(yield func(*Entry, error) bool) {
+		for data, err := range db.Journal(table, first) {
+			var entry *Entry
+			if err == nil {
+				entry, err = Decode(data)
+			}
+			if !yield(entry, err) || err != nil {
+				return
+			}
+		}
+	}
+}

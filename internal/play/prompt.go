@@ -1,0 +1,86 @@
+package play
+
+import (
+	"context"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"rollbot/chat/console"
+)
+
+var welcome = []string{
+	"Type !spar to fight the sparring partner, then do as the prompts say.",
+	"!roll 2d6+3 rolls dice, and !help lists the commands.",
+	"Start a line with <Bob> to speak as someone else. Ctrl-D leaves.",
+}
+
+// Prompt plays at a terminal until its user leaves or ctx ends. Reminders and
+// deadlines appear when they fall due.
+func (t *Table) Prompt(ctx context.Context, terminal *console.Terminal, greeting Result) error {
+	for _, line := range welcome {
+		terminal.Note(line)
+	}
+	t.show(terminal, greeting)
+
+	for {
+		line, err := t.await(ctx, terminal)
+		if errors.Is(err, io.EOF) || slices.Contains([]string{":quit", ":q", "quit", "exit", "/quit"}, line) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		t.line++
+		switch result, err := t.do(line); {
+		case err != nil:
+			terminal.Note(err.Error())
+		case result == nil:
+		case result.Status == Chat && !strings.HasPrefix(line, ":"):
+			terminal.Note("(That was talk. Commands start with !, as in !status or !help.)")
+		default:
+			t.show(terminal, *result)
+		}
+	}
+}
+
+// await returns the next typed line, and fires deadlines while it waits.
+func (t *Table) await(ctx context.Context, terminal *console.Terminal) (string, error) {
+	type typed struct {
+		line string
+		err  error
+	}
+	read := make(chan typed, 1)
+	prompt := t.speakerName()
+	go func() {
+		line, err := terminal.ReadLine(prompt)
+		read <- typed{strings.TrimSpace(line), err}
+	}()
+
+	for {
+		var due <-chan time.Time
+		if at, ok := t.referee.NextDeadline(); ok && t.options.At.IsZero() {
+			due = time.After(at.Sub(t.Now()))
+		}
+		select {
+		case in := <-read:
+			return in.line, in.err
+		case <-ctx.Done():
+			return "", io.EOF
+		case <-due:
+			result, err := t.handle()
+			if err != nil {
+				return "", err
+			}
+			t.show(terminal, result)
+		}
+	}
+}
+
+func (t *Table) show(terminal *console.Terminal, result Result) {
+	for _, reply := range result.Replies {
+		terminal.Say(t.voice(reply), reply.Text, result.Status == Refused)
+	}
+}

@@ -1,0 +1,106 @@
+package play
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"rollbot/chat"
+	"rollbot/dice"
+	"rollbot/internal/referee"
+	"rollbot/parser"
+)
+
+var (
+	spoken     = regexp.MustCompile(`^< ?([@+]?) ?([^<>@ ][^<>]*?) ?>(.*)$`)
+	directives = []string{"dice", "wait", "room", "restart"}
+)
+
+// Do plays the script's next line. Only a chat line and a wait have a result.
+// An error names the line.
+func (t *Table) Do(line string) (*Result, error) {
+	t.line++
+	result, err := t.do(line)
+	if err != nil {
+		return nil, fmt.Errorf("line %d: %w", t.line, err)
+	}
+	return result, nil
+}
+
+func (t *Table) do(line string) (*Result, error) {
+	switch clean := parser.Clean(line); {
+	case clean == "" || clean[0] == '#':
+		return nil, nil
+	case clean[0] == ':':
+		return t.direct(clean[1:])
+	case clean[0] == '<':
+		match := spoken.FindStringSubmatch(clean)
+		if match == nil {
+			return nil, errors.New("a speaker is written <Ann> or, for an operator, <@Cam>")
+		}
+		if nick := match[2]; strings.EqualFold(nick, BotNick) {
+			return &Result{Status: Chat}, nil // The bot never obeys its own echo.
+		}
+		t.speaker = referee.LocalUser(match[2])
+		t.speaker.Operator = match[1] == "@"
+		_, line, _ = strings.Cut(line, ">")
+	}
+	result, err := t.handle(chat.Message{Room: t.room, From: t.speaker, Text: line, BotNick: BotNick})
+	return &result, err
+}
+
+func (t *Table) direct(line string) (*Result, error) {
+	line, _, _ = strings.Cut(line, " # ")
+	name, args, _ := strings.Cut(strings.TrimSpace(line), " ")
+	switch parser.Fold(name) {
+	case "dice":
+		return nil, t.queue(args)
+	case "wait":
+		length, err := parser.Duration(args)
+		if err != nil {
+			return nil, err
+		}
+		if t.waited+length < t.waited {
+			return nil, errors.New("the clock cannot go that far")
+		}
+		t.waited += length
+		result, err := t.handle()
+		return &result, err
+	case "room":
+		if args == "" || args == "#" {
+			return nil, errors.New("say which room, as in :room #b")
+		}
+		t.room = roomNamed("#" + strings.TrimPrefix(args, "#"))
+		return nil, nil
+	case "restart":
+		if args != "" {
+			return nil, errors.New(":restart takes nothing after it")
+		}
+		if err := t.db.Close(); err != nil {
+			return nil, err
+		}
+		return nil, t.open()
+	}
+	if nearest, typos := parser.Nearest(name, directives); typos <= 2 {
+		return nil, fmt.Errorf("there is no directive %s; did you mean :%s?", parser.Quote(":"+name), nearest)
+	}
+	return nil, fmt.Errorf("there is no directive %s; they are :%s", parser.Quote(":"+name), strings.Join(directives, ", :"))
+}
+
+func (t *Table) queue(faces string) error {
+	queued := slices.Clone(t.queued)
+	for _, word := range parser.Words(faces) {
+		face, err := parser.Int(word.Text, 1, dice.MaxSides)
+		if err != nil {
+			return fmt.Errorf("bad face: %w", err)
+		}
+		queued = append(queued, queuedFace{face, t.line})
+	}
+	if len(queued) == len(t.queued) {
+		return errors.New("give the faces, as in :dice 4 3")
+	}
+	t.queued = queued
+	return nil
+}

@@ -1,0 +1,181 @@
+// Package play is a table with no server: the daemon's referee and storage,
+// driven by the lines of a script or a prompt, with a clock and dice that the
+// script can set.
+package play
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"rollbot/chat"
+	"rollbot/internal/referee"
+	"rollbot/parser"
+	"rollbot/storage"
+)
+
+const (
+	// Network is the name under which local tables are stored.
+	Network = "local"
+	// BotNick is what the bot is called.
+	BotNick = "rollbot"
+
+	firstRoom = "#table"
+)
+
+// Options configure a Table.
+type Options struct {
+	Referee referee.Options
+	// DB is the database's path. If it is empty, a throw-away one is used.
+	DB string
+	// At is where the clock starts and stays. If it is zero, the clock is real.
+	At time.Time
+	// User speaks, as an operator, until a line names someone.
+	User string
+}
+
+// Table is a local table.
+type Table struct {
+	options Options
+	scratch string
+	db      *storage.DB
+	referee *referee.Referee
+
+	waited  time.Duration
+	room    chat.Room
+	speaker chat.User
+	queued  []queuedFace
+	line    int
+}
+
+type queuedFace struct {
+	face, line int
+}
+
+// Open opens a table, and returns what the bot says on finding a fight there.
+func Open(options Options) (*Table, Result, error) {
+	t := &Table{options: options, room: roomNamed(firstRoom), speaker: referee.LocalUser(options.User)}
+	t.speaker.Operator = true
+	t.options.Referee.Local, t.options.Referee.Script = true, t.nextFace
+	if options.DB == "" {
+		var err error
+		if t.scratch, err = os.MkdirTemp("", "rollbot-"); err != nil {
+			return nil, Result{}, err
+		}
+		t.options.DB = filepath.Join(t.scratch, "play.db")
+	}
+	if err := t.open(); err != nil {
+		return nil, Result{}, errors.Join(err, t.Close())
+	}
+	greeting, err := t.referee.Resume(t.Now(), Network)
+	if err != nil {
+		return nil, Result{}, errors.Join(err, t.Close())
+	}
+	return t, gather(greeting), nil
+}
+
+func (t *Table) open() (err error) {
+	mode := storage.Durable
+	if t.scratch != "" {
+		mode = storage.Scratch
+	}
+	t.db, err = storage.Open(t.options.DB, mode)
+	t.referee = referee.New(t.db, t.options.Referee)
+	return err
+}
+
+// Close closes the database, and deletes it if it is a throw-away one.
+func (t *Table) Close() error {
+	var err error
+	if t.db != nil {
+		err = t.db.Close()
+	}
+	return errors.Join(err, os.RemoveAll(t.scratch))
+}
+
+// Now returns the time at the table.
+func (t *Table) Now() time.Time {
+	if t.options.At.IsZero() {
+		return time.Now().Add(t.waited)
+	}
+	return t.options.At.Add(t.waited)
+}
+
+// DB returns the open database. A restart replaces it.
+func (t *Table) DB() *storage.DB {
+	return t.db
+}
+
+// Check reports any broken invariant of any game.
+func (t *Table) Check() error {
+	return t.referee.Check(t.Now())
+}
+
+// Queued returns how many faces wait to be drawn.
+func (t *Table) Queued() int {
+	return len(t.queued)
+}
+
+func roomNamed(name string) chat.Room {
+	return chat.Room{Name: name, Key: parser.Fold(name)}
+}
+
+func (t *Table) nextFace(sides int) (int, error) {
+	if len(t.queued) == 0 {
+		return 0, nil
+	}
+	next := t.queued[0]
+	t.queued = t.queued[1:]
+	if next.face > sides {
+		return 0, fmt.Errorf("the face %d, queued on line %d, does not fit a d%d", next.face, next.line, sides)
+	}
+	return next.face, nil
+}
+
+// Status says what became of a line.
+type Status string
+
+// The statuses.
+const (
+	OK      Status = "ok"
+	Refused Status = "refused"
+	// Chat is a line that got no reply.
+	Chat Status = "chat"
+)
+
+// Result is what a chat line or a wait came to.
+type Result struct {
+	Status Status
+	// Faces are those of every die that was drawn, in order.
+	Faces   []int
+	Replies []chat.Reply
+}
+
+func (t *Table) handle(events ...chat.Event) (Result, error) {
+	inputs := make([]referee.Input, len(events))
+	for i, event := range events {
+		inputs[i] = referee.Input{Network: Network, Event: event}
+	}
+	outcomes, err := t.referee.Handle(t.Now(), inputs...)
+	if err != nil {
+		return Result{}, err
+	}
+	return gather(outcomes), nil
+}
+
+func gather(outcomes []referee.Outcome) Result {
+	result := Result{Status: Chat}
+	for _, outcome := range outcomes {
+		result.Faces = append(result.Faces, outcome.Faces...)
+		result.Replies = append(result.Replies, outcome.Replies...)
+		switch {
+		case outcome.Refused:
+			result.Status = Refused
+		case result.Status == Chat && outcome.Replies != nil:
+			result.Status = OK
+		}
+	}
+	return result
+}

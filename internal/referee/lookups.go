@@ -1,0 +1,205 @@
+package referee
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"rollbot/parser"
+	"rollbot/rounds"
+)
+
+// listWidth keeps a look-up to two lines.
+const listWidth = 2*lineWidth - 60
+
+var (
+	shownArg   = &rounds.Arg{Name: "NAME", Optional: true, Or: "fight"}
+	listedArg  = &rounds.Arg{Name: "KIND", Form: rounds.Word, Optional: true}
+	subjectArg = &rounds.Arg{Name: "NAME", Or: "fight"}
+	fieldArg   = &rounds.Arg{Name: "FIELD", Form: rounds.Word}
+)
+
+func lookupCommands() []*rounds.Command {
+	return []*rounds.Command{{
+		Name: "status", Lookup: true,
+		Summary:  "Says where the fight stands, and who is awaited.",
+		Examples: []string{"status"},
+		Run:      sayStatus,
+	}, {
+		Name: "show", Aliases: []string{"sheet"}, Args: []*rounds.Arg{shownArg}, Lookup: true,
+		Summary:  "Shows a sheet, or your own.",
+		Examples: []string{"show Ann", "show Ann.Blast", "show"},
+		Run:      show,
+	}, {
+		Name: "list", Args: []*rounds.Arg{listedArg}, Lookup: true,
+		Summary:  "Lists the sheets of a kind, or of all kinds.",
+		Examples: []string{"list npc", "list"},
+		Run:      list,
+	}, {
+		Name: "get", Args: []*rounds.Arg{subjectArg, fieldArg}, Lookup: true,
+		Summary:  "Gives one field of a sheet, or of the fight.",
+		Examples: []string{"get Ann hp", "get fight waiting"},
+		Run:      get,
+	}}
+}
+
+func sayStatus(c *rounds.Call) error {
+	for _, sentence := range status(c.Table) {
+		c.Sayf("%s", sentence)
+	}
+	return nil
+}
+
+// status puts a game's view into sentences, with the prompt last.
+func status(t *rounds.Table) []string {
+	view := t.Game.View(t).Public()
+	sentences := []string{view.Summary}
+	if len(view.Members) > 0 {
+		sentences = append(sentences, members(view.Members)+".")
+	}
+	var coming []string
+	for _, place := range view.Order {
+		if !place.Done {
+			coming = append(coming, place.Name+" "+place.Slot)
+		}
+	}
+	if len(coming) > 1 {
+		sentences = append(sentences, "To come: "+fitted(coming, ", ", lineWidth/2)+".")
+	}
+	for _, due := range view.Due {
+		sentences = append(sentences, due.What+" "+t.When(due.At)+".")
+	}
+	return slices.DeleteFunc(append(sentences, view.Prompt()), func(s string) bool { return s == "" })
+}
+
+// members describes everyone, giving up detail if the fight is a big one.
+func members(all []rounds.Member) string {
+	var full, brief []string
+	for _, m := range all {
+		name := m.Name
+		if m.Team != "" {
+			name += " [" + m.Team + "]"
+		}
+		var gauges []string
+		for _, gauge := range m.Gauges {
+			if shown := gauge.String(); shown != "" {
+				gauges = append(gauges, shown)
+			}
+		}
+		if m.Out != "" {
+			gauges = []string{m.Out}
+		}
+		full = append(full, name+" "+strings.Join(slices.Concat(gauges, m.Effects, m.Notes), ", "))
+		brief = append(brief, name+" "+strings.Join(slices.Concat(gauges[:min(1, len(gauges))], m.Effects), ", "))
+	}
+	if text := strings.Join(full, "; "); len(text) <= listWidth {
+		return text
+	}
+	return fitted(brief, "; ", listWidth)
+}
+
+// fitted joins as many items as fit in width bytes, and counts the rest.
+func fitted(items []string, separator string, width int) string {
+	used := 0
+	for i, item := range items {
+		if used += len(item) + len(separator); used > width && i > 0 {
+			return fmt.Sprintf("%s and %d more", strings.Join(items[:i], separator), len(items)-i)
+		}
+	}
+	return strings.Join(items, separator)
+}
+
+func show(c *rounds.Call) error {
+	record := rounds.Given[rounds.Record](c, shownArg)
+	if record == nil && c.Has(shownArg) {
+		return sayStatus(c)
+	}
+	if record == nil {
+		if record = c.Character(); record == nil {
+			return rounds.Refusef("You have no character. !show NAME shows another's, and !list says who there is.")
+		}
+	}
+	c.Sayf("%s", describe(c.Table, record))
+	var held []string
+	for _, h := range c.Held(record.Head().ID) {
+		held = append(held, strings.TrimSuffix(h.Head().Name+" ("+c.Describe(h)+")", " ()"))
+	}
+	if held != nil {
+		c.Sayf("Has %s.", fitted(held, "; ", listWidth))
+	}
+	return nil
+}
+
+func describe(t *rounds.Table, record rounds.Record) string {
+	return strings.TrimSuffix(record.Head().Name+" ("+role(t, record)+"): "+t.Describe(record), ": ") + "."
+}
+
+// role gives a sheet's kind, and whose it is.
+func role(t *rounds.Table, record rounds.Record) string {
+	sheet := record.Head()
+	if sheet.Holder != 0 {
+		return t.Sheet(sheet.Holder).Head().Name + "'s " + sheet.Kind
+	}
+	return sheet.Kind
+}
+
+func findKind(game *rounds.Game, typed string) (*rounds.Kind, error) {
+	name := parser.Fold(typed)
+	names := make([]string, len(game.Kinds))
+	for i, kind := range game.Kinds {
+		if singular := strings.TrimSuffix(name, "s"); singular == kind.Name || slices.Contains(kind.Aliases, singular) || name == kind.Name {
+			return kind, nil
+		}
+		names[i] = kind.Name
+	}
+	return nil, rounds.Refusef("The %s game has no kind of sheet called %s. Choose %s.", game.Name, parser.Quote(typed), rounds.Series(names, "or"))
+}
+
+func list(c *rounds.Call) error {
+	kinds := c.Game.Kinds
+	if c.Has(listedArg) {
+		kind, err := findKind(c.Game, c.Text(listedArg))
+		if err != nil {
+			return err
+		}
+		kinds = []*rounds.Kind{kind}
+	}
+	empty := true
+	for _, kind := range kinds {
+		var names []string
+		for _, record := range c.All(kind.Name) {
+			names = append(names, c.FullName(record))
+		}
+		if names != nil {
+			c.Sayf("%s: %s.", kind.Name, fitted(names, ", ", listWidth/len(kinds)-len(kind.Name)))
+			empty = false
+		}
+	}
+	if empty {
+		c.Sayf("There is none yet. !new %s NAME makes one.", kinds[0].Name)
+	}
+	return nil
+}
+
+func get(c *rounds.Call) error {
+	key := parser.Fold(c.Text(fieldArg))
+	record := rounds.Given[rounds.Record](c, subjectArg)
+	if record == nil {
+		fact, err := rounds.FindField(c.Game.Facts, key, "fight")
+		if err == nil {
+			c.Sayf("fight %s = %s", fact.Name, fact.Get(c.Table, nil))
+		}
+		return err
+	}
+
+	field, err := c.KindOf(record).Field(key)
+	if err != nil {
+		return err
+	}
+	if field.Veiled(record) && c.CM {
+		c.Tellf(rounds.ToSpeaker, "%s %s = %s", c.FullName(record), field.Name, field.Get(c.Table, record))
+	} else {
+		c.Sayf("%s %s = %s", c.FullName(record), field.Name, field.Public(c.Table, record))
+	}
+	return nil
+}

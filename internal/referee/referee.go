@@ -1,0 +1,188 @@
+// Package referee takes what happens in chat, runs it against the games in one
+// transaction, and returns what to say. It owns identity, rights, undo, help
+// and the commands that every table has, and knows no game by name.
+package referee
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"time"
+
+	"rollbot/chat"
+	"rollbot/rounds"
+	"rollbot/storage"
+)
+
+// Options configure a Referee.
+type Options struct {
+	// Games are those that a table can run. The first is the default.
+	Games []*rounds.Game
+	// Prefixes start a command. There must be at least one.
+	Prefixes []string
+	// Rules are normalized house rules for the tables that set none.
+	Rules map[string]string
+	// Throttle turns on the per-person limit.
+	Throttle bool
+	// Local is for a table with no server: every nick is a person in every
+	// room, and the bot is never away.
+	Local bool
+	// Script, if set, is asked for each face before the stream is. It returns 0
+	// when it has none. An error abandons the transaction.
+	Script func(sides int) (int, error)
+	Log    *slog.Logger
+}
+
+// Referee runs every table in one database. It is not safe for concurrent use.
+type Referee struct {
+	options  Options
+	db       *storage.DB
+	commands *catalog
+	rules    []*rounds.Rule
+
+	// What follows is all that is not in the database.
+	rooms     map[roomID]*room
+	allowance allowance
+	// delivered and renames wait to be saved.
+	delivered map[roomID]uint64
+	renames   []rename
+}
+
+// New returns a referee for a database.
+func New(db *storage.DB, options Options) *Referee {
+	if options.Log == nil {
+		options.Log = slog.Default()
+	}
+	return &Referee{
+		options: options, db: db,
+		commands: newCatalog(options.Games), rules: Rules(options.Games),
+		rooms: map[roomID]*room{}, delivered: map[roomID]uint64{},
+	}
+}
+
+// Input is an event on a named network.
+type Input struct {
+	Network string
+	Event   chat.Event
+}
+
+// Outcome is what came of an input or a deadline that had anything to say.
+type Outcome struct {
+	Network string
+	Refused bool
+	// Faces are those of every die that was drawn, in order.
+	Faces   []int
+	Replies []chat.Reply
+}
+
+// batch is the work of one transaction.
+type batch struct {
+	*Referee
+	tx       *storage.Tx
+	now      time.Time
+	outcomes []Outcome
+	// commanded are the messages that will have to be retracted if the commit fails.
+	commanded []Input
+	wrote     bool
+	// err, once set, abandons the transaction.
+	err error
+}
+
+// Handle fires the deadlines that are due, runs the inputs in order, and
+// commits once. If it returns an error nothing was saved, and the outcomes
+// only tell people so.
+func (r *Referee) Handle(now time.Time, inputs ...Input) ([]Outcome, error) {
+	b := &batch{Referee: r, now: now.UTC()}
+	handled := 0
+	err := r.db.Update(func(tx *storage.Tx) error {
+		b.tx = tx
+		for _, rename := range r.renames {
+			b.saveRename(rename)
+		}
+		b.fireDeadlines()
+		for ; handled < len(inputs) && b.err == nil; handled++ {
+			b.handle(inputs[handled])
+		}
+		// A shortened house rule can make a deadline due at once.
+		b.fireDeadlines()
+		if b.wrote || len(inputs) == 0 {
+			b.saveDelivered()
+		}
+		return b.err
+	})
+	if err != nil {
+		return b.retract(inputs[handled:]), err
+	}
+	r.renames = nil
+	if b.wrote || len(inputs) == 0 {
+		clear(r.delivered)
+	}
+	return b.outcomes, nil
+}
+
+func (b *batch) handle(in Input) {
+	b.follow(in)
+	switch event := in.Event.(type) {
+	case chat.Message:
+		b.hear(in.Network, event)
+	case chat.Entered:
+		b.comeBack(roomID{in.Network, event.Room.Key})
+	case chat.Renamed:
+		b.saveRename(rename{in.Network, event})
+	}
+}
+
+// retract tells the senders of a failed batch's commands. The inputs that were
+// not reached still change who is where.
+func (b *batch) retract(unreached []Input) []Outcome {
+	for _, in := range unreached {
+		b.follow(in)
+		if message, ok := in.Event.(chat.Message); ok && b.parse(message).Summons != 0 {
+			b.commanded = append(b.commanded, in)
+		}
+	}
+	var outcomes []Outcome
+	for _, in := range b.commanded {
+		message := in.Event.(chat.Message)
+		reply := chat.Reply{To: message.Room.Name, Text: message.From.Nick + ": That was not saved, so it did not happen. Try again in a moment, or tell whoever runs the bot."}
+		if message.Room == (chat.Room{}) {
+			reply.To, reply.Private = message.From.Nick, true
+		}
+		outcomes = append(outcomes, Outcome{Network: in.Network, Refused: true, Replies: []chat.Reply{reply}})
+	}
+	return outcomes
+}
+
+func (b *batch) fail(err error) {
+	if b.err == nil {
+		b.err = err
+	}
+}
+
+func (r *Referee) game(name string) *rounds.Game {
+	if i := slices.IndexFunc(r.options.Games, func(g *rounds.Game) bool { return g.Name == name }); i >= 0 {
+		return r.options.Games[i]
+	}
+	return nil
+}
+
+// Check reports each broken invariant of each game at each table.
+func (r *Referee) Check(now time.Time) error {
+	var faults []error
+	err := r.db.View(func(tx *storage.Tx) error {
+		tables, err := tx.Tables()
+		b := &batch{Referee: r, tx: tx, now: now}
+		for _, table := range tables {
+			for _, game := range r.options.Games {
+				a := b.begin(roomID{table.Network, table.Room}, table.ID, now)
+				a.open(game)
+				if fault := a.guarded(func() error { return game.Check(a.table) }); fault != nil {
+					faults = append(faults, fmt.Errorf("%s %s, %s: %w", table.Network, table.Room, game.Name, fault))
+				}
+			}
+		}
+		return err
+	})
+	return errors.Join(append(faults, err)...)
+}

@@ -1,0 +1,151 @@
+package referee
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"rollbot/chat"
+	"rollbot/internal/journal"
+	"rollbot/parser"
+	"rollbot/rounds"
+)
+
+const (
+	// lineWidth fits an IRC line with the usual prefix. A transport splits again
+	// if it must.
+	lineWidth     = 400
+	maxLabelShown = 80
+)
+
+// compose packs speech into lines, journals them and addresses them.
+func (a *action) compose(speech []rounds.Speech) []chat.Reply {
+	var replies []chat.Reply
+	for _, audience := range []rounds.Audience{rounds.ToRoom, rounds.ToSpeaker, rounds.ToCMs} {
+		var sentences []string
+		for _, s := range speech {
+			if s.Audience == audience {
+				sentences = append(sentences, a.respell(strings.TrimSpace(s.Text)))
+			}
+		}
+		if sentences != nil && replies == nil && !a.entry.Refused {
+			sentences[0] = a.heading() + sentences[0]
+		}
+		if audience == rounds.ToRoom && a.room.private() {
+			audience = rounds.ToSpeaker
+		}
+		for _, line := range pack(sentences) {
+			a.entry.Replies = append(a.entry.Replies, journal.Reply{Audience: audience, Text: strings.ReplaceAll(line, rounds.BoldMark, "")})
+			replies = append(replies, a.address(audience, strings.ReplaceAll(line, rounds.BoldMark, chat.Bold))...)
+		}
+	}
+	for i, reply := range slices.Backward(replies) {
+		if !reply.Private {
+			replies[i].Receipt = a.receipt(a.entry.Number)
+			break
+		}
+	}
+	return replies
+}
+
+// heading echoes a command's label, and names a game that is not the current one.
+func (a *action) heading() string {
+	var heading string
+	if a.game != a.current() && a.speaker == 0 {
+		heading = "[" + a.game.Name + "] "
+	}
+	if a.entry.Label != "" {
+		heading += "[" + parser.Shorten(a.entry.Label, maxLabelShown) + "] "
+	}
+	return heading
+}
+
+func (a *action) roomName() string {
+	if room := a.rooms[a.room]; room != nil {
+		return room.name
+	}
+	return journal.IndexOf(a.book.draft, a.tableID).Room()
+}
+
+func (a *action) receipt(entry uint64) chat.Delivered {
+	return chat.Delivered{Room: chat.Room{Name: a.roomName(), Key: a.room.key}, Entry: entry}
+}
+
+func (a *action) address(audience rounds.Audience, text string) []chat.Reply {
+	if audience == rounds.ToRoom {
+		if !a.online(a.room) {
+			return nil // It is in the journal, and will be said on our return.
+		}
+		return []chat.Reply{{To: a.roomName(), Text: text}}
+	}
+	var nicks []string
+	if a.speaker != 0 {
+		nicks = append(nicks, a.user.Nick)
+	}
+	if audience == rounds.ToCMs {
+		nicks = append(nicks, slices.DeleteFunc(a.cmNicks(), func(nick string) bool { return strings.EqualFold(nick, a.user.Nick) })...)
+	}
+	replies := make([]chat.Reply, len(nicks))
+	for i, nick := range nicks {
+		replies[i] = chat.Reply{To: nick, Private: true, Text: text}
+	}
+	return replies
+}
+
+var spokenCommand = regexp.MustCompile(`\B![a-z][a-z-]*`)
+
+// respell makes the commands in a sentence ones that work as shown: with a
+// configured prefix, and behind their game's name if that is not the current one.
+func (a *action) respell(sentence string) string {
+	prefix := a.options.Prefixes[0]
+	if slices.Contains(a.options.Prefixes, "!") {
+		prefix = "!"
+	}
+	if prefix == "!" && a.game == a.current() {
+		return sentence
+	}
+	return spokenCommand.ReplaceAllStringFunc(sentence, func(spoken string) string {
+		name := spoken[1:]
+		switch {
+		case a.Referee.game(name) != nil:
+		case a.commands.spellings[a.game][name] == nil:
+			return spoken
+		case a.game != a.current():
+			return prefix + a.game.Name + " " + name
+		}
+		return prefix + name
+	})
+}
+
+// pack puts sentences on as few lines as it can without breaking any that
+// would fit on one.
+func pack(sentences []string) []string {
+	var lines []string
+	for _, sentence := range sentences {
+		if last := len(lines) - 1; last >= 0 && (len(lines[last])+1+len(sentence) <= lineWidth || len(sentence) > lineWidth) {
+			lines, sentence = lines[:last], lines[last]+" "+sentence
+		}
+		for len(sentence) > lineWidth {
+			end := breakPoint(sentence)
+			lines, sentence = append(lines, strings.TrimSpace(sentence[:end])), "… "+strings.TrimSpace(sentence[end:])
+		}
+		lines = append(lines, sentence)
+	}
+	return lines
+}
+
+// breakPoint finds the best place to end a line, near its limit.
+func breakPoint(text string) int {
+	const slack = 30
+	for _, separator := range []string{"; ", ". ", ", ", " ", "+"} {
+		if at := strings.LastIndex(text[:lineWidth], separator); at >= lineWidth-slack {
+			return at + len(separator)
+		}
+	}
+	end := lineWidth
+	for !utf8.RuneStart(text[end]) {
+		end--
+	}
+	return end
+}

@@ -1,0 +1,97 @@
+package referee
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"rollbot/chat"
+	"rollbot/storage"
+)
+
+const (
+	queueSize = 4096
+	// maxBatch bounds how long the first command of a batch waits for its reply.
+	maxBatch = 1024
+	// housekeeping is how long a delivery mark waits for a commit to ride on,
+	// and how long a deadline waits after a commit has failed.
+	housekeeping = 2 * time.Second
+)
+
+// Serve runs the transports until ctx ends and they have stopped. It is the
+// one goroutine that writes: it takes whatever is waiting, commits it at once,
+// and only then lets the replies go.
+func (r *Referee) Serve(ctx context.Context, transports ...chat.Transport) {
+	queue := make(chan Input, queueSize)
+	networks := map[string]chat.Transport{}
+	var running sync.WaitGroup
+	for _, transport := range transports {
+		name := transport.Network()
+		networks[name] = transport
+		running.Go(func() { transport.Run(ctx, func(event chat.Event) { queue <- Input{name, event} }) })
+	}
+	go func() {
+		running.Wait()
+		close(queue)
+	}()
+
+	timer := time.NewTimer(0)
+	defer timer.Stop()
+	for open := true; open; {
+		var inputs []Input
+		select {
+		case in, ok := <-queue:
+			if open = ok; ok {
+				inputs = drain(queue, in)
+			}
+		case <-timer.C:
+		}
+
+		outcomes, err := r.Handle(time.Now(), inputs...)
+		for _, outcome := range outcomes {
+			// A deadline may belong to a network that is no longer configured.
+			if transport := networks[outcome.Network]; transport != nil {
+				for _, reply := range outcome.Replies {
+					transport.Send(reply)
+				}
+			}
+		}
+		if err != nil {
+			r.options.Log.Error("could not save", "error", err)
+			timer.Reset(housekeeping)
+		} else {
+			timer.Reset(r.idleTime())
+		}
+	}
+}
+
+func drain(queue <-chan Input, first Input) []Input {
+	inputs := []Input{first}
+	for len(inputs) < maxBatch && len(queue) > 0 {
+		inputs = append(inputs, <-queue)
+	}
+	return inputs
+}
+
+// idleTime is how long Serve may sleep if nothing comes in.
+func (r *Referee) idleTime() time.Duration {
+	idle := time.Minute // Timers do not notice a clock being set, or a machine asleep.
+	if len(r.delivered) > 0 {
+		idle = housekeeping
+	}
+	if at, ok := r.NextDeadline(); ok {
+		idle = min(idle, time.Until(at))
+	}
+	return idle
+}
+
+// NextDeadline returns when Handle should next be called, even with no input.
+func (r *Referee) NextDeadline() (time.Time, bool) {
+	var wake storage.Wake
+	var ok bool
+	err := r.db.View(func(tx *storage.Tx) (err error) {
+		wake, ok, err = tx.NextWake()
+		return err
+	})
+	return wake.At, ok && err == nil
+}

@@ -1,0 +1,143 @@
+package classic
+
+import (
+	"fmt"
+	"strconv"
+
+	"rollbot/dice"
+	"rollbot/rounds"
+	"rollbot/rounds/internal/arena"
+)
+
+// defenceBonus is how much more an attack needs against all-out defence.
+const defenceBonus = 4
+
+// exchange is an attack that has been rolled, and is judged against each of
+// its targets in turn.
+type exchange struct {
+	Attacker rounds.ID   `json:"attacker"`
+	Power    rounds.ID   `json:"power,omitempty"`
+	Roll     rounds.Roll `json:"roll"`
+	// Targets are those still to be dealt with, the first one now.
+	Targets []rounds.ID `json:"targets"`
+	// Judged counts the targets that have been told their result.
+	Judged int `json:"judged,omitempty"`
+	// Offer is the reaction that the first target's result allows, once known.
+	Offer question `json:"offer,omitempty"`
+}
+
+// normalRoll is a fighter's next roll of a kind, with its modifiers.
+func normalRoll(t *rounds.Table, f *fighter, kind arena.RollKind) dice.Expr {
+	return rounds.Plus(rounds.UsualRoll.In(t), arena.Bonus(t, f, kind))
+}
+
+func makeNormalRoll(t *rounds.Table, f *fighter, kind arena.RollKind) rounds.Roll {
+	return t.Roll(string(kind), rounds.Plus(rounds.UsualRoll.In(t), arena.SpendBonus(t, f, kind)))
+}
+
+// stepAction brings on the next action in the order.
+func (r *round) stepAction(t *rounds.Table) arena.Progress {
+	turn := r.turnOf(r.Order[r.Done])
+	f := fighterOf(t, turn.Fighter)
+	switch {
+	case !turn.pending() || r.fails(t, turn):
+		r.Done++
+	case f.Auto.Roll:
+		r.rollAction(t)
+	default:
+		return arena.Waiting
+	}
+	return arena.Moved
+}
+
+// fails drops an action that can no longer be made, at no cost, and reports
+// whether it did.
+func (r *round) fails(t *rounds.Table, turn *turn) bool {
+	f, p := fighterOf(t, turn.Fighter), powerOf(t, turn.Plan.Power)
+	event := rounds.Event{Kind: lost, Actor: f.Ref(), With: p.Ref(), Outcome: "fizzled"}
+	switch {
+	case !anyTargetable(t, turn.Plan.Targets):
+		event.Outcome = "dropped"
+		t.Sayf("%s has no target left.", f.Name)
+	case p.Deleted:
+		t.Sayf("%s no longer has %s.", f.Name, p.Name)
+	case !f.canPay(p):
+		t.Sayf("%s's %s fizzles for lack of stamina.", f.Name, p.Name)
+	default:
+		return false
+	}
+	t.Emit(event)
+	turn.Spent = true
+	return true
+}
+
+// rollAction pays for the next action in the order, and rolls it.
+func (r *round) rollAction(t *rounds.Table) {
+	turn := r.turnOf(r.Order[r.Done])
+	f, p := fighterOf(t, turn.Fighter), powerOf(t, turn.Plan.Power)
+	r.Done++
+	turn.Spent = true
+	f.pay(t, p)
+	roll := makeNormalRoll(t, f, hitRoll)
+	if turn.Plan.Action == using {
+		resolveUse(t, f, p, fighterOf(t, turn.Plan.Targets[0]), roll)
+		return
+	}
+	r.Exchange = &exchange{Attacker: f.ID, Power: p.ID, Roll: roll, Targets: turn.Plan.Targets}
+}
+
+// difficulty is what a power needs against a target.
+func (r *round) difficulty(p *power, target rounds.ID) int {
+	if turn := r.turnOf(target); turn != nil && turn.Plan.Action == defending && !turn.Out {
+		return p.Accuracy.hitsOn() + defenceBonus
+	}
+	return p.Accuracy.hitsOn()
+}
+
+func (r *round) stepExchange(t *rounds.Table) arena.Progress {
+	switch x := r.Exchange; {
+	case !targetable(t, x.Targets[0]):
+		r.nextTarget()
+	case x.Offer == "":
+		r.judge(t)
+	default:
+		return r.stepReaction(t)
+	}
+	return arena.Moved
+}
+
+func (r *round) nextTarget() {
+	x := r.Exchange
+	if x.Targets, x.Offer = x.Targets[1:], ""; len(x.Targets) == 0 {
+		r.Exchange = nil
+	}
+}
+
+// judge compares the attack's roll with what its next target needs.
+func (r *round) judge(t *rounds.Table) {
+	x := r.Exchange
+	attacker, p, target := fighterOf(t, x.Attacker), powerOf(t, x.Power), fighterOf(t, x.Targets[0])
+	needed, kind := r.difficulty(p, target.ID), r.turnOf(x.Attacker).Plan.Action
+
+	outcome := "miss"
+	if x.Offer = askCounter; x.Roll.Value() >= needed {
+		outcome, x.Offer = "hit", askDodge
+	}
+	disrupts := kind == striking && x.Roll.Value() >= needed+disruptMargin && r.turnOf(target.ID).pending()
+	t.Emit(rounds.Event{
+		Kind: rounds.Attacked, Actor: attacker.Ref(), Targets: []rounds.Ref{target.Ref()}, With: p.Ref(),
+		What: string(kind), Roll: new(x.Roll), Needed: needed, Outcome: outcome,
+	})
+
+	working, needs := x.Roll.Working, fmt.Sprint("needs ", needed)
+	if x.Judged++; x.Judged > 1 {
+		working = strconv.Itoa(x.Roll.Value())
+	}
+	if needed > p.Accuracy.hitsOn() {
+		needs += " against defence"
+	}
+	t.Sayf("%s's %s at %s: %s, %s: %s.", attacker.Name, p.Name, target.Name, working, needs, rounds.Bold(outcome))
+	if disrupts {
+		r.disrupt(t, attacker, target)
+	}
+}

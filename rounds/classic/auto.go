@@ -1,0 +1,139 @@
+package classic
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"rollbot/parser"
+	"rollbot/rounds"
+	"rollbot/rounds/internal/arena"
+)
+
+// standingAnswers are what a fighter does without being asked.
+type standingAnswers struct {
+	Roll    bool `json:"roll,omitempty"`
+	Dodge   bool `json:"dodge,omitempty"`
+	Counter bool `json:"counter,omitempty"`
+	Attack  bool `json:"attack,omitempty"`
+}
+
+type answer struct {
+	name string
+	on   *bool
+}
+
+func (s *standingAnswers) each() []answer {
+	return []answer{{"roll", &s.Roll}, {"dodge", &s.Dodge}, {"counter", &s.Counter}, {"attack", &s.Attack}}
+}
+
+func (s *standingAnswers) String() string {
+	var names []string
+	for _, a := range s.each() {
+		if *a.on {
+			names = append(names, a.name)
+		}
+	}
+	return cmp.Or(rounds.List(names), rounds.None)
+}
+
+// change turns on each answer that text names. "off" turns off the one before
+// it, or all if it comes first.
+func (s *standingAnswers) change(text string) error {
+	var last *bool
+	for _, word := range parser.Words(text) {
+		name := parser.Fold(word.Text)
+		i := slices.IndexFunc(s.each(), func(a answer) bool { return a.name == name })
+		switch {
+		case i >= 0:
+			last = s.each()[i].on
+			*last = true
+		case name == "off" && last != nil:
+			*last = false
+		case name == "off" || name == rounds.None:
+			*s = standingAnswers{}
+		case !word.IsFiller() || last == nil:
+			return fmt.Errorf("%s is not one of roll, dodge, counter, attack, off", parser.Quote(word.Text))
+		}
+	}
+	return nil
+}
+
+func autoField(initially string) *rounds.Field {
+	return &rounds.Field{
+		Name: "auto", Default: initially, Summary: "Its standing answers, changed as with !auto.",
+		Get: func(_ *rounds.Table, r rounds.Record) string { return r.(*fighter).Auto.String() },
+		Set: func(_ *rounds.Table, r rounds.Record, a parser.Assignment) error {
+			if a.Sign < 0 {
+				a.Value += " off"
+			}
+			return r.(*fighter).Auto.change(a.Value)
+		},
+	}
+}
+
+var answersArg = &rounds.Arg{Name: "roll|dodge|counter|attack|off", Form: rounds.Text}
+
+var autoCommand = &rounds.Command{
+	Name: "auto", Args: []*rounds.Arg{answersArg},
+	Summary: "Sets standing answers, so that the bot does not stop to ask. With only one of dodge and counter on, the other is declined. " +
+		"attack declares your strongest affordable power on the weakest enemy.",
+	Examples: []string{"auto roll dodge", "auto dodge off", "auto off"},
+	Run:      setAuto,
+}
+
+func setAuto(c *rounds.Call) error {
+	f, err := ownFighter(c)
+	if entered, notEntered := ring.Actor(c); notEntered == nil {
+		f, err = entered.(*fighter), nil
+	}
+	if err != nil {
+		return err
+	}
+	if _, err := c.Assign(f, []parser.Assignment{{Key: "auto", Value: c.Text(answersArg)}}); err != nil {
+		return err
+	}
+	c.Sayf("%s's standing answers: %s.", f.Name, &f.Auto)
+	return nil
+}
+
+// strongestFirst returns what the fighter can pay for, by mean damage and then
+// by age. Fists are the oldest.
+func (f *fighter) strongestFirst(t *rounds.Table) []*power {
+	powers := append([]*power{fists(t)}, f.affordable(t)...)
+	means := make(map[*power]float64, len(powers))
+	for _, p := range powers {
+		means[p] = rounds.Mean(p.damage().Expr())
+	}
+	slices.SortStableFunc(powers, func(a, b *power) int { return cmp.Compare(means[b], means[a]) })
+	return powers
+}
+
+func (f *fighter) affordable(t *rounds.Table) []*power {
+	return slices.DeleteFunc(f.powers(t), func(p *power) bool { return !f.canPay(p) })
+}
+
+// declareForAuto declares for those who attack unasked. A crowd that does the
+// same thing shares one sentence.
+func (r *round) declareForAuto(t *rounds.Table) {
+	var intents []string
+	crowds := map[string][]string{}
+	for _, turn := range r.undeclared() {
+		f := fighterOf(t, turn.Fighter)
+		if !f.Auto.Attack {
+			continue
+		}
+		p := f.strongestFirst(t)[0]
+		weakest := slices.MinFunc(ring.Enemies(t, f), func(a, b arena.Combatant) int { return a.(*fighter).HP - b.(*fighter).HP })
+		r.record(t, turn, plan{Action: attacking, Power: p.ID, Targets: []rounds.ID{weakest.Head().ID}, Speed: p.Speed})
+
+		intent := turn.Plan.describe(t, f)
+		if crowds[intent] == nil {
+			intents = append(intents, intent)
+		}
+		crowds[intent] = append(crowds[intent], f.Name)
+	}
+	for _, intent := range intents {
+		t.Sayf("%s will %s.", rounds.Some(crowds[intent], "and"), intent)
+	}
+}

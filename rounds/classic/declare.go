@@ -1,0 +1,273 @@
+package classic
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"rollbot/rounds"
+	"rollbot/rounds/internal/arena"
+)
+
+type action string
+
+const (
+	attacking action = "attack"
+	striking  action = "first-strike"
+	using     action = "use"
+	holding   action = "hold"
+	defending action = "defend"
+	resting   action = "rest"
+	passing   action = "pass"
+)
+
+// slotted reports whether the action has a place in the order, and a roll.
+func (a action) slotted() bool {
+	return a == attacking || a == striking || a == using
+}
+
+// plan is what a fighter has declared.
+type plan struct {
+	Action  action      `json:"action"`
+	Power   rounds.ID   `json:"power,omitempty"`
+	Targets []rounds.ID `json:"targets,omitempty"`
+	Moving  bool        `json:"moving,omitempty"`
+	// Speed is the power's as of the last declaration, so that no later edit
+	// can upset the order.
+	Speed speed `json:"speed,omitempty"`
+}
+
+var (
+	targetsArg  = arena.FighterArg(rounds.Arg{Name: "TARGET", Optional: true, Many: true, Or: "all"})
+	targetArg   = arena.FighterArg(rounds.Arg{Name: "TARGET", Optional: true})
+	anyPowerArg = powerArg(true, actor)
+	moveArg     = &rounds.Arg{Name: "move", Form: rounds.Keyword, Optional: true}
+)
+
+var declareCommands = []*rounds.Command{{
+	Name: "attack", Aliases: []string{"a", "atk"}, Args: []*rounds.Arg{targetsArg, anyPowerArg, moveArg},
+	Summary:  "Declares an attack, with fists unless you name a power. Only an area power takes several targets, or all. Moving adds 2 to your slot.",
+	Examples: []string{"attack Bob with Blast", "attack Bob, Cy with Wave move", "attack"},
+	Ready:    needDeclaring, Run: declareAttack,
+}, {
+	Name: "defend", Aliases: []string{"defense", "defence"},
+	Summary:  "Declares all-out defence: every attack on you this round needs 4 more. You cannot counter.",
+	Examples: []string{"defend"},
+	Ready:    needDeclaring, Run: func(c *rounds.Call) error { return declarePlain(c, defending) },
+}, {
+	Name:     "rest",
+	Summary:  "Declares a rest: 2 stamina when the round ends. You cannot dodge or counter.",
+	Examples: []string{"rest"},
+	Ready:    needDeclaring, Run: func(c *rounds.Call) error { return declarePlain(c, resting) },
+}, {
+	Name:     "pass",
+	Summary:  "Declares something that is not fighting, or drops a held power when asked.",
+	Examples: []string{"pass"},
+	Ready:    needDeclaringOrHolder, Run: pass,
+}}
+
+// acting returns the turn of the fighter for whom a command is.
+func acting(c *rounds.Call) (*turn, error) {
+	combatant, err := ring.Fighting(c)
+	if err != nil {
+		return nil, err
+	}
+	switch f, turn := combatant.(*fighter), roundOf(c.Table).turnOf(combatant.Head().ID); {
+	case f.down():
+		return nil, rounds.Refusef("%s is down, and out of this fight unless a CM heals them. !status shows how it goes.", f.Name)
+	case turn == nil || turn.Out:
+		return nil, rounds.Refusef("%s acts again from the next round. Wait for that.", f.Name)
+	default:
+		return turn, nil
+	}
+}
+
+// actor is acting for use once a command's Ready has passed.
+func actor(c *rounds.Call) *fighter {
+	combatant, _ := ring.Actor(c)
+	return combatant.(*fighter)
+}
+
+func needDeclaring(c *rounds.Call) error {
+	if _, err := acting(c); err != nil {
+		return err
+	}
+	if roundOf(c.Table).Phase != declaring {
+		return ring.NotNow(c.Table, "Declarations are closed until the next round.")
+	}
+	return nil
+}
+
+func declarePlain(c *rounds.Call, a action) error {
+	r := roundOf(c.Table)
+	r.declare(c.Table, r.turnOf(actor(c).ID), plan{Action: a})
+	return nil
+}
+
+func declareAttack(c *rounds.Call) error {
+	f, p := actor(c), chosenPower(c, anyPowerArg)
+	targets, err := chosenTargets(c, targetsArg, f, p, "attack")
+	if err != nil {
+		return err
+	}
+	if err := f.needStamina(p); err != nil {
+		return err
+	}
+	r := roundOf(c.Table)
+	r.declare(c.Table, r.turnOf(f.ID), plan{attacking, p.ID, targets, c.Has(moveArg), p.Speed})
+	return nil
+}
+
+// chosenTargets returns whom an argument names, or else the only enemy.
+func chosenTargets(c *rounds.Call, arg *rounds.Arg, f *fighter, p *power, command string) ([]rounds.ID, error) {
+	targets := rounds.Only[arena.Combatant](c.Sheets(arg))
+	if targets == nil {
+		targets = ring.Enemies(c.Table, f)
+		if len(targets) > 1 && !c.Has(arg) {
+			example := command + " " + targets[0].Head().Name
+			if c.Has(anyPowerArg) {
+				example += " with " + p.Name
+			}
+			return nil, rounds.Refusef("Say whom: %s, as in !%s", rounds.Some(rounds.Names(targets), "or"), example)
+		}
+	}
+	if standing := slices.DeleteFunc(slices.Clone(targets), func(target arena.Combatant) bool {
+		return !targetable(c.Table, target.Head().ID) || target == f
+	}); len(standing) > 0 && strings.HasSuffix(c.Text(arg), "*") {
+		targets = standing // "Goblin*" means those that are left.
+	}
+
+	var ids []rounds.ID
+	for _, target := range targets {
+		if err := needTarget(c.Table, target.(*fighter)); err != nil {
+			return nil, err
+		}
+		switch id := target.Head().ID; {
+		case id == f.ID:
+			return nil, rounds.Refusef("%s cannot be their own target. Name someone else.", f.Name)
+		case slices.Contains(ids, id):
+			return nil, rounds.Refusef("%s is named twice. Name each target once.", target.Head().Name)
+		default:
+			ids = append(ids, id)
+		}
+	}
+	if len(ids) > 1 && (p.Accuracy != area || !arg.Many) {
+		return nil, rounds.Refusef("Only an attack with an area power takes several targets. Name one for %s.", p.Name)
+	}
+	return ids, nil
+}
+
+func needTarget(t *rounds.Table, target *fighter) error {
+	if err := arena.NeedPresent(t, target); err != nil {
+		return err
+	}
+	if target.down() {
+		return rounds.Refusef("%s is down. Name someone who is standing.", target.Name)
+	}
+	return nil
+}
+
+// declare records and announces a plan.
+func (r *round) declare(t *rounds.Table, turn *turn, p plan) {
+	will := " will "
+	if turn.Plan.Action != "" {
+		will = " will instead "
+	}
+	r.record(t, turn, p)
+
+	f := fighterOf(t, turn.Fighter)
+	var terms []string
+	if p.Action.slotted() {
+		terms = append(terms, turn.slotWorking())
+		if price := f.price(powerOf(t, p.Power)); price != "" {
+			terms = append(terms, price)
+		}
+	}
+	switch p.Action {
+	case defending:
+		terms = append(terms, fmt.Sprintf("attacks need %d more", defenceBonus))
+	case resting:
+		terms = append(terms, "no dodge or counter")
+	case holding:
+		terms = append(terms, "!release fires it once all have declared")
+	}
+	if terms == nil {
+		t.Sayf("%s%s%s.", f.Name, will, p.describe(t, f))
+	} else {
+		t.Sayf("%s%s%s (%s).", f.Name, will, p.describe(t, f), strings.Join(terms, ", "))
+	}
+}
+
+func (r *round) record(t *rounds.Table, turn *turn, p plan) {
+	turn.Plan = p
+	event := rounds.Event{Kind: declared, Actor: t.Sheet(turn.Fighter).Head().Ref(), What: string(p.Action)}
+	if p.Action.slotted() || p.Action == holding {
+		event.With = powerOf(t, p.Power).Ref()
+	}
+	if p.Moving {
+		event.Outcome = "moving"
+	}
+	for _, id := range p.Targets {
+		event.Targets = append(event.Targets, t.Sheet(id).Head().Ref())
+	}
+	t.Emit(event)
+}
+
+// describe gives the plan as what follows "will".
+func (p plan) describe(t *rounds.Table, f *fighter) string {
+	text, with := string(p.Action), powerOf(t, p.Power).Name
+	switch p.Action {
+	case attacking, striking:
+		text += " " + p.targetNames(t) + " with " + with
+	case using, holding:
+		if text += " " + with; p.Targets != nil && p.Targets[0] != f.ID {
+			text += " on " + p.targetNames(t)
+		}
+	}
+	if p.Moving {
+		return "move and " + text
+	}
+	return text
+}
+
+func (p plan) targetNames(t *rounds.Table) string {
+	names := make([]string, len(p.Targets))
+	for i, id := range p.Targets {
+		names[i] = t.Sheet(id).Head().Name
+	}
+	return rounds.Some(names, "and")
+}
+
+func (r *round) undeclared() []*turn {
+	var turns []*turn
+	for _, turn := range r.Turns {
+		if turn.Plan.Action == "" && !turn.Out {
+			turns = append(turns, turn)
+		}
+	}
+	return turns
+}
+
+func (r *round) stepDeclaring(t *rounds.Table) arena.Progress {
+	for _, turn := range r.Turns {
+		// A CM may have changed a declared power, or deleted it.
+		switch p := powerOf(t, turn.Plan.Power); {
+		case turn.Out:
+			turn.Plan = plan{}
+		case p.Deleted || turn.Plan.Action == holding && p.Speed != instant:
+			t.Sayf("%s can no longer %s, and must declare again.", t.Sheet(turn.Fighter).Head().Name,
+				turn.Plan.describe(t, fighterOf(t, turn.Fighter)))
+			turn.Plan = plan{}
+		default:
+			turn.Plan.Speed = p.Speed
+		}
+	}
+	r.declareForAuto(t)
+	r.recheckStrikes(t)
+	if r.undeclared() != nil {
+		return arena.Waiting
+	}
+	r.Phase = resolving
+	r.arrange(t)
+	return arena.Moved
+}

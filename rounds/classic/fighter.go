@@ -1,0 +1,154 @@
+package classic
+
+import (
+	"slices"
+	"strconv"
+
+	"rollbot/rounds"
+	"rollbot/rounds/internal/arena"
+)
+
+// fighter is a char or an npc.
+type fighter struct {
+	arena.Fighter
+	HP         int             `json:"hp"`
+	MaxHP      int             `json:"maxhp"`
+	Stamina    int             `json:"stamina"`
+	MaxStamina int             `json:"maxstamina"`
+	Auto       standingAnswers `json:"auto,omitzero"`
+}
+
+func fighterOf(t *rounds.Table, id rounds.ID) *fighter {
+	return rounds.Load[*fighter](t, id)
+}
+
+func (f *fighter) down() bool {
+	return f.HP == 0
+}
+
+func charKind() *rounds.Kind {
+	return &rounds.Kind{
+		Name: "char", Aliases: []string{"character"}, Summary: "A player's character.", Playable: true,
+		New:    func() rounds.Record { return &fighter{} },
+		Fields: fighterFields("off"),
+		Settle: settleFighter,
+		Deleting: func(t *rounds.Table, r rounds.Record) error {
+			ring.Remove(t, r.Head().ID)
+			return nil
+		},
+	}
+}
+
+func npcKind() *rounds.Kind {
+	kind := charKind()
+	kind.Name, kind.Aliases, kind.Summary, kind.NPC = "npc", nil, "Someone whom the CM runs.", true
+	kind.Fields = append(fighterFields("roll, dodge"), rounds.HiddenField)
+	return kind
+}
+
+func fighterFields(auto string) []*rounds.Field {
+	return []*rounds.Field{
+		rounds.IntField(rounds.Field{
+			Name: "hp", Default: "20", Max: "maxhp", Summary: "Health. In !new it also sets maxhp.",
+			Veil: func(r rounds.Record) string { return r.(*fighter).health().Word },
+		}, 0, rounds.MaxAmount, func(f *fighter) *int { return &f.HP }),
+		rounds.IntField(rounds.Field{
+			Name: "maxhp", Default: "20", Summary: "Full health.", Veil: rounds.Withheld,
+		}, 1, rounds.MaxAmount, func(f *fighter) *int { return &f.MaxHP }),
+		rounds.IntField(rounds.Field{
+			Name: "stamina", Default: "10", Max: "maxstamina", Veil: rounds.Withheld,
+			Summary: "What powers are paid with. In !new it also sets maxstamina.",
+		}, 0, rounds.MaxAmount, func(f *fighter) *int { return &f.Stamina }),
+		rounds.IntField(rounds.Field{
+			Name: "maxstamina", Default: "10", Summary: "Full stamina.",
+		}, 0, rounds.MaxAmount, func(f *fighter) *int { return &f.MaxStamina }),
+		rounds.ReadOnly(rounds.Field{
+			Name: "cap", Summary: "The most stamina that its health allows.", Veil: rounds.Withheld,
+		}, func(t *rounds.Table, f *fighter) string { return strconv.Itoa(f.cap(t)) }),
+		arena.TeamField,
+		rounds.PlayerField,
+		autoField(auto),
+		rounds.ReadOnly(rounds.Field{Name: "initiative", Summary: "This round's initiative."}, initiativeOf),
+		rounds.ReadOnly(rounds.Field{Name: "slot", Summary: "When its declared action goes."}, slotOf),
+		rounds.ReadOnly(rounds.Field{Name: "state", Default: "up", Quiet: true, Summary: "up or down."}, stateOf),
+	}
+}
+
+func initiativeOf(t *rounds.Table, f *fighter) string {
+	if turn := roundOf(t).turnOf(f.ID); turn != nil {
+		return strconv.Itoa(turn.Initiative)
+	}
+	return ""
+}
+
+func slotOf(t *rounds.Table, f *fighter) string {
+	if turn := roundOf(t).turnOf(f.ID); turn != nil && turn.Plan.Action.slotted() && turn.Plan.Speed != instant {
+		return strconv.Itoa(turn.slot())
+	}
+	return ""
+}
+
+func stateOf(_ *rounds.Table, f *fighter) string {
+	if f.down() {
+		return "down"
+	}
+	return "up"
+}
+
+func settleFighter(t *rounds.Table, r rounds.Record, edit rounds.Edit) error {
+	f := r.(*fighter)
+	if edit.Made {
+		matchPair(edit, "hp", &f.HP, &f.MaxHP)
+		matchPair(edit, "stamina", &f.Stamina, &f.MaxStamina)
+		if f.MaxHP == 0 {
+			return rounds.Refusef("A fighter needs some health. Give hp=1 or more.")
+		}
+	}
+	f.HP = min(f.HP, f.MaxHP)
+	f.Stamina = min(f.Stamina, f.cap(t))
+	return nil
+}
+
+// matchPair lets either of a value and its maximum stand for both.
+func matchPair(edit rounds.Edit, key string, value, maximum *int) {
+	switch {
+	case !edit.Sets("max" + key):
+		*maximum = *value
+	case !edit.Sets(key):
+		*value = *maximum
+	}
+}
+
+// Combatant implements arena.Rules.
+func (rules) Combatant(_ *rounds.Table, r rounds.Record) arena.Combatant {
+	if f, ok := r.(*fighter); ok {
+		return f
+	}
+	return nil
+}
+
+// Standing implements arena.Rules.
+func (rules) Standing(_ *rounds.Table, c arena.Combatant) bool {
+	return !c.(*fighter).down()
+}
+
+// Unfit implements arena.Rules.
+func (rules) Unfit(_ *rounds.Table, c arena.Combatant) error {
+	switch f := c.(*fighter); {
+	case !f.down():
+		return nil
+	case f.Player == 0:
+		return rounds.Refusef("%s is down. Type !as %s recover first.", f.Name, rounds.Typed(f.Name))
+	default:
+		return rounds.Refusef("%s is down. Type !recover first.", f.Name)
+	}
+}
+
+// targetable reports whether a fighter is there to be hit or healed.
+func targetable(t *rounds.Table, id rounds.ID) bool {
+	return arena.Current(t).Present(id) && !fighterOf(t, id).down()
+}
+
+func anyTargetable(t *rounds.Table, ids []rounds.ID) bool {
+	return slices.ContainsFunc(ids, func(id rounds.ID) bool { return targetable(t, id) })
+}

@@ -1,0 +1,78 @@
+// Package classic is the game of chat-room super-power fights: rounds with
+// initiative, speed slots and stamina. docs/classic.md gives its rules.
+package classic
+
+import (
+	"slices"
+
+	"rollbot/parser"
+	"rollbot/rounds"
+	"rollbot/rounds/internal/arena"
+)
+
+// The rolls that a CM can modify.
+const (
+	hitRoll        arena.RollKind = "hit"
+	dodgeRoll      arena.RollKind = "dodge"
+	counterRoll    arena.RollKind = "counter"
+	initiativeRoll arena.RollKind = "initiative"
+)
+
+// Kinds of event that only this game emits.
+const (
+	declared  rounds.EventKind = "declared"
+	ordered   rounds.EventKind = "ordered"
+	used      rounds.EventKind = "used"
+	lost      rounds.EventKind = "action.lost"
+	paid      rounds.EventKind = "stamina.paid"
+	rested    rounds.EventKind = "rested"
+	recovered rounds.EventKind = "recovered"
+)
+
+// rules is what happens within a round.
+type rules struct{}
+
+var ring = arena.New(rules{})
+
+// Game returns the game.
+func Game() *rounds.Game {
+	return &rounds.Game{
+		Name:    "classic",
+		Summary: "Super-power fights with initiative, speed slots and stamina.",
+		Start:   "!fight NICK challenges someone, and !spar is a practice bout; then follow the prompts.",
+		Kinds:   []*rounds.Kind{charKind(), npcKind(), powerKind()},
+		Rules:   append([]*rounds.Rule{fistsDamage.Rule, staminaCap.Rule, defendDodges.Rule}, arena.HouseRules...),
+		Facts:   ring.Facts("none, joining, declare or resolve.", "This round's attacks, first to last."),
+		Commands: slices.Concat(
+			declareCommands, []*rounds.Command{firstStrikeCommand, useCommand}, instantCommands, reactionCommands,
+			[]*rounds.Command{autoCommand, recoverCommand, sparCommand},
+			ring.Commands(),
+			ring.ModifierCommands(hitRoll, dodgeRoll, counterRoll, initiativeRoll),
+			arena.Vitals[*fighter]{Hurt: hurtByCM, Heal: healByCM}.Commands(),
+		),
+		Engine: engine{ring},
+	}
+}
+
+type engine struct {
+	*arena.Arena
+}
+
+// ClaimRoll takes the normal roll of a fighter who is asked to attack or react.
+func (engine) ClaimRoll(c *rounds.Call, roll parser.Roll) (bool, error) {
+	asked := ring.Answering(c)
+	if asked == nil || !c.IsUsual(roll) {
+		return false, nil
+	}
+	switch r := roundOf(c.Table); r.asking() {
+	case askRoll:
+		r.rollAction(c.Table)
+	case askDodge:
+		r.dodge(c.Table)
+	case askCounter:
+		r.counter(c.Table, fists(c.Table))
+	default:
+		return false, nil
+	}
+	return true, nil
+}

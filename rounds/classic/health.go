@@ -1,0 +1,118 @@
+package classic
+
+import (
+	"fmt"
+
+	"rollbot/rounds"
+	"rollbot/rounds/internal/arena"
+)
+
+func (f *fighter) health() rounds.Gauge {
+	return rounds.Health(f.HP, f.MaxHP, f.Hidden)
+}
+
+// audience is who may know the fighter's health and stamina.
+func (f *fighter) audience() rounds.Audience {
+	if f.Hidden {
+		return rounds.ToCMs
+	}
+	return rounds.ToRoom
+}
+
+// strike rolls a power's damage and deals it.
+func strike(t *rounds.Table, attacker *fighter, p *power, target *fighter) {
+	target.hurt(t, rounds.Event{Actor: attacker.Ref(), With: p.Ref()}, t.Roll("damage", p.damage().Expr()))
+}
+
+func hurtByCM(t *rounds.Table, f *fighter, amount rounds.Roll) {
+	f.hurt(t, rounds.Event{}, amount)
+}
+
+func healByCM(t *rounds.Table, f *fighter, amount rounds.Roll) {
+	f.heal(t, rounds.Event{}, amount)
+}
+
+// hurt deals damage. cause holds who did it and with what, if anyone did.
+func (f *fighter) hurt(t *rounds.Table, cause rounds.Event, damage rounds.Roll) {
+	amount, wasDown := max(0, damage.Value()), f.down()
+	f.HP = max(0, f.HP-amount)
+	drained := f.Stamina > f.cap(t)
+	f.Stamina = min(f.Stamina, f.cap(t))
+	cause.Kind, cause.Targets, cause.Roll, cause.Amount = rounds.Damaged, []rounds.Ref{f.Ref()}, &damage, amount
+	t.Emit(cause)
+
+	taken := fmt.Sprintf("%s takes %s damage", f.Name, damage.Working)
+	if damage.Value() < 0 {
+		taken = fmt.Sprintf("%s takes no damage from %s", f.Name, damage.Working)
+	}
+	switch {
+	case f.down():
+		t.Sayf("%s and is %s.", taken, rounds.Bold("down"))
+		if !wasDown {
+			fall(t, f)
+		}
+	case drained && !f.Hidden:
+		t.Sayf("%s (%s; stamina drops to %d).", taken, f.health(), f.Stamina)
+	default:
+		t.Sayf("%s (%s).", taken, f.health())
+	}
+}
+
+// fall costs a fighter the rest of the round, even if a CM raises them.
+func fall(t *rounds.Table, f *fighter) {
+	t.Emit(rounds.Event{Kind: rounds.Fell, Actor: f.Ref()})
+	if turn := roundOf(t).turnOf(f.ID); turn != nil {
+		turn.Out = true
+	}
+}
+
+func (f *fighter) heal(t *rounds.Table, cause rounds.Event, healing rounds.Roll) {
+	// The event holds what was rolled: what was gained could betray hidden health.
+	amount := max(0, healing.Value())
+	f.HP = min(f.MaxHP, f.HP+amount)
+	cause.Kind, cause.Targets, cause.Roll, cause.Amount = rounds.Healed, []rounds.Ref{f.Ref()}, &healing, amount
+	t.Emit(cause)
+	t.Sayf("%s is healed by %s (%s).", f.Name, healing.Working, f.health())
+}
+
+var recoverCommand = &rounds.Command{
+	Name:     "recover",
+	Summary:  "Restores your character's health and stamina, outside a fight.",
+	Examples: []string{"recover"},
+	Run: func(c *rounds.Call) error {
+		f, err := ownFighter(c)
+		if err != nil {
+			return err
+		}
+		if arena.Current(c.Table).Entrant(f.ID) != nil {
+			return rounds.Refusef("%s has joined a fight, and can !recover once it ends. Until then !rest regains stamina.", f.Name)
+		}
+		f.restore(c.Table)
+		c.Sayf("%s recovers: %s.", f.Name, f.gauges())
+		return nil
+	},
+}
+
+func (f *fighter) restore(t *rounds.Table) {
+	f.HP, f.Stamina = f.MaxHP, f.MaxStamina
+	t.Emit(rounds.Event{Kind: recovered, Actor: f.Ref()})
+}
+
+func (f *fighter) gauges() string {
+	if f.Hidden {
+		return f.health().String()
+	}
+	return f.health().String() + ", " + f.stamina().String()
+}
+
+// ownFighter returns the character that a command outside the round is for.
+func ownFighter(c *rounds.Call) (*fighter, error) {
+	switch own := c.Character().(type) {
+	case *fighter:
+		return own, nil
+	case nil:
+		return nil, rounds.Refusef("You have no character. Joining a fight makes one, and so does !new char NAME.")
+	default:
+		return nil, rounds.Refusef("%s is no fighter. Name a char or an npc.", own.Head().Name)
+	}
+}

@@ -1,0 +1,143 @@
+package classic
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"rollbot/rounds"
+	"rollbot/rounds/internal/arena"
+)
+
+const movePenalty = 2
+
+// tiebreak is a turn's place in a roll-off. It is kept so that a late
+// first-strike can change the order without settled ties being rolled again.
+type tiebreak struct {
+	RollOff int `json:"rolloff"`
+	Place   int `json:"place"`
+}
+
+// delay is the turn's speed, moving included. Instant powers have none.
+func (turn *turn) delay() int {
+	switch {
+	case turn.Plan.Speed == instant:
+		return 0
+	case turn.Plan.Moving:
+		return int(turn.Plan.Speed) + movePenalty
+	default:
+		return int(turn.Plan.Speed)
+	}
+}
+
+func (turn *turn) slot() int {
+	return turn.Initiative + turn.delay()
+}
+
+func (turn *turn) slotWorking() string {
+	if turn.Plan.Speed == instant {
+		return "instant"
+	}
+	if turn.delay() == 0 {
+		return fmt.Sprint("slot ", turn.slot())
+	}
+	working := fmt.Sprintf("slot %d+%d", turn.Initiative, turn.Plan.Speed)
+	if turn.Plan.Moving {
+		working += fmt.Sprint("+", movePenalty)
+	}
+	return fmt.Sprint(working, " = ", turn.slot())
+}
+
+// compareTurns puts instant powers first, by initiative; then the lower slot,
+// then the lower speed.
+func compareTurns(a, b *turn) int {
+	return cmp.Or(
+		cmp.Compare(min(a.Plan.Speed, 0), min(b.Plan.Speed, 0)),
+		cmp.Compare(a.slot(), b.slot()),
+		cmp.Compare(a.delay(), b.delay()),
+	)
+}
+
+// arrange orders the actions that are still to come, and announces the order.
+func (r *round) arrange(t *rounds.Table) {
+	order := slices.Clone(r.Order[:r.Done])
+	var place func(strikingAt rounds.ID)
+	place = func(strikingAt rounds.ID) {
+		for _, turn := range r.ranked(t, strikingAt) {
+			place(turn.Fighter)
+			if !slices.Contains(order, turn.Fighter) {
+				order = append(order, turn.Fighter)
+			}
+		}
+	}
+	place(0)
+	r.Order = order
+
+	event := rounds.Event{Kind: ordered}
+	var coming []string
+	for _, p := range r.places(t) {
+		if event.Targets = append(event.Targets, p.Ref); !p.Done {
+			coming = append(coming, p.Name+" "+p.Slot)
+		}
+	}
+	t.Emit(event)
+	if len(coming) > 1 {
+		t.Sayf("Order: %s.", strings.Join(coming, ", "))
+	}
+}
+
+// ranked returns those who first-strike a fighter, or for 0 all who act on
+// their own slots, from first to last.
+func (r *round) ranked(t *rounds.Table, strikingAt rounds.ID) []*turn {
+	var turns []*turn
+	for _, turn := range r.Turns {
+		var at rounds.ID
+		if turn.Plan.Action == striking {
+			at = turn.Plan.Targets[0]
+		}
+		if turn.Plan.Action.slotted() && at == strikingAt {
+			turns = append(turns, turn)
+		}
+	}
+	for _, tied := range arena.SortedTies(turns, compareTurns) {
+		r.breakTie(t, tied)
+	}
+	return turns
+}
+
+func (r *round) breakTie(t *rounds.Table, tied []*turn) {
+	var rivals []*fighter
+	settled := tied[0].Tiebreak.RollOff != 0
+	for _, turn := range tied {
+		settled = settled && turn.Tiebreak.RollOff == tied[0].Tiebreak.RollOff
+		if turn.pending() {
+			rivals = append(rivals, fighterOf(t, turn.Fighter))
+		}
+	}
+	if !settled && len(rivals) > 1 {
+		arena.RollOff(t, rivals, initiativeDie)
+		r.RollOffs++
+		for _, turn := range tied {
+			turn.Tiebreak = tiebreak{r.RollOffs, slices.Index(rivals, fighterOf(t, turn.Fighter))}
+		}
+	}
+	slices.SortStableFunc(tied, func(a, b *turn) int { return cmp.Compare(a.Tiebreak.Place, b.Tiebreak.Place) })
+}
+
+func (r *round) places(t *rounds.Table) []rounds.Place {
+	places := make([]rounds.Place, len(r.Order))
+	for i, id := range r.Order {
+		turn := r.turnOf(id)
+		slot := strconv.Itoa(turn.slot())
+		switch {
+		case turn.Plan.Action == striking:
+			slot = "(first-strike)"
+		case turn.Plan.Speed == instant:
+			slot = "(instant)"
+		}
+		places[i] = rounds.Place{Ref: t.Sheet(id).Head().Ref(), Slot: slot, Done: !turn.pending()}
+	}
+	return places
+}

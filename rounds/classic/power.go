@@ -1,0 +1,186 @@
+package classic
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"rollbot/parser"
+	"rollbot/rounds"
+)
+
+var fistsDamage = rounds.DiceSetting(rounds.Rule{
+	Name: "fists_damage", Default: "2", Summary: "The damage of everyone's fists.",
+})
+
+const fistsName = "fists"
+
+type power struct {
+	rounds.Sheet
+	Accuracy accuracy `json:"accuracy"`
+	Speed    speed    `json:"speed"`
+	Cost     int      `json:"cost"`
+	// Damage is empty until set, so that it can follow whether the power heals.
+	Damage rounds.Dice `json:"damage,omitempty"`
+	Heal   rounds.Dice `json:"heal,omitempty"`
+}
+
+// fists are everyone's, and have no id.
+func fists(t *rounds.Table) *power {
+	return &power{Sheet: rounds.Sheet{Name: fistsName}, Accuracy: direct, Damage: rounds.Dice(t.RuleValue(fistsDamage.Rule))}
+}
+
+func powerOf(t *rounds.Table, id rounds.ID) *power {
+	if id == 0 {
+		return fists(t)
+	}
+	return rounds.Load[*power](t, id)
+}
+
+// powers returns a fighter's powers from the oldest, without fists.
+func (f *fighter) powers(t *rounds.Table) []*power {
+	return rounds.Only[*power](t.Held(f.ID))
+}
+
+func (p *power) damage() rounds.Dice {
+	switch {
+	case p.Damage != "":
+		return p.Damage
+	case p.Heal != "":
+		return "0"
+	default:
+		return "1d6"
+	}
+}
+
+// accuracy is a class, or the number that the power hits on.
+type accuracy string
+
+const (
+	direct accuracy = "direct"
+	area   accuracy = "area"
+)
+
+var classes = map[accuracy]int{direct: 6, "indirect": 6, "nonbeam": 5, area: 4, "auto": 2}
+
+func parseAccuracy(text string) (accuracy, error) {
+	if class := accuracy(strings.NewReplacer("-", "", " ", "").Replace(parser.Fold(text))); classes[class] != 0 {
+		return class, nil
+	}
+	n, err := parser.Int(strings.TrimSuffix(text, "+"), 0, rounds.MaxAmount)
+	if err != nil {
+		return "", fmt.Errorf("%s is not direct, indirect, nonbeam, area, auto or the number to hit on", parser.Quote(text))
+	}
+	return accuracy(strconv.Itoa(n)), nil
+}
+
+func (a accuracy) hitsOn() int {
+	if n, err := strconv.Atoi(string(a)); err == nil {
+		return n
+	}
+	return classes[a]
+}
+
+// speed is what a power adds to its slot, so a lower one is faster.
+type speed int
+
+const instant speed = -1
+
+func parseSpeed(text string) (speed, error) {
+	if parser.Fold(text) == "instant" {
+		return instant, nil
+	}
+	n, err := parser.Int(text, 0, rounds.MaxAmount)
+	if err != nil {
+		return 0, fmt.Errorf("%s is not instant or a whole number from 0", parser.Quote(text))
+	}
+	return speed(n), nil
+}
+
+func (s speed) String() string {
+	if s == instant {
+		return "instant"
+	}
+	return strconv.Itoa(int(s))
+}
+
+func powerKind() *rounds.Kind {
+	return &rounds.Kind{
+		Name: "power", Summary: "Something that a fighter can do.",
+		HeldBy: []string{"char", "npc"}, SharesName: true,
+		New:    func() rounds.Record { return &power{} },
+		Settle: settlePower,
+		Fields: []*rounds.Field{
+			rounds.ValueField(rounds.Field{
+				Name: "accuracy", Default: string(direct), Quiet: true,
+				Summary: "direct or indirect (hits on 6), nonbeam (5), area (4), auto (2), or a number.",
+			}, parseAccuracy, func(a accuracy) string { return string(a) }, func(p *power) *accuracy { return &p.Accuracy }),
+			rounds.ValueField(rounds.Field{
+				Name: "speed", Default: "0", Summary: "Added to its slot, so lower is faster; or instant.",
+			}, parseSpeed, speed.String, func(p *power) *speed { return &p.Speed }),
+			rounds.IntField(rounds.Field{
+				Name: "cost", Default: "0", Summary: "In stamina.",
+			}, 0, rounds.MaxAmount, func(p *power) *int { return &p.Cost }),
+			rounds.DiceField(rounds.Field{
+				Name: "damage", Summary: "A number or dice. Unless set it is 1d6, or 0 if the power heals.",
+			}, func(p *power) *rounds.Dice { return &p.Damage }, (*power).damage),
+			rounds.DiceField(rounds.Field{
+				Name: "heal", Summary: "A number or dice, for !use.",
+			}, func(p *power) *rounds.Dice { return &p.Heal }, func(p *power) rounds.Dice { return p.Heal }),
+		},
+	}
+}
+
+// settlePower keeps each of a fighter's powers nameable in a command.
+func settlePower(t *rounds.Table, r rounds.Record, _ rounds.Edit) error {
+	p := r.(*power)
+	name := parser.Fold(p.Name)
+	if name == fistsName {
+		return rounds.Refusef("Everyone has fists already. Choose another name, or see !rule fists_damage.")
+	}
+	owner := fighterOf(t, p.Holder)
+	if slices.ContainsFunc(owner.powers(t), func(other *power) bool { return other != p && parser.Fold(other.Name) == name }) {
+		return rounds.Refusef("%s already has %s. !set %s changes it.", owner.Name, p.Name, rounds.Typed(owner.Name+"."+p.Name))
+	}
+	return nil
+}
+
+// brief describes a power in the few words that a choice needs.
+func (p *power) brief() string {
+	var parts []string
+	if p.Accuracy != direct {
+		parts = append(parts, string(p.Accuracy))
+		if classes[p.Accuracy] == 0 {
+			parts[0] = "hits on " + parts[0]
+		}
+	}
+	if p.Speed == instant {
+		parts = append(parts, "instant")
+	} else {
+		parts = append(parts, "speed "+p.Speed.String())
+	}
+	parts = append(parts, "cost "+strconv.Itoa(p.Cost))
+	if p.damage() != "0" {
+		parts = append(parts, "damage "+string(p.damage()))
+	}
+	if p.Heal != "" {
+		parts = append(parts, "heals "+string(p.Heal))
+	}
+	return p.Name + " (" + strings.Join(parts, ", ") + ")"
+}
+
+// powerArg returns an argument that names one of the actor's powers.
+func powerArg(optional bool, actor func(*rounds.Call) *fighter) *rounds.Arg {
+	return &rounds.Arg{Name: "POWER", Optional: optional, Noun: "power of yours", Among: func(c *rounds.Call) []rounds.Record {
+		return rounds.Records(append(actor(c).powers(c.Table), fists(c.Table)))
+	}}
+}
+
+// chosenPower returns the power that an argument names, or else fists.
+func chosenPower(c *rounds.Call, arg *rounds.Arg) *power {
+	if p := rounds.Given[*power](c, arg); p != nil {
+		return p
+	}
+	return fists(c.Table)
+}

@@ -1,0 +1,84 @@
+package classic
+
+import (
+	"fmt"
+
+	"rollbot/rounds"
+)
+
+type capRule string
+
+const (
+	proportionalCap capRule = "proportional"
+	healthCap       capRule = "health"
+	noCap           capRule = "none"
+)
+
+var staminaCap = rounds.ChoiceSetting(rounds.Rule{
+	Name: "stamina_cap", Default: string(proportionalCap),
+	Summary: "How wounds limit stamina: proportional (to health, rounded up), health (never above hp) or none.",
+}, proportionalCap, healthCap, noCap)
+
+const restGain = 2
+
+// cap is the most stamina that the fighter's health allows.
+func (f *fighter) cap(t *rounds.Table) int {
+	switch staminaCap.In(t) {
+	case healthCap:
+		return min(f.MaxStamina, f.HP)
+	case noCap:
+		return f.MaxStamina
+	default:
+		return int((int64(f.MaxStamina)*int64(f.HP) + int64(f.MaxHP) - 1) / int64(f.MaxHP))
+	}
+}
+
+func (f *fighter) stamina() rounds.Gauge {
+	return rounds.Gauge{Name: "stamina", Value: f.Stamina, Max: f.MaxStamina, Hidden: f.Hidden}
+}
+
+func (f *fighter) canPay(p *power) bool {
+	return p.Cost <= f.Stamina
+}
+
+// needStamina refuses a power that the fighter cannot pay for.
+func (f *fighter) needStamina(p *power) error {
+	switch {
+	case f.canPay(p):
+		return nil
+	case f.Hidden:
+		return rounds.Refusef("%s lacks the stamina for %s. Choose a cheaper power.", f.Name, p.Name)
+	default:
+		return rounds.Refusef("%s costs %d stamina, and %s has %d. Choose a cheaper power, or !rest for a round.", p.Name, p.Cost, f.Name, f.Stamina)
+	}
+}
+
+// price says what a power will cost the fighter, or nothing if it is free.
+func (f *fighter) price(p *power) string {
+	if p.Cost == 0 || f.Hidden {
+		return ""
+	}
+	return fmt.Sprintf("costs %d of %d stamina", p.Cost, f.Stamina)
+}
+
+// pay takes a power's cost, or as much of it as there is.
+func (f *fighter) pay(t *rounds.Table, p *power) {
+	if p.Cost > 0 {
+		f.Stamina = max(0, f.Stamina-p.Cost)
+		t.Emit(rounds.Event{Kind: paid, Actor: f.Ref(), With: p.Ref(), Amount: p.Cost})
+	}
+}
+
+func (f *fighter) rest(t *rounds.Table) {
+	gain := min(restGain, f.cap(t)-f.Stamina)
+	f.Stamina += gain
+	t.EmitTo(f.audience(), rounds.Event{Kind: rested, Actor: f.Ref(), Amount: gain})
+	switch {
+	case f.Hidden:
+		t.Sayf("%s has rested.", f.Name)
+	case gain < restGain && f.Stamina < f.MaxStamina:
+		t.Sayf("%s has rested: +%d, to %s, all that wounds allow.", f.Name, gain, f.stamina())
+	default:
+		t.Sayf("%s has rested: +%d, to %s.", f.Name, gain, f.stamina())
+	}
+}

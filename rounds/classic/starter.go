@@ -1,0 +1,94 @@
+package classic
+
+import (
+	"strings"
+
+	"rollbot/parser"
+	"rollbot/rounds"
+	"rollbot/rounds/internal/arena"
+)
+
+// starterPowers let the whole game be played with no set-up.
+var starterPowers = []struct{ name, values string }{
+	{"Jab", "speed=1 cost=1 damage=1d6"},
+	{"Blast", "speed=4 cost=3 damage=3d6"},
+	{"Wave", "accuracy=area speed=6 cost=4 damage=2d6"},
+}
+
+// Newcomer implements arena.Rules.
+func (rules) Newcomer(t *rounds.Table, player rounds.PersonID) (arena.Combatant, error) {
+	return makeStarter(t, "char", t.Nick(player), player)
+}
+
+func makeStarter(t *rounds.Table, kind, name string, player rounds.PersonID) (*fighter, error) {
+	made, err := t.Make(rounds.Blueprint{Kind: kind, Name: t.FreeName(t.Game.Kind(kind), name), Player: player})
+	if err != nil {
+		return nil, err
+	}
+	for _, p := range starterPowers {
+		values, err := parser.Assignments(p.values)
+		if err != nil {
+			return nil, err
+		}
+		if _, err := t.Make(rounds.Blueprint{Kind: "power", Name: p.name, Holder: made.Head().ID, Values: values}); err != nil {
+			return nil, err
+		}
+	}
+	return made.(*fighter), nil
+}
+
+// Introduce implements arena.Rules.
+func (rules) Introduce(t *rounds.Table, c arena.Combatant) string {
+	const mostShown = 6
+	f := c.(*fighter)
+	powers := f.powers(t)
+	if powers == nil {
+		return f.gauges() + "; fists only"
+	}
+	var shown []string
+	for _, p := range powers[:min(len(powers), mostShown)] {
+		shown = append(shown, p.brief())
+	}
+	if len(powers) > mostShown {
+		shown = append(shown, "and more")
+	}
+	return f.gauges() + "; " + strings.Join(shown, ", ")
+}
+
+// partner is the table's sparring partner, once it has one.
+type partner struct {
+	ID rounds.ID `json:"id,omitempty"`
+}
+
+var sparCommand = &rounds.Command{
+	Name:     "spar",
+	Summary:  "Starts a practice fight against Rusty, who plays by itself.",
+	Examples: []string{"spar"},
+	Run:      spar,
+}
+
+func spar(c *rounds.Call) error {
+	if err := ring.OpenFight(c); err != nil {
+		return err
+	}
+	own, err := ring.EnterOwn(c, nil)
+	if err != nil {
+		return err
+	}
+	known := rounds.State[partner](c.Table, "partner")
+	if known.ID == 0 || known.ID == own.Head().ID || c.Sheet(known.ID).Head().Deleted || c.Sheet(known.ID).Head().Player != 0 {
+		made, err := makeStarter(c.Table, "npc", "Rusty", 0)
+		if err != nil {
+			return err
+		}
+		made.Auto.Attack, known.ID = true, made.ID
+		c.Activate(c.Speaker, own) // New powers are still for the player.
+	}
+	rusty := fighterOf(c.Table, known.ID)
+	rusty.restore(c.Table)
+	if err := ring.Enter(c.Table, rusty); err != nil {
+		return err
+	}
+	c.Sayf("%s steps up: %s.", rusty.Name, rusty.gauges())
+	return ring.Begin(c.Table)
+}

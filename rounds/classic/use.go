@@ -1,0 +1,53 @@
+package classic
+
+import "rollbot/rounds"
+
+var usedPowerArg = powerArg(false, actor)
+
+var useCommand = &rounds.Command{
+	Name: "use", Args: []*rounds.Arg{usedPowerArg, targetArg, moveArg},
+	Summary:  "Declares a power that is no attack, on yourself unless you name someone. If it works it heals; any other effect is the CM's to apply.",
+	Examples: []string{"use Mend on Bob", "use Mend"},
+	Ready:    needDeclaring, Run: declareUse,
+}
+
+func declareUse(c *rounds.Call) error {
+	f, p := actor(c), chosenPower(c, usedPowerArg)
+	target := f
+	if c.Has(targetArg) {
+		target = rounds.Given[*fighter](c, targetArg)
+	}
+	if p.ID == 0 {
+		return rounds.Refusef("Fists are for hitting. Type !attack")
+	}
+	if err := needTarget(c.Table, target); err != nil {
+		return err
+	}
+	if err := f.needStamina(p); err != nil {
+		return err
+	}
+	r := roundOf(c.Table)
+	r.declare(c.Table, r.turnOf(f.ID), plan{using, p.ID, []rounds.ID{target.ID}, c.Has(moveArg), p.Speed})
+	return nil
+}
+
+// resolveUse takes no account of defence, and nobody reacts to it.
+func resolveUse(t *rounds.Table, f *fighter, p *power, target *fighter, roll rounds.Roll) {
+	needed, outcome := p.Accuracy.hitsOn(), "fails"
+	works := roll.Value() >= needed
+	if works {
+		outcome = "works"
+	}
+	t.Emit(rounds.Event{
+		Kind: used, Actor: f.Ref(), Targets: []rounds.Ref{target.Ref()}, With: p.Ref(),
+		Roll: &roll, Needed: needed, Outcome: outcome,
+	})
+	t.Sayf("%s's %s on %s: %s, needs %d: %s.", f.Name, p.Name, target.Name, roll.Working, needed, rounds.Bold(outcome))
+	switch {
+	case !works:
+	case p.Heal == "":
+		t.Sayf("Its effect is the CM's to apply.")
+	default:
+		target.heal(t, rounds.Event{Actor: f.Ref(), With: p.Ref()}, t.Roll("healing", p.Heal.Expr()))
+	}
+}

@@ -1,0 +1,166 @@
+package rounds
+
+import (
+	"strings"
+
+	"rollbot/parser"
+)
+
+// Command is declared once, and yields its parsing, its usage errors, its help
+// and its entry in the command reference.
+type Command struct {
+	Name string
+	// Aliases may be one word or two.
+	Aliases []string
+	Args    []*Arg
+	Summary string
+	// Examples have no prefix. The first goes into usage errors.
+	Examples []string
+
+	// CMOnly commands are overrides, and are announced and journaled as such.
+	CMOnly bool
+	// Lookup commands change nothing, so the game is not settled after them.
+	Lookup bool
+
+	// Ready, if set, may refuse before the arguments are read, so that "there
+	// is no fight" comes before "there is no such fighter".
+	Ready func(*Call) error
+	Run   func(*Call) error
+}
+
+// Usage returns the command with its arguments, as in "attack [TARGET…] [move]".
+func (c *Command) Usage() string {
+	parts := []string{c.Name}
+	for _, arg := range c.Args {
+		usage := strings.TrimSpace(arg.After + " " + arg.Name)
+		if arg.Many {
+			usage += "…"
+		}
+		if arg.Optional {
+			usage = "[" + usage + "]"
+		}
+		parts = append(parts, usage)
+	}
+	return strings.Join(parts, " ")
+}
+
+// Form is what an argument looks like.
+type Form int
+
+// The forms. Names, keywords and numbers may come in any order.
+const (
+	// Name is a sheet's name, or the start of it.
+	Name Form = iota
+	// Keyword is the argument's own Name, typed out.
+	Keyword
+	// Number is a whole number from 1 to MaxAmount.
+	Number
+	// Word is any one word.
+	Word
+	// Phrase is the words up to the first assignment.
+	Phrase
+	// Assignments is key=value up to the end of the line.
+	Assignments
+	// Amount is a number or dice: the rest of the line, or one word before a name.
+	Amount
+	// Text is the rest of the line.
+	Text
+)
+
+// Arg is an argument of a command. A handler reads its value from the Call.
+type Arg struct {
+	// Name is in capitals, except for a Keyword.
+	Name     string
+	Form     Form
+	Optional bool
+
+	// The rest is for the form Name.
+
+	// Many takes several names. Wild takes one; both take "Goblin*".
+	Many, Wild bool
+	// After is a word that must come first, such as "by".
+	After string
+	// Among returns the sheets that may be named. If it is nil, all may.
+	Among func(*Call) []Record
+	// Noun says what those sheets are, as in "fighter in this fight".
+	Noun string
+	// Or is a word that may stand in place of a name, such as "all".
+	Or string
+	// Oldest takes the first among sheets of one name, instead of refusing.
+	Oldest bool
+}
+
+// Call is one use of a command.
+type Call struct {
+	*Table
+	// CM is set if the speaker is one.
+	CM bool
+	// As is the character for whom a CM acts, if any.
+	As Record
+	// Override is set once the command has used a CM's rights.
+	Override bool
+
+	values map[*Arg]value
+}
+
+type value struct {
+	records     []Record
+	text        string
+	number      int
+	assignments []parser.Assignment
+}
+
+// Invoke reads a command's arguments from text and runs it.
+func (c *Call) Invoke(command *Command, text string) error {
+	if command.Ready != nil {
+		if err := command.Ready(c); err != nil {
+			return err
+		}
+	}
+	values, err := bind(c, command, text)
+	if err != nil {
+		return err
+	}
+	c.values = values
+	return command.Run(c)
+}
+
+// Has reports whether an optional argument was given.
+func (c *Call) Has(arg *Arg) bool {
+	_, ok := c.values[arg]
+	return ok
+}
+
+// Sheets returns the sheets that an argument names. They are none for its Or.
+func (c *Call) Sheets(arg *Arg) []Record {
+	return c.values[arg].records
+}
+
+// Given returns the sheet that an argument names, or the zero R.
+func Given[R Record](c *Call, arg *Arg) R {
+	var record R
+	if records := c.Sheets(arg); records != nil {
+		record = records[0].(R)
+	}
+	return record
+}
+
+// Text returns an argument as it was typed.
+func (c *Call) Text(arg *Arg) string {
+	return c.values[arg].text
+}
+
+// Number returns an argument of the form Number, or 0.
+func (c *Call) Number(arg *Arg) int {
+	return c.values[arg].number
+}
+
+// Assignments returns an argument of the form Assignments.
+func (c *Call) Assignments(arg *Arg) []parser.Assignment {
+	return c.values[arg].assignments
+}
+
+// Who returns the speaker's nick.
+func (c *Call) Who() string {
+	return c.Nick(c.Speaker)
+}

@@ -1,0 +1,249 @@
+package rounds
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"rollbot/parser"
+)
+
+const (
+	maxNameLength = 40
+	maxSheets     = 5000
+	maxHeld       = 100
+)
+
+// census counts a game's sheets.
+type census struct {
+	Sheets int `json:"sheets,omitempty"`
+}
+
+type idCounter struct {
+	Last ID `json:"last,omitempty"`
+}
+
+// Blueprint describes a sheet to be made.
+type Blueprint struct {
+	Kind   string
+	Name   string
+	Player PersonID
+	Holder ID
+	Values []parser.Assignment
+}
+
+// Make makes a sheet. The caller has checked the name, with CheckName or
+// FreeName, and the speaker's rights.
+func (t *Table) Make(b Blueprint) (Record, error) {
+	count := State[census](t, "census")
+	if count.Sheets >= maxSheets {
+		return nil, Refusef("This game has %d sheets, which is the most. !delete some first.", maxSheets)
+	}
+	if b.Holder != 0 && len(t.Held(b.Holder)) >= maxHeld {
+		return nil, Refusef("%s holds %d things, which is the most. !delete some first.", t.Sheet(b.Holder).Head().Name, maxHeld)
+	}
+	ids := Note[idCounter](t, "ids")
+	ids.Last++
+	count.Sheets++
+
+	kind := t.Game.Kind(b.Kind)
+	record := kind.New()
+	record.Head().Deleted = true // Not yet in any index.
+	t.Revise(record, func(s *Sheet) {
+		*s = Sheet{ID: ids.Last, Kind: b.Kind, Name: b.Name, Player: b.Player, Holder: b.Holder}
+	})
+	for _, field := range kind.Fields {
+		if field.Default != "" && field.Set != nil {
+			if err := field.Set(t, record, parser.Assignment{Key: field.Name, Value: field.Default}); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if err := t.assign(record, b.Values, true); err != nil {
+		return nil, err
+	}
+	t.welcome(record)
+
+	made := t.sheetEvent(SheetMade, record)
+	made.What, made.New = record.Head().Kind, t.Describe(record)
+	t.Emit(made)
+	return record, nil
+}
+
+// Change is what an edit did to one field, as the room may see it.
+type Change struct {
+	Field, Old, New string
+	Veiled          bool
+	// Asked is the number that was assigned, if the rules did not let it stand.
+	Asked string
+}
+
+// Assign edits a sheet. It returns the fields that were assigned, and then any
+// that the game changed along with them.
+func (t *Table) Assign(r Record, values []parser.Assignment) ([]Change, error) {
+	type before struct{ value, public, veiled string }
+	fields := append(slices.Clip(t.KindOf(r).Fields), nameField())
+	olds := make([]before, len(fields))
+	for i, field := range fields {
+		if olds[i] = (before{value: field.Get(t, r), public: field.Public(t, r)}); field.Veil != nil {
+			olds[i].veiled = field.Veil(r)
+		}
+	}
+	if err := t.assign(r, values, false); err != nil {
+		return nil, err
+	}
+
+	var asked, followed []Change
+	for i, field := range fields {
+		assigned := slices.ContainsFunc(values, func(a parser.Assignment) bool { return a.Key == field.Name })
+		if field.Set == nil || !assigned && field.Get(t, r) == olds[i].value {
+			continue
+		}
+		edited := t.sheetEvent(SheetEdited, r)
+		edited.What, edited.Old, edited.New = field.Name, olds[i].value, field.Get(t, r)
+		change := Change{Field: field.Name, Old: olds[i].public, New: field.Public(t, r), Veiled: field.Veiled(r)}
+		if change.Veiled {
+			// Hiding a sheet must not announce the numbers one last time.
+			change.Old = olds[i].veiled
+		} else if assigned {
+			change.Asked = overruled(values, field.Name, edited.New)
+		}
+		if change.Veiled || olds[i].public != olds[i].value {
+			t.EmitTo(ToCMs, edited)
+		} else {
+			t.Emit(edited)
+		}
+		if assigned {
+			asked = append(asked, change)
+		} else if change.Old != change.New {
+			followed = append(followed, change)
+		}
+	}
+	return append(asked, followed...), nil
+}
+
+func overruled(values []parser.Assignment, key, result string) string {
+	for _, a := range slices.Backward(values) {
+		if a.Key != key {
+			continue
+		}
+		asked, err := strconv.Atoi(a.Value)
+		if got, notNumber := strconv.Atoi(result); a.Sign == 0 && err == nil && notNumber == nil && asked != got {
+			return a.Value
+		}
+		break
+	}
+	return ""
+}
+
+func (t *Table) assign(r Record, values []parser.Assignment, made bool) error {
+	kind, edit := t.KindOf(r), Edit{Made: made}
+	for _, value := range values {
+		field, err := kind.Field(value.Key)
+		if err != nil {
+			return err
+		}
+		if field.Set == nil {
+			return Refusef("The game works out %s, so it cannot be set. !get %s %[1]s shows it.", field.Name, Typed(r.Head().Name))
+		}
+		if err := field.Set(t, r, value); errors.As(err, new(Refusal)) {
+			return err
+		} else if err != nil {
+			return fmt.Errorf("bad %s: %w", field.Name, err)
+		}
+		edit.Keys = append(edit.Keys, field.Name)
+	}
+	if kind.Settle == nil {
+		return nil
+	}
+	return kind.Settle(t, r, edit)
+}
+
+// Delete deletes a sheet, and all that it still holds once its kind has had a say.
+func (t *Table) Delete(r Record) error {
+	if deleting := t.KindOf(r).Deleting; deleting != nil {
+		if err := deleting(t, r); err != nil {
+			return err
+		}
+	}
+	for _, held := range t.Held(r.Head().ID) {
+		if err := t.Delete(held); err != nil {
+			return err
+		}
+	}
+	t.Emit(t.sheetEvent(SheetDeleted, r))
+	t.Revise(r, func(s *Sheet) { s.Deleted = true })
+	State[census](t, "census").Sheets--
+	return nil
+}
+
+func (t *Table) sheetEvent(kind EventKind, r Record) Event {
+	return Event{Kind: kind, Actor: t.Root(r).Ref(), Targets: []Ref{r.Head().Ref()}}
+}
+
+// reservedNames mean something else wherever a name could stand.
+var reservedNames = []string{"fight", "all", None}
+
+// CheckSpelling refuses a name that could not be typed back, or that another
+// bot could take for a command at the start of a line.
+func CheckSpelling(name string) error {
+	first, _ := utf8.DecodeRuneInString(name)
+	_, notNumber := strconv.Atoi(name)
+	switch {
+	case parser.Fold(name) == "":
+		return Refusef("A name needs at least one letter.")
+	case utf8.RuneCountInString(name) > maxNameLength || len(name) > 3*maxNameLength:
+		return Refusef("A name has at most %d letters. Choose a shorter one.", maxNameLength)
+	case strings.ContainsAny(name, `"*=,`) || strings.Contains(name, " #"):
+		return Refusef(`A name cannot hold " * = # or a comma. Leave that out.`)
+	case strings.ContainsRune("!/.#@$%&+-~:;?'", first) || notNumber == nil:
+		return Refusef("%s cannot be a name. Start it with a letter.", parser.Quote(name))
+	}
+	return nil
+}
+
+// CheckName refuses a name that a new sheet of a kind cannot have.
+func (t *Table) CheckName(kind *Kind, name string) error {
+	return t.checkName(kind, name, 0)
+}
+
+func (t *Table) checkName(kind *Kind, name string, self ID) error {
+	if err := CheckSpelling(name); err != nil {
+		return err
+	}
+	if slices.Contains(reservedNames, parser.Fold(name)) {
+		return Refusef("%s has a meaning of its own in commands. Choose another name.", parser.Quote(name))
+	}
+	for _, other := range t.Named(name) {
+		if sheet := other.Head(); sheet.ID != self && (!kind.SharesName || !t.KindOf(other).SharesName) {
+			return Refusef("The name %s is taken by %s. Choose another.", sheet.Name, strings.ToLower(article(sheet.Kind)))
+		}
+	}
+	return nil
+}
+
+// FreeName returns a name that is as near to wanted as a new sheet's can be.
+func (t *Table) FreeName(kind *Kind, wanted string) string {
+	if CheckSpelling(wanted+strconv.Itoa(maxSheets)) != nil {
+		wanted = "Player"
+	}
+	name := wanted
+	for n := 2; t.CheckName(kind, name) != nil; n++ {
+		name = wanted + strconv.Itoa(n)
+	}
+	return name
+}
+
+func rename(t *Table, r Record, a parser.Assignment) error {
+	if a.Sign != 0 {
+		return Refusef("A name is no number. Use name=.")
+	}
+	if err := t.checkName(t.KindOf(r), a.Value, r.Head().ID); err != nil {
+		return err
+	}
+	t.Revise(r, func(s *Sheet) { s.Name = a.Value })
+	return nil
+}

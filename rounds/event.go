@@ -1,0 +1,78 @@
+package rounds
+
+// EventKind names a kind of fact. The names are stored, so they never change,
+// and a reader passes over those it does not know. A game may add its own.
+type EventKind string
+
+// Kinds that mean the same in every game. docs/storage.md lists their fields.
+const (
+	SheetMade    EventKind = "sheet.made"
+	SheetEdited  EventKind = "sheet.edited"
+	SheetDeleted EventKind = "sheet.deleted"
+
+	FightOpened EventKind = "fight.opened"
+	FightJoined EventKind = "fight.joined"
+	FightLeft   EventKind = "fight.left"
+	FightEnded  EventKind = "fight.ended"
+	RoundBegan  EventKind = "round.began"
+	RoundEnded  EventKind = "round.ended"
+
+	Rolled     EventKind = "rolled"
+	Initiative EventKind = "initiative"
+	Attacked   EventKind = "attacked"
+	Reacted    EventKind = "reacted"
+	Damaged    EventKind = "damaged"
+	Healed     EventKind = "healed"
+	Fell       EventKind = "fell"
+)
+
+// Event is a fact for the journal. Recaps are made from events alone.
+type Event struct {
+	Kind     EventKind `json:"kind"`
+	Audience Audience  `json:"audience"`
+	// Actor is whom the event is about, and Targets are what they acted on.
+	Actor   Ref   `json:"actor,omitzero"`
+	Targets []Ref `json:"targets,omitempty"`
+	// With is the power or item used.
+	With Ref `json:"with,omitzero"`
+	// What narrows the kind: the reaction, the field, the effect.
+	What string `json:"what,omitempty"`
+	Roll *Roll  `json:"roll,omitempty"`
+	// Needed is the lowest total with which Roll succeeds.
+	Needed  int    `json:"needed,omitempty"`
+	Outcome string `json:"outcome,omitempty"`
+	Amount  int    `json:"amount,omitempty"`
+	// Old and New are values as a person would type them.
+	Old  string `json:"old,omitempty"`
+	New  string `json:"new,omitempty"`
+	View *View  `json:"view,omitempty"`
+}
+
+// Ref names a sheet by its id, and by its name at the time.
+type Ref struct {
+	ID   ID     `json:"id,omitempty"`
+	Name string `json:"name"`
+}
+
+// Emit records a fact that the room may know.
+func (t *Table) Emit(e Event) {
+	t.EmitTo(ToRoom, e)
+}
+
+// EmitTo records a fact for any audience. A view that goes to the room is
+// censored, and if that hid anything the CMs get the event in full as well.
+func (t *Table) EmitTo(audience Audience, e Event) {
+	e.Audience = audience
+	if audience != ToRoom || e.View == nil || !e.View.hides() {
+		t.events = append(t.events, e)
+		return
+	}
+	public := e
+	public.View, e.Audience = new(e.View.Public()), ToCMs
+	t.events = append(t.events, public, e)
+}
+
+// Events returns what has been emitted so far.
+func (t *Table) Events() []Event {
+	return t.events
+}

@@ -1,0 +1,201 @@
+package arena
+
+import (
+	"fmt"
+	"slices"
+
+	"rollbot/parser"
+	"rollbot/rounds"
+)
+
+// Fighter is the part of a sheet that the arena needs. A game's types embed it.
+type Fighter struct {
+	rounds.Sheet
+	Team string `json:"team,omitempty"`
+	// Mods each apply to the next roll of their kind.
+	Mods Bonuses `json:"mods,omitempty"`
+}
+
+// Combatant is a sheet that can enter a fight.
+type Combatant interface {
+	rounds.Record
+	Core() *Fighter
+}
+
+// Core implements Combatant.
+func (f *Fighter) Core() *Fighter {
+	return f
+}
+
+// TeamField is the field "team" of any Combatant.
+var TeamField = rounds.ValueField(
+	rounds.Field{Name: "team", Summary: "Those on one team are one side."},
+	parseTeam, func(team string) string { return team },
+	func(c Combatant) *string { return &c.Core().Team })
+
+func parseTeam(text string) (string, error) {
+	if parser.Fold(text) == rounds.None {
+		return "", nil
+	}
+	return text, rounds.CheckSpelling("Team " + text)
+}
+
+// Fight is the state of the open fight. It is zero when there is none.
+type Fight struct {
+	Number int `json:"number,omitempty"`
+	// Round is 0 while fighters join.
+	Round int `json:"round,omitempty"`
+	// Entrants are in join order.
+	Entrants []*Entrant `json:"entrants,omitempty"`
+	// Challenged is the person whose joining begins the fight.
+	Challenged rounds.PersonID `json:"challenged,omitempty"`
+	// NPCFought keeps teamless players on one side after the NPCs are gone.
+	NPCFought bool `json:"npc_fought,omitempty"`
+	// Asked is set once a person has been awaited in this round.
+	Asked bool `json:"asked,omitempty"`
+	// Stalled is the halt after a round that asked nobody.
+	Stalled bool `json:"stalled,omitempty"`
+	// Paused is a CM's stop on the clocks.
+	Paused bool `json:"paused,omitempty"`
+}
+
+// Entrant is someone who has joined a fight.
+type Entrant struct {
+	ID rounds.ID `json:"id"`
+	// Late entrants wait for the next round.
+	Late    bool     `json:"late,omitempty"`
+	Left    bool     `json:"left,omitempty"`
+	Effects []effect `json:"effects,omitempty"`
+}
+
+// Current returns a table's fight.
+func Current(t *rounds.Table) *Fight {
+	return rounds.State[Fight](t, "fight")
+}
+
+// Open reports whether there is a fight at all.
+func (f *Fight) Open() bool {
+	return f.Number != 0
+}
+
+// Begun reports whether round 1 has started.
+func (f *Fight) Begun() bool {
+	return f.Round > 0
+}
+
+// Entrant returns a fighter's entry, even one who has left, or nil.
+func (f *Fight) Entrant(id rounds.ID) *Entrant {
+	if i := slices.IndexFunc(f.Entrants, func(e *Entrant) bool { return e.ID == id }); i >= 0 {
+		return f.Entrants[i]
+	}
+	return nil
+}
+
+// Present reports whether a fighter has been admitted and has not left.
+func (f *Fight) Present(id rounds.ID) bool {
+	e := f.Entrant(id)
+	return e != nil && !e.Late && !e.Left
+}
+
+// Everyone returns all who have joined, in order, whatever became of them.
+func Everyone(t *rounds.Table) []Combatant {
+	var all []Combatant
+	for _, e := range Current(t).Entrants {
+		if c := combatant(t, e.ID); !c.Head().Deleted {
+			all = append(all, c)
+		}
+	}
+	return all
+}
+
+func combatant(t *rounds.Table, id rounds.ID) Combatant {
+	return rounds.Load[Combatant](t, id)
+}
+
+// Standing returns those who are present and still standing, in join order.
+func (a *Arena) Standing(t *rounds.Table) []Combatant {
+	fight := Current(t)
+	return slices.DeleteFunc(Everyone(t), func(c Combatant) bool {
+		return !fight.Present(c.Head().ID) || !a.rules.Standing(t, c)
+	})
+}
+
+// Enemies returns the standing fighters on other sides than c's, in join order.
+func (a *Arena) Enemies(t *rounds.Table, c Combatant) []Combatant {
+	npcs := npcsFight(t)
+	own := sideOf(t, c, npcs)
+	return slices.DeleteFunc(a.Standing(t), func(other Combatant) bool { return sideOf(t, other, npcs) == own })
+}
+
+// side is equal for allies.
+type side struct {
+	team  string
+	group string
+	loner rounds.ID
+}
+
+func sideOf(t *rounds.Table, c Combatant, npcsFight bool) side {
+	switch {
+	case c.Core().Team != "":
+		return side{team: parser.Fold(c.Core().Team)}
+	case t.KindOf(c).NPC:
+		return side{group: "NPCs"}
+	case npcsFight:
+		return side{group: "players"}
+	default:
+		return side{loner: c.Head().ID}
+	}
+}
+
+func npcsFight(t *rounds.Table) bool {
+	fight := Current(t)
+	if fight.Begun() {
+		return fight.NPCFought
+	}
+	return slices.ContainsFunc(Everyone(t), func(c Combatant) bool { return fight.Present(c.Head().ID) && t.KindOf(c).NPC })
+}
+
+func (a *Arena) standingSides(t *rounds.Table) [][]Combatant {
+	var keys []side
+	var sides [][]Combatant
+	npcs := npcsFight(t)
+	for _, c := range a.Standing(t) {
+		key := sideOf(t, c, npcs)
+		i := slices.Index(keys, key)
+		if i < 0 {
+			i, keys, sides = len(keys), append(keys, key), append(sides, nil)
+		}
+		sides[i] = append(sides[i], c)
+	}
+	return sides
+}
+
+// MayEdit implements rounds.Engine.
+func (a *Arena) MayEdit(t *rounds.Table, player rounds.PersonID) error {
+	if len(fightersOf(t, player)) > 0 {
+		return rounds.Refusef("From joining a fight until it ends, only a CM may change your sheets. Ask one, or wait.")
+	}
+	return nil
+}
+
+func fightersOf(t *rounds.Table, player rounds.PersonID) []Combatant {
+	return slices.DeleteFunc(Everyone(t), func(c Combatant) bool { return c.Head().Player != player })
+}
+
+// CheckFight reports a fight that nobody could move on.
+func (a *Arena) CheckFight(t *rounds.Table) error {
+	fight := Current(t)
+	switch {
+	case !fight.Begun():
+	case len(a.standingSides(t)) < 2:
+		return fmt.Errorf("fight %d goes on with fewer than two sides", fight.Number)
+	case !fight.Stalled && len(a.questions(t)) == 0:
+		return fmt.Errorf("fight %d awaits nobody", fight.Number)
+	}
+	for _, q := range a.questions(t) {
+		if !fight.Present(q.Fighter) {
+			return fmt.Errorf("fight %d awaits sheet %d, which is not in it", fight.Number, q.Fighter)
+		}
+	}
+	return nil
+}

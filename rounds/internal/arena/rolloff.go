@@ -1,0 +1,56 @@
+package arena
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"rollbot/rounds"
+)
+
+const rolledOff rounds.EventKind = "rolloff"
+
+// RollOff puts tied fighters in order, in place. Each rolls one plain die, in
+// the order given; the lowest goes first, and those still tied roll again.
+func RollOff[R rounds.Record](t *rounds.Table, tied []R, sides int) {
+	var throws []string
+	rollOff(t, tied, sides, &throws)
+	if throws != nil {
+		t.Sayf("Roll-off: %s.", strings.Join(throws, "; then "))
+	}
+}
+
+func rollOff[R rounds.Record](t *rounds.Table, tied []R, sides int, throws *[]string) {
+	if len(tied) < 2 {
+		return
+	}
+	faces := map[rounds.ID]int{}
+	shown := make([]string, len(tied))
+	for i, r := range tied {
+		roll := t.Roll("roll-off", rounds.Pool(1, sides))
+		t.Emit(rounds.Event{Kind: rolledOff, Actor: r.Head().Ref(), Roll: &roll})
+		faces[r.Head().ID], shown[i] = roll.Value(), r.Head().Name+" "+roll.Working
+	}
+	*throws = append(*throws, strings.Join(shown, ", "))
+
+	byFace := func(a, b R) int { return cmp.Compare(faces[a.Head().ID], faces[b.Head().ID]) }
+	for _, still := range SortedTies(tied, byFace) {
+		rollOff(t, still, sides, throws)
+	}
+}
+
+// SortedTies sorts items in place, keeping the order of equals, and returns
+// the runs of two or more equals as slices of items, from the first.
+func SortedTies[T any](items []T, compare func(a, b T) int) [][]T {
+	slices.SortStableFunc(items, compare)
+	var ties [][]T
+	for start, end := 0, 0; start < len(items); start = end {
+		for end = start + 1; end < len(items) && compare(items[start], items[end]) == 0; {
+			end++
+		}
+		if end-start > 1 {
+			ties = append(ties, items[start:end])
+		}
+	}
+	return ties
+}

@@ -1,0 +1,169 @@
+package arena
+
+import (
+	"slices"
+	"time"
+
+	"rollbot/rounds"
+)
+
+// abandonedAfter is how long a fight must stand still before anyone may end it.
+const abandonedAfter = time.Hour
+
+const (
+	fightPaused  rounds.EventKind = "fight.paused"
+	fightResumed rounds.EventKind = "fight.resumed"
+)
+
+var skippedArg = FighterArg(rounds.Arg{Name: "NAME", Optional: true, Wild: true})
+
+func (a *Arena) stallingCommands() []*rounds.Command {
+	return []*rounds.Command{{
+		Name: "skip", Args: []*rounds.Arg{skippedArg},
+		Summary:  "Answers for whoever is awaited. For a CM, or for any fighter once the bot has sent its reminder.",
+		Examples: []string{"skip Bob", "skip"},
+		Ready:    NeedBegun, Run: a.skip,
+	}, {
+		Name: "away", Aliases: []string{"afk", "brb"},
+		Summary:  "Has you skipped at once, until your next command.",
+		Examples: []string{"away"},
+		Run:      away,
+	}, {
+		Name:     "back",
+		Summary:  "Ends !away, as any other command would.",
+		Examples: []string{"back"},
+		Lookup:   true, Run: a.back,
+	}, {
+		Name:     "next",
+		Summary:  "Goes on after a round in which nobody was asked anything.",
+		Examples: []string{"next"},
+		Ready:    NeedOpen, Run: a.next,
+	}, {
+		Name: "pause", CMOnly: true,
+		Summary:  "Stops the fight's clocks: no reminders, and no skipping but by a CM.",
+		Examples: []string{"pause"},
+		Ready:    NeedOpen, Run: pause,
+	}, {
+		Name: "resume", Aliases: []string{"unpause"}, CMOnly: true,
+		Summary:  "Starts the clocks afresh.",
+		Examples: []string{"resume"},
+		Ready:    NeedOpen, Run: a.resume,
+	}, {
+		Name:     "end",
+		Summary:  "Ends the fight with no result. For a CM, or for anyone once it has stood still for an hour.",
+		Examples: []string{"end"},
+		Ready:    NeedOpen, Run: a.end,
+	}}
+}
+
+func (a *Arena) skip(c *rounds.Call) error {
+	waits := slices.Clone(clocksOf(c.Table).Waits)
+	if named := c.Sheets(skippedArg); named != nil {
+		waits = slices.DeleteFunc(waits, func(w *wait) bool { return !slices.Contains(named, c.Sheet(w.Fighter)) })
+		if len(waits) == 0 {
+			return a.NotNow(c.Table, named[0].Head().Name+" is not awaited.")
+		}
+	}
+	if c.CM {
+		c.Override = true
+	} else {
+		var err error
+		if waits, err = skippableByFighter(c, waits); err != nil {
+			return err
+		}
+	}
+
+	var fighters, others []Combatant
+	for _, w := range waits {
+		fighter := combatant(c.Table, w.Fighter)
+		if fighters = append(fighters, fighter); fighter.Head().Player != c.Speaker {
+			others = append(others, fighter)
+		}
+	}
+	// Someone who is tired of waiting does not mean to lose their own move.
+	if others != nil && !c.Has(skippedArg) {
+		fighters = others
+	}
+	c.Sayf("%s skips %s.", c.Who(), rounds.Some(rounds.Names(fighters), "and"))
+	a.skipCounted(c.Table, fighters)
+	return nil
+}
+
+func skippableByFighter(c *rounds.Call, waits []*wait) ([]*wait, error) {
+	first := waits[0]
+	patience := remindAfter.In(c.Table)
+	switch reminded := slices.DeleteFunc(waits, func(w *wait) bool { return !w.Reminded }); {
+	case !fights(c):
+		return nil, rounds.Refusef("Only a fighter or a CM may skip. !join enters the fight.")
+	case Current(c.Table).Paused:
+		return nil, rounds.Refusef("The clocks are paused, so only a CM may skip. Ask one to !resume.")
+	case len(reminded) > 0:
+		return reminded, nil
+	case patience == 0:
+		return nil, rounds.Refusef("Reminders are off here, so only a CM may skip. Ask one.")
+	}
+	return nil, rounds.Refusef("%s still has time. You may !skip after the reminder, %s.",
+		c.Sheet(first.Fighter).Head().Name, c.When(first.Since.Add(patience)))
+}
+
+func away(c *rounds.Call) error {
+	player := playerOf(c)
+	if player == 0 {
+		return rounds.Refusef("%s has no player to be away. !skip answers for it.", c.As.Head().Name)
+	}
+	absenceOf(c.Table, player).Said = true
+	c.Sayf("%s will be skipped until their next command, such as !back.", c.Nick(player))
+	return nil
+}
+
+func (a *Arena) back(c *rounds.Call) error {
+	*absenceOf(c.Table, playerOf(c)) = absence{}
+	c.Sayf("%s is back. %s", c.Nick(playerOf(c)), a.prompt(c.Table).Prompt())
+	return nil
+}
+
+func (a *Arena) next(c *rounds.Call) error {
+	if !Current(c.Table).Stalled {
+		return a.NotNow(c.Table, "The fight has not halted.")
+	}
+	a.openRound(c.Table)
+	return nil
+}
+
+func pause(c *rounds.Call) error {
+	fight := Current(c.Table)
+	if fight.Paused {
+		return rounds.Refusef("The clocks are already paused. !resume starts them.")
+	}
+	fight.Paused = true
+	c.Emit(rounds.Event{Kind: fightPaused})
+	c.Sayf("%s pauses the clocks until !resume.", c.Who())
+	return nil
+}
+
+func (a *Arena) resume(c *rounds.Call) error {
+	fight := Current(c.Table)
+	if !fight.Paused {
+		return rounds.Refusef("The clocks are running. !pause stops them.")
+	}
+	fight.Paused = false
+	clocksOf(c.Table).Waits = nil
+	c.Emit(rounds.Event{Kind: fightResumed})
+	c.Sayf("%s starts the clocks again.", c.Who())
+	return nil
+}
+
+func (a *Arena) end(c *rounds.Call) error {
+	abandoned := clocksOf(c.Table).LastMove.Add(abandonedAfter)
+	switch {
+	case c.CM:
+		c.Override = true
+	case Current(c.Table).Paused:
+		return rounds.Refusef("A CM has paused this fight, so only a CM may end it. !leave takes you out.")
+	case c.Now.Before(abandoned):
+		return rounds.Refusef("Only a CM may end a live fight. !leave takes you out; if nobody moves, anyone may !end it %s.", c.When(abandoned))
+	}
+	c.Sayf("%s ends the fight with no result. %s", c.Who(), a.rules.Aftermath())
+	a.close(c.Table, rounds.Event{Kind: rounds.FightEnded, Outcome: "ended"})
+	return nil
+}

@@ -1,0 +1,120 @@
+package rounds
+
+import (
+	"slices"
+	"strings"
+
+	"rollbot/parser"
+)
+
+// Kind is a kind of sheet.
+type Kind struct {
+	Name    string
+	Aliases []string
+	Summary string
+	// New returns a zero record of the kind's own type.
+	New    func() Record
+	Fields []*Field
+
+	// Playable kinds can be somebody's active character.
+	Playable bool
+	// NPC kinds have no player when a CM makes them.
+	NPC bool
+	// CMOnly kinds are made and deleted only by a CM.
+	CMOnly bool
+	// HeldBy lists the kinds that "for=" may name. Empty, the kind stands alone.
+	HeldBy []string
+	// SharesName lets sheets of the kind have one name.
+	SharesName bool
+
+	// Settle, if set, follows each edit. It may refuse, or bring the sheet
+	// back within the rules.
+	Settle func(*Table, Record, Edit) error
+	// Deleting, if set, precedes a deletion. It may refuse.
+	Deleting func(*Table, Record) error
+}
+
+// Edit says what was done to a sheet.
+type Edit struct {
+	Made bool
+	// Keys are the fields that were assigned.
+	Keys []string
+}
+
+// Sets reports whether the edit assigned a field.
+func (e Edit) Sets(key string) bool {
+	return slices.Contains(e.Keys, key)
+}
+
+// Fields that work alike on any kind that lists them.
+var (
+	PlayerField = &Field{
+		Name: "player", Summary: "The nick of its owner. Only a CM sets it.", Earned: true,
+		Get: func(t *Table, r Record) string {
+			if player := t.Root(r).Player; player != 0 {
+				return t.Nick(player)
+			}
+			return None
+		},
+		Set: setPlayer,
+	}
+	HiddenField = FlagField(Field{
+		Name: "hidden", Default: "no", Quiet: true,
+		Summary: "Players see its health only as a word.",
+	}, func(r Record) *bool { return &r.Head().Hidden })
+)
+
+// nameField belongs to every kind.
+func nameField() *Field {
+	return &Field{Name: "name", Get: func(_ *Table, r Record) string { return r.Head().Name }, Set: rename}
+}
+
+// Field returns the field that a folded key names, or a refusal.
+func (k *Kind) Field(key string) (*Field, error) {
+	return FindField(append(slices.Clip(k.Fields), nameField()), key, k.Name)
+}
+
+// FindField returns the field that a folded key names among those of owner.
+func FindField(fields []*Field, key, owner string) (*Field, error) {
+	names := make([]string, len(fields))
+	for i, field := range fields {
+		if field.Name == key {
+			return field, nil
+		}
+		names[i] = field.Name
+	}
+	if nearest, typos := parser.Nearest(key, names); typos == 1 {
+		return nil, Refusef("%s has no field %s. Did you mean %s?", article(owner), parser.Quote(key), nearest)
+	}
+	return nil, Refusef("%s has no field %s. It has %s.", article(owner), parser.Quote(key), Series(names, "and"))
+}
+
+func article(noun string) string {
+	if noun == "npc" || strings.ContainsAny(noun[:1], "aeiou") {
+		return "An " + noun
+	}
+	return "A " + noun
+}
+
+// Describe gives a sheet's fields as the room may see them, leaving out those
+// that say nothing.
+func (t *Table) Describe(r Record) string {
+	fields := t.KindOf(r).Fields
+	var parts []string
+	for _, field := range fields {
+		isMax := slices.ContainsFunc(fields, func(f *Field) bool { return f.Max == field.Name })
+		value := field.Public(t, r)
+		if isMax || value == None || value == "no" || value == Withheld(r) || field.Quiet && value == field.Default {
+			continue
+		}
+		if most, err := FindField(fields, field.Max, r.Head().Kind); err == nil && !field.Veiled(r) {
+			value += "/" + most.Get(t, r)
+		}
+		if value == "yes" {
+			parts = append(parts, field.Name)
+		} else {
+			parts = append(parts, field.Name+" "+strings.ReplaceAll(value, ", ", "+"))
+		}
+	}
+	return strings.Join(parts, ", ")
+}

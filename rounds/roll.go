@@ -1,0 +1,147 @@
+package rounds
+
+import (
+	"fmt"
+	"math/big"
+	"sync"
+
+	"rollbot/dice"
+	"rollbot/parser"
+)
+
+const (
+	// MaxAmount bounds the numbers on sheets, so that no rule can overflow.
+	MaxAmount = 1_000_000
+	// workingWidth is the room that a roll gets within a sentence.
+	workingWidth = 80
+)
+
+// Roll is a roll that was made.
+type Roll struct {
+	Dice string `json:"dice"`
+	// Working shows the faces and the total, as in "4+5 = 9".
+	Working string `json:"working"`
+	Total   int64  `json:"total"`
+}
+
+// Value returns the total, within limits that keep a game's arithmetic safe.
+func (r Roll) Value() int {
+	return int(max(-1000*MaxAmount, min(r.Total, 1000*MaxAmount)))
+}
+
+type purposeful struct {
+	host    Host
+	purpose string
+}
+
+func (p purposeful) Draw(sides int) int {
+	return p.host.Draw(p.purpose, sides)
+}
+
+// TryRoll rolls dice that were typed for this command, on a budget of their
+// own. It fails only on faces that divide by zero, overflow or never settle.
+func (t *Table) TryRoll(purpose string, expr dice.Expr) (Roll, error) {
+	rolled, err := expr.Roll(purposeful{t.Host, purpose}, dice.MaxDice)
+	if err != nil {
+		return Roll{}, fmt.Errorf("%s: %w", parser.Quote(expr.String()), err)
+	}
+	return Roll{Dice: expr.String(), Working: rolled.Show(workingWidth), Total: rolled.Total()}, nil
+}
+
+// Roll rolls dice from a sheet or a rule. If they fail they count 0, with a
+// notice, since a refusal would leave the fight stuck on them.
+func (t *Table) Roll(purpose string, expr dice.Expr) Roll {
+	roll, err := t.TryRoll(purpose, expr)
+	if err != nil {
+		t.Sayf("The %s dice count 0 (%s).", purpose, err)
+		return Roll{Dice: expr.String(), Working: "0"}
+	}
+	return roll
+}
+
+// Pool returns count dice with the given sides.
+func Pool(count, sides int) dice.Expr {
+	return dice.Expr{Root: &dice.Pool{Count: count, Sides: sides}}
+}
+
+// Plus returns an expression with a bonus added, or a penalty taken off.
+func Plus(expr dice.Expr, bonus int) dice.Expr {
+	switch {
+	case bonus > 0:
+		return Combine(expr, '+', dice.Expr{Root: dice.Number{Value: int64(bonus)}})
+	case bonus < 0:
+		return Combine(expr, '-', dice.Expr{Root: dice.Number{Value: -int64(bonus)}})
+	default:
+		return expr
+	}
+}
+
+// Combine returns left + right or left - right.
+func Combine(left dice.Expr, op byte, right dice.Expr) dice.Expr {
+	if _, ok := left.Root.(dice.Edge); ok {
+		left.Root = dice.Group{Inner: left.Root}
+	}
+	switch right.Root.(type) {
+	case dice.Edge, dice.Binary:
+		right.Root = dice.Group{Inner: right.Root}
+	}
+	return dice.Expr{Root: dice.Binary{Op: op, Left: left.Root, Right: right.Root}}
+}
+
+// Chance returns the chance of rolling needed or more, for a prompt. It is
+// empty for dice that can fail.
+func Chance(expr dice.Expr, needed int) string {
+	odds, ok := quickOdds(expr)
+	if !ok {
+		return ""
+	}
+	chance := odds.Chance(dice.Condition{Is: dice.AtLeast, Value: int64(needed)})
+	percent := new(big.Rat).Mul(chance, big.NewRat(100, 1)).FloatString(0)
+	switch {
+	case odds.Samples > 0:
+		return "about " + percent + "%"
+	case percent == "0" && chance.Sign() > 0:
+		return "<1%"
+	case percent == "100" && !chance.IsInt():
+		return ">99%"
+	default:
+		return percent + "%"
+	}
+}
+
+// Mean returns the mean total of dice, or 0 for dice that can fail.
+func Mean(expr dice.Expr) float64 {
+	if odds, ok := quickOdds(expr); ok {
+		return odds.Mean()
+	}
+	return 0
+}
+
+// oddsCache spares each prompt from working out 2d6 again.
+var oddsCache = struct {
+	sync.Mutex
+	known map[string]dice.Odds
+}{known: map[string]dice.Odds{}}
+
+func quickOdds(expr dice.Expr) (dice.Odds, bool) {
+	const mostKept = 128
+	key := expr.String()
+	oddsCache.Lock()
+	odds, ok := oddsCache.known[key]
+	oddsCache.Unlock()
+	if ok {
+		return odds, true
+	}
+
+	odds, err := expr.Odds(dice.Quick)
+	if err != nil {
+		return odds, false
+	}
+	oddsCache.Lock()
+	defer oddsCache.Unlock()
+	if len(oddsCache.known) >= mostKept {
+		clear(oddsCache.known)
+	}
+	oddsCache.known[key] = odds
+	return odds, true
+}

@@ -1,0 +1,131 @@
+package rounds
+
+import (
+	"fmt"
+	"strconv"
+	"time"
+
+	"rollbot/dice"
+	"rollbot/parser"
+)
+
+// Rule is a house rule, which a table or the config may set.
+type Rule struct {
+	Name    string
+	Default string
+	Summary string
+	// Normalize checks a typed value, and returns the form to store and show.
+	Normalize func(string) (string, error)
+}
+
+// Setting is a Rule whose value a game can read as a T.
+type Setting[T any] struct {
+	*Rule
+	parse func(string) (T, error)
+}
+
+// NewSetting declares a house rule. parse must accept what format returns.
+func NewSetting[T any](rule Rule, parse func(string) (T, error), format func(T) string) Setting[T] {
+	rule.Normalize = func(text string) (string, error) {
+		value, err := parse(text)
+		if err != nil {
+			return "", err
+		}
+		return format(value), nil
+	}
+	return Setting[T]{&rule, parse}
+}
+
+// In returns the rule's value at a table.
+func (s Setting[T]) In(t *Table) T {
+	value, err := s.parse(t.RuleValue(s.Rule))
+	if err != nil {
+		// Only a time zone that this build lacks gets here. Refusing every
+		// command would also refuse the one that mends it.
+		value, _ = s.parse(s.Default)
+	}
+	return value
+}
+
+// FlagSetting declares a rule that is on or off.
+func FlagSetting(rule Rule) Setting[bool] {
+	return NewSetting(rule, parser.Flag, func(on bool) string {
+		if on {
+			return "on"
+		}
+		return "off"
+	})
+}
+
+// IntSetting declares a rule that is a whole number from least to most.
+func IntSetting(rule Rule, least, most int) Setting[int] {
+	return NewSetting(rule, func(text string) (int, error) { return parser.Int(text, least, most) }, strconv.Itoa)
+}
+
+// ChoiceSetting declares a rule that is one of a few words.
+func ChoiceSetting[T ~string](rule Rule, choices ...T) Setting[T] {
+	return NewSetting(rule,
+		func(text string) (T, error) { return parser.Choice(text, choices...) },
+		func(choice T) string { return string(choice) })
+}
+
+// DiceSetting declares a rule that is a number or dice.
+func DiceSetting(rule Rule) Setting[dice.Expr] {
+	return NewSetting(rule, func(text string) (dice.Expr, error) { return parser.ParseDice(text, nil) }, dice.Expr.String)
+}
+
+// DurationSetting declares a rule that is a length of time, or 0 for "off".
+func DurationSetting(rule Rule) Setting[time.Duration] {
+	parse := func(text string) (time.Duration, error) {
+		if on, err := parser.Flag(text); err == nil && !on {
+			return 0, nil
+		}
+		d, err := parser.Duration(text)
+		if err == nil && d > 0 && d < time.Second {
+			err = fmt.Errorf("%s is less than a second", parser.Quote(text))
+		}
+		return d, err
+	}
+	return NewSetting(rule, parse, func(d time.Duration) string {
+		if d == 0 {
+			return "off"
+		}
+		return parser.FormatDuration(d)
+	})
+}
+
+// Rules that hold at every table, whatever its game.
+var (
+	UsualRoll = DiceSetting(Rule{
+		Name: "roll", Default: "2d6",
+		Summary: "The dice of a bare !roll, and the normal roll of a classic fight.",
+	})
+	timezone = NewSetting(Rule{
+		Name: "timezone", Default: "UTC",
+		Summary: "The zone in which deadlines are shown, such as Europe/Oslo.",
+	}, parser.Zone, (*time.Location).String)
+
+	// CommonRules lists them.
+	CommonRules = []*Rule{UsualRoll.Rule, timezone.Rule}
+)
+
+// When gives a coming time as what remains of it, and in the table's zone.
+func (t *Table) When(at time.Time) string {
+	left, layout := max(at.Sub(t.Now), 0), "15:04 MST"
+	if left >= time.Hour {
+		left, layout = left.Round(time.Minute), "Mon 2 Jan 15:04 MST"
+	}
+	return fmt.Sprintf("in %s (%s)", parser.FormatDuration(left), at.In(timezone.In(t)).Format(layout))
+}
+
+// IsUsual reports whether a roll is of exactly the table's usual dice.
+func (t *Table) IsUsual(roll parser.Roll) bool {
+	typed := roll.Expr
+	if pool, ok := typed.Root.(*dice.Pool); ok {
+		unlabelled := *pool
+		unlabelled.Label = ""
+		typed.Root = &unlabelled
+	}
+	usual := UsualRoll.In(t).String()
+	return roll.Bare || typed.String() == usual || roll.Expr.String() == usual
+}

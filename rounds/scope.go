@@ -1,0 +1,134 @@
+package rounds
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"rollbot/parser"
+)
+
+// scope finds sheets by name, among some or among all of a game's.
+type scope struct {
+	table   *Table
+	noun    string
+	limited bool
+	among   []Record
+}
+
+func newScope(c *Call, arg *Arg) *scope {
+	s := &scope{table: c.Table, noun: cmp.Or(arg.Noun, "sheet"), limited: arg.Among != nil}
+	if s.limited {
+		s.among = arg.Among(c)
+	}
+	return s
+}
+
+// Find returns the sheets that one typed name or pattern stands for.
+func (c *Call) Find(name string) ([]Record, error) {
+	arg := &Arg{Name: "NAME", Wild: true}
+	values, err := bind(c, &Command{Name: "show", Args: []*Arg{arg}, Examples: []string{"show Ann"}}, `"`+name+`"`)
+	return values[arg].records, err
+}
+
+func (s *scope) startingWith(folded string) []Record {
+	if !s.limited {
+		return s.table.indexed(byName + folded)
+	}
+	return filter(s.among, func(r Record) bool { return strings.HasPrefix(parser.Fold(r.Head().Name)+"\x00", folded) })
+}
+
+// whole returns the sheets that have a name in full, or that match a pattern.
+func (s *scope) whole(name string) []Record {
+	stem, wild := strings.CutSuffix(parser.Fold(name), "*")
+	if !wild {
+		stem += "\x00"
+	}
+	matches := s.startingWith(stem)
+	// "Goblin*" means the goblins, and not a power called Goblin Dance.
+	standalone := filter(matches, func(r Record) bool { return r.Head().Holder == 0 })
+	switch {
+	case stem == "":
+		return nil
+	case standalone != nil:
+		return standalone
+	case len(matches) > 0:
+		return matches
+	}
+	return s.qualified(name, (*scope).whole)
+}
+
+// partial returns the sheets whose names start with text. A whole name beats a
+// prefix, even if its sheet is out of scope.
+func (s *scope) partial(text string) []Record {
+	if parser.Fold(text) == "" || s.whole(text) != nil || s.limited && s.table.standalone(text) != nil {
+		return nil
+	}
+	if matches := s.startingWith(parser.Fold(text)); len(matches) > 0 {
+		return matches
+	}
+	return s.qualified(text, (*scope).wholeOrPartial)
+}
+
+func (s *scope) wholeOrPartial(text string) []Record {
+	if matches := s.whole(text); matches != nil {
+		return matches
+	}
+	return s.partial(text)
+}
+
+// qualified reads "Ann.Bolt". Names may hold dots too, so it tries the first few.
+func (s *scope) qualified(text string, match func(*scope, string) []Record) []Record {
+	if strings.Count(text, ".") > 4 {
+		return nil
+	}
+	var found []Record
+	for dot := 1; dot < len(text)-1 && found == nil; dot++ {
+		if text[dot] != '.' {
+			continue
+		}
+		for _, holder := range match(&scope{table: s.table}, text[:dot]) {
+			held := filter(s.table.Held(holder.Head().ID), func(r Record) bool { return !s.limited || slices.Contains(s.among, r) })
+			found = append(found, match(&scope{table: s.table, limited: true, among: held}, text[dot+1:])...)
+		}
+	}
+	return found
+}
+
+// standalone returns the sheet that has a name to itself, or nil.
+func (t *Table) standalone(name string) Record {
+	for _, r := range t.Named(name) {
+		if !t.KindOf(r).SharesName {
+			return r
+		}
+	}
+	return nil
+}
+
+func filter(records []Record, keep func(Record) bool) []Record {
+	var kept []Record
+	for _, r := range records {
+		if keep(r) {
+			kept = append(kept, r)
+		}
+	}
+	return kept
+}
+
+func unknownName(word string, scopes []*scope) error {
+	var nouns, names []string
+	for _, s := range scopes {
+		if !slices.Contains(nouns, s.noun) {
+			nouns = append(nouns, s.noun)
+			names = append(names, Names(s.among)...)
+		}
+	}
+	cause := parser.Quote(word) + " is no " + strings.Join(nouns, " and no ") + "."
+	if nearest, typos := parser.Nearest(word, names); typos == 1 {
+		return Refusef("%s Did you mean %s?", cause, nearest)
+	}
+	if names == nil {
+		return Refusef("%s !list shows what there is.", cause)
+	}
+	return Refusef("%s Choose from %s.", cause, Some(names, "and"))
+}

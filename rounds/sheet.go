@@ -1,0 +1,207 @@
+package rounds
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"rollbot/parser"
+)
+
+// ID identifies a sheet within one game at one table. It is never used again,
+// not even after an undo. Zero is no sheet.
+type ID uint32
+
+// Sheet is the part that every kind of sheet has. A game's own types embed it.
+type Sheet struct {
+	ID   ID     `json:"id"`
+	Kind string `json:"-"`
+	Name string `json:"name"`
+	// Player owns the sheet. One that has a Holder belongs to the holder's player.
+	Player PersonID `json:"player,omitempty"`
+	Holder ID       `json:"holder,omitempty"`
+	// Hidden keeps the sheet's health from the players.
+	Hidden bool `json:"hidden,omitempty"`
+	// Deleted sheets cannot be found by name or listed, but still load, so
+	// that no id held elsewhere dangles.
+	Deleted bool `json:"deleted,omitempty"`
+}
+
+// Record is a game's own type of sheet.
+type Record interface {
+	Head() *Sheet
+}
+
+// Head implements Record.
+func (s *Sheet) Head() *Sheet {
+	return s
+}
+
+// Ref names the sheet in an event or a view.
+func (s *Sheet) Ref() Ref {
+	return Ref{s.ID, s.Name}
+}
+
+// Names returns the names of some sheets.
+func Names[R Record](records []R) []string {
+	names := make([]string, len(records))
+	for i, r := range records {
+		names[i] = r.Head().Name
+	}
+	return names
+}
+
+// key has a fixed width, so that an index lists sheets from the oldest.
+func (id ID) key() string {
+	digits := strconv.FormatUint(uint64(id), 16)
+	return "00000000"[len(digits):] + digits
+}
+
+// Sheet returns the sheet with an id that the game has stored.
+func (t *Table) Sheet(id ID) Record {
+	at := location{key: "sheet/" + id.key()}
+	if known, ok := t.loaded[at]; ok {
+		return known.pointer.(Record)
+	}
+	tag, data, _ := bytes.Cut(t.Records.Get(at.key), []byte(" "))
+	kind := t.Game.Kind(string(tag))
+	if kind == nil {
+		t.fail(fmt.Errorf("sheet %d is missing, or of the unknown kind %q", id, tag))
+		return &Sheet{ID: id, Deleted: true}
+	}
+	record := kind.New()
+	record.Head().Kind = kind.Name
+	t.decode(at, data, loaded{kind.Name, record})
+	return record
+}
+
+// Load is Table.Sheet for a sheet whose type is known.
+func Load[R Record](t *Table, id ID) R {
+	return t.Sheet(id).(R)
+}
+
+// KindOf returns a sheet's kind.
+func (t *Table) KindOf(r Record) *Kind {
+	return t.Game.Kind(r.Head().Kind)
+}
+
+// Indexes let a command find its sheets without reading the others. An entry
+// is a key that ends in a sheet's id.
+const (
+	byName   = "name/"
+	byKind   = "kind/"
+	byHolder = "holder/"
+	byPlayer = "player/"
+)
+
+func (s *Sheet) indexKeys() []string {
+	if s.Deleted {
+		return nil
+	}
+	keys := []string{byName + parser.Fold(s.Name) + "\x00", byKind + s.Kind + "/"}
+	if s.Holder != 0 {
+		keys = append(keys, byHolder+s.Holder.key()+"/")
+	}
+	if s.Player != 0 {
+		keys = append(keys, playerIndex(s.Player))
+	}
+	for i := range keys {
+		keys[i] += s.ID.key()
+	}
+	return keys
+}
+
+func playerIndex(player PersonID) string {
+	return byPlayer + strconv.FormatUint(uint64(player), 10) + "/"
+}
+
+// Revise runs change, which may alter the name, kind, player or holder of a
+// sheet, or delete it, and keeps the indexes true.
+func (t *Table) Revise(r Record, change func(*Sheet)) {
+	sheet := r.Head()
+	for _, key := range sheet.indexKeys() {
+		t.Records.Put(key, nil)
+	}
+	change(sheet)
+	for _, key := range sheet.indexKeys() {
+		t.Records.Put(key, []byte{1})
+	}
+	t.decode(location{key: "sheet/" + sheet.ID.key()}, nil, loaded{sheet.Kind, r})
+}
+
+func (t *Table) indexed(prefix string) []Record {
+	var ids []ID
+	for key := range t.Records.Scan(prefix) {
+		id, err := strconv.ParseUint(key[len(key)-len(ID(0).key()):], 16, 32)
+		if err != nil {
+			t.fail(fmt.Errorf("index %q: %w", key, err))
+		}
+		ids = append(ids, ID(id))
+	}
+	slices.Sort(ids)
+	records := make([]Record, len(ids))
+	for i, id := range ids {
+		records[i] = t.Sheet(id)
+	}
+	return records
+}
+
+// All returns the sheets of a kind, from the oldest.
+func (t *Table) All(kind string) []Record {
+	return t.indexed(byKind + kind + "/")
+}
+
+// Held returns the sheets that a sheet holds, from the oldest.
+func (t *Table) Held(holder ID) []Record {
+	return t.indexed(byHolder + holder.key() + "/")
+}
+
+// Owned returns the sheets whose Player is a person, from the oldest.
+func (t *Table) Owned(player PersonID) []Record {
+	return t.indexed(playerIndex(player))
+}
+
+// Named returns the sheets with a name, in any letter case.
+func (t *Table) Named(name string) []Record {
+	return t.indexed(byName + parser.Fold(name) + "\x00")
+}
+
+// Only returns the records that are of type R.
+func Only[R Record](records []Record) []R {
+	var typed []R
+	for _, r := range records {
+		if match, ok := r.(R); ok {
+			typed = append(typed, match)
+		}
+	}
+	return typed
+}
+
+// Records widens a list of sheets of one type.
+func Records[R Record](typed []R) []Record {
+	records := make([]Record, len(typed))
+	for i, r := range typed {
+		records[i] = r
+	}
+	return records
+}
+
+// Root returns the sheet at the top of a sheet's chain of holders.
+func (t *Table) Root(r Record) *Sheet {
+	sheet := r.Head()
+	for sheet.Holder != 0 {
+		sheet = t.Sheet(sheet.Holder).Head()
+	}
+	return sheet
+}
+
+// FullName is a sheet's name, behind its holder's if others share it.
+func (t *Table) FullName(r Record) string {
+	sheet := r.Head()
+	if sheet.Holder == 0 || len(t.Named(sheet.Name)) < 2 {
+		return sheet.Name
+	}
+	return strings.Join([]string{t.Sheet(sheet.Holder).Head().Name, sheet.Name}, ".")
+}

@@ -1,0 +1,103 @@
+package rounds
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Audience is who may learn of an event or read a reply. There is no default:
+// readers withhold whatever is not ToRoom.
+type Audience string
+
+// The audiences.
+const (
+	ToRoom    Audience = "room"
+	ToSpeaker Audience = "speaker"
+	// ToCMs is the table's CMs, and the speaker.
+	ToCMs Audience = "cms"
+)
+
+// Speech is a sentence from the bot. The referee packs sentences into lines.
+// Commands in it are spelled with "!", which the referee changes if it must.
+type Speech struct {
+	Audience Audience
+	Text     string
+}
+
+// Sayf adds a sentence for the room.
+func (t *Table) Sayf(format string, args ...any) {
+	t.Tellf(ToRoom, format, args...)
+}
+
+// Tellf adds a sentence for any audience.
+func (t *Table) Tellf(audience Audience, format string, args ...any) {
+	t.speech = append(t.speech, Speech{audience, fmt.Sprintf(format, args...)})
+}
+
+// Speech returns what has been said so far.
+func (t *Table) Speech() []Speech {
+	return t.speech
+}
+
+// BoldMark is put on both sides of stressed text. Typed text never holds it.
+const BoldMark = "\x02"
+
+// Bold stresses a word or two.
+func Bold(text string) string {
+	return BoldMark + text + BoldMark
+}
+
+// Refusal is an error in whole sentences, which name the cause and what to
+// type instead.
+type Refusal string
+
+func (r Refusal) Error() string {
+	return string(r)
+}
+
+// Refusef returns a Refusal.
+func Refusef(format string, args ...any) error {
+	return Refusal(fmt.Sprintf(format, args...))
+}
+
+// Series joins items as in "a, b or c".
+func Series(items []string, conjunction string) string {
+	if len(items) < 2 {
+		return strings.Join(items, "")
+	}
+	return strings.Join(items[:len(items)-1], ", ") + " " + conjunction + " " + items[len(items)-1]
+}
+
+// Some is Series for a list that may be too long for a chat line.
+func Some(items []string, conjunction string) string {
+	const most = 10
+	if len(items) <= most {
+		return Series(items, conjunction)
+	}
+	return fmt.Sprintf("%s %s %d more", strings.Join(items[:most-1], ", "), conjunction, len(items)-most+1)
+}
+
+// Count gives a number with its noun, as in "1 round" and "2 rounds".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
+
+// Sentence returns an error as the room should read it.
+func Sentence(err error) string {
+	text := err.Error()
+	if errors.As(err, new(Refusal)) {
+		return text
+	}
+	first, size := utf8.DecodeRuneInString(text)
+	text = string(unicode.ToUpper(first)) + text[size:]
+	if strings.HasSuffix(text, "?") {
+		return text
+	}
+	return text + "."
+}

@@ -1,0 +1,145 @@
+package rounds
+
+import (
+	"encoding/json"
+	"fmt"
+	"iter"
+	"time"
+)
+
+// PersonID identifies a person. Zero is nobody.
+type PersonID uint64
+
+// Store is an ordered map from which a Table loads its records.
+type Store interface {
+	Get(key string) []byte
+	// Put deletes the key if value is empty.
+	Put(key string, value []byte)
+	Scan(prefix string) iter.Seq2[string, []byte]
+}
+
+// Host is what the referee lends a game for one command.
+type Host interface {
+	// Draw returns a face from 1 to sides, and journals it with its purpose.
+	Draw(purpose string, sides int) int
+	// RuleValue returns the value of a house rule at this table.
+	RuleValue(*Rule) string
+	// Nick returns what a person was last called.
+	Nick(PersonID) string
+	// Person returns who in the room has a nick, or a refusal.
+	Person(nick string) (PersonID, error)
+	// NextFight takes a number for a new fight, counting all games at the table.
+	NextFight() int
+	// Macro returns the dice that the speaker has saved under a folded name.
+	Macro(name string) (string, bool)
+}
+
+// Env is what a Table is made from.
+type Env struct {
+	Host
+	Game *Game
+	Now  time.Time
+	// Speaker is nobody when a deadline fires.
+	Speaker PersonID
+	// Records are restored by undo. Notes are not.
+	Records, Notes Store
+}
+
+// Table is one game at one table, for the length of one command. Records are
+// loaded when first asked for and changed in place; Save writes them back.
+type Table struct {
+	Env
+	loaded map[location]loaded
+	events []Event
+	speech []Speech
+	err    error
+}
+
+type location struct {
+	note bool
+	key  string
+}
+
+type loaded struct {
+	// tag goes before the JSON, to say which type it decodes into.
+	tag     string
+	pointer any
+}
+
+// NewTable opens a game's records.
+func NewTable(env Env) *Table {
+	return &Table{Env: env}
+}
+
+// State returns the record under key, or a zero one if there is none. T is a
+// struct that encodes as JSON.
+func State[T any](t *Table, key string) *T {
+	return load[T](t, location{key: key})
+}
+
+// Note is State for a record that undo leaves alone.
+func Note[T any](t *Table, key string) *T {
+	return load[T](t, location{note: true, key: key})
+}
+
+func load[T any](t *Table, at location) *T {
+	if known, ok := t.loaded[at]; ok {
+		return known.pointer.(*T)
+	}
+	record := new(T)
+	t.decode(at, t.store(at).Get(at.key), loaded{pointer: record})
+	return record
+}
+
+func (t *Table) store(at location) Store {
+	if at.note {
+		return t.Notes
+	}
+	return t.Records
+}
+
+func (t *Table) decode(at location, data []byte, into loaded) {
+	if data != nil {
+		if err := json.Unmarshal(data, into.pointer); err != nil {
+			t.fail(fmt.Errorf("record %s: %w", at.key, err))
+		}
+	}
+	if t.loaded == nil {
+		t.loaded = map[location]loaded{}
+	}
+	t.loaded[at] = into
+}
+
+func (t *Table) fail(err error) {
+	if t.err == nil {
+		t.err = err
+	}
+}
+
+// Err returns the first record that could not be read. It outranks whatever a
+// handler made of the zero record that it got instead.
+func (t *Table) Err() error {
+	return t.err
+}
+
+// Save writes the loaded records back to their stores.
+func (t *Table) Save() error {
+	for at, record := range t.loaded {
+		data, err := json.Marshal(record.pointer)
+		switch {
+		case err != nil:
+			t.fail(fmt.Errorf("record %s: %w", at.key, err))
+		case record.tag != "":
+			data = append([]byte(record.tag+" "), data...)
+		case string(data) == "{}":
+			data = nil
+		}
+		t.store(at).Put(at.key, data)
+	}
+	return t.err
+}
+
+// Forget drops the loaded records, after the stores were changed behind them.
+func (t *Table) Forget() {
+	t.loaded = nil
+}

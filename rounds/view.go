@@ -1,0 +1,202 @@
+package rounds
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+// View is a game's state in terms that every game shares.
+type View struct {
+	// Fight is the number of the open fight among the table's, or 0.
+	Fight int    `json:"fight,omitempty"`
+	Phase string `json:"phase,omitempty"`
+	Round int    `json:"round,omitempty"`
+	// Summary says in a sentence or two where things stand.
+	Summary string `json:"summary,omitempty"`
+
+	Members []Member  `json:"members,omitempty"`
+	Order   []Place   `json:"order,omitempty"`
+	Awaited []Awaited `json:"awaited,omitempty"`
+	// Next says what to type when nobody in particular is awaited.
+	Next string `json:"next,omitempty"`
+	Due  []Due  `json:"due,omitempty"`
+}
+
+// Member is someone who takes part.
+type Member struct {
+	Ref
+	Player string  `json:"player,omitempty"`
+	Team   string  `json:"team,omitempty"`
+	NPC    bool    `json:"npc,omitempty"`
+	Gauges []Gauge `json:"gauges,omitempty"`
+	// Out says why they take no part now, such as "down".
+	Out     string   `json:"out,omitempty"`
+	Effects []string `json:"effects,omitempty"`
+	// Notes are whatever else is true of them for now.
+	Notes []string `json:"notes,omitempty"`
+}
+
+// Gauge is an amount such as health. A member's first gauge is its main one.
+type Gauge struct {
+	Name  string `json:"name"`
+	Value int    `json:"value"`
+	// Max is 0 if there is none.
+	Max int `json:"max,omitempty"`
+	// Of a hidden gauge, players are told only Word, if there is one.
+	Hidden bool   `json:"hidden,omitempty"`
+	Word   string `json:"word,omitempty"`
+}
+
+// Place is a position in the order of play.
+type Place struct {
+	Ref
+	// Slot is what put them there.
+	Slot string `json:"slot"`
+	Done bool   `json:"done,omitempty"`
+}
+
+// Awaited is someone whose answer the game needs.
+type Awaited struct {
+	Ref
+	// Player is empty if a CM must answer.
+	Player  string   `json:"player,omitempty"`
+	Options []Option `json:"options"`
+}
+
+// Option is something to type.
+type Option struct {
+	// Command has no prefix, and may show arguments.
+	Command string `json:"command"`
+	Hint    string `json:"hint,omitempty"`
+}
+
+// Due is a deadline that people should know of.
+type Due struct {
+	What string    `json:"what"`
+	At   time.Time `json:"at"`
+}
+
+// Health returns a gauge of hit points.
+func Health(hp, maxHP int, hidden bool) Gauge {
+	gauge := Gauge{Name: "hp", Value: hp, Max: maxHP, Hidden: hidden}
+	switch {
+	case !hidden:
+	case hp <= 0:
+		gauge.Word = "down"
+	case hp*4 <= maxHP:
+		gauge.Word = "critical"
+	case hp*2 <= maxHP:
+		gauge.Word = "bloodied"
+	case hp < maxHP:
+		gauge.Word = "hurt"
+	default:
+		gauge.Word = "unhurt"
+	}
+	return gauge
+}
+
+// String returns the gauge as the room may see it, which may be not at all.
+func (g Gauge) String() string {
+	switch {
+	case g.Hidden:
+		return g.Word
+	case g.Max == 0:
+		return fmt.Sprintf("%d %s", g.Value, g.Name)
+	default:
+		return fmt.Sprintf("%d/%d %s", g.Value, g.Max, g.Name)
+	}
+}
+
+func (v View) hides() bool {
+	return slices.ContainsFunc(v.Members, func(m Member) bool {
+		return slices.ContainsFunc(m.Gauges, func(g Gauge) bool { return g.Hidden })
+	})
+}
+
+// Public returns the view without the numbers of its hidden gauges.
+func (v View) Public() View {
+	v.Members = slices.Clone(v.Members)
+	for i := range v.Members {
+		gauges := slices.Clone(v.Members[i].Gauges)
+		for j := range gauges {
+			if gauges[j].Hidden {
+				gauges[j].Value, gauges[j].Max = 0, 0
+			}
+		}
+		v.Members[i].Gauges = gauges
+	}
+	return v
+}
+
+// Prompt says who acts next and what they can type.
+func (v View) Prompt() string {
+	var names, npcs []string
+	var options, npcOptions []Option
+	for _, a := range v.Awaited {
+		switch {
+		case a.Player == "":
+			npcs, npcOptions = append(npcs, a.Name), common(npcOptions, a.Options)
+			continue
+		case strings.EqualFold(a.Player, a.Name):
+			names = append(names, Bold(a.Name))
+		default:
+			// The nick is what makes a chat client ring.
+			names = append(names, Bold(a.Name)+" ("+a.Player+")")
+		}
+		options = common(options, a.Options)
+	}
+
+	var parts []string
+	if names != nil {
+		parts = append(parts, strings.Join(names, ", ")+": "+offer("!", options))
+	}
+	switch {
+	case len(npcs) == 1:
+		parts = append(parts, Bold("CM")+": "+offer("!as "+Typed(npcs[0])+" ", npcOptions))
+	case len(npcs) > 1:
+		parts = append(parts, Bold("CM")+", for "+Some(npcs, "and")+": "+offer("!as NAME ", npcOptions[:1]))
+	}
+	if v.Next != "" {
+		parts = append(parts, v.Next)
+	}
+	return strings.Join(parts, ". ")
+}
+
+// common returns the options that can be put to several people at once. One
+// whose arguments differ between them is cut down to its command.
+func common(so, next []Option) []Option {
+	if so == nil {
+		return next
+	}
+	var shared []Option
+	for _, option := range so {
+		name, _, _ := strings.Cut(option.Command, " ")
+		switch {
+		case slices.Contains(next, option):
+			shared = append(shared, option)
+		case slices.ContainsFunc(next, func(o Option) bool { return strings.HasPrefix(o.Command+" ", name+" ") }):
+			shared = append(shared, Option{Command: name})
+		}
+	}
+	return shared
+}
+
+func offer(prefix string, options []Option) string {
+	items := make([]string, len(options))
+	for i, option := range options {
+		if items[i] = prefix + option.Command; option.Hint != "" {
+			items[i] += " (" + option.Hint + ")"
+		}
+	}
+	return Series(items, "or")
+}
+
+// Typed returns a name as it should be typed in a command.
+func Typed(name string) string {
+	if strings.Contains(name, " ") {
+		return `"` + name + `"`
+	}
+	return name
+}

@@ -1,0 +1,102 @@
+// Package storage keeps everything in one bbolt file: records, their undo
+// history, the journal and the schedule of deadlines. It deals in bytes, and
+// leaves their meaning to its callers.
+package storage
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"time"
+
+	bolt "go.etcd.io/bbolt"
+	bolterrors "go.etcd.io/bbolt/errors"
+)
+
+// lockPatience is short because bbolt would otherwise wait for ever on a file
+// that a running daemon holds.
+const lockPatience = 150 * time.Millisecond
+
+// Mode says how a file is opened.
+type Mode int
+
+const (
+	// Durable creates the file if need be, and syncs every commit.
+	Durable Mode = iota
+	// ReadOnly needs the file to exist, and never changes it.
+	ReadOnly
+	// Scratch is Durable without the syncs, for a file that will be thrown away.
+	Scratch
+)
+
+// DB is an open database file.
+type DB struct {
+	bolt *bolt.DB
+}
+
+// Open opens the database at path. A file that is locked, foreign, cut short
+// or from a newer version gets an error that names it, and is left untouched.
+func Open(path string, mode Mode) (*DB, error) {
+	file, err := open(path, mode)
+	if errors.Is(err, bolterrors.ErrTimeout) {
+		return nil, fmt.Errorf("%s is in use by another process; stop that rollbot first, or choose another file", path)
+	}
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	if err != nil {
+		return nil, fmt.Errorf("database %s: %w", path, err)
+	}
+	return &DB{bolt: file}, nil
+}
+
+func open(path string, mode Mode) (*bolt.DB, error) {
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) && mode != ReadOnly {
+		if err := create(path, mode); err != nil {
+			return nil, err
+		}
+	}
+	file, err := openInspected(path)
+	if err != nil || mode == ReadOnly {
+		return file, err
+	}
+	if err := file.Close(); err != nil {
+		return nil, err
+	}
+	return openGuarded(path, &bolt.Options{Timeout: lockPatience, NoSync: mode == Scratch})
+}
+
+// Close releases the file.
+func (db *DB) Close() error {
+	return db.bolt.Close()
+}
+
+// Tx is one transaction. Slices that it returns die with it.
+type Tx struct {
+	bolt  *bolt.Tx
+	dirty bool
+}
+
+// Update runs fn once and commits what it wrote. When Update returns nil the
+// writes are on disk; otherwise none of them happened. A transaction that
+// wrote nothing costs no sync.
+func (db *DB) Update(fn func(*Tx) error) error {
+	inner, err := db.bolt.Begin(true)
+	if err != nil {
+		return err
+	}
+	defer inner.Rollback() //nolint:errcheck // Fails only once committed.
+
+	tx := &Tx{bolt: inner}
+	if err := fn(tx); err != nil || !tx.dirty {
+		return err
+	}
+	return inner.Commit()
+}
+
+// View runs fn on a snapshot. Keep it short and do no I/O in it: while a
+// reader is open, every commit grows the file.
+func (db *DB) View(fn func(*Tx) error) error {
+	return db.bolt.View(func(inner *bolt.Tx) error { return fn(&Tx{bolt: inner}) })
+}

@@ -1,0 +1,142 @@
+package storage
+
+import (
+	"bytes"
+	"iter"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Draft is one command's overlay on a transaction. Its writes reach the
+// transaction through Merge, or not at all.
+//
+// Reads do not return errors: the first one is kept for Err, and a draft that
+// has met one cannot be merged.
+type Draft struct {
+	tx     *Tx
+	spaces []*Space
+	err    error
+}
+
+// Draft starts an empty overlay.
+func (tx *Tx) Draft() *Draft {
+	return &Draft{tx: tx}
+}
+
+// Records returns the space that holds one game's state at a table. It is
+// what undo restores.
+func (d *Draft) Records(table TableID, game string) *Space {
+	return d.space(recordsBucket, table, game)
+}
+
+// Notes returns a named space that lies outside undo.
+func (d *Draft) Notes(table TableID, name string) *Space {
+	return d.space(notesBucket, table, name)
+}
+
+func (d *Draft) space(in bucket, table TableID, name string) *Space {
+	prefix := string(table.key()) + name + "/"
+	for _, s := range d.spaces {
+		if s.bucket == in && s.prefix == prefix {
+			return s
+		}
+	}
+	s := &Space{draft: d, bucket: in, prefix: prefix}
+	d.spaces = append(d.spaces, s)
+	return s
+}
+
+// Err returns the first error that a read met.
+func (d *Draft) Err() error {
+	return d.err
+}
+
+func (d *Draft) fail(err error) {
+	if d.err == nil {
+		d.err = err
+	}
+}
+
+// Merge writes the draft into its transaction. If it fails, the transaction
+// must be abandoned.
+func (d *Draft) Merge() error {
+	if d.err != nil {
+		return d.err
+	}
+	for _, s := range d.spaces {
+		for key, value := range s.pending {
+			if err := d.tx.put(s.bucket, []byte(s.prefix+key), value); err != nil {
+				return err
+			}
+		}
+		s.pending = nil
+	}
+	return nil
+}
+
+// Space is an ordered map within a draft.
+type Space struct {
+	draft  *Draft
+	bucket bucket
+	prefix string
+	// pending holds only real changes; nil marks a deletion.
+	pending map[string][]byte
+}
+
+// Get returns the value of key, or nil.
+func (s *Space) Get(key string) []byte {
+	if value, ok := s.pending[key]; ok {
+		return value
+	}
+	return s.stored(key)
+}
+
+func (s *Space) stored(key string) []byte {
+	value, err := s.draft.tx.get(s.bucket, []byte(s.prefix+key))
+	s.draft.fail(err)
+	return value
+}
+
+// Put sets key to value, which it keeps. An empty value deletes the key.
+func (s *Space) Put(key string, value []byte) {
+	if len(value) == 0 {
+		value = nil
+	}
+	if bytes.Equal(value, s.stored(key)) {
+		delete(s.pending, key)
+		return
+	}
+	if s.pending == nil {
+		s.pending = map[string][]byte{}
+	}
+	s.pending[key] = value
+}
+
+// Changed reports whether the space differs from what the transaction holds.
+func (s *Space) Changed() bool {
+	return len(s.pending) > 0
+}
+
+// Scan yields the keys that start with prefix, in order, with their values.
+func (s *Space) Scan(prefix string) iter.Seq2[string, []byte] {
+	return func(yield func(string, []byte) bool) {
+		var keys []string
+		start := []byte(s.prefix + prefix)
+		cursor := s.draft.tx.bolt.Bucket([]byte(s.bucket)).Cursor()
+		for key, _ := cursor.Seek(start); bytes.HasPrefix(key, start); key, _ = cursor.Next() {
+			keys = append(keys, string(key[len(s.prefix):]))
+		}
+		for key := range maps.Keys(s.pending) {
+			if strings.HasPrefix(key, prefix) {
+				keys = append(keys, key)
+			}
+		}
+		slices.Sort(keys)
+		for _, key := range slices.Compact(keys) {
+			if value := s.Get(key); value != nil && !yield(key, value) {
+				return
+			}
+		}
+	}
+}

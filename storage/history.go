@@ -1,0 +1,129 @@
+package storage
+
+import (
+	"encoding/binary"
+	"fmt"
+	"maps"
+	"slices"
+)
+
+// undoDepth is how many steps a history keeps.
+const undoDepth = 200
+
+// Step is one command in a history.
+type Step struct {
+	// Entry is the command's number in its table's journal.
+	Entry uint64
+	// Label says, to people, what the command was.
+	Label string
+}
+
+// History is the undo and redo stack of one game at one table.
+//
+// A step holds the bytes that its records do not have now. Undo and redo are
+// therefore the same move, a swap, and neither needs the game's rules.
+type History struct {
+	records, steps *Space
+	// Steps from oldest up to next can be undone; from next up to end, redone.
+	oldest, next, end uint64
+}
+
+const boundsKey = "bounds"
+
+// History returns the history of Records(table, game).
+func (d *Draft) History(table TableID, game string) *History {
+	h := &History{records: d.Records(table, game), steps: d.space(undoBucket, table, game)}
+	if bounds := h.steps.Get(boundsKey); bounds != nil {
+		h.oldest = binary.BigEndian.Uint64(bounds)
+		h.next = binary.BigEndian.Uint64(bounds[8:])
+		h.end = binary.BigEndian.Uint64(bounds[16:])
+	}
+	return h
+}
+
+// Depth returns how many steps can be undone, and how many redone.
+func (h *History) Depth() (undo, redo int) {
+	return int(h.next - h.oldest), int(h.end - h.next)
+}
+
+// Push makes a step of what the draft has changed in the records, and forgets
+// the steps that could have been redone.
+func (h *History) Push(step Step) {
+	h.forget(h.next, h.end)
+	value := appendField(binary.AppendUvarint(nil, step.Entry), []byte(step.Label))
+	for _, key := range slices.Sorted(maps.Keys(h.records.pending)) {
+		value = appendField(appendField(value, []byte(key)), h.records.stored(key))
+	}
+	h.steps.Put(stepKey(h.next), value)
+	h.next++
+	h.end = h.next
+	if h.next-h.oldest > undoDepth {
+		h.forget(h.oldest, h.oldest+1)
+		h.oldest++
+	}
+	h.saveBounds()
+}
+
+// Undo restores the records from before the latest step. Depth must allow it.
+func (h *History) Undo() Step {
+	h.next--
+	h.saveBounds()
+	return h.swap(h.next)
+}
+
+// Redo takes back the latest Undo. Depth must allow it.
+func (h *History) Redo() Step {
+	h.next++
+	h.saveBounds()
+	return h.swap(h.next - 1)
+}
+
+// Clear forgets every step.
+func (h *History) Clear() {
+	h.forget(h.oldest, h.end)
+	h.oldest, h.next = h.end, h.end
+	h.saveBounds()
+}
+
+func (h *History) swap(index uint64) Step {
+	stored := h.steps.Get(stepKey(index))
+	entry, size := binary.Uvarint(stored)
+	if size <= 0 {
+		h.steps.draft.fail(fmt.Errorf("%w: undo step %d is missing", errDamaged, index))
+		return Step{}
+	}
+	label, rest := cutField(stored[size:])
+	swapped := slices.Clone(stored[:len(stored)-len(rest)])
+	for len(rest) > 0 {
+		var key, value []byte
+		key, rest = cutField(rest)
+		value, rest = cutField(rest)
+		swapped = appendField(appendField(swapped, key), h.records.Get(string(key)))
+		h.records.Put(string(key), slices.Clone(value))
+	}
+	h.steps.Put(stepKey(index), swapped)
+	return Step{Entry: entry, Label: string(label)}
+}
+
+func (h *History) forget(from, to uint64) {
+	for index := from; index < to; index++ {
+		h.steps.Put(stepKey(index), nil)
+	}
+}
+
+func (h *History) saveBounds() {
+	h.steps.Put(boundsKey, slices.Concat(number(h.oldest), number(h.next), number(h.end)))
+}
+
+func stepKey(index uint64) string {
+	return string(number(index))
+}
+
+func appendField(to, field []byte) []byte {
+	return append(binary.AppendUvarint(to, uint64(len(field))), field...)
+}
+
+func cutField(from []byte) (field, rest []byte) {
+	length, size := binary.Uvarint(from)
+	return from[size:][:length], from[size:][length:]
+}

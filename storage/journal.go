@@ -1,0 +1,125 @@
+package storage
+
+import (
+	"encoding/binary"
+	"fmt"
+	"iter"
+	"slices"
+)
+
+// All tables append to one journal, which keeps a commit's writes on few
+// pages. Each entry points to its table's previous one, and the position of
+// every pageSize-th is indexed, so a table is read without touching the rest.
+const pageSize = 256
+
+// head is where a table's journal ends.
+type head struct {
+	count    uint64
+	position uint64
+}
+
+func (tx *Tx) head(table TableID) (head, error) {
+	value, err := tx.get(headsBucket, table.key())
+	if value == nil {
+		return head{}, err
+	}
+	return head{binary.BigEndian.Uint64(value), binary.BigEndian.Uint64(value[8:])}, nil
+}
+
+func pageKey(table TableID, lastEntry uint64) []byte {
+	return binary.BigEndian.AppendUint64(table.key(), lastEntry)
+}
+
+// LastEntry returns the number of a table's latest entry. Numbers start at 1.
+func (tx *Tx) LastEntry(table TableID) (uint64, error) {
+	last, err := tx.head(table)
+	return last.count, err
+}
+
+// Append adds the entry numbered LastEntry + 1 to a table's journal.
+func (tx *Tx) Append(table TableID, entry []byte) error {
+	last, err := tx.head(table)
+	if err != nil {
+		return err
+	}
+	journal := tx.bolt.Bucket([]byte(journalBucket))
+	journal.FillPercent = 1 // Nothing is ever inserted behind the end.
+	position, err := journal.NextSequence()
+	if err != nil {
+		return err
+	}
+	if err := tx.put(journalBucket, number(position), append(number(last.position), entry...)); err != nil {
+		return err
+	}
+	count := last.count + 1
+	if count%pageSize == 0 {
+		if err := tx.put(pagesBucket, pageKey(table, count), number(position)); err != nil {
+			return err
+		}
+	}
+	return tx.put(headsBucket, table.key(), append(number(count), number(position)...))
+}
+
+// Page returns copies of a table's entries from number first on: at least one
+// if there is any, and at most a few hundred.
+func (tx *Tx) Page(table TableID, first uint64) ([][]byte, error) {
+	first = max(first, 1)
+	end, err := tx.head(table)
+	if err != nil {
+		return nil, err
+	}
+	if pageEnd := (first + pageSize - 1) / pageSize * pageSize; pageEnd < end.count {
+		position, err := tx.required(pagesBucket, pageKey(table, pageEnd))
+		if err != nil {
+			return nil, err
+		}
+		end = head{pageEnd, binary.BigEndian.Uint64(position)}
+	}
+
+	var entries [][]byte
+	for ; end.count >= first; end.count-- {
+		value, err := tx.required(journalBucket, number(end.position))
+		if err != nil {
+			return nil, err
+		}
+		entries = append(entries, slices.Clone(value[8:]))
+		end.position = binary.BigEndian.Uint64(value)
+	}
+	slices.Reverse(entries)
+	return entries, nil
+}
+
+func (tx *Tx) required(name bucket, key []byte) ([]byte, error) {
+	value, err := tx.get(name, key)
+	if value == nil && err == nil {
+		err = fmt.Errorf("%w: %s %x is missing", errDamaged, name, key)
+	}
+	return value, err
+}
+
+// Journal yields a table's entries from number first on. No transaction is
+// open while the loop's body runs.
+func (db *DB) Journal(table TableID, first uint64) iter.Seq2[[]byte, error] {
+	return func(yield func([]byte, error) bool) {
+		for next := max(first, 1); ; {
+			var page [][]byte
+			err := db.View(func(tx *Tx) (err error) {
+				page, err = tx.Page(table, next)
+				return err
+			})
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			if len(page) == 0 {
+				return
+			}
+			for _, entry := range page {
+				if !yield(entry, nil) {
+					return
+				}
+			}
+			next += uint64(len(page))
+		}
+	}
+}
