@@ -1,9 +1,6 @@
 package dice
 
-import (
-	"math/big"
-	"slices"
-)
+import "math/big"
 
 // negligible is the chance below which a chain of explosions is not followed.
 // Even MaxDice such chains stay far within an error of 1e-9.
@@ -191,77 +188,4 @@ func (c *calculator) selectExploded(p *Pool, first, later distribution) (distrib
 
 func binomial(n, k int) *big.Int {
 	return new(big.Int).Binomial(int64(n), int64(k))
-}
-
-// batch is a number of dice with the same distribution.
-type batch struct {
-	count int
-	die   distribution
-}
-
-// placement is a point in handing out values to dice, from the lowest up.
-type placement struct {
-	placed [4]int // of each batch
-	sum    int64  // of the kept dice among them
-}
-
-// selected is the distribution of a pool's total under keep and drop. Going
-// through the values in order, it decides how many dice show each; their ranks
-// are then known, and so is which of them are kept.
-func (c *calculator) selected(p *Pool, batches ...batch) (distribution, error) {
-	var values []int64
-	count, total := 0, big.NewInt(1)
-	for _, b := range batches {
-		count += b.count
-		total.Mul(total, new(big.Int).Exp(b.die.total, big.NewInt(int64(b.count)), nil))
-		for _, o := range b.die.outcomes {
-			values = append(values, o.value)
-		}
-	}
-	slices.Sort(values)
-	from, to := p.kept(count)
-
-	states := map[placement]*big.Int{{}: one}
-	for _, value := range slices.Compact(values) {
-		worth := p.worth(p.clamp(value))
-		for i, b := range batches {
-			weight := b.die.weightOf(value)
-			if b.count == 0 || weight.Sign() == 0 {
-				continue
-			}
-			// At a batch's highest value, all its dice that are left must show it.
-			last := value == b.die.outcomes[len(b.die.outcomes)-1].value
-			next := map[placement]*big.Int{}
-			for state, ways := range states {
-				left := b.count - state.placed[i]
-				if err := c.spend(3*(left+1), total); err != nil {
-					return distribution{}, err
-				}
-				rank := state.placed[0] + state.placed[1] + state.placed[2] + state.placed[3]
-				ways = new(big.Int).Set(ways)
-				for n := 0; n <= left; n++ {
-					if !last || n == left {
-						after := state
-						after.placed[i] += n
-						after.sum += worth * int64(max(0, min(rank+n, to)-max(rank, from)))
-						if next[after] == nil {
-							next[after] = new(big.Int)
-						}
-						next[after].Add(next[after], ways)
-					}
-					// From C(left, n)·weightⁿ to the same for n+1.
-					ways.Mul(ways, weight).Mul(ways, big.NewInt(int64(left-n))).Quo(ways, big.NewInt(int64(n+1)))
-				}
-			}
-			states = next
-		}
-	}
-
-	w := weights{}
-	for state, ways := range states {
-		if state.placed[0]+state.placed[1]+state.placed[2]+state.placed[3] == count {
-			w.add(state.sum, ways)
-		}
-	}
-	return w.over(total), nil
 }

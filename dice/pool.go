@@ -89,6 +89,11 @@ func (p *Pool) worth(value int64) int64 {
 	return count
 }
 
+// adds reports whether the dice can be shown as a sum.
+func (p *Pool) adds() bool {
+	return p.Success == nil && !p.Fate
+}
+
 // kept returns which of n dice, sorted from the lowest, survive the selects.
 func (p *Pool) kept(n int) (from, to int) {
 	from, to = 0, n

@@ -131,7 +131,11 @@ func (e Edge) show(p *presenter) {
 	e.Inner.show(p)
 }
 
-func (pool *Pool) show(p *presenter) {
+func (p *Pool) show(to *presenter) {
+	to.pool(p)
+}
+
+func (p *presenter) pool(pool *Pool) {
 	t := p.throws[0]
 	p.throws = p.throws[1:]
 	if p.detail == poolTotals {
@@ -154,11 +158,6 @@ func (pool *Pool) show(p *presenter) {
 		p.add("]")
 	}
 	p.label(pool.Label)
-}
-
-// adds reports whether the dice can be shown as a sum.
-func (p *Pool) adds() bool {
-	return p.Success == nil && !p.Fate
 }
 
 func (p *presenter) throw(t throw) {

@@ -45,7 +45,8 @@ func (g *grammar) pool() dice.Node {
 		g.fail("say how many sides, as in 2d6")
 	}
 
-	for g.modifier(pool) || g.spacedModifier(pool) {
+	for more := true; more; {
+		more = g.modifier(pool) || g.spacedModifier(pool)
 	}
 	pool.Label = g.label()
 	return pool
@@ -90,7 +91,8 @@ func (g *grammar) wordIsModifier() bool {
 		return false
 	}
 	trial, pool := grammar{scanner: g.scanner}, dice.Pool{Sides: 1}
-	for trial.modifier(&pool) {
+	for more := true; more; {
+		more = trial.modifier(&pool)
 	}
 	return trial.err == nil && trial.at > g.at && isDigit(trial.text[trial.at-1]) &&
 		trial.name() == "" && trial.peek() != '\''

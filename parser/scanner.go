@@ -2,6 +2,7 @@ package parser
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -41,11 +42,9 @@ func (s *scanner) take(token string) bool {
 func (s *scanner) takeSpaced(tokens ...string) bool {
 	start := s.at
 	s.skipSpaces()
-	for _, token := range tokens {
-		if s.take(token) {
-			s.skipSpaces()
-			return true
-		}
+	if slices.ContainsFunc(tokens, s.take) {
+		s.skipSpaces()
+		return true
 	}
 	s.at = start
 	return false

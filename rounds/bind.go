@@ -191,9 +191,11 @@ func (b *binder) choose(arg *Arg, s stretch, matches []Record) (reading, bool) {
 	case arg.Oldest && sameName:
 		matches = matches[:1]
 	case len(matches) > 1:
-		names := make([]string, len(matches))
-		for i, match := range matches {
-			names[i] = b.call.FullName(match)
+		names := Names(matches)
+		if arg.Among == nil || sameName {
+			for i, match := range matches {
+				names[i] = b.call.FullName(match)
+			}
 		}
 		b.fail(s.end, Refusef("%s could be %s. Say which.", parser.Quote(s.text), Some(names, "or")))
 		return reading{}, false

@@ -84,13 +84,14 @@ type Change struct {
 // Assign edits a sheet. It returns the fields that were assigned, and then any
 // that the game changed along with them.
 func (t *Table) Assign(r Record, values []parser.Assignment) ([]Change, error) {
-	type before struct{ value, public, veiled string }
+	type before struct {
+		value, public string
+		veiled        bool
+	}
 	fields := append(slices.Clip(t.KindOf(r).Fields), nameField())
 	olds := make([]before, len(fields))
 	for i, field := range fields {
-		if olds[i] = (before{value: field.Get(t, r), public: field.Public(t, r)}); field.Veil != nil {
-			olds[i].veiled = field.Veil(r)
-		}
+		olds[i] = before{field.Get(t, r), field.Public(t, r), field.Veiled(r)}
 	}
 	if err := t.assign(r, values, false); err != nil {
 		return nil, err
@@ -105,13 +106,13 @@ func (t *Table) Assign(r Record, values []parser.Assignment) ([]Change, error) {
 		edited := t.sheetEvent(SheetEdited, r)
 		edited.What, edited.Old, edited.New = field.Name, olds[i].value, field.Get(t, r)
 		change := Change{Field: field.Name, Old: olds[i].public, New: field.Public(t, r), Veiled: field.Veiled(r)}
-		if change.Veiled {
-			// Hiding a sheet must not announce the numbers one last time.
-			change.Old = olds[i].veiled
-		} else if assigned {
+		if change.Veiled && !olds[i].veiled {
+			change.Old = change.New // Hiding a sheet must not show its numbers one last time.
+		}
+		if !change.Veiled && assigned {
 			change.Asked = overruled(values, field.Name, edited.New)
 		}
-		if change.Veiled || olds[i].public != olds[i].value {
+		if change.Veiled || olds[i].veiled {
 			t.EmitTo(ToCMs, edited)
 		} else {
 			t.Emit(edited)

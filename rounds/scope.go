@@ -123,7 +123,7 @@ func unknownName(word string, scopes []*scope) error {
 			names = append(names, Names(s.among)...)
 		}
 	}
-	cause := parser.Quote(word) + " is no " + strings.Join(nouns, " and no ") + "."
+	cause := "No " + strings.Join(nouns, " or ") + " is called " + parser.Quote(word) + "."
 	if nearest, typos := parser.Nearest(word, names); typos == 1 {
 		return Refusef("%s Did you mean %s?", cause, nearest)
 	}

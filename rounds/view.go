@@ -3,7 +3,6 @@ package rounds
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 )
 
@@ -70,6 +69,8 @@ type Option struct {
 	// Command has no prefix, and may show arguments.
 	Command string `json:"command"`
 	Hint    string `json:"hint,omitempty"`
+	// General, if set, is the command as it is put to several whose details differ.
+	General string `json:"general,omitempty"`
 }
 
 // Due is a deadline that people should know of.
@@ -128,75 +129,4 @@ func (v View) Public() View {
 		v.Members[i].Gauges = gauges
 	}
 	return v
-}
-
-// Prompt says who acts next and what they can type.
-func (v View) Prompt() string {
-	var names, npcs []string
-	var options, npcOptions []Option
-	for _, a := range v.Awaited {
-		switch {
-		case a.Player == "":
-			npcs, npcOptions = append(npcs, a.Name), common(npcOptions, a.Options)
-			continue
-		case strings.EqualFold(a.Player, a.Name):
-			names = append(names, Bold(a.Name))
-		default:
-			// The nick is what makes a chat client ring.
-			names = append(names, Bold(a.Name)+" ("+a.Player+")")
-		}
-		options = common(options, a.Options)
-	}
-
-	var parts []string
-	if names != nil {
-		parts = append(parts, strings.Join(names, ", ")+": "+offer("!", options))
-	}
-	switch {
-	case len(npcs) == 1:
-		parts = append(parts, Bold("CM")+": "+offer("!as "+Typed(npcs[0])+" ", npcOptions))
-	case len(npcs) > 1:
-		parts = append(parts, Bold("CM")+", for "+Some(npcs, "and")+": "+offer("!as NAME ", npcOptions[:1]))
-	}
-	if v.Next != "" {
-		parts = append(parts, v.Next)
-	}
-	return strings.Join(parts, ". ")
-}
-
-// common returns the options that can be put to several people at once. One
-// whose arguments differ between them is cut down to its command.
-func common(so, next []Option) []Option {
-	if so == nil {
-		return next
-	}
-	var shared []Option
-	for _, option := range so {
-		name, _, _ := strings.Cut(option.Command, " ")
-		switch {
-		case slices.Contains(next, option):
-			shared = append(shared, option)
-		case slices.ContainsFunc(next, func(o Option) bool { return strings.HasPrefix(o.Command+" ", name+" ") }):
-			shared = append(shared, Option{Command: name})
-		}
-	}
-	return shared
-}
-
-func offer(prefix string, options []Option) string {
-	items := make([]string, len(options))
-	for i, option := range options {
-		if items[i] = prefix + option.Command; option.Hint != "" {
-			items[i] += " (" + option.Hint + ")"
-		}
-	}
-	return Series(items, "or")
-}
-
-// Typed returns a name as it should be typed in a command.
-func Typed(name string) string {
-	if strings.Contains(name, " ") {
-		return `"` + name + `"`
-	}
-	return name
 }

@@ -50,7 +50,7 @@ func create(path string, mode Mode) error {
 	if err != nil {
 		return err
 	}
-	defer os.Remove(draft.Name()) //nolint:errcheck // A stray draft is harmless.
+	defer os.Remove(draft.Name())
 	if err := draft.Close(); err != nil {
 		return err
 	}

@@ -86,7 +86,10 @@ func (t *Table) RunJSON(script io.Reader, out io.Writer) error {
 		if result == nil {
 			return nil
 		}
-		object := jsonResult{t.line, result.Status, append([]int{}, result.Faces...), []jsonReply{}}
+		object := jsonResult{t.line, result.Status, []int{}, []jsonReply{}}
+		for _, draw := range result.Draws {
+			object.Dice = append(object.Dice, draw.Face)
+		}
 		for _, reply := range result.Replies {
 			object.Replies = append(object.Replies, jsonReply{reply.To, plain(reply.Text)})
 		}

@@ -47,6 +47,7 @@ func (t *Table) do(line string) (*Result, error) {
 		t.speaker.Operator = match[1] == "@"
 		_, line, _ = strings.Cut(line, ">")
 	}
+	t.members[member{t.room, t.speaker.Nick}] = t.speaker
 	result, err := t.handle(chat.Message{Room: t.room, From: t.speaker, Text: line, BotNick: BotNick})
 	return &result, err
 }
@@ -78,10 +79,7 @@ func (t *Table) direct(line string) (*Result, error) {
 		if args != "" {
 			return nil, errors.New(":restart takes nothing after it")
 		}
-		if err := t.db.Close(); err != nil {
-			return nil, err
-		}
-		return nil, t.open()
+		return nil, t.restart()
 	}
 	if nearest, typos := parser.Nearest(name, directives); typos <= 2 {
 		return nil, fmt.Errorf("there is no directive %s; did you mean :%s?", parser.Quote(":"+name), nearest)

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"rollbot/chat"
+	"rollbot/internal/journal"
 	"rollbot/internal/referee"
 	"rollbot/parser"
 	"rollbot/storage"
@@ -34,6 +35,8 @@ type Options struct {
 	At time.Time
 	// User speaks, as an operator, until a line names someone.
 	User string
+	// Faces, if set, gives the dice that were not queued, in place of the stream.
+	Faces func(sides int) int
 }
 
 // Table is a local table.
@@ -46,8 +49,16 @@ type Table struct {
 	waited  time.Duration
 	room    chat.Room
 	speaker chat.User
+	// members are who has spoken where. They stand for a server's roster, which
+	// a restart does not clear.
+	members map[member]chat.User
 	queued  []queuedFace
 	line    int
+}
+
+type member struct {
+	room chat.Room
+	nick string
 }
 
 type queuedFace struct {
@@ -56,7 +67,7 @@ type queuedFace struct {
 
 // Open opens a table, and returns what the bot says on finding a fight there.
 func Open(options Options) (*Table, Result, error) {
-	t := &Table{options: options, room: roomNamed(firstRoom), speaker: referee.LocalUser(options.User)}
+	t := &Table{options: options, room: roomNamed(firstRoom), speaker: referee.LocalUser(options.User), members: map[member]chat.User{}}
 	t.speaker.Operator = true
 	t.options.Referee.Local, t.options.Referee.Script = true, t.nextFace
 	if options.DB == "" {
@@ -84,6 +95,19 @@ func (t *Table) open() (err error) {
 	t.db, err = storage.Open(t.options.DB, mode)
 	t.referee = referee.New(t.db, t.options.Referee)
 	return err
+}
+
+func (t *Table) restart() error {
+	if err := t.db.Close(); err != nil {
+		return err
+	}
+	if err := t.open(); err != nil {
+		return err
+	}
+	for member, user := range t.members {
+		t.referee.Follow(referee.Input{Network: Network, Event: chat.Present{Room: member.room, User: user}})
+	}
+	return nil
 }
 
 // Close closes the database, and deletes it if it is a throw-away one.
@@ -123,6 +147,9 @@ func roomNamed(name string) chat.Room {
 }
 
 func (t *Table) nextFace(sides int) (int, error) {
+	if len(t.queued) == 0 && t.options.Faces != nil {
+		return t.options.Faces(sides), nil
+	}
 	if len(t.queued) == 0 {
 		return 0, nil
 	}
@@ -147,9 +174,8 @@ const (
 
 // Result is what a chat line or a wait came to.
 type Result struct {
-	Status Status
-	// Faces are those of every die that was drawn, in order.
-	Faces   []int
+	Status  Status
+	Draws   []journal.Draw
 	Replies []chat.Reply
 }
 
@@ -168,7 +194,7 @@ func (t *Table) handle(events ...chat.Event) (Result, error) {
 func gather(outcomes []referee.Outcome) Result {
 	result := Result{Status: Chat}
 	for _, outcome := range outcomes {
-		result.Faces = append(result.Faces, outcome.Faces...)
+		result.Draws = append(result.Draws, outcome.Draws...)
 		result.Replies = append(result.Replies, outcome.Replies...)
 		switch {
 		case outcome.Refused:

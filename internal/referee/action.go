@@ -163,11 +163,8 @@ func (a *action) remember(label string) {
 
 // conclude journals the action, merges its draft and queues its replies.
 func (a *action) conclude(speech []rounds.Speech) {
-	outcome := Outcome{Network: a.room.network, Refused: a.entry.Refused, Replies: a.compose(speech)}
 	a.entry.Draws = a.dice.draws
-	for _, draw := range a.dice.draws {
-		outcome.Faces = append(outcome.Faces, draw.Face)
-	}
+	outcome := Outcome{Network: a.room.network, Refused: a.entry.Refused, Draws: a.entry.Draws, Replies: a.compose(speech)}
 	a.saveDice()
 	a.merge(a.book)
 	if a.entry.Number != 0 {

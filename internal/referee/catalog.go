@@ -131,3 +131,8 @@ func (c *catalog) unknown(body string, game *rounds.Game) (refusal rounds.Refusa
 	}
 	return rounds.Refusal("There is no command " + parser.Quote(name) + ". !help lists them."), false
 }
+
+// Commands returns all the commands that work in a game.
+func Commands(game *rounds.Game) []*rounds.Command {
+	return newCatalog(nil).of(game)
+}

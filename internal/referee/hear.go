@@ -3,6 +3,7 @@ package referee
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"rollbot/chat"
 	"rollbot/internal/journal"
@@ -135,10 +136,13 @@ func (a *action) refuse(cause error) {
 		a.options.Log.Error("command failed", "network", a.room.network, "room", a.room.key, "entry", a.entry.Number, "error", cause)
 		text = "Something went wrong on my side, and nothing was changed. Tell whoever runs the bot; its log has the cause."
 	}
+	if !strings.HasPrefix(text, a.user.Nick+" ") {
+		text = a.user.Nick + ": " + text
+	}
 	a.book = a.notebook()
 	a.settings = settingsNote(a.tableID).read(a.book)
 	a.dice.void()
 	a.entry.Refused, a.entry.Override, a.entry.Events = true, false, nil
 	a.entry.Struck, a.entry.Restored = nil, nil
-	a.conclude([]rounds.Speech{{Audience: rounds.ToRoom, Text: parser.Shorten(a.user.Nick+": "+text, lineWidth)}})
+	a.conclude([]rounds.Speech{{Audience: rounds.ToRoom, Text: parser.Shorten(text, lineWidth)}})
 }

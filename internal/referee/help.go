@@ -1,6 +1,7 @@
 package referee
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -105,7 +106,7 @@ func explainKind(kind *rounds.Kind) string {
 	var keys []string
 	for _, field := range kind.Fields {
 		if field.Set != nil {
-			keys = append(keys, field.Name+"="+rounds.Typed(field.Default))
+			keys = append(keys, field.Name+"="+cmp.Or(rounds.Typed(field.Default), "…"))
 		}
 	}
 	return rounds.Bold(kind.Name) + ": " + kind.Summary + " !new " + kind.Name + " NAME takes " + strings.Join(keys, " ")

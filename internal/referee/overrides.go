@@ -61,7 +61,7 @@ func (a *action) as(c *rounds.Call) error {
 		return rounds.Refusef("%s is no character. !list shows those there are.", puppets[0].Head().Name)
 	}
 
-	c.Sayf("(%s, for %s)", c.Who(), rounds.Some(rounds.Names(puppets), "and"))
+	c.Sayf("(By %s)", c.Who())
 	var refusals []error
 	var leftOut []string
 	reach := looksUp
@@ -85,7 +85,7 @@ func (a *action) as(c *rounds.Call) error {
 	case 0:
 	default:
 		cause, _, _ := strings.Cut(rounds.Sentence(refusals[0]), ". ")
-		c.Sayf("%s could not: %s.", rounds.Some(leftOut, "and"), strings.TrimSuffix(cause, "."))
+		c.Sayf("Not done for %s (%s).", rounds.Some(leftOut, "and"), strings.TrimSuffix(cause, "."))
 	}
 	return nil
 }

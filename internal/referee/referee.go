@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"rollbot/chat"
+	"rollbot/internal/journal"
 	"rollbot/rounds"
 	"rollbot/storage"
 )
@@ -71,8 +72,7 @@ type Input struct {
 type Outcome struct {
 	Network string
 	Refused bool
-	// Faces are those of every die that was drawn, in order.
-	Faces   []int
+	Draws   []journal.Draw
 	Replies []chat.Reply
 }
 
@@ -122,7 +122,7 @@ func (r *Referee) Handle(now time.Time, inputs ...Input) ([]Outcome, error) {
 }
 
 func (b *batch) handle(in Input) {
-	b.follow(in)
+	b.Follow(in)
 	switch event := in.Event.(type) {
 	case chat.Message:
 		b.hear(in.Network, event)
@@ -137,7 +137,7 @@ func (b *batch) handle(in Input) {
 // not reached still change who is where.
 func (b *batch) retract(unreached []Input) []Outcome {
 	for _, in := range unreached {
-		b.follow(in)
+		b.Follow(in)
 		if message, ok := in.Event.(chat.Message); ok && b.parse(message).Summons != 0 {
 			b.commanded = append(b.commanded, in)
 		}

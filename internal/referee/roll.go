@@ -12,7 +12,7 @@ const (
 	// rollWidth is two lines, less what breaking between them can cost.
 	rollWidth = 2*lineWidth - 40
 	// leastLeadWidth is kept for saying who rolled what, however many the totals.
-	leastLeadWidth = 130
+	leastLeadWidth = 100
 )
 
 var rollArg = &rounds.Arg{Name: "DICE", Form: rounds.Text, Optional: true}

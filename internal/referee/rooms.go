@@ -21,8 +21,8 @@ type room struct {
 	members map[string]chat.User // by exact nick
 }
 
-// follow keeps track of who is where.
-func (r *Referee) follow(in Input) {
+// Follow keeps track of who is where. Handle does that too.
+func (r *Referee) Follow(in Input) {
 	switch event := in.Event.(type) {
 	case chat.Entered:
 		r.enter(in.Network, event.Room)

@@ -57,7 +57,7 @@ func (r *round) planOptions(t *rounds.Table, f *fighter) []rounds.Option {
 		}
 	}
 
-	options := []rounds.Option{{Command: "attack" + whom(t, f) + optional(weapons)}}
+	options := []rounds.Option{{Command: "attack" + whom(t, f) + optional(weapons), General: "attack TARGET [POWER]"}}
 	if command, p := r.strikeOption(t, f, f.strongestFirst(t), false); p != nil {
 		options = append(options, rounds.Option{Command: command + " with " + p.Name})
 	}
@@ -100,7 +100,7 @@ func (r *round) rollOptions(t *rounds.Table, f *fighter) []rounds.Option {
 	if targets := turn.Plan.Targets; turn.Plan.Action != using && len(targets) == 1 {
 		needed = r.difficulty(p, targets[0])
 	}
-	hint := withChance(fmt.Sprintf("%s needs %d", p.Name, needed), rounds.Chance(normalRoll(t, f, hitRoll), needed))
+	hint := withChance(fmt.Sprintf("%s, needs %d", p.Name, needed), rounds.Chance(normalRoll(t, f, hitRoll), needed))
 	if turn.Plan.Action == striking {
 		hint += fmt.Sprintf("; %d disrupts", needed+disruptMargin)
 	}

@@ -94,6 +94,7 @@ func (rules) Step(t *rounds.Table) arena.Progress {
 		f := fighterOf(t, turn.Fighter)
 		f.Stamina = min(f.Stamina, f.cap(t))
 		if f.down() && !turn.Out {
+			t.Sayf("%s is %s.", f.Name, rounds.Bold("down"))
 			fall(t, f)
 		}
 	}

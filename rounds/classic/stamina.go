@@ -77,8 +77,8 @@ func (f *fighter) rest(t *rounds.Table) {
 	case f.Hidden:
 		t.Sayf("%s has rested.", f.Name)
 	case gain < restGain && f.Stamina < f.MaxStamina:
-		t.Sayf("%s has rested: +%d, to %s, all that wounds allow.", f.Name, gain, f.stamina())
+		t.Sayf("%s has rested: +%d stamina (%d, all that wounds allow).", f.Name, gain, f.Stamina)
 	default:
-		t.Sayf("%s has rested: +%d, to %s.", f.Name, gain, f.stamina())
+		t.Sayf("%s has rested: +%d stamina (%d/%d).", f.Name, gain, f.Stamina, f.MaxStamina)
 	}
 }

@@ -116,7 +116,7 @@ func fights(c *rounds.Call) bool {
 
 // FighterArg returns an argument that names those who have joined the fight.
 func FighterArg(arg rounds.Arg) *rounds.Arg {
-	arg.Noun = "fighter here"
+	arg.Noun = "fighter"
 	arg.Among = func(c *rounds.Call) []rounds.Record { return rounds.Records(Everyone(c.Table)) }
 	return &arg
 }

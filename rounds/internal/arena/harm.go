@@ -24,16 +24,16 @@ func (v Vitals[R]) Commands() []*rounds.Command {
 		Name: "damage", Aliases: []string{"dmg"}, Args: []*rounds.Arg{patientArg, amountArg}, CMOnly: true,
 		Summary:  "Deals damage.",
 		Examples: []string{"damage Bob 2d6"},
-		Run:      func(c *rounds.Call) error { return v.apply(c, "damage", "deals damage", v.Hurt) },
+		Run:      func(c *rounds.Call) error { return v.apply(c, "damage", v.Hurt) },
 	}, {
 		Name: "heal", Args: []*rounds.Arg{patientArg, amountArg}, CMOnly: true,
 		Summary:  "Restores health.",
 		Examples: []string{"heal Bob 5"},
-		Run:      func(c *rounds.Call) error { return v.apply(c, "healing", "heals", v.Heal) },
+		Run:      func(c *rounds.Call) error { return v.apply(c, "healing", v.Heal) },
 	}}
 }
 
-func (v Vitals[R]) apply(c *rounds.Call, purpose, verb string, change func(*rounds.Table, R, rounds.Roll)) error {
+func (v Vitals[R]) apply(c *rounds.Call, purpose string, change func(*rounds.Table, R, rounds.Roll)) error {
 	expr, err := parser.ParseDice(c.Text(amountArg), c.Macro)
 	if err != nil {
 		return err
@@ -53,7 +53,7 @@ func (v Vitals[R]) apply(c *rounds.Call, purpose, verb string, change func(*roun
 		}
 	}
 
-	c.Sayf("%s %s.", c.Who(), verb)
+	c.Sayf("(By %s)", c.Who())
 	for _, target := range targets {
 		amount, err := c.TryRoll(purpose, expr)
 		if err != nil {

@@ -44,13 +44,15 @@ func rollOff[R rounds.Record](t *rounds.Table, tied []R, sides int, throws *[]st
 func SortedTies[T any](items []T, compare func(a, b T) int) [][]T {
 	slices.SortStableFunc(items, compare)
 	var ties [][]T
-	for start, end := 0, 0; start < len(items); start = end {
-		for end = start + 1; end < len(items) && compare(items[start], items[end]) == 0; {
+	for len(items) > 0 {
+		end := 1
+		for end < len(items) && compare(items[0], items[end]) == 0 {
 			end++
 		}
-		if end-start > 1 {
-			ties = append(ties, items[start:end])
+		if end > 1 {
+			ties = append(ties, items[:end])
 		}
+		items = items[end:]
 	}
 	return ties
 }

@@ -1,0 +1,110 @@
+package main
+
+import (
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"syscall"
+	"testing"
+
+	"rollbot/chat"
+	"rollbot/internal/irctest"
+)
+
+// daemon starts rollbot as a process of its own.
+func daemon(t *testing.T, args ...string) *exec.Cmd {
+	t.Helper()
+	command := exec.CommandContext(t.Context(), "rollbot", append([]string{"serve"}, args...)...)
+	command.Stderr = t.Output()
+	if err := command.Start(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = command.Wait() })
+	return command
+}
+
+var promptAtEnd = regexp.MustCompile(`(Ann|Bob)(?:, Bob)?: !(attack|roll|dodge|counter)[^.]*$`)
+
+// duel is two players who have read nothing, and do as the prompts say.
+type duel struct {
+	players map[string]*irctest.Peer
+	watcher *irctest.Peer
+}
+
+// hear returns the bot's next line that prompts someone or ends the fight.
+func (d duel) hear() string {
+	for {
+		line := strings.ReplaceAll(d.watcher.Expect(`^:rollbot!\S+ PRIVMSG #arena :(.*)`)[1], chat.Bold, "")
+		if !strings.HasPrefix(line, "(Earlier)") && (promptAtEnd.MatchString(line) || strings.Contains(line, " wins ")) {
+			return line
+		}
+	}
+}
+
+// obey answers the prompt at the end of a line, and returns the next.
+func (d duel) obey(line string) string {
+	prompt := promptAtEnd.FindStringSubmatch(line)
+	command := prompt[2]
+	if command == "attack" && strings.Contains(prompt[0], "Blast") {
+		command += " with Blast"
+	}
+	// This is how WeeChat sends "//attack".
+	d.players[prompt[1]].Send("PRIVMSG #arena :/" + command)
+	return d.hear()
+}
+
+func TestAFightSurvivesSIGKILLOnARealServer(t *testing.T) {
+	t.Parallel()
+	address, db := irctest.NgIRCd(t), filepath.Join(t.TempDir(), "arena.db")
+	// The first in is the channel's operator.
+	cam := irctest.Dial(t, address, "Cam", "#arena")
+	d := duel{watcher: cam, players: map[string]*irctest.Peer{
+		"Ann": irctest.Dial(t, address, "Ann", "#arena"), "Bob": irctest.Dial(t, address, "Bob", "#arena"),
+	}}
+	flags := []string{"--irc", "irc://" + address, "--nick", "rollbot", "--join", "#arena", "--db", db}
+
+	bot := daemon(t, flags...)
+	cam.Expect(`^:rollbot!\S+ JOIN`)
+	d.players["Bob"].Send("PRIVMSG #arena :!undo")
+	cam.Expect("Bob: Only a CM")
+	// A long fight is no better a test, only a slower one.
+	cam.Send("PRIVMSG #arena :!rule fists_damage 12", "PRIVMSG #arena :!force 1 9 5 4")
+	cam.Expect("Cam forces")
+	d.players["Ann"].Send("PRIVMSG #arena :!fight Bob")
+	cam.Expect("to accept")
+	d.players["Bob"].Send("PRIVMSG #arena :!join")
+	line := d.hear()
+	for !strings.Contains(line, "!dodge") {
+		line = d.obey(line)
+	}
+
+	if err := bot.Process.Kill(); err != nil {
+		t.Fatal(err)
+	}
+	cam.Expect(`^:rollbot!\S+ QUIT`)
+	_ = bot.Wait()
+	bot = daemon(t, append(flags, "--no-throttle")...)
+	back := d.hear()
+	if before, after := promptAtEnd.FindString(line), promptAtEnd.FindString(back); before != after || !strings.Contains(after, "beat 9") {
+		t.Fatalf("it was killed at %q, and came back with %q", line, back)
+	}
+	for line = back; !strings.Contains(line, " wins "); {
+		line = d.obey(line)
+	}
+
+	if out, err := exec.CommandContext(t.Context(), "rollbot", "export", "--db", db).CombinedOutput(); err == nil || !strings.Contains(string(out), "in use") {
+		t.Errorf("exporting from a running daemon gave %v: %s", err, out)
+	}
+	if err := bot.Process.Signal(syscall.SIGTERM); err != nil {
+		t.Fatal(err)
+	}
+	cam.Expect(`^:rollbot!\S+ QUIT .*every fight is saved`)
+	if err := bot.Wait(); err != nil {
+		t.Errorf("SIGTERM gave %v", err)
+	}
+	log, err := exec.CommandContext(t.Context(), "rollbot", "export", "--db", db, "--format", "text").Output()
+	if err != nil || strings.Count(string(log), "Ann's Blast at Bob: 5+4 = 9") < 1 || !strings.Contains(string(log), line) {
+		t.Errorf("the export is %v:\n%s", err, log)
+	}
+}

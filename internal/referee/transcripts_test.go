@@ -1,0 +1,12 @@
+package referee_test
+
+import (
+	"testing"
+
+	"rollbot/internal/transcript"
+	"rollbot/rounds/classic"
+)
+
+func TestTranscripts(t *testing.T) {
+	transcript.Run(t, "testdata/*.play", classic.Game())
+}

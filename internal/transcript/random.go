@@ -1,0 +1,209 @@
+package transcript
+
+import (
+	"flag"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"rollbot/internal/play"
+	"rollbot/rounds"
+	"rollbot/storage"
+)
+
+// Random describes seeded random play of one game.
+type Random struct {
+	Game *rounds.Game
+	// SetUp is played first.
+	SetUp []string
+	// Lines are script lines, in which {a|b} stands for one of its choices,
+	// {word} for one of Words[word], and {awaited} for the first who is.
+	// A line that is listed twice is twice as likely, and one may hold several.
+	Lines []string
+	Words map[string][]string
+	// Unstick is a CM's lines, of which one must be accepted whenever Stuck,
+	// a //get, does not answer with one of Idle.
+	Unstick []string
+	Stuck   string
+	Idle    []string
+}
+
+var walks = flag.Int("walks", 40, "how many seeds to play in random play")
+
+// walkLength stays within the depth of undo.
+const walkLength = 150
+
+// Play checks, after every line, that the game's invariants hold, that a
+// refusal changed nothing, and that the fight can go on; and that undo and redo
+// restore the exact bytes. A seed fixes the lines and the dice.
+func (r Random) Play(t *testing.T) {
+	t.Helper()
+	accepted := map[string]int{}
+	for seed := range uint64(*walks) {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			w := r.begin(t, seed)
+			for range walkLength {
+				template := r.Lines[w.pick(len(r.Lines))]
+				ok := false
+				for line := range strings.SplitSeq(template, "\n") {
+					ok = w.step(w.expand(line))
+				}
+				if ok {
+					accepted[template]++
+				}
+			}
+		})
+	}
+	for _, template := range r.Lines {
+		if accepted[template] == 0 && !t.Failed() {
+			t.Errorf("never accepted, so it tests nothing: %s", template)
+		}
+	}
+}
+
+type walk struct {
+	Random
+	t      *testing.T
+	table  *play.Table
+	source *rand.Rand
+	log    []string
+}
+
+func (r Random) begin(t *testing.T, seed uint64) *walk {
+	t.Helper()
+	w := &walk{Random: r, t: t, source: rand.New(rand.NewPCG(seed, 0))}
+	faces := rand.New(rand.NewPCG(seed, 1))
+	w.table = open(t, func(sides int) int { return faces.IntN(sides) + 1 }, r.Game)
+	t.Cleanup(func() {
+		if t.Failed() {
+			t.Log(strings.Join(w.log, "\n"))
+		}
+	})
+	for _, line := range r.SetUp {
+		if result := w.do(line); result.Status == play.Refused {
+			t.Fatalf("the set-up was refused at %s", line)
+		}
+	}
+	return w
+}
+
+func (w *walk) pick(n int) int {
+	return w.source.IntN(n)
+}
+
+func (w *walk) expand(template string) string {
+	for {
+		before, rest, found := strings.Cut(template, "{")
+		if !found {
+			return template
+		}
+		inside, after, _ := strings.Cut(rest, "}")
+		choices, named := w.Words[inside]
+		if !named {
+			choices = strings.Split(inside, "|")
+		}
+		choice := choices[w.pick(len(choices))]
+		if inside == "awaited" {
+			choice, _, _ = strings.Cut(w.get("fight waiting"), ",")
+		}
+		template = before + choice + after
+	}
+}
+
+func (w *walk) do(line string) play.Result {
+	result, err := w.table.Do(line)
+	if err != nil {
+		w.t.Fatalf("%s: %v", line, err)
+	}
+	if result == nil {
+		return play.Result{Status: play.OK}
+	}
+	w.log = append(append(w.log, line), w.table.Log(*result)...)
+	return *result
+}
+
+func (w *walk) get(subject string) string {
+	result, err := w.table.Do("<Checker> !get " + subject)
+	if err != nil {
+		w.t.Fatal(err)
+	}
+	_, value, _ := strings.Cut(result.Replies[0].Text, " = ")
+	return value
+}
+
+// step plays a line, and reports whether it was accepted.
+func (w *walk) step(line string) bool {
+	before := w.state()
+	result := w.do(line)
+	after := w.state()
+	if err := w.table.Check(); err != nil {
+		w.t.Fatalf("%s: %v", line, err)
+	}
+	switch {
+	case result.Status == play.Refused:
+		if len(result.Replies) != 1 || len(result.Draws) > 0 || !before.equal(after) {
+			w.t.Fatalf("%s: the refusal took %d lines, drew %d dice or changed something", line, len(result.Replies), len(result.Draws))
+		}
+	case strings.HasPrefix(line, ":") || strings.Contains(line, "!rule") || strings.Contains(line, "!undo") || strings.Contains(line, "!redo"):
+	case after.undo > before.undo && w.pick(4) == 0:
+		w.travel("undo", before)
+		w.travel("redo", after)
+	case after.undo == before.undo && !maps.Equal(before.records, after.records):
+		w.t.Fatalf("%s: changed the game, but cannot be undone", line)
+	}
+	if w.pick(10) == 0 {
+		w.needWayOn()
+	}
+	return result.Status == play.OK
+}
+
+func (w *walk) travel(command string, want state) {
+	w.do("<@Cam> !" + command)
+	if got := w.state(); !maps.Equal(got.records, want.records) {
+		w.t.Fatalf("%s gave\n%v\nwant\n%v", command, got.records, want.records)
+	}
+}
+
+func (w *walk) needWayOn() {
+	if w.Stuck == "" || slices.Contains(w.Idle, w.get(w.Stuck)) {
+		return
+	}
+	if !slices.ContainsFunc(w.Unstick, func(line string) bool { return w.do(line).Status == play.OK }) {
+		w.t.Fatalf("stuck: none of %q is accepted", w.Unstick)
+	}
+}
+
+// state is all that is stored of a game at the first table.
+type state struct {
+	records, notes map[string]string
+	undo, redo     int
+}
+
+func (s state) equal(other state) bool {
+	return maps.Equal(s.records, other.records) && maps.Equal(s.notes, other.notes) && s.undo == other.undo && s.redo == other.redo
+}
+
+func (w *walk) state() state {
+	s := state{records: map[string]string{}, notes: map[string]string{}}
+	err := w.table.DB().View(func(tx *storage.Tx) error {
+		const table = 1
+		draft := tx.Draft()
+		for key, value := range draft.Records(table, w.Game.Name).Scan("") {
+			s.records[key] = string(value)
+		}
+		for _, space := range []string{"table", "game:" + w.Game.Name} {
+			for key, value := range draft.Notes(table, space).Scan("") {
+				s.notes[fmt.Sprint(space, "/", key)] = string(value)
+			}
+		}
+		s.undo, s.redo = draft.History(table, w.Game.Name).Depth()
+		return draft.Err()
+	})
+	if err != nil {
+		w.t.Fatal(err)
+	}
+	return s
+}

@@ -1,0 +1,105 @@
+package classic_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"rollbot/internal/play"
+	"rollbot/internal/transcript"
+	"rollbot/rounds/classic"
+)
+
+func TestTranscripts(t *testing.T) {
+	transcript.Run(t, "testdata/*.play", classic.Game())
+}
+
+func TestRandomPlay(t *testing.T) {
+	moves := []string{
+		"<{awaited}> !attack {fighter} {power} {|move}",
+		"<{awaited}> !attack {fighter} Blast",
+		"<{awaited}> !roll",
+		"<{awaited}> !roll",
+		"<{awaited}> !{dodge|take|counter|counter Jab}",
+		"<{awaited}> !{defend|rest|pass|hold|use Mend|use Mend on Bob}",
+		"<{player}> !first-strike {fighter} {|Jab|Blink}",
+		"<{Ann|Bob}> !{hold|release Cy}",
+		"<@Cam> !as {awaited} {roll|take|attack Ann|attack all Wave}",
+	}
+	transcript.Random{
+		Game: classic.Game(),
+		SetUp: []string{
+			"<Ann> !fight", "<Ann> !join", "<Bob> !join", "<Cy> !join red",
+			"<@Cam> !new npc Orc count=2 hp=8 hidden=yes",
+			"<@Cam> !new power Blink speed=instant cost=1 for=Ann", "<@Cam> !new power Blink speed=instant for=Bob",
+			"<@Cam> !new power Mend heal=1d6 speed=2 for=Cy", "<@Cam> !new power Blast speed=5 cost=2 for=Orc*",
+			"<Ann> !begin",
+		},
+		Words: map[string][]string{
+			"player":  {"Ann", "Bob", "Cy", "Dee"},
+			"fighter": {"Ann", "Bob", "Cy", "Ann", "Bob", "Dee", "Orc1", "Orc2"},
+			"power":   {"", "Jab", "Blast", "Wave", "Blink"},
+		},
+		Lines: append(slices.Repeat(moves, 5),
+			"<{player}> !{fight|fight Bob|spar}", "<{player}> !join {|red}", "<{player}> !join", "<@Cam> !begin",
+			"<Ann> !hold Blink\n<@Cam> !skip\n<Ann> !release {fighter}",
+			"<@Cam> !end\n<Ann> !recover\n<Bob> !recover\n<Ann> !fight\n<Ann> !join\n<Bob> !join\n<{player}> !join\n<Ann> !begin",
+			"<{player}> !{leave|recover|recover|away|next|skip|status|end}",
+			"<{player}> !auto {roll|dodge|counter|attack|off|off}",
+			"<@Cam> !add {Orc*|Ann|Bob}", "<@Cam> !{kick|skip|skip} {fighter}", "<@Cam> !as Orc* auto {attack|attack off}",
+			"<@Cam> !{damage|heal|heal} {fighter} {3|2d6|30}",
+			"<@Cam> !set {fighter} {hp=0|hp=9|stamina=0|team=red|team=none|player=Dee|maxhp=5}",
+			"<@Cam> !set {fighter}.{Jab|Blast|Blink} {speed=0|speed=9|speed=instant|cost=9|accuracy=area|damage=1/(1d2-1)}",
+			"<@Cam> !delete {Dee|Orc2|Ann.Blink|Bob.Blast|Cy.Jab}",
+			"<@Cam> !mod {fighter} {hit|dodge|counter|initiative}={+4|-4}",
+			"<@Cam> !effect {fighter} Dazed rounds={0|1|2} hit=-1",
+			"<@Cam> !{undo|undo 3|redo|pause|resume|force 6 6 9}",
+			"<@Cam> !rule {stamina_cap health|stamina_cap none|defend_dodges off|skip_after 5m|skip_after off}",
+			":wait {1m|4m|2h}", ":restart",
+		),
+		Stuck: "fight phase", Idle: []string{"none", "joining"}, Unstick: []string{"<@Cam> !skip", "<Dee> !next"},
+	}.Play(t)
+}
+
+// The server's pace, about a line a second, is what players wait for.
+func TestFourAgainstSixCostsFewLines(t *testing.T) {
+	table := transcript.Open(t, classic.Game())
+	lines := 0
+	say := func(line string) play.Result {
+		result, err := table.Do(line)
+		if err != nil || result.Status != play.OK {
+			t.Fatalf("%s: %v %v", line, result, err)
+		}
+		lines += len(result.Replies)
+		return *result
+	}
+	get := func(subject string) string {
+		lines--
+		_, value, _ := strings.Cut(say("<@Cam> !get " + subject).Replies[0].Text, " = ")
+		return value
+	}
+	for _, line := range []string{
+		"<Ann> !fight", "<Ann> !join", "<Bob> !join", "<Cy> !join", "<Dee> !join",
+		"<@Cam> !new npc Goblin count=6 hp=500 auto=attack", "<@Cam> !new power Bite speed=2 for=Goblin*", "<@Cam> !add Goblin*",
+	} {
+		say(line)
+	}
+	for _, name := range []string{"Ann", "Bob", "Cy", "Dee"} {
+		say("<@Cam> !set " + name + " maxhp=500 hp=500 maxstamina=50 stamina=50")
+	}
+
+	lines = 0
+	say("<Ann> !begin")
+	for get("fight round") != "11" {
+		awaited, _, _ := strings.Cut(get("fight waiting"), ",")
+		if get("fight phase") == "declare" {
+			say("<" + awaited + "> !attack Goblin1 with Jab")
+		} else {
+			say("<" + awaited + "> !roll")
+		}
+	}
+	t.Logf("%.1f lines a round", float64(lines)/10)
+	if lines > 150 {
+		t.Errorf("ten rounds took %d lines, want 150 at most", lines)
+	}
+}
