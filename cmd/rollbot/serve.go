@@ -21,6 +21,7 @@ type serveCommand struct {
 	IRC        string   `name:"irc" placeholder:"URL" help:"The server: ircs://HOST[:PORT], or irc://HOST[:PORT] for no TLS."`
 	Nick       string   `placeholder:"NICK" help:"The bot's nick (default: rollbot)."`
 	Join       []string `placeholder:"ROOM" help:"The rooms to sit in, as in '#a,#b'."`
+	Admin      []string `placeholder:"WHO" help:"A CM in every room: account:NAME, or nick!user@host with * for any part."`
 	DB         string   `name:"db" placeholder:"FILE" help:"The database (default: rollbot.db)."`
 	Config     string   `placeholder:"FILE" help:"A config file. The other flags override it."`
 	NoThrottle bool     `help:"Turn off pacing and the per-person limit, for a server of your own."`
@@ -65,8 +66,8 @@ func (s *serveCommand) override(c *config.Config) (err error) {
 		return errors.New("say where to serve: --irc ircs://HOST --join '#room', or a --config file with a network")
 	case len(c.IRC) == 0:
 		c.IRC = append(c.IRC, config.DefaultIRC())
-	case len(c.IRC) > 1 && (s.IRC != "" || s.Nick != "" || s.Join != nil):
-		return errors.New("--irc, --nick and --join are for one network, and the config has several")
+	case len(c.IRC) > 1 && (s.IRC != "" || s.Nick != "" || s.Join != nil || s.Admin != nil):
+		return errors.New("--irc, --nick, --join and --admin are for one network, and the config has several")
 	}
 
 	network := &c.IRC[0]
@@ -79,17 +80,27 @@ func (s *serveCommand) override(c *config.Config) (err error) {
 	if err := irc.CheckNick(network.Nick); err != nil {
 		return fmt.Errorf("--nick: %w", err)
 	}
-	if s.Join != nil {
-		network.Rooms = nil
+	if err := overrideList(&network.Rooms, s.Join, irc.CheckRoom); err != nil {
+		return fmt.Errorf("--join: %w", err)
 	}
-	for _, room := range s.Join {
-		network.Rooms = append(network.Rooms, strings.TrimSpace(room))
-		if err := irc.CheckRoom(strings.TrimSpace(room)); err != nil {
-			return fmt.Errorf("--join: %w", err)
-		}
+	if err := overrideList(&network.Admins, s.Admin, irc.CheckAdmin); err != nil {
+		return fmt.Errorf("--admin: %w", err)
 	}
 	if network.Rooms == nil {
 		return errors.New("say which rooms to sit in: --join '#room', in quotes")
+	}
+	return nil
+}
+
+func overrideList(list *[]string, flag []string, check func(string) error) error {
+	for i := range flag {
+		flag[i] = strings.TrimSpace(flag[i])
+		if err := check(flag[i]); err != nil {
+			return err
+		}
+	}
+	if flag != nil {
+		*list = flag
 	}
 	return nil
 }

@@ -83,6 +83,8 @@ func syntaxError(name, text string, err error) error {
 	switch {
 	case strings.ContainsAny(line, "“”‘’"):
 		hint = `; use plain quotes (") in place of curly ones`
+	case strings.HasPrefix(line, "```"):
+		hint = "; this line is Markdown, so delete it"
 	case strings.ContainsAny(line, "\u00a0\u200b"):
 		hint = "; the line holds a non-breaking or zero-width space, so type it again"
 	case match == nil || strings.Contains(cause, "already"):

@@ -49,10 +49,15 @@ func (a *action) roll(c *rounds.Call) error {
 		note = " (free roll: it does not count in the fight)"
 	}
 	shown, err := a.freeRoll(c, request, rollWidth-len(a.heading())-len(note))
-	if err == nil {
-		c.Sayf("%s%s", shown, note)
+	if err != nil {
+		return err
 	}
-	return err
+	if note != "" && request.Bare && request.Remark == "" {
+		// They most likely thought that it was their turn.
+		note += ". " + a.game.View(c.Table).Prompt()
+	}
+	c.Sayf("%s%s", shown, note)
+	return nil
 }
 
 // freeRoll rolls dice that no game asked for, and tells of it in width bytes.
