@@ -31,6 +31,9 @@ type User struct {
 	Identity string
 	// Operator is set for those who run the room, or the bot.
 	Operator bool
+	// Unprivileged is set for a relay and for those who speak through it, who
+	// can never be CMs.
+	Unprivileged bool
 }
 
 // Bold is put on both sides of text to be stressed. Transports translate it.
@@ -46,8 +49,7 @@ type Reply struct {
 	Receipt Delivered
 }
 
-// Event is something that happened on a network: Message, Entered, Exited,
-// Present, Absent, Renamed or Delivered.
+// Event is something that happened on a network. The types below are all there are.
 type Event interface {
 	event()
 }
@@ -57,8 +59,26 @@ type Message struct {
 	Room Room
 	From User
 	Text string
+	// Action is set for "/me", whose Text is what follows the nick.
+	Action bool
 	// BotNick is what the bot was called at the time.
 	BotNick string
+}
+
+// Rolled says that the network itself rolled dice for someone.
+type Rolled struct {
+	Room  Room
+	From  User
+	Sides int
+	Faces []int
+	// Adoptable is set if the faces may stand for a roll that a game awaits.
+	Adoptable bool
+}
+
+// Invited says that the bot has taken an invitation, and should come back to
+// the room in later runs.
+type Invited struct {
+	Room Room
 }
 
 // Entered says that the bot is now in a room.
@@ -86,6 +106,9 @@ type Absent struct {
 // Renamed says that one person has a new nick or identity.
 type Renamed struct {
 	From, To User
+	// Login is set when To is an account that they have just logged in to. If
+	// it is already someone's, they become that person.
+	Login bool
 }
 
 // Delivered says that a room has had its replies up to a journal entry.
@@ -95,6 +118,8 @@ type Delivered struct {
 }
 
 func (Message) event()   {}
+func (Rolled) event()    {}
+func (Invited) event()   {}
 func (Entered) event()   {}
 func (Exited) event()    {}
 func (Present) event()   {}
