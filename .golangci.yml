@@ -34,6 +34,7 @@ linters:
         printf:
           funcs:
             - (*rollbot/rounds.Table).Sayf
+            - (*rollbot/rounds.Table).Narrate
     thelper:
       test: {name: false}
       tb: {name: false}
@@ -65,15 +66,15 @@ linters:
         games:
           files: ["**/rounds/*.go", "**/rounds/**/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/rounds/internal/]
+          allow: [rollbot/dice$, rollbot/parser$, rollbot/powers$, rollbot/rounds$, rollbot/rounds/internal/]
           deny:
             - {pkg: rollbot/, desc: "a game knows no storage, no chat and no other game"}
             - {pkg: os, desc: games are pure}
             - {pkg: net, desc: games are pure}
         readers:
-          files: ["**/internal/referee/*.go", "**/internal/recap/*.go", "**/internal/journal/*.go", "!$test"]
+          files: ["**/internal/referee/*.go", "**/internal/recap/*.go", "**/internal/board/*.go", "**/internal/control/*.go", "**/internal/journal/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/storage$, rollbot/internal/journal$]
+          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/powers$, rollbot/storage$, rollbot/internal/journal$, rollbot/internal/recap$]
           deny: [{pkg: rollbot/, desc: the referee and the readers name no game and no network}]
         config:
           files: ["**/internal/config/*.go", "!$test"]

@@ -79,6 +79,8 @@ type Rolled struct {
 // the room in later runs.
 type Invited struct {
 	Room Room
+	// Revoked takes the invitation back.
+	Revoked bool
 }
 
 // Entered says that the bot is now in a room.

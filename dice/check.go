@@ -25,15 +25,23 @@ type checker struct {
 // Check finds the faults that do not depend on the faces, so that they can be
 // refused before any die is drawn.
 func (e Expr) Check() error {
-	if e.Repeats > MaxRepeats {
-		return fmt.Errorf("%d repeats are too many; the most is %d", e.Repeats, MaxRepeats)
-	}
-	c := checker{chain: MaxDice}
-	if _, err := e.Root.span(&c); err != nil {
-		return err
-	}
-	if c.dice*max(e.Repeats, 1) > MaxDice {
-		return errTooManyDice
+	return CheckTogether(e)
+}
+
+// CheckTogether is Check for expressions that share one budget of dice.
+func CheckTogether(exprs ...Expr) error {
+	dice := 0
+	for _, e := range exprs {
+		if e.Repeats > MaxRepeats {
+			return fmt.Errorf("%d repeats are too many; the most is %d", e.Repeats, MaxRepeats)
+		}
+		c := checker{chain: MaxDice}
+		if _, err := e.Root.span(&c); err != nil {
+			return err
+		}
+		if dice += c.dice * max(e.Repeats, 1); dice > MaxDice {
+			return errTooManyDice
+		}
 	}
 	return nil
 }

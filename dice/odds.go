@@ -95,3 +95,28 @@ func (o Odds) Spread() float64 {
 	}
 	return math.Sqrt(variance)
 }
+
+// Histogram divides the totals from low to high into at most bars ranges of
+// equal width, and returns the chance of each.
+func (o Odds) Histogram(low, high int64, bars int) []float64 {
+	span := uint64(high - low) // It may not fit an int64.
+	width := span/uint64(bars) + 1
+	chances := make([]float64, span/width+1)
+	for _, outcome := range o.distribution.outcomes {
+		if low <= outcome.value && outcome.value <= high {
+			chances[uint64(outcome.value-low)/width] += ratio(outcome.weight, o.distribution.total)
+		}
+	}
+	return chances
+}
+
+// Quantile returns the lowest total that a share of all rolls do not exceed.
+func (o Odds) Quantile(share float64) int64 {
+	for _, outcome := range o.distribution.outcomes {
+		if share -= ratio(outcome.weight, o.distribution.total); share <= 0 {
+			return outcome.value
+		}
+	}
+	_, high := o.Range()
+	return high
+}

@@ -6,12 +6,23 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"fmt"
+	"math/big"
 )
 
 // Source gives the faces of dice.
 type Source interface {
 	// Draw returns a face from 1 to sides.
 	Draw(sides int) int
+}
+
+// System is the operating system's randomness, which nobody can recompute.
+var System Source = systemDice{}
+
+type systemDice struct{}
+
+func (systemDice) Draw(sides int) int {
+	face, _ := rand.Int(rand.Reader, big.NewInt(int64(sides))) // The reader never fails.
+	return int(face.Int64()) + 1
 }
 
 // Seed is the secret from which a Stream's faces follow.

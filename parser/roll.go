@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"rollbot/dice"
 )
@@ -69,6 +71,19 @@ func ParseDice(text string, macros Macros) (dice.Expr, error) {
 		return dice.Expr{}, errTooLong
 	}
 	return g.expr, nil
+}
+
+// CheckMacroName refuses a name that a roll would read as something else.
+func CheckMacroName(name string) error {
+	const longest = 30
+	g := grammar{scanner: scanner{text: name}}
+	switch {
+	case name == "" || g.name() != name || isDigit(g.peek()) || utf8.RuneCountInString(name) > longest:
+		return fmt.Errorf("%s cannot name a macro; use one word of at most %d letters and digits, as in axe", Quote(name), longest)
+	case g.startsDice() || g.wordIsModifier() || slices.Contains([]string{"adv", "dis", "vs", "none"}, Fold(name)):
+		return fmt.Errorf("%s already means something in dice; choose another name", Quote(name))
+	}
+	return nil
 }
 
 var (

@@ -1,5 +1,10 @@
 package rounds
 
+import (
+	"fmt"
+	"strings"
+)
+
 // EventKind names a kind of fact. The names are stored, so they never change,
 // and a reader passes over those it does not know. A game may add its own.
 type EventKind string
@@ -16,20 +21,32 @@ const (
 	FightEnded  EventKind = "fight.ended"
 	RoundBegan  EventKind = "round.began"
 	RoundEnded  EventKind = "round.ended"
+	WeekEnded   EventKind = "week.ended"
 
-	Rolled     EventKind = "rolled"
-	Initiative EventKind = "initiative"
-	Attacked   EventKind = "attacked"
-	Reacted    EventKind = "reacted"
-	Damaged    EventKind = "damaged"
-	Healed     EventKind = "healed"
-	Fell       EventKind = "fell"
+	SceneStarted  EventKind = "scene.started"
+	ScenePaused   EventKind = "scene.paused"
+	SceneResumed  EventKind = "scene.resumed"
+	SceneEnded    EventKind = "scene.ended"
+	SceneDeleted  EventKind = "scene.deleted"
+	SeedAnnounced EventKind = "seed.announced"
+	SeedRevealed  EventKind = "seed.revealed"
+
+	Rolled         EventKind = "rolled"
+	RolledInSecret EventKind = "rolled.secret"
+	Initiative     EventKind = "initiative"
+	Attacked       EventKind = "attacked"
+	Reacted        EventKind = "reacted"
+	Damaged        EventKind = "damaged"
+	Healed         EventKind = "healed"
+	Fell           EventKind = "fell"
 )
 
 // Event is a fact for the journal. Recaps are made from events alone.
 type Event struct {
 	Kind     EventKind `json:"kind"`
 	Audience Audience  `json:"audience"`
+	// Fight says which one the event is of, in a game that has several at once.
+	Fight int `json:"fight,omitempty"`
 	// Actor is whom the event is about, and Targets are what they acted on.
 	Actor   Ref   `json:"actor,omitzero"`
 	Targets []Ref `json:"targets,omitempty"`
@@ -43,8 +60,11 @@ type Event struct {
 	Outcome string `json:"outcome,omitempty"`
 	Amount  int    `json:"amount,omitempty"`
 	// Old and New are values as a person would type them.
-	Old  string `json:"old,omitempty"`
-	New  string `json:"new,omitempty"`
+	Old string `json:"old,omitempty"`
+	New string `json:"new,omitempty"`
+	// Text tells the event in a sentence or two, with no prompt, so that a
+	// reader can print a kind that it does not know.
+	Text string `json:"text,omitempty"`
 	View *View  `json:"view,omitempty"`
 }
 
@@ -57,6 +77,14 @@ type Ref struct {
 // Emit records a fact that the room may know.
 func (t *Table) Emit(e Event) {
 	t.EmitTo(ToRoom, e)
+}
+
+// Narrate says a sentence, and records the event with that as its Text.
+func (t *Table) Narrate(e Event, format string, args ...any) {
+	text := fmt.Sprintf(format, args...)
+	t.Sayf("%s", text)
+	e.Text = strings.ReplaceAll(text, BoldMark, "")
+	t.Emit(e)
 }
 
 // EmitTo records a fact for any audience. A view that goes to the room is

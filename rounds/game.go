@@ -43,9 +43,9 @@ type Engine interface {
 	// ClaimRoll is offered each roll. It reports whether the game awaited it,
 	// and has made it; if not, the roll is a free one.
 	ClaimRoll(*Call, parser.Roll) (bool, error)
-	// Fight returns the number of the open fight, or 0, and whether a free
-	// roll could now be mistaken for one that counts.
-	Fight(*Table) (number int, live bool)
+	// Fights returns the numbers of the open fights, and whether a free roll
+	// could now be mistaken for one that counts.
+	Fights(*Table) (open []int, live bool)
 	// Heard precedes each command.
 	Heard(*Call)
 	// RestartClocks follows an undo or a lost connection.

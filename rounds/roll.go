@@ -31,17 +31,23 @@ func (r Roll) Value() int {
 
 type purposeful struct {
 	host    Host
+	roller  PersonID
 	purpose string
 }
 
 func (p purposeful) Draw(sides int) int {
-	return p.host.Draw(p.purpose, sides)
+	return p.host.Draw(p.roller, p.purpose, sides)
 }
 
 // TryRoll rolls dice that were typed for this command, on a budget of their
 // own. It fails only on faces that divide by zero, overflow or never settle.
-func (t *Table) TryRoll(purpose string, expr dice.Expr) (Roll, error) {
-	rolled, err := expr.Roll(purposeful{t.Host, purpose}, dice.MaxDice)
+// by is the sheet whose roll it is, or nil.
+func (t *Table) TryRoll(by Record, purpose string, expr dice.Expr) (Roll, error) {
+	source := purposeful{host: t.Host, purpose: purpose}
+	if by != nil {
+		source.roller = t.Root(by).Player
+	}
+	rolled, err := expr.Roll(source, dice.MaxDice)
 	if err != nil {
 		return Roll{}, fmt.Errorf("%s: %w", parser.Quote(expr.String()), err)
 	}
@@ -50,8 +56,8 @@ func (t *Table) TryRoll(purpose string, expr dice.Expr) (Roll, error) {
 
 // Roll rolls dice from a sheet or a rule. If they fail they count 0, with a
 // notice, since a refusal would leave the fight stuck on them.
-func (t *Table) Roll(purpose string, expr dice.Expr) Roll {
-	roll, err := t.TryRoll(purpose, expr)
+func (t *Table) Roll(by Record, purpose string, expr dice.Expr) Roll {
+	roll, err := t.TryRoll(by, purpose, expr)
 	if err != nil {
 		t.Sayf("The %s dice count 0 (%s).", purpose, err)
 		return Roll{Dice: expr.String(), Working: "0"}

@@ -111,11 +111,16 @@ var (
 
 // When gives a coming time as what remains of it, and in the table's zone.
 func (t *Table) When(at time.Time) string {
-	left, layout := max(at.Sub(t.Now), 0), "15:04 MST"
-	if left >= time.Hour {
-		left, layout = left.Round(time.Minute), "Mon 2 Jan 15:04 MST"
+	left := max(at.Sub(t.Now), 0)
+	if left < time.Hour {
+		return fmt.Sprintf("in %s (%s)", parser.FormatDuration(left), at.In(timezone.In(t)).Format("15:04 MST"))
 	}
-	return fmt.Sprintf("in %s (%s)", parser.FormatDuration(left), at.In(timezone.In(t)).Format(layout))
+	return fmt.Sprintf("in %s (%s)", parser.FormatDuration(left.Round(time.Minute)), t.Clock(at))
+}
+
+// Clock gives a time in the table's zone.
+func (t *Table) Clock(at time.Time) string {
+	return at.In(timezone.In(t)).Format("Mon 2 Jan 15:04 MST")
 }
 
 // IsUsual reports whether a roll is of exactly the table's usual dice.

@@ -20,8 +20,9 @@ type Store interface {
 
 // Host is what the referee lends a game for one command.
 type Host interface {
-	// Draw returns a face from 1 to sides, and journals it with its purpose.
-	Draw(purpose string, sides int) int
+	// Draw returns a face from 1 to sides, and journals it with its purpose and
+	// whose luck it is.
+	Draw(roller PersonID, purpose string, sides int) int
 	// RuleValue returns the value of a house rule at this table.
 	RuleValue(*Rule) string
 	// Nick returns what a person was last called.
@@ -32,6 +33,13 @@ type Host interface {
 	NextFight() int
 	// Macro returns the dice that the speaker has saved under a folded name.
 	Macro(name string) (string, bool)
+	// Notify keeps a sentence for a person who is not in the room, to be told
+	// in private when they are next seen.
+	Notify(PersonID, string)
+	// Later runs slow work once the command is saved, away from the tables, and
+	// says its result. The work must not touch the Table. Later refuses if
+	// earlier work is not done.
+	Later(Audience, func() (string, error)) error
 }
 
 // Env is what a Table is made from.

@@ -12,18 +12,9 @@ import (
 
 	"rollbot/internal/config"
 	"rollbot/internal/referee"
-	"rollbot/rounds"
-	"rollbot/rounds/classic"
 )
 
 //go:generate go test . -run TestReference -update
-
-// games returns what a table can run. The first is the default.
-func games() []*rounds.Game {
-	return []*rounds.Game{
-		classic.Game(),
-	}
-}
 
 type commands struct {
 	Play   playCommand   `cmd:"" help:"Play at a local table, from a prompt, a script or a pipe."`
@@ -60,7 +51,7 @@ func loadConfig(path string) (config.Config, error) {
 
 func refereeOptions(c config.Config) referee.Options {
 	return referee.Options{
-		Games: games(), Prefixes: c.Prefixes, Rules: c.Rules,
+		Games: games(), Prefixes: c.Prefixes, Rules: c.Rules, Packs: c.Packs,
 		Log: slog.New(slog.NewTextHandler(os.Stderr, nil)),
 	}
 }

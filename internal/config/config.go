@@ -21,12 +21,15 @@ type Config struct {
 	Prefixes []string
 	// Rules are normalized house rules, by name.
 	Rules map[string]string
+	// Packs is the folder of packs for //load, if there is one.
+	Packs string
+	Web   Web
 	IRC   []irc.Config
 }
 
 // Default returns the config of a bot that has no file.
 func Default() Config {
-	return Config{DB: "rollbot.db", Prefixes: []string{"!", "//", "/"}, Rules: map[string]string{}}
+	return Config{DB: "rollbot.db", Prefixes: []string{"!", "//", "/"}, Rules: map[string]string{}, Web: defaultWeb()}
 }
 
 // Load reads a config file, and reports all its faults at once. rules are the
@@ -70,8 +73,13 @@ func (l *loader) topKeys() []key {
 			l.config.DB = l.path(path)
 			return nil
 		}),
+		text("packs", func(path string) error {
+			l.config.Packs = l.path(path)
+			return nil
+		}),
 		list("prefixes", &l.config.Prefixes, checkPrefix),
 		{"rules", func(n *document.Node) error { return l.table(n, l.ruleKeys()) }},
+		{"web", func(n *document.Node) error { return l.table(n, webKeys(&l.config.Web)) }},
 		{"irc", l.network},
 	}
 }

@@ -80,6 +80,7 @@ func (l *loader) unknown(n *document.Node, keys []key) error {
 	}{
 		{"at the top, before any section", l.topKeys()},
 		{"under [rules]", l.ruleKeys()},
+		{"under [web]", webKeys(&Web{})},
 		{"under [[irc]]", l.ircKeys(&irc.Config{})},
 	}
 	for _, home := range homes {

@@ -26,7 +26,7 @@ type Entry struct {
 	Override  bool            `json:"override,omitempty"`
 	Refused   bool            `json:"refused,omitempty"`
 
-	// Line is what was typed. It is Secret if it may give hidden health away.
+	// Line is what was typed; of talk with inline dice, only the dice. It is Secret if it may give hidden health away.
 	Line   string `json:"line,omitempty"`
 	Secret bool   `json:"secret,omitempty"`
 	Label  string `json:"label,omitempty"`
@@ -49,10 +49,13 @@ const (
 	Fair Source = "fair"
 	// Void faces are from the stream too, but their command was refused.
 	Void Source = "void"
-	// Secret faces are from the operating system, and only for the CMs to see.
+	// Secret faces are from the operating system, since a revealed seed would
+	// give away those of the stream.
 	Secret Source = "secret"
 	// Forced faces were chosen by a CM.
 	Forced Source = "forced"
+	// Adopted faces were rolled by the chat network itself.
+	Adopted Source = "adopted"
 	// Scripted faces were queued in a script.
 	Scripted Source = "scripted"
 )
@@ -63,6 +66,10 @@ type Draw struct {
 	Face    int    `json:"face"`
 	Purpose string `json:"for"`
 	Source  Source `json:"source"`
+	// Person is whose roll it was, if anybody's.
+	Person rounds.PersonID `json:"person,omitempty"`
+	// Private faces are only for the roller and the CMs to see.
+	Private bool `json:"private,omitempty"`
 	// Seed counts the table's seeds from 1, and Number that seed's draws from 0.
 	// Seed is 0 for a face that is not from the stream.
 	Seed   int    `json:"seed,omitempty"`

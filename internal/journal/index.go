@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"rollbot/dice"
 	"rollbot/storage"
 )
 
@@ -20,12 +21,12 @@ type Fight struct {
 
 // Index is the table of contents of one table's journal.
 type Index struct {
-	space *storage.Space
+	space, talk *storage.Space
 }
 
 // IndexOf returns a table's index within a draft.
 func IndexOf(draft *storage.Draft, table storage.TableID) Index {
-	return Index{draft.Notes(table, "journal")}
+	return Index{draft.Notes(table, "journal"), draft.Notes(table, "talk")}
 }
 
 // Room returns the room's name as its network spells it.
@@ -43,30 +44,70 @@ const fightPrefix = "fight/"
 // MarkFight records that a fight was open, or closed, as of an entry. Undo
 // can reopen a fight, so either may happen more than once.
 func (x Index) MarkFight(number int, open bool, entry *Entry) error {
-	key := fmt.Sprintf("%s%09d", fightPrefix, number)
 	fight := Fight{Number: number, Game: entry.Game, Opened: entry.Time, First: entry.Number}
-	if data := x.space.Get(key); data != nil {
-		if err := json.Unmarshal(data, &fight); err != nil {
-			return err
-		}
+	if err := get(x.space, numbered(fightPrefix, number), &fight); err != nil {
+		return err
 	}
 	if fight.Last = entry.Number; open {
 		fight.Last = 0
 	}
-	data, err := json.Marshal(fight)
-	x.space.Put(key, data)
-	return err
+	return put(x.space, numbered(fightPrefix, number), fight)
 }
 
 // Fights lists the table's fights, from the first.
 func (x Index) Fights() ([]Fight, error) {
-	var fights []Fight
-	for _, data := range x.space.Scan(fightPrefix) {
-		var fight Fight
-		if err := json.Unmarshal(data, &fight); err != nil {
+	return list[Fight](x.space, fightPrefix)
+}
+
+// Seed is one that a table no longer draws from, and has published.
+type Seed struct {
+	// Number counts the table's seeds from 1.
+	Number int       `json:"number"`
+	Seed   dice.Seed `json:"seed"`
+	// Draws is how many were made from it.
+	Draws uint64 `json:"draws"`
+	// Revealed is the entry that published it.
+	Revealed uint64 `json:"revealed"`
+}
+
+const seedPrefix = "seed/"
+
+// AddSeed records a seed that has been published.
+func (x Index) AddSeed(seed Seed) error {
+	return put(x.space, numbered(seedPrefix, seed.Number), seed)
+}
+
+// Seeds lists the published seeds, from the first.
+func (x Index) Seeds() ([]Seed, error) {
+	return list[Seed](x.space, seedPrefix)
+}
+
+func numbered(prefix string, number int) string {
+	return fmt.Sprintf("%s%09d", prefix, number)
+}
+
+// get leaves record as it is if there is none under key.
+func get[T any](space *storage.Space, key string, record *T) error {
+	if data := space.Get(key); data != nil {
+		return json.Unmarshal(data, record)
+	}
+	return nil
+}
+
+func put[T any](space *storage.Space, key string, record T) error {
+	data, err := json.Marshal(record)
+	space.Put(key, data)
+	return err
+}
+
+func list[T any](space *storage.Space, prefix string) ([]T, error) {
+	var records []T
+	for _, data := range space.Scan(prefix) {
+		var record T
+		if err := json.Unmarshal(data, &record); err != nil {
 			return nil, err
 		}
-		fights = append(fights, fight)
+		records = append(records, record)
 	}
-	return fights, nil
+	return records, nil
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"slices"
 	"time"
 
 	"rollbot/chat"
@@ -21,6 +22,10 @@ type settings struct {
 	Ignored []rounds.PersonID `json:"ignored,omitempty"`
 	// Fights counts those ever opened, in all games.
 	Fights int `json:"fights,omitempty"`
+	// Scenes counts those ever started. Only the last can be open.
+	Scenes int `json:"scenes,omitempty"`
+	// Recording is set while a scene is open and not paused.
+	Recording bool `json:"recording,omitempty"`
 }
 
 func settingsNote(table storage.TableID) note[settings] {
@@ -53,11 +58,12 @@ type action struct {
 
 	game  *rounds.Game
 	table *rounds.Table
-	// fight is the one that was open beforehand.
-	fight  int
+	// fights are those that were open beforehand.
+	fights []int
 	effect effect
 	dice   drawer
 	entry  journal.Entry
+	job    *job
 }
 
 // begin starts an action on a draft of its own.
@@ -127,7 +133,7 @@ func (a *action) play(handler func() error) error {
 			return fmt.Errorf("%w: %w", errFault, err)
 		}
 		a.entry.Number = last + 1
-		a.fight, _ = a.game.Fight(a.table)
+		a.fights, _ = a.game.Fights(a.table)
 		if err := handler(); err != nil {
 			return err
 		}
@@ -136,21 +142,23 @@ func (a *action) play(handler func() error) error {
 		}
 		if a.effect != looksUp {
 			a.schedule()
-			a.indexFight()
+			a.indexFights()
 		}
 		a.entry.Events = a.table.Events()
 		return a.table.Save()
 	})
 }
 
-func (a *action) indexFight() {
-	index := journal.IndexOf(a.book.draft, a.tableID)
-	now, _ := a.game.Fight(a.table)
-	if now != a.fight && a.fight != 0 {
-		a.book.fail("fight", index.MarkFight(a.fight, false, &a.entry))
-	}
-	if now != a.fight && now != 0 {
-		a.book.fail("fight", index.MarkFight(now, true, &a.entry))
+func (a *action) index() journal.Index {
+	return journal.IndexOf(a.book.draft, a.tableID)
+}
+
+func (a *action) indexFights() {
+	now, _ := a.game.Fights(a.table)
+	for _, fight := range slices.Concat(a.fights, now) {
+		if open := slices.Contains(now, fight); open != slices.Contains(a.fights, fight) {
+			a.book.fail("fight", a.index().MarkFight(fight, open, &a.entry))
+		}
 	}
 }
 
@@ -169,6 +177,9 @@ func (a *action) conclude(speech []rounds.Speech) {
 	a.merge(a.book)
 	if a.entry.Number != 0 {
 		a.fail(journal.Append(a.tx, &a.entry))
+	}
+	if a.job != nil && !a.entry.Refused {
+		a.jobs = append(a.jobs, a.job)
 	}
 	a.wrote = true
 	a.outcomes = append(a.outcomes, outcome)

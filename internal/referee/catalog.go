@@ -19,10 +19,10 @@ type catalog struct {
 }
 
 func newCatalog(games []*rounds.Game) *catalog {
-	anywhere := slices.Concat(diceCommands(), helpCommands())
+	anywhere := slices.Concat(diceCommands(), oddsCommands(), macroCommands(), helpCommands())
 	c := &catalog{
 		games:     games,
-		general:   slices.Concat(anywhere, lookupCommands(), sheetCommands(), tableCommands(), overrideCommands()),
+		general:   slices.Concat(anywhere, fairnessCommands(), lookupCommands(), sheetCommands(), sceneCommands(), tableCommands(), overrideCommands()),
 		private:   map[*rounds.Command]bool{},
 		spellings: map[*rounds.Game]map[string]*rounds.Command{},
 	}
@@ -76,7 +76,8 @@ type request struct {
 func (c *catalog) find(body string, game *rounds.Game) (request, bool) {
 	name, args := parser.CutCommand(body)
 	if second, rest := parser.CutCommand(args); second != "" {
-		if command := c.spellings[game][name+" "+second]; command != nil {
+		// "roll combat" is a command, and "roll combat skill" a roll with a remark.
+		if command := c.spellings[game][name+" "+second]; command != nil && (rest == "" || command.Args != nil || c.spellings[game][name] == nil) {
 			return request{game: game, command: command, args: rest}, true
 		}
 	}

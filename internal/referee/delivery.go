@@ -71,10 +71,13 @@ func (a *action) greeting() []chat.Reply {
 	if overflowed {
 		lines, sentences = nil, []string{"More happened than I could say before I lost touch; it is all in the journal."}
 	}
-	if a.fight != 0 {
+	if a.fights != nil {
 		sentences = append(sentences, "I am back.")
 	}
-	if a.fight != 0 || overflowed {
+	if a.settings.Recording && !a.options.Local {
+		sentences = append(sentences, a.respell(a.recordingNotice()))
+	}
+	if a.fights != nil || overflowed {
 		for _, sentence := range status(a.table) {
 			sentences = append(sentences, a.respell(sentence))
 		}

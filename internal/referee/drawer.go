@@ -5,6 +5,7 @@ import (
 
 	"rollbot/dice"
 	"rollbot/internal/journal"
+	"rollbot/rounds"
 	"rollbot/storage"
 )
 
@@ -28,7 +29,9 @@ type drawer struct {
 	state        *diceState
 	stream       *dice.Stream
 	forcedBefore []int
-	draws        []journal.Draw
+	// adopted are the network's faces for the roll that is being made.
+	adopted []journal.Draw
+	draws   []journal.Draw
 }
 
 func (a *action) diceState() *diceState {
@@ -49,28 +52,49 @@ func (a *action) saveDice() {
 	}
 }
 
-// Draw implements rounds.Host. A game's die takes a forced face if there is one.
-func (a *action) Draw(purpose string, sides int) int {
+// Draw implements rounds.Host. A game's die takes a forced face if there is
+// one, and then one that the network rolled for it.
+func (a *action) Draw(roller rounds.PersonID, purpose string, sides int) int {
+	draw := journal.Draw{Sides: sides, Purpose: purpose, Person: roller}
+	if adopted := a.dice.adopted; len(adopted) > 0 && adopted[0].Sides == sides {
+		draw.Face, draw.Source, a.dice.adopted = adopted[0].Face, journal.Adopted, adopted[1:]
+	}
 	for state := a.diceState(); len(state.Forced) > 0; {
 		face := state.Forced[0]
 		state.Forced = state.Forced[1:]
 		if face <= sides {
-			return a.record(journal.Draw{Sides: sides, Face: face, Purpose: purpose, Source: journal.Forced})
+			draw.Face, draw.Source = face, journal.Forced
+			break
 		}
 		a.table.Sayf("The forced %d does not fit a d%d, and is dropped.", face, sides)
 	}
-	return a.drawUnforced(purpose, sides)
+	return a.draw(draw)
 }
 
-func (a *action) drawUnforced(purpose string, sides int) int {
-	if face := a.scripted(sides); face != 0 {
-		return a.record(journal.Draw{Sides: sides, Face: face, Purpose: purpose, Source: journal.Scripted})
+// freeDice is the source of a roll that no game asked for.
+func (a *action) freeDice(private bool) dice.Source {
+	return sourceFunc(func(sides int) int {
+		return a.draw(journal.Draw{Sides: sides, Purpose: "roll", Person: a.speaker, Private: private})
+	})
+}
+
+// draw journals a die, and gives it a face if it has none yet.
+func (a *action) draw(draw journal.Draw) int {
+	if draw.Face == 0 {
+		draw.Face, draw.Source = a.scripted(draw.Sides), journal.Scripted
 	}
-	state := a.diceState()
-	draw := journal.Draw{Sides: sides, Purpose: purpose, Source: journal.Fair, Seed: state.SeedNumber, Number: state.Next}
-	draw.Face = a.dice.stream.Draw(sides)
-	state.Next = a.dice.stream.Next()
-	return a.record(draw)
+	switch {
+	case draw.Face != 0:
+	case draw.Private:
+		draw.Face, draw.Source = dice.System.Draw(draw.Sides), journal.Secret
+	default:
+		state := a.diceState()
+		draw.Source, draw.Seed, draw.Number = journal.Fair, state.SeedNumber, state.Next
+		draw.Face = a.dice.stream.Draw(draw.Sides)
+		state.Next = a.dice.stream.Next()
+	}
+	a.dice.draws = append(a.dice.draws, draw)
+	return draw.Face
 }
 
 func (a *action) scripted(sides int) int {
@@ -80,11 +104,6 @@ func (a *action) scripted(sides int) int {
 	face, err := a.options.Script(sides)
 	a.fail(err)
 	return face
-}
-
-func (a *action) record(draw journal.Draw) int {
-	a.dice.draws = append(a.dice.draws, draw)
-	return draw.Face
 }
 
 // void keeps the stream's draws of a refused command spent. Otherwise

@@ -2,7 +2,6 @@ package referee
 
 import (
 	"errors"
-	"slices"
 	"strings"
 
 	"rollbot/chat"
@@ -16,6 +15,9 @@ import (
 const maxLineBytes = 2000
 
 func (r *Referee) parse(message chat.Message) parser.Line {
+	if message.Action {
+		return parser.Line{}
+	}
 	line := parser.ParseLine(parser.Clean(message.Text), r.options.Prefixes, message.BotNick)
 	if message.Room.Key == "" && line.Body != "" {
 		line.Summons = parser.ByName
@@ -23,36 +25,53 @@ func (r *Referee) parse(message chat.Message) parser.Line {
 	return line
 }
 
-// hear is the way of a command: parse, identify, run, journal.
-func (b *batch) hear(network string, message chat.Message) {
-	line := b.parse(message)
-	if line.Summons == parser.NotCalled {
-		return
-	}
-	room := roomID{network, message.Room.Key}
-	table, err := b.tx.FindTable(network, room.key)
+// at starts an action for a user in a room, which may have no table yet.
+func (b *batch) at(network string, room chat.Room, user chat.User) *action {
+	table, err := b.tx.FindTable(network, room.Key)
 	b.fail(err)
+	a := b.begin(roomID{network, room.Key}, table, b.now)
+	a.user = user
+	return a
+}
 
-	a := b.begin(room, table, b.now)
-	request, answered := b.commands.resolve(line, a.current())
-	if !answered {
+// hear sorts a message into a command, talk with dice in it, or just talk.
+func (b *batch) hear(network string, message chat.Message) {
+	a := b.at(network, message.Room, message.From)
+	if a.ignores(a.user) {
 		return
 	}
-	a.user, a.botNick = message.From, message.BotNick
-	if !a.isCM(known(a.book, network, a.user)) && slices.Contains(a.settings.Ignored, known(a.book, network, a.user)) {
+	a.botNick = message.BotNick
+	a.deliverNotices()
+
+	text, line := parser.Clean(message.Text), b.parse(message)
+	request, answered := request{game: a.current()}, false
+	if line.Summons != parser.NotCalled {
+		request, answered = b.commands.resolve(line, a.current())
+	}
+	inline := a.inlineDice(text, request)
+	switch {
+	case inline != "":
+		a.recordTalk(text, message.Action)
+		request.command, request.args, request.refusal = inlineCommand, inline, nil
+		text, line.Label = inline, ""
+	case !answered:
+		a.recordTalk(text, message.Action)
 		return
 	}
 	if a.user.Identity == "" {
 		a.turnAway()
 		return
 	}
-	b.commanded = append(b.commanded, Input{network, message})
-	a.seat(message.Room)
-	a.entry.Person, a.entry.Nick = a.speaker, a.user.Nick
-	a.entry.Line, a.entry.Label = parser.Shorten(parser.Clean(message.Text), maxLineBytes), line.Label
+	b.commanded = append(b.commanded, Input{Network: network, Event: message})
+	a.entry.Line, a.entry.Label = parser.Shorten(text, maxLineBytes), line.Label
+	a.obey(message.Room, request)
+}
 
+// obey is the way of a command: identify, run, journal.
+func (a *action) obey(room chat.Room, request request) {
+	a.seat(room)
 	a.open(request.game)
-	err = a.play(func() error { return a.perform(request, len(message.Text)) })
+	err := a.play(func() error { return a.perform(request) })
 	switch {
 	case a.throttled(err != nil):
 	case err != nil:
@@ -77,22 +96,19 @@ func (a *action) seat(room chat.Room) {
 	a.speaker = identify(book, a.room.network, a.user)
 	setNick(book, a.speaker, a.user.Nick)
 	a.merge(book)
+	a.entry.Person, a.entry.Nick = a.speaker, a.user.Nick
 }
 
-func (a *action) isCM(person rounds.PersonID) bool {
-	return a.user.Operator || slices.Contains(a.settings.CMs, person)
-}
-
-func (a *action) perform(request request, size int) error {
-	if size > maxLineBytes {
+func (a *action) perform(request request) error {
+	if len(request.args)+len(a.entry.Label) > maxLineBytes {
 		return rounds.Refusef("That line is too long to read. Keep it under %d bytes.", maxLineBytes)
 	}
-	call := &rounds.Call{Table: a.table, CM: a.isCM(a.speaker)}
+	call := &rounds.Call{Table: a.table, CM: a.isCM(a.user)}
 	a.game.Heard(call)
 	if err := a.invoke(call, request); err != nil {
 		return err
 	}
-	a.entry.Override = call.Override
+	a.entry.Override = call.Override && (a.effect != looksUp || call.As != nil)
 	if character := call.Character(); character != nil {
 		a.entry.Character = character.Head().Ref()
 	}
@@ -108,13 +124,14 @@ func (a *action) invoke(call *rounds.Call, request request) error {
 	switch {
 	case request.refusal != nil:
 		return request.refusal
-	case a.room.private() && !a.commands.private[command]:
+	case a.room.private() && !a.commands.private[command] && command != inlineCommand:
 		return rounds.Refusef("!%s belongs in a room. In private I know %s.", command.Name, a.commands.privateNames())
 	case command.CMOnly:
 		if err := override(call, "!"+command.Name); err != nil {
 			return err
 		}
-	case command.Lookup:
+	}
+	if command.Lookup {
 		a.effect = looksUp
 	}
 	return call.Invoke(command, request.args)

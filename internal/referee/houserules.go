@@ -11,7 +11,7 @@ import (
 )
 
 func tableRules() []*rounds.Rule {
-	return append(slices.Clone(rounds.CommonRules), sheetsLocked.Rule)
+	return append(slices.Clone(rounds.CommonRules), inlineRolls.Rule, scoreRule.Rule, sheetsLocked.Rule)
 }
 
 // Rules returns every house rule that a table with these games can have.

@@ -45,7 +45,7 @@ func overrideCommands() []*rounds.Command {
 }
 
 // forNobody are the commands that make no sense within //as.
-var forNobody = []string{"as", "be", "undo", "redo", "game", "rule", "cm", "force", "ignore", "unignore"}
+var forNobody = []string{"as", "be", "undo", "redo", "game", "rule", "cm", "force", "ignore", "unignore", "macro", "scene", "fair", "load"}
 
 func (a *action) as(c *rounds.Call) error {
 	puppets := c.Sheets(puppetArg)
@@ -148,10 +148,11 @@ func (a *action) travel(c *rounds.Call, verb string, depth int, step func() stor
 		taken := step()
 		entries[i], labels[i] = taken.Entry, taken.Label
 	}
+	a.strikeNotices(entries, verb == "undo")
 	a.effect = arranges
 	a.game.RestartClocks(c.Table)
 	c.Sayf("%s %ses %s.", c.Who(), verb, rounds.Some(labels, "and"))
-	if fight, _ := a.game.Fight(c.Table); fight == 0 {
+	if open, _ := a.game.Fights(c.Table); open == nil {
 		return entries, nil
 	}
 	return entries, sayStatus(c)

@@ -74,7 +74,9 @@ func (b *batch) saveRename(r rename) {
 	book := b.notebook()
 	defer b.merge(book)
 	id := known(book, r.network, r.From)
-	if id != 0 && r.From.Identity != r.To.Identity {
+	// One who logs in to an account that is already somebody's becomes them.
+	taken := r.Login && known(book, r.network, r.To) != 0
+	if id != 0 && r.From.Identity != r.To.Identity && !taken {
 		from := identityNote(r.network, r.From.Identity)
 		if rest := slices.DeleteFunc(from.read(book), func(p rounds.PersonID) bool { return p == id }); len(rest) > 0 {
 			from.write(book, rest)
@@ -122,7 +124,7 @@ func (a *action) cmNicks() []string {
 	var nicks []string
 	if room := a.rooms[a.room]; room != nil {
 		for _, user := range room.members {
-			if user.Operator || slices.Contains(a.settings.CMs, known(a.book, a.room.network, user)) {
+			if a.isCM(user) {
 				nicks = append(nicks, user.Nick)
 			}
 		}
@@ -134,4 +136,13 @@ func (a *action) cmNicks() []string {
 	}
 	slices.Sort(nicks)
 	return slices.CompactFunc(nicks, strings.EqualFold)
+}
+
+func (a *action) isCM(user chat.User) bool {
+	return !user.Unprivileged && (user.Operator || a.settings.CMs != nil && slices.Contains(a.settings.CMs, known(a.book, a.room.network, user)))
+}
+
+// ignores reports whether a CM has had the bot stop hearing a user.
+func (a *action) ignores(user chat.User) bool {
+	return a.settings.Ignored != nil && !a.isCM(user) && slices.Contains(a.settings.Ignored, known(a.book, a.room.network, user))
 }

@@ -24,6 +24,8 @@ type Options struct {
 	Prefixes []string
 	// Rules are normalized house rules for the tables that set none.
 	Rules map[string]string
+	// Packs is the folder of packs for //load, if there is one.
+	Packs string
 	// Throttle turns on the per-person limit.
 	Throttle bool
 	// Local is for a table with no server: every nick is a person in every
@@ -48,6 +50,9 @@ type Referee struct {
 	// delivered and renames wait to be saved.
 	delivered map[roomID]uint64
 	renames   []rename
+	// busy holds the askers whose slow work is not done, and started that work.
+	busy    map[asker]bool
+	started []*job
 }
 
 // New returns a referee for a database.
@@ -58,7 +63,7 @@ func New(db *storage.DB, options Options) *Referee {
 	return &Referee{
 		options: options, db: db,
 		commands: newCatalog(options.Games), rules: Rules(options.Games),
-		rooms: map[roomID]*room{}, delivered: map[roomID]uint64{},
+		rooms: map[roomID]*room{}, delivered: map[roomID]uint64{}, busy: map[asker]bool{},
 	}
 }
 
@@ -66,6 +71,8 @@ func New(db *storage.DB, options Options) *Referee {
 type Input struct {
 	Network string
 	Event   chat.Event
+	// done is set in place of Event when slow work comes back.
+	done *job
 }
 
 // Outcome is what came of an input or a deadline that had anything to say.
@@ -84,6 +91,7 @@ type batch struct {
 	outcomes []Outcome
 	// commanded are the messages that will have to be retracted if the commit fails.
 	commanded []Input
+	jobs      []*job
 	wrote     bool
 	// err, once set, abandons the transaction.
 	err error
@@ -118,18 +126,38 @@ func (r *Referee) Handle(now time.Time, inputs ...Input) ([]Outcome, error) {
 	if b.wrote || len(inputs) == 0 {
 		clear(r.delivered)
 	}
-	return b.outcomes, nil
+	for _, job := range b.jobs {
+		r.busy[job.asker] = true
+	}
+	r.started = append(r.started, b.jobs...)
+	if !r.options.Local {
+		return b.outcomes, nil
+	}
+	// With no server there is nobody else to keep waiting.
+	answers, err := r.finishJobs(now)
+	return append(b.outcomes, answers...), err
 }
 
 func (b *batch) handle(in Input) {
+	arrived := b.isArrival(in)
 	b.Follow(in)
+	if in.done != nil {
+		b.answer(in.done)
+	}
 	switch event := in.Event.(type) {
 	case chat.Message:
 		b.hear(in.Network, event)
+	case chat.Rolled:
+		b.hearHostRoll(in.Network, event)
 	case chat.Entered:
+		b.rooms[roomID{in.Network, event.Room.Key}].entered = b.now
 		b.comeBack(roomID{in.Network, event.Room.Key})
+	case chat.Present:
+		b.at(in.Network, event.Room, event.User).see(arrived)
 	case chat.Renamed:
 		b.saveRename(rename{in.Network, event})
+	case chat.Invited:
+		b.saveInvitation(in.Network, event)
 	}
 }
 

@@ -59,7 +59,7 @@ func (b *bench) post(events ...chat.Event) (replies []chat.Reply) {
 	b.t.Helper()
 	inputs := make([]Input, len(events))
 	for i, event := range events {
-		inputs[i] = Input{"net", event}
+		inputs[i] = Input{Network: "net", Event: event}
 	}
 	outcomes, err := b.Handle(b.clock, inputs...)
 	if err != nil {
@@ -280,7 +280,7 @@ func TestAPanicCostsOnlyItsCommand(t *testing.T) {
 func TestAFailedCommitAnnouncesNothingAsDone(t *testing.T) {
 	broken := errors.New("broken")
 	b := newBench(t, Options{Script: func(int) (int, error) { return 0, broken }})
-	outcomes, err := b.Handle(b.clock, Input{"net", said(ann, "!fight")}, Input{"net", said(ann, "!roll")}, Input{"net", said(bob, "!join")})
+	outcomes, err := b.Handle(b.clock, Input{Network: "net", Event: said(ann, "!fight")}, Input{Network: "net", Event: said(ann, "!roll")}, Input{Network: "net", Event: said(bob, "!join")})
 	if !errors.Is(err, broken) || len(outcomes) != 3 {
 		t.Fatalf("got %v and %+v", err, outcomes)
 	}

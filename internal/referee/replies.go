@@ -1,6 +1,7 @@
 package referee
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -32,7 +33,7 @@ func (a *action) compose(speech []rounds.Speech) []chat.Reply {
 		if sentences != nil && replies == nil && !a.entry.Refused {
 			sentences[0] = a.heading() + sentences[0]
 		}
-		if audience == rounds.ToRoom && a.room.private() {
+		if a.room.private() {
 			audience = rounds.ToSpeaker
 		}
 		for _, line := range pack(sentences) {
@@ -65,7 +66,7 @@ func (a *action) roomName() string {
 	if room := a.rooms[a.room]; room != nil {
 		return room.name
 	}
-	return journal.IndexOf(a.book.draft, a.tableID).Room()
+	return a.index().Room()
 }
 
 func (a *action) receipt(entry uint64) chat.Delivered {
@@ -102,17 +103,18 @@ func (a *action) respell(sentence string) string {
 	if slices.Contains(a.options.Prefixes, "!") {
 		prefix = "!"
 	}
-	if prefix == "!" && a.game == a.current() {
+	game := cmp.Or(a.game, a.current())
+	if prefix == "!" && game == a.current() {
 		return sentence
 	}
 	return spokenCommand.ReplaceAllStringFunc(sentence, func(spoken string) string {
 		name := spoken[1:]
 		switch {
 		case a.Referee.game(name) != nil:
-		case a.commands.spellings[a.game][name] == nil:
+		case a.commands.spellings[game][name] == nil:
 			return spoken
-		case a.game != a.current():
-			return prefix + a.game.Name + " " + name
+		case game != a.current():
+			return prefix + game.Name + " " + name
 		}
 		return prefix + name
 	})

@@ -23,16 +23,20 @@ func diceCommands() []*rounds.Command {
 		Summary:  "Rolls dice; words after them are a remark. If the game awaits your roll, a bare !roll is that roll.",
 		Examples: []string{"roll 1d20+5 to climb", "roll", "roll-dice4-sides8"},
 		Run:      general((*action).roll),
+	}, {
+		Name: "secret", Args: []*rounds.Arg{rollArg}, Lookup: true,
+		Summary:  "Rolls dice whose result only you and the CMs are told.",
+		Examples: []string{"secret 1d100"},
+		Run:      general((*action).secret),
 	}}
 }
 
-// Macro implements rounds.Host.
-func (a *action) Macro(string) (string, bool) {
-	return "", false
+func (a *action) parseRoll(c *rounds.Call, text string) (parser.Roll, error) {
+	return parser.ParseRoll(text, rounds.UsualRoll.In(c.Table), a.Macro)
 }
 
 func (a *action) roll(c *rounds.Call) error {
-	request, err := parser.ParseRoll(c.Text(rollArg), rounds.UsualRoll.In(c.Table), a.Macro)
+	request, err := a.parseRoll(c, c.Text(rollArg))
 	if err != nil {
 		return err
 	}
@@ -44,11 +48,8 @@ func (a *action) roll(c *rounds.Call) error {
 	}
 
 	a.effect = looksUp
-	var note string
-	if _, live := a.game.Fight(c.Table); live {
-		note = " (free roll: it does not count in the fight)"
-	}
-	shown, err := a.freeRoll(c, request, rollWidth-len(a.heading())-len(note))
+	note := a.freeRollNote()
+	shown, err := a.freeRolls(c, rounds.ToRoom, rollWidth-len(a.heading())-len(note), request)
 	if err != nil {
 		return err
 	}
@@ -60,33 +61,92 @@ func (a *action) roll(c *rounds.Call) error {
 	return nil
 }
 
-// freeRoll rolls dice that no game asked for, and tells of it in width bytes.
-func (a *action) freeRoll(c *rounds.Call, request parser.Roll, width int) (string, error) {
-	totals := request.Expr.TotalsWidth()
-	if totals > width-leastLeadWidth {
-		return "", rounds.Refusef("%d totals of that size would not fit in two lines. Ask for fewer.", request.Expr.Repeats)
+func (a *action) freeRollNote() string {
+	if _, live := a.game.Fights(a.table); live {
+		return " (free roll: it does not count in the fight)"
 	}
-	rolled, err := request.Expr.Roll(sourceFunc(func(sides int) int { return a.drawUnforced("roll", sides) }), dice.MaxDice)
+	return ""
+}
+
+func (a *action) secret(c *rounds.Call) error {
+	request, err := a.parseRoll(c, c.Text(rollArg))
 	if err != nil {
-		return "", fmt.Errorf("%s: %w", parser.Quote(request.Expr.String()), err)
+		return err
+	}
+	var where string
+	if !a.room.private() {
+		where = "In secret, in " + parser.Shorten(a.roomName(), 60) + ": "
+		c.Emit(rounds.Event{Kind: rounds.RolledInSecret, Actor: a.roller(c)})
+		c.Sayf("%s rolls in secret.", a.roller(c).Name)
+	}
+	shown, err := a.freeRolls(c, rounds.ToCMs, rollWidth-len(a.heading())-len(where), request)
+	c.Tellf(rounds.ToCMs, "%s%s", where, shown)
+	return err
+}
+
+func (a *action) roller(c *rounds.Call) rounds.Ref {
+	if c.As != nil {
+		return c.As.Head().Ref()
+	}
+	return rounds.Ref{Name: a.user.Nick}
+}
+
+// freeRolls rolls dice that no game asked for, on one budget, and tells of
+// them in width bytes.
+func (a *action) freeRolls(c *rounds.Call, audience rounds.Audience, width int, requests ...parser.Roll) (string, error) {
+	table := scoreRule.In(c.Table)
+	needs := func(r parser.Roll) int { return r.Expr.TotalsWidth() + table.totalsWidth(r.Expr) }
+	told := a.roller(c).Name + " rolls "
+	spare, totals := width-len(told), 0
+	for _, request := range requests {
+		spare -= needs(request)
+		totals += max(1, request.Expr.Repeats)
+	}
+	if spare < max(leastLeadWidth, len(requests)*leastLeadWidth/2) {
+		return "", rounds.Refusef("%d totals of that size would not fit in two lines. Ask for fewer.", totals)
+	}
+	if err := dice.CheckTogether(exprsOf(requests)...); err != nil {
+		return "", err
 	}
 
-	roller := rounds.Ref{Name: a.user.Nick}
-	if c.As != nil {
-		roller = c.As.Head().Ref()
+	source, budget := a.freeDice(audience != rounds.ToRoom), dice.MaxDice
+	for i, request := range requests {
+		rolled, err := request.Expr.Roll(source, budget)
+		if err != nil {
+			return "", fmt.Errorf("%s: %w", parser.Quote(request.Expr.String()), err)
+		}
+		budget -= rolled.Drawn()
+		if i > 0 {
+			told += " and "
+		}
+		// The totals come first, then the words, and the dice get what is left.
+		share := spare / len(requests)
+		lead := rollLead(request, min(share-40, lineWidth-60))
+		left := share + needs(request) - len(lead) - len(" and ")
+		points := table.show(rolled, left/2)
+		working := rolled.Show(left - len(points))
+		c.EmitTo(audience, rounds.Event{
+			Kind: rounds.Rolled, Actor: a.roller(c), What: request.Remark,
+			Roll: &rounds.Roll{Dice: request.Expr.String(), Working: working + points, Total: rolled.Total()},
+		})
+		told += lead + working + points
 	}
-	// The totals come first, then the words, and the dice get what is left.
-	room := min(width-totals-len(roller.Name)-40, lineWidth-60)
-	typed := request.Expr.String()
-	lead := parser.Shorten(typed, max(room/2, room-len(request.Remark)))
+	return told, nil
+}
+
+func exprsOf(requests []parser.Roll) []dice.Expr {
+	exprs := make([]dice.Expr, len(requests))
+	for i, request := range requests {
+		exprs[i] = request.Expr
+	}
+	return exprs
+}
+
+// rollLead says what is rolled and why, in about width bytes.
+func rollLead(request parser.Roll, width int) string {
+	lead := parser.Shorten(request.Expr.String(), max(width/2, width-len(request.Remark)))
 	if request.Remark != "" {
-		lead += " (" + parser.Shorten(request.Remark, room-len(lead)) + ")"
+		lead += " (" + parser.Shorten(request.Remark, width-len(lead)) + ")"
 	}
-	lead = roller.Name + " rolls " + lead + ": "
-	working := rolled.Show(width - len(lead))
-	c.Emit(rounds.Event{
-		Kind: rounds.Rolled, Actor: roller, What: request.Remark,
-		Roll: &rounds.Roll{Dice: typed, Working: working, Total: rolled.Total()},
-	})
-	return lead + working, nil
+	return lead + ": "
 }

@@ -1,6 +1,8 @@
 package referee
 
 import (
+	"time"
+
 	"rollbot/chat"
 	"rollbot/parser"
 )
@@ -19,10 +21,14 @@ func (id roomID) private() bool {
 type room struct {
 	name    string
 	members map[string]chat.User // by exact nick
+	entered time.Time
 }
 
 // Follow keeps track of who is where. Handle does that too.
 func (r *Referee) Follow(in Input) {
+	if in.done != nil {
+		delete(r.busy, in.done.asker)
+	}
 	switch event := in.Event.(type) {
 	case chat.Entered:
 		r.enter(in.Network, event.Room)
@@ -40,10 +46,32 @@ func (r *Referee) Follow(in Input) {
 		}
 	case chat.Renamed:
 		r.renames = append(r.renames, rename{in.Network, event})
+		r.followRename(in.Network, event)
 	case chat.Delivered:
 		id := roomID{in.Network, event.Room.Key}
 		r.delivered[id] = max(r.delivered[id], event.Entry)
 	}
+}
+
+// followRename keeps a new nick from looking like an arrival.
+func (r *Referee) followRename(network string, event chat.Renamed) {
+	for id, room := range r.rooms {
+		if user, ok := room.members[event.From.Nick]; ok && id.network == network {
+			delete(room.members, user.Nick)
+			user.Nick, user.Identity = event.To.Nick, event.To.Identity
+			room.members[user.Nick] = user
+		}
+	}
+}
+
+// isArrival reports whether an input tells of someone who was not in the room.
+func (r *Referee) isArrival(in Input) bool {
+	event, ok := in.Event.(chat.Present)
+	if !ok {
+		return false
+	}
+	_, known := r.enter(in.Network, event.Room).members[event.User.Nick]
+	return !known
 }
 
 func (r *Referee) enter(network string, in chat.Room) *room {

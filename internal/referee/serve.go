@@ -28,12 +28,15 @@ func (r *Referee) Serve(ctx context.Context, transports ...chat.Transport) {
 	for _, transport := range transports {
 		name := transport.Network()
 		networks[name] = transport
-		running.Go(func() { transport.Run(ctx, func(event chat.Event) { queue <- Input{name, event} }) })
+		running.Go(func() { transport.Run(ctx, func(event chat.Event) { queue <- Input{Network: name, Event: event} }) })
 	}
 	go func() {
 		running.Wait()
 		close(queue)
 	}()
+
+	workers := newWorkers(ctx)
+	defer workers.wait()
 
 	timer := time.NewTimer(0)
 	defer timer.Stop()
@@ -44,6 +47,8 @@ func (r *Referee) Serve(ctx context.Context, transports ...chat.Transport) {
 			if open = ok; ok {
 				inputs = drain(queue, in)
 			}
+		case done := <-workers.done:
+			inputs = []Input{{done: done}}
 		case <-timer.C:
 		}
 
@@ -56,6 +61,7 @@ func (r *Referee) Serve(ctx context.Context, transports ...chat.Transport) {
 				}
 			}
 		}
+		workers.start(r.takeJobs())
 		if err != nil {
 			r.options.Log.Error("could not save", "error", err)
 			timer.Reset(housekeeping)

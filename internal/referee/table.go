@@ -77,10 +77,10 @@ func (a *action) chooseGame(c *rounds.Call) error {
 		return err
 	}
 	a.open(a.current())
-	a.fight, _ = a.game.Fight(a.table)
+	a.fights, _ = a.game.Fights(a.table)
 	a.table.Emit(rounds.Event{Kind: gameChosen, Old: old, New: name})
 	a.table.Sayf("%s sets the game to %s.", c.Who(), name)
-	if a.fight == 0 {
+	if a.fights == nil {
 		a.table.Sayf("%s", a.game.Start)
 		return nil
 	}
@@ -116,6 +116,9 @@ func (a *action) cm(c *rounds.Call) error {
 	id, err := a.Person(c.Text(cmNickArg))
 	if err != nil {
 		return err
+	}
+	if user, _ := a.member(a.room, a.Nick(id)); user.Unprivileged {
+		return rounds.Refusef("%s speaks through a relay, which cannot prove who they are. Name someone on this network.", user.Nick)
 	}
 	if slices.Contains(a.settings.CMs, id) {
 		return rounds.Refusef("%s is a CM already. !cm list shows them all.", a.Nick(id))

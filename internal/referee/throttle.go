@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"rollbot/chat"
 	"rollbot/rounds"
 )
 
@@ -78,10 +77,10 @@ func (a *action) turnAway() {
 	}
 }
 
-// warn says something in private that is no part of the table's journal.
+// warn is tell for a command that was not run.
 func (a *action) warn(text string) {
-	reply := chat.Reply{To: a.user.Nick, Private: true, Text: text}
-	a.outcomes = append(a.outcomes, Outcome{Network: a.room.network, Refused: true, Replies: []chat.Reply{reply}})
+	a.tell(text)
+	a.outcomes[len(a.outcomes)-1].Refused = true
 }
 
 func (a *action) awaited() bool {

@@ -32,7 +32,7 @@ func normalRoll(t *rounds.Table, f *fighter, kind arena.RollKind) dice.Expr {
 }
 
 func makeNormalRoll(t *rounds.Table, f *fighter, kind arena.RollKind) rounds.Roll {
-	return t.Roll(string(kind), rounds.Plus(rounds.UsualRoll.In(t), arena.SpendBonus(t, f, kind)))
+	return t.Roll(f, string(kind), rounds.Plus(rounds.UsualRoll.In(t), arena.SpendBonus(t, f, kind)))
 }
 
 // stepAction brings on the next action in the order.

@@ -21,7 +21,7 @@ func (f *fighter) audience() rounds.Audience {
 
 // strike rolls a power's damage and deals it.
 func strike(t *rounds.Table, attacker *fighter, p *power, target *fighter) {
-	target.hurt(t, rounds.Event{Actor: attacker.Ref(), With: p.Ref()}, t.Roll("damage", p.damage().Expr()))
+	target.hurt(t, rounds.Event{Actor: attacker.Ref(), With: p.Ref()}, t.Roll(attacker, "damage", p.damage().Expr()))
 }
 
 func hurtByCM(t *rounds.Table, f *fighter, amount rounds.Roll) {

@@ -72,7 +72,7 @@ func (rules) StartRound(t *rounds.Table) {
 	var rolls, holders []string
 	for _, f := range ring.Standing(t) {
 		sheet := f.Head()
-		roll := t.Roll("initiative", rounds.Plus(rounds.Pool(1, initiativeDie), arena.SpendBonus(t, f, initiativeRoll)))
+		roll := t.Roll(f, "initiative", rounds.Plus(rounds.Pool(1, initiativeDie), arena.SpendBonus(t, f, initiativeRoll)))
 		t.Emit(rounds.Event{Kind: rounds.Initiative, Actor: sheet.Ref(), Roll: &roll})
 		rolls = append(rolls, sheet.Name+" "+roll.Working)
 

@@ -48,6 +48,6 @@ func resolveUse(t *rounds.Table, f *fighter, p *power, target *fighter, roll rou
 	case p.Heal == "":
 		t.Sayf("Its effect is the CM's to apply.")
 	default:
-		target.heal(t, rounds.Event{Actor: f.Ref(), With: p.Ref()}, t.Roll("healing", p.Heal.Expr()))
+		target.heal(t, rounds.Event{Actor: f.Ref(), With: p.Ref()}, t.Roll(f, "healing", p.Heal.Expr()))
 	}
 }

@@ -55,7 +55,7 @@ func (v Vitals[R]) apply(c *rounds.Call, purpose string, change func(*rounds.Tab
 
 	c.Sayf("(By %s)", c.Who())
 	for _, target := range targets {
-		amount, err := c.TryRoll(purpose, expr)
+		amount, err := c.TryRoll(nil, purpose, expr)
 		if err != nil {
 			return err
 		}

@@ -27,7 +27,7 @@ func rollOff[R rounds.Record](t *rounds.Table, tied []R, sides int, throws *[]st
 	faces := map[rounds.ID]int{}
 	shown := make([]string, len(tied))
 	for i, r := range tied {
-		roll := t.Roll("roll-off", rounds.Pool(1, sides))
+		roll := t.Roll(r, "roll-off", rounds.Pool(1, sides))
 		t.Emit(rounds.Event{Kind: rolledOff, Actor: r.Head().Ref(), Roll: &roll})
 		faces[r.Head().ID], shown[i] = roll.Value(), r.Head().Name+" "+roll.Working
 	}

@@ -19,9 +19,12 @@ func (a *Arena) View(t *rounds.Table) rounds.View {
 	return view
 }
 
-// Fight implements rounds.Engine.
-func (a *Arena) Fight(t *rounds.Table) (number int, live bool) {
-	return Current(t).Number, Current(t).Begun()
+// Fights implements rounds.Engine.
+func (a *Arena) Fights(t *rounds.Table) (open []int, live bool) {
+	if fight := Current(t); fight.Open() {
+		return []int{fight.Number}, fight.Begun()
+	}
+	return nil, false
 }
 
 // standing is the view without who is awaited.

@@ -1,0 +1,119 @@
+package referee
+
+import (
+	"fmt"
+	"math"
+	"math/big"
+	"slices"
+	"strconv"
+	"strings"
+
+	"rollbot/dice"
+	"rollbot/parser"
+	"rollbot/rounds"
+)
+
+var oddsArg = &rounds.Arg{Name: "DICE [>= N]", Form: rounds.Text, Optional: true}
+
+func oddsCommands() []*rounds.Command {
+	return []*rounds.Command{{
+		Name: "odds", Aliases: []string{"chance"}, Args: []*rounds.Arg{oddsArg}, Lookup: true,
+		Summary:  "Gives the exact chance of a test; or, with none, the mean, spread, range and shape of a roll.",
+		Examples: []string{"odds 2d6>=6", "odds 4d6k3"},
+		Run:      general((*action).odds),
+	}}
+}
+
+func (a *action) odds(c *rounds.Call) error {
+	request, err := a.parseRoll(c, c.Text(oddsArg))
+	if err != nil {
+		return err
+	}
+	if request.Bare && request.Remark != "" {
+		return rounds.Refusef("%s is no dice, and no macro of yours. Try !odds 2d6>=6", parser.Quote(request.Remark))
+	}
+	expr := request.Expr
+	explain := func(odds dice.Odds, err error) (string, error) {
+		if err != nil {
+			return "", fmt.Errorf("%s: %w", parser.Quote(expr.String()), err)
+		}
+		return describeOdds(expr, odds), nil
+	}
+	if odds, err := expr.Odds(dice.Quick); err != nil || odds.Samples == 0 {
+		answer, err := explain(odds, err)
+		c.Sayf("%s", answer)
+		return err
+	}
+	return c.Later(rounds.ToRoom, func() (string, error) { return explain(expr.Odds(dice.Thorough)) })
+}
+
+func describeOdds(expr dice.Expr, odds dice.Odds) string {
+	text := parser.Shorten(expr.String(), lineWidth/2) + ": "
+	if odds.Samples > 0 {
+		text += "about "
+	}
+	if expr.Test != nil {
+		text += describeChance(odds.Chance(*expr.Test), odds.Samples == 0 && !odds.Endless)
+	} else {
+		text += describeShape(odds)
+	}
+	if expr.Repeats > 1 {
+		text += ", for each roll"
+	}
+	if odds.Samples > 0 {
+		text += fmt.Sprintf(" (estimated by sampling %d rolls)", odds.Samples)
+	}
+	return text
+}
+
+func describeChance(chance *big.Rat, exact bool) string {
+	const longestFraction = 40
+	percent := new(big.Rat).Mul(chance, big.NewRat(100, 1)).FloatString(2) + "%"
+	switch {
+	case exact && chance.IsInt():
+	case percent == "0.00%":
+		percent = "<0.01%"
+	case percent == "100.00%":
+		percent = ">99.99%"
+	}
+	if exact && !chance.IsInt() && len(chance.String()) <= longestFraction {
+		percent += " (" + chance.String() + ")"
+	}
+	return percent
+}
+
+func describeShape(odds dice.Odds) string {
+	low, high := odds.Range()
+	reach := fmt.Sprintf("range %d to %d", low, high)
+	switch {
+	case odds.Samples > 0:
+		reach = fmt.Sprintf("seen from %d to %d", low, high)
+	case odds.Endless:
+		reach = fmt.Sprintf("nearly always %d to %d, but explosions have no limit", odds.Quantile(thinTail), odds.Quantile(1-thinTail))
+	}
+	return fmt.Sprintf("mean %s, spread %s, %s; %s", decimal(odds.Mean()), decimal(odds.Spread()), reach, histogram(odds))
+}
+
+// decimal gives a number to two places at most.
+func decimal(n float64) string {
+	return strconv.FormatFloat(math.Round(n*100)/100+0, 'f', -1, 64)
+}
+
+// thinTail is the share of rolls at each end that a histogram may leave out,
+// which would otherwise squeeze the rest into a few bars.
+const thinTail = 0.0005
+
+func histogram(odds dice.Odds) string {
+	const mostBars = 20
+	low, high := odds.Range()
+	if uint64(high-low) >= mostBars {
+		low, high = odds.Quantile(thinTail), odds.Quantile(1-thinTail)
+	}
+	chances := odds.Histogram(low, high, mostBars)
+	heights := []rune("·▁▂▃▄▅▆▇█")
+	var bars strings.Builder
+	for _, chance := range chances {
+		bars.WriteRune(heights[int(math.Ceil(chance/slices.Max(chances)*8-1e-9))])
+	}
+	return fmt.Sprintf("%d %s %d", low, bars.String(), high)
+}
