@@ -88,7 +88,7 @@ func (t *Table) Assign(r Record, values []parser.Assignment) ([]Change, error) {
 		value, public string
 		veiled        bool
 	}
-	fields := append(slices.Clip(t.KindOf(r).Fields), nameField())
+	fields := append(t.Fields(t.KindOf(r)), nameField())
 	olds := make([]before, len(fields))
 	for i, field := range fields {
 		olds[i] = before{field.Get(t, r), field.Public(t, r), field.Veiled(r)}
@@ -140,20 +140,36 @@ func overruled(values []parser.Assignment, key, result string) string {
 	return ""
 }
 
+// KeyError is an error that lies in one key of an edit.
+type KeyError struct {
+	Key string
+	Err error
+}
+
+func (e KeyError) Error() string {
+	if errors.As(e.Err, new(Refusal)) {
+		return e.Err.Error()
+	}
+	return fmt.Sprintf("bad %s: %s", e.Key, e.Err)
+}
+
+func (e KeyError) Unwrap() error {
+	return e.Err
+}
+
 func (t *Table) assign(r Record, values []parser.Assignment, made bool) error {
 	kind, edit := t.KindOf(r), Edit{Made: made}
 	for _, value := range values {
-		field, err := kind.Field(value.Key)
+		field, err := t.Field(kind, value.Key)
+		switch {
+		case err != nil:
+		case field.Set == nil:
+			err = Refusef("The game works out %s, so it cannot be set. !get %s %[1]s shows it.", field.Name, Typed(r.Head().Name))
+		default:
+			err = field.Set(t, r, value)
+		}
 		if err != nil {
-			return err
-		}
-		if field.Set == nil {
-			return Refusef("The game works out %s, so it cannot be set. !get %s %[1]s shows it.", field.Name, Typed(r.Head().Name))
-		}
-		if err := field.Set(t, r, value); errors.As(err, new(Refusal)) {
-			return err
-		} else if err != nil {
-			return fmt.Errorf("bad %s: %w", field.Name, err)
+			return KeyError{value.Key, err}
 		}
 		edit.Keys = append(edit.Keys, field.Name)
 	}

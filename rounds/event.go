@@ -15,13 +15,15 @@ const (
 	SheetEdited  EventKind = "sheet.edited"
 	SheetDeleted EventKind = "sheet.deleted"
 
-	FightOpened EventKind = "fight.opened"
-	FightJoined EventKind = "fight.joined"
-	FightLeft   EventKind = "fight.left"
-	FightEnded  EventKind = "fight.ended"
-	RoundBegan  EventKind = "round.began"
-	RoundEnded  EventKind = "round.ended"
-	WeekEnded   EventKind = "week.ended"
+	FightOpened  EventKind = "fight.opened"
+	FightJoined  EventKind = "fight.joined"
+	FightLeft    EventKind = "fight.left"
+	FightEnded   EventKind = "fight.ended"
+	FightPaused  EventKind = "fight.paused"
+	FightResumed EventKind = "fight.resumed"
+	RoundBegan   EventKind = "round.began"
+	RoundEnded   EventKind = "round.ended"
+	WeekEnded    EventKind = "week.ended"
 
 	SceneStarted  EventKind = "scene.started"
 	ScenePaused   EventKind = "scene.paused"
@@ -81,6 +83,9 @@ func (t *Table) Emit(e Event) {
 
 // Narrate says a sentence, and records the event with that as its Text.
 func (t *Table) Narrate(e Event, format string, args ...any) {
+	if t.mute {
+		return
+	}
 	text := fmt.Sprintf(format, args...)
 	t.Sayf("%s", text)
 	e.Text = strings.ReplaceAll(text, BoldMark, "")
@@ -90,6 +95,9 @@ func (t *Table) Narrate(e Event, format string, args ...any) {
 // EmitTo records a fact for any audience. A view that goes to the room is
 // censored, and if that hid anything the CMs get the event in full as well.
 func (t *Table) EmitTo(audience Audience, e Event) {
+	if t.mute {
+		return
+	}
 	e.Audience = audience
 	if audience != ToRoom || e.View == nil || !e.View.hides() {
 		t.events = append(t.events, e)

@@ -24,6 +24,8 @@ type Field struct {
 	Earned bool
 	// Quiet fields are left out of a sheet's description while at their Default.
 	Quiet bool
+	// Prose fields hold free text, and not a list.
+	Prose bool
 	// Max names the field that this one is shown out of, as in "hp 7/20".
 	Max string
 

@@ -8,6 +8,8 @@
 package rounds
 
 import (
+	"embed"
+	"io/fs"
 	"slices"
 	"time"
 
@@ -27,6 +29,8 @@ type Game struct {
 	// Facts are the read-only fields of the pseudo-sheet "fight". Their Get
 	// functions are given no record.
 	Facts []*Field
+	// Packs holds the built-in packs, as NAME.toml.
+	Packs fs.FS
 
 	Engine
 }
@@ -72,4 +76,10 @@ func (g *Game) Kind(name string) *Kind {
 		return g.Kinds[i]
 	}
 	return nil
+}
+
+// Packs returns the folder "packs" of a game's embedded files, for Game.Packs.
+func Packs(files embed.FS) fs.FS {
+	folder, _ := fs.Sub(files, "packs") // It fails only on a malformed path.
+	return folder
 }

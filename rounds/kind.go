@@ -15,6 +15,8 @@ type Kind struct {
 	// New returns a zero record of the kind's own type.
 	New    func() Record
 	Fields []*Field
+	// MoreFields, if set, returns the fields that house rules add.
+	MoreFields func(*Table) []*Field
 
 	// Playable kinds can be somebody's active character.
 	Playable bool
@@ -22,11 +24,20 @@ type Kind struct {
 	NPC bool
 	// CMOnly kinds are made and deleted only by a CM.
 	CMOnly bool
+	// Kept kinds are deleted only by a CM.
+	Kept bool
 	// HeldBy lists the kinds that "for=" may name. Empty, the kind stands alone.
 	HeldBy []string
+	// StandIn, if set, returns who holds things for a sheet of another kind, or nil.
+	StandIn func(*Table, Record) Record
 	// SharesName lets sheets of the kind have one name.
 	SharesName bool
 
+	// Permit, if set, may refuse a player's edit, which a CM can still make.
+	// It gets no record for a sheet that is about to be made.
+	Permit func(*Call, Record, Edit) error
+	// Charge, if set, takes the price of a sheet that a player has made, or refuses.
+	Charge func(*Table, Record) error
 	// Settle, if set, follows each edit. It may refuse, or bring the sheet
 	// back within the rules.
 	Settle func(*Table, Record, Edit) error
@@ -69,9 +80,17 @@ func nameField() *Field {
 	return &Field{Name: "name", Get: func(_ *Table, r Record) string { return r.Head().Name }, Set: rename}
 }
 
-// Field returns the field that a folded key names, or a refusal.
-func (k *Kind) Field(key string) (*Field, error) {
-	return FindField(append(slices.Clip(k.Fields), nameField()), key, k.Name)
+// Fields returns a kind's fields at this table, without the name.
+func (t *Table) Fields(k *Kind) []*Field {
+	if k.MoreFields == nil {
+		return slices.Clip(k.Fields)
+	}
+	return slices.Concat(k.MoreFields(t), k.Fields)
+}
+
+// Field returns the field of a kind that a folded key names, or a refusal.
+func (t *Table) Field(k *Kind, key string) (*Field, error) {
+	return FindField(append(t.Fields(k), nameField()), key, k.Name)
 }
 
 // FindField returns the field that a folded key names among those of owner.
@@ -99,12 +118,16 @@ func article(noun string) string {
 // Describe gives a sheet's fields as the room may see them, leaving out those
 // that say nothing.
 func (t *Table) Describe(r Record) string {
-	fields := t.KindOf(r).Fields
+	fields := t.Fields(t.KindOf(r))
+	var holder string
+	if id := r.Head().Holder; id != 0 {
+		holder = t.Sheet(id).Head().Name
+	}
 	var parts []string
 	for _, field := range fields {
 		isMax := slices.ContainsFunc(fields, func(f *Field) bool { return f.Max == field.Name })
 		value := field.Public(t, r)
-		if isMax || value == None || value == "no" || value == Withheld(r) || field.Quiet && value == field.Default {
+		if isMax || value == None || value == "no" || value == Withheld(r) || value == holder || field.Quiet && value == field.Default {
 			continue
 		}
 		if most, err := FindField(fields, field.Max, r.Head().Kind); err == nil && !field.Veiled(r) {
@@ -113,8 +136,16 @@ func (t *Table) Describe(r Record) string {
 		if value == "yes" {
 			parts = append(parts, field.Name)
 		} else {
-			parts = append(parts, field.Name+" "+strings.ReplaceAll(value, ", ", "+"))
+			parts = append(parts, field.Name+" "+unlisted(field, value))
 		}
 	}
 	return strings.Join(parts, ", ")
+}
+
+// unlisted keeps a value's commas from being read as those between fields.
+func unlisted(field *Field, value string) string {
+	if field.Prose && strings.Contains(value, " ") {
+		return `"` + value + `"`
+	}
+	return strings.ReplaceAll(value, ", ", "+")
 }

@@ -51,6 +51,9 @@ func (t *Table) TryRoll(by Record, purpose string, expr dice.Expr) (Roll, error)
 	if err != nil {
 		return Roll{}, fmt.Errorf("%s: %w", parser.Quote(expr.String()), err)
 	}
+	if t.mute {
+		return Roll{Total: rolled.Total()}, nil
+	}
 	return Roll{Dice: expr.String(), Working: rolled.Show(workingWidth), Total: rolled.Total()}, nil
 }
 

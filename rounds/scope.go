@@ -25,9 +25,9 @@ func newScope(c *Call, arg *Arg) *scope {
 }
 
 // Find returns the sheets that one typed name or pattern stands for.
-func (c *Call) Find(name string) ([]Record, error) {
+func (t *Table) Find(name string) ([]Record, error) {
 	arg := &Arg{Name: "NAME", Wild: true}
-	values, err := bind(c, &Command{Name: "show", Args: []*Arg{arg}, Examples: []string{"show Ann"}}, `"`+name+`"`)
+	values, err := bind(&Call{Table: t}, &Command{Name: "show", Args: []*Arg{arg}, Examples: []string{"show Ann"}}, `"`+name+`"`)
 	return values[arg].records, err
 }
 
@@ -45,15 +45,19 @@ func (s *scope) whole(name string) []Record {
 		stem += "\x00"
 	}
 	matches := s.startingWith(stem)
-	// "Goblin*" means the goblins, and not a power called Goblin Dance.
-	standalone := filter(matches, func(r Record) bool { return r.Head().Holder == 0 })
-	switch {
-	case stem == "":
+	if stem == "" {
 		return nil
-	case standalone != nil:
-		return standalone
-	case len(matches) > 0:
-		return matches
+	}
+	shared := func(r Record) bool { return r.Head().Kind != "" && s.table.KindOf(r).SharesName }
+	loose := filter(matches, func(r Record) bool { return r.Head().Holder == 0 })
+	if !wild && loose != nil {
+		return loose[:1] // Of things that nobody holds, there is no other way to name one.
+	}
+	// "Goblin*" means the goblins, and not a power called Goblin Dance.
+	for _, likeliest := range [][]Record{slices.DeleteFunc(loose, shared), slices.DeleteFunc(slices.Clone(matches), shared), matches} {
+		if len(likeliest) > 0 {
+			return likeliest
+		}
 	}
 	return s.qualified(name, (*scope).whole)
 }
@@ -88,11 +92,20 @@ func (s *scope) qualified(text string, match func(*scope, string) []Record) []Re
 			continue
 		}
 		for _, holder := range match(&scope{table: s.table}, text[:dot]) {
-			held := filter(s.table.Held(holder.Head().ID), func(r Record) bool { return !s.limited || slices.Contains(s.among, r) })
+			held := filter(s.table.within(holder), func(r Record) bool { return !s.limited || slices.Contains(s.among, r) })
 			found = append(found, match(&scope{table: s.table, limited: true, among: held}, text[dot+1:])...)
 		}
 	}
 	return found
+}
+
+// within returns what a sheet holds, and what those hold.
+func (t *Table) within(holder Record) []Record {
+	var all []Record
+	for _, held := range t.Held(holder.Head().ID) {
+		all = append(append(all, held), t.within(held)...)
+	}
+	return all
 }
 
 // standalone returns the sheet that has a name to itself, or nil.

@@ -61,11 +61,10 @@ func (id ID) key() string {
 
 // Sheet returns the sheet with an id that the game has stored.
 func (t *Table) Sheet(id ID) Record {
-	at := location{key: "sheet/" + id.key()}
-	if known, ok := t.loaded[at]; ok {
-		return known.pointer.(Record)
+	if known, ok := t.sheets[id]; ok {
+		return known
 	}
-	tag, data, _ := bytes.Cut(t.Records.Get(at.key), []byte(" "))
+	tag, data, _ := bytes.Cut(t.Records.Get(id.location().key), []byte(" "))
 	kind := t.Game.Kind(string(tag))
 	if kind == nil {
 		t.fail(fmt.Errorf("sheet %d is missing, or of the unknown kind %q", id, tag))
@@ -73,8 +72,20 @@ func (t *Table) Sheet(id ID) Record {
 	}
 	record := kind.New()
 	record.Head().Kind = kind.Name
-	t.decode(at, data, loaded{kind.Name, record})
+	t.keep(id, record, data)
 	return record
+}
+
+func (id ID) location() location {
+	return location{key: "sheet/" + id.key()}
+}
+
+func (t *Table) keep(id ID, r Record, data []byte) {
+	t.decode(id.location(), data, loaded{r.Head().Kind, r})
+	if t.sheets == nil {
+		t.sheets = map[ID]Record{}
+	}
+	t.sheets[id] = r
 }
 
 // Load is Table.Sheet for a sheet whose type is known.
@@ -128,10 +139,14 @@ func (t *Table) Revise(r Record, change func(*Sheet)) {
 	for _, key := range sheet.indexKeys() {
 		t.Records.Put(key, []byte{1})
 	}
-	t.decode(location{key: "sheet/" + sheet.ID.key()}, nil, loaded{sheet.Kind, r})
+	t.keep(sheet.ID, r, nil)
+	clear(t.indexes)
 }
 
 func (t *Table) indexed(prefix string) []Record {
+	if known, ok := t.indexes[prefix]; ok {
+		return slices.Clone(known)
+	}
 	var ids []ID
 	for key := range t.Records.Scan(prefix) {
 		id, err := strconv.ParseUint(key[len(key)-len(ID(0).key()):], 16, 32)
@@ -145,7 +160,19 @@ func (t *Table) indexed(prefix string) []Record {
 	for i, id := range ids {
 		records[i] = t.Sheet(id)
 	}
-	return records
+	if t.indexes == nil {
+		t.indexes = map[string][]Record{}
+	}
+	t.indexes[prefix] = records
+	return slices.Clone(records)
+}
+
+// Any reports whether there is a sheet of a kind, without reading one.
+func (t *Table) Any(kind string) bool {
+	for range t.Records.Scan(byKind + kind + "/") {
+		return true
+	}
+	return false
 }
 
 // All returns the sheets of a kind, from the oldest.

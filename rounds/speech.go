@@ -3,6 +3,7 @@ package rounds
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -34,7 +35,18 @@ func (t *Table) Sayf(format string, args ...any) {
 
 // Tellf adds a sentence for any audience.
 func (t *Table) Tellf(audience Audience, format string, args ...any) {
-	t.speech = append(t.speech, Speech{audience, fmt.Sprintf(format, args...)})
+	if !t.mute {
+		t.speech = append(t.speech, Speech{audience, fmt.Sprintf(format, args...)})
+	}
+}
+
+// Reserve returns a Sayf for one sentence, which will stand before whatever is
+// said meanwhile.
+func (t *Table) Reserve() func(format string, args ...any) {
+	at := len(t.speech)
+	return func(format string, args ...any) {
+		t.speech = slices.Insert(t.speech, at, Speech{ToRoom, fmt.Sprintf(format, args...)})
+	}
 }
 
 // Speech returns what has been said so far.

@@ -58,9 +58,15 @@ type Env struct {
 type Table struct {
 	Env
 	loaded map[location]loaded
+	// sheets and indexes spare a long command from looking the same up again.
+	sheets  map[ID]Record
+	indexes map[string][]Record
+
 	events []Event
 	speech []Speech
-	err    error
+	// mute drops both, in a Sandbox.
+	mute bool
+	err  error
 }
 
 type location struct {
@@ -149,5 +155,5 @@ func (t *Table) Save() error {
 
 // Forget drops the loaded records, after the stores were changed behind them.
 func (t *Table) Forget() {
-	t.loaded = nil
+	t.loaded, t.sheets, t.indexes = nil, nil, nil
 }

@@ -40,7 +40,7 @@ func (a *action) help(c *rounds.Call) error {
 			return nil
 		}
 		if kind, err := findKind(game, topic); err == nil {
-			c.Sayf("%s%s", origin, explainKind(kind))
+			c.Sayf("%s%s", origin, explainKind(kind, c.Fields(kind)))
 			return nil
 		}
 	}
@@ -63,9 +63,9 @@ func (a *action) overview(c *rounds.Call, game *rounds.Game) {
 	var all, cm []string
 	for _, command := range a.commands.of(game) {
 		if command.CMOnly {
-			cm = append(cm, command.Name)
+			cm = append(cm, rounds.Typed(command.Name))
 		} else {
-			all = append(all, command.Name)
+			all = append(all, rounds.Typed(command.Name))
 		}
 	}
 	c.Sayf("!help COMMAND explains one of these, and help in private explains all.")
@@ -102,9 +102,9 @@ func prefixed(commands []string) []string {
 	return spelled
 }
 
-func explainKind(kind *rounds.Kind) string {
+func explainKind(kind *rounds.Kind, fields []*rounds.Field) string {
 	var keys []string
-	for _, field := range kind.Fields {
+	for _, field := range fields {
 		if field.Set != nil {
 			keys = append(keys, field.Name+"="+cmp.Or(rounds.Typed(field.Default), "…"))
 		}

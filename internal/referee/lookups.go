@@ -192,7 +192,7 @@ func get(c *rounds.Call) error {
 		return err
 	}
 
-	field, err := c.KindOf(record).Field(key)
+	field, err := c.Field(c.KindOf(record), key)
 	if err != nil {
 		return err
 	}

@@ -1,16 +1,12 @@
 package referee
 
 import (
-	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"rollbot/parser"
 	"rollbot/rounds"
 )
-
-const maxCount = 500
 
 var sheetsLocked = rounds.ChoiceSetting(rounds.Rule{
 	Name: "sheets", Default: "open",
@@ -47,35 +43,65 @@ func sheetCommands() []*rounds.Command {
 		Summary:  "Chooses which of your characters your commands are for.",
 		Examples: []string{"be Ann"},
 		Run:      be,
-	}}
+	}, loadCommand}
 }
 
-// needEditor refuses unless the speaker may edit the sheets, or make one if
-// there are none. A CM's edit is an override if no player could have made it.
-func needEditor(c *rounds.Call, records []rounds.Record, values []parser.Assignment, kind *rounds.Kind) error {
-	err := playerMayEdit(c, records, values, kind)
-	if err != nil && c.CM {
+// edit is a change to sheets that someone asks for.
+type edit struct {
+	kind *rounds.Kind
+	// record is nil for a new sheet.
+	record rounds.Record
+	// touches are the sheets that must be the speaker's.
+	touches []rounds.Record
+	values  []parser.Assignment
+	deletes bool
+}
+
+func editOf(c *rounds.Call, record rounds.Record, values []parser.Assignment) edit {
+	return edit{kind: c.KindOf(record), record: record, touches: []rounds.Record{record}, values: values, deletes: values == nil}
+}
+
+// needEditor refuses unless the speaker may make an edit. A CM's edit is an
+// override if no player could have made it.
+func needEditor(c *rounds.Call, e edit) error {
+	err := playerMayEdit(c, e)
+	if c.CM && (err != nil || e.record == nil && e.kind.Charge != nil) {
 		c.Override = true
 		return nil
 	}
 	return err
 }
 
-func playerMayEdit(c *rounds.Call, records []rounds.Record, values []parser.Assignment, kind *rounds.Kind) error {
-	for _, record := range records {
+func onlyCMs(kind *rounds.Kind) error {
+	return rounds.Refusef("Only a CM makes or changes %s sheets. Ask one.", kind.Name)
+}
+
+func playerMayEdit(c *rounds.Call, e edit) error {
+	for _, record := range e.touches {
 		if c.Root(record).Player != c.Speaker {
 			return rounds.Refusef("%s is not yours. Ask a CM to change it.", c.FullName(record))
 		}
 	}
-	if sheetsLocked.In(c.Table) == "locked" {
+	switch {
+	case sheetsLocked.In(c.Table) == "locked":
 		return rounds.Refusef("Sheets are locked at this table. Ask a CM to change them.")
+	case e.kind.CMOnly:
+		return onlyCMs(e.kind)
+	case e.deletes && e.kind.Kept:
+		return rounds.Refusef("In this game only a CM deletes things. Ask one.")
 	}
-	if kind.CMOnly {
-		return rounds.Refusef("Only a CM makes or changes %s sheets. Ask one.", kind.Name)
+	asked := rounds.Edit{Made: e.record == nil}
+	for _, value := range e.values {
+		asked.Keys = append(asked.Keys, value.Key)
 	}
-	for _, value := range values {
-		if field, err := kind.Field(value.Key); value.Key == "count" || err == nil && field.Earned {
-			return rounds.Refusef("Only a CM sets %s. Leave it out, or ask one.", value.Key)
+	if e.kind.Permit != nil {
+		if err := e.kind.Permit(c, e.record, asked); err != nil {
+			return err
+		}
+	}
+	for _, key := range asked.Keys {
+		if field, err := c.Field(e.kind, key); key == "count" || err == nil && field.Earned {
+			return rounds.Refusef("Only a CM sets %s. Leave it out, or ask one.", key)
 		}
 	}
 	return c.Game.MayEdit(c.Table, c.Speaker)
@@ -93,122 +119,6 @@ func cutValue(values []parser.Assignment, key string) (rest []parser.Assignment,
 	return rest, value
 }
 
-func (a *action) newSheets(c *rounds.Call) error {
-	kind, err := findKind(c.Game, c.Text(kindArg))
-	if err != nil {
-		return err
-	}
-	made, err := a.make(c, kind, c.Text(newNameArg), c.Assignments(newValuesArg))
-	if err != nil {
-		return err
-	}
-	if len(made) == 1 {
-		c.Sayf("%s makes %s", c.Who(), describe(c.Table, made[0]))
-		return nil
-	}
-	names := make([]string, len(made))
-	for i, record := range made {
-		names[i] = c.FullName(record)
-	}
-	c.Sayf("%s makes %s (%s), each with %s.", c.Who(), rounds.Some(names, "and"), kind.Name, c.Describe(made[0]))
-	return nil
-}
-
-// make makes the sheets of one //new.
-func (a *action) make(c *rounds.Call, kind *rounds.Kind, name string, values []parser.Assignment) ([]rounds.Record, error) {
-	a.keepSecret(nil, values)
-	values, holderName := cutValue(values, "for")
-	holders, err := holdersFor(c, kind, holderName)
-	if err != nil {
-		return nil, err
-	}
-	if err := needEditor(c, holders, values, kind); err != nil {
-		return nil, err
-	}
-	values, count := cutValue(values, "count")
-	names, err := numbered(name, count)
-	if err != nil {
-		return nil, err
-	}
-
-	blueprints := []rounds.Blueprint{{Kind: kind.Name, Values: values}}
-	if holders != nil {
-		blueprints = slices.Repeat(blueprints, len(holders))
-		for i, holder := range holders {
-			blueprints[i].Holder = holder.Head().ID
-		}
-	} else if _, given := cutValue(values, "player"); given == "" && !kind.CMOnly && (!kind.NPC || !c.CM) {
-		blueprints[0].Player = c.Speaker
-		if c.As != nil {
-			blueprints[0].Player = c.Root(c.As).Player
-		}
-	}
-
-	var made []rounds.Record
-	for _, blueprint := range blueprints {
-		for _, blueprint.Name = range names {
-			if err := c.CheckName(kind, blueprint.Name); err != nil {
-				return nil, err
-			}
-			record, err := c.Make(blueprint)
-			if err != nil {
-				return nil, err
-			}
-			made = append(made, record)
-		}
-	}
-	return made, nil
-}
-
-func numbered(name, count string) ([]string, error) {
-	if count == "" {
-		return []string{name}, nil
-	}
-	n, err := parser.Int(count, 1, maxCount)
-	if err != nil {
-		return nil, fmt.Errorf("bad count: %w", err)
-	}
-	names := make([]string, n)
-	for i := range names {
-		names[i] = name + strconv.Itoa(i+1)
-	}
-	return names, nil
-}
-
-// holdersFor returns whose a new sheet will be, or nil if it stands alone.
-func holdersFor(c *rounds.Call, kind *rounds.Kind, name string) ([]rounds.Record, error) {
-	if kind.HeldBy == nil {
-		if name != "" {
-			return nil, rounds.Refusef("No %s is for= another sheet. A CM gives one away with player=NICK.", kind.Name)
-		}
-		return nil, nil
-	}
-	canHold := func(r rounds.Record) bool { return slices.Contains(kind.HeldBy, r.Head().Kind) }
-	wanted := rounds.Series(kind.HeldBy, "or")
-	if name != "" {
-		named, err := c.Find(name)
-		if err != nil {
-			return nil, err
-		}
-		if holders := slices.DeleteFunc(slices.Clone(named), func(r rounds.Record) bool { return !canHold(r) }); len(holders) > 0 {
-			return holders, nil
-		}
-		return nil, rounds.Refusef("%s is no %s, and can have no %s. Give another for=.", named[0].Head().Name, wanted, kind.Name)
-	}
-
-	own := c.Latest()
-	if own == nil {
-		return nil, rounds.Refusef("You have no character for that %s. Make one with !new %s NAME, or add for=NAME.", kind.Name, c.Game.Kinds[0].Name)
-	}
-	if canHold(own) {
-		return []rounds.Record{own}, nil
-	}
-	if held := slices.DeleteFunc(c.Held(own.Head().ID), func(r rounds.Record) bool { return !canHold(r) }); len(held) == 1 {
-		return held, nil
-	}
-	return nil, rounds.Refusef("Say which %s it is for, with for=NAME.", wanted)
-}
-
 // keepSecret withholds from exports a typed line that may hold hidden health.
 func (a *action) keepSecret(records []rounds.Record, values []parser.Assignment) {
 	_, hidden := cutValue(values, rounds.HiddenField.Name)
@@ -221,10 +131,11 @@ func (a *action) set(c *rounds.Call) error {
 	a.keepSecret(records, values)
 
 	// Sheets that changed alike share a sentence.
+	say := c.Reserve()
 	var summaries []string
 	names := map[string][]string{}
 	for _, record := range records {
-		if err := needEditor(c, []rounds.Record{record}, values, c.KindOf(record)); err != nil {
+		if err := needEditor(c, editOf(c, record, values)); err != nil {
 			return err
 		}
 		name := c.FullName(record)
@@ -241,7 +152,7 @@ func (a *action) set(c *rounds.Call) error {
 	for i, summary := range summaries {
 		summaries[i] = rounds.Some(names[summary], "and") + ": " + summary
 	}
-	c.Sayf("%s sets %s.", c.Who(), fitted(summaries, "; ", listWidth))
+	say("%s sets %s.", c.Who(), fitted(summaries, "; ", listWidth))
 	return nil
 }
 
@@ -266,7 +177,7 @@ func summarize(changes []rounds.Change) string {
 func deleteSheets(c *rounds.Call) error {
 	var names []string
 	for _, record := range c.Sheets(editedArg) {
-		if err := needEditor(c, []rounds.Record{record}, nil, c.KindOf(record)); err != nil {
+		if err := needEditor(c, editOf(c, record, nil)); err != nil {
 			return err
 		}
 		names = append(names, c.FullName(record))

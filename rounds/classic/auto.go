@@ -137,3 +137,21 @@ func (r *round) declareForAuto(t *rounds.Table) {
 		t.Sayf("%s will %s.", rounds.Some(crowds[intent], "and"), intent)
 	}
 }
+
+// Tactic implements arena.Rules.
+func (rules) Tactic() string {
+	return "all attack the weakest enemy with the strongest power they can pay for, and dodge"
+}
+
+// Decide gives everyone the standing answers of the tactic. A power that was
+// being held is dropped.
+func (r rules) Decide(t *rounds.Table) {
+	tactic := standingAnswers{Roll: true, Dodge: true, Attack: true}
+	asked := fighterOf(t, r.Questions(t)[0].Fighter)
+	if asked.Auto == tactic {
+		r.Skip(t, asked.ID)
+	}
+	for _, f := range arena.Everyone(t) {
+		f.(*fighter).Auto = tactic
+	}
+}

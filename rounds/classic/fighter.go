@@ -47,14 +47,8 @@ func npcKind() *rounds.Kind {
 }
 
 func fighterFields(auto string) []*rounds.Field {
-	return []*rounds.Field{
-		rounds.IntField(rounds.Field{
-			Name: "hp", Default: "20", Max: "maxhp", Summary: "Health. In !new it also sets maxhp.",
-			Veil: func(r rounds.Record) string { return r.(*fighter).health().Word },
-		}, 0, rounds.MaxAmount, func(f *fighter) *int { return &f.HP }),
-		rounds.IntField(rounds.Field{
-			Name: "maxhp", Default: "20", Summary: "Full health.", Veil: rounds.Withheld,
-		}, 1, rounds.MaxAmount, func(f *fighter) *int { return &f.MaxHP }),
+	return append(
+		arena.HealthFields("20", "Full health.", func(f *fighter) (hp, maxHP *int) { return &f.HP, &f.MaxHP }),
 		rounds.IntField(rounds.Field{
 			Name: "stamina", Default: "10", Max: "maxstamina", Veil: rounds.Withheld,
 			Summary: "What powers are paid with. In !new it also sets maxstamina.",
@@ -71,7 +65,7 @@ func fighterFields(auto string) []*rounds.Field {
 		rounds.ReadOnly(rounds.Field{Name: "initiative", Summary: "This round's initiative."}, initiativeOf),
 		rounds.ReadOnly(rounds.Field{Name: "slot", Summary: "When its declared action goes."}, slotOf),
 		rounds.ReadOnly(rounds.Field{Name: "state", Default: "up", Quiet: true, Summary: "up or down."}, stateOf),
-	}
+	)
 }
 
 func initiativeOf(t *rounds.Table, f *fighter) string {
@@ -98,8 +92,8 @@ func stateOf(_ *rounds.Table, f *fighter) string {
 func settleFighter(t *rounds.Table, r rounds.Record, edit rounds.Edit) error {
 	f := r.(*fighter)
 	if edit.Made {
-		matchPair(edit, "hp", &f.HP, &f.MaxHP)
-		matchPair(edit, "stamina", &f.Stamina, &f.MaxStamina)
+		arena.MatchPair(edit, "hp", &f.HP, &f.MaxHP)
+		arena.MatchPair(edit, "stamina", &f.Stamina, &f.MaxStamina)
 		if f.MaxHP == 0 {
 			return rounds.Refusef("A fighter needs some health. Give hp=1 or more.")
 		}
@@ -107,16 +101,6 @@ func settleFighter(t *rounds.Table, r rounds.Record, edit rounds.Edit) error {
 	f.HP = min(f.HP, f.MaxHP)
 	f.Stamina = min(f.Stamina, f.cap(t))
 	return nil
-}
-
-// matchPair lets either of a value and its maximum stand for both.
-func matchPair(edit rounds.Edit, key string, value, maximum *int) {
-	switch {
-	case !edit.Sets("max" + key):
-		*maximum = *value
-	case !edit.Sets(key):
-		*value = *maximum
-	}
 }
 
 // Combatant implements arena.Rules.

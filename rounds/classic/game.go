@@ -3,6 +3,7 @@
 package classic
 
 import (
+	"embed"
 	"slices"
 
 	"rollbot/parser"
@@ -32,6 +33,9 @@ const (
 // rules is what happens within a round.
 type rules struct{}
 
+//go:embed packs
+var packs embed.FS
+
 var ring = arena.New(rules{})
 
 // Game returns the game.
@@ -48,8 +52,9 @@ func Game() *rounds.Game {
 			[]*rounds.Command{autoCommand, recoverCommand, sparCommand},
 			ring.Commands(),
 			ring.ModifierCommands(hitRoll, dodgeRoll, counterRoll, initiativeRoll),
-			arena.Vitals[*fighter]{Hurt: hurtByCM, Heal: healByCM}.Commands(),
+			arena.Vitals[*fighter]{Patient: patient, Hurt: hurtByCM, Heal: healByCM}.Commands(),
 		),
+		Packs:  rounds.Packs(packs),
 		Engine: engine{ring},
 	}
 }

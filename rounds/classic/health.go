@@ -24,6 +24,13 @@ func strike(t *rounds.Table, attacker *fighter, p *power, target *fighter) {
 	target.hurt(t, rounds.Event{Actor: attacker.Ref(), With: p.Ref()}, t.Roll(attacker, "damage", p.damage().Expr()))
 }
 
+func patient(_ *rounds.Table, r rounds.Record) (*fighter, error) {
+	if f, ok := r.(*fighter); ok {
+		return f, nil
+	}
+	return nil, arena.NoHealth(r)
+}
+
 func hurtByCM(t *rounds.Table, f *fighter, amount rounds.Roll) {
 	f.hurt(t, rounds.Event{}, amount)
 }

@@ -3,16 +3,15 @@ package classic
 import (
 	"strings"
 
-	"rollbot/parser"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
 )
 
 // starterPowers let the whole game be played with no set-up.
-var starterPowers = []struct{ name, values string }{
-	{"Jab", "speed=1 cost=1 damage=1d6"},
-	{"Blast", "speed=4 cost=3 damage=3d6"},
-	{"Wave", "accuracy=area speed=6 cost=4 damage=2d6"},
+var starterPowers = []arena.Kit{
+	{Name: "Jab", Values: "speed=1 cost=1 damage=1d6"},
+	{Name: "Blast", Values: "speed=4 cost=3 damage=3d6"},
+	{Name: "Wave", Values: "accuracy=area speed=6 cost=4 damage=2d6"},
 }
 
 // Newcomer implements arena.Rules.
@@ -25,16 +24,7 @@ func makeStarter(t *rounds.Table, kind, name string, player rounds.PersonID) (*f
 	if err != nil {
 		return nil, err
 	}
-	for _, p := range starterPowers {
-		values, err := parser.Assignments(p.values)
-		if err != nil {
-			return nil, err
-		}
-		if _, err := t.Make(rounds.Blueprint{Kind: "power", Name: p.name, Holder: made.Head().ID, Values: values}); err != nil {
-			return nil, err
-		}
-	}
-	return made.(*fighter), nil
+	return made.(*fighter), arena.Equip(t, made, "power", starterPowers...)
 }
 
 // Introduce implements arena.Rules.

@@ -38,6 +38,11 @@ type Rules interface {
 	// Clear follows the end of a fight.
 	Clear(*rounds.Table)
 
+	// Decide answers for someone who is awaited in a simulated fight, and Tactic
+	// says how, to follow "fights in which".
+	Decide(*rounds.Table)
+	Tactic() string
+
 	// Describe adds the phase, the order and each member's gauges to a view.
 	Describe(*rounds.Table, *rounds.View)
 	// Idle says what to type when there is no fight, and Aftermath when one
@@ -76,7 +81,7 @@ func New(rules Rules) *Arena {
 
 // Commands returns the commands that every such game has.
 func (a *Arena) Commands() []*rounds.Command {
-	return slices.Concat(a.enteringCommands(), a.stallingCommands())
+	return slices.Concat(a.enteringCommands(), a.stallingCommands(), []*rounds.Command{a.balanceCommand()})
 }
 
 // Settle implements rounds.Engine.
@@ -98,8 +103,8 @@ func (a *Arena) Settle(t *rounds.Table) {
 // playOn ends within two rounds, since a round that asks nobody stalls.
 func (a *Arena) playOn(t *rounds.Table) {
 	for fight := Current(t); fight.Begun(); {
-		if sides := a.standingSides(t); len(sides) < 2 {
-			a.finish(t, sides)
+		if !a.contested(t) {
+			a.finish(t, a.standingSides(t))
 			return
 		}
 		if fight.Stalled {

@@ -295,3 +295,11 @@ func (a *Arena) Remove(t *rounds.Table, id rounds.ID) {
 	e.Left, e.Effects = true, nil
 	t.Emit(rounds.Event{Kind: rounds.FightLeft, Actor: t.Sheet(id).Head().Ref()})
 }
+
+// Forget takes a sheet out of the fight as if it had never joined, for one
+// that stops being a fighter of its own.
+func (a *Arena) Forget(t *rounds.Table, id rounds.ID) {
+	a.Remove(t, id)
+	fight := Current(t)
+	fight.Entrants = slices.DeleteFunc(fight.Entrants, func(e *Entrant) bool { return e.ID == id })
+}

@@ -155,6 +155,26 @@ func npcsFight(t *rounds.Table) bool {
 	return slices.ContainsFunc(Everyone(t), func(c Combatant) bool { return fight.Present(c.Head().ID) && t.KindOf(c).NPC })
 }
 
+// contested reports whether two sides are standing.
+func (a *Arena) contested(t *rounds.Table) bool {
+	var first *side
+	npcs := npcsFight(t)
+	for _, e := range Current(t).Entrants {
+		c := combatant(t, e.ID)
+		if e.Late || e.Left || c.Head().Deleted {
+			continue
+		}
+		switch own := sideOf(t, c, npcs); {
+		case first != nil && *first == own || !a.rules.Standing(t, c):
+		case first != nil:
+			return true
+		default:
+			first = new(own)
+		}
+	}
+	return false
+}
+
 func (a *Arena) standingSides(t *rounds.Table) [][]Combatant {
 	var keys []side
 	var sides [][]Combatant
@@ -187,7 +207,7 @@ func (a *Arena) CheckFight(t *rounds.Table) error {
 	fight := Current(t)
 	switch {
 	case !fight.Begun():
-	case len(a.standingSides(t)) < 2:
+	case !a.contested(t):
 		return fmt.Errorf("fight %d goes on with fewer than two sides", fight.Number)
 	case !fight.Stalled && len(a.questions(t)) == 0:
 		return fmt.Errorf("fight %d awaits nobody", fight.Number)

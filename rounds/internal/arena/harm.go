@@ -8,8 +8,8 @@ import (
 // Vitals is how a game changes the health of sheets of type R. Hurt and Heal
 // say what comes of the roll.
 type Vitals[R rounds.Record] struct {
-	// Check, if set, may refuse one whose health cannot change.
-	Check      func(R) error
+	// Patient returns whose health a name stands for, or refuses.
+	Patient    func(*rounds.Table, rounds.Record) (R, error)
 	Hurt, Heal func(t *rounds.Table, target R, amount rounds.Roll)
 }
 
@@ -38,19 +38,19 @@ func (v Vitals[R]) apply(c *rounds.Call, purpose string, change func(*rounds.Tab
 	if err != nil {
 		return err
 	}
-	targets := rounds.Only[R](c.Sheets(patientArg))
+	// "Goblin*" may take in some whose health cannot change.
+	var targets []R
+	for _, named := range c.Sheets(patientArg) {
+		var target R
+		if target, err = v.Patient(c.Table, named); err == nil {
+			targets = append(targets, target)
+		}
+	}
 	if targets == nil {
-		return rounds.Refusef("%s has no health. Name something that has.", c.Sheets(patientArg)[0].Head().Name)
+		return err
 	}
 	if n, err := parser.Int(expr.String(), -1<<31, -1); err == nil {
 		return rounds.Refusef("%d is less than nothing. !damage takes health away, and !heal gives it.", n)
-	}
-	for _, target := range targets {
-		if v.Check != nil {
-			if err := v.Check(target); err != nil {
-				return err
-			}
-		}
 	}
 
 	c.Sayf("(By %s)", c.Who())
@@ -62,4 +62,36 @@ func (v Vitals[R]) apply(c *rounds.Call, purpose string, change func(*rounds.Tab
 		change(c.Table, target, amount)
 	}
 	return nil
+}
+
+// NoHealth is the refusal of a Patient that has none.
+func NoHealth(r rounds.Record) error {
+	return rounds.Refusef("%s has no health. Name something that has.", r.Head().Name)
+}
+
+// MatchPair lets either of a value and its maximum stand for both on a new sheet.
+func MatchPair(edit rounds.Edit, key string, value, maximum *int) {
+	switch {
+	case !edit.Sets("max" + key):
+		*maximum = *value
+	case !edit.Sets(key):
+		*value = *maximum
+	}
+}
+
+// HealthFields returns "hp" and "maxhp" for sheets of type R. initial may be
+// empty if the game works it out.
+func HealthFields[R rounds.Record](initial, summary string, of func(R) (hp, maxHP *int)) []*rounds.Field {
+	return []*rounds.Field{
+		rounds.IntField(rounds.Field{
+			Name: "hp", Default: initial, Max: "maxhp", Summary: "Health. In !new it also sets maxhp.",
+			Veil: func(r rounds.Record) string {
+				hp, maxHP := of(r.(R))
+				return rounds.Health(*hp, *maxHP, true).Word
+			},
+		}, 0, rounds.MaxAmount, func(r R) *int { hp, _ := of(r); return hp }),
+		rounds.IntField(rounds.Field{
+			Name: "maxhp", Default: initial, Summary: summary, Veil: rounds.Withheld,
+		}, 1, rounds.MaxAmount, func(r R) *int { _, maxHP := of(r); return maxHP }),
+	}
 }

@@ -10,11 +10,6 @@ import (
 // abandonedAfter is how long a fight must stand still before anyone may end it.
 const abandonedAfter = time.Hour
 
-const (
-	fightPaused  rounds.EventKind = "fight.paused"
-	fightResumed rounds.EventKind = "fight.resumed"
-)
-
 var skippedArg = FighterArg(rounds.Arg{Name: "NAME", Optional: true, Wild: true})
 
 func (a *Arena) stallingCommands() []*rounds.Command {
@@ -136,7 +131,7 @@ func pause(c *rounds.Call) error {
 		return rounds.Refusef("The clocks are already paused. !resume starts them.")
 	}
 	fight.Paused = true
-	c.Emit(rounds.Event{Kind: fightPaused})
+	c.Emit(rounds.Event{Kind: rounds.FightPaused})
 	c.Sayf("%s pauses the clocks until !resume.", c.Who())
 	return nil
 }
@@ -148,7 +143,7 @@ func (a *Arena) resume(c *rounds.Call) error {
 	}
 	fight.Paused = false
 	clocksOf(c.Table).Waits = nil
-	c.Emit(rounds.Event{Kind: fightResumed})
+	c.Emit(rounds.Event{Kind: rounds.FightResumed})
 	c.Sayf("%s starts the clocks again.", c.Who())
 	return nil
 }

@@ -67,7 +67,7 @@ func (a *Arena) prompt(t *rounds.Table) rounds.View {
 		return rounds.View{Awaited: a.awaited(t, a.questions(t))}
 	case fight.Challenged != 0:
 		return rounds.View{Next: rounds.Bold(t.Nick(fight.Challenged)) + ": !join to accept"}
-	case len(a.standingSides(t)) < 2:
+	case !a.contested(t):
 		return rounds.View{Next: "Anyone: !join, or !join TEAM"}
 	default:
 		return rounds.View{Next: "More may !join. Any fighter: !begin"}

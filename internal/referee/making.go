@@ -1,0 +1,161 @@
+package referee
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"rollbot/parser"
+	"rollbot/rounds"
+)
+
+const maxCount = 500
+
+// order is one //new, or one sheet of a pack.
+type order struct {
+	kind   *rounds.Kind
+	name   string
+	values []parser.Assignment
+	// holders, if set, stand in for a missing for=.
+	holders []rounds.Record
+	// packed sheets are nobody's unless they say so.
+	packed bool
+}
+
+func (a *action) newSheets(c *rounds.Call) error {
+	kind, err := findKind(c.Game, c.Text(kindArg))
+	if err != nil {
+		return err
+	}
+	say := c.Reserve()
+	made, err := a.make(c, order{kind: kind, name: c.Text(newNameArg), values: c.Assignments(newValuesArg)})
+	if err != nil {
+		return err
+	}
+	if len(made) == 1 {
+		say("%s makes %s", c.Who(), describe(c.Table, made[0]))
+		return nil
+	}
+	names := make([]string, len(made))
+	for i, record := range made {
+		names[i] = c.FullName(record)
+	}
+	say("%s makes %s (%s), each with %s.", c.Who(), rounds.Some(names, "and"), kind.Name, cmp.Or(c.Describe(made[0]), "the defaults"))
+	return nil
+}
+
+func (a *action) make(c *rounds.Call, o order) ([]rounds.Record, error) {
+	a.keepSecret(nil, o.values)
+	values, holderName := cutValue(o.values, "for")
+	if !c.CM && o.kind.CMOnly {
+		return nil, onlyCMs(o.kind)
+	}
+	holders, err := o.findHolders(c, holderName)
+	if err != nil {
+		return nil, rounds.KeyError{Key: "for", Err: err}
+	}
+	if err := needEditor(c, edit{kind: o.kind, touches: holders, values: values}); err != nil {
+		return nil, err
+	}
+	values, count := cutValue(values, "count")
+	names, err := numbered(o.name, count)
+	if err != nil {
+		return nil, rounds.KeyError{Key: "count", Err: err}
+	}
+
+	var made []rounds.Record
+	for _, blueprint := range o.blueprints(c, holders, values) {
+		for _, blueprint.Name = range names {
+			if err := c.CheckName(o.kind, blueprint.Name); err != nil {
+				return nil, rounds.KeyError{Key: "name", Err: err}
+			}
+			record, err := c.Make(blueprint)
+			if err == nil && o.kind.Charge != nil && !c.CM {
+				err = o.kind.Charge(c.Table, record)
+			}
+			if err != nil {
+				return nil, err
+			}
+			made = append(made, record)
+		}
+	}
+	return made, nil
+}
+
+// blueprints returns one for each holder, or one that stands alone.
+func (o order) blueprints(c *rounds.Call, holders []rounds.Record, values []parser.Assignment) []rounds.Blueprint {
+	blueprints := slices.Repeat([]rounds.Blueprint{{Kind: o.kind.Name, Values: values}}, max(1, len(holders)))
+	for i, holder := range holders {
+		blueprints[i].Holder = holder.Head().ID
+	}
+	if _, given := cutValue(values, "player"); holders == nil && given == "" && !o.packed && !o.kind.CMOnly && (!o.kind.NPC || !c.CM) {
+		blueprints[0].Player = c.Speaker
+		if c.As != nil {
+			blueprints[0].Player = c.Root(c.As).Player
+		}
+	}
+	return blueprints
+}
+
+func numbered(name, count string) ([]string, error) {
+	if count == "" {
+		return []string{name}, nil
+	}
+	n, err := parser.Int(count, 1, maxCount)
+	if err != nil {
+		return nil, err
+	}
+	names := make([]string, n)
+	for i := range names {
+		names[i] = name + strconv.Itoa(i+1)
+	}
+	return names, nil
+}
+
+// findHolders returns whose the new sheets will be, or nil if they stand alone.
+func (o order) findHolders(c *rounds.Call, name string) ([]rounds.Record, error) {
+	kind, named := o.kind, o.holders
+	if kind.HeldBy == nil {
+		if name != "" || named != nil {
+			return nil, rounds.Refusef("No %s belongs to another sheet. A CM gives one away with player=NICK.", kind.Name)
+		}
+		return nil, nil
+	}
+	if name != "" {
+		var err error
+		if named, err = c.Find(name); err != nil {
+			return nil, err
+		}
+	}
+	wanted := rounds.Series(kind.HeldBy, "or")
+	if named != nil {
+		if holders := o.ableToHold(c, named...); holders != nil {
+			return holders, nil
+		}
+		return nil, rounds.Refusef("%s is no %s, and can have no %s. Give another for=.", named[0].Head().Name, wanted, kind.Name)
+	}
+
+	if o.packed {
+		return nil, rounds.Refusef("Say which %s it is for, with the key for.", wanted)
+	}
+	if c.Latest() == nil {
+		return nil, rounds.Refusef("You have no character for that %s. Make one with !new %s NAME, or add for=NAME.", kind.Name, c.Game.Kinds[0].Name)
+	}
+	if holders := o.ableToHold(c, c.Latest(), c.Character()); holders != nil {
+		return holders[:1], nil
+	}
+	return nil, rounds.Refusef("Say which %s it is for, with for=NAME.", wanted)
+}
+
+func (o order) ableToHold(c *rounds.Call, candidates ...rounds.Record) []rounds.Record {
+	var holders []rounds.Record
+	for _, r := range candidates {
+		if r != nil && o.kind.StandIn != nil && !slices.Contains(o.kind.HeldBy, r.Head().Kind) {
+			r = o.kind.StandIn(c.Table, r)
+		}
+		if r != nil && slices.Contains(o.kind.HeldBy, r.Head().Kind) && !slices.Contains(holders, r) {
+			holders = append(holders, r)
+		}
+	}
+	return holders
+}

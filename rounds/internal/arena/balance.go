@@ -1,0 +1,188 @@
+package arena
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"rollbot/rounds"
+)
+
+const (
+	trials = 1000
+	// maxTrialRounds ends a fight between those who cannot hurt each other.
+	maxTrialRounds = 100
+	// maxTrialWork bounds a simulation of any size to a few seconds. A step
+	// costs one for each fighter.
+	maxTrialWork = 10_000_000
+)
+
+var balancedArg = &rounds.Arg{Name: "NAME", Many: true, Optional: true, Noun: "character"}
+
+func (a *Arena) balanceCommand() *rounds.Command {
+	return &rounds.Command{
+		Name: "balance", Args: []*rounds.Arg{balancedArg}, CMOnly: true, Lookup: true,
+		Summary: "Gives each side's chance to win, from a thousand fights by the real rules: " +
+			"among those named, or else the open fight from where it stands, or else everyone.",
+		Examples: []string{"balance Ann Bob Goblin*", "balance"},
+		Run:      a.balance,
+	}
+}
+
+// simulation is many fights from one state.
+type simulation struct {
+	*Arena
+	sandbox *rounds.Sandbox
+	// lineUp is nil to play on the fight that has begun.
+	lineUp []rounds.ID
+
+	sides                   []*tally
+	fights, rounds, unended int
+	work                    int
+}
+
+type tally struct {
+	side  side
+	names []string
+	wins  int
+}
+
+func (a *Arena) balance(c *rounds.Call) error {
+	s := &simulation{Arena: a, sandbox: c.Sandbox()}
+	if c.Has(balancedArg) || !Current(c.Table).Begun() {
+		var err error
+		if s.lineUp, err = a.lineUp(c); err != nil {
+			return err
+		}
+	}
+
+	t, audience := s.setUp(), rounds.ToRoom
+	for _, fighter := range Everyone(t) {
+		if Current(t).Entrant(fighter.Head().ID).Left || !a.rules.Standing(t, fighter) {
+			continue
+		}
+		side := s.tallyOf(t, fighter)
+		side.names = append(side.names, fighter.Head().Name)
+		if fighter.Head().Hidden {
+			audience = rounds.ToSpeaker // The chances would give its health away.
+		}
+	}
+	if len(s.sides) < 2 {
+		return rounds.Refusef("A fight needs two sides that can stand. Name them, as in !balance Ann Goblin*")
+	}
+	return c.Later(audience, s.run)
+}
+
+func (a *Arena) lineUp(c *rounds.Call) ([]rounds.ID, error) {
+	candidates := c.Sheets(balancedArg)
+	switch fight := Current(c.Table); {
+	case candidates != nil:
+	case len(a.Standing(c.Table)) > 1 && !fight.Begun():
+		candidates = rounds.Records(a.Standing(c.Table))
+	default:
+		for _, kind := range c.Game.Kinds {
+			if kind.Playable {
+				candidates = append(candidates, c.All(kind.Name)...)
+			}
+		}
+	}
+
+	lineUp := []rounds.ID{}
+	for _, r := range candidates {
+		fighter := a.rules.Combatant(c.Table, r)
+		if fighter == nil {
+			return nil, cannotFight(r)
+		}
+		if a.rules.Standing(c.Table, fighter) && !slices.Contains(lineUp, fighter.Head().ID) {
+			lineUp = append(lineUp, fighter.Head().ID)
+		}
+		if len(lineUp) > maxEntrants {
+			return nil, rounds.Refusef("A fight holds at most %d fighters. Name some, as in !balance Ann Goblin*", maxEntrants)
+		}
+	}
+	return lineUp, nil
+}
+
+func (s *simulation) setUp() *rounds.Table {
+	t := s.sandbox.Table()
+	if s.lineUp != nil {
+		s.rules.Clear(t)
+		fight := Current(t)
+		*fight = Fight{Number: 1}
+		for _, id := range s.lineUp {
+			fight.Entrants = append(fight.Entrants, &Entrant{ID: id})
+		}
+	}
+	return t
+}
+
+// tallyOf finds a fighter's side as it will be once latecomers are in.
+func (s *simulation) tallyOf(t *rounds.Table, fighter Combatant) *tally {
+	npcs := npcsFight(t) || slices.ContainsFunc(Current(t).Entrants, func(e *Entrant) bool { return !e.Left && t.KindOf(t.Sheet(e.ID)).NPC })
+	key := sideOf(t, fighter, npcs)
+	i := slices.IndexFunc(s.sides, func(known *tally) bool { return known.side == key })
+	if i < 0 {
+		i, s.sides = len(s.sides), append(s.sides, &tally{side: key})
+	}
+	return s.sides[i]
+}
+
+func (s *simulation) run() (string, error) {
+	for s.fights < trials && s.work < maxTrialWork {
+		t := s.setUp()
+		s.fight(t)
+		if err := t.Err(); err != nil {
+			return "", err
+		}
+	}
+
+	var chances []string
+	for _, side := range s.sides {
+		chances = append(chances, fmt.Sprintf("%s %s", rounds.Some(side.names, "and"), rounds.Bold(s.share(side.wins))))
+	}
+	const mostShown = 12
+	if len(chances) > mostShown {
+		chances = append(chances[:mostShown], "and more")
+	}
+	if s.unended > 0 {
+		chances = append(chances, fmt.Sprintf("undecided after %d rounds %s", maxTrialRounds, s.share(s.unended)))
+	}
+	return fmt.Sprintf("Chance to win: %s. Expect %.1f rounds. From %s in which %s.",
+		strings.Join(chances, "; "), float64(s.rounds)/float64(s.fights), rounds.Count(s.fights, "simulated fight"), s.rules.Tactic()), nil
+}
+
+func (s *simulation) share(fights int) string {
+	percent := 100 * float64(fights) / float64(s.fights)
+	if fights > 0 && percent < 1 || percent > 99 && percent < 100 {
+		return fmt.Sprintf("%.1f%%", percent)
+	}
+	return fmt.Sprintf("%.0f%%", percent)
+}
+
+// fight plays as playOn does, but with the game's tactic answering for everyone.
+func (s *simulation) fight(t *rounds.Table) {
+	fight := Current(t)
+	if !fight.Begun() || fight.Stalled {
+		s.openRound(t)
+	}
+	s.fights++
+	s.rounds++
+	for last := fight.Round + maxTrialRounds - 1; s.contested(t); s.work += len(fight.Entrants) {
+		switch s.rules.Step(t) {
+		case Moved:
+		case Waiting:
+			s.rules.Decide(t)
+		case RoundOver:
+			if fight.Round == last {
+				s.unended++
+				return
+			}
+			endEffects(t)
+			s.openRound(t)
+			s.rounds++
+		}
+	}
+	if left := s.Standing(t); len(left) > 0 {
+		s.tallyOf(t, left[0]).wins++
+	}
+}

@@ -1,0 +1,105 @@
+// Package slow holds what the games that are played over days have in common:
+// countdowns that a CM can pause, their reminders, and one character a player.
+package slow
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"rollbot/rounds"
+)
+
+// Countdown is the time left in one fight.
+type Countdown struct {
+	// End is zero if there is no limit.
+	End time.Time `json:"end,omitzero"`
+	// Stopped is when a CM paused it.
+	Stopped time.Time `json:"stopped,omitzero"`
+}
+
+// Start returns a countdown of some length, or with 0 an endless one.
+func Start(t *rounds.Table, length time.Duration) Countdown {
+	if length == 0 {
+		return Countdown{}
+	}
+	return Countdown{End: t.Now.Add(length)}
+}
+
+// Paused reports whether a CM has stopped the countdown.
+func (c *Countdown) Paused() bool {
+	return !c.Stopped.IsZero()
+}
+
+// Running reports whether the countdown will end by itself.
+func (c *Countdown) Running() bool {
+	return !c.End.IsZero() && !c.Paused()
+}
+
+// Left returns the time that remains.
+func (c *Countdown) Left(t *rounds.Table) time.Duration {
+	if c.Paused() {
+		return c.End.Sub(c.Stopped)
+	}
+	return c.End.Sub(t.Now)
+}
+
+// SetPaused stops the countdown, or starts it again with what was left. It
+// reports whether that changed anything.
+func (c *Countdown) SetPaused(t *rounds.Table, paused bool) bool {
+	switch {
+	case paused == c.Paused():
+		return false
+	case paused:
+		c.Stopped = t.Now
+	default:
+		*c = Start(t, max(0, c.Left(t)))
+	}
+	return true
+}
+
+// reminders holds, for each open fight, how long before its end the latest
+// reminder was due. It lies outside undo.
+type reminders map[int]time.Duration
+
+// Deadlines returns the end of a fight's countdown, and its next reminder.
+// leads say how long before the end reminders are due, longest first. Those
+// that an outage has made late are given as one.
+func (c *Countdown) Deadlines(t *rounds.Table, fight int, expire, remind func(*rounds.Table), leads ...time.Duration) []rounds.Deadline {
+	if !c.Running() {
+		return nil
+	}
+	deadlines := []rounds.Deadline{{At: c.End, Fire: expire}}
+	last, reminded := (*given(t))[fight]
+	if next := slices.IndexFunc(leads, func(lead time.Duration) bool { return !reminded || lead < last }); next >= 0 {
+		deadlines = append(deadlines, rounds.Deadline{At: c.End.Add(-leads[next]), Soft: true, Fire: func(t *rounds.Table) {
+			open, _ := t.Game.Fights(t)
+			maps.DeleteFunc(*given(t), func(number int, _ time.Duration) bool { return !slices.Contains(open, number) })
+			for _, lead := range leads {
+				if lead >= c.Left(t) {
+					(*given(t))[fight] = lead
+				}
+			}
+			remind(t)
+		}})
+	}
+	return deadlines
+}
+
+func given(t *rounds.Table) *reminders {
+	r := rounds.Note[reminders](t, "reminders")
+	if *r == nil {
+		*r = reminders{}
+	}
+	return r
+}
+
+// OnlyOne refuses a player who has a sheet of a kind already.
+func OnlyOne(c *rounds.Call, kind string) error {
+	for _, own := range c.Owned(c.Speaker) {
+		if own.Head().Kind == kind {
+			return rounds.Refusef("A player makes one %s, and you have %s. Ask a CM for another.", kind, own.Head().Name)
+		}
+	}
+	return nil
+}
