@@ -33,6 +33,8 @@ type Blueprint struct {
 	Player PersonID
 	Holder ID
 	Values []parser.Assignment
+	// Unannounced leaves it to the caller to record how the sheet came to be.
+	Unannounced bool
 }
 
 // Make makes a sheet. The caller has checked the name, with CheckName or
@@ -66,6 +68,9 @@ func (t *Table) Make(b Blueprint) (Record, error) {
 		return nil, err
 	}
 	t.welcome(record)
+	if b.Unannounced {
+		return record, nil
+	}
 
 	made := t.sheetEvent(SheetMade, record)
 	made.What, made.New = record.Head().Kind, t.Describe(record)

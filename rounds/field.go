@@ -143,6 +143,17 @@ func (d Dice) Expr() dice.Expr {
 	return expr
 }
 
+// Mean returns the mean of the dice, or 0 if they can fail.
+func (d Dice) Mean() float64 {
+	if n, err := strconv.Atoi(cmp.Or(string(d), "0")); err == nil {
+		return float64(n)
+	}
+	if odds, ok := quickOdds(d.Expr()); ok {
+		return odds.Mean()
+	}
+	return 0
+}
+
 // DiceField completes a field that is a number or dice. current returns the
 // value in force, which differs from the stored one if that has a fallback.
 func DiceField[R Record](f Field, at func(R) *Dice, current func(R) Dice) *Field {

@@ -127,7 +127,7 @@ func (t *Table) Describe(r Record) string {
 	for _, field := range fields {
 		isMax := slices.ContainsFunc(fields, func(f *Field) bool { return f.Max == field.Name })
 		value := field.Public(t, r)
-		if isMax || value == None || value == "no" || value == Withheld(r) || value == holder || field.Quiet && value == field.Default {
+		if isMax || value == None || value == "no" || value == Withheld(r) || value == holder || value == r.Head().Name || field.Quiet && value == field.Default {
 			continue
 		}
 		if most, err := FindField(fields, field.Max, r.Head().Kind); err == nil && !field.Veiled(r) {

@@ -118,14 +118,6 @@ func Chance(expr dice.Expr, needed int) string {
 	}
 }
 
-// Mean returns the mean total of dice, or 0 for dice that can fail.
-func Mean(expr dice.Expr) float64 {
-	if odds, ok := quickOdds(expr); ok {
-		return odds.Mean()
-	}
-	return 0
-}
-
 // oddsCache spares each prompt from working out 2d6 again.
 var oddsCache = struct {
 	sync.Mutex

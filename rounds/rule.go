@@ -3,6 +3,7 @@ package rounds
 import (
 	"fmt"
 	"strconv"
+	"sync/atomic"
 	"time"
 
 	"rollbot/dice"
@@ -22,6 +23,13 @@ type Rule struct {
 type Setting[T any] struct {
 	*Rule
 	parse func(string) (T, error)
+	// last spares each use from parsing the same text again.
+	last *atomic.Pointer[parsedRule[T]]
+}
+
+type parsedRule[T any] struct {
+	text  string
+	value T
 }
 
 // NewSetting declares a house rule. parse must accept what format returns.
@@ -33,17 +41,22 @@ func NewSetting[T any](rule Rule, parse func(string) (T, error), format func(T) 
 		}
 		return format(value), nil
 	}
-	return Setting[T]{&rule, parse}
+	return Setting[T]{&rule, parse, new(atomic.Pointer[parsedRule[T]])}
 }
 
-// In returns the rule's value at a table.
+// In returns the rule's value at a table. The value is shared, and must not be changed.
 func (s Setting[T]) In(t *Table) T {
-	value, err := s.parse(t.RuleValue(s.Rule))
+	text := t.RuleValue(s.Rule)
+	if last := s.last.Load(); last != nil && last.text == text {
+		return last.value
+	}
+	value, err := s.parse(text)
 	if err != nil {
 		// Only a time zone that this build lacks gets here. Refusing every
 		// command would also refuse the one that mends it.
 		value, _ = s.parse(s.Default)
 	}
+	s.last.Store(&parsedRule[T]{text, value})
 	return value
 }
 

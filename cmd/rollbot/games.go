@@ -3,11 +3,13 @@ package main
 import (
 	"rollbot/rounds"
 	"rollbot/rounds/classic"
+	"rollbot/rounds/tiered"
 )
 
 // games returns what a table can run. The first is the default.
 func games() []*rounds.Game {
 	return []*rounds.Game{
 		classic.Game(),
+		tiered.Game(),
 	}
 }

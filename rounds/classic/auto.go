@@ -103,7 +103,7 @@ func (f *fighter) strongestFirst(t *rounds.Table) []*power {
 	powers := append([]*power{fists(t)}, f.affordable(t)...)
 	means := make(map[*power]float64, len(powers))
 	for _, p := range powers {
-		means[p] = rounds.Mean(p.damage().Expr())
+		means[p] = p.damage().Mean()
 	}
 	slices.SortStableFunc(powers, func(a, b *power) int { return cmp.Compare(means[b], means[a]) })
 	return powers

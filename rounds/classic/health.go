@@ -1,8 +1,6 @@
 package classic
 
 import (
-	"fmt"
-
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
 )
@@ -41,17 +39,10 @@ func healByCM(t *rounds.Table, f *fighter, amount rounds.Roll) {
 
 // hurt deals damage. cause holds who did it and with what, if anyone did.
 func (f *fighter) hurt(t *rounds.Table, cause rounds.Event, damage rounds.Roll) {
-	amount, wasDown := max(0, damage.Value()), f.down()
-	f.HP = max(0, f.HP-amount)
+	wasDown := f.down()
+	taken := arena.Hurt(t, f, &f.HP, cause, damage)
 	drained := f.Stamina > f.cap(t)
 	f.Stamina = min(f.Stamina, f.cap(t))
-	cause.Kind, cause.Targets, cause.Roll, cause.Amount = rounds.Damaged, []rounds.Ref{f.Ref()}, &damage, amount
-	t.Emit(cause)
-
-	taken := fmt.Sprintf("%s takes %s damage", f.Name, damage.Working)
-	if damage.Value() < 0 {
-		taken = fmt.Sprintf("%s takes no damage from %s", f.Name, damage.Working)
-	}
 	switch {
 	case f.down():
 		t.Sayf("%s and is %s.", taken, rounds.Bold("down"))
@@ -74,12 +65,7 @@ func fall(t *rounds.Table, f *fighter) {
 }
 
 func (f *fighter) heal(t *rounds.Table, cause rounds.Event, healing rounds.Roll) {
-	// The event holds what was rolled: what was gained could betray hidden health.
-	amount := max(0, healing.Value())
-	f.HP = min(f.MaxHP, f.HP+amount)
-	cause.Kind, cause.Targets, cause.Roll, cause.Amount = rounds.Healed, []rounds.Ref{f.Ref()}, &healing, amount
-	t.Emit(cause)
-	t.Sayf("%s is healed by %s (%s).", f.Name, healing.Working, f.health())
+	arena.Heal(t, f, &f.HP, f.MaxHP, cause, healing)
 }
 
 var recoverCommand = &rounds.Command{

@@ -127,6 +127,13 @@ func (a *Arena) Enemies(t *rounds.Table, c Combatant) []Combatant {
 	return slices.DeleteFunc(a.Standing(t), func(other Combatant) bool { return sideOf(t, other, npcs) == own })
 }
 
+// Rivals returns those of some characters who would be on other sides than c's
+// if they all fought.
+func Rivals(t *rounds.Table, c Combatant, all []Combatant) []Combatant {
+	npcs := npcsFight(t) || slices.ContainsFunc(all, func(other Combatant) bool { return t.KindOf(other).NPC })
+	return slices.DeleteFunc(all, func(other Combatant) bool { return sideOf(t, other, npcs) == sideOf(t, c, npcs) })
+}
+
 // side is equal for allies.
 type side struct {
 	team  string

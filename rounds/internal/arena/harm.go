@@ -1,6 +1,8 @@
 package arena
 
 import (
+	"slices"
+
 	"rollbot/parser"
 	"rollbot/rounds"
 )
@@ -42,7 +44,8 @@ func (v Vitals[R]) apply(c *rounds.Call, purpose string, change func(*rounds.Tab
 	var targets []R
 	for _, named := range c.Sheets(patientArg) {
 		var target R
-		if target, err = v.Patient(c.Table, named); err == nil {
+		target, err = v.Patient(c.Table, named)
+		if err == nil && !slices.ContainsFunc(targets, func(r R) bool { return r.Head() == target.Head() }) {
 			targets = append(targets, target)
 		}
 	}
@@ -94,4 +97,27 @@ func HealthFields[R rounds.Record](initial, summary string, of func(R) (hp, maxH
 			Name: "maxhp", Default: initial, Summary: summary, Veil: rounds.Withheld,
 		}, 1, rounds.MaxAmount, func(r R) *int { _, maxHP := of(r); return maxHP }),
 	}
+}
+
+// Hurt takes damage off hp and records it, and returns a clause that tells of
+// it. cause holds who did it and with what, if anyone did.
+func Hurt(t *rounds.Table, target rounds.Record, hp *int, cause rounds.Event, damage rounds.Roll) string {
+	*hp = max(0, *hp-record(t, rounds.Damaged, target, cause, damage))
+	if damage.Value() < 0 {
+		return target.Head().Name + " takes no damage from " + damage.Working
+	}
+	return target.Head().Name + " takes " + damage.Working + " damage"
+}
+
+// Heal adds to hp, records it and tells of it.
+func Heal(t *rounds.Table, target rounds.Record, hp *int, maxHP int, cause rounds.Event, healing rounds.Roll) {
+	*hp = min(maxHP, *hp+record(t, rounds.Healed, target, cause, healing))
+	t.Sayf("%s is healed by %s (%s).", target.Head().Name, healing.Working, rounds.Health(*hp, maxHP, target.Head().Hidden))
+}
+
+// record emits the amount that was rolled: what was lost or gained could betray hidden health.
+func record(t *rounds.Table, kind rounds.EventKind, target rounds.Record, e rounds.Event, roll rounds.Roll) int {
+	e.Kind, e.Targets, e.Roll, e.Amount = kind, []rounds.Ref{target.Head().Ref()}, &roll, max(0, roll.Value())
+	t.Emit(e)
+	return e.Amount
 }

@@ -1,0 +1,187 @@
+package tiered
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"rollbot/parser"
+	"rollbot/rounds"
+	"rollbot/rounds/internal/arena"
+)
+
+var byArg = &rounds.Arg{
+	Name: "AVATAR", After: "by", Optional: true, Noun: "avatar of yours",
+	Among: func(c *rounds.Call) []rounds.Record { return rounds.Records(ownAvatars(c)) },
+}
+
+// actor returns the character that a command is for: the speaker's whose turn
+// it is, or else their active one.
+func actor(c *rounds.Call) (character, error) {
+	if awaited := ring.Answering(c); awaited != nil {
+		return awaited.(character), nil
+	}
+	own := c.Character()
+	switch {
+	case own != nil:
+		return rules{}.Combatant(c.Table, own).(character), nil
+	case c.CM:
+		return nil, rounds.Refusef("You have no character. !as NAME acts for a creature, and joining a fight makes you one.")
+	default:
+		return nil, rounds.Refusef("You have no character. Joining a fight makes one, and so does !new char NAME.")
+	}
+}
+
+// onTurn returns the actor, unless it is in a fight and must wait.
+func onTurn(c *rounds.Call) (character, error) {
+	ch, err := actor(c)
+	switch {
+	case err != nil || !fighting(c.Table, ch) || orderOf(c.Table).Turn.Of == ch.Head().ID:
+		return ch, err
+	case !takesTurns(c.Table, ch.Head().ID):
+		return nil, ch.(*avatar).needAlive()
+	default:
+		return nil, ring.NotNow(c.Table, "It is not "+ch.Head().Name+"'s turn.")
+	}
+}
+
+// needBody is the Ready of every command that an avatar carries out. After it,
+// own may be used.
+func needBody(c *rounds.Call) error {
+	ch, err := onTurn(c)
+	if err != nil {
+		return err
+	}
+	if _, ok := ch.(*soul); ok && fighting(c.Table, ch) && len(avatarsOf(c.Table, ch)) == 0 {
+		return ring.NotNow(c.Table, ch.Head().Name+" has no avatar.")
+	}
+	return rules{}.Unfit(c.Table, ch)
+}
+
+// needAction is needBody for a command that costs an action in a fight.
+func needAction(c *rounds.Call) error {
+	if err := needBody(c); err != nil {
+		return err
+	}
+	return afford(c.Table, own(c), 1)
+}
+
+// own returns the actor of a command whose Ready has found one.
+func own(c *rounds.Call) character {
+	ch, _ := actor(c)
+	return ch
+}
+
+func ownAvatars(c *rounds.Call) []*avatar {
+	return avatarsOf(c.Table, own(c))
+}
+
+func afford(t *rounds.Table, ch character, actions int) error {
+	switch left := orderOf(t).Turn.Left; {
+	case !fighting(t, ch) || left >= actions:
+		return nil
+	case left == 0:
+		return ring.NotNow(t, ch.Head().Name+" has no action left.")
+	default:
+		return rounds.Refusef("That takes %d actions, and %s has %d left. Name fewer.", actions, ch.Head().Name, left)
+	}
+}
+
+// spend takes an action that a character can afford, and returns which of the
+// turn it is. Outside a fight actions are free.
+func spend(t *rounds.Table, ch character) int {
+	if !fighting(t, ch) {
+		return 1
+	}
+	turn := &orderOf(t).Turn
+	turn.Left--
+	turn.Taken++
+	return turn.Taken
+}
+
+// doers returns the actor's avatars that the command may be for.
+func doers(c *rounds.Call) []*avatar {
+	avatars := ownAvatars(c)
+	if named := rounds.Given[*avatar](c, byArg); named != nil {
+		return []*avatar{named}
+	}
+	if puppet, ok := c.As.(*avatar); ok && slices.Contains(avatars, puppet) {
+		return []*avatar{puppet}
+	}
+	return avatars
+}
+
+// doer returns the one avatar that acts. unable, if set, says why one cannot.
+func doer(c *rounds.Call, unable func(*avatar) error) (*avatar, error) {
+	var cause error
+	able := slices.DeleteFunc(doers(c), func(a *avatar) bool {
+		if unable == nil {
+			return false
+		}
+		err := unable(a)
+		cause = cmp.Or(cause, err)
+		return err != nil
+	})
+	switch len(able) {
+	case 0:
+		return nil, cause
+	case 1:
+		return able[0], nil
+	}
+	return nil, rounds.Refusef("%s could do that. Say which, by adding: by %s", rounds.Series(rounds.Names(able), "or"), able[0].Name)
+}
+
+// carriedArg returns an argument that names an item on one of the actor's avatars.
+func carriedArg(name string, optional bool) *rounds.Arg {
+	return &rounds.Arg{Name: name, Optional: optional, Oldest: true, Noun: "item of yours", Among: func(c *rounds.Call) []rounds.Record {
+		return rounds.Records(oldestFirst(carriedBy(c.Table, ownAvatars(c)...)))
+	}}
+}
+
+func carriedBy(t *rounds.Table, avatars ...*avatar) []*item {
+	var items []*item
+	for _, a := range avatars {
+		items = append(items, a.items(t)...)
+	}
+	return items
+}
+
+func oldestFirst(items []*item) []*item {
+	slices.SortFunc(items, func(a, b *item) int { return cmp.Compare(a.ID, b.ID) })
+	return items
+}
+
+// meant returns those of some items that an argument could mean, oldest first.
+// "Sword" is any of that name, and "Wolf.Sword" just one.
+func meant(c *rounds.Call, arg *rounds.Arg, items []*item) []*item {
+	given := rounds.Given[*item](c, arg)
+	name := parser.Fold(given.Name)
+	qualified := !strings.HasPrefix(name, parser.Fold(c.Text(arg)))
+	return oldestFirst(slices.DeleteFunc(items, func(it *item) bool { return parser.Fold(it.Name) != name || qualified && it != given }))
+}
+
+func lacks(c *rounds.Call, a *avatar, arg *rounds.Arg) error {
+	return rounds.Refusef("%s has no %s. !loadout shows who has what.", a.Name, rounds.Given[*item](c, arg).Name)
+}
+
+// livingArg returns an argument that names a living avatar, or the soul of one,
+// among some characters.
+func livingArg(arg rounds.Arg, characters func(*rounds.Table) []arena.Combatant) *rounds.Arg {
+	arg.Name = "AVATAR"
+	arg.Among = func(c *rounds.Call) []rounds.Record {
+		var avatars, souls []rounds.Record
+		for _, ch := range characters(c.Table) {
+			living := avatarsOf(c.Table, ch.(character))
+			avatars = append(avatars, rounds.Records(living)...)
+			if _, ok := ch.(*soul); ok && len(living) > 0 {
+				souls = append(souls, ch)
+			}
+		}
+		return append(avatars, souls...)
+	}
+	return &arg
+}
+
+func allCharacters(t *rounds.Table) []arena.Combatant {
+	return rounds.Only[arena.Combatant](append(t.All("char"), t.All(unpossessedKind)...))
+}

@@ -1,0 +1,206 @@
+package tiered
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"rollbot/rounds"
+	"rollbot/rounds/internal/arena"
+)
+
+var (
+	targetArg = livingArg(rounds.Arg{Optional: true, Noun: "living avatar in this fight"}, ring.Standing)
+	weaponArg = carriedArg("WEAPON", true)
+)
+
+var attackCommand = &rounds.Command{
+	Name: "attack", Aliases: []string{"a", "hit"}, Args: []*rounds.Arg{targetArg, weaponArg, byArg},
+	Summary:  "Spends an action on an attack, which is rolled at once. With no weapon named it is bare-handed.",
+	Examples: []string{"attack Orc with Sword", "attack Orc by Wolf"},
+	Ready: func(c *rounds.Call) error {
+		if _, err := ring.Fighting(c); err != nil {
+			return err
+		}
+		if ch, err := actor(c); err == nil && !fighting(c.Table, ch) {
+			return ring.NotNow(c.Table, ch.Head().Name+" is not in this round.")
+		}
+		return needAction(c)
+	},
+	Run: attackAsTold,
+}
+
+// blow is one attack.
+type blow struct {
+	attacker, target *avatar
+	// weapon is nil for bare hands.
+	weapon *item
+	// action says which of the turn it is, and so what share of the damage it deals.
+	action int
+}
+
+func attackAsTold(c *rounds.Call) error {
+	target, err := targetOf(c, own(c))
+	if err != nil {
+		return err
+	}
+	attacker, err := doer(c, func(a *avatar) error {
+		if c.Has(weaponArg) && len(meant(c, weaponArg, a.items(c.Table))) == 0 {
+			return lacks(c, a, weaponArg)
+		}
+		return needOther(a, target)
+	})
+	if err != nil {
+		return err
+	}
+	b := blow{attacker: attacker, target: target, action: spend(c.Table, own(c))}
+	if c.Has(weaponArg) {
+		b.weapon = meant(c, weaponArg, attacker.items(c.Table))[0]
+	}
+	b.strike(c.Table)
+	return nil
+}
+
+func needOther(attacker, target *avatar) error {
+	if attacker == target {
+		return rounds.Refusef("%s cannot attack itself. Name another avatar.", attacker.Name)
+	}
+	return nil
+}
+
+// targetOf returns the avatar that was named, or else the only enemy.
+func targetOf(c *rounds.Call, ch character) (*avatar, error) {
+	if named := rounds.Given[rounds.Record](c, targetArg); named != nil {
+		return livingAvatar(c.Table, named)
+	}
+	enemies := avatarsOfAll(c.Table, ring.Enemies(c.Table, ch))
+	if len(enemies) != 1 {
+		return nil, rounds.Refusef("Say whom to attack: %s.", rounds.Some(rounds.Names(enemies), "or"))
+	}
+	return enemies[0], nil
+}
+
+func avatarsOfAll(t *rounds.Table, characters []arena.Combatant) []*avatar {
+	var avatars []*avatar
+	for _, ch := range characters {
+		avatars = append(avatars, avatarsOf(t, ch.(character))...)
+	}
+	return avatars
+}
+
+func (b blow) strike(t *rounds.Table) {
+	ch := b.attacker.character(t)
+	cause := rounds.Event{Actor: b.attacker.Ref(), Targets: []rounds.Ref{b.target.Ref()}}
+	check, tier := rollCheck(t, ch, string(hitRoll))
+	how := "bare-handed"
+	if b.weapon != nil {
+		how, cause.With = "with "+b.weapon.Name, b.weapon.Ref()
+		check.addAmount(t, ch, "attack", b.weapon, b.weapon.Attack)
+	}
+	check.addNumber("mod", arena.SpendBonus(t, ch, hitRoll))
+
+	ac, defence := b.target.defend(t, check.total)
+	attack := cause
+	attack.Kind, attack.Roll, attack.Needed, attack.Outcome = rounds.Attacked, new(check.roll()), ac+1, "miss"
+	if check.total > ac {
+		attack.Outcome = "hit"
+	}
+	t.Emit(attack)
+	t.Sayf("%s attacks %s %s: %s against %s: %s.", b.attacker.Name, b.target.Name, how, attack.Roll.Working, defence, rounds.Bold(attack.Outcome))
+	if check.total > ac {
+		b.target.hurt(t, cause, b.rollDamage(t, tier))
+	}
+}
+
+// defend returns the AC that an attack must beat, and how it is made up. It
+// spends a guard if the attack would hit without it.
+func (a *avatar) defend(t *rounds.Table, attack int) (ac int, shown string) {
+	ch := a.character(t)
+	ac = a.ac(t)
+	shown = "AC " + strconv.Itoa(ac)
+	if bonus := arena.SpendBonus(t, ch, armourClass); bonus != 0 {
+		ac += bonus
+		shown += fmt.Sprintf("%+d", bonus)
+	}
+	if it := preparedBy(t, ch); attack > ac && it != nil && it.Holder == a.ID {
+		if bonus, ok := it.Reaction.guard(); ok {
+			ch.wits().Prepared = 0
+			t.Emit(rounds.Event{Kind: rounds.Reacted, Actor: a.Ref(), With: it.Ref(), What: "guard", Amount: bonus,
+				Text: fmt.Sprintf("%s guards with %s, for %d more AC.", a.Name, it.Name, bonus)})
+			return ac + bonus, fmt.Sprintf("%s + %s's guard %d", shown, it.Name, bonus)
+		}
+	}
+	return ac, shown
+}
+
+func (b blow) rollDamage(t *rounds.Table, tier rounds.Roll) rounds.Roll {
+	ch, damage := b.attacker.character(t), &sum{}
+	tier.Working = strconv.Itoa(tier.Value()) // Its faces have just been shown.
+	damage.add("tier", tier)
+	if b.weapon != nil {
+		damage.addAmount(t, ch, "damage", b.weapon, b.weapon.Damage)
+	}
+	for _, it := range b.attacker.items(t) {
+		if it.Attuned {
+			damage.addAmount(t, ch, "damage", it, it.Extra)
+		}
+	}
+	return damage.share(b.action, max(1, damage.total/b.action))
+}
+
+// bestWeapon returns the item with the highest mean damage, and then attack,
+// or nil if none is better than bare hands.
+func (a *avatar) bestWeapon(t *rounds.Table) *item {
+	var best *item
+	worth := []float64{0, 0}
+	for _, it := range a.items(t) {
+		if own := []float64{it.Damage.Mean(), it.Attack.Mean()}; slices.Compare(own, worth) > 0 {
+			best, worth = it, own
+		}
+	}
+	return best
+}
+
+// bestArmed returns a blow, with no target yet, by whichever of a character's
+// avatars adds the most damage to the tier dice.
+func bestArmed(t *rounds.Table, ch character) blow {
+	var best blow
+	for _, a := range avatarsOf(t, ch) {
+		if b := (blow{attacker: a, weapon: a.bestWeapon(t)}); best.attacker == nil || b.meanBonus(t) > best.meanBonus(t) {
+			best = b
+		}
+	}
+	return best
+}
+
+// meanBonus returns the mean of the damage that is added to the tier dice.
+func (b blow) meanBonus(t *rounds.Table) float64 {
+	mean := 0.0
+	if b.weapon != nil {
+		mean = b.weapon.Damage.Mean()
+	}
+	for _, it := range b.attacker.items(t) {
+		if it.Attuned {
+			mean += it.Extra.Mean()
+		}
+	}
+	return mean
+}
+
+// Tactic implements arena.Rules.
+func (rules) Tactic() string {
+	return "all spend every action attacking the enemy avatar with the least health, with their hardest-hitting weapon"
+}
+
+// Decide implements arena.Rules.
+func (r rules) Decide(t *rounds.Table) {
+	ch := characterOf(t, orderOf(t).Turn.Of)
+	b := bestArmed(t, ch)
+	if b.attacker == nil || orderOf(t).Turn.Left == 0 {
+		r.Skip(t, ch.Head().ID)
+		return
+	}
+	b.target = slices.MinFunc(avatarsOfAll(t, ring.Enemies(t, ch)), func(a, b *avatar) int { return a.HP - b.HP })
+	b.action = spend(t, ch)
+	b.strike(t)
+}

@@ -1,0 +1,73 @@
+package tiered
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"rollbot/rounds"
+	"rollbot/rounds/internal/arena"
+)
+
+// Check implements rounds.Engine.
+func (engine) Check(t *rounds.Table) error {
+	return errors.Join(slices.Concat([]error{ring.CheckFight(t)}, checkItems(t), checkCharacters(t), checkOrder(t))...)
+}
+
+func checkItems(t *rounds.Table) (faults []error) {
+	places := map[*item]int{}
+	for _, it := range append(onGround(t), carriedBy(t, allAvatars(t)...)...) {
+		places[it]++
+	}
+	for _, it := range rounds.Only[*item](t.All("item")) {
+		if it.Destroyed {
+			places[it]++
+		}
+		if places[it] != 1 {
+			faults = append(faults, fmt.Errorf("%s is in %d places", it.Name, places[it]))
+		}
+		if holder := it.holder(t); holder == nil && (it.Worn || it.Attuned) || holder != nil && holder.State == gone {
+			faults = append(faults, fmt.Errorf("%s is used or held by nobody", it.Name))
+		}
+		delete(places, it)
+	}
+	for it := range places {
+		faults = append(faults, fmt.Errorf("%s is deleted, but has a place", it.Name))
+	}
+	return faults
+}
+
+func checkCharacters(t *rounds.Table) (faults []error) {
+	for _, a := range allAvatars(t) {
+		if a.HP < 0 || a.HP > a.MaxHP || (a.HP > 0) != (a.State == alive) || a.possessed() != (a.Kind == possessedKind) {
+			faults = append(faults, fmt.Errorf("the %s %s is %s with %d/%d hp", a.Kind, a.Name, a.State, a.HP, a.MaxHP))
+		}
+	}
+	for _, ch := range rounds.Only[character](rounds.Records(allCharacters(t))) {
+		avatars := avatarsOf(t, ch)
+		if len(avatars) > ch.wits().Tier {
+			faults = append(faults, fmt.Errorf("%s has %d avatars at %s", ch.Head().Name, len(avatars), tierOf(ch)))
+		}
+		if it := preparedBy(t, ch); it != nil && !slices.Contains(carriedBy(t, avatars...), it) {
+			faults = append(faults, fmt.Errorf("%s has prepared %s, but does not carry it", ch.Head().Name, it.Name))
+		}
+	}
+	return faults
+}
+
+func checkOrder(t *rounds.Table) (faults []error) {
+	o := orderOf(t)
+	placed := 0
+	for _, c := range arena.Everyone(t) {
+		if fighting(t, c.(character)) != (o.placeOf(c.Head().ID) != nil) {
+			faults = append(faults, fmt.Errorf("the order is wrong about %s", c.Head().Name))
+		}
+		if fighting(t, c.(character)) {
+			placed++
+		}
+	}
+	if placed != len(o.Places) || o.Turn.Left < 0 {
+		faults = append(faults, fmt.Errorf("%d fighters have %d places, and the turn has %d actions", placed, len(o.Places), o.Turn.Left))
+	}
+	return faults
+}

@@ -1,0 +1,84 @@
+package tiered
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"rollbot/rounds"
+	"rollbot/rounds/internal/arena"
+)
+
+func (a *avatar) health() rounds.Gauge {
+	return rounds.Health(a.HP, a.MaxHP, a.Hidden)
+}
+
+func (a *avatar) armour(t *rounds.Table) string {
+	return "AC " + strconv.Itoa(a.ac(t))
+}
+
+func hurtByCM(t *rounds.Table, a *avatar, amount rounds.Roll) {
+	a.hurt(t, rounds.Event{}, amount)
+}
+
+func healByCM(t *rounds.Table, a *avatar, amount rounds.Roll) {
+	arena.Heal(t, a, &a.HP, a.MaxHP, rounds.Event{}, amount)
+}
+
+// hurt deals damage. cause holds who did it and with what, if anyone did.
+func (a *avatar) hurt(t *rounds.Table, cause rounds.Event, damage rounds.Roll) {
+	taken := arena.Hurt(t, a, &a.HP, cause, damage)
+	if a.HP > 0 {
+		t.Sayf("%s (%s).", taken, a.health())
+		return
+	}
+	t.Sayf("%s.", taken)
+	a.die(t)
+}
+
+func (a *avatar) die(t *rounds.Table) {
+	ch := a.character(t)
+	if o := orderOf(t); arena.Current(t).Entrant(ch.Head().ID) != nil && !slices.Contains(o.Fallen, a.ID) {
+		o.Fallen = append(o.Fallen, a.ID)
+	}
+	t.Emit(rounds.Event{Kind: rounds.Fell, Actor: a.Ref()})
+	if a.State = body; a.possessed() {
+		a.State = gone
+		t.Sayf("%s %s, and vanishes in purple light.", a.Name, rounds.Bold("dies"))
+	} else {
+		t.Sayf("%s %s.", a.Name, rounds.Bold("dies"))
+	}
+
+	var fallen, destroyed []*item
+	for _, it := range a.items(t) {
+		switch {
+		case a.Tier == topTier:
+			it.release(t)
+			it.Destroyed, destroyed = true, append(destroyed, it)
+		case a.possessed() || it.Worn || it.Attuned:
+			it.moveTo(t, nil)
+			fallen = append(fallen, it)
+		default:
+			it.release(t)
+		}
+	}
+	if destroyed != nil {
+		t.Narrate(rounds.Event{Kind: looted, Actor: a.Ref(), What: "destroyed"}, "Destroyed: %s.", rounds.Some(rounds.Names(destroyed), "and"))
+	}
+	if a.possessed() || a.Tier == topTier {
+		fallen = append(fallen, a.leaveCrystal(t)...)
+	}
+	if fallen != nil {
+		t.Narrate(rounds.Event{Kind: looted, Actor: a.Ref(), What: "fell"}, "To the ground: %s.", rounds.Some(rounds.Names(fallen), "and"))
+	}
+}
+
+// leaveCrystal returns none if the game has no room for another sheet.
+func (a *avatar) leaveCrystal(t *rounds.Table) []*item {
+	crystal, err := t.Make(rounds.Blueprint{Kind: "item", Name: fmt.Sprintf("Tier %d soul crystal", a.Tier), Unannounced: true})
+	if err != nil {
+		t.Sayf("No soul crystal falls. %s", rounds.Sentence(err))
+		return nil
+	}
+	return []*item{crystal.(*item)}
+}

@@ -1,0 +1,71 @@
+// Package tiered is the game of souls, avatars and tier dice: one initiative
+// for a fight, and several actions in a turn. docs/tiered.md gives its rules.
+package tiered
+
+import (
+	"embed"
+	"slices"
+
+	"rollbot/parser"
+	"rollbot/rounds"
+	"rollbot/rounds/internal/arena"
+)
+
+// What a CM can modify.
+const (
+	hitRoll        arena.RollKind = "hit"
+	armourClass    arena.RollKind = "ac"
+	initiativeRoll arena.RollKind = "initiative"
+)
+
+// Kinds of event that only this game emits.
+const (
+	turnEnded rounds.EventKind = "turn.ended"
+	moved     rounds.EventKind = "moved"
+	acted     rounds.EventKind = "acted"
+	readied   rounds.EventKind = "prepared"
+	geared    rounds.EventKind = "gear"
+	looted    rounds.EventKind = "loot"
+	invaded   rounds.EventKind = "invaded"
+)
+
+// rules is what happens within a round.
+type rules struct{}
+
+//go:embed packs
+var packs embed.FS
+
+var ring = arena.New(rules{})
+
+// Game returns the game.
+func Game() *rounds.Game {
+	return &rounds.Game{
+		Name:    "tiered",
+		Summary: "Souls that fight through avatars, with tier dice, gear and loot.",
+		Start:   "!fight NICK challenges someone, and gives each of you an avatar with a Sword; then follow the prompts.",
+		Kinds:   []*rounds.Kind{soulKind(), avatarKind(), creatureKind(), itemKind()},
+		Rules:   append([]*rounds.Rule{tierDice.Rule}, arena.HouseRules...),
+		Facts: append(ring.Facts("none, joining or turns.", "The turns of a round, first to last."),
+			rounds.Fact("ground", "What lies there, in the order it fell.", func(t *rounds.Table) string {
+				return rounds.List(rounds.Names(onGround(t)))
+			})),
+		Commands: slices.Concat(
+			[]*rounds.Command{attackCommand}, turnCommands, reactionCommands, gearCommands(), lootCommands,
+			[]*rounds.Command{invadeCommand, loadoutCommand},
+			ring.Commands(),
+			ring.ModifierCommands(hitRoll, armourClass, initiativeRoll),
+			arena.Vitals[*avatar]{Patient: livingAvatar, Hurt: hurtByCM, Heal: healByCM}.Commands(),
+		),
+		Packs:  rounds.Packs(packs),
+		Engine: engine{ring},
+	}
+}
+
+type engine struct {
+	*arena.Arena
+}
+
+// ClaimRoll claims none: each command rolls its own dice.
+func (engine) ClaimRoll(*rounds.Call, parser.Roll) (bool, error) {
+	return false, nil
+}

@@ -1,0 +1,142 @@
+package tiered
+
+import (
+	"cmp"
+
+	"rollbot/rounds"
+)
+
+var (
+	gearArg      = carriedArg("ITEM", false)
+	recipientArg = livingArg(rounds.Arg{Noun: "living avatar"}, allCharacters)
+)
+
+// toggle is a command that turns one of an item's flags on or off.
+type toggle struct {
+	name, alias, summary string
+	flag                 func(*item) *bool
+	to                   bool
+	// does and already complete "Wolf … Shield" and "Shield is …".
+	does, already string
+}
+
+func gearCommands() []*rounds.Command {
+	worn, attuned := func(it *item) *bool { return &it.Worn }, func(it *item) *bool { return &it.Attuned }
+	var commands []*rounds.Command
+	for _, g := range []toggle{
+		{"wear", "equip", "Puts an item on, so that its ac, initiative and actions count.", worn, true, "puts on", "worn already"},
+		{"remove", "unequip", "Takes an item off.", worn, false, "takes off", "not worn"},
+		{"attune", "", "Attunes an item, so that its extra counts.", attuned, true, "attunes", "attuned already"},
+		{"unattune", "", "Ends an attunement.", attuned, false, "unattunes", "not attuned"},
+	} {
+		command := &rounds.Command{
+			Name: g.name, Args: []*rounds.Arg{gearArg, byArg},
+			Summary: g.summary + " In a fight it costs an action.", Examples: []string{g.name + " Amulet"},
+			Ready: needAction, Run: g.run,
+		}
+		if g.alias != "" {
+			command.Aliases = []string{g.alias}
+		}
+		commands = append(commands, command)
+	}
+	return append(commands, &rounds.Command{
+		Name: "drop", Args: []*rounds.Arg{gearArg, byArg},
+		Summary:  "Puts an item on the ground. In a fight it is done on your turn, at no cost.",
+		Examples: []string{"drop Amulet"},
+		Ready:    needBody, Run: drop,
+	}, &rounds.Command{
+		Name: "give", Args: []*rounds.Arg{gearArg, recipientArg, byArg},
+		Summary:  "Hands an item to another avatar. In a fight it costs an action.",
+		Examples: []string{"give Amulet to Wolf"},
+		Ready:    needAction, Run: give,
+	})
+}
+
+// choose returns the oldest item that an argument could mean and that suits the
+// command. unsuited, if set, says why one does not.
+func choose(c *rounds.Call, arg *rounds.Arg, unsuited func(*item) error) (*item, error) {
+	var cause error
+	for _, it := range meant(c, arg, carriedBy(c.Table, doers(c)...)) {
+		if unsuited == nil {
+			return it, nil
+		}
+		err := unsuited(it)
+		if err == nil {
+			return it, nil
+		}
+		cause = cmp.Or(cause, err)
+	}
+	return nil, cmp.Or(cause, lacks(c, doers(c)[0], arg))
+}
+
+func (g toggle) run(c *rounds.Call) error {
+	it, err := choose(c, gearArg, func(it *item) error {
+		if *g.flag(it) == g.to {
+			return rounds.Refusef("%s is %s. !loadout shows your gear.", it.Name, g.already)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	spend(c.Table, own(c))
+	holder := it.holder(c.Table)
+	before := holder.ac(c.Table)
+	*g.flag(it) = g.to
+	c.Narrate(rounds.Event{Kind: geared, Actor: holder.Ref(), With: it.Ref(), What: g.name}, "%s %s %s%s.", holder.Name, g.does, it.Name, holder.acSince(c.Table, before))
+	return nil
+}
+
+// acSince gives the avatar's AC in brackets, if it has changed.
+func (a *avatar) acSince(t *rounds.Table, before int) string {
+	if a.ac(t) == before {
+		return ""
+	}
+	return " (" + a.armour(t) + ")"
+}
+
+func drop(c *rounds.Call) error {
+	it, err := choose(c, gearArg, nil)
+	if err != nil {
+		return err
+	}
+	holder := it.holder(c.Table)
+	before := holder.ac(c.Table)
+	it.moveTo(c.Table, nil)
+	c.Narrate(rounds.Event{Kind: geared, Actor: holder.Ref(), With: it.Ref(), What: "drop"}, "%s drops %s%s.", holder.Name, it.Name, holder.acSince(c.Table, before))
+	return nil
+}
+
+func give(c *rounds.Call) error {
+	to, err := livingAvatar(c.Table, rounds.Given[rounds.Record](c, recipientArg))
+	if err != nil {
+		return err
+	}
+	if err := needReach(c.Table, own(c), to); err != nil {
+		return err
+	}
+	it, err := choose(c, gearArg, func(it *item) error {
+		if it.Holder == to.ID {
+			return rounds.Refusef("%s has %s already. Name another avatar.", to.Name, it.Name)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	spend(c.Table, own(c))
+	from := it.holder(c.Table)
+	before := from.ac(c.Table)
+	it.moveTo(c.Table, to)
+	c.Narrate(rounds.Event{Kind: geared, Actor: from.Ref(), Targets: []rounds.Ref{to.Ref()}, With: it.Ref(), What: "give"},
+		"%s%s gives %s to %s.", from.Name, from.acSince(c.Table, before), it.Name, to.Name)
+	return nil
+}
+
+// needReach keeps bystanders, whose actions are free, from tipping a fight.
+func needReach(t *rounds.Table, ch character, other *avatar) error {
+	if fighting(t, other.character(t)) && !fighting(t, ch) {
+		return rounds.Refusef("%s is in the fight, and %s is not. !join first, or wait until it ends.", other.Name, ch.Head().Name)
+	}
+	return nil
+}

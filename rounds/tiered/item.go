@@ -1,0 +1,161 @@
+package tiered
+
+import (
+	"cmp"
+	"slices"
+
+	"rollbot/rounds"
+)
+
+// maxItemActions keeps a turn, and so a simulated fight, to a sane length.
+const maxItemActions = 20
+
+// item is a piece of gear. One with no Holder lies on the ground.
+type item struct {
+	rounds.Sheet
+	Attack     rounds.Dice `json:"attack,omitempty"`
+	Damage     rounds.Dice `json:"damage,omitempty"`
+	Extra      rounds.Dice `json:"extra,omitempty"`
+	AC         int         `json:"ac,omitempty"`
+	Initiative int         `json:"initiative,omitempty"`
+	Actions    int         `json:"actions,omitempty"`
+	Reaction   reaction    `json:"reaction,omitempty"`
+	Worn       bool        `json:"worn,omitempty"`
+	Attuned    bool        `json:"attuned,omitempty"`
+	// Destroyed items keep their last Holder.
+	Destroyed bool `json:"destroyed,omitempty"`
+	// Got orders the items of one avatar.
+	Got int `json:"got,omitempty"`
+}
+
+// ground outlasts fights.
+type ground struct {
+	// Items are in the order they fell.
+	Items []rounds.ID `json:"items,omitempty"`
+}
+
+func groundOf(t *rounds.Table) *ground {
+	return rounds.State[ground](t, "ground")
+}
+
+func onGround(t *rounds.Table) []*item {
+	var items []*item
+	for _, id := range groundOf(t).Items {
+		items = append(items, rounds.Load[*item](t, id))
+	}
+	return items
+}
+
+func (g *ground) remove(it *item) {
+	g.Items = slices.DeleteFunc(g.Items, func(id rounds.ID) bool { return id == it.ID })
+}
+
+// holder returns nil for an item that lies on the ground or is destroyed.
+func (it *item) holder(t *rounds.Table) *avatar {
+	if it.Holder == 0 || it.Destroyed {
+		return nil
+	}
+	return rounds.Load[*avatar](t, it.Holder)
+}
+
+// release ends all that the item does for its holder.
+func (it *item) release(t *rounds.Table) {
+	it.Worn, it.Attuned = false, false
+	if holder := it.holder(t); holder != nil && holder.character(t).wits().Prepared == it.ID {
+		holder.character(t).wits().Prepared = 0
+	}
+}
+
+// moveTo is the one way in which an item changes places. nil is the ground.
+func (it *item) moveTo(t *rounds.Table, to *avatar) {
+	it.release(t)
+	var holder rounds.ID
+	if to != nil {
+		holder = to.ID
+	}
+	t.Revise(it, func(s *rounds.Sheet) { s.Holder = holder })
+	it.arrive(t)
+}
+
+// arrive puts the item last in its place.
+func (it *item) arrive(t *rounds.Table) {
+	g := groundOf(t)
+	g.remove(it)
+	if it.Got = 0; it.Holder == 0 {
+		g.Items = append(g.Items, it.ID)
+		return
+	}
+	items := it.holder(t).items(t)
+	it.Got = items[len(items)-1].Got + 1
+}
+
+func itemKind() *rounds.Kind {
+	return &rounds.Kind{
+		Name: "item", Summary: "A weapon, armour or anything else that an avatar carries.",
+		HeldBy: []string{possessedKind, unpossessedKind}, SharesName: true,
+		StandIn: func(t *rounds.Table, r rounds.Record) rounds.Record {
+			if only, err := livingAvatar(t, r); err == nil {
+				return only
+			}
+			return nil
+		},
+		New:    func() rounds.Record { return &item{} },
+		Fields: itemFields(),
+		Settle: settleItem,
+		Deleting: func(t *rounds.Table, r rounds.Record) error {
+			r.(*item).release(t)
+			groundOf(t).remove(r.(*item))
+			return nil
+		},
+	}
+}
+
+func itemFields() []*rounds.Field {
+	amount := func(name, summary string, at func(*item) *rounds.Dice) *rounds.Field {
+		return rounds.DiceField(rounds.Field{Name: name, Default: "0", Quiet: true, Summary: summary},
+			at, func(it *item) rounds.Dice { return cmp.Or(*at(it), "0") })
+	}
+	whileWorn := func(name, summary string, most int, at func(*item) *int) *rounds.Field {
+		return rounds.IntField(rounds.Field{Name: name, Default: "0", Quiet: true, Summary: summary}, -most, most, at)
+	}
+	return []*rounds.Field{
+		amount("attack", "A number or dice, added to attacks made with it.", func(it *item) *rounds.Dice { return &it.Attack }),
+		amount("damage", "A weapon's base damage.", func(it *item) *rounds.Dice { return &it.Damage }),
+		amount("extra", "Damage added to every hit while it is attuned.", func(it *item) *rounds.Dice { return &it.Extra }),
+		whileWorn("ac", "Added to AC while worn.", rounds.MaxAmount, func(it *item) *int { return &it.AC }),
+		whileWorn("initiative", "Taken off initiative while worn.", rounds.MaxAmount, func(it *item) *int { return &it.Initiative }),
+		whileWorn("actions", "Added to each turn's actions while worn.", maxItemActions, func(it *item) *int { return &it.Actions }),
+		rounds.ValueField(rounds.Field{Name: "reaction", Prose: true, Summary: "guard N, strike, or any note, with dice in [[ ]]."},
+			parseReaction, func(r reaction) string { return string(r) }, func(it *item) *reaction { return &it.Reaction }),
+		rounds.FlagField(rounds.Field{Name: "worn", Default: "no", Summary: "Changed in a fight by !wear and !remove."},
+			func(it *item) *bool { return &it.Worn }),
+		rounds.FlagField(rounds.Field{Name: "attuned", Default: "no", Summary: "Changed in a fight by !attune and !unattune."},
+			func(it *item) *bool { return &it.Attuned }),
+		rounds.ReadOnly(rounds.Field{Name: "where", Summary: "An avatar, ground or destroyed."}, whereIs),
+	}
+}
+
+func whereIs(t *rounds.Table, it *item) string {
+	switch {
+	case it.Destroyed:
+		return "destroyed"
+	case it.Holder == 0:
+		return "ground"
+	default:
+		return it.holder(t).Name
+	}
+}
+
+func settleItem(t *rounds.Table, r rounds.Record, edit rounds.Edit) error {
+	it := r.(*item)
+	holder := it.holder(t)
+	switch {
+	case holder == nil && (it.Worn || it.Attuned):
+		return rounds.Refusef("Nobody has %s, so it cannot be worn or attuned. !get %s where says why.", it.Name, rounds.Typed(it.Name))
+	case edit.Made && holder != nil && holder.State == gone:
+		return rounds.Refusef("%s is gone, and can carry nothing. Give another for=.", holder.Name)
+	case edit.Made:
+		it.arrive(t)
+	}
+	return nil
+}

@@ -1,0 +1,171 @@
+package tiered
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"rollbot/dice"
+	"rollbot/rounds"
+	"rollbot/rounds/internal/arena"
+)
+
+// Chat lines are scarce, so a loadout tells of only so many avatars, and of so
+// many different ACs against each.
+const (
+	maxLoadouts = 6
+	maxMatchups = 4
+)
+
+var inspectedArg = &rounds.Arg{Name: "NAME", Optional: true, Wild: true, Noun: "character or avatar"}
+
+var loadoutCommand = &rounds.Command{
+	Name: "loadout", Aliases: []string{"gear", "inventory"}, Args: []*rounds.Arg{inspectedArg}, Lookup: true,
+	Summary:  "Shows what avatars wear, attune and carry, and their chances against each enemy: yours, or for a CM everyone's.",
+	Examples: []string{"loadout Kai", "loadout"},
+	Run:      loadout,
+}
+
+func loadout(c *rounds.Call) error {
+	avatars, err := inspected(c)
+	if err != nil {
+		return err
+	}
+	if len(avatars) == 0 {
+		return rounds.Refusef("There is no living avatar to show. !new avatar NAME makes one.")
+	}
+	for _, a := range avatars[:min(len(avatars), maxLoadouts)] {
+		c.Sayf("%s%s", a.outfit(c.Table), a.prospects(c.Table))
+	}
+	if len(avatars) > maxLoadouts {
+		c.Sayf("For %s, type !loadout NAME.", rounds.Some(rounds.Names(avatars[maxLoadouts:]), "or"))
+	}
+	return nil
+}
+
+func inspected(c *rounds.Call) ([]*avatar, error) {
+	named := c.Sheets(inspectedArg)
+	switch {
+	case named != nil:
+	case c.CM && c.As == nil:
+		return avatarsOfAll(c.Table, cast(c.Table)), nil
+	default:
+		ch, err := actor(c)
+		if err != nil {
+			return nil, err
+		}
+		named = []rounds.Record{ch}
+	}
+
+	var avatars []*avatar
+	for _, r := range named {
+		ch, ok := r.(character)
+		if !ok {
+			return nil, rounds.Refusef("%s is an item. !show %s shows it.", r.Head().Name, rounds.Typed(c.FullName(r)))
+		}
+		for _, a := range avatarsOf(c.Table, ch) {
+			if !slices.Contains(avatars, a) {
+				avatars = append(avatars, a)
+			}
+		}
+	}
+	return avatars, nil
+}
+
+// cast returns those who are in the fight, or everyone until it has two.
+func cast(t *rounds.Table) []arena.Combatant {
+	if standing := ring.Standing(t); len(standing) > 1 {
+		return standing
+	}
+	return slices.DeleteFunc(allCharacters(t), func(c arena.Combatant) bool { return !rules{}.Standing(t, c) })
+}
+
+func (a *avatar) outfit(t *rounds.Table) string {
+	ch := a.character(t)
+	about := []string{tierOf(ch), a.health().String(), a.armour(t), rounds.Count(actionsOf(t, ch), "action")}
+	if a.possessed() {
+		about[0] = ch.Head().Name + "'s, " + about[0]
+	}
+	var groups []string
+	for _, group := range []struct {
+		verb string
+		has  func(*item) bool
+	}{
+		{"wears", func(it *item) bool { return it.Worn }},
+		{"has attuned", func(it *item) bool { return it.Attuned }},
+		{"carries", func(it *item) bool { return !it.Worn && !it.Attuned }},
+	} {
+		if items := slices.DeleteFunc(a.items(t), func(it *item) bool { return !group.has(it) }); len(items) > 0 {
+			groups = append(groups, group.verb+" "+rounds.Some(rounds.Names(items), "and"))
+		}
+	}
+	if groups == nil {
+		groups = []string{"has nothing"}
+	}
+	return fmt.Sprintf("%s (%s) %s.", rounds.Bold(a.Name), strings.Join(about, ", "), strings.Join(groups, "; "))
+}
+
+// prospects tells how the first attack of a turn would fare against each enemy.
+func (a *avatar) prospects(t *rounds.Table) string {
+	var acs []int
+	enemies := map[int][]string{}
+	for _, enemy := range avatarsOfAll(t, arena.Rivals(t, a.character(t), cast(t))) {
+		ac := enemy.ac(t) + arena.Bonus(t, enemy.character(t), armourClass)
+		if enemies[ac] == nil {
+			acs = append(acs, ac)
+		}
+		enemies[ac] = append(enemies[ac], enemy.Name)
+	}
+
+	b, how := blow{attacker: a, weapon: a.bestWeapon(t)}, "Bare-handed"
+	if b.weapon != nil {
+		how = "With " + b.weapon.Name
+	}
+	forecast, ok := b.forecast(t)
+	if !ok || acs == nil {
+		return ""
+	}
+	var matchups []string
+	for _, ac := range acs[:min(len(acs), maxMatchups)] {
+		chance, damage := forecast.against(ac)
+		matchups = append(matchups, fmt.Sprintf("%s (AC %d) %.0f%% to hit, mean damage %.1f", rounds.Some(enemies[ac], "and"), ac, 100*chance, damage))
+	}
+	if len(acs) > maxMatchups {
+		matchups = append(matchups, "and more")
+	}
+	return " " + how + ": " + strings.Join(matchups, "; ") + "."
+}
+
+// forecast keeps the tier dice apart from the rest of an attack roll, since
+// they decide the damage too.
+type forecast struct {
+	tier, rest dice.Odds
+	bonus      float64
+}
+
+// forecast fails for dice that can.
+func (b blow) forecast(t *rounds.Table) (forecast, bool) {
+	ch := b.attacker.character(t)
+	roll := rounds.Plus(rounds.Pool(1, d20), arena.Bonus(t, ch, hitRoll)-ch.wits().Exhaustion)
+	if b.weapon != nil {
+		roll = rounds.Combine(roll, '+', b.weapon.Attack.Expr())
+	}
+	tier, tierErr := diceOf(t, ch).Odds(dice.Quick)
+	rest, restErr := roll.Odds(dice.Quick)
+	return forecast{tier, rest, b.meanBonus(t)}, tierErr == nil && restErr == nil
+}
+
+// against returns the chance to hit an AC, and the mean damage with misses as 0.
+func (f forecast) against(ac int) (chance, damage float64) {
+	const mostSteps = 100 // Wider tier dice are taken in bands.
+	low, high := f.tier.Range()
+	width := int64(uint64(high-low)/mostSteps + 1)
+	for i, share := range f.tier.Histogram(low, high, mostSteps) {
+		tier := low + int64(i)*width + width/2
+		enough, _ := f.rest.Chance(dice.Condition{Is: dice.AtLeast, Value: int64(ac) + 1 - tier}).Float64()
+		hits := share * enough
+		chance += hits
+		damage += hits * max(1, float64(tier)+f.bonus)
+	}
+	return chance, damage
+}

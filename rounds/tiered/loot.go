@@ -1,0 +1,138 @@
+package tiered
+
+import (
+	"slices"
+
+	"rollbot/parser"
+	"rollbot/rounds"
+)
+
+var (
+	lyingArg = &rounds.Arg{
+		Name: "ITEM", Many: true, Oldest: true, Or: "all", Noun: "item on the ground",
+		Among: func(c *rounds.Call) []rounds.Record { return rounds.Records(oldestFirst(onGround(c.Table))) },
+	}
+	bodyArg = &rounds.Arg{
+		Name: "BODY", Or: "all", Noun: "body",
+		Among: func(c *rounds.Call) []rounds.Record { return rounds.Records(bodies(c.Table)) },
+	}
+)
+
+var lootCommands = []*rounds.Command{{
+	Name: "pickup", Aliases: []string{"pick up", "take"}, Args: []*rounds.Arg{lyingArg, byArg},
+	Summary:  "Takes items from the ground. In a fight each costs an action; outside one, all takes everything.",
+	Examples: []string{"pickup Coin", "pickup all by Wolf"},
+	Ready:    needAction, Run: pickUp,
+}, {
+	Name: "search", Args: []*rounds.Arg{bodyArg, byArg},
+	Summary:  "Puts what a body carried on the ground. In a fight it costs an action; outside one, all searches every body.",
+	Examples: []string{"search Rat", "search all"},
+	Ready:    needAction, Run: search,
+}, {
+	Name: "harvest", Args: []*rounds.Arg{bodyArg, byArg},
+	Summary:  "Marks a body as harvested. In a fight it costs an action; outside one, all harvests every body.",
+	Examples: []string{"harvest Rat"},
+	Ready:    needAction, Run: harvest,
+}}
+
+func bodies(t *rounds.Table) []*avatar {
+	return slices.DeleteFunc(allAvatars(t), func(a *avatar) bool { return a.State != body && a.State != harvested })
+}
+
+// namedOrAll returns what an argument names, or for "all" everything that is wanted.
+func namedOrAll[R rounds.Record](c *rounds.Call, arg *rounds.Arg, all []R, wanted string) ([]R, error) {
+	switch named := c.Sheets(arg); {
+	case named != nil:
+		return rounds.Only[R](named), nil
+	case len(all) == 0:
+		return nil, rounds.Refusef("There is no %s. !get fight ground shows what lies there.", wanted)
+	case fighting(c.Table, own(c)):
+		return nil, rounds.Refusef("In a fight each costs an action, so all does not work. Name %s.", rounds.Some(rounds.Names(all), "or"))
+	}
+	return all, nil
+}
+
+func pickUp(c *rounds.Call) error {
+	wanted, err := namedOrAll(c, lyingArg, onGround(c.Table), lyingArg.Noun)
+	if err != nil {
+		return err
+	}
+	if wanted, err = distinct(c.Table, wanted); err != nil {
+		return err
+	}
+	if err := afford(c.Table, own(c), len(wanted)); err != nil {
+		return err
+	}
+	taker, err := doer(c, nil)
+	if err != nil {
+		return err
+	}
+	for _, it := range wanted {
+		spend(c.Table, own(c))
+		it.moveTo(c.Table, taker)
+	}
+	c.Narrate(rounds.Event{Kind: looted, Actor: taker.Ref(), What: "pickup"}, "%s picks up %s.", taker.Name, rounds.Some(rounds.Names(wanted), "and"))
+	return nil
+}
+
+// distinct reads a name that was given again as the next oldest item of that name.
+func distinct(t *rounds.Table, named []*item) ([]*item, error) {
+	lying := oldestFirst(onGround(t))
+	for n, it := range named {
+		i := slices.Index(lying, it)
+		if i < 0 {
+			i = slices.IndexFunc(lying, func(other *item) bool { return parser.Fold(other.Name) == parser.Fold(it.Name) })
+		}
+		if i < 0 {
+			return nil, rounds.Refusef("There is no other %s on the ground. Name it fewer times.", it.Name)
+		}
+		named[n] = lying[i]
+		lying = slices.Delete(lying, i, i+1)
+	}
+	return named, nil
+}
+
+// rummager is who is named as searching or harvesting. Which avatar does it
+// changes nothing, so nobody has to say.
+func rummager(c *rounds.Call) rounds.Ref {
+	if avatars := doers(c); len(avatars) == 1 {
+		return avatars[0].Ref()
+	}
+	return own(c).Head().Ref()
+}
+
+func search(c *rounds.Call) error {
+	searched, err := namedOrAll(c, bodyArg, bodies(c.Table), "body to search")
+	if err != nil {
+		return err
+	}
+	spend(c.Table, own(c))
+	items, found := carriedBy(c.Table, searched...), "finds nothing"
+	for _, it := range items {
+		it.moveTo(c.Table, nil)
+	}
+	if items != nil {
+		found = "puts " + rounds.Some(rounds.Names(items), "and") + " on the ground"
+	}
+	who := rummager(c)
+	c.Narrate(rounds.Event{Kind: looted, Actor: who, What: "search"}, "%s searches %s, and %s.", who.Name, rounds.Some(rounds.Names(searched), "and"), found)
+	return nil
+}
+
+func harvest(c *rounds.Call) error {
+	fresh := slices.DeleteFunc(bodies(c.Table), func(a *avatar) bool { return a.State == harvested })
+	reaped, err := namedOrAll(c, bodyArg, fresh, "body left to harvest")
+	if err != nil {
+		return err
+	}
+	for _, a := range reaped {
+		if a.State == harvested {
+			return rounds.Refusef("%s has been harvested already. Choose another body.", a.Name)
+		}
+		a.State = harvested
+	}
+	spend(c.Table, own(c))
+	who := rummager(c)
+	c.Narrate(rounds.Event{Kind: looted, Actor: who, What: "harvest"}, "%s harvests %s.", who.Name, rounds.Some(rounds.Names(reaped), "and"))
+	return nil
+}

@@ -1,0 +1,162 @@
+package tiered
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"rollbot/rounds"
+	"rollbot/rounds/internal/arena"
+)
+
+const d20 = 20
+
+// order is the state of the open fight, beyond what the arena keeps.
+type order struct {
+	// Places are in the order of turns.
+	Places []*place `json:"places,omitempty"`
+	Turn   turn     `json:"turn,omitzero"`
+	// Fallen are the avatars that died in this fight.
+	Fallen []rounds.ID `json:"fallen,omitempty"`
+}
+
+type place struct {
+	Character  rounds.ID `json:"character"`
+	Initiative int       `json:"initiative"`
+	// Reached is set once the round has come to this place.
+	Reached bool `json:"reached,omitempty"`
+}
+
+// turn is the one in progress. It is zero between two.
+type turn struct {
+	Of rounds.ID `json:"of"`
+	// Taken and Left count actions.
+	Taken int               `json:"taken,omitempty"`
+	Left  int               `json:"left,omitempty"`
+	Moved map[rounds.ID]int `json:"moved,omitempty"`
+}
+
+func orderOf(t *rounds.Table) *order {
+	return rounds.State[order](t, "order")
+}
+
+func (o *order) placeOf(id rounds.ID) *place {
+	if i := slices.IndexFunc(o.Places, func(p *place) bool { return p.Character == id }); i >= 0 {
+		return o.Places[i]
+	}
+	return nil
+}
+
+// fighting reports whether a character takes part in a fight that has begun.
+func fighting(t *rounds.Table, ch character) bool {
+	fight := arena.Current(t)
+	return fight.Begun() && fight.Present(ch.Head().ID)
+}
+
+// takesTurns holds for a soul even with no avatar, since it may invade one.
+func takesTurns(t *rounds.Table, id rounds.ID) bool {
+	creature, ok := t.Sheet(id).(*avatar)
+	return !ok || creature.State == alive
+}
+
+// StartRound rolls initiative for those who have none yet.
+func (rules) StartRound(t *rounds.Table) {
+	o, fight := orderOf(t), arena.Current(t)
+	t.Sayf("%s.", rounds.Bold(fmt.Sprint("Round ", fight.Round)))
+	for _, p := range o.Places {
+		p.Reached = false
+	}
+
+	var rolls []string
+	for _, c := range arena.Everyone(t) {
+		if id := c.Head().ID; fight.Present(id) && o.placeOf(id) == nil {
+			roll := rollInitiative(t, c.(character))
+			rolls = append(rolls, c.Head().Name+" "+roll.Working)
+			o.Places = append(o.Places, &place{Character: id, Initiative: roll.Value()})
+		}
+	}
+	if rolls == nil {
+		return
+	}
+	t.Sayf("Initiative, lowest first: %s.", strings.Join(rolls, ", "))
+	// The sort is stable, so a latecomer follows its equals.
+	ties := arena.SortedTies(o.Places, func(a, b *place) int { return cmp.Compare(a.Initiative, b.Initiative) })
+	if fight.Round == 1 {
+		for _, tied := range ties {
+			rollOff(t, tied)
+		}
+	}
+}
+
+func rollInitiative(t *rounds.Table, ch character) rounds.Roll {
+	bonus := arena.SpendBonus(t, ch, initiativeRoll) - ch.wits().Exhaustion - wornBy(t, ch, func(it *item) int { return it.Initiative })
+	roll := t.Roll(ch, "initiative", rounds.Plus(rounds.Pool(1, d20), bonus))
+	t.Emit(rounds.Event{Kind: rounds.Initiative, Actor: ch.Head().Ref(), Roll: &roll})
+	return roll
+}
+
+func rollOff(t *rounds.Table, tied []*place) {
+	characters := make([]character, len(tied))
+	for i, p := range tied {
+		characters[i] = characterOf(t, p.Character)
+	}
+	arena.RollOff(t, characters, d20)
+	for i, ch := range characters {
+		tied[i].Character = ch.Head().ID
+	}
+}
+
+// Step implements arena.Rules.
+func (rules) Step(t *rounds.Table) arena.Progress {
+	o := orderOf(t)
+	if o.Turn.Of != 0 && takesTurns(t, o.Turn.Of) {
+		return arena.Waiting
+	}
+	o.Turn = turn{}
+	next := slices.IndexFunc(o.Places, func(p *place) bool { return !p.Reached })
+	if next < 0 {
+		return arena.RoundOver
+	}
+	p := o.Places[next]
+	if p.Reached = true; takesTurns(t, p.Character) {
+		ch := characterOf(t, p.Character)
+		lapse(t, ch)
+		o.Turn = turn{Of: p.Character, Left: actionsOf(t, ch)}
+	}
+	return arena.Moved
+}
+
+// actionsOf returns the actions that a turn would have if it started now.
+func actionsOf(t *rounds.Table, ch character) int {
+	return max(0, ch.wits().Tier+1+wornBy(t, ch, func(it *item) int { return it.Actions }))
+}
+
+// Questions implements arena.Rules. Each action restarts the player's clock.
+func (rules) Questions(t *rounds.Table) []arena.Question {
+	turn := orderOf(t).Turn
+	if turn.Of == 0 {
+		return nil
+	}
+	return []arena.Question{{Fighter: turn.Of, Topic: fmt.Sprintf("round %d, action %d", arena.Current(t).Round, turn.Taken)}}
+}
+
+// Skip ends the turn.
+func (rules) Skip(t *rounds.Table, id rounds.ID) {
+	t.Emit(rounds.Event{Kind: turnEnded, Actor: t.Sheet(id).Head().Ref()})
+	orderOf(t).Turn = turn{}
+}
+
+// Withdraw implements arena.Rules.
+func (rules) Withdraw(t *rounds.Table, id rounds.ID) {
+	o := orderOf(t)
+	o.Places = slices.DeleteFunc(o.Places, func(p *place) bool { return p.Character == id })
+	if o.Turn.Of == id {
+		o.Turn = turn{}
+	}
+}
+
+// Clear implements arena.Rules.
+func (rules) Clear(t *rounds.Table) {
+	*orderOf(t) = order{}
+}

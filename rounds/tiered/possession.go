@@ -1,0 +1,100 @@
+package tiered
+
+import (
+	"slices"
+
+	"rollbot/parser"
+	"rollbot/rounds"
+)
+
+var invadedArg = &rounds.Arg{
+	Name: "AVATAR", Noun: "living avatar",
+	Among: func(c *rounds.Call) []rounds.Record {
+		return rounds.Records(slices.DeleteFunc(allAvatars(c.Table), func(a *avatar) bool { return a.State != alive }))
+	},
+}
+
+var invadeCommand = &rounds.Command{
+	Name: "invade", Aliases: []string{"possess"}, Args: []*rounds.Arg{invadedArg},
+	Summary:  "Has your soul take a living creature that a CM has marked vacant. In a fight it costs an action.",
+	Examples: []string{"invade Deer"},
+	Ready: func(c *rounds.Call) error {
+		ch, err := onTurn(c)
+		if err != nil {
+			return err
+		}
+		if _, ok := ch.(*soul); !ok {
+			return rounds.Refusef("%s is a creature, and has no soul to invade with. Only a char can.", ch.Head().Name)
+		}
+		return afford(c.Table, ch, 1)
+	},
+	Run: invade,
+}
+
+func invade(c *rounds.Call) error {
+	s, a := own(c).(*soul), rounds.Given[*avatar](c, invadedArg)
+	switch {
+	case a.possessed():
+		return rounds.Refusef("%s is possessed by %s. Choose a vacant creature.", a.Name, a.character(c.Table).Head().Name)
+	case !a.Vacant && c.As == nil:
+		return rounds.Refusef("%s is not vacant. A CM can allow it with !set %s vacant=yes", a.Name, rounds.Typed(a.Name))
+	}
+	if err := needReach(c.Table, s, a); err != nil {
+		return err
+	}
+	if err := needRoom(c.Table, s, 1); err != nil {
+		return err
+	}
+	spend(c.Table, s)
+	a.setSoul(c.Table, s)
+	c.Narrate(rounds.Event{Kind: invaded, Actor: s.Ref(), Targets: []rounds.Ref{a.Ref()}}, "%s invades %s (%s).", s.Name, a.Name, a.brief(c.Table))
+	return nil
+}
+
+// setSoul gives the avatar to a soul, or with nil to none. What it had as a
+// character of its own does not carry over.
+func (a *avatar) setSoul(t *rounds.Table, s *soul) {
+	if ready := preparedBy(t, a.character(t)); ready != nil && ready.Holder == a.ID {
+		a.character(t).wits().Prepared = 0
+	}
+	ring.Forget(t, a.ID)
+	a.mind, a.Team, a.Mods, a.Vacant = mind{Tier: a.Tier}, "", nil, false
+	t.Revise(a, func(sheet *rounds.Sheet) {
+		sheet.Kind, sheet.Holder, sheet.Player, sheet.Hidden = unpossessedKind, 0, 0, false
+		if s != nil {
+			sheet.Kind, sheet.Holder = possessedKind, s.ID
+		}
+	})
+}
+
+func soulField() *rounds.Field {
+	field := rounds.ReadOnly(rounds.Field{Name: "soul", Earned: true, Summary: "The char that possesses it. With none it is a creature."},
+		func(t *rounds.Table, a *avatar) string {
+			if !a.possessed() {
+				return ""
+			}
+			return a.character(t).Head().Name
+		})
+	field.Set = func(t *rounds.Table, r rounds.Record, value parser.Assignment) error {
+		a := r.(*avatar)
+		if parser.Fold(value.Value) == rounds.None {
+			if a.possessed() {
+				a.setSoul(t, nil)
+			}
+			return nil
+		}
+		found, err := t.Find(value.Value)
+		if err != nil {
+			return err
+		}
+		s, ok := found[0].(*soul)
+		if !ok || len(found) > 1 {
+			return rounds.Refusef("A soul is one char, or none. !list char shows them.")
+		}
+		if a.Holder != s.ID {
+			a.setSoul(t, s)
+		}
+		return nil
+	}
+	return field
+}

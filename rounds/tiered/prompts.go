@@ -1,0 +1,119 @@
+package tiered
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"rollbot/rounds"
+	"rollbot/rounds/internal/arena"
+)
+
+// Idle implements arena.Rules.
+func (rules) Idle() string {
+	return "!fight NICK challenges someone, and !fight opens one for all."
+}
+
+// Aftermath implements arena.Rules.
+func (rules) Aftermath() string {
+	return "For the spoils: !search all, then !pickup all."
+}
+
+func tierOf(ch character) string {
+	return "tier " + strconv.Itoa(ch.wits().Tier)
+}
+
+// Options implements arena.Rules.
+func (rules) Options(t *rounds.Table, id rounds.ID) []rounds.Option {
+	ch, turn := characterOf(t, id), orderOf(t).Turn
+	avatars := avatarsOf(t, ch)
+	var options []rounds.Option
+	switch {
+	case turn.Left == 0:
+	case len(avatars) == 0:
+		options = append(options, rounds.Option{Command: "invade AVATAR"})
+	default:
+		options = append(options, attackOption(t, ch, turn))
+		items := carriedBy(t, avatars...)
+		if i := slices.IndexFunc(items, func(it *item) bool { return it.Reaction != "" }); i >= 0 && preparedBy(t, ch) == nil {
+			options = append(options, rounds.Option{Command: "prepare " + items[i].Name})
+		}
+	}
+	if slices.ContainsFunc(avatars, func(a *avatar) bool { return a.moveLeft(t) > 0 }) {
+		options = append(options, rounds.Option{Command: "move N"})
+	}
+	return append(options, rounds.Option{Command: "done"})
+}
+
+func attackOption(t *rounds.Table, ch character, turn turn) rounds.Option {
+	b := bestArmed(t, ch)
+	option := rounds.Option{Command: "attack TARGET", Hint: rounds.Count(turn.Left, "action") + " left"}
+	if turn.Taken > 0 {
+		option.Hint += fmt.Sprintf(", 1/%d damage", turn.Taken+1)
+	}
+	if enemies := ring.Enemies(t, ch); len(avatarsOfAll(t, enemies)) == 1 {
+		// A soul's name is often the shorter, and stands for its only avatar.
+		target := avatarsOfAll(t, enemies)[0]
+		option.Command = "attack " + slices.MinFunc([]string{target.Name, enemies[0].Head().Name}, func(a, b string) int { return len(a) - len(b) })
+	}
+	switch {
+	case b.weapon != nil:
+		option.Command += " with " + b.weapon.Name
+	case len(avatarsOf(t, ch)) > 1:
+		option.Command += " by " + b.attacker.Name
+	}
+	return option
+}
+
+// Describe turns the members, which are characters, into their avatars.
+func (rules) Describe(t *rounds.Table, view *rounds.View) {
+	o := orderOf(t)
+	var members []rounds.Member
+	for _, member := range view.Members {
+		members = append(members, o.embody(t, member)...)
+	}
+	view.Members = members
+	if !arena.Current(t).Begun() {
+		return
+	}
+
+	view.Phase, view.Summary = "turns", fmt.Sprintf("Round %d.", view.Round)
+	if lying := onGround(t); lying != nil {
+		view.Summary += " On the ground: " + rounds.Some(rounds.Names(lying), "and") + "."
+	}
+	for _, p := range o.Places {
+		if takesTurns(t, p.Character) {
+			view.Order = append(view.Order, rounds.Place{
+				Ref: t.Sheet(p.Character).Head().Ref(), Slot: strconv.Itoa(p.Initiative), Done: p.Reached && o.Turn.Of != p.Character,
+			})
+		}
+	}
+}
+
+// embody returns a member for each avatar of a character that is alive, or
+// died in this fight.
+func (o *order) embody(t *rounds.Table, character rounds.Member) []rounds.Member {
+	ch := characterOf(t, character.ID)
+	var members []rounds.Member
+	for _, a := range rounds.Only[*avatar](append(t.Held(character.ID), ch)) {
+		if a.State != alive && a.possessed() && !slices.Contains(o.Fallen, a.ID) {
+			continue
+		}
+		member := character
+		member.Ref, member.Gauges = a.Ref(), []rounds.Gauge{a.health()}
+		if a.State != alive {
+			member.Out, member.Effects = "dead", nil
+		} else {
+			member.Notes = []string{a.armour(t)}
+		}
+		if it := preparedBy(t, ch); it != nil && it.Holder == a.ID {
+			member.Notes = append(member.Notes, it.Name+" ready")
+		}
+		members = append(members, member)
+	}
+	if members == nil {
+		character.Out = "has no avatar"
+		return []rounds.Member{character}
+	}
+	return members
+}

@@ -1,0 +1,195 @@
+package tiered
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"rollbot/parser"
+	"rollbot/rounds"
+	"rollbot/rounds/internal/arena"
+)
+
+// reaction is "guard N", "strike" or a note. It is empty for none.
+type reaction string
+
+const (
+	strikeReaction reaction = "strike"
+	guardPrefix             = "guard "
+)
+
+var guardForm = regexp.MustCompile(`^guard ?([-+]?\d\S*)?$`)
+
+func parseReaction(text string) (reaction, error) {
+	folded := parser.Fold(text)
+	switch guard := guardForm.FindStringSubmatch(folded); {
+	case folded == rounds.None:
+		return "", nil
+	case folded == string(strikeReaction):
+		return strikeReaction, nil
+	case guard != nil && guard[1] == "":
+		return "", errors.New(`a guard needs a number, as in reaction="guard 5"`)
+	case guard != nil:
+		n, err := parser.Int(guard[1], 0, rounds.MaxAmount)
+		return reaction(guardPrefix + strconv.Itoa(n)), err
+	case len(text) > maxProse:
+		return "", fmt.Errorf("a note has at most %d bytes, and this has %d", maxProse, len(text))
+	}
+	for _, inline := range parser.InlineDice(text, nil) {
+		if _, err := parseInline(inline); err != nil {
+			return "", err
+		}
+	}
+	return reaction(text), nil
+}
+
+// parseInline needs no usual roll, since inline dice name their own.
+func parseInline(inline parser.Inline) (parser.Roll, error) {
+	return parser.ParseRoll(inline.Text, rounds.Pool(1, d20), nil)
+}
+
+func (r reaction) guard() (bonus int, ok bool) {
+	number, ok := strings.CutPrefix(string(r), guardPrefix)
+	bonus, err := strconv.Atoi(number)
+	return bonus, ok && err == nil
+}
+
+// preparedBy returns nil if nothing is ready.
+func preparedBy(t *rounds.Table, ch character) *item {
+	if id := ch.wits().Prepared; id != 0 && rounds.Load[*item](t, id).Reaction != "" {
+		return rounds.Load[*item](t, id)
+	}
+	return nil
+}
+
+// lapse drops a reaction that was not used.
+func lapse(t *rounds.Table, ch character) {
+	if it := preparedBy(t, ch); it != nil {
+		t.Sayf("%s's %s is no longer ready.", ch.Head().Name, it.Name)
+	}
+	ch.wits().Prepared = 0
+}
+
+var preparedArg = carriedArg("ITEM", false)
+
+var reactionCommands = []*rounds.Command{{
+	Name: "prepare", Aliases: []string{"ready"}, Args: []*rounds.Arg{preparedArg, byArg},
+	Summary:  "Spends an action to ready an item's reaction, until your next turn starts.",
+	Examples: []string{"prepare Shield"},
+	Ready:    needAction, Run: prepare,
+}, {
+	Name: "react", Args: []*rounds.Arg{targetArg},
+	Summary:  "Uses your prepared reaction: a strike at an avatar, out of turn, or a note.",
+	Examples: []string{"react Orc", "react"},
+	Ready:    func(c *rounds.Call) error { _, err := reactor(c); return err },
+	Run:      react,
+}}
+
+func prepare(c *rounds.Call) error {
+	ch := own(c)
+	it, err := choose(c, preparedArg, func(it *item) error {
+		switch {
+		case it.Reaction == "":
+			return rounds.Refusef("%s has no reaction. !show %s shows what it does.", it.Name, rounds.Typed(c.FullName(it)))
+		case it.ID == ch.wits().Prepared:
+			return rounds.Refusef("%s is ready already. Choose another action.", it.Name)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	spend(c.Table, ch)
+	lapse(c.Table, ch)
+	ch.wits().Prepared = it.ID
+
+	c.Narrate(rounds.Event{Kind: readied, Actor: ch.Head().Ref(), With: it.Ref()}, "%s prepares %s.", ch.Head().Name, it.Name)
+	switch bonus, guards := it.Reaction.guard(); {
+	case guards:
+		c.Sayf("It adds %d AC against the first attack that would hit %s.", bonus, it.holder(c.Table).Name)
+	case it.Reaction == strikeReaction:
+		c.Sayf("Out of turn, !react AVATAR strikes with it.")
+	default:
+		c.Sayf("Use it with !react.")
+	}
+	return nil
+}
+
+// reactor returns a character of the speaker's that has something prepared:
+// the active one, or else one in the fight.
+func reactor(c *rounds.Call) (character, error) {
+	ch, err := actor(c)
+	if err != nil {
+		return nil, err
+	}
+	candidates := []character{rules{}.Combatant(c.Table, c.Character()).(character)}
+	for _, other := range arena.Everyone(c.Table) {
+		if c.As == nil && other.Head().Player == c.Speaker {
+			candidates = append(candidates, other.(character))
+		}
+	}
+	if i := slices.IndexFunc(candidates, func(ch character) bool { return preparedBy(c.Table, ch) != nil }); i >= 0 {
+		return candidates[i], nil
+	}
+	return nil, rounds.Refusef("%s has nothing prepared. On your turn, !prepare ITEM readies its reaction.", ch.Head().Name)
+}
+
+func react(c *rounds.Call) error {
+	ch, _ := reactor(c)
+	it := preparedBy(c.Table, ch)
+	if _, guards := it.Reaction.guard(); guards {
+		return rounds.Refusef("%s is a guard, which works by itself against the first attack that would hit. There is nothing to type.", it.Name)
+	}
+	if it.Reaction == strikeReaction {
+		return strikeBack(c, ch, it)
+	}
+
+	ch.wits().Prepared = 0
+	event := rounds.Event{Kind: rounds.Reacted, Actor: it.holder(c.Table).Ref(), With: it.Ref(), What: "note"}
+	var at string
+	if target := rounds.Given[rounds.Record](c, targetArg); target != nil {
+		at, event.Targets = " to "+target.Head().Name, []rounds.Ref{target.Head().Ref()}
+	}
+	c.Narrate(event, "%s reacts%s with %s: %s.", event.Actor.Name, at, it.Name, strings.TrimRight(rollNote(c.Table, ch, string(it.Reaction)), "."))
+	return nil
+}
+
+func strikeBack(c *rounds.Call, ch character, it *item) error {
+	if err := arena.NeedBegun(c); err != nil {
+		return err
+	}
+	if err := arena.NeedPresent(c.Table, ch); err != nil {
+		return err
+	}
+	if orderOf(c.Table).Turn.Of == ch.Head().ID {
+		return ring.NotNow(c.Table, "A strike is made out of turn.")
+	}
+	target, err := targetOf(c, ch)
+	if err == nil {
+		err = needOther(it.holder(c.Table), target)
+	}
+	if err != nil {
+		return err
+	}
+	ch.wits().Prepared = 0
+	b := blow{attacker: it.holder(c.Table), target: target, weapon: it, action: 1}
+	c.Narrate(rounds.Event{Kind: rounds.Reacted, Actor: b.attacker.Ref(), With: it.Ref(), What: string(strikeReaction)}, "%s reacts.", b.attacker.Name)
+	b.strike(c.Table)
+	return nil
+}
+
+// rollNote returns a note with the result of each roll in it.
+func rollNote(t *rounds.Table, ch character, note string) string {
+	var told strings.Builder
+	from := 0
+	for _, inline := range parser.InlineDice(note, nil) {
+		request, _ := parseInline(inline) // It was checked when it was set.
+		roll := t.Roll(ch, "reaction", request.Expr)
+		fmt.Fprintf(&told, "%s[%s: %s]", note[from:inline.Start], inline.Text, roll.Working)
+		from = inline.End
+	}
+	return told.String() + note[from:]
+}

@@ -1,0 +1,46 @@
+package tiered
+
+import (
+	"strings"
+
+	"rollbot/rounds"
+	"rollbot/rounds/internal/arena"
+)
+
+// starterGear lets a fight be had with no set-up.
+var starterGear = []arena.Kit{
+	{Name: "Sword", Values: "attack=2 damage=4"},
+	{Name: "Armour", Values: "ac=12 worn=yes"},
+}
+
+// Newcomer implements arena.Rules.
+func (rules) Newcomer(t *rounds.Table, player rounds.PersonID) (arena.Combatant, error) {
+	made, err := t.Make(rounds.Blueprint{Kind: "char", Name: t.FreeName(t.Game.Kind("char"), t.Nick(player)), Player: player})
+	if err != nil {
+		return nil, err
+	}
+	s := made.(*soul)
+	made, err = t.Make(rounds.Blueprint{Kind: possessedKind, Name: t.FreeName(t.Game.Kind(possessedKind), s.Name+"'s Avatar"), Holder: s.ID})
+	if err != nil {
+		return nil, err
+	}
+	return s, arena.Equip(t, made, "item", starterGear...)
+}
+
+// Introduce implements arena.Rules.
+func (rules) Introduce(t *rounds.Table, c arena.Combatant) string {
+	ch := c.(character)
+	var avatars []string
+	for _, a := range avatarsOf(t, ch) {
+		avatars = append(avatars, a.Name+" ("+a.brief(t)+")")
+	}
+	return tierOf(ch) + ", in " + strings.Join(avatars, " and ")
+}
+
+func (a *avatar) brief(t *rounds.Table) string {
+	parts := []string{a.health().String(), a.armour(t)}
+	if weapon := a.bestWeapon(t); weapon != nil {
+		parts = append(parts, weapon.Name)
+	}
+	return strings.Join(parts, ", ")
+}

@@ -1,0 +1,111 @@
+package tiered
+
+import (
+	"fmt"
+	"regexp"
+
+	"rollbot/parser"
+	"rollbot/rounds"
+	"rollbot/rounds/internal/arena"
+)
+
+// maxProse is the most bytes of a deed or a note, so that a reply fits a line.
+const maxProse = 200
+
+var (
+	distanceArg = &rounds.Arg{Name: "N", Form: rounds.Number}
+	deedArg     = &rounds.Arg{Name: "TEXT [vs N]", Form: rounds.Text}
+)
+
+var turnCommands = []*rounds.Command{{
+	Name: "move", Args: []*rounds.Arg{distanceArg, byArg},
+	Summary:  "Moves an avatar, at no cost, up to its move in a turn.",
+	Examples: []string{"move 10", "move 5 by Wolf"},
+	Ready:    needBody, Run: move,
+}, {
+	Name: "act", Args: []*rounds.Arg{deedArg},
+	Summary:  "Spends an action on anything else that needs a die: d20 and your tier dice, which must beat N.",
+	Examples: []string{"act climb the fence vs 15", "act listen at the door"},
+	Ready:    needAction, Run: act,
+}, {
+	Name: "done", Aliases: []string{"pass", "end turn"},
+	Summary:  "Ends your turn.",
+	Examples: []string{"done"},
+	Ready:    arena.NeedBegun, Run: done,
+}}
+
+func move(c *rounds.Call) error {
+	distance, turn := c.Number(distanceArg), &orderOf(c.Table).Turn
+	limited := fighting(c.Table, own(c))
+	mover, err := doer(c, func(a *avatar) error {
+		switch left := a.moveLeft(c.Table); {
+		case !limited || distance <= left:
+			return nil
+		case left == 0:
+			return ring.NotNow(c.Table, a.Name+" can move no further this turn.")
+		default:
+			return rounds.Refusef("%s can move only %d more this turn. Type !move %[2]d", a.Name, left)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	var rest string
+	if limited {
+		if turn.Moved == nil {
+			turn.Moved = map[rounds.ID]int{}
+		}
+		turn.Moved[mover.ID] += distance
+		rest = fmt.Sprintf(" (%d left)", mover.moveLeft(c.Table))
+	}
+	c.Narrate(rounds.Event{Kind: moved, Actor: mover.Ref(), Amount: distance}, "%s moves %d%s.", mover.Name, distance, rest)
+	return nil
+}
+
+func (a *avatar) moveLeft(t *rounds.Table) int {
+	return max(0, a.Move-orderOf(t).Turn.Moved[a.ID])
+}
+
+var difficulty = regexp.MustCompile(`(?i)^(.*?)(?:^|[ ,]+)(?:vs\.?|versus) *([-+]?\d\S*)( by .+)?$`)
+
+func act(c *rounds.Call) error {
+	deed, ch := c.Text(deedArg), own(c)
+	event := rounds.Event{Kind: acted, Actor: ch.Head().Ref()}
+	against, contested := 0, false
+	if match := difficulty.FindStringSubmatch(deed); match != nil {
+		var err error
+		if against, err = parser.Int(match[2], -rounds.MaxAmount, rounds.MaxAmount); err != nil {
+			return err
+		}
+		if match[1] == "" {
+			return rounds.Refusef("Say what you do, as in !act climb the fence vs %d", against)
+		}
+		deed, contested = match[1]+match[3], true
+	}
+
+	spend(c.Table, ch)
+	check, _ := rollCheck(c.Table, ch, "act")
+	event.What, event.Roll = deed, new(check.roll())
+	var result string
+	if contested {
+		if event.Needed, event.Outcome = against+1, "failure"; check.total > against {
+			event.Outcome = "success"
+		}
+		result = fmt.Sprintf(" against %d: %s", against, rounds.Bold(event.Outcome))
+	}
+	c.Narrate(event, "%s acts (%s): %s%s.", ch.Head().Name, parser.Shorten(deed, maxProse), event.Roll.Working, result)
+	return nil
+}
+
+func done(c *rounds.Call) error {
+	ch, err := onTurn(c)
+	if err != nil {
+		return err
+	}
+	if !fighting(c.Table, ch) {
+		return arena.NeedPresent(c.Table, ch)
+	}
+	rules{}.Skip(c.Table, ch.Head().ID)
+	c.Sayf("%s is done.", ch.Head().Name)
+	return nil
+}
