@@ -22,7 +22,8 @@ type Field struct {
 	Default string
 	// Earned fields are set only by a CM.
 	Earned bool
-	// Quiet fields are left out of a sheet's description while at their Default.
+	// Quiet fields are left out of a sheet's description while they hold
+	// their Default, or only the sheet's own name.
 	Quiet bool
 	// Prose fields hold free text, and not a list.
 	Prose bool

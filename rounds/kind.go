@@ -1,6 +1,7 @@
 package rounds
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -61,12 +62,7 @@ func (e Edit) Sets(key string) bool {
 var (
 	PlayerField = &Field{
 		Name: "player", Summary: "The nick of its owner. Only a CM sets it.", Earned: true,
-		Get: func(t *Table, r Record) string {
-			if player := t.Root(r).Player; player != 0 {
-				return t.Nick(player)
-			}
-			return None
-		},
+		Get: func(t *Table, r Record) string { return cmp.Or(t.PlayerNick(r), None) },
 		Set: setPlayer,
 	}
 	HiddenField = FlagField(Field{
@@ -127,7 +123,8 @@ func (t *Table) Describe(r Record) string {
 	for _, field := range fields {
 		isMax := slices.ContainsFunc(fields, func(f *Field) bool { return f.Max == field.Name })
 		value := field.Public(t, r)
-		if isMax || value == None || value == "no" || value == Withheld(r) || value == holder || value == r.Head().Name || field.Quiet && value == field.Default {
+		usual := field.Quiet && (value == field.Default || value == r.Head().Name)
+		if isMax || value == None || value == "no" || value == Withheld(r) || value == holder || usual {
 			continue
 		}
 		if most, err := FindField(fields, field.Max, r.Head().Kind); err == nil && !field.Veiled(r) {

@@ -136,6 +136,11 @@ func (t *Table) Clock(at time.Time) string {
 	return at.In(timezone.In(t)).Format("Mon 2 Jan 15:04 MST")
 }
 
+// Day gives the date of a time in the table's zone.
+func (t *Table) Day(at time.Time) string {
+	return at.In(timezone.In(t)).Format("Mon 2 Jan")
+}
+
 // IsUsual reports whether a roll is of exactly the table's usual dice.
 func (t *Table) IsUsual(roll parser.Roll) bool {
 	typed := roll.Expr

@@ -232,3 +232,20 @@ func (t *Table) FullName(r Record) string {
 	}
 	return strings.Join([]string{t.Sheet(sheet.Holder).Head().Name, sheet.Name}, ".")
 }
+
+// Refs names some sheets in an event.
+func Refs[R Record](records []R) []Ref {
+	refs := make([]Ref, len(records))
+	for i, r := range records {
+		refs[i] = r.Head().Ref()
+	}
+	return refs
+}
+
+// PlayerNick returns the nick of whoever owns a sheet, or "" if nobody does.
+func (t *Table) PlayerNick(r Record) string {
+	if player := t.Root(r).Player; player != 0 {
+		return t.Nick(player)
+	}
+	return ""
+}

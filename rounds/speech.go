@@ -113,3 +113,12 @@ func Sentence(err error) string {
 	}
 	return text + "."
 }
+
+// Subject names some sheets and adds the form of a verb that agrees with them,
+// as in "Ann wins" and "Ann and Bob win".
+func Subject[R Record](records []R, one, several string) string {
+	if len(records) == 1 {
+		several = one
+	}
+	return Some(Names(records), "and") + " " + several
+}

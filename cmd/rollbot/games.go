@@ -3,6 +3,8 @@ package main
 import (
 	"rollbot/rounds"
 	"rollbot/rounds/classic"
+	"rollbot/rounds/divine"
+	"rollbot/rounds/godwar"
 	"rollbot/rounds/tiered"
 )
 
@@ -11,5 +13,7 @@ func games() []*rounds.Game {
 	return []*rounds.Game{
 		classic.Game(),
 		tiered.Game(),
+		divine.Game(),
+		godwar.Game(),
 	}
 }

@@ -77,7 +77,8 @@ func (c *catalog) find(body string, game *rounds.Game) (request, bool) {
 	name, args := parser.CutCommand(body)
 	if second, rest := parser.CutCommand(args); second != "" {
 		// "roll combat" is a command, and "roll combat skill" a roll with a remark.
-		if command := c.spellings[game][name+" "+second]; command != nil && (rest == "" || command.Args != nil || c.spellings[game][name] == nil) {
+		command, shorter := c.spellings[game][name+" "+second], c.spellings[game][name]
+		if command != nil && (rest == "" || command.Args != nil || shorter == nil || shorter.Args == nil) {
 			return request{game: game, command: command, args: rest}, true
 		}
 	}

@@ -88,7 +88,7 @@ func characterFields() []*rounds.Field {
 			Name: "exhaustion", Default: "0", Quiet: true, Summary: "Each level takes 1 off its d20s.",
 		}, 0, maxExhaustion, func(ch character) *int { return &ch.wits().Exhaustion }),
 		rounds.PlayerField,
-		rounds.ReadOnly(rounds.Field{Name: "avatars", Summary: "Its living avatars."}, func(t *rounds.Table, ch character) string {
+		rounds.ReadOnly(rounds.Field{Name: "avatars", Quiet: true, Summary: "Its living avatars."}, func(t *rounds.Table, ch character) string {
 			return rounds.List(rounds.Names(avatarsOf(t, ch)))
 		}),
 		rounds.ReadOnly(rounds.Field{Name: "initiative", Summary: "Its initiative in this fight."}, func(t *rounds.Table, ch character) string {

@@ -83,13 +83,9 @@ func soulField() *rounds.Field {
 			}
 			return nil
 		}
-		found, err := t.Find(value.Value)
+		s, err := rounds.FindOne[*soul](t, value.Value, "char")
 		if err != nil {
 			return err
-		}
-		s, ok := found[0].(*soul)
-		if !ok || len(found) > 1 {
-			return rounds.Refusef("A soul is one char, or none. !list char shows them.")
 		}
 		if a.Holder != s.ID {
 			a.setSoul(t, s)

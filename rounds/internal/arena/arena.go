@@ -160,13 +160,7 @@ func (a *Arena) finish(t *rounds.Table, sides [][]Combatant) {
 	ended := rounds.Event{Kind: rounds.FightEnded, Outcome: "draw"}
 	result := "Nobody is left standing"
 	if len(sides) == 1 {
-		ended.Outcome, result = "won", rounds.Some(rounds.Names(sides[0]), "and")+" win"
-		if len(sides[0]) == 1 {
-			result += "s"
-		}
-		for _, winner := range sides[0] {
-			ended.Targets = append(ended.Targets, winner.Head().Ref())
-		}
+		ended.Outcome, ended.Targets, result = "won", rounds.Refs(sides[0]), rounds.Subject(sides[0], "wins", "win")
 	}
 	t.Sayf("%s in round %d. %s", rounds.Bold(result), Current(t).Round, a.rules.Aftermath())
 	a.close(t, ended)

@@ -37,7 +37,7 @@ func (a *Arena) standing(t *rounds.Table) rounds.View {
 	view.Phase, view.Summary = "joining", "A fight is open."
 	for _, c := range Everyone(t) {
 		e := fight.Entrant(c.Head().ID)
-		member := rounds.Member{Ref: c.Head().Ref(), Player: nickOf(t, c), Team: c.Core().Team, NPC: t.KindOf(c).NPC}
+		member := rounds.Member{Ref: c.Head().Ref(), Player: t.PlayerNick(c), Team: c.Core().Team, NPC: t.KindOf(c).NPC}
 		switch {
 		case e.Left:
 			member.Out = "left"
@@ -78,16 +78,9 @@ func (a *Arena) awaited(t *rounds.Table, questions []Question) []rounds.Awaited 
 	awaited := make([]rounds.Awaited, len(questions))
 	for i, q := range questions {
 		c := combatant(t, q.Fighter)
-		awaited[i] = rounds.Awaited{Ref: c.Head().Ref(), Player: nickOf(t, c), Options: a.rules.Options(t, q.Fighter)}
+		awaited[i] = rounds.Awaited{Ref: c.Head().Ref(), Player: t.PlayerNick(c), Options: a.rules.Options(t, q.Fighter)}
 	}
 	return awaited
-}
-
-func nickOf(t *rounds.Table, c Combatant) string {
-	if c.Head().Player == 0 {
-		return ""
-	}
-	return t.Nick(c.Head().Player)
 }
 
 // Facts returns the fields of "fight". order says what the order is of.

@@ -44,18 +44,27 @@ func (c *Countdown) Left(t *rounds.Table) time.Duration {
 	return c.End.Sub(t.Now)
 }
 
-// SetPaused stops the countdown, or starts it again with what was left. It
-// reports whether that changed anything.
-func (c *Countdown) SetPaused(t *rounds.Table, paused bool) bool {
-	switch {
-	case paused == c.Paused():
-		return false
-	case paused:
-		c.Stopped = t.Now
-	default:
-		*c = Start(t, max(0, c.Left(t)))
+// Pause carries out a CM's //pause. what names the fight, as in "the war".
+func (c *Countdown) Pause(call *rounds.Call, fight int, what string) error {
+	if c.Paused() {
+		return rounds.Refusef("The clock of %s is paused already. !resume starts it.", what)
 	}
-	return true
+	c.Stopped = call.Now
+	call.Narrate(rounds.Event{Kind: rounds.FightPaused, Fight: fight}, "%s pauses the clock of %s.", call.Who(), what)
+	return nil
+}
+
+// Resume starts a paused countdown again, with the time that was left.
+func (c *Countdown) Resume(call *rounds.Call, fight int, what string) error {
+	if !c.Paused() {
+		return rounds.Refusef("The clock of %s is running. !pause stops it.", what)
+	}
+	if !c.End.IsZero() {
+		c.End = call.Now.Add(c.Left(call.Table))
+	}
+	c.Stopped = time.Time{}
+	call.Narrate(rounds.Event{Kind: rounds.FightResumed, Fight: fight}, "%s starts the clock of %s again.", call.Who(), what)
+	return nil
 }
 
 // reminders holds, for each open fight, how long before its end the latest
@@ -102,4 +111,15 @@ func OnlyOne(c *rounds.Call, kind string) error {
 		}
 	}
 	return nil
+}
+
+// Notify tells the players of some sheets, once each, if they are not in the room.
+func Notify[R rounds.Record](t *rounds.Table, sheets []R, text string) {
+	var told []rounds.PersonID
+	for _, sheet := range sheets {
+		if player := t.Root(sheet).Player; !slices.Contains(told, player) {
+			told = append(told, player)
+			t.Notify(player, text)
+		}
+	}
 }

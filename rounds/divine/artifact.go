@@ -1,0 +1,188 @@
+package divine
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+
+	"rollbot/parser"
+	"rollbot/rounds"
+)
+
+const maxHouseNumber = 1000
+
+var (
+	artifactAP = rounds.IntSetting(rounds.Rule{
+		Name: "artifact_ap", Default: "2", Summary: "The AP that an artifact costs for each +1, or for a utility one.",
+	}, 0, maxHouseNumber)
+	artifactMax = rounds.IntSetting(rounds.Rule{
+		Name: "artifact_max", Default: "2", Summary: "The highest bonus that can be crafted.",
+	}, 0, maxHouseNumber)
+	craftsPerWeek = rounds.IntSetting(rounds.Rule{
+		Name: "crafts_per_week", Default: "1", Summary: "How many artifacts a god and its exarchs may craft between rollovers.",
+	}, 0, maxHouseNumber)
+)
+
+type artifact struct {
+	rounds.Sheet
+	// Combat is its bonus, or 0 for a utility artifact.
+	Combat int `json:"combat,omitempty"`
+	// Combats counts those that had begun when its holder got it. It is of no
+	// use in any of them.
+	Combats int `json:"combats,omitempty"`
+}
+
+func (a *artifact) holder(t *rounds.Table) being {
+	return beingOf(t, a.Holder)
+}
+
+func artifactKind() *rounds.Kind {
+	return &rounds.Kind{
+		Name: "artifact", Aliases: []string{"artefact"}, Summary: "A player gets one only by !craft or as a gift.", HeldBy: []string{"god", "exarch"}, Kept: true,
+		New: func() rounds.Record { return &artifact{} },
+		Fields: []*rounds.Field{
+			rounds.IntField(rounds.Field{Name: "combat", Default: "0", Earned: true, Summary: "Its bonus. With 0 it is a utility artifact."},
+				0, rounds.MaxAmount, func(a *artifact) *int { return &a.Combat }),
+			rounds.ReadOnly(rounds.Field{Name: "holder", Summary: "Who has it."},
+				func(t *rounds.Table, a *artifact) string { return a.holder(t).Head().Name }),
+		},
+		Permit: func(_ *rounds.Call, _ rounds.Record, edit rounds.Edit) error {
+			if edit.Made {
+				return rounds.Refusef("Players get artifacts by crafting. Type !craft NAME, or !craft NAME combat=1")
+			}
+			return nil
+		},
+		Settle: func(t *rounds.Table, r rounds.Record, edit rounds.Edit) error {
+			if edit.Made {
+				r.(*artifact).Combats = worldOf(t).Combats
+			}
+			return nil
+		},
+	}
+}
+
+var (
+	craftedArg   = &rounds.Arg{Name: "NAME", Form: rounds.Phrase}
+	bonusArg     = &rounds.Arg{Name: "combat=N", Form: rounds.Assignments, Optional: true}
+	recipientArg = beingArg(rounds.Arg{})
+	artifactArg  = &rounds.Arg{Name: "ARTIFACT", Noun: "artifact of yours", Among: func(c *rounds.Call) []rounds.Record {
+		var artifacts []*artifact
+		for _, b := range godOf(c.Table, own(c)).household(c.Table) {
+			artifacts = append(artifacts, rounds.Only[*artifact](c.Held(b.Head().ID))...)
+		}
+		return rounds.Records(artifacts)
+	}}
+	occasionArg = &rounds.Arg{Name: "TEXT", Form: rounds.Text, Optional: true}
+)
+
+var artifactCommands = []*rounds.Command{{
+	Name: "craft", Args: []*rounds.Arg{craftedArg, bonusArg},
+	Summary:  "Makes an artifact: one that adds to your side in combat, or with no bonus a utility one.",
+	Examples: []string{"craft Thunderbolt combat=1", "craft Seeing Pool"},
+	Ready:    needPresentActor, Run: craft,
+}, {
+	Name: "give", Args: []*rounds.Arg{artifactArg, recipientArg},
+	Summary:  "Hands an artifact over. It counts only in combats that begin later.",
+	Examples: []string{"give Thunderbolt to Thor"},
+	Ready:    needActor, Run: give,
+}, {
+	Name: "use", Args: []*rounds.Arg{artifactArg, occasionArg},
+	Summary:  "Announces the use of a utility artifact.",
+	Examples: []string{"use Seeing Pool to find Loki"},
+	Ready:    needActor, Run: use,
+}}
+
+// bonusAfterName reads "Sword +1", which would else be a costly name for a utility artifact.
+var bonusAfterName = regexp.MustCompile(`^(.+?) +\+(\d+)$`)
+
+func craftOrder(c *rounds.Call) (name string, bonus int, err error) {
+	name, typed := c.Text(craftedArg), "0"
+	if match := bonusAfterName.FindStringSubmatch(name); match != nil && !c.Has(bonusArg) {
+		name, typed = match[1], match[2]
+	}
+	for _, a := range c.Assignments(bonusArg) {
+		if a.Key != "combat" || a.Sign < 0 {
+			return "", 0, rounds.Refusef("An artifact takes only a bonus, as in !craft %s combat=1", name)
+		}
+		typed = a.Value
+	}
+	if bonus, err = parser.Int(typed, 0, artifactMax.In(c.Table)); err != nil {
+		return "", 0, fmt.Errorf("bad combat: %w", err)
+	}
+	return name, bonus, c.CheckName(c.Game.Kind("artifact"), name)
+}
+
+func craft(c *rounds.Call) error {
+	name, bonus, err := craftOrder(c)
+	if err != nil {
+		return err
+	}
+	b := own(c)
+	g, price := godOf(c.Table, b), artifactAP.In(c.Table)*max(1, bonus)
+	if most := craftsPerWeek.In(c.Table); g.Crafts >= most {
+		return rounds.Refusef("%s and its exarchs may craft %s a week. Wait for the rollover, %s.", g.Name, rounds.Count(most, "artifact"), nextRollover(c.Table))
+	}
+	if err := g.spend(c.Table, price, "crafting "+name); err != nil {
+		return err
+	}
+	g.Crafts++
+	made, err := c.Make(rounds.Blueprint{
+		Kind: "artifact", Name: name, Holder: b.Head().ID, Values: []parser.Assignment{{Key: "combat", Value: strconv.Itoa(bonus)}}, Unannounced: true,
+	})
+	if err != nil {
+		return err
+	}
+	power := "a utility artifact"
+	if bonus > 0 {
+		power = fmt.Sprintf("%+d in combat", bonus)
+	}
+	c.Narrate(rounds.Event{Kind: wielded, Actor: b.Head().Ref(), With: made.Head().Ref(), What: "craft", Amount: price},
+		"%s crafts %s, %s %s.", b.Head().Name, rounds.Bold(name), power, g.receipt(price))
+	return nil
+}
+
+// needHands refuses a being that cannot give, receive or use an artifact now.
+func needHands(t *rounds.Table, b being) error {
+	if combatOf(t, b) != nil {
+		return rounds.Refusef("%s is in a combat, and cannot give, receive or use an artifact. Wait until it ends.", b.Head().Name)
+	}
+	return needPresent(t, b)
+}
+
+func give(c *rounds.Call) error {
+	a, to := rounds.Given[*artifact](c, artifactArg), rounds.Given[being](c, recipientArg)
+	from := a.holder(c.Table)
+	if from == to {
+		return rounds.Refusef("%s has %s already. Name someone else.", to.Head().Name, a.Name)
+	}
+	for _, b := range []being{from, to} {
+		if err := needHands(c.Table, b); err != nil {
+			return err
+		}
+	}
+	a.Combats = worldOf(c.Table).Combats
+	c.Revise(a, func(s *rounds.Sheet) { s.Holder = to.Head().ID })
+	c.Narrate(rounds.Event{Kind: wielded, Actor: from.Head().Ref(), Targets: []rounds.Ref{to.Head().Ref()}, With: a.Ref(), What: "give"},
+		"%s gives %s to %s.", from.Head().Name, a.Name, to.Head().Name)
+	return nil
+}
+
+func use(c *rounds.Call) error {
+	a := rounds.Given[*artifact](c, artifactArg)
+	b := a.holder(c.Table)
+	if err := needHands(c.Table, b); err != nil {
+		return err
+	}
+	if g, ok := b.(*god); ok && g.State == wounded {
+		return rounds.Refusef("%s is wounded, and cannot use artifacts. %s", g.Name, g.cure(c.Table))
+	}
+	if a.Combat > 0 {
+		return rounds.Refusef("%s is a combat artifact, and counts by itself when %s fights. Name a utility one.", a.Name, b.Head().Name)
+	}
+	var occasion string
+	if c.Has(occasionArg) {
+		occasion = ": " + parser.Shorten(c.Text(occasionArg), maxStoryLen)
+	}
+	c.Narrate(rounds.Event{Kind: wielded, Actor: b.Head().Ref(), With: a.Ref(), What: "use"}, "%s uses %s%s.", b.Head().Name, a.Name, occasion)
+	return nil
+}

@@ -1,0 +1,127 @@
+// Package divine is the slow game of gods at war: action points, combats that
+// stay open for a day, and a weekly rollover. docs/divine.md gives its rules.
+package divine
+
+import (
+	"embed"
+	"slices"
+	"strconv"
+
+	"rollbot/parser"
+	"rollbot/rounds"
+)
+
+// Kinds of event that only this game emits.
+const (
+	transacted rounds.EventKind = "ap"
+	pledged    rounds.EventKind = "pledged"
+	threw      rounds.EventKind = "combat.rolled"
+	restored   rounds.EventKind = "restored"
+	wielded    rounds.EventKind = "artifact"
+	caughtUp   rounds.EventKind = "rollover.late"
+)
+
+//go:embed packs
+var packs embed.FS
+
+// Game returns the game.
+func Game() *rounds.Game {
+	return &rounds.Game{
+		Name:    "divine",
+		Summary: "Gods at war, over weeks, with action points and a weekly rollover.",
+		Start:   "!new god NAME makes you one; then !attack NAME, or !aid NAME.",
+		Kinds:   []*rounds.Kind{godKind(), exarchKind(), artifactKind()},
+		Rules: []*rounds.Rule{
+			startAP.Rule, weeklyAP.Rule, apCap.Rule, rolloverTime.Rule, defendWithin.Rule, aidCost.Rule,
+			artifactAP.Rule, artifactMax.Rule, craftsPerWeek.Rule,
+		},
+		Facts: []*rounds.Field{
+			rounds.Fact("phase", "none, or combat while any is open.", phase),
+			rounds.Fact("waiting", "The defenders of the open combats.", func(t *rounds.Table) string {
+				var names []string
+				for _, fight := range worldOf(t).Open {
+					names = append(names, fight.defender(t).Head().Name)
+				}
+				return rounds.List(names)
+			}),
+			rounds.Fact("week", "The week, from 1.", func(t *rounds.Table) string { return strconv.Itoa(worldOf(t).Rollovers + 1) }),
+		},
+		Commands: slices.Concat(combatCommands, aidCommands, purseCommands, artifactCommands, recoveryCommands, overrideCommands),
+		Packs:    rounds.Packs(packs),
+		Engine:   engine{},
+	}
+}
+
+// world is the state that lies on no sheet.
+type world struct {
+	// Rollovers and Combats count all there have been.
+	Rollovers int `json:"rollovers,omitempty"`
+	Combats   int `json:"combats,omitempty"`
+
+	// Open and Pledges are oldest first.
+	Open    []*combat `json:"open,omitempty"`
+	Pledges []pledge  `json:"pledges,omitempty"`
+	// Owed lists the gods whom a combat keeps from a rollover.
+	Owed []rounds.ID `json:"owed,omitempty"`
+}
+
+func worldOf(t *rounds.Table) *world {
+	return rounds.State[world](t, "world")
+}
+
+type engine struct{}
+
+// Settle implements rounds.Engine.
+func (engine) Settle(t *rounds.Table) {
+	payOwed(t)
+	syncCalendar(t)
+	for _, fight := range worldOf(t).Open {
+		if slices.ContainsFunc(t.Events(), func(e rounds.Event) bool { return e.Fight == fight.Number }) {
+			t.Sayf("%s", fight.prompt(t))
+		}
+	}
+}
+
+// Deadlines implements rounds.Engine.
+func (engine) Deadlines(t *rounds.Table) []rounds.Deadline {
+	var deadlines []rounds.Deadline
+	for _, fight := range worldOf(t).Open {
+		deadlines = append(deadlines, fight.deadlines(t)...)
+	}
+	if next := calendarOf(t).Next; !next.IsZero() {
+		deadlines = append(deadlines, rounds.Deadline{At: next, Fire: rollOverOnTime})
+	}
+	return deadlines
+}
+
+// ClaimRoll claims none, so that no combat ends by accident.
+func (engine) ClaimRoll(*rounds.Call, parser.Roll) (bool, error) {
+	return false, nil
+}
+
+// Fights implements rounds.Engine.
+func (engine) Fights(t *rounds.Table) (open []int, live bool) {
+	for _, fight := range worldOf(t).Open {
+		open = append(open, fight.Number)
+	}
+	return open, open != nil
+}
+
+// Heard does nothing: nobody is away in a game that waits for a day.
+func (engine) Heard(*rounds.Call) {}
+
+// RestartClocks restarts none, but an undo may have taken the last god, or
+// brought back the first.
+func (engine) RestartClocks(t *rounds.Table) {
+	syncCalendar(t)
+}
+
+// MayEdit implements rounds.Engine.
+func (engine) MayEdit(t *rounds.Table, player rounds.PersonID) error {
+	for _, g := range rounds.Only[*god](t.Owned(player)) {
+		if b, _ := g.engaged(t); b != nil {
+			return rounds.Refusef("While %s is in a combat, only a CM may change your sheets. Ask one, or wait.", b.Head().Name)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,84 @@
+package divine
+
+import (
+	"fmt"
+
+	"rollbot/rounds"
+)
+
+var (
+	combatantArg = beingArg(rounds.Arg{Optional: true})
+	kickedArg    = beingArg(rounds.Arg{})
+)
+
+var overrideCommands = []*rounds.Command{
+	{
+		Name: "rollover", CMOnly: true,
+		Summary:  "Has an extra rollover, now. The weekly one still comes.",
+		Examples: []string{"rollover"},
+		Run: func(c *rounds.Call) error {
+			c.Sayf("%s calls an extra rollover.", c.Who())
+			rollOver(c.Table)
+			return nil
+		},
+	},
+	onCombat("skip", "Rolls what is missing in someone's combat, as its deadline would.", func(c *rounds.Call, f *combat) error {
+		c.Sayf("%s skips %s.", c.Who(), f.defender(c.Table).Head().Name)
+		f.resolve(c.Table)
+		return nil
+	}),
+	onCombat("end", "Ends someone's combat with no result, and no refund.", func(c *rounds.Call, f *combat) error {
+		f.close(c.Table, rounds.Event{Outcome: "ended"}, fmt.Sprintf("%s ends the combat of %s with no result.", c.Who(), f.title(c.Table)))
+		return nil
+	}),
+	onCombat("pause", "Stops the defender's clock in someone's combat.", func(c *rounds.Call, f *combat) error {
+		return f.Clock.Pause(c, f.Number, f.title(c.Table))
+	}),
+	onCombat("resume", "Starts it again, with the time that was left.", func(c *rounds.Call, f *combat) error {
+		return f.Clock.Resume(c, f.Number, f.title(c.Table))
+	}),
+	{
+		Name: "kick", Args: []*rounds.Arg{kickedArg}, CMOnly: true,
+		Summary:  "Puts someone out of their combat, with no refund. Without its defender or any attacker it ends.",
+		Examples: []string{"kick Thor"},
+		Run: func(c *rounds.Call) error {
+			f, err := namedCombat(c, kickedArg)
+			if err == nil {
+				c.Sayf("(By %s)", c.Who())
+				f.remove(c.Table, rounds.Given[being](c, kickedArg))
+			}
+			return err
+		},
+	},
+	balanceCommand,
+}
+
+// onCombat returns a CM's command that takes a combatant's name.
+func onCombat(name, summary string, run func(*rounds.Call, *combat) error) *rounds.Command {
+	return &rounds.Command{
+		Name: name, Args: []*rounds.Arg{combatantArg}, CMOnly: true, Summary: summary, Examples: []string{name + " Gaia"},
+		Run: func(c *rounds.Call) error {
+			f, err := namedCombat(c, combatantArg)
+			if err != nil {
+				return err
+			}
+			return run(c, f)
+		},
+	}
+}
+
+// namedCombat returns the combat of whoever an argument names, or else the only one.
+func namedCombat(c *rounds.Call, arg *rounds.Arg) (*combat, error) {
+	open := worldOf(c.Table).Open
+	switch b := rounds.Given[being](c, arg); {
+	case b != nil && combatOf(c.Table, b) == nil:
+		return nil, rounds.Refusef("%s is in no combat. !status shows who is.", b.Head().Name)
+	case b != nil:
+		return combatOf(c.Table, b), nil
+	case len(open) == 0:
+		return nil, rounds.Refusef("There is no combat. !attack NAME opens one.")
+	case len(open) > 1:
+		return nil, rounds.Refusef("%d combats are open. Name someone who is in the one you mean, such as %s.", len(open), open[0].defender(c.Table).Head().Name)
+	}
+	return open[0], nil
+}

@@ -1,0 +1,112 @@
+package godwar
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"rollbot/rounds"
+	"rollbot/rounds/internal/slow"
+)
+
+// The spoils of each supporter of the winner.
+const (
+	acornsWon        = 25
+	xpForEachWarrior = 5
+)
+
+const checkLabel = "God War check"
+
+// host returns all the Einherjar who fight for the god.
+func (g *god) host(t *rounds.Table) []*einherjar {
+	var host []*einherjar
+	for _, v := range g.supporters(t) {
+		host = append(host, v.warriors(t)...)
+	}
+	return host
+}
+
+// rating returns the god's Skirmish Rating, and the working.
+func (g *god) rating(t *rounds.Table, stat string) (int, string) {
+	const mostShown = 6
+	modifier, host := g.Modifiers[stat], g.host(t)
+	switch {
+	case len(g.supporters(t)) == 0:
+		return modifier, "alone, on its modifier"
+	case host == nil:
+		return 0, "no Einherjar"
+	}
+
+	sum := 0
+	var terms []string
+	for _, e := range host {
+		sum += e.Stats[stat]
+		terms = append(terms, e.Name+" "+strconv.Itoa(e.Stats[stat]))
+	}
+	working := strings.Join(terms, ", ")
+	if len(host) > mostShown {
+		working = fmt.Sprintf("%d from %d Einherjar", sum, len(host))
+	}
+	if modifier != 0 {
+		working += fmt.Sprintf(", %+d each", modifier)
+	}
+	return sum + modifier*len(host), working
+}
+
+func check(c *rounds.Call) error {
+	w := warOf(c.Table)
+	if w.early(c.Table) {
+		return rounds.Refusef("It is too soon. %s", w.window(c.Table))
+	}
+	stat, roll, err := challenge(c.Table, nil, checkLabel)
+	if err != nil {
+		return err
+	}
+	gods, told := w.gods(c.Table), w.teller(c.Table)
+	first, firstWorking := gods[0].rating(c.Table, stat)
+	second, secondWorking := gods[1].rating(c.Table, stat)
+	c.Narrate(rounds.Event{Kind: chronicled, Fight: w.Number, What: stat, Roll: &roll},
+		"%s (%s: %s): %s. %s", checkLabel, roll.Dice, roll.Working, rounds.Bold(stat), told.contest(stat))
+	c.Narrate(rounds.Event{Kind: chronicled, Fight: w.Number},
+		"%s is rated %d (%s), and %s %d (%s).", gods[0].Name, first, firstWorking, gods[1].Name, second, secondWorking)
+
+	if first == second {
+		w.close(c.Table, rounds.Event{Outcome: "draw", What: stat}, rounds.Bold("A tie")+". "+told.tell(stalemates)+" Nobody falls, and nobody gains.")
+		return nil
+	}
+	if second > first {
+		told.one, told.other = told.other, told.one
+	}
+	story := fmt.Sprintf("%s. %s %s %s", rounds.Bold(told.one.Name+" wins"), told.tell(victories), told.disgraceLosers(c.Table), told.rewardWinners(c.Table))
+	w.close(c.Table, rounds.Event{Outcome: "won", What: stat, Targets: []rounds.Ref{told.one.Ref()}}, strings.Join(strings.Fields(story), " "))
+	return nil
+}
+
+// disgraceLosers takes the other god's host from its Valkyries, and tells of it.
+func (s teller) disgraceLosers(t *rounds.Table) string {
+	fallen := s.other.host(t)
+	for _, v := range s.other.supporters(t) {
+		slow.Notify(t, []*valkyrie{v}, fmt.Sprintf("%s lost the war with %s, and %s lost %d Einherjar to the Disgraced.", s.other.Name, s.one.Name, v.Name, len(v.warriors(t))))
+	}
+	for _, e := range fallen {
+		e.disgrace(t)
+	}
+	if fallen == nil {
+		return "No warrior fought for " + s.other.Name + ", so none falls."
+	}
+	return s.tell(disgraces) + " " + rounds.Some(rounds.Names(fallen), "and") + "."
+}
+
+// rewardWinners pays the supporters of the one god, and tells of it.
+func (s teller) rewardWinners(t *rounds.Table) string {
+	var gains []string
+	for _, v := range s.one.supporters(t) {
+		xp := xpForEachWarrior * len(v.warriors(t))
+		v.Acorns, v.XP = v.Acorns+acornsWon, v.XP+xp
+		gains = append(gains, fmt.Sprintf("%s gains %d acorns and %d xp", v.Name, acornsWon, xp))
+	}
+	if gains == nil {
+		return "No Valkyrie rode for " + s.one.Name + ", and the spoils lie where they fell."
+	}
+	return rounds.Some(gains, "and") + "."
+}

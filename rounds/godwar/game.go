@@ -1,0 +1,105 @@
+// Package godwar is the slow game of God Wars, in which Valkyries stake their
+// warriors on the gods they support. docs/godwar.md gives its rules.
+package godwar
+
+import (
+	"embed"
+	"errors"
+	"fmt"
+	"slices"
+
+	"rollbot/parser"
+	"rollbot/rounds"
+)
+
+// Kinds of event that only this game emits.
+const (
+	supported  rounds.EventKind = "supported"
+	recruited  rounds.EventKind = "recruited"
+	skirmished rounds.EventKind = "skirmished"
+	chronicled rounds.EventKind = "war"
+)
+
+//go:embed packs
+var packs embed.FS
+
+// Game returns the game.
+func Game() *rounds.Game {
+	return &rounds.Game{
+		Name:    "godwar",
+		Summary: "Wars between gods, fought by the warriors of the Valkyries who support them.",
+		Start:   "The Allfather brings the gods with !load aesir. Players: !new valkyrie NAME, !support GOD and !recruit NAME.",
+		Kinds:   []*rounds.Kind{valkyrieKind(), godKind(), einherjarKind()},
+		Rules:   []*rounds.Rule{statNames.Rule, ignoredStats.Rule, recruitDice.Rule, maxEinherjar.Rule, skirmishXP.Rule},
+		Facts: []*rounds.Field{
+			rounds.Fact("phase", "none or declared.", phase),
+			rounds.Fact("gods", "The two at war.", func(t *rounds.Table) string { return rounds.List(rounds.Names(warOf(t).gods(t))) }),
+			rounds.Fact("stat", "The Challenged statistic of the last war.", func(t *rounds.Table) string { return annalsOf(t).Stat }),
+			rounds.Fact("winner", "The god who won the last war.", func(t *rounds.Table) string {
+				if id := annalsOf(t).Winner; id != 0 {
+					return t.Sheet(id).Head().Name
+				}
+				return ""
+			}),
+		},
+		Commands: slices.Concat(valkyrieCommands, lookupCommands, warCommands),
+		Packs:    rounds.Packs(packs),
+		Engine:   engine{},
+	}
+}
+
+type engine struct{}
+
+// Settle does nothing: each command of this game is complete in itself.
+func (engine) Settle(*rounds.Table) {}
+
+// Heard does nothing: no player is ever awaited.
+func (engine) Heard(*rounds.Call) {}
+
+// RestartClocks does nothing: a war runs by the calendar.
+func (engine) RestartClocks(*rounds.Table) {}
+
+// MayEdit allows all. What a war locks is refused field by field.
+func (engine) MayEdit(*rounds.Table, rounds.PersonID) error {
+	return nil
+}
+
+// ClaimRoll claims none: each command rolls its own dice.
+func (engine) ClaimRoll(*rounds.Call, parser.Roll) (bool, error) {
+	return false, nil
+}
+
+// Fights implements rounds.Engine.
+func (engine) Fights(t *rounds.Table) (open []int, live bool) {
+	if w := warOf(t); w.open() {
+		return []int{w.Number}, false
+	}
+	return nil, false
+}
+
+// Deadlines implements rounds.Engine.
+func (engine) Deadlines(t *rounds.Table) []rounds.Deadline {
+	w := warOf(t)
+	return w.Clock.Deadlines(t, w.Number, w.settlePeacefully, w.remind, windowLength, lastCall)
+}
+
+// Check implements rounds.Engine.
+func (engine) Check(t *rounds.Table) error {
+	var faults []error
+	if w := warOf(t); w.open() {
+		if gods := w.gods(t); gods[0] == gods[1] || gods[0].Deleted || gods[1].Deleted {
+			faults = append(faults, fmt.Errorf("war %d lacks two gods", w.Number))
+		}
+	}
+	for _, v := range allValkyries(t) {
+		if g := v.god(t); v.Acorns < 0 || v.XP < 0 || g != nil && g.Deleted {
+			faults = append(faults, fmt.Errorf("%s has less than nothing, or supports a deleted god", v.Name))
+		}
+	}
+	for _, e := range allEinherjar(t) {
+		if e.Disgraced != (e.Holder == 0) {
+			faults = append(faults, fmt.Errorf("%s is both disgraced and owned, or neither", e.Name))
+		}
+	}
+	return errors.Join(faults...)
+}

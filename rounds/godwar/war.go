@@ -1,0 +1,232 @@
+package godwar
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"rollbot/parser"
+	"rollbot/rounds"
+	"rollbot/rounds/internal/slow"
+)
+
+const (
+	betweenWars = 7 * day
+	warLength   = 72 * time.Hour
+	// The battle is fought in the last windowLength of a war, and lastCall is a reminder.
+	windowLength = 36 * time.Hour
+	lastCall     = 6 * time.Hour
+)
+
+const errNoGods = rounds.Refusal("This table has no gods yet. The Allfather brings them with !load aesir, or !new god NAME.")
+
+// war is the one that is open. It is zero when there is none.
+type war struct {
+	// Number is among the table's fights.
+	Number int            `json:"number,omitempty"`
+	Gods   []rounds.ID    `json:"gods,omitempty"`
+	Clock  slow.Countdown `json:"clock,omitzero"`
+}
+
+// annals are what outlasts a war.
+type annals struct {
+	// First and Last are declarations, and Wars counts them.
+	First time.Time `json:"first,omitzero"`
+	Last  time.Time `json:"last,omitzero"`
+	Wars  int       `json:"wars,omitempty"`
+	// Stat and Winner are of the last war to end.
+	Stat   string    `json:"stat,omitempty"`
+	Winner rounds.ID `json:"winner,omitempty"`
+}
+
+func warOf(t *rounds.Table) *war {
+	return rounds.State[war](t, "war")
+}
+
+func annalsOf(t *rounds.Table) *annals {
+	return rounds.State[annals](t, "annals")
+}
+
+func (w *war) open() bool {
+	return w.Number != 0
+}
+
+func (w *war) gods(t *rounds.Table) []*god {
+	gods := make([]*god, len(w.Gods))
+	for i, id := range w.Gods {
+		gods[i] = rounds.Load[*god](t, id)
+	}
+	return gods
+}
+
+func (w *war) foes(t *rounds.Table) string {
+	return rounds.Series(rounds.Names(w.gods(t)), "and")
+}
+
+func (w *war) supporters(t *rounds.Table) []*valkyrie {
+	return slices.DeleteFunc(allValkyries(t), func(v *valkyrie) bool { return !slices.Contains(w.Gods, v.Supports) })
+}
+
+// early reports whether the window for the battle has yet to open.
+func (w *war) early(t *rounds.Table) bool {
+	return w.Clock.Left(t) > windowLength
+}
+
+func (w *war) opening() time.Time {
+	return w.Clock.End.Add(-windowLength)
+}
+
+func needPeace(t *rounds.Table, forbidden string) error {
+	if w := warOf(t); w.open() {
+		return rounds.Refusef("While %s are at war, %s. Wait until it ends; !war says when.", w.foes(t), forbidden)
+	}
+	return nil
+}
+
+func needWar(c *rounds.Call) error {
+	if !warOf(c.Table).open() {
+		return rounds.Refusef("No war is declared. %s", nextWar(c.Table))
+	}
+	return nil
+}
+
+// nextWar says when there can be one.
+func nextWar(t *rounds.Table) string {
+	if next := annalsOf(t).Last.Add(betweenWars); t.Now.Before(next) {
+		return "The Allfather may !war declare " + t.When(next) + "."
+	}
+	return "The Allfather may !war declare."
+}
+
+var warCommands = []*rounds.Command{{
+	Name: "war declare", Aliases: []string{"declare war"}, CMOnly: true,
+	Summary:  "Rolls for two gods, and declares their war. Once in 7 days.",
+	Examples: []string{"war declare"},
+	Run:      declare,
+}, {
+	Name: "war check", CMOnly: true,
+	Summary:  "Rolls for the Challenged statistic, and ends the war. From 36 hours after the declaration until 72.",
+	Examples: []string{"war check"},
+	Ready:    needWar, Run: check,
+}, {
+	Name: "end", Aliases: []string{"war end"}, CMOnly: true,
+	Summary:  "Ends the war with no result.",
+	Examples: []string{"end"},
+	Ready:    needWar,
+	Run: func(c *rounds.Call) error {
+		w := warOf(c.Table)
+		w.close(c.Table, rounds.Event{Outcome: "ended"}, fmt.Sprintf("%s ends the war of %s with no result.", c.Who(), w.foes(c.Table)))
+		return nil
+	},
+}, {
+	Name: "pause", CMOnly: true,
+	Summary:  "Stops the war's clock, so that its window neither opens nor closes.",
+	Examples: []string{"pause"},
+	Ready:    needWar,
+	Run:      func(c *rounds.Call) error { return warOf(c.Table).Clock.Pause(c, warOf(c.Table).Number, "the war") },
+}, {
+	Name: "resume", Aliases: []string{"unpause"}, CMOnly: true,
+	Summary:  "Starts it again, with the time that was left.",
+	Examples: []string{"resume"},
+	Ready:    needWar,
+	Run: func(c *rounds.Call) error {
+		w := warOf(c.Table)
+		err := w.Clock.Resume(c, w.Number, "the war")
+		c.Sayf("%s", w.window(c.Table))
+		return err
+	},
+}}
+
+func declare(c *rounds.Call) error {
+	w, a, gods := warOf(c.Table), annalsOf(c.Table), allGods(c.Table)
+	switch {
+	case w.open():
+		return rounds.Refusef("%s are at war already. %s", w.foes(c.Table), w.window(c.Table))
+	case len(gods) == 0:
+		return errNoGods
+	case len(gods) == 1:
+		return rounds.Refusef("A war needs two gods, and there is only %s. !new god NAME makes another.", gods[0].Name)
+	case c.Now.Before(a.Last.Add(betweenWars)):
+		return rounds.Refusef("Wars are declared 7 days apart. %s", nextWar(c.Table))
+	}
+
+	var throws []string
+	var first, second int
+	for die := rounds.Pool(1, len(gods)); first == second; {
+		first, second = c.Roll(nil, "gods", die).Value(), c.Roll(nil, "gods", die).Value()
+		throws = append(throws, fmt.Sprintf("%d and %d", first, second))
+	}
+	if a.Wars++; a.First.IsZero() {
+		a.First = c.Now
+	}
+	a.Last = c.Now
+	*w = war{Number: c.NextFight(), Gods: []rounds.ID{gods[first-1].ID, gods[second-1].ID}, Clock: slow.Start(c.Table, warLength)}
+
+	told := w.teller(c.Table)
+	c.Narrate(rounds.Event{Kind: rounds.FightOpened, Fight: w.Number, Targets: rounds.Refs(w.gods(c.Table))},
+		"%s (2d%d: %s). %s %s", rounds.Bold("Declaration of War"), len(gods), strings.Join(throws, ", then "), told.tell(grievances), told.tell(omens))
+	c.Narrate(rounds.Event{Kind: chronicled, Fight: w.Number}, "%s", w.muster(c.Table))
+	c.Sayf("%s Until it ends nobody may change god, recruit or skirmish.", w.window(c.Table))
+	slow.Notify(c.Table, w.supporters(c.Table), fmt.Sprintf("%s went to war, and your Einherjar with them. !war says where that stands.", w.foes(c.Table)))
+	return nil
+}
+
+// muster says who stands with each god.
+func (w *war) muster(t *rounds.Table) string {
+	var hosts []string
+	for _, g := range w.gods(t) {
+		supporters, count := g.supporters(t), len(g.host(t))
+		if len(supporters) == 0 {
+			hosts = append(hosts, g.Name+" stands alone.")
+		} else {
+			hosts = append(hosts, fmt.Sprintf("For %s %s, with %d Einherjar.", g.Name, rides(supporters), count))
+		}
+	}
+	return strings.Join(hosts, " ")
+}
+
+func rides(valkyries []*valkyrie) string {
+	if len(valkyries) == 1 {
+		return "rides " + valkyries[0].Name
+	}
+	return "ride " + rounds.Some(rounds.Names(valkyries), "and")
+}
+
+// window says when the battle can be fought.
+func (w *war) window(t *rounds.Table) string {
+	switch {
+	case w.Clock.Paused() && w.early(t):
+		return fmt.Sprintf("The clock is paused, %s before the window for the battle opens. !resume starts it.", parser.FormatDuration(w.Clock.Left(t)-windowLength))
+	case w.Clock.Paused():
+		return "The clock is paused with the window open. Allfather: !war check"
+	case w.early(t):
+		return fmt.Sprintf("The window for the Allfather's !war check opens %s, and closes on %s.", t.When(w.opening()), t.Clock(w.Clock.End))
+	default:
+		return fmt.Sprintf("The window closes %s. %s: !war check", t.When(w.Clock.End), rounds.Bold("Allfather"))
+	}
+}
+
+func (w *war) remind(t *rounds.Table) {
+	news := windowOpens
+	if w.Clock.Left(t) <= lastCall {
+		news = lastCalls
+	}
+	t.Sayf("%s %s", w.teller(t).tell(news), w.window(t))
+}
+
+func (w *war) settlePeacefully(t *rounds.Table) {
+	w.close(t, rounds.Event{Outcome: "peace"}, fmt.Sprintf("%s. %s Nobody falls, and nobody gains.", rounds.Bold("Peace"), w.teller(t).tell(truces)))
+}
+
+// close ends the war. ended.What is the statistic, and its first target the winner, if there are any.
+func (w *war) close(t *rounds.Table, ended rounds.Event, story string) {
+	a := annalsOf(t)
+	if a.Stat, a.Winner = ended.What, 0; ended.Targets != nil {
+		a.Winner = ended.Targets[0].ID
+	}
+	ended.Kind, ended.Fight = rounds.FightEnded, w.Number
+	ended.View = &rounds.View{Fight: w.Number, Members: members(t, w.supporters(t))}
+	t.Narrate(ended, "%s", story)
+	*w = war{}
+}
