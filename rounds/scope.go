@@ -130,14 +130,21 @@ func filter(records []Record, keep func(Record) bool) []Record {
 
 func unknownName(word string, scopes []*scope) error {
 	var nouns, names []string
+	seen := map[string]bool{}
 	for _, s := range scopes {
 		if !slices.Contains(nouns, s.noun) {
 			nouns = append(nouns, s.noun)
-			names = append(names, Names(s.among)...)
+		}
+		for _, name := range Names(s.among) {
+			if !seen[name] {
+				seen[name], names = true, append(names, name)
+			}
 		}
 	}
 	cause := "No " + strings.Join(nouns, " or ") + " is called " + parser.Quote(word) + "."
-	if nearest, typos := parser.Nearest(word, names); typos == 1 {
+	if known := scopes[0].table.Named(word); len(known) > 0 {
+		cause = known[0].Head().Name + " is no " + strings.Join(nouns, ", and no ") + "."
+	} else if nearest, typos := parser.Nearest(word, names); typos == 1 {
 		return Refusef("%s Did you mean %s?", cause, nearest)
 	}
 	if names == nil {

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"rollbot/internal/play"
+	"rollbot/parser"
 	"rollbot/rounds"
 	"rollbot/storage"
 )
@@ -29,6 +30,9 @@ type Random struct {
 	Unstick []string
 	Stuck   string
 	Idle    []string
+	// Outages plays every line at a second table too, which is up all through
+	// each :wait while the first sleeps through it. They must stay alike.
+	Outages bool
 }
 
 var walks = flag.Int("walks", 40, "how many seeds to play in random play")
@@ -66,8 +70,10 @@ func (r Random) Play(t *testing.T) {
 
 type walk struct {
 	Random
-	t      *testing.T
-	table  *play.Table
+	t     *testing.T
+	table *play.Table
+	// awake is the second table of Outages.
+	awake  *play.Table
 	source *rand.Rand
 	log    []string
 }
@@ -75,8 +81,13 @@ type walk struct {
 func (r Random) begin(t *testing.T, seed uint64) *walk {
 	t.Helper()
 	w := &walk{Random: r, t: t, source: rand.New(rand.NewPCG(seed, 0))}
-	faces := rand.New(rand.NewPCG(seed, 1))
-	w.table = open(t, func(sides int) int { return faces.IntN(sides) + 1 }, r.Game)
+	seeded := func() *play.Table {
+		faces := rand.New(rand.NewPCG(seed, 1))
+		return open(t, func(sides int) int { return faces.IntN(sides) + 1 }, r.Game)
+	}
+	if w.table = seeded(); r.Outages {
+		w.awake = seeded()
+	}
 	t.Cleanup(func() {
 		if t.Failed() {
 			t.Log(strings.Join(w.log, "\n"))
@@ -113,7 +124,29 @@ func (w *walk) expand(template string) string {
 	}
 }
 
+// mirror plays a line at the table that stays up, and a wait in many steps.
+func (w *walk) mirror(line string) {
+	const steps = 12
+	lines := []string{line}
+	if text, ok := strings.CutPrefix(line, ":wait "); ok {
+		length, err := parser.Duration(text)
+		if err != nil {
+			w.t.Fatal(err)
+		}
+		lines = slices.Repeat([]string{fmt.Sprintf(":wait %.0fs", length.Seconds()/steps)}, steps)
+		w.do(":restart")
+	}
+	for _, line := range lines {
+		if _, err := w.awake.Do(line); err != nil {
+			w.t.Fatalf("%s: %v", line, err)
+		}
+	}
+}
+
 func (w *walk) do(line string) play.Result {
+	if w.Outages && line != ":restart" {
+		w.mirror(line)
+	}
 	result, err := w.table.Do(line)
 	if err != nil {
 		w.t.Fatalf("%s: %v", line, err)
@@ -142,6 +175,9 @@ func (w *walk) step(line string) bool {
 	if err := w.table.Check(); err != nil {
 		w.t.Fatalf("%s: %v", line, err)
 	}
+	if w.Outages {
+		w.needSameAwake(line, after)
+	}
 	switch {
 	case result.Status == play.Refused:
 		if len(result.Replies) != 1 || len(result.Draws) > 0 || !before.equal(after) {
@@ -158,6 +194,13 @@ func (w *walk) step(line string) bool {
 		w.needWayOn()
 	}
 	return result.Status == play.OK
+}
+
+// needSameAwake leaves out the notes, which hold each table's own secret seed.
+func (w *walk) needSameAwake(line string, slept state) {
+	if awake := w.stateOf(w.awake); !maps.Equal(slept.records, awake.records) || slept.undo != awake.undo {
+		w.t.Fatalf("%s: after outages the state is\n%v\nand after staying up\n%v", line, slept, awake)
+	}
 }
 
 func (w *walk) travel(command string, want state) {
@@ -187,19 +230,23 @@ func (s state) equal(other state) bool {
 }
 
 func (w *walk) state() state {
+	return w.stateOf(w.table)
+}
+
+func (w *walk) stateOf(table *play.Table) state {
 	s := state{records: map[string]string{}, notes: map[string]string{}}
-	err := w.table.DB().View(func(tx *storage.Tx) error {
-		const table = 1
+	err := table.DB().View(func(tx *storage.Tx) error {
+		const first = 1
 		draft := tx.Draft()
-		for key, value := range draft.Records(table, w.Game.Name).Scan("") {
+		for key, value := range draft.Records(first, w.Game.Name).Scan("") {
 			s.records[key] = string(value)
 		}
 		for _, space := range []string{"table", "game:" + w.Game.Name} {
-			for key, value := range draft.Notes(table, space).Scan("") {
+			for key, value := range draft.Notes(first, space).Scan("") {
 				s.notes[fmt.Sprint(space, "/", key)] = string(value)
 			}
 		}
-		s.undo, s.redo = draft.History(table, w.Game.Name).Depth()
+		s.undo, s.redo = draft.History(first, w.Game.Name).Depth()
 		return draft.Err()
 	})
 	if err != nil {

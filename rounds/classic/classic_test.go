@@ -103,3 +103,9 @@ func TestFourAgainstSixCostsFewLines(t *testing.T) {
 		t.Errorf("ten rounds took %d lines, want 150 at most", lines)
 	}
 }
+
+func BenchmarkBalanceFourAgainstSix(b *testing.B) {
+	transcript.Benchmark(b, classic.Game(), "<@Cam> !balance",
+		"<Ann> !fight", "<Ann> !join", "<Bob> !join", "<Cy> !join", "<Dee> !join",
+		"<@Cam> !new npc Goblin count=6 hp=14", "<@Cam> !new power Bite speed=2 cost=1 damage=1d6 for=Goblin*", "<@Cam> !add Goblin*")
+}

@@ -181,7 +181,7 @@ func use(c *rounds.Call) error {
 	}
 	var occasion string
 	if c.Has(occasionArg) {
-		occasion = ": " + parser.Shorten(c.Text(occasionArg), maxStoryLen)
+		occasion = purpose(c.Text(occasionArg))
 	}
 	c.Narrate(rounds.Event{Kind: wielded, Actor: b.Head().Ref(), With: a.Ref(), What: "use"}, "%s uses %s%s.", b.Head().Name, a.Name, occasion)
 	return nil

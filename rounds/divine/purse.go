@@ -2,6 +2,7 @@ package divine
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -155,8 +156,18 @@ func spendOnStory(c *rounds.Call) error {
 		return err
 	}
 	c.Narrate(rounds.Event{Kind: transacted, Actor: b.Head().Ref(), Amount: -amount, What: story},
-		"%s spends %s: %s.", b.Head().Name, g.receipt(amount), parser.Shorten(story, maxStoryLen))
+		"%s spends %d AP%s (%d left).", b.Head().Name, amount, purpose(story), g.AP)
 	return nil
+}
+
+var preposition = regexp.MustCompile(`(?i)^(on|to|for) `)
+
+// purpose fits what a player typed to the end of a clause.
+func purpose(story string) string {
+	if story = parser.Shorten(story, maxStoryLen); preposition.MatchString(story) {
+		return " " + story
+	}
+	return ": " + story
 }
 
 func showLedger(c *rounds.Call) error {

@@ -108,5 +108,5 @@ func (s teller) rewardWinners(t *rounds.Table) string {
 	if gains == nil {
 		return "No Valkyrie rode for " + s.one.Name + ", and the spoils lie where they fell."
 	}
-	return rounds.Some(gains, "and") + "."
+	return roster(gains) + "."
 }

@@ -151,7 +151,7 @@ func settleItem(t *rounds.Table, r rounds.Record, edit rounds.Edit) error {
 	holder := it.holder(t)
 	switch {
 	case holder == nil && (it.Worn || it.Attuned):
-		return rounds.Refusef("Nobody has %s, so it cannot be worn or attuned. !get %s where says why.", it.Name, rounds.Typed(it.Name))
+		return rounds.Refusef("Nobody has %s, so it cannot be worn or attuned. Give it to an avatar first.", it.Name)
 	case edit.Made && holder != nil && holder.State == gone:
 		return rounds.Refusef("%s is gone, and can carry nothing. Give another for=.", holder.Name)
 	case edit.Made:

@@ -45,7 +45,7 @@ func namedOrAll[R rounds.Record](c *rounds.Call, arg *rounds.Arg, all []R, wante
 	case named != nil:
 		return rounds.Only[R](named), nil
 	case len(all) == 0:
-		return nil, rounds.Refusef("There is no %s. !get fight ground shows what lies there.", wanted)
+		return nil, rounds.Refusef("There is no %s. !status shows where things stand.", wanted)
 	case fighting(c.Table, own(c)):
 		return nil, rounds.Refusef("In a fight each costs an action, so all does not work. Name %s.", rounds.Some(rounds.Names(all), "or"))
 	}

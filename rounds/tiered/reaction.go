@@ -1,6 +1,7 @@
 package tiered
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -84,8 +85,7 @@ var reactionCommands = []*rounds.Command{{
 	Name: "react", Args: []*rounds.Arg{targetArg},
 	Summary:  "Uses your prepared reaction: a strike at an avatar, out of turn, or a note.",
 	Examples: []string{"react Orc", "react"},
-	Ready:    func(c *rounds.Call) error { _, err := reactor(c); return err },
-	Run:      react,
+	Ready:    needReaction, Run: react,
 }}
 
 func prepare(c *rounds.Call) error {
@@ -137,12 +137,27 @@ func reactor(c *rounds.Call) (character, error) {
 	return nil, rounds.Refusef("%s has nothing prepared. On your turn, !prepare ITEM readies its reaction.", ch.Head().Name)
 }
 
+// needReaction refuses unless the reactor can use what it has prepared.
+func needReaction(c *rounds.Call) error {
+	ch, err := reactor(c)
+	if err != nil {
+		return err
+	}
+	it := preparedBy(c.Table, ch)
+	switch _, guards := it.Reaction.guard(); {
+	case guards:
+		return rounds.Refusef("%s is a guard, which works by itself against the first attack that would hit. There is nothing to type.", it.Name)
+	case it.Reaction != strikeReaction:
+		return nil
+	case orderOf(c.Table).Turn.Of == ch.Head().ID:
+		return ring.NotNow(c.Table, "A strike is made out of turn.")
+	}
+	return cmp.Or(arena.NeedBegun(c), arena.NeedPresent(c.Table, ch))
+}
+
 func react(c *rounds.Call) error {
 	ch, _ := reactor(c)
 	it := preparedBy(c.Table, ch)
-	if _, guards := it.Reaction.guard(); guards {
-		return rounds.Refusef("%s is a guard, which works by itself against the first attack that would hit. There is nothing to type.", it.Name)
-	}
 	if it.Reaction == strikeReaction {
 		return strikeBack(c, ch, it)
 	}
@@ -158,15 +173,6 @@ func react(c *rounds.Call) error {
 }
 
 func strikeBack(c *rounds.Call, ch character, it *item) error {
-	if err := arena.NeedBegun(c); err != nil {
-		return err
-	}
-	if err := arena.NeedPresent(c.Table, ch); err != nil {
-		return err
-	}
-	if orderOf(c.Table).Turn.Of == ch.Head().ID {
-		return ring.NotNow(c.Table, "A strike is made out of turn.")
-	}
 	target, err := targetOf(c, ch)
 	if err == nil {
 		err = needOther(it.holder(c.Table), target)
