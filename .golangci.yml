@@ -58,6 +58,11 @@ linters:
           list-mode: lax
           allow: [rollbot/dice$]
           deny: [{pkg: rollbot/, desc: parser knows only dice}]
+        packs:
+          files: ["**/powers/*.go", "!$test"]
+          list-mode: lax
+          allow: [rollbot/parser$, rollbot/internal/document$]
+          deny: [{pkg: rollbot/, desc: a pack knows no game}]
         transports:
           files: ["**/chat/*/*.go", "!$test"]
           list-mode: lax
@@ -66,7 +71,7 @@ linters:
         games:
           files: ["**/rounds/*.go", "**/rounds/**/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/dice$, rollbot/parser$, rollbot/powers$, rollbot/rounds$, rollbot/rounds/internal/]
+          allow: [rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/rounds/internal/]
           deny:
             - {pkg: rollbot/, desc: "a game knows no storage, no chat and no other game"}
             - {pkg: os, desc: games are pure}

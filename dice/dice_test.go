@@ -174,7 +174,8 @@ func ExampleStream() {
 	for range 10 {
 		fmt.Print(stream.Draw(6), " ")
 	}
+	fmt.Println(dice.NewStream(seed, 3715).Draw(1_000_000))
 	// Output:
 	// 630dcd2966c4336691125448bbb25b4ff412a49c732db2c8abc1b8581bd710dd
-	// 5 1 5 1 1 4 6 3 6 5
+	// 5 1 5 1 1 4 6 3 6 5 354999
 }

@@ -31,7 +31,7 @@ func TestRandomPlay(t *testing.T) {
 		Lines: append(slices.Repeat(moves, 4),
 			"<{Bob|Cy}> !summon {all|Fenrir|Garm|Garm Nid}", "<{player}> !withdraw", "<{Bob|Cy}> !be {being}",
 			"<{player}> !lend {1|5} to {god}", "<{player}> !spend {1|9} on omens", "<{player}> !craft {Horn|Ring|Axe} {|combat=1}",
-			"<{Ann|Ann|Bob}> !give {Spear|Spear|Horn} to {being}", "<{player}> !use {Horn|Ring|Axe}", "<{player}> !new exarch {Imp|Crow}",
+			"<{Ann|Ann|Bob}> !give {Spear|Spear|Horn} to {being}", "<Dee> !craft Pool\n<Dee> !use Pool", "<{player}> !new exarch {Imp|Crow}",
 			"<{player}> !heal", "<{player}> !revive {being}", "<{Bob|Cy}> !remake", "<{player}> !{status|ledger}",
 			"<@Cam> !{skip|end|kick|pause|resume|balance} {being}", "<@Cam> !rollover", "<@Cam> !balance {being} {being}",
 			"<@Cam> !set {being} {state=dead|state=well|state=well|state=wounded|state=discorporate|barred=yes|combats=2|rank=12}",
