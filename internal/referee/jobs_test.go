@@ -62,12 +62,12 @@ func TestSlowWorkHoldsUpNobody(t *testing.T) {
 	w.events <- said(ann, "!ponder")
 	w.events <- said(bob, "!roll 7")
 	w.await(t, "Bob rolls 7")
-	w.events <- said(ann, "!odds 2d6")
+	w.events <- said(ann, "!luck")
 	w.await(t, "still working on your last question")
-	w.events <- said(bob, "!odds 2d6>=6")
-	w.await(t, "72.22%")
+	w.events <- said(bob, "!odds 30d100k20 > 600")
+	w.await(t, "30d100kh20 > 600")
 	release <- "Forty-two."
 	w.await(t, "Forty-two.")
-	w.events <- said(ann, "!odds 2d6=7")
-	w.await(t, "16.67%")
+	w.events <- said(ann, "!luck")
+	w.await(t, "This table")
 }

@@ -65,11 +65,11 @@ func editOf(c *rounds.Call, record rounds.Record, values []parser.Assignment) ed
 // override if no player could have made it.
 func needEditor(c *rounds.Call, e edit) error {
 	err := playerMayEdit(c, e)
-	if c.CM && (err != nil || e.record == nil && e.kind.Charge != nil) {
-		c.Override = true
-		return nil
+	if !c.CM {
+		return err
 	}
-	return err
+	c.Override = c.Override || err != nil || e.record == nil && e.kind.Charge != nil
+	return nil
 }
 
 func onlyCMs(kind *rounds.Kind) error {

@@ -149,7 +149,7 @@ func enlist(t *rounds.Table, aider, friend being, price int) error {
 func summon(c *rounds.Call) error {
 	named, friend := rounds.Only[*exarch](c.Sheets(summonedArg)), own(c)
 	g := godOf(c.Table, friend)
-	if engaged, _ := g.engaged(c.Table); engaged != nil && combatOf(c.Table, friend) == nil {
+	if engaged := g.engaged(c.Table); engaged != nil && combatOf(c.Table, friend) == nil {
 		friend = engaged
 	} else if e, ok := friend.(*exarch); ok && engaged == nil && slices.Contains(named, e) {
 		friend = g

@@ -88,14 +88,14 @@ func (g *god) household(t *rounds.Table) []being {
 	return append([]being{g}, rounds.Only[being](t.Held(g.ID))...)
 }
 
-// engaged returns the first of the household who is in a combat, if any is.
-func (g *god) engaged(t *rounds.Table) (being, *combat) {
+// engaged returns the first of the household who is in a combat, or nil.
+func (g *god) engaged(t *rounds.Table) being {
 	for _, b := range g.household(t) {
-		if fight := combatOf(t, b); fight != nil {
-			return b, fight
+		if combatOf(t, b) != nil {
+			return b
 		}
 	}
-	return nil, nil
+	return nil
 }
 
 // actor returns the being that a command is for, whatever its state.

@@ -16,7 +16,7 @@ func (engine) Check(t *rounds.Table) error {
 		if balance := g.ledger(t).balance(); g.AP < 0 || g.AP != balance {
 			faults = append(faults, fmt.Errorf("%s has %d AP, and its ledger %d", g.Name, g.AP, balance))
 		}
-		held, _ := g.engaged(t)
+		held := g.engaged(t)
 		if behind := g.Rollovers != w.Rollovers; behind != slices.Contains(w.Owed, g.ID) || behind && held == nil {
 			faults = append(faults, fmt.Errorf("%s has had %d of %d rollovers", g.Name, g.Rollovers, w.Rollovers))
 		}

@@ -119,7 +119,7 @@ func (engine) RestartClocks(t *rounds.Table) {
 // MayEdit implements rounds.Engine.
 func (engine) MayEdit(t *rounds.Table, player rounds.PersonID) error {
 	for _, g := range rounds.Only[*god](t.Owned(player)) {
-		if b, _ := g.engaged(t); b != nil {
+		if b := g.engaged(t); b != nil {
 			return rounds.Refusef("While %s is in a combat, only a CM may change your sheets. Ask one, or wait.", b.Head().Name)
 		}
 	}

@@ -90,7 +90,7 @@ func (g *god) pay(t *rounds.Table, price int, reason string) error {
 }
 
 func (g *god) needPeace(t *rounds.Table) error {
-	if b, _ := g.engaged(t); b != nil {
+	if b := g.engaged(t); b != nil {
 		return rounds.Refusef("%s is in a combat. Until it ends, %s cannot craft, lend, borrow or spend, other than to !aid or !summon in it.", b.Head().Name, g.Name)
 	}
 	return nil

@@ -17,10 +17,9 @@ import (
 // reaction is "guard N", "strike" or a note. It is empty for none.
 type reaction string
 
-const (
-	strikeReaction reaction = "strike"
-	guardPrefix             = "guard "
-)
+const strikeReaction reaction = "strike"
+
+const guardPrefix = "guard "
 
 var guardForm = regexp.MustCompile(`^guard ?([-+]?\d\S*)?$`)
 
