@@ -45,6 +45,12 @@ type Reply struct {
 	To      string
 	Private bool
 	Text    string
+	// For is the identity of whom the line answers. If it is private, nobody
+	// else may get it, whoever has the nick by then.
+	For string
+	// Aside is set for a line that no fight waits on, such as a free roll. It
+	// may be put off if it is for someone who asks too much.
+	Aside bool
 	// Receipt, if not zero, is posted back once the line is known to be sent.
 	Receipt Delivered
 }

@@ -2,61 +2,72 @@ package chat
 
 import (
 	"slices"
-	"strings"
 	"sync"
-	"unicode/utf8"
+	"time"
 )
 
 const (
-	// maxWaiting bounds one target's queue, and maxQueues their number.
-	maxWaiting = 200
-	maxQueues  = 10_000
-
-	// minWidth makes sure that splitting gets on, whatever a server claims.
-	minWidth = 32
-
-	joiner         = " | "
-	overflowNotice = "(Too much to say at once: some replies were left out.)"
+	// maxWaiting bounds one target's queue. With no pace, a queue is long only
+	// for the moment in which a large batch is answered.
+	maxWaiting        = 200
+	maxWaitingUnpaced = 20_000
+	// maxQueues bounds the number of private targets.
+	maxQueues = 1000
 )
 
 // Outbox holds replies until a transport may send them. Targets take turns,
-// and each gets its own replies in order. It is safe for concurrent use.
+// and each gets its replies in order, except that someone who asks too much is
+// answered only when nobody else waits. It is safe for concurrent use.
 type Outbox struct {
+	pacer *Pacer
+	fits  func(Reply) bool
+	ready chan struct{}
+
 	mu     sync.Mutex
-	queues map[string]*queue
+	queues map[target]*queue
 	turns  []*queue
-	ready  chan struct{}
+	// lastPrivate is set if the last line was private.
+	lastPrivate bool
 }
 
-type queue struct {
-	to         string
-	replies    []Reply
-	overflowed bool
+// target is a room, or a nick as held by one person.
+type target struct {
+	to, reader string
+	private    bool
 }
 
-// NewOutbox returns an empty outbox.
-func NewOutbox() *Outbox {
-	return &Outbox{queues: map[string]*queue{}, ready: make(chan struct{}, 1)}
+// NewOutbox returns an empty outbox. fits reports whether a reply is short
+// enough for one line, and is called only by Take.
+func NewOutbox(pacer *Pacer, fits func(Reply) bool) *Outbox {
+	return &Outbox{pacer: pacer, fits: fits, queues: map[target]*queue{}, ready: make(chan struct{}, 1)}
 }
 
-// Put queues a reply. A full queue drops its oldest, and will say so.
+// Put queues a reply. A full queue drops another, and will say so.
 func (o *Outbox) Put(reply Reply) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 
-	q := o.queues[reply.To]
+	limit := maxWaiting
+	if o.pacer.unlimited() {
+		limit, reply.Aside = maxWaitingUnpaced, false
+	}
+	to := target{to: reply.To, private: reply.Private}
+	if reply.Private {
+		to.reader = reply.For
+	}
+	q := o.queues[to]
 	if q == nil {
-		if reply.Private && len(o.queues) >= maxQueues {
+		if reply.Private && len(o.queues) >= max(maxQueues, limit) {
 			return
 		}
-		q = &queue{to: reply.To}
-		o.queues[reply.To] = q
+		q = &queue{target: to}
+		o.queues[to] = q
 		o.turns = append(o.turns, q)
 	}
-	if len(q.replies) >= maxWaiting {
-		q.replies, q.overflowed = q.replies[1:], true
+	if len(q.replies) >= limit {
+		q.shed()
 	}
-	q.replies = append(q.replies, reply)
+	q.add(reply)
 
 	select {
 	case o.ready <- struct{}{}:
@@ -76,71 +87,55 @@ func (o *Outbox) Empty() bool {
 	return len(o.turns) == 0
 }
 
-// Drop forgets the replies for a target.
+// Drop forgets the replies for a room or a nick.
 func (o *Outbox) Drop(to string) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	delete(o.queues, to)
-	o.turns = slices.DeleteFunc(o.turns, func(q *queue) bool { return q.to == to })
+	o.turns = slices.DeleteFunc(o.turns, func(q *queue) bool {
+		if q.to == to {
+			delete(o.queues, q.target)
+		}
+		return q.to == to
+	})
 }
 
-// Take returns the next line to send, of at most width(target) bytes. A long
-// reply is split. If join is set, short ones for one target share the line.
-func (o *Outbox) Take(width func(to string) int, join bool) (Reply, bool) {
+// Take returns the next line, if the pace allows one; the caller tells the
+// pacer if it is sent. Otherwise it returns how long to wait, or 0 if nothing
+// is left. A long reply is split, and short ones that have to wait are joined.
+func (o *Outbox) Take() (line Reply, wait time.Duration, ok bool) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if len(o.turns) == 0 {
-		return Reply{}, false
+		return Reply{}, 0, false
 	}
 
-	q := o.turns[0]
-	o.turns = o.turns[1:]
-	line := q.take(max(width(q.to), minWidth), join)
+	turn, surplus := o.next()
+	if wait = o.pacer.Wait(); surplus {
+		wait = o.pacer.WaitToSpare()
+	}
+	if wait > 0 {
+		return Reply{}, wait, false
+	}
+	q := o.turns[turn]
+	o.turns, o.lastPrivate = slices.Delete(o.turns, turn, turn+1), q.private
+	line = q.take(o.fits, surplus, surplus || o.pacer.until(2) > 0)
 	if len(q.replies) > 0 {
 		o.turns = append(o.turns, q)
 	} else {
-		delete(o.queues, q.to)
+		delete(o.queues, q.target)
 	}
-	return line, true
+	return line, 0, true
 }
 
-func (q *queue) take(width int, join bool) Reply {
-	if q.overflowed {
-		notice := Reply{To: q.to, Private: q.replies[0].Private, Text: overflowNotice}
-		q.replies, q.overflowed = slices.Insert(q.replies, 0, notice), false
-	}
-	line := q.replies[0]
-	if len(line.Text) > width {
-		line.Text, q.replies[0].Text = split(line.Text, width)
-		line.Receipt = Delivered{}
-		return line
-	}
-	q.replies = q.replies[1:]
-	for join && len(q.replies) > 0 && len(line.Text)+len(joiner)+len(q.replies[0].Text) <= width {
-		line.Text += joiner + q.replies[0].Text
-		if receipt := q.replies[0].Receipt; receipt.Entry != 0 {
-			line.Receipt = receipt
+// next returns whose turn it is, and whether only surplus waits. Private lines
+// never go twice running while a room waits, however many people are owed one.
+func (o *Outbox) next() (turn int, surplus bool) {
+	due := func(q *queue) bool { return q.first(false) >= 0 }
+	if o.lastPrivate {
+		if turn = slices.IndexFunc(o.turns, func(q *queue) bool { return !q.private && due(q) }); turn >= 0 {
+			return turn, false
 		}
-		q.replies = q.replies[1:]
 	}
-	return line
-}
-
-// split cuts text at a space if one is near the limit, and otherwise between
-// characters. The tail is marked as such, so that it can never begin with
-// something of a user's that another bot would take for a command.
-func split(text string, width int) (head, tail string) {
-	const continued = "… "
-	end := width
-	for !utf8.RuneStart(text[end]) {
-		end--
-	}
-	if space := strings.LastIndexByte(text[:end+1], ' '); space > end*3/4 {
-		end = space
-	}
-	head, tail = text[:end], strings.TrimLeft(text[end:], " ")
-	if strings.Count(head, Bold)%2 == 1 {
-		tail = Bold + tail
-	}
-	return head, continued + tail
+	turn = slices.IndexFunc(o.turns, due)
+	return max(turn, 0), turn < 0
 }

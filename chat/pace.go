@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"math"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -13,12 +14,45 @@ type Pace struct {
 	Interval time.Duration
 }
 
-// Unlimited reports whether the pace sets no limit.
-func (p Pace) Unlimited() bool {
-	return p.Interval <= 0
+// Pacer keeps one connection to a Pace.
+type Pacer struct {
+	pace    Pace
+	limiter *rate.Limiter
 }
 
-// Limiter returns a new limiter that keeps to the pace.
-func (p Pace) Limiter() *rate.Limiter {
-	return rate.NewLimiter(rate.Every(p.Interval), max(p.Burst, 1))
+// NewPacer returns a pacer that allows a whole burst.
+func NewPacer(pace Pace) *Pacer {
+	pace.Burst = max(pace.Burst, 1)
+	return &Pacer{pace: pace, limiter: rate.NewLimiter(rate.Every(pace.Interval), pace.Burst)}
+}
+
+// Wait returns how long it is until a line may be sent.
+func (p *Pacer) Wait() time.Duration {
+	return p.until(1)
+}
+
+// WaitToSpare is Wait for a line that can wait: after it, another could still go at once.
+func (p *Pacer) WaitToSpare() time.Duration {
+	return p.until(min(2, p.pace.Burst))
+}
+
+// Rested reports whether a whole burst may be sent.
+func (p *Pacer) Rested() bool {
+	return p.until(p.pace.Burst) == 0
+}
+
+// Spend counts a line as sent.
+func (p *Pacer) Spend() {
+	p.limiter.Reserve()
+}
+
+func (p *Pacer) unlimited() bool {
+	return p.pace.Interval <= 0
+}
+
+func (p *Pacer) until(lines int) time.Duration {
+	if p.unlimited() {
+		return 0
+	}
+	return time.Duration(math.Ceil(max(0, float64(lines)-p.limiter.Tokens()) * float64(p.pace.Interval)))
 }

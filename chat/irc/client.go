@@ -3,32 +3,37 @@ package irc
 import (
 	"context"
 	"log/slog"
+	"net"
 	"strings"
 	"sync/atomic"
-	"time"
 
 	"rollbot/chat"
-)
-
-const (
-	firstRetry   = time.Second
-	longestRetry = 30 * time.Second
-	// A connection that lasts this long resets the back-off.
-	stableAfter = time.Minute
 )
 
 // Client is a chat.Transport for one network.
 type Client struct {
 	config Config
 	log    *slog.Logger
+	dial   func(context.Context, Config) (net.Conn, error)
+	memory *memory
 	// outbox belongs to the current connection. What it still holds when that
 	// ends is in the journal, and the referee says it again.
 	outbox atomic.Pointer[chat.Outbox]
 }
 
-// New returns a client that is not yet connected.
-func New(config Config, log *slog.Logger) *Client {
-	return &Client{config: config, log: log.With("network", config.Network())}
+// memory is what one connection leaves to the next.
+type memory struct {
+	joins []*join
+	heard recentIDs
+}
+
+// New returns a client that is not yet connected. invited are the rooms of
+// earlier runs' chat.Invited events.
+func New(config Config, invited []string, log *slog.Logger) *Client {
+	return &Client{
+		config: config, log: log.With("network", config.Network()), dial: dial,
+		memory: &memory{joins: plannedJoins(config, invited)},
+	}
 }
 
 // Network implements chat.Transport.
@@ -48,31 +53,17 @@ func (c *Client) Send(reply chat.Reply) {
 
 // Run implements chat.Transport. It reconnects for ever.
 func (c *Client) Run(ctx context.Context, post func(chat.Event)) {
-	for delay := firstRetry; ; delay = min(2*delay, longestRetry) {
-		started := time.Now()
-		err := c.connect(ctx, post)
-		if ctx.Err() != nil {
-			return
-		}
-		if time.Since(started) > stableAfter {
-			delay = firstRetry
-		}
-		c.log.Warn("not connected", "server", c.config.Server.address(), "error", err, "retry_in", delay)
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(delay):
-		}
+	if !c.config.Server.TLS && (c.config.Password != "" || c.config.SASL.Password != "") {
+		c.log.Warn("the password is sent unencrypted; use ircs:// if the server has TLS")
 	}
-}
-
-func (c *Client) connect(ctx context.Context, post func(chat.Event)) error {
-	wire, err := dial(ctx, c.config)
-	if err != nil {
-		return err
-	}
-	s := newSession(c.config, wire, post, c.log)
-	c.outbox.Store(s.outbox)
-	defer c.outbox.Store(nil)
-	return s.run(ctx)
+	chat.StayConnected(ctx, c.log, func() error {
+		conn, err := c.dial(ctx, c.config)
+		if err != nil {
+			return err
+		}
+		s := newSession(c.config, c.memory, newWire(conn), post, c.log)
+		c.outbox.Store(s.outbox)
+		defer c.outbox.Store(nil)
+		return s.run(ctx)
+	})
 }

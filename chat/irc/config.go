@@ -7,6 +7,7 @@ package irc
 
 import (
 	"cmp"
+	"crypto/tls"
 	"crypto/x509"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/lrstanley/girc"
 
@@ -27,12 +29,20 @@ type Config struct {
 	Server Server
 	// Roots, if set, replace the system's certificate authorities.
 	Roots *x509.CertPool
-	Nick  string
-	Rooms []string
+	// Certificate, if set, is shown to the server.
+	Certificate *tls.Certificate
+	// Password is the server's. That of the bot's account is in SASL.
+	Password chat.Secret
+	SASL     SASL
+	Nick     string
+	Rooms    []Channel
 
 	Identity IdentityPolicy
 	// Admins are CMs in every room: "account:NAME", or a mask with * and ?.
-	Admins []string
+	Admins      []string
+	Invitations chat.InvitePolicy
+	// Relays are bridges that speak for others: nicks, or as for Admins.
+	Relays []string
 
 	Pace chat.Pace
 	// Plain turns bold off.
@@ -74,7 +84,9 @@ func ParseServer(text string) (Server, error) {
 	switch {
 	case err != nil || u.Scheme != "irc" && u.Scheme != "ircs" || u.Hostname() == "":
 		return Server{}, errors.New("write the server as ircs://HOST[:PORT], or as irc://HOST[:PORT] for no TLS")
-	case u.User != nil || strings.Trim(u.Path, "/") != "" || u.Fragment != "" || u.RawQuery != "":
+	case u.User != nil:
+		return Server{}, errors.New("the server takes no user or password; give those in the config")
+	case strings.Trim(u.Path, "/") != "" || u.Fragment != "" || u.RawQuery != "":
 		return Server{}, fmt.Errorf("the server takes only a host and a port, as in %s://%s", u.Scheme, u.Host)
 	}
 	server := Server{Host: u.Hostname(), Port: 6667, TLS: u.Scheme == "ircs"}
@@ -97,13 +109,53 @@ func CheckNick(nick string) error {
 	return nil
 }
 
-// CheckRoom refuses what is not the name of a channel.
-func CheckRoom(name string) error {
+// Channel is one to join.
+type Channel struct {
+	Name string
+	Key  chat.Secret
+}
+
+// ParseChannel reads "#name", or "#name key".
+func ParseChannel(text string) (Channel, error) {
+	name, key, _ := strings.Cut(strings.TrimSpace(text), " ")
+	if err := checkChannel(name); err != nil {
+		return Channel{}, err
+	}
+	if key = strings.TrimSpace(key); strings.HasPrefix(key, "#") {
+		return Channel{}, fmt.Errorf("put a comma between %s and the next channel", name)
+	}
+	if err := checkKey(key); err != nil {
+		return Channel{}, fmt.Errorf("%s: %w", name, err)
+	}
+	return Channel{Name: name, Key: chat.Secret(key)}, nil
+}
+
+func checkChannel(name string) error {
 	switch {
 	case name == "" || !strings.ContainsAny(name[:1], "#&+!"):
 		return fmt.Errorf("%q is no channel: write it as \"#%s\", in quotes", name, name)
-	case len(name) > 200 || strings.ContainsFunc(name, func(r rune) bool { return r <= ' ' || r == ',' }):
-		return fmt.Errorf("%q is no channel: it has a space, a comma or a control character, or is too long", name)
+	case len(name) > 200 || strings.ContainsFunc(name, endsWord) || !utf8.ValidString(name):
+		return fmt.Errorf("%q is no channel: it has a comma or a control character, or is too long", name)
+	}
+	return nil
+}
+
+func checkKey(key string) error {
+	if len(key) > 200 || strings.ContainsFunc(key, endsWord) || strings.HasPrefix(key, ":") {
+		return errors.New("a key is one word, with no comma and no colon in front")
+	}
+	return nil
+}
+
+// endsWord reports whether a character cannot be part of a name in a command.
+func endsWord(r rune) bool {
+	return r <= ' ' || r == ','
+}
+
+// CheckRelay refuses what is neither a nick nor of an admin's form.
+func CheckRelay(entry string) error {
+	if CheckNick(entry) != nil && CheckAdmin(entry) != nil {
+		return fmt.Errorf("%q is no relay: write its nick, account:NAME, or nick!user@host with * for any part", entry)
 	}
 	return nil
 }

@@ -38,17 +38,21 @@ func (s *session) identity(u *user) string {
 
 // describe returns a user as they are in a channel, or in private if that is nil.
 func (s *session) describe(u *user, c *channel) chat.User {
-	operator := c != nil && s.server.operates(c.members[u])
-	return chat.User{Nick: chat.Decode(u.nick), Identity: s.identity(u), Operator: operator || s.isAdmin(u)}
+	relay := s.relayEntry(u) != ""
+	operator := c != nil && s.server.operates(c.members[u]) || s.isAdmin(u)
+	return chat.User{Nick: chat.Decode(u.nick), Identity: s.identity(u), Operator: operator && !relay, Unprivileged: relay}
 }
 
 func (s *session) isAdmin(u *user) bool {
-	return slices.ContainsFunc(s.config.Admins, func(pattern string) bool {
-		if account, ok := strings.CutPrefix(pattern, accountPrefix); ok {
-			return s.server.fold(account) == s.server.fold(u.account)
-		}
-		return u.host != "" && matches(s.server.fold(pattern), s.server.fold(u.mask()))
-	})
+	return slices.ContainsFunc(s.config.Admins, func(pattern string) bool { return s.isNamedBy(pattern, u) }) && s.relayEntry(u) == ""
+}
+
+// isNamedBy reports whether a user fits "account:NAME", or a mask.
+func (s *session) isNamedBy(pattern string, u *user) bool {
+	if account, ok := strings.CutPrefix(pattern, accountPrefix); ok {
+		return s.server.fold(account) == s.server.fold(u.account)
+	}
+	return u.host != "" && matches(s.server.fold(pattern), s.server.fold(u.mask()))
 }
 
 // matches reports whether text fits a pattern with * and ?. The standard
@@ -78,21 +82,39 @@ func (s *session) see(e *girc.Event) *user {
 	u := s.users[s.server.fold(e.Source.Name)]
 	if u == nil {
 		u = &user{nick: e.Source.Name}
+	} else if u.host != "" && e.Source.Host != "" && (u.ident != e.Source.Ident || !strings.EqualFold(u.host, e.Source.Host)) {
+		u = s.replace(u, e.Source)
 	}
 	now := *u
 	if e.Source.Host != "" {
 		now.ident, now.host = e.Source.Ident, e.Source.Host
 	}
 	// Anyone can send a tag called "+account"; only the server sends "account".
-	if s.server.caps[capAccountTag] && e.Command == girc.PRIVMSG {
-		now.account, _ = e.Tags.Get("account")
+	// Tags.Get would undo its escapes a second time.
+	if s.server.caps[capAccountTag] && (e.Command == girc.PRIVMSG || e.Command == girc.INVITE) {
+		now.account = accountOf(e.Tags["account"])
 	}
 	s.update(u, now)
 	return u
 }
 
-// update changes a user, and tells the referee. A new nick or host is still the
-// same person, while a login or a logout is another.
+// replace takes a nick whose host has changed unannounced for somebody else's,
+// and asks the server for their rank.
+func (s *session) replace(old *user, source *girc.Source) *user {
+	u := &user{nick: source.Name, ident: source.Ident, host: source.Host}
+	channels := slices.Collect(s.channelsOf(old))
+	for _, c := range channels {
+		s.onLeave(c.room.Name, old.nick)
+	}
+	for _, c := range channels {
+		s.admit(u, c, "")
+		s.askWhenIdle("NAMES " + c.room.Name)
+	}
+	return u
+}
+
+// update changes a user, and tells the referee. A new nick, an announced new
+// host and a login are still the same person. One who leaves an account is not.
 func (s *session) update(u *user, now user) {
 	if *u == now {
 		return
@@ -100,8 +122,10 @@ func (s *session) update(u *user, now user) {
 	old := *u
 	*u = now
 	before, after := s.describe(&old, nil), s.describe(u, nil)
-	if old.account == now.account && before.Identity != "" && before != after {
-		s.post(chat.Renamed{From: before, To: after})
+	login := old.account == "" && now.account != ""
+	if (old.account == now.account || login) && before.Identity != "" && before != after {
+		s.post(chat.Renamed{From: before, To: after, Login: login})
+		s.aliases = append(s.aliases[max(0, len(s.aliases)-maxAliases):], alias{before, u})
 	}
 	if s.users[s.server.fold(old.nick)] != u {
 		return // They share no channel with us.
@@ -111,7 +135,38 @@ func (s *session) update(u *user, now user) {
 	for c := range s.channelsOf(u) {
 		if old.nick != u.nick {
 			s.post(chat.Absent{Room: c.room, Nick: before.Nick})
+			s.dismissGuest(c, u.nick)
 		}
 		s.announce(u, c)
 	}
+}
+
+// alias is what a user was known as a short while ago.
+type alias struct {
+	was  chat.User
+	user *user
+}
+
+const maxAliases = 256
+
+// currentNick returns where the reader of a private line is now. It is empty if
+// they have gone, so that whoever took their nick gets nothing.
+func (s *session) currentNick(line chat.Reply) string {
+	holder := s.users[s.server.fold(line.To)]
+	if line.For == "" || holder != nil && s.identity(holder) == line.For {
+		return line.To
+	}
+	for _, a := range slices.Backward(s.aliases) {
+		if a.was.Nick != line.To || a.was.Identity != line.For {
+			continue
+		}
+		if s.users[s.server.fold(a.user.nick)] == a.user {
+			return a.user.nick
+		}
+		break
+	}
+	if holder != nil {
+		return ""
+	}
+	return line.To // They share no channel with us.
 }

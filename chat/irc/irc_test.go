@@ -34,10 +34,10 @@ type stage struct {
 func newStage(t *testing.T, listener net.Listener, config Config) *stage {
 	t.Helper()
 	config.Server.Host, config.Server.Port = "127.0.0.1", listener.Addr().(*net.TCPAddr).Port
-	config.Nick, config.Rooms = "rollbot", []string{"#arena"}
+	config.Nick, config.Rooms = "rollbot", []Channel{{Name: "#arena"}}
 	ctx, stop := context.WithCancel(t.Context())
 	s := &stage{t: t, listener: listener, events: make(chan chat.Event, 1000), stop: stop}
-	s.client = New(config, slog.New(slog.NewTextHandler(t.Output(), nil)))
+	s.client = New(config, nil, slog.New(slog.NewTextHandler(t.Output(), nil)))
 	var running sync.WaitGroup
 	running.Go(func() { s.client.Run(ctx, func(e chat.Event) { s.events <- e }) })
 	t.Cleanup(running.Wait)
@@ -265,7 +265,7 @@ func FuzzSession(f *testing.F) {
 	f.Fuzz(func(t *testing.T, traffic string) {
 		ours, theirs := net.Pipe()
 		_ = theirs.Close()
-		s := newSession(Config{Nick: "rollbot"}, &wire{Conn: ours, closed: make(chan struct{})}, func(event chat.Event) {
+		s := newSession(Config{Nick: "rollbot"}, &memory{}, &wire{Conn: ours, closed: make(chan struct{})}, func(event chat.Event) {
 			if message, ok := event.(chat.Message); ok && !utf8.ValidString(message.Text+message.From.Nick) {
 				t.Errorf("%+v is not UTF-8", message)
 			}

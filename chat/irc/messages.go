@@ -9,33 +9,29 @@ import (
 )
 
 func (s *session) onMessage(e *girc.Event) {
-	if len(e.Params) != 2 || s.stopping || s.replayed(e) || s.isSelf(e.Source.Name) || strings.HasPrefix(e.Last(), "\x01") {
+	if len(e.Params) != 2 || s.stopping || s.isSelf(e.Source.Name) || e.Source.Host == "" {
 		return
 	}
 	c := s.channels[s.server.fold(e.Params[0])]
 	// That leaves out "@#room", which only the room's operators see.
-	if c == nil && !s.isSelf(e.Params[0]) || e.Source.Host == "" {
+	if c == nil && !s.isSelf(e.Params[0]) || c != nil && c.predates(e) {
+		return
+	}
+	text, action := strings.CutPrefix(e.Last(), "\x01ACTION ")
+	if action {
+		text = strings.TrimSuffix(text, "\x01")
+	}
+	if strings.HasPrefix(text, "\x01") || !s.heard.add(e.Tags["msgid"]) {
 		return
 	}
 
 	u := s.see(e)
-	message := chat.Message{From: s.describe(u, c), Text: e.Last(), BotNick: s.self.nick}
+	message := chat.Message{From: s.describe(u, c), Text: text, Action: action, BotNick: s.self.nick}
 	if c != nil {
 		message.Room = c.room
+		if s.relayEntry(u) != "" {
+			s.unwrap(&message, u, c)
+		}
 	}
 	s.post(message)
-}
-
-// onBatch notes the batches in which a server or a bouncer replays old lines.
-func (s *session) onBatch(e *girc.Event) {
-	if id, opens := strings.CutPrefix(param(e, 0), "+"); !opens {
-		delete(s.replays, strings.TrimPrefix(id, "-"))
-	} else if kind := param(e, 1); strings.HasSuffix(kind, "chathistory") || kind == "znc.in/playback" || s.replayed(e) {
-		s.replays[id] = true
-	}
-}
-
-func (s *session) replayed(e *girc.Event) bool {
-	id, _ := e.Tags.Get("batch")
-	return s.replays[id]
 }

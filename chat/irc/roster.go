@@ -2,7 +2,9 @@ package irc
 
 import (
 	"iter"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/lrstanley/girc"
 
@@ -14,13 +16,13 @@ type channel struct {
 	room chat.Room
 	// members have their rank modes, such as "ov".
 	members map[*user]string
+	guests  map[string]*guest // by folded nick
+	// joined is by our clock. joinedOnServer is zero if the server did not say.
+	joined, joinedOnServer time.Time
 }
 
 // track follows who is in which channel, and with what rank.
 func (s *session) track(e *girc.Event) {
-	if s.replayed(e) {
-		return
-	}
 	switch e.Command {
 	case girc.JOIN:
 		s.onJoin(e)
@@ -85,6 +87,7 @@ func (s *session) announce(u *user, c *channel) {
 func (s *session) admit(u *user, c *channel, modes string) {
 	s.users[s.server.fold(u.nick)] = u
 	c.members[u] = modes
+	s.dismissGuest(c, u.nick)
 	s.announce(u, c)
 }
 
@@ -93,9 +96,14 @@ func (s *session) onJoin(e *girc.Event) {
 	key := s.server.fold(name)
 	if s.isSelf(e.Source.Name) && name != "" {
 		s.self.ident, s.self.host = e.Source.Ident, e.Source.Host
-		s.channels[key] = &channel{room: chat.Room{Name: name, Key: key}, members: map[*user]string{}}
+		room := chat.Room{Name: name, Key: key}
+		s.channels[key] = &channel{
+			room: room, members: map[*user]string{}, guests: map[string]*guest{},
+			joined: time.Now(), joinedOnServer: serverTime(e),
+		}
 		s.log.Info("joined", "room", name)
-		s.post(chat.Entered{Room: s.channels[key].room})
+		s.gotIn(room)
+		s.post(chat.Entered{Room: room})
 		return
 	}
 	if c := s.channels[key]; c != nil {
@@ -117,13 +125,15 @@ func (s *session) onLeave(name, nick string) {
 		s.log.Warn("put out of a room", "room", name)
 		delete(s.channels, c.room.Key)
 		s.outbox.Drop(c.room.Name)
-		s.rejoinLater(c.room.Key)
+		s.receipts.forget(c.room)
+		s.putOut(c.room)
 		for u := range c.members {
 			s.forgetIfGone(u)
 		}
 		s.post(chat.Exited{Room: c.room})
 	case u != nil:
 		delete(c.members, u)
+		s.dismissGuestsOf(c, u)
 		s.forgetIfGone(u)
 		s.post(chat.Absent{Room: c.room, Nick: chat.Decode(u.nick)})
 	}
@@ -138,19 +148,14 @@ func (s *session) forgetIfGone(u *user) {
 }
 
 func (s *session) onQuit(e *girc.Event) {
-	s.releaseNick(e.Source.Name)
+	// Anybody may now take the nick, and the private lines that wait for it.
+	s.outbox.Drop(chat.Decode(e.Source.Name))
+	s.nickFreed(e.Source.Name)
 	if u := s.users[s.server.fold(e.Source.Name)]; u != nil {
 		for c := range s.channelsOf(u) {
 			s.onLeave(c.room.Name, u.nick)
 		}
 	}
-}
-
-// releaseNick drops the private lines that wait for a nick, since anybody may
-// now take it.
-func (s *session) releaseNick(nick string) {
-	s.outbox.Drop(chat.Decode(nick))
-	s.nickFreed(nick)
 }
 
 func (s *session) onNick(e *girc.Event) {
@@ -160,7 +165,7 @@ func (s *session) onNick(e *girc.Event) {
 	case s.isSelf(e.Source.Name):
 		s.self.nick = nick
 	default:
-		s.releaseNick(e.Source.Name)
+		s.nickFreed(e.Source.Name)
 		u := s.see(e)
 		now := *u
 		now.nick = nick
@@ -187,6 +192,9 @@ func (s *session) onMode(e *girc.Event) {
 				}
 				s.admit(u, c, modes)
 			}
+		case mode == 'k' && adding:
+			s.learnKey(c.room, param(e, next))
+			next++
 		case strings.ContainsRune(s.server.alwaysParam, mode), adding && strings.ContainsRune(s.server.setParam, mode):
 			next++
 		}
@@ -216,8 +224,14 @@ func (s *session) askWho(name string) {
 	switch c := s.channels[s.server.fold(name)]; {
 	case c == nil || len(c.members) == 0:
 	case s.server.whox && s.server.hasAccounts():
-		s.idle = append(s.idle, "WHO "+name+" %uhna")
+		s.askWhenIdle("WHO " + name + " %uhna")
 	case !s.server.caps[capHostsInNames]:
-		s.idle = append(s.idle, "WHO "+name)
+		s.askWhenIdle("WHO " + name)
+	}
+}
+
+func (s *session) askWhenIdle(line string) {
+	if !slices.Contains(s.idle, line) {
+		s.idle = append(s.idle, line)
 	}
 }

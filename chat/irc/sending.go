@@ -2,8 +2,7 @@ package irc
 
 import (
 	"cmp"
-	"maps"
-	"strconv"
+	"strings"
 	"time"
 
 	"rollbot/chat"
@@ -24,105 +23,71 @@ func (s *session) flush() time.Duration {
 			s.wire.send(lines...)
 		}
 	}()
-	for len(s.urgent) > 0 || len(s.idle) > 0 || !s.outbox.Empty() {
-		if len(lines) == maxLinesAtOnce {
-			return time.Nanosecond
+	for len(lines) < maxLinesAtOnce {
+		line, wait := s.nextLine()
+		if line == "" {
+			return wait
 		}
-		if !s.config.Pace.Unlimited() && !s.limiter.Allow() {
-			return max(time.Millisecond, time.Duration((1-s.limiter.Tokens())*float64(s.config.Pace.Interval)))
-		}
-		if line := s.nextLine(); line != "" {
-			lines = append(lines, line)
-		}
+		s.pacer.Spend()
+		lines = append(lines, line)
 	}
-	return 0
+	return time.Nanosecond
 }
 
-func (s *session) nextLine() (line string) {
+// nextLine returns a line that may go now, or else how long until one may.
+func (s *session) nextLine() (line string, wait time.Duration) {
 	if len(s.urgent) > 0 {
-		line, s.urgent = s.urgent[0], s.urgent[1:]
-		return line
+		return shift(&s.urgent, s.pacer.Wait())
 	}
-	// Lines are joined only once they have begun to wait.
-	join := !s.config.Pace.Unlimited() && s.limiter.Tokens() < 1
-	reply, ok := s.outbox.Take(s.width, join)
-	switch {
-	case !ok && len(s.idle) > 0:
-		line, s.idle = s.idle[0], s.idle[1:]
-		return line
-	case !ok || !reply.Private && s.channels[s.server.fold(reply.To)] == nil:
-		return ""
+	for {
+		reply, wait, ok := s.outbox.Take()
+		switch {
+		case !ok && wait == 0 && len(s.idle) > 0:
+			return shift(&s.idle, s.pacer.WaitToSpare())
+		case !ok:
+			return "", wait
+		}
+		if to := s.destination(reply); to != "" {
+			s.receipts.add(reply.Receipt)
+			return "PRIVMSG " + to + " :" + reply.Text, 0
+		}
 	}
-	s.receipts.add(reply.Receipt)
-	return "PRIVMSG " + reply.To + " :" + reply.Text
 }
 
-// width is the room for text in a line as the server will relay it.
-func (s *session) width(to string) int {
+// shift takes the first of some lines, unless it must wait.
+func shift(lines *[]string, wait time.Duration) (string, time.Duration) {
+	if wait > 0 {
+		return "", wait
+	}
+	line := (*lines)[0]
+	*lines = (*lines)[1:]
+	return line, 0
+}
+
+// destination is empty for a reply that has nowhere to go any more.
+func (s *session) destination(reply chat.Reply) string {
+	switch {
+	case !reply.Private && s.channels[s.server.fold(reply.To)] != nil:
+		return reply.To
+	case !reply.Private || s.forGuest(reply) || strings.ContainsFunc(reply.To, endsWord):
+		return ""
+	default:
+		return s.currentNick(reply)
+	}
+}
+
+// fits reports whether a reply makes one line as the server will relay it.
+func (s *session) fits(reply chat.Reply) bool {
 	const longestIdent, longestHost = 11, 63
+	to := reply.To
+	if reply.Private {
+		to = s.currentNick(reply)
+	}
 	prefix := len(":!@") + len(s.self.nick) + cmp.Or(len(s.self.ident), longestIdent) + cmp.Or(len(s.self.host), longestHost)
-	return maxLine - prefix - len(" PRIVMSG  :\r\n") - len(to)
+	return prefix+len(" PRIVMSG  :\r\n")+len(to)+len(reply.Text) <= maxLine
 }
 
 // atRest reports whether a line could be sent without delaying any reply.
 func (s *session) atRest() bool {
-	return s.outbox.Empty() && (s.config.Pace.Unlimited() || s.limiter.Tokens() >= float64(s.limiter.Burst()))
-}
-
-// receipts learns which replies have reached the server. A write that succeeds
-// proves nothing on a connection that has silently died, but the answer to a
-// later PING does.
-type receipts struct {
-	// written have no PING behind them yet; asked wait for its PONG.
-	written, asked map[chat.Room]uint64
-	token          int
-	lastAsked      time.Time
-}
-
-const (
-	receiptToken = "rollbot-"
-	// A busy session asks for receipts this often; a quiet one at once.
-	receiptInterval = 20 * time.Second
-)
-
-func (r *receipts) add(receipt chat.Delivered) {
-	if receipt.Entry == 0 {
-		return
-	}
-	if r.written == nil {
-		r.written = map[chat.Room]uint64{}
-	}
-	r.written[receipt.Room] = receipt.Entry
-}
-
-func (r *receipts) due(now time.Time, atRest bool) bool {
-	return len(r.written) > 0 && (atRest && len(r.asked) == 0 || now.Sub(r.lastAsked) >= receiptInterval)
-}
-
-// ask returns the PING that covers all that has been written so far.
-func (r *receipts) ask(now time.Time) string {
-	if r.asked == nil {
-		r.asked = map[chat.Room]uint64{}
-	}
-	maps.Copy(r.asked, r.written)
-	r.written, r.lastAsked = nil, now
-	r.token++
-	return "PING :" + receiptToken + strconv.Itoa(r.token)
-}
-
-// confirm returns the receipts that a PONG proves.
-func (r *receipts) confirm(token string) []chat.Delivered {
-	if token != receiptToken+strconv.Itoa(r.token) {
-		return nil
-	}
-	var confirmed []chat.Delivered
-	for room, entry := range r.asked {
-		confirmed = append(confirmed, chat.Delivered{Room: room, Entry: entry})
-	}
-	r.asked = nil
-	return confirmed
-}
-
-func (r *receipts) settled() bool {
-	return len(r.asked) == 0
+	return s.outbox.Empty() && s.pacer.Rested()
 }

@@ -1,22 +1,11 @@
 package irc
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/lrstanley/girc"
 )
-
-// The capabilities that we ask for, where they are offered.
-const (
-	capAccountTag    = "account-tag"
-	capAccountNotify = "account-notify"
-	capExtendedJoin  = "extended-join"
-	capHostsInNames  = "userhost-in-names"
-)
-
-var wantedCaps = []string{capAccountTag, capAccountNotify, capExtendedJoin, capHostsInNames, "multi-prefix", "chghost", "batch", "server-time"}
 
 // server is what the server has said about itself.
 type server struct {
@@ -69,36 +58,6 @@ func (s *server) hasAccounts() bool {
 	return s.caps[capAccountTag] || s.caps[capAccountNotify]
 }
 
-func (s *session) onCap(e *girc.Event) {
-	names := strings.Fields(e.Last())
-	switch param(e, 1) {
-	case girc.CAP_LS:
-		for _, offer := range names {
-			if name, _, _ := strings.Cut(offer, "="); slices.Contains(wantedCaps, name) {
-				s.server.offered = append(s.server.offered, name)
-			}
-		}
-		switch more := len(e.Params) > 3 && param(e, 2) == "*"; {
-		case more:
-		case s.server.offered != nil:
-			s.wire.send("CAP REQ :" + strings.Join(s.server.offered, " "))
-		default:
-			s.wire.send("CAP END")
-		}
-	case girc.CAP_ACK:
-		for _, name := range names {
-			s.server.caps[name] = true
-		}
-		s.wire.send("CAP END")
-	case girc.CAP_NAK:
-		s.wire.send("CAP END")
-	case girc.CAP_DEL:
-		for _, name := range names {
-			delete(s.server.caps, name)
-		}
-	}
-}
-
 func (s *session) onSupport(e *girc.Event) {
 	for _, token := range e.Params {
 		switch name, value, _ := strings.Cut(token, "="); name {
@@ -109,7 +68,9 @@ func (s *session) onSupport(e *girc.Event) {
 		case "WHOX":
 			s.server.whox = true
 		case "BOT":
-			s.urgent = append(s.urgent, "MODE "+s.self.nick+" +"+value)
+			if len(value) == 1 {
+				s.urgent = append(s.urgent, "MODE "+s.self.nick+" +"+value)
+			}
 		case "PREFIX":
 			if modes, symbols, _ := strings.Cut(strings.TrimPrefix(value, "("), ")"); len(modes) == len(symbols) {
 				s.server.rankModes, s.server.rankSymbols = modes, symbols

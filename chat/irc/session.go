@@ -1,13 +1,15 @@
 package irc
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"io"
 	"log/slog"
 	"time"
 
 	"github.com/lrstanley/girc"
-	"golang.org/x/time/rate"
 
 	"rollbot/chat"
 )
@@ -20,6 +22,7 @@ const (
 
 // session is one connection. One goroutine owns all of it but the outbox.
 type session struct {
+	*memory
 	config Config
 	wire   *wire
 	post   func(chat.Event)
@@ -27,31 +30,36 @@ type session struct {
 
 	started    time.Time
 	registered bool
+	loggedIn   bool
 	stopping   bool
-	server     server
-	self       self
-	users      map[string]*user    // by folded nick
-	channels   map[string]*channel // joined ones, by folded name
-	joins      []*join
+	// fault, once set, ends the connection.
+	fault error
+
+	server   server
+	self     self
+	users    map[string]*user    // by folded nick
+	channels map[string]*channel // joined ones, by folded name
+	aliases  []alias
 	// replays are the open batches of old messages.
 	replays map[string]bool
 
-	outbox  *chat.Outbox
-	limiter *rate.Limiter
+	outbox *chat.Outbox
+	pacer  *chat.Pacer
 	// urgent lines go before any reply, and idle ones after all.
 	urgent, idle []string
 	receipts     receipts
 }
 
-func newSession(config Config, wire *wire, post func(chat.Event), log *slog.Logger) *session {
+func newSession(config Config, memory *memory, wire *wire, post func(chat.Event), log *slog.Logger) *session {
 	s := &session{
-		config: config, wire: wire, post: post, log: log,
+		memory: memory, config: config, wire: wire, post: post, log: log,
 		started: time.Now(), server: newServer(), self: self{nick: config.Nick},
 		users: map[string]*user{}, channels: map[string]*channel{}, replays: map[string]bool{},
-		outbox: chat.NewOutbox(), limiter: config.Pace.Limiter(),
+		pacer: chat.NewPacer(config.Pace),
 	}
-	for _, name := range config.Rooms {
-		s.joins = append(s.joins, &join{name: name})
+	s.outbox = chat.NewOutbox(s.pacer, s.fits)
+	for _, j := range s.joins {
+		j.delay = 0
 	}
 	return s
 }
@@ -62,7 +70,9 @@ func (s *session) run(ctx context.Context) error {
 	client := girc.New(girc.Config{
 		Server: s.config.Server.Host, Port: s.config.Server.Port,
 		Nick: s.config.Nick, User: "rollbot", Name: "rollbot, a referee for role-play combat",
-		AllowFlood: true, DisableSTS: true, PingDelay: 30 * time.Second,
+		ServerPass: string(s.config.Password), AllowFlood: true, DisableSTS: true,
+		// A server that has not answered for a minute is taken for dead.
+		PingDelay: 20 * time.Second, PingTimeout: 35 * time.Second,
 	})
 	client.DisableTracking()
 	s.wire.send("CAP LS 302")
@@ -89,7 +99,7 @@ func (s *session) serve(quit <-chan struct{}, ended <-chan error, done func() bo
 	defer ticker.Stop()
 	pause := time.NewTimer(time.Hour)
 	defer pause.Stop()
-	for {
+	for s.fault == nil {
 		if wait := s.flush(); wait > 0 {
 			pause.Reset(wait)
 		}
@@ -113,9 +123,10 @@ func (s *session) serve(quit <-chan struct{}, ended <-chan error, done func() bo
 			for len(s.wire.events) > 0 {
 				s.handle(<-s.wire.events)
 			}
-			return errors.Join(errors.New("the connection ended"), err)
+			return cmp.Or(s.fault, fmt.Errorf("the connection ended: %w", cmp.Or(err, io.EOF)))
 		}
 	}
+	return s.fault
 }
 
 // stop sends what still waits, learns that it arrived, and quits.
@@ -152,9 +163,14 @@ func (s *session) keepUp(now time.Time) {
 }
 
 func (s *session) handle(e *girc.Event) {
+	if s.fault != nil || s.replayed(e) && e.Command != "BATCH" {
+		return
+	}
 	switch e.Command {
 	case girc.PRIVMSG:
 		s.onMessage(e)
+	case girc.INVITE:
+		s.onInvite(e)
 	case "BATCH":
 		s.onBatch(e)
 	case girc.PONG:
@@ -163,10 +179,12 @@ func (s *session) handle(e *girc.Event) {
 		}
 	case girc.CAP:
 		s.onCap(e)
+	case girc.AUTHENTICATE, girc.RPL_SASLSUCCESS, girc.RPL_NICKLOCKED, girc.ERR_SASLFAIL, girc.ERR_SASLTOOLONG, girc.ERR_SASLABORTED:
+		s.onSASL(e)
+	case girc.ERR_PASSWDMISMATCH:
+		s.log.Error("the server's password is wrong or missing", "reason", e.Last())
 	case girc.RPL_WELCOME:
-		s.registered, s.self.nick = true, param(e, 0)
-		s.log.Info("connected", "server", s.config.Server.address(), "nick", s.self.nick)
-		s.rejoin(time.Now())
+		s.onWelcome(e)
 	case girc.RPL_ISUPPORT:
 		s.onSupport(e)
 	case girc.ERR_ERRONEUSNICKNAME, girc.ERR_NICKNAMEINUSE, girc.ERR_NICKCOLLISION, girc.ERR_UNAVAILRESOURCE:
@@ -175,9 +193,26 @@ func (s *session) handle(e *girc.Event) {
 		s.self.host = param(e, 1)
 	case girc.ERR_NOSUCHCHANNEL, girc.ERR_TOOMANYCHANNELS, girc.ERR_CHANNELISFULL, girc.ERR_INVITEONLYCHAN,
 		girc.ERR_BANNEDFROMCHAN, girc.ERR_BADCHANNELKEY, errNeedAccount, girc.ERR_CANNOTSENDTOCHAN:
-		s.log.Warn("refused by the server", "room", param(e, 1), "reason", e.Last())
+		s.onRoomRefused(e)
 	default:
 		s.track(e)
+	}
+}
+
+func (s *session) onWelcome(e *girc.Event) {
+	if s.config.SASL.Mechanism != "" && !s.loggedIn {
+		s.failLogin("the server let us in without it")
+		return
+	}
+	s.registered, s.self.nick = true, param(e, 0)
+	s.log.Info("connected", "server", s.config.Server.address(), "nick", s.self.nick)
+	s.rejoin(time.Now())
+}
+
+func (s *session) onRoomRefused(e *girc.Event) {
+	s.log.Warn("refused by the server", "room", param(e, 1), "reason", e.Last())
+	if c := s.channels[s.server.fold(param(e, 1))]; c != nil {
+		s.receipts.forget(c.room)
 	}
 }
 

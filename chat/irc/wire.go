@@ -40,22 +40,25 @@ type wire struct {
 	writing sync.Mutex
 }
 
-func dial(ctx context.Context, config Config) (*wire, error) {
+func dial(ctx context.Context, config Config) (net.Conn, error) {
 	ctx, cancel := context.WithTimeout(ctx, dialTimeout)
 	defer cancel()
-	connect := new(net.Dialer).DialContext
-	if config.Server.TLS {
-		secure := tls.Dialer{Config: &tls.Config{ServerName: config.Server.Host, RootCAs: config.Roots, MinVersion: tls.VersionTLS12}}
-		connect = secure.DialContext
+	if !config.Server.TLS {
+		return new(net.Dialer).DialContext(ctx, "tcp", config.Server.address())
 	}
-	conn, err := connect(ctx, "tcp", config.Server.address())
-	if err != nil {
-		return nil, err
+	secure := tls.Dialer{Config: &tls.Config{ServerName: config.Server.Host, RootCAs: config.Roots, MinVersion: tls.VersionTLS12}}
+	if config.Certificate != nil {
+		// It is shown whichever authorities the server asks for: services go by its fingerprint.
+		secure.Config.GetClientCertificate = func(*tls.CertificateRequestInfo) (*tls.Certificate, error) { return config.Certificate, nil }
 	}
+	return secure.DialContext(ctx, "tcp", config.Server.address())
+}
+
+func newWire(conn net.Conn) *wire {
 	return &wire{
 		Conn: conn, reader: bufio.NewReaderSize(conn, maxIncoming),
 		events: make(chan *girc.Event, 1024), closed: make(chan struct{}),
-	}, nil
+	}
 }
 
 // Dial implements girc.Dialer.

@@ -27,7 +27,7 @@ func transports(c config.Config, _ *referee.Referee, paced bool, log *slog.Logge
 		if !paced {
 			network.Pace = chat.Pace{}
 		}
-		all = append(all, irc.New(network, log))
+		all = append(all, irc.New(network, nil, log))
 	}
 	return all, nil
 }
@@ -53,8 +53,15 @@ func (s *networkFlags) override(c *config.Config) (err error) {
 	if err := irc.CheckNick(network.Nick); err != nil {
 		return fmt.Errorf("--nick: %w", err)
 	}
-	if err := overrideList(&network.Rooms, s.Join, irc.CheckRoom); err != nil {
-		return fmt.Errorf("--join: %w", err)
+	if s.Join != nil {
+		network.Rooms = nil
+	}
+	for _, text := range s.Join {
+		room, err := irc.ParseChannel(text)
+		if err != nil {
+			return fmt.Errorf("--join: %w", err)
+		}
+		network.Rooms = append(network.Rooms, room)
 	}
 	if err := overrideList(&network.Admins, s.Admin, irc.CheckAdmin); err != nil {
 		return fmt.Errorf("--admin: %w", err)

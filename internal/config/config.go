@@ -77,7 +77,7 @@ func (l *loader) topKeys() []key {
 			l.config.Packs = l.path(path)
 			return nil
 		}),
-		list("prefixes", &l.config.Prefixes, checkPrefix),
+		list("prefixes", &l.config.Prefixes, checked(checkPrefix)),
 		{"rules", func(n *document.Node) error { return l.table(n, l.ruleKeys()) }},
 		{"web", func(n *document.Node) error { return l.table(n, webKeys(&l.config.Web)) }},
 		{"irc", l.network},

@@ -36,7 +36,7 @@ func example(t *testing.T) string {
 
 func TestTheExampleGivesTheDefaultsHoweverItIsSaved(t *testing.T) {
 	want, network := Default(), DefaultIRC()
-	network.Server, network.Rooms = irc.Server{Host: "irc.example.net", Port: 6697, TLS: true}, []string{"#arena"}
+	network.Server, network.Rooms = irc.Server{Host: "irc.example.net", Port: 6697, TLS: true}, []irc.Channel{{Name: "#arena"}}
 	want.IRC, want.Rules = []irc.Config{network}, map[string]string{"roll": "2d6", "remind_after": "3m", "timezone": "UTC"}
 
 	text := example(t)

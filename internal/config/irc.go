@@ -24,8 +24,8 @@ func (l *loader) ircKeys(network *irc.Config) []key {
 		value("server", &network.Server, irc.ParseServer),
 		value("name", &network.Name, func(name string) (string, error) { return parser.Fold(name), nil }),
 		value("nick", &network.Nick, func(nick string) (string, error) { return nick, irc.CheckNick(nick) }),
-		list("join", &network.Rooms, irc.CheckRoom),
-		list("admins", &network.Admins, irc.CheckAdmin),
+		list("join", &network.Rooms, irc.ParseChannel),
+		list("admins", &network.Admins, checked(irc.CheckAdmin)),
 		value("identity", &network.Identity, func(policy string) (irc.IdentityPolicy, error) {
 			return parser.Choice(policy, irc.AccountOrMask, irc.AccountOnly, irc.TrustNicks)
 		}),

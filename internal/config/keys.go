@@ -4,9 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"rollbot/chat/irc"
 	"rollbot/internal/document"
+	"rollbot/parser"
 )
 
 // key is one key of the file, and how to take in its value.
@@ -35,22 +37,38 @@ func value[T any](name string, target *T, parse func(string) (T, error)) key {
 	})
 }
 
-func list(name string, target *[]string, check func(string) error) key {
+func list[T any](name string, target *[]T, parse func(string) (T, error)) key {
 	return key{name, func(n *document.Node) error {
 		items, err := n.List()
-		if err == nil && len(items) == 0 && *target != nil {
-			err = errors.New("is empty; give at least one, or leave the key out")
+		switch {
+		case err != nil:
+			return err
+		case len(items) == 0 && *target != nil:
+			return errors.New("is empty; give at least one, or leave the key out")
 		}
-		for _, item := range items {
-			if err == nil {
-				err = check(item)
-			}
-		}
-		if len(items) > 0 {
-			*target = items
-		}
+		*target, err = parseAll(items, parse)
 		return err
 	}}
+}
+
+func parseAll[T any](items []string, parse func(string) (T, error)) (values []T, err error) {
+	for _, item := range items {
+		value, err := parse(strings.TrimSpace(item))
+		if err != nil {
+			return nil, err
+		}
+		values = append(values, value)
+	}
+	return values, nil
+}
+
+// checked is the parser of text that is kept as it was written.
+func checked(check func(string) error) func(string) (string, error) {
+	return func(text string) (string, error) { return text, check(text) }
+}
+
+func choice[T ~string](name string, target *T, choices ...T) key {
+	return value(name, target, func(text string) (T, error) { return parser.Choice(text, choices...) })
 }
 
 func (l *loader) table(n *document.Node, keys []key) error {

@@ -78,7 +78,7 @@ func (a *action) address(audience rounds.Audience, text string) []chat.Reply {
 		if !a.online(a.room) {
 			return nil // It is in the journal, and will be said on our return.
 		}
-		return []chat.Reply{{To: a.roomName(), Text: text}}
+		return []chat.Reply{{To: a.roomName(), Text: text, For: a.user.Identity, Aside: a.aside()}}
 	}
 	var nicks []string
 	if a.speaker != 0 {
@@ -89,9 +89,26 @@ func (a *action) address(audience rounds.Audience, text string) []chat.Reply {
 	}
 	replies := make([]chat.Reply, len(nicks))
 	for i, nick := range nicks {
-		replies[i] = chat.Reply{To: nick, Private: true, Text: text}
+		reader := a.user
+		if nick != reader.Nick {
+			reader, _ = a.member(a.room, nick)
+		}
+		replies[i] = chat.Reply{To: nick, Private: true, Text: text, For: reader.Identity, Aside: a.aside()}
 	}
 	return replies
+}
+
+// aside reports whether no fight waits on the action's replies: it was refused,
+// looked something up, or is a bystander's that at most edited sheets.
+func (a *action) aside() bool {
+	if a.speaker == 0 || a.entry.Refused || a.effect == looksUp {
+		return a.speaker != 0
+	}
+	plays := func(event rounds.Event) bool {
+		return event.Kind != rounds.SheetMade && event.Kind != rounds.SheetEdited && event.Kind != rounds.SheetDeleted
+	}
+	// Without the limit nothing is paced either, so the game need not be asked.
+	return a.options.Throttle && !slices.ContainsFunc(a.entry.Events, plays) && !a.isCM(a.user) && !a.awaited()
 }
 
 var spokenCommand = regexp.MustCompile(`\B![a-z][a-z-]*`)

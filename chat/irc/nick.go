@@ -3,17 +3,13 @@ package irc
 import (
 	"cmp"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/lrstanley/girc"
 )
 
 const (
-	firstJoinRetry   = 15 * time.Second
-	longestJoinRetry = 5 * time.Minute
-	kickPause        = 30 * time.Second
-	nickRetry        = 30 * time.Second
+	nickRetry = 30 * time.Second
 	// shortestNickLimit is what every server allows.
 	shortestNickLimit = 9
 )
@@ -30,46 +26,11 @@ func (s *session) isSelf(nick string) bool {
 	return s.server.fold(nick) == s.server.fold(s.self.nick)
 }
 
-// join is a channel to be in.
-type join struct {
-	name  string
-	next  time.Time
-	delay time.Duration
-}
-
-// rejoin asks for each channel that we are not in, with back-off. It need not
-// know why a join failed, or that it did.
-func (s *session) rejoin(now time.Time) {
-	const mostBytes = 400
-	var names []string
-	size := 0
-	for _, j := range s.joins {
-		if now.Before(j.next) || s.channels[s.server.fold(j.name)] != nil {
-			continue
-		}
-		j.delay = min(max(2*j.delay, firstJoinRetry), longestJoinRetry)
-		j.next = now.Add(j.delay)
-		if size += len(j.name) + 1; size > mostBytes {
-			s.urgent = append(s.urgent, "JOIN "+strings.Join(names, ","))
-			names, size = nil, len(j.name)
-		}
-		names = append(names, j.name)
-	}
-	if names != nil {
-		s.urgent = append(s.urgent, "JOIN "+strings.Join(names, ","))
-	}
-}
-
-// rejoinLater keeps the bot from coming straight back to where it was put out.
-func (s *session) rejoinLater(key string) {
-	for _, j := range s.joins {
-		if s.server.fold(j.name) == key {
-			j.next, j.delay = time.Now().Add(kickPause), 0
-		}
-	}
-}
-
 func (s *session) onNickRefused(e *girc.Event) {
+	if checkChannel(param(e, 1)) == nil {
+		s.onRoomRefused(e) // One of these numerics serves for channels too.
+		return
+	}
 	if s.registered {
 		return // We have a nick, and regainNick will try again.
 	}

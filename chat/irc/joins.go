@@ -1,0 +1,160 @@
+package irc
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/lrstanley/girc"
+
+	"rollbot/chat"
+)
+
+const (
+	firstJoinRetry   = 15 * time.Second
+	longestJoinRetry = 5 * time.Minute
+	kickPause        = 30 * time.Second
+	// invitePause keeps a stream of invitations from becoming one of JOINs.
+	invitePause = time.Second
+	// An invitation that has not got the bot in after inviteLife is given up.
+	inviteLife = time.Minute
+	// maxPending is how many such may be open before only admins are heard.
+	maxPending = 3
+)
+
+// join is a channel to be in.
+type join struct {
+	Channel
+	// invited is set if the config does not name it. expires is set until such
+	// a channel has let the bot in.
+	invited bool
+	expires time.Time
+
+	// The next try comes delay after the last, and never before barred.
+	last, barred time.Time
+	delay        time.Duration
+}
+
+func plannedJoins(config Config, invited []string) []*join {
+	var joins []*join
+	for _, room := range config.Rooms {
+		joins = append(joins, &join{Channel: room})
+	}
+	for _, name := range invited {
+		planned := slices.ContainsFunc(joins, func(j *join) bool { return strings.EqualFold(j.Name, name) })
+		if !planned && config.Invitations != chat.ByNobody {
+			joins = append(joins, &join{Channel: Channel{Name: name}, invited: true})
+		}
+	}
+	return joins
+}
+
+func (s *session) plannedJoin(name string) *join {
+	key := s.server.fold(name)
+	if i := slices.IndexFunc(s.joins, func(j *join) bool { return s.server.fold(j.Name) == key }); i >= 0 {
+		return s.joins[i]
+	}
+	return nil
+}
+
+// rejoin asks for each channel that we are not in, with back-off. It need not
+// know why a join failed, or that it did.
+func (s *session) rejoin(now time.Time) {
+	s.joins = slices.DeleteFunc(s.joins, func(j *join) bool { return !j.expires.IsZero() && now.After(j.expires) })
+	var keyed, open []Channel
+	for _, j := range s.joins {
+		if now.Before(j.last.Add(j.delay)) || now.Before(j.barred) || s.channels[s.server.fold(j.Name)] != nil {
+			continue
+		}
+		j.last, j.delay = now, min(max(2*j.delay, firstJoinRetry), longestJoinRetry)
+		if j.Key != "" {
+			keyed = append(keyed, j.Channel)
+		} else {
+			open = append(open, j.Channel)
+		}
+	}
+	// Keys go with the first names of a line.
+	s.urgent = append(s.urgent, joinLines(append(keyed, open...))...)
+}
+
+func joinLines(channels []Channel) (lines []string) {
+	const mostBytes = 400
+	for len(channels) > 0 {
+		var names, keys []string
+		for size := 0; len(channels) > 0; channels = channels[1:] {
+			c := channels[0]
+			if size += len(c.Name) + len(c.Key) + 2; size > mostBytes && names != nil {
+				break
+			}
+			if names = append(names, c.Name); c.Key != "" {
+				keys = append(keys, string(c.Key))
+			}
+		}
+		lines = append(lines, strings.TrimSpace("JOIN "+strings.Join(names, ",")+" "+strings.Join(keys, ",")))
+	}
+	return lines
+}
+
+func (s *session) onInvite(e *girc.Event) {
+	name := param(e, 1)
+	if !s.isSelf(param(e, 0)) || checkChannel(name) != nil || s.channels[s.server.fold(name)] != nil || !s.registered || s.stopping {
+		return
+	}
+	now, admin := time.Now(), s.isAdmin(s.see(e))
+	taken, pending := s.countInvitations()
+	switch j := s.plannedJoin(name); {
+	case j != nil && admin:
+		j.delay, j.barred = 0, time.Time{}
+	case j != nil:
+		// We were trying anyway, and now the door may be open.
+		j.delay = min(j.delay, invitePause)
+	case s.config.Invitations.Allows(admin, taken) && (admin || pending < maxPending):
+		s.joins = append(s.joins, &join{Channel: Channel{Name: name}, invited: true, expires: now.Add(inviteLife)})
+	default:
+		s.log.Info("passed over an invitation", "room", name, "from", e.Source.String())
+	}
+	if admin {
+		s.rejoin(now)
+	}
+}
+
+func (s *session) countInvitations() (taken, pending int) {
+	for _, j := range s.joins {
+		if j.invited {
+			taken++
+		}
+		if !j.expires.IsZero() {
+			pending++
+		}
+	}
+	return taken, pending
+}
+
+// gotIn has an invitation remembered, now that it has proved good.
+func (s *session) gotIn(room chat.Room) {
+	if j := s.plannedJoin(room.Name); j != nil && !j.expires.IsZero() {
+		j.expires = time.Time{}
+		s.post(chat.Invited{Room: room})
+	}
+}
+
+// putOut keeps the bot from coming straight back. Where it was only a guest,
+// it does not come back at all.
+func (s *session) putOut(room chat.Room) {
+	switch j := s.plannedJoin(room.Name); {
+	case j == nil:
+	case j.invited:
+		s.joins = slices.DeleteFunc(s.joins, func(other *join) bool { return other == j })
+		s.post(chat.Invited{Room: room, Revoked: true})
+	default:
+		j.barred, j.delay = time.Now().Add(kickPause), 0
+	}
+}
+
+// learnKey lets the bot back in after a channel's key has changed. Some
+// servers show "*" in its place.
+func (s *session) learnKey(room chat.Room, key string) {
+	if j := s.plannedJoin(room.Name); j != nil && key != "*" && checkKey(key) == nil {
+		j.Key = chat.Secret(key)
+	}
+}

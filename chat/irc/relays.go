@@ -1,0 +1,164 @@
+package irc
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/lrstanley/girc"
+
+	"rollbot/chat"
+)
+
+const (
+	relayPrefix = "relay:"
+	// maxGuests bounds the names kept for one channel.
+	maxGuests = 500
+	// excuseInterval is how often a guest is told that private lines cannot reach them.
+	excuseInterval = time.Minute
+)
+
+// guest is someone who has spoken in a channel through a relay.
+type guest struct {
+	chat.User
+	relay          *user
+	heard, excused time.Time
+}
+
+// relayedForms are the ways in which bridges name a speaker, after an optional
+// [origin]. The origin is part of who they are, so that one who is relayed as
+// "[eve] …" cannot go on with "<ann> …" and be Ann.
+var relayedForms = []*regexp.Regexp{
+	regexp.MustCompile(`^(\[[^\]]{1,64}\] ?)?<([^>]{1,64})>:? (.*)`),
+	regexp.MustCompile(`^()\[([^\]]{1,64})\]:? (.*)`),
+	regexp.MustCompile(`^()\(([^)]{1,64})\):? (.*)`),
+	regexp.MustCompile(`^()([^:\s]{1,64}): (.*)`),
+}
+
+// relayedAction is "/me" as a bridge shows it.
+var relayedAction = regexp.MustCompile(`^()\* (\S{1,64}) (.*)`)
+
+// relayEntry returns the entry of Config.Relays that names a user, if any.
+func (s *session) relayEntry(u *user) string {
+	i := slices.IndexFunc(s.config.Relays, func(entry string) bool {
+		return s.server.fold(entry) == s.server.fold(u.nick) || s.isNamedBy(entry, u)
+	})
+	if i < 0 {
+		return ""
+	}
+	return s.config.Relays[i]
+}
+
+// unwrap turns a relay's message into that of the person whom it names.
+func (s *session) unwrap(message *chat.Message, relay *user, c *channel) {
+	text := strings.TrimSpace(girc.StripRaw(message.Text))
+	match := relayedAction.FindStringSubmatch(text)
+	message.Action = message.Action || match != nil
+	for _, form := range relayedForms {
+		if match == nil {
+			match = form.FindStringSubmatch(text)
+		}
+	}
+	if match == nil {
+		return
+	}
+	// Bridges put invisible characters into names, so as not to alert their owners.
+	name := strings.Join(strings.Fields(strings.Map(dropInvisible, strings.TrimLeft(match[2], "~&@%+"))), " ")
+	if name == "" || s.isSelf(name) && strings.HasPrefix(text, name+":") {
+		return
+	}
+	message.From, message.Text = s.admitGuest(c, relay, strings.TrimSpace(match[1]), name), match[3]
+}
+
+func dropInvisible(r rune) rune {
+	if unicode.IsControl(r) || unicode.Is(unicode.Cf, r) {
+		return -1
+	}
+	return r
+}
+
+// guestIdentity is empty if the policy cannot vouch for the relay itself.
+func (s *session) guestIdentity(relay *user, origin, name string) string {
+	voucher := s.identity(relay)
+	if voucher == "" {
+		return ""
+	}
+	// Anyone can take a bare nick, so its guests belong to whoever has it. A
+	// mask or an account keeps its guests when the relay moves.
+	if entry := s.relayEntry(relay); CheckAdmin(entry) == nil {
+		voucher = entry
+	}
+	return relayPrefix + strings.ToLower(voucher+" "+origin+"<"+name+">")
+}
+
+func (s *session) admitGuest(c *channel, relay *user, origin, name string) chat.User {
+	// The bot's lines start with a nick, which must not read as a command to other bots.
+	nick := cmp.Or(strings.TrimLeftFunc(name, func(r rune) bool { return r <= unicode.MaxASCII && !unicode.IsLetter(r) && !unicode.IsDigit(r) }), "guest")
+	identity := s.guestIdentity(relay, origin, name)
+	// Nor may it be anyone else's. No IRC nick has an @.
+	for suffix := "@" + chat.Decode(relay.nick); ; nick, suffix = nick+suffix, "_" {
+		other := c.guests[s.server.fold(nick)]
+		if !s.isSelf(nick) && s.users[s.server.fold(nick)] == nil && (other == nil || other.Identity == identity) {
+			break
+		}
+	}
+
+	g := c.guests[s.server.fold(nick)]
+	if g == nil {
+		s.makeRoomForGuest(c)
+		g = &guest{User: chat.User{Nick: nick, Identity: identity, Unprivileged: true}}
+		c.guests[s.server.fold(nick)] = g
+		s.post(chat.Present{Room: c.room, User: g.User})
+	}
+	g.relay, g.heard = relay, time.Now()
+	return g.User
+}
+
+func (s *session) makeRoomForGuest(c *channel) {
+	if len(c.guests) < maxGuests {
+		return
+	}
+	var quietest *guest
+	for _, g := range c.guests {
+		if quietest == nil || g.heard.Before(quietest.heard) {
+			quietest = g
+		}
+	}
+	s.dismissGuest(c, quietest.Nick)
+}
+
+func (s *session) dismissGuest(c *channel, nick string) {
+	if g := c.guests[s.server.fold(nick)]; g != nil {
+		delete(c.guests, s.server.fold(nick))
+		s.post(chat.Absent{Room: c.room, Nick: g.Nick})
+	}
+}
+
+func (s *session) dismissGuestsOf(c *channel, relay *user) {
+	for _, g := range c.guests {
+		if g.relay == relay {
+			s.dismissGuest(c, g.Nick)
+		}
+	}
+}
+
+// forGuest reports whether a private line is for a guest, and so has nowhere to
+// go: the nick on IRC would be a stranger's. The guest is told in the room.
+func (s *session) forGuest(line chat.Reply) bool {
+	relayed := strings.HasPrefix(line.For, relayPrefix)
+	for _, c := range s.channels {
+		g := c.guests[s.server.fold(line.To)]
+		if g == nil || line.For != "" && line.For != g.Identity {
+			continue
+		}
+		if time.Since(g.excused) >= excuseInterval {
+			g.excused = time.Now()
+			s.outbox.Put(chat.Reply{To: c.room.Name, Text: g.Nick + ": I have a private answer for you, which cannot pass through a relay.", For: g.Identity, Aside: true})
+		}
+		return true
+	}
+	return relayed
+}

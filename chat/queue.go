@@ -1,0 +1,145 @@
+package chat
+
+import (
+	"slices"
+	"sort"
+	"strings"
+	"unicode/utf8"
+)
+
+const (
+	// fairShare is how many bytes of asides one person may ask for before they
+	// have had them all: the two lines of the longest roll. Past that, all that
+	// wait for them are surplus.
+	fairShare = 850
+
+	// minWidth makes sure that splitting gets on, whatever a server claims.
+	minWidth = 32
+
+	joiner         = " | "
+	overflowNotice = "(Too much to say at once: some replies were left out.)"
+)
+
+// queue is what waits for one target.
+type queue struct {
+	target
+	replies    []Reply
+	loads      map[string]load // by Reply.For
+	overflowed bool
+	// sent is the latest receipt that has left, and reported the latest that a line has carried.
+	sent     Delivered
+	reported uint64
+}
+
+// load is what one person has asked for since nothing waited for them.
+type load struct {
+	bytes, waiting int
+}
+
+func (q *queue) add(reply Reply) {
+	q.replies = append(q.replies, reply)
+	if !reply.Aside {
+		return
+	}
+	if q.loads == nil {
+		q.loads = map[string]load{}
+	}
+	l := q.loads[reply.For]
+	q.loads[reply.For] = load{l.bytes + len(reply.Text), l.waiting + 1}
+}
+
+func (q *queue) remove(i int) {
+	reply := q.replies[i]
+	if i == 0 {
+		q.replies = q.replies[1:]
+	} else {
+		q.replies = slices.Delete(q.replies, i, i+1)
+	}
+	if reply.Receipt.Entry > q.sent.Entry {
+		q.sent = reply.Receipt
+	}
+	switch l := q.loads[reply.For]; {
+	case !reply.Aside:
+	case l.waiting > 1:
+		q.loads[reply.For] = load{l.bytes, l.waiting - 1}
+	default:
+		delete(q.loads, reply.For)
+	}
+}
+
+// first returns the index of the first reply that is surplus, or that is not.
+func (q *queue) first(surplus bool) int {
+	return slices.IndexFunc(q.replies, func(r Reply) bool { return (r.Aside && q.loads[r.For].bytes > fairShare) == surplus })
+}
+
+// shed drops the reply that will be missed least.
+func (q *queue) shed() {
+	i := q.first(true)
+	if i < 0 {
+		i = slices.IndexFunc(q.replies, func(r Reply) bool { return r.Aside })
+	}
+	q.remove(max(i, 0))
+	q.overflowed = true
+}
+
+// take makes a line of the surplus replies, or of the others.
+func (q *queue) take(fits func(Reply) bool, surplus, join bool) Reply {
+	line := Reply{To: q.to, Private: q.private, For: q.reader}
+	fitting := func(text string) bool {
+		longer := line
+		longer.Text = text
+		return len(text) <= minWidth || fits(longer)
+	}
+	i := q.first(surplus)
+	// The notice must not hold up a fight, so it waits for what was shed from.
+	if q.overflowed && (surplus || q.first(true) < 0) {
+		q.replies, q.overflowed = slices.Insert(q.replies, i, Reply{Text: overflowNotice}), false
+	}
+	if line.Text = q.replies[i].Text; !fitting(line.Text) {
+		line.Text, q.replies[i].Text = split(line.Text, fitting)
+		return line
+	}
+	for q.remove(i); join; q.remove(i) {
+		if i = q.first(surplus); i < 0 || !fitting(line.Text+joiner+q.replies[i].Text) {
+			break
+		}
+		line.Text += joiner + q.replies[i].Text
+	}
+	line.Receipt = q.receipt()
+	return line
+}
+
+// receipt stops short of any reply that was passed and still waits.
+func (q *queue) receipt() Delivered {
+	receipt := q.sent
+	if i := slices.IndexFunc(q.replies, func(r Reply) bool { return r.Receipt.Entry != 0 }); i >= 0 {
+		receipt.Entry = min(receipt.Entry, q.replies[i].Receipt.Entry-1)
+	}
+	if receipt.Entry <= q.reported {
+		return Delivered{}
+	}
+	q.reported = receipt.Entry
+	return receipt
+}
+
+// split cuts text at a space if one is near the limit, and otherwise between
+// characters. The tail is marked as such, so that it can never begin with
+// something of a user's that another bot would take for a command.
+func split(text string, fits func(string) bool) (head, tail string) {
+	const continued = "… "
+	boundary := func(end int) int {
+		for end > minWidth/2 && !utf8.RuneStart(text[end]) {
+			end--
+		}
+		return end
+	}
+	end := boundary(sort.Search(len(text), func(end int) bool { return !fits(text[:boundary(end)]) }) - 1)
+	if space := strings.LastIndexByte(text[:end+1], ' '); space > end*3/4 {
+		end = space
+	}
+	head, tail = text[:end], strings.TrimLeft(text[end:], " ")
+	if strings.Count(head, Bold)%2 == 1 {
+		tail = Bold + tail
+	}
+	return head, continued + tail
+}
