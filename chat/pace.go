@@ -16,8 +16,9 @@ type Pace struct {
 
 // Pacer keeps one connection to a Pace.
 type Pacer struct {
-	pace    Pace
-	limiter *rate.Limiter
+	pace      Pace
+	limiter   *rate.Limiter
+	heldUntil time.Time
 }
 
 // NewPacer returns a pacer that allows a whole burst.
@@ -46,13 +47,19 @@ func (p *Pacer) Spend() {
 	p.limiter.Reserve()
 }
 
+// Hold allows no line for a while, whatever the pace.
+func (p *Pacer) Hold(rest time.Duration) {
+	p.heldUntil = time.Now().Add(rest)
+}
+
 func (p *Pacer) unlimited() bool {
 	return p.pace.Interval <= 0
 }
 
 func (p *Pacer) until(lines int) time.Duration {
+	held := max(0, time.Until(p.heldUntil))
 	if p.unlimited() {
-		return 0
+		return held
 	}
-	return time.Duration(math.Ceil(max(0, float64(lines)-p.limiter.Tokens()) * float64(p.pace.Interval)))
+	return max(held, time.Duration(math.Ceil((float64(lines)-p.limiter.Tokens())*float64(p.pace.Interval))))
 }

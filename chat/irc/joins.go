@@ -10,17 +10,8 @@ import (
 	"rollbot/chat"
 )
 
-const (
-	firstJoinRetry   = 15 * time.Second
-	longestJoinRetry = 5 * time.Minute
-	kickPause        = 30 * time.Second
-	// invitePause keeps a stream of invitations from becoming one of JOINs.
-	invitePause = time.Second
-	// An invitation that has not got the bot in after inviteLife is given up.
-	inviteLife = time.Minute
-	// maxPending is how many such may be open before only admins are heard.
-	maxPending = 3
-)
+// hintPause keeps a stream of invitations from becoming one of JOINs.
+const hintPause = 5 * time.Second
 
 // join is a channel to be in.
 type join struct {
@@ -30,9 +21,9 @@ type join struct {
 	invited bool
 	expires time.Time
 
-	// The next try comes delay after the last, and never before barred.
-	last, barred time.Time
-	delay        time.Duration
+	retry chat.JoinRetry
+	// Until barred, only an admin's invitation brings the next try forward.
+	barred time.Time
 }
 
 func plannedJoins(config Config, invited []string) []*join {
@@ -63,10 +54,9 @@ func (s *session) rejoin(now time.Time) {
 	s.joins = slices.DeleteFunc(s.joins, func(j *join) bool { return !j.expires.IsZero() && now.After(j.expires) })
 	var keyed, open []Channel
 	for _, j := range s.joins {
-		if now.Before(j.last.Add(j.delay)) || now.Before(j.barred) || s.channels[s.server.fold(j.Name)] != nil {
+		if s.channels[s.server.fold(j.Name)] != nil || !j.retry.Try(now) {
 			continue
 		}
-		j.last, j.delay = now, min(max(2*j.delay, firstJoinRetry), longestJoinRetry)
 		if j.Key != "" {
 			keyed = append(keyed, j.Channel)
 		} else {
@@ -103,18 +93,14 @@ func (s *session) onInvite(e *girc.Event) {
 	now, admin := time.Now(), s.isAdmin(s.see(e))
 	taken, pending := s.countInvitations()
 	switch j := s.plannedJoin(name); {
-	case j != nil && admin:
-		j.delay, j.barred = 0, time.Time{}
-	case j != nil:
+	case j != nil && (admin || now.After(j.barred)):
 		// We were trying anyway, and now the door may be open.
-		j.delay = min(j.delay, invitePause)
-	case s.config.Invitations.Allows(admin, taken) && (admin || pending < maxPending):
-		s.joins = append(s.joins, &join{Channel: Channel{Name: name}, invited: true, expires: now.Add(inviteLife)})
+		j.barred = now.Add(hintPause)
+		j.retry.StartAfter(0)
+	case j == nil && s.config.Invitations.Allows(admin, taken, pending):
+		s.joins = append(s.joins, &join{Channel: Channel{Name: name}, invited: true, expires: now.Add(chat.InvitationLife)})
 	default:
 		s.log.Info("passed over an invitation", "room", name, "from", e.Source.String())
-	}
-	if admin {
-		s.rejoin(now)
 	}
 }
 
@@ -147,7 +133,8 @@ func (s *session) putOut(room chat.Room) {
 		s.joins = slices.DeleteFunc(s.joins, func(other *join) bool { return other == j })
 		s.post(chat.Invited{Room: room, Revoked: true})
 	default:
-		j.barred, j.delay = time.Now().Add(kickPause), 0
+		j.barred = time.Now().Add(chat.KickPause)
+		j.retry.StartAfter(chat.KickPause)
 	}
 }
 

@@ -59,7 +59,7 @@ func newSession(config Config, memory *memory, wire *wire, post func(chat.Event)
 	}
 	s.outbox = chat.NewOutbox(s.pacer, s.fits)
 	for _, j := range s.joins {
-		j.delay = 0
+		j.retry.StartAfter(max(0, time.Until(j.barred)))
 	}
 	return s
 }

@@ -1,0 +1,67 @@
+package aim
+
+import (
+	"context"
+	"log/slog"
+	"net"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"rollbot/chat"
+)
+
+const dialTimeout = 20 * time.Second
+
+// Client is a chat.Transport for one server.
+type Client struct {
+	config Config
+	log    *slog.Logger
+	dial   func(ctx context.Context, network, address string) (net.Conn, error)
+	plan   *plan
+	// current is nil between connections. What a session's outboxes still hold
+	// when it ends is in the journal, and the referee says it again.
+	current atomic.Pointer[session]
+}
+
+// New returns a client that is not yet connected. invited are the rooms of
+// earlier runs' chat.Invited events.
+func New(config Config, invited []string, log *slog.Logger) *Client {
+	return &Client{
+		config: config, log: log.With("network", config.Network()),
+		dial: (&net.Dialer{Timeout: dialTimeout}).DialContext, plan: newPlan(config, invited),
+	}
+}
+
+// Network implements chat.Transport.
+func (c *Client) Network() string {
+	return c.config.Network()
+}
+
+// Send implements chat.Transport.
+func (c *Client) Send(reply chat.Reply) {
+	if c.config.Plain {
+		reply.Text = strings.ReplaceAll(reply.Text, chat.Bold, "")
+	}
+	switch s := c.current.Load(); {
+	case s == nil:
+	case reply.Private:
+		s.private.Put(reply)
+	default:
+		s.public.Put(reply)
+	}
+}
+
+// Run implements chat.Transport. It reconnects for ever.
+func (c *Client) Run(ctx context.Context, post func(chat.Event)) {
+	chat.StayConnected(ctx, c.log, func() error {
+		conn, err := c.dial(ctx, "tcp", c.config.Server.address())
+		if err != nil {
+			return err
+		}
+		s := newSession(c.config, c.plan, newWire(conn), post, c.log)
+		c.current.Store(s)
+		defer c.current.Store(nil)
+		return s.run(ctx)
+	})
+}

@@ -1,0 +1,90 @@
+package aim
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"rollbot/chat"
+)
+
+// join is a room to be in.
+type join struct {
+	name     string
+	exchange Exchange
+	invited  bool
+	retry    chat.JoinRetry
+}
+
+// plan is the rooms to be in. It lasts from one connection to the next.
+type plan struct {
+	joins []*join
+}
+
+func newPlan(config Config, invited []string) *plan {
+	p := &plan{}
+	for _, name := range config.Rooms {
+		p.add(join{name: name, exchange: config.Exchange})
+	}
+	for _, name := range invited {
+		if config.Invitations != chat.ByNobody {
+			p.add(join{name: name, exchange: PrivateRooms, invited: true})
+		}
+	}
+	return p
+}
+
+// add reports whether the room is new to the plan.
+func (p *plan) add(j join) bool {
+	if p.find(j.name) != nil {
+		return false
+	}
+	p.joins = append(p.joins, &j)
+	return true
+}
+
+func (p *plan) find(name string) *join {
+	if i := slices.IndexFunc(p.joins, func(j *join) bool { return roomKey(j.name) == roomKey(name) }); i >= 0 {
+		return p.joins[i]
+	}
+	return nil
+}
+
+func roomKey(name string) string {
+	return strings.ToLower(name)
+}
+
+// rejoin asks for each room that we are not in. It need not know why a join
+// failed, which is as well: the server's errors do not name the room.
+func (s *session) rejoin(now time.Time) {
+	for _, j := range s.plan.joins {
+		if s.roomNamed(j.name) == nil && s.joinPacer.Wait() == 0 && j.retry.Try(now) {
+			s.joinPacer.Spend()
+			s.wire.command(joinCommand(j.exchange, j.name))
+		}
+	}
+}
+
+func (s *session) onInvited(invitation invited) {
+	now := time.Now()
+	maps.DeleteFunc(s.accepted, func(_ roomID, at time.Time) bool { return now.Sub(at) > chat.InvitationLife })
+	if _, again := s.accepted[invitation.id]; again || s.rooms[invitation.id] != nil || s.stopping {
+		return
+	}
+	taken := len(s.accepted)
+	for _, j := range s.plan.joins {
+		if j.invited {
+			taken++
+		}
+	}
+	admin := s.isAdmin(invitation.from)
+	if !s.config.Invitations.Allows(admin, taken, len(s.accepted)) || !admin && s.joinPacer.Wait() > 0 {
+		s.log.Info("passed over an invitation", "from", invitation.from)
+		return
+	}
+	// The invitation's name for the room may be cut short, so that waits for the join.
+	s.accepted[invitation.id] = now
+	s.joinPacer.Spend()
+	s.wire.command(acceptCommand(invitation.id))
+}

@@ -1,0 +1,63 @@
+package aim
+
+import (
+	"slices"
+	"strings"
+
+	"rollbot/chat"
+)
+
+// describe needs only a name: the server has checked its password.
+func (s *session) describe(name string) chat.User {
+	return chat.User{Nick: name, Identity: "screenname:" + fold(name), Operator: s.isAdmin(name)}
+}
+
+func (s *session) isAdmin(name string) bool {
+	return slices.ContainsFunc(s.config.Admins, func(admin string) bool { return fold(admin) == fold(name) })
+}
+
+func (s *session) isSelf(name string) bool {
+	return fold(name) == fold(s.self)
+}
+
+func (s *session) onSaid(line said) {
+	r, text := s.rooms[line.id], plainText(line.markup)
+	switch {
+	case r == nil:
+	case s.isSelf(line.from):
+		s.onEcho(r)
+	case s.stopping:
+	case fold(line.from) == fold(hostName) && s.hearHost(r, line, text):
+	case line.whisper:
+		s.hear(chat.Room{}, line.from, text)
+	default:
+		s.hear(r.Room, line.from, text)
+	}
+}
+
+func (s *session) onTold(message told) {
+	// To answer an away message would only bring another.
+	if !message.automatic && !s.isSelf(message.from) && !s.stopping {
+		s.hear(chat.Room{}, message.from, plainText(message.markup))
+	}
+}
+
+func (s *session) hear(where chat.Room, from, text string) {
+	if fold(from) == "" {
+		return
+	}
+	text, action := strings.CutPrefix(text, "/me ")
+	s.post(chat.Message{Room: where, From: s.describe(from), Text: text, Action: action, BotNick: s.selfAsIn(text)})
+}
+
+// selfAsIn returns the bot's name as the start of a text spaces it, so that
+// both "rollbot: help" and "Roll Bot: help" address it.
+func (s *session) selfAsIn(text string) string {
+	name, text := fold(s.self), strings.TrimPrefix(text, "@")
+	for end := len(name); end <= min(len(text), 2*len(name)); end++ {
+		if fold(text[:end]) == name {
+			return text[:end]
+		}
+	}
+	return s.self
+}

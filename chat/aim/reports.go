@@ -1,0 +1,121 @@
+package aim
+
+import (
+	"strconv"
+	"strings"
+
+	"rollbot/chat"
+)
+
+// roomID stands for a room for the length of a connection.
+type roomID uint32
+
+// report is a message from the server. The types below are those that matter.
+type report interface {
+	report()
+}
+
+type (
+	signedOn struct{}
+	// named gives the bot's own name, as its account spells it.
+	named  struct{ name string }
+	joined struct {
+		id   roomID
+		room string
+	}
+	left         struct{ id roomID }
+	rosterChange struct {
+		id     roomID
+		inside bool
+		names  []string
+	}
+	said struct {
+		id           roomID
+		from, markup string
+		whisper      bool
+	}
+	told struct {
+		from, markup string
+		automatic    bool
+	}
+	invited struct {
+		id   roomID
+		from string
+	}
+	failed struct{ code, detail string }
+)
+
+func (signedOn) report()     {}
+func (named) report()        {}
+func (joined) report()       {}
+func (left) report()         {}
+func (rosterChange) report() {}
+func (said) report()         {}
+func (told) report()         {}
+func (invited) report()      {}
+func (failed) report()       {}
+
+// parseReport returns nil for a message that is malformed, or of no interest.
+func parseReport(payload string) report {
+	kind, rest, _ := strings.Cut(payload, ":")
+	// The last field may hold colons. Each is decoded alone, so that Latin-1
+	// text cannot garble a name.
+	fields := func(n int) []string {
+		list := strings.SplitN(rest, ":", n)
+		for i := range list {
+			list[i] = chat.Decode(list[i])
+		}
+		return append(list, make([]string, n-len(list))...)
+	}
+	id, inRoom := parseID(fields(2)[0])
+	switch {
+	case kind == "SIGN_ON":
+		return signedOn{}
+	case kind == "NICK" && rest != "":
+		return named{chat.Decode(rest)}
+	case kind == "ERROR":
+		f := fields(2)
+		return failed{f[0], f[1]}
+	case kind == "IM_IN":
+		f := fields(3)
+		return told{from: f[0], automatic: f[1] == "T", markup: f[2]}
+	case kind == "CHAT_INVITE":
+		return parseInvitation(chat.Decode(rest))
+	case !inRoom:
+	case kind == "CHAT_JOIN":
+		return joined{id, fields(2)[1]}
+	case kind == "CHAT_LEFT":
+		return left{id}
+	case kind == "CHAT_UPDATE_BUDDY":
+		f := fields(3)
+		return rosterChange{id, f[1] == "T", strings.FieldsFunc(f[2], func(r rune) bool { return r == ':' })}
+	case kind == "CHAT_IN":
+		f := fields(4)
+		return said{id: id, from: f[1], whisper: f[2] == "T", markup: f[3]}
+	}
+	return nil
+}
+
+func parseID(field string) (roomID, bool) {
+	id, err := strconv.ParseUint(field, 10, 32)
+	return roomID(id), err == nil
+}
+
+// parseInvitation reads room:id:sender:text. Both the room and the text may hold
+// colons, and a room called "x:3:Cam" must not pass for an invitation from Cam.
+// So one that can be read in two ways is not read at all.
+func parseInvitation(text string) report {
+	var found report
+	fields := strings.Split(text, ":")
+	for i := 1; i+2 < len(fields); i++ {
+		id, ok := parseID(fields[i])
+		if !ok || CheckScreenName(fields[i+1]) != nil {
+			continue
+		}
+		if found != nil {
+			return nil
+		}
+		found = invited{id, fields[i+1]}
+	}
+	return found
+}
