@@ -84,38 +84,28 @@ func ParseServer(text string) (Server, error) {
 
 var screenName = regexp.MustCompile(`^[\pL\pN][\pL\pN @._-]{0,96}$`)
 
-// CheckScreenName refuses a name that no server would take.
-func CheckScreenName(name string) error {
+// ParseScreenName refuses a name that no server would take.
+func ParseScreenName(name string) (string, error) {
 	if !screenName.MatchString(name) {
-		return fmt.Errorf("%q is no screen name: use letters, digits and spaces", name)
+		return "", fmt.Errorf("%q is no screen name: use letters, digits and spaces", name)
 	}
-	return nil
+	return name, nil
 }
 
 // ParseAdmin reads a screen name, which may be written as IRC's account:NAME is.
 func ParseAdmin(text string) (string, error) {
-	name := strings.TrimPrefix(text, "account:")
-	return name, CheckScreenName(name)
+	return ParseScreenName(strings.TrimPrefix(text, "account:"))
 }
 
-// CheckRoom refuses a name that cannot be put in a command.
-func CheckRoom(name string) error {
+// ParseRoom refuses a name that cannot be put in a command.
+func ParseRoom(name string) (string, error) {
 	switch {
 	case strings.TrimSpace(name) == "":
-		return errors.New("a room needs a name")
+		return "", errors.New("a room needs a name")
 	case len(name) > 200 || strings.Contains(name, `"`) || strings.ContainsFunc(name, unicode.IsControl) || !utf8.ValidString(name):
-		return fmt.Errorf("%q is no room: it has a quote or a control character, or is too long", name)
+		return "", fmt.Errorf("%q is no room: it has a quote or a control character, or is too long", name)
 	}
-	return nil
-}
-
-// CheckPassword refuses one that would not fit in the command that signs on.
-func CheckPassword(password chat.Secret) error {
-	const longest = 512
-	if len(password) > longest {
-		return fmt.Errorf("the password is longer than %d bytes", longest)
-	}
-	return nil
+	return name, nil
 }
 
 // fold returns a screen name in the form in which the server compares them.

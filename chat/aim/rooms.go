@@ -30,7 +30,7 @@ func (s *session) onJoined(j joined) {
 		return
 	}
 	// Two rooms of one name, on different exchanges, would share a table.
-	if CheckRoom(j.room) != nil || s.roomNamed(j.room) != nil {
+	if _, err := ParseRoom(j.room); err != nil || s.roomNamed(j.room) != nil {
 		s.log.Warn("left a room whose name is taken, or cannot be joined by", "room", j.room)
 		s.wire.command(leaveCommand(j.id))
 		return

@@ -101,12 +101,20 @@ func ParseServer(text string) (Server, error) {
 	return server, nil
 }
 
-// CheckNick refuses a nick that no server would take.
-func CheckNick(nick string) error {
+// ParseNick refuses a nick that no server would take.
+func ParseNick(nick string) (string, error) {
 	if !girc.IsValidNick(nick) {
-		return fmt.Errorf("%q is no IRC nick: use letters, digits, - and _, and start with a letter", nick)
+		return "", fmt.Errorf("%q is no IRC nick: use letters, digits, - and _, and start with a letter", nick)
 	}
-	return nil
+	return nick, nil
+}
+
+// ParseAccount reads the name of the bot's own account.
+func ParseAccount(text string) (string, error) {
+	if strings.ContainsFunc(text, endsWord) {
+		return "", errors.New("an account's name is one word")
+	}
+	return strings.TrimPrefix(text, accountPrefix), nil
 }
 
 // Channel is one to join.
@@ -152,21 +160,29 @@ func endsWord(r rune) bool {
 	return r <= ' ' || r == ','
 }
 
-// CheckRelay refuses what is neither a nick nor of an admin's form.
-func CheckRelay(entry string) error {
-	if CheckNick(entry) != nil && CheckAdmin(entry) != nil {
-		return fmt.Errorf("%q is no relay: write its nick, account:NAME, or nick!user@host with * for any part", entry)
+// ParseRelay refuses what is neither a nick nor of an admin's form.
+func ParseRelay(entry string) (string, error) {
+	if !girc.IsValidNick(entry) && !isAccountOrMask(entry) {
+		return "", fmt.Errorf("%q is no relay: write its nick, account:NAME, or nick!user@host with * for any part", entry)
 	}
-	return nil
+	return entry, nil
 }
 
-// CheckAdmin refuses an admin that anybody could pass for by taking a nick.
-func CheckAdmin(pattern string) error {
-	if name, ok := strings.CutPrefix(pattern, accountPrefix); ok && name != "" {
-		return nil
+// ParseAdmin refuses a bare nick, which anybody could take.
+func ParseAdmin(pattern string) (string, error) {
+	if !isAccountOrMask(pattern) {
+		return "", fmt.Errorf("%q is no admin: write account:NAME, or nick!user@host with * for any part", pattern)
 	}
-	if bang := strings.Index(pattern, "!"); bang < 1 || !strings.Contains(pattern[bang:], "@") {
-		return fmt.Errorf("%q is no admin: write account:NAME, or nick!user@host with * for any part", pattern)
+	return pattern, nil
+}
+
+func isAccountOrMask(pattern string) bool {
+	if strings.ContainsFunc(pattern, endsWord) {
+		return false
 	}
-	return nil
+	if name, ok := strings.CutPrefix(pattern, accountPrefix); ok {
+		return name != ""
+	}
+	bang := strings.Index(pattern, "!")
+	return bang > 0 && strings.Contains(pattern[bang:], "@")
 }

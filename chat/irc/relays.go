@@ -88,7 +88,7 @@ func (s *session) guestIdentity(relay *user, origin, name string) string {
 	}
 	// Anyone can take a bare nick, so its guests belong to whoever has it. A
 	// mask or an account keeps its guests when the relay moves.
-	if entry := s.relayEntry(relay); CheckAdmin(entry) == nil {
+	if entry := s.relayEntry(relay); isAccountOrMask(entry) {
 		voucher = entry
 	}
 	return relayPrefix + strings.ToLower(voucher+" "+origin+"<"+name+">")

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"rollbot/chat/aim"
 	"rollbot/chat/irc"
 	"rollbot/internal/document"
 	"rollbot/parser"
@@ -25,6 +26,9 @@ type Config struct {
 	Packs string
 	Web   Web
 	IRC   []irc.Config
+	AIM   []aim.Config
+
+	unreadSecrets []error
 }
 
 // Default returns the config of a bot that has no file.
@@ -56,6 +60,8 @@ type loader struct {
 	folder string
 	rules  []*rounds.Rule
 	faults []error
+
+	networkNames []string
 }
 
 // path resolves a path from the config's own folder, so that it does not matter
@@ -67,28 +73,40 @@ func (l *loader) path(path string) string {
 	return filepath.Join(l.folder, path)
 }
 
+func (l *loader) pathKey(name string, target *string) key {
+	return value(name, target, func(path string) (string, error) { return l.path(path), nil })
+}
+
+func (l *loader) existingFolder(path string) (string, error) {
+	path = l.path(path)
+	switch info, err := os.Stat(path); {
+	case errors.Is(err, os.ErrNotExist):
+		return "", fmt.Errorf("there is no folder %s", path)
+	case err != nil:
+		return "", err
+	case !info.IsDir():
+		return "", fmt.Errorf("%s is a file; give the folder that holds it", path)
+	}
+	return path, nil
+}
+
 func (l *loader) topKeys() []key {
 	return []key{
-		text("db", func(path string) error {
-			l.config.DB = l.path(path)
-			return nil
-		}),
-		text("packs", func(path string) error {
-			l.config.Packs = l.path(path)
-			return nil
-		}),
-		list("prefixes", &l.config.Prefixes, checked(checkPrefix)),
+		l.pathKey("db", &l.config.DB),
+		value("packs", &l.config.Packs, l.existingFolder),
+		list("prefixes", &l.config.Prefixes, parsePrefix),
 		{"rules", func(n *document.Node) error { return l.table(n, l.ruleKeys()) }},
 		{"web", func(n *document.Node) error { return l.table(n, webKeys(&l.config.Web)) }},
-		{"irc", l.network},
+		{"irc", l.addIRC},
+		{"aim", l.addAIM},
 	}
 }
 
-func checkPrefix(prefix string) error {
+func parsePrefix(prefix string) (string, error) {
 	if strings.ContainsFunc(prefix, unicode.IsSpace) || !strings.ContainsFunc(prefix, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-		return fmt.Errorf("%q is no prefix: use punctuation, such as \"!\"", prefix)
+		return "", fmt.Errorf("%q is no prefix: use punctuation, such as \"!\"", prefix)
 	}
-	return nil
+	return prefix, nil
 }
 
 func (l *loader) ruleKeys() []key {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"rollbot/chat/irc"
+	"rollbot/chat/aim"
 	"rollbot/internal/document"
 	"rollbot/parser"
 )
@@ -62,11 +62,6 @@ func parseAll[T any](items []string, parse func(string) (T, error)) (values []T,
 	return values, nil
 }
 
-// checked is the parser of text that is kept as it was written.
-func checked(check func(string) error) func(string) (string, error) {
-	return func(text string) (string, error) { return text, check(text) }
-}
-
 func choice[T ~string](name string, target *T, choices ...T) key {
 	return value(name, target, func(text string) (T, error) { return parser.Choice(text, choices...) })
 }
@@ -99,14 +94,23 @@ func (l *loader) unknown(n *document.Node, keys []key) error {
 		{"at the top, before any section", l.topKeys()},
 		{"under [rules]", l.ruleKeys()},
 		{"under [web]", webKeys(&Web{})},
-		{"under [[irc]]", l.ircKeys(&irc.Config{})},
+		{"under [[irc]]", l.ircKeys(&ircSection{})},
+		{"under [[aim]]", l.aimKeys(&aim.Config{})},
 	}
+	var places []string
 	for _, home := range homes {
 		if slices.Contains(names(home.keys), n.Key) {
-			return n.Errorf("belongs %s", home.place)
+			places = append(places, home.place)
 		}
 	}
+	if places != nil {
+		return n.Errorf("belongs %s", strings.Join(places, " or "))
+	}
 	return n.Unknown(names(keys))
+}
+
+func has(table *document.Node, name string) bool {
+	return slices.ContainsFunc(table.Keys, func(n *document.Node) bool { return n.Key == name })
 }
 
 func names(keys []key) []string {

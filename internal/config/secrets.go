@@ -1,0 +1,90 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"unicode"
+
+	"rollbot/chat"
+	"rollbot/internal/document"
+	"rollbot/internal/textfile"
+)
+
+const maxSecret = 400
+
+// secret takes a password as it stands, or as { env = "NAME" } or { file = "PATH" }.
+// No fault repeats it.
+func (l *loader) secret(name string, target *chat.Secret) key {
+	return key{name, func(n *document.Node) (err error) {
+		switch {
+		case !n.IsTable && len(n.Values) == 1:
+			*target, err = parseSecret(n.Values[0])
+			return err
+		case len(n.Keys) != 1 || n.Keys[0].Key != "env" && n.Keys[0].Key != "file":
+			return errors.New(`takes a password, { env = "NAME" } or { file = "PATH" }`)
+		}
+		source, err := n.Keys[0].Text()
+		if err != nil {
+			return err
+		}
+		if n.Keys[0].Key == "env" {
+			*target, err = secretFromEnv(source)
+		} else {
+			*target, err = secretFromFile(l.path(source))
+		}
+		l.putOff(n, err)
+		return nil
+	}}
+}
+
+// putOff keeps a fault for CheckNetworks. Only the daemon needs the secrets, so
+// whoever runs another command need not be able to read them.
+func (l *loader) putOff(n *document.Node, err error) {
+	if err != nil {
+		l.config.unreadSecrets = append(l.config.unreadSecrets, n.Errorf("%w", err))
+	}
+}
+
+func secretFromEnv(name string) (chat.Secret, error) {
+	text, set := os.LookupEnv(name)
+	if !set {
+		return "", fmt.Errorf("the environment variable %s is not set", name)
+	}
+	return secretFrom(name, text)
+}
+
+func secretFromFile(path string) (chat.Secret, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	text, err := textfile.Read(io.LimitReader(file, 4*maxSecret))
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", path, err)
+	}
+	return secretFrom(path, text)
+}
+
+func secretFrom(source, text string) (chat.Secret, error) {
+	secret, err := parseSecret(strings.TrimRight(text, "\r\n"))
+	if err != nil {
+		return "", fmt.Errorf("%s %w", source, err)
+	}
+	return secret, nil
+}
+
+func parseSecret(text string) (chat.Secret, error) {
+	switch {
+	case text == "":
+		return "", errors.New("is empty")
+	case len(text) > maxSecret:
+		return "", fmt.Errorf("is longer than %d bytes", maxSecret)
+	case strings.ContainsFunc(text, unicode.IsControl):
+		return "", errors.New("holds more than one line, or a control character")
+	}
+	return chat.Secret(text), nil
+}
