@@ -89,7 +89,8 @@ type Invited struct {
 	Revoked bool
 }
 
-// Entered says that the bot is now in a room.
+// Entered says that the bot is now in a room, or that a split which cut it off
+// from some of the room has healed.
 type Entered struct {
 	Room Room
 }

@@ -26,6 +26,7 @@ type Outbox struct {
 	mu     sync.Mutex
 	queues map[target]*queue
 	turns  []*queue
+	loads  loads
 	// lastPrivate is set if the last line was private.
 	lastPrivate bool
 }
@@ -64,10 +65,12 @@ func (o *Outbox) Put(reply Reply) {
 		o.queues[to] = q
 		o.turns = append(o.turns, q)
 	}
+	now := time.Now()
+	o.loads.charge(reply, now)
 	if len(q.replies) >= limit {
-		q.shed()
+		q.shed(o.loads.surplusAt(now))
 	}
-	q.add(reply)
+	q.replies = append(q.replies, reply)
 
 	select {
 	case o.ready <- struct{}{}:
@@ -109,16 +112,19 @@ func (o *Outbox) Take() (line Reply, wait time.Duration, ok bool) {
 		return Reply{}, 0, false
 	}
 
-	turn, surplus := o.next()
-	if wait = o.pacer.Wait(); surplus {
-		wait = o.pacer.WaitToSpare()
+	surplus := o.loads.surplusAt(time.Now())
+	due := func(r Reply) bool { return !surplus(r) }
+	turn, wait := o.next(due), o.pacer.Wait()
+	spare := turn < 0
+	if spare {
+		turn, due, wait = 0, surplus, o.pacer.WaitToSpare()
 	}
 	if wait > 0 {
 		return Reply{}, wait, false
 	}
 	q := o.turns[turn]
 	o.turns, o.lastPrivate = slices.Delete(o.turns, turn, turn+1), q.private
-	line = q.take(o.fits, surplus, surplus || o.pacer.until(2) > 0)
+	line = q.take(o.fits, due, spare || o.pacer.until(2) > 0)
 	if len(q.replies) > 0 {
 		o.turns = append(o.turns, q)
 	} else {
@@ -127,15 +133,14 @@ func (o *Outbox) Take() (line Reply, wait time.Duration, ok bool) {
 	return line, 0, true
 }
 
-// next returns whose turn it is, and whether only surplus waits. Private lines
-// never go twice running while a room waits, however many people are owed one.
-func (o *Outbox) next() (turn int, surplus bool) {
-	due := func(q *queue) bool { return q.first(false) >= 0 }
+// next returns whose turn it is, or -1 if no reply is due. Private lines never
+// go twice running while a room waits, however many people are owed one.
+func (o *Outbox) next(due func(Reply) bool) int {
+	waits := func(q *queue) bool { return slices.ContainsFunc(q.replies, due) }
 	if o.lastPrivate {
-		if turn = slices.IndexFunc(o.turns, func(q *queue) bool { return !q.private && due(q) }); turn >= 0 {
-			return turn, false
+		if turn := slices.IndexFunc(o.turns, func(q *queue) bool { return !q.private && waits(q) }); turn >= 0 {
+			return turn
 		}
 	}
-	turn = slices.IndexFunc(o.turns, due)
-	return max(turn, 0), turn < 0
+	return slices.IndexFunc(o.turns, waits)
 }

@@ -8,11 +8,6 @@ import (
 )
 
 const (
-	// fairShare is how many bytes of asides one person may ask for before they
-	// have had them all: the two lines of the longest roll. Past that, all that
-	// wait for them are surplus.
-	fairShare = 850
-
 	// minWidth makes sure that splitting gets on, whatever a server claims.
 	minWidth = 32
 
@@ -24,28 +19,10 @@ const (
 type queue struct {
 	target
 	replies    []Reply
-	loads      map[string]load // by Reply.For
 	overflowed bool
 	// sent is the latest receipt that has left, and reported the latest that a line has carried.
 	sent     Delivered
 	reported uint64
-}
-
-// load is what one person has asked for since nothing waited for them.
-type load struct {
-	bytes, waiting int
-}
-
-func (q *queue) add(reply Reply) {
-	q.replies = append(q.replies, reply)
-	if !reply.Aside {
-		return
-	}
-	if q.loads == nil {
-		q.loads = map[string]load{}
-	}
-	l := q.loads[reply.For]
-	q.loads[reply.For] = load{l.bytes + len(reply.Text), l.waiting + 1}
 }
 
 func (q *queue) remove(i int) {
@@ -58,23 +35,11 @@ func (q *queue) remove(i int) {
 	if reply.Receipt.Entry > q.sent.Entry {
 		q.sent = reply.Receipt
 	}
-	switch l := q.loads[reply.For]; {
-	case !reply.Aside:
-	case l.waiting > 1:
-		q.loads[reply.For] = load{l.bytes, l.waiting - 1}
-	default:
-		delete(q.loads, reply.For)
-	}
-}
-
-// first returns the index of the first reply that is surplus, or that is not.
-func (q *queue) first(surplus bool) int {
-	return slices.IndexFunc(q.replies, func(r Reply) bool { return (r.Aside && q.loads[r.For].bytes > fairShare) == surplus })
 }
 
 // shed drops the reply that will be missed least.
-func (q *queue) shed() {
-	i := q.first(true)
+func (q *queue) shed(surplus func(Reply) bool) {
+	i := slices.IndexFunc(q.replies, surplus)
 	if i < 0 {
 		i = slices.IndexFunc(q.replies, func(r Reply) bool { return r.Aside })
 	}
@@ -82,17 +47,17 @@ func (q *queue) shed() {
 	q.overflowed = true
 }
 
-// take makes a line of the surplus replies, or of the others.
-func (q *queue) take(fits func(Reply) bool, surplus, join bool) Reply {
+// take makes a line of the first reply that is due, and if join is set of the next ones too.
+func (q *queue) take(fits, due func(Reply) bool, join bool) Reply {
 	line := Reply{To: q.to, Private: q.private, For: q.reader}
 	fitting := func(text string) bool {
 		longer := line
 		longer.Text = text
 		return len(text) <= minWidth || fits(longer)
 	}
-	i := q.first(surplus)
+	i := slices.IndexFunc(q.replies, due)
 	// The notice must not hold up a fight, so it waits for what was shed from.
-	if q.overflowed && (surplus || q.first(true) < 0) {
+	if q.overflowed && !slices.ContainsFunc(q.replies, func(r Reply) bool { return !due(r) }) {
 		q.replies, q.overflowed = slices.Insert(q.replies, i, Reply{Text: overflowNotice}), false
 	}
 	if line.Text = q.replies[i].Text; !fitting(line.Text) {
@@ -100,7 +65,7 @@ func (q *queue) take(fits func(Reply) bool, surplus, join bool) Reply {
 		return line
 	}
 	for q.remove(i); join; q.remove(i) {
-		if i = q.first(surplus); i < 0 || !fitting(line.Text+joiner+q.replies[i].Text) {
+		if i = slices.IndexFunc(q.replies, due); i < 0 || !fitting(line.Text+joiner+q.replies[i].Text) {
 			break
 		}
 		line.Text += joiner + q.replies[i].Text

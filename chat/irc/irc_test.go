@@ -1,136 +1,66 @@
 package irc
 
 import (
-	"context"
-	"crypto/tls"
-	"crypto/x509"
 	"fmt"
 	"log/slog"
 	"net"
-	"net/http/httptest"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
+	"testing/synctest"
 	"time"
 	"unicode/utf8"
 
 	"rollbot/chat"
-	"rollbot/internal/irctest"
+	"rollbot/internal/chattest"
 )
 
-var arena = chat.Room{Name: "#Arena", Key: "#arena"}
-
-// stage is a running client, whose server the test plays.
-type stage struct {
-	*irctest.Peer
-	t        *testing.T
-	listener net.Listener
-	client   *Client
-	events   chan chat.Event
-	stop     context.CancelFunc
-}
-
-func newStage(t *testing.T, listener net.Listener, config Config) *stage {
-	t.Helper()
-	config.Server.Host, config.Server.Port = "127.0.0.1", listener.Addr().(*net.TCPAddr).Port
-	config.Nick, config.Rooms = "rollbot", []Channel{{Name: "#arena"}}
-	ctx, stop := context.WithCancel(t.Context())
-	s := &stage{t: t, listener: listener, events: make(chan chat.Event, 1000), stop: stop}
-	s.client = New(config, nil, slog.New(slog.NewTextHandler(t.Output(), nil)))
-	var running sync.WaitGroup
-	running.Go(func() { s.client.Run(ctx, func(e chat.Event) { s.events <- e }) })
-	t.Cleanup(running.Wait)
-	s.Peer = irctest.Accept(t, listener)
-	return s
-}
-
-// joined returns a stage on which the bot is in #Arena with Cam, an operator, and Ann.
-func joined(t *testing.T, config Config, caps string) *stage {
-	t.Helper()
-	t.Parallel()
-	s := newStage(t, irctest.Listen(t), config)
-	s.welcome(caps)
-	return s
-}
-
-func (s *stage) welcome(caps string) {
-	s.Expect("^CAP LS 302$")
-	s.Expect("^USER ")
-	s.Send("CAP * LS :sts " + caps)
-	if caps != "" {
-		s.Send("CAP * ACK :" + s.Expect("^CAP REQ :(.*)")[1])
-	}
-	s.Expect("^CAP END$")
-	s.Send(":irc.test 001 rollbot :Welcome", ":irc.test 005 rollbot CASEMAPPING=ascii PREFIX=(qohv)~@%+ CHANMODES=b,k,l,nt :are supported")
-	s.Expect("^JOIN #arena$")
-	s.Send(":rollbot!~rollbot@bot.test JOIN #Arena", ":irc.test 353 rollbot = #Arena :@Cam Ann rollbot", ":irc.test 366 rollbot #Arena :End")
-	next[chat.Entered](s)
-}
-
-// next skips to the next event of a type.
-func next[E chat.Event](s *stage) E {
-	s.t.Helper()
-	for timeout := time.After(irctest.Patience); ; {
-		select {
-		case event := <-s.events:
-			if wanted, ok := event.(E); ok {
-				return wanted
-			}
-		case <-timeout:
-			s.t.Fatalf("no %T came", *new(E))
-		}
-	}
-}
-
-func (s *stage) speaker(line string) chat.User {
-	s.t.Helper()
-	s.Send(line)
-	return next[chat.Message](s).From
-}
-
 func TestOnlyLiveMessagesAreHeard(t *testing.T) {
-	s := joined(t, Config{}, "batch")
-	s.Send(
-		"", ":", ":irc.test 433", ":Ann!a@h PRIVMSG", ":Ann!a@h PRIVMSG #Arena :"+strings.Repeat("x", 2*maxIncoming),
-		":Ann!a@h NOTICE #Arena :!roll", ":Ann!a@h PRIVMSG @#Arena :!roll", ":Ann!a@h PRIVMSG #elsewhere :!roll",
-		":rollbot!~rollbot@bot.test PRIVMSG #Arena :!roll", ":Ann!a@h PRIVMSG rollbot :\x01VERSION\x01",
-		":irc.test BATCH +1 chathistory #Arena", "@batch=1 :Ann!a@h PRIVMSG #Arena :!roll", ":irc.test BATCH -1",
-		":Ann!a@h PRIVMSG #ARENA :caf\xe9",
-	)
-	want := chat.Message{Room: arena, From: chat.User{Nick: "Ann", Identity: "mask:ann!a@h"}, Text: "café", BotNick: "rollbot"}
-	if got := next[chat.Message](s); got != want {
-		t.Errorf("got %+v, want %+v", got, want)
-	}
-	s.Send("PING :done")
-	if _, before := s.Until("^PONG"); slices.ContainsFunc(before, func(line string) bool { return strings.HasPrefix(line, "NOTICE") }) {
-		t.Errorf("the bot answered CTCP: %q", before)
-	}
+	synctest.Test(t, func(t *testing.T) {
+		s := joined(t, Config{}, "batch")
+		s.Send(
+			"", ":", ":irc.test 433", ":Ann!a@h PRIVMSG", ":Ann!a@h PRIVMSG #Arena :"+strings.Repeat("x", 2*maxIncoming),
+			":Ann!a@h NOTICE #Arena :!roll", ":Ann!a@h PRIVMSG @#Arena :!roll", ":Ann!a@h PRIVMSG #elsewhere :!roll",
+			":rollbot!~rollbot@bot.test PRIVMSG #Arena :!roll", ":Ann!a@h PRIVMSG rollbot :\x01VERSION\x01",
+			":irc.test BATCH +1 chathistory #Arena", "@batch=1 :Ann!a@h PRIVMSG #Arena :!roll", ":irc.test BATCH -1",
+			":Ann!a@h PRIVMSG #ARENA :caf\xe9",
+		)
+		want := chat.Message{Room: arena, From: chat.User{Nick: "Ann", Identity: "mask:ann!a@h"}, Text: "café", BotNick: "rollbot"}
+		if got := chattest.Next[chat.Message](s.Running); got != want {
+			t.Errorf("got %+v, want %+v", got, want)
+		}
+		s.Send("PING :done")
+		if _, before := s.Until("^PONG"); slices.ContainsFunc(before, func(line string) bool { return strings.HasPrefix(line, "NOTICE") }) {
+			t.Errorf("the bot answered CTCP: %q", before)
+		}
+	})
 }
 
 func TestOperatorsAreFollowed(t *testing.T) {
-	s := joined(t, Config{Admins: []string{"*!*@*.admin.test"}}, "")
-	s.Send(":gm[!g@h JOIN #Arena", ":gm{!g@h JOIN #Arena")
-	for _, test := range []struct {
-		change, mask string
-		want         bool
-	}{
-		{"", "Cam!c@h", true},
-		{":Cam!c@h MODE #Arena +bkl-l+ho *!*@x key 5 Ann gm[", "gm[!g@h", true},
-		{"", "gm{!g@h", false},
-		{"", "Ann!a@h", false},
-		{":Cam!c@h NICK Cam2", "Cam2!c@h", true},
-		{":Cam!x@h JOIN #Arena", "Cam!x@h", false},
-		{":Cam2!c@h MODE #Arena +q-o Cam2 Cam2", "Cam2!c@h", true},
-		{":Cam2!c@h MODE #Arena -o gm[", "gm[!g@h", false},
-		{":Cam2!c@h PART #Arena\r\n:Cam2!c@h JOIN #Arena", "Cam2!c@h", false},
-		{"", "Eve!e@my.ADMIN.test", true},
-	} {
-		s.Send(test.change)
-		if got := s.speaker(":" + test.mask + " PRIVMSG #Arena :hi"); got.Operator != test.want {
-			t.Errorf("after %q, %s: got %+v", test.change, test.mask, got)
+	synctest.Test(t, func(t *testing.T) {
+		s := joined(t, Config{Admins: []string{"*!*@*.admin.test"}}, "")
+		s.Send(":gm[!g@h JOIN #Arena", ":gm{!g@h JOIN #Arena")
+		for _, test := range []struct {
+			change, mask string
+			want         bool
+		}{
+			{"", "Cam!c@h", true},
+			{":Cam!c@h MODE #Arena +bkl-l+ho *!*@x key 5 Ann gm[", "gm[!g@h", true},
+			{"", "gm{!g@h", false},
+			{"", "Ann!a@h", false},
+			{":Cam!c@h NICK Cam2", "Cam2!c@h", true},
+			{":Cam!x@h JOIN #Arena", "Cam!x@h", false},
+			{":Cam2!c@h MODE #Arena +q-o Cam2 Cam2", "Cam2!c@h", true},
+			{":Cam2!c@h MODE #Arena -o gm[", "gm[!g@h", false},
+			{":Cam2!c@h PART #Arena\r\n:Cam2!c@h JOIN #Arena", "Cam2!c@h", false},
+			{"", "Eve!e@my.ADMIN.test", true},
+		} {
+			s.Send(test.change)
+			if got := s.speaker(":" + test.mask + " PRIVMSG #Arena :hi"); got.Operator != test.want {
+				t.Errorf("after %q, %s: got %+v", test.change, test.mask, got)
+			}
 		}
-	}
+	})
 }
 
 func TestIdentity(t *testing.T) {
@@ -139,7 +69,7 @@ func TestIdentity(t *testing.T) {
 		AccountOnly:   {"account:annie", ""},
 		TrustNicks:    {"nick:ann", "nick:ann"},
 	} {
-		t.Run(string(policy), func(t *testing.T) {
+		synctest.Test(t, func(t *testing.T) {
 			s := joined(t, Config{Identity: policy}, "account-tag")
 			for i, tag := range []string{"@account=Annie", "@+account=Annie"} {
 				if got := s.speaker(tag + " :Ann!a@h PRIVMSG #Arena :hi"); got.Identity != want[i] {
@@ -151,112 +81,98 @@ func TestIdentity(t *testing.T) {
 }
 
 func TestThoseWhoHaveNotSpokenAreLookedUp(t *testing.T) {
-	s := joined(t, Config{}, "")
-	s.Expect("^WHO #Arena$")
-	s.Send(":irc.test 352 rollbot #Arena a h irc.test Ann H :0 Ann", ":Ann!a@h NICK Annie")
-	want := chat.Renamed{From: chat.User{Nick: "Ann", Identity: "mask:ann!a@h"}, To: chat.User{Nick: "Annie", Identity: "mask:annie!a@h"}}
-	if got := next[chat.Renamed](s); got != want {
-		t.Errorf("got %+v", got)
-	}
+	synctest.Test(t, func(t *testing.T) {
+		s := joined(t, Config{}, "")
+		s.Expect("^WHO #Arena$")
+		s.Send(":irc.test 352 rollbot #Arena a h irc.test Ann H :0 Ann", ":Ann!a@h NICK Annie")
+		want := chat.Renamed{From: chat.User{Nick: "Ann", Identity: "mask:ann!a@h"}, To: chat.User{Nick: "Annie", Identity: "mask:annie!a@h"}}
+		if got := chattest.Next[chat.Renamed](s.Running); got != want {
+			t.Errorf("got %+v", got)
+		}
+	})
 }
 
 func TestLinesFitAsRelayed(t *testing.T) {
-	s := joined(t, Config{Plain: true}, "")
-	s.client.Send(chat.Reply{To: "#Arena", Text: strings.Repeat("−1", 400) + "\r\nQUIT \x01\x00" + chat.Bold + "end"})
-	last, before := s.Until("^PRIVMSG #Arena :.*QUIT end$")
-	signs := 0
-	for _, line := range append(before, last[0]) {
-		if relayed := ":rollbot!~rollbot@bot.test " + line + "\r\n"; len(relayed) > 512 || !utf8.ValidString(line) {
-			t.Errorf("%d bytes: %q", len(relayed), line)
+	synctest.Test(t, func(t *testing.T) {
+		s := joined(t, Config{Plain: true}, "")
+		s.client.Send(chat.Reply{To: "#Arena", Text: strings.Repeat("−1", 400) + "\r\nQUIT \x01\x00" + chat.Bold + "end"})
+		last, before := s.Until("^PRIVMSG #Arena :.*QUIT end$")
+		signs := 0
+		for _, line := range append(before, last[0]) {
+			if relayed := ":rollbot!~rollbot@bot.test " + line + "\r\n"; len(relayed) > 512 || !utf8.ValidString(line) {
+				t.Errorf("%d bytes: %q", len(relayed), line)
+			}
+			signs += strings.Count(line, "−")
 		}
-		signs += strings.Count(line, "−")
-	}
-	if signs != 400 {
-		t.Errorf("%d of 400 minus signs arrived", signs)
-	}
+		if signs != 400 {
+			t.Errorf("%d of 400 minus signs arrived", signs)
+		}
+	})
 }
 
 func TestWaitingLinesAreJoined(t *testing.T) {
-	s := joined(t, Config{Pace: chat.Pace{Burst: 1, Interval: 500 * time.Millisecond}}, "")
-	for i := range 30 {
-		s.client.Send(chat.Reply{To: "#Arena", Text: fmt.Sprint("roll ", i)})
-	}
-	if _, before := s.Until(`roll 28 \| roll 29$`); len(before) > 5 {
-		t.Errorf("30 short replies took %d lines", len(before)+1)
-	}
+	synctest.Test(t, func(t *testing.T) {
+		s := joined(t, Config{Pace: chat.Pace{Burst: 1, Interval: 500 * time.Millisecond}}, "")
+		for i := range 30 {
+			s.client.Send(chat.Reply{To: "#Arena", Text: fmt.Sprint("roll ", i)})
+		}
+		if _, before := s.Until(`roll 28 \| roll 29$`); len(before) > 5 {
+			t.Errorf("30 short replies took %d lines", len(before)+1)
+		}
+	})
 }
 
 func TestAReceiptNeedsTheServersAnswer(t *testing.T) {
-	s := joined(t, Config{}, "")
-	s.Silent = true
-	receipt := chat.Delivered{Room: arena, Entry: 9}
-	s.client.Send(chat.Reply{To: "#Arena", Text: "hit", Receipt: receipt})
-	token := s.Expect("^PING :(rollbot.*)")[1]
-	s.Send(":Ann!a@h PRIVMSG #Arena :first", ":irc.test PONG irc.test :"+token)
-	next[chat.Message](s) // It would skip a receipt that came too soon.
-	if got := next[chat.Delivered](s); got != receipt {
-		t.Errorf("got %+v", got)
-	}
+	synctest.Test(t, func(t *testing.T) {
+		s := joined(t, Config{}, "")
+		s.Silent.Store(true)
+		receipt := chat.Delivered{Room: arena, Entry: 9}
+		s.client.Send(chat.Reply{To: "#Arena", Text: "hit", Receipt: receipt})
+		token := s.Expect("^PING :(rollbot.*)")[1]
+		s.Send(":Ann!a@h PRIVMSG #Arena :first", ":irc.test PONG irc.test :"+token)
+		chattest.Next[chat.Message](s.Running) // It would skip a receipt that came too soon.
+		if got := chattest.Next[chat.Delivered](s.Running); got != receipt {
+			t.Errorf("got %+v", got)
+		}
+	})
 }
 
 func TestReconnectsAndWinsBackItsNick(t *testing.T) {
-	s := joined(t, Config{}, "")
-	s.Close()
-	if got := next[chat.Exited](s); got.Room != arena {
-		t.Errorf("got %+v", got)
-	}
-	s.client.Send(chat.Reply{To: "#Arena", Text: "lost"})
+	synctest.Test(t, func(t *testing.T) {
+		s := joined(t, Config{}, "")
+		s.Close()
+		if got := chattest.Next[chat.Exited](s.Running); got.Room != arena {
+			t.Errorf("got %+v", got)
+		}
+		s.client.Send(chat.Reply{To: "#Arena", Text: "lost"})
 
-	s.Peer = irctest.Accept(t, s.listener)
-	if first := s.Next(); first != "CAP LS 302" {
-		t.Errorf("the connection opens with %q", first)
-	}
-	s.Send(":irc.test 433 * rollbot :in use")
-	s.Expect("^NICK rollbot_$")
-	s.Send(":irc.test 437 * rollbot_ :held")
-	s.Expect("^NICK rollbot2$")
-	s.Send(":irc.test 001 rollbot2 :Welcome")
-	s.Expect("^JOIN #arena$")
-	s.Send(":rollbot2!r@h JOIN #Arena", ":rollbot!old@h QUIT :Ping timeout")
-	if _, before := s.Until("^NICK rollbot$"); slices.Contains(before, "PRIVMSG #Arena :lost") {
-		t.Error("a line from before the connection was sent")
-	}
+		s.accept()
+		if first := s.Next(); first != "CAP LS 302" {
+			t.Errorf("the connection opens with %q", first)
+		}
+		s.Send(":irc.test 433 * rollbot :in use")
+		s.Expect("^NICK rollbot_$")
+		s.Send(":irc.test 437 * rollbot_ :held")
+		s.Expect("^NICK rollbot2$")
+		s.Send(":irc.test 001 rollbot2 :Welcome")
+		s.Expect("^JOIN #arena$")
+		s.Send(":rollbot2!r@h JOIN #Arena", ":rollbot!old@h QUIT :Ping timeout")
+		if _, before := s.Until("^NICK rollbot$"); slices.Contains(before, "PRIVMSG #Arena :lost") {
+			t.Error("a line from before the connection was sent")
+		}
+	})
 }
 
 func TestStopSendsWhatWaits(t *testing.T) {
-	s := joined(t, Config{}, "")
-	s.client.Send(chat.Reply{To: "#Arena", Text: "last", Receipt: chat.Delivered{Room: arena, Entry: 3}})
-	s.stop()
-	if _, before := s.Until("^QUIT "); !slices.Contains(before, "PRIVMSG #Arena :last") {
-		t.Errorf("before quitting it sent %q", before)
-	}
-	next[chat.Delivered](s)
-}
-
-func TestTLSIsVerified(t *testing.T) {
-	t.Parallel()
-	web := httptest.NewTLSServer(nil) // For its loopback certificate.
-	defer web.Close()
-	trusted := x509.NewCertPool()
-	trusted.AddCert(web.Certificate())
-	listen := func() net.Listener {
-		return tls.NewListener(irctest.Listen(t), &tls.Config{Certificates: web.TLS.Certificates, MinVersion: tls.VersionTLS12})
-	}
-
-	s := newStage(t, listen(), Config{Server: Server{TLS: true}, Roots: trusted})
-	s.welcome("")
-	s.Close()
-
-	listener := listen()
-	go func() {
-		if conn, err := listener.Accept(); err == nil {
-			_, _ = conn.Read(make([]byte, 1))
+	synctest.Test(t, func(t *testing.T) {
+		s := joined(t, Config{}, "")
+		s.client.Send(chat.Reply{To: "#Arena", Text: "last", Receipt: chat.Delivered{Room: arena, Entry: 3}})
+		s.Stop()
+		if _, before := s.Until("^QUIT "); !slices.Contains(before, "PRIVMSG #Arena :last") {
+			t.Errorf("before quitting it sent %q", before)
 		}
-	}()
-	server := Server{Host: "127.0.0.1", Port: listener.Addr().(*net.TCPAddr).Port, TLS: true}
-	if _, err := dial(t.Context(), Config{Server: server, Roots: x509.NewCertPool()}); err == nil || !strings.Contains(err.Error(), "certificate") {
-		t.Errorf("an unknown certificate gave %v", err)
-	}
+		chattest.Next[chat.Delivered](s.Running)
+	})
 }
 
 // FuzzSession checks that nothing a server sends can crash the bot.

@@ -19,6 +19,7 @@ type channel struct {
 	guests  map[string]*guest // by folded nick
 	// joined is by our clock. joinedOnServer is zero if the server did not say.
 	joined, joinedOnServer time.Time
+	split                  split
 }
 
 // track follows who is in which channel, and with what rank.
@@ -114,6 +115,7 @@ func (s *session) onJoin(e *girc.Event) {
 			s.update(u, now)
 		}
 		s.admit(u, c, "")
+		c.split.regain(s.server.fold(u.nick), time.Now())
 	}
 }
 
@@ -154,6 +156,9 @@ func (s *session) onQuit(e *girc.Event) {
 	if u := s.users[s.server.fold(e.Source.Name)]; u != nil {
 		for c := range s.channelsOf(u) {
 			s.onLeave(c.room.Name, u.nick)
+			if splitReason.MatchString(e.Last()) {
+				c.split.lose(s.server.fold(u.nick), time.Now())
+			}
 		}
 	}
 }

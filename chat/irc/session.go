@@ -157,6 +157,7 @@ func (s *session) keepUp(now time.Time) {
 	}
 	s.rejoin(now)
 	s.regainNick(now)
+	s.greetAfterSplits(now)
 	if s.receipts.due(now, s.atRest()) {
 		s.urgent = append(s.urgent, s.receipts.ask(now))
 	}

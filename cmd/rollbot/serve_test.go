@@ -56,7 +56,7 @@ func (d duel) obey(line string) string {
 
 func TestAFightSurvivesSIGKILLOnARealServer(t *testing.T) {
 	t.Parallel()
-	address, db := irctest.NgIRCd(t), filepath.Join(t.TempDir(), "arena.db")
+	address, db := irctest.NgIRCd(t, ""), filepath.Join(t.TempDir(), "arena.db")
 	// The first in is the channel's operator.
 	cam := irctest.Dial(t, address, "Cam", "#arena")
 	d := duel{watcher: cam, players: map[string]*irctest.Peer{

@@ -10,17 +10,19 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"rollbot/internal/chattest"
 )
 
 //go:embed testdata/ngircd.conf
 var ngircdConfig string
 
-// NgIRCd starts Debian's ngircd on loopback, and returns its address.
-func NgIRCd(t testing.TB) string {
+// NgIRCd starts Debian's ngircd on loopback, and returns its address. password
+// is the server's, and may be empty.
+func NgIRCd(t testing.TB, password string) string {
 	t.Helper()
-	program, address, folder := find(t, "ngircd"), freeAddress(t), sharedFolder(t)
-	_, port, _ := net.SplitHostPort(address)
-	config := write(t, folder, "ngircd.conf", strings.ReplaceAll(ngircdConfig, "@PORT@", port))
+	program, address, folder := find(t, "ngircd"), freeAddresses(t, 1)[0], sharedFolder(t)
+	config := write(t, folder, "ngircd.conf", strings.NewReplacer("@PORT@", port(address), "@PASSWORD@", password).Replace(ngircdConfig))
 	start(t, folder, program, "--nodaemon", "--config", config)
 	awaitListener(t, address)
 	return address
@@ -41,11 +43,19 @@ func find(t testing.TB, name string) string {
 	return ""
 }
 
-func freeAddress(t testing.TB) string {
+// freeAddresses holds each until it has them all, so that no two are the same.
+func freeAddresses(t testing.TB, count int) (addresses []string) {
 	t.Helper()
-	listener := Listen(t)
-	defer listener.Close()
-	return listener.Addr().String()
+	for range count {
+		listener := chattest.Listen(t)
+		defer listener.Close()
+		addresses = append(addresses, listener.Addr().String())
+	}
+	return addresses
+}
+
+func port(address string) string {
+	return address[strings.LastIndex(address, ":")+1:]
 }
 
 // sharedFolder can be read by a server that gives up being root.
@@ -90,7 +100,7 @@ func start(t testing.TB, folder, program string, args ...string) {
 
 func awaitListener(t testing.TB, address string) {
 	t.Helper()
-	for deadline := time.Now().Add(Patience); ; time.Sleep(20 * time.Millisecond) {
+	for deadline := time.Now().Add(chattest.Patience); ; time.Sleep(20 * time.Millisecond) {
 		conn, err := new(net.Dialer).DialContext(t.Context(), "tcp", address)
 		if err == nil {
 			_ = conn.Close()

@@ -77,5 +77,5 @@ func (a *action) strikeNotices(entries []uint64, struck bool) {
 
 // tell says something in private that is no part of the table's journal.
 func (a *action) tell(text string) {
-	a.outcomes = append(a.outcomes, Outcome{Network: a.room.network, Replies: []chat.Reply{{To: a.user.Nick, Private: true, Text: text}}})
+	a.outcomes = append(a.outcomes, Outcome{Network: a.room.network, Replies: []chat.Reply{{To: a.user.Nick, Private: true, Text: text, For: a.user.Identity}}})
 }
