@@ -1,6 +1,8 @@
 package main
 
 import (
+	"bufio"
+	"io"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -9,19 +11,29 @@ import (
 	"testing"
 
 	"rollbot/chat"
+	"rollbot/internal/chattest"
 	"rollbot/internal/irctest"
 )
 
-// daemon starts rollbot as a process of its own.
-func daemon(t *testing.T, args ...string) *exec.Cmd {
+// daemon starts rollbot as a process of its own, and returns it with its log.
+func daemon(t *testing.T, args ...string) (*exec.Cmd, *chattest.Inbox) {
 	t.Helper()
-	command := exec.CommandContext(t.Context(), "rollbot", append([]string{"serve"}, args...)...)
-	command.Stderr = t.Output()
+	command, log := exec.CommandContext(t.Context(), "rollbot", append([]string{"serve"}, args...)...), chattest.NewInbox(t)
+	reader, writer := io.Pipe()
+	go func() {
+		for lines := bufio.NewScanner(reader); lines.Scan(); {
+			log.Put(lines.Text())
+		}
+	}()
+	command.Stderr = io.MultiWriter(t.Output(), writer)
 	if err := command.Start(); err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { _ = command.Wait() })
-	return command
+	t.Cleanup(func() {
+		_ = command.Wait() // The end of the context has killed it.
+		_ = writer.Close()
+	})
+	return command, log
 }
 
 var promptAtEnd = regexp.MustCompile(`(Ann|Bob)(?:, Bob)?: !(attack|roll|dodge|counter)[^.]*$`)
@@ -64,7 +76,7 @@ func TestAFightSurvivesSIGKILLOnARealServer(t *testing.T) {
 	}}
 	flags := []string{"--irc", "irc://" + address, "--nick", "rollbot", "--join", "#arena", "--db", db}
 
-	bot := daemon(t, flags...)
+	bot, _ := daemon(t, flags...)
 	cam.Expect(`^:rollbot!\S+ JOIN`)
 	d.players["Bob"].Send("PRIVMSG #arena :!undo")
 	cam.Expect("Bob: Only a CM")
@@ -84,7 +96,7 @@ func TestAFightSurvivesSIGKILLOnARealServer(t *testing.T) {
 	}
 	cam.Expect(`^:rollbot!\S+ QUIT`)
 	_ = bot.Wait()
-	bot = daemon(t, append(flags, "--no-throttle")...)
+	bot, _ = daemon(t, append(flags, "--no-throttle")...)
 	back := d.hear()
 	if before, after := promptAtEnd.FindString(line), promptAtEnd.FindString(back); before != after || !strings.Contains(after, "beat 9") {
 		t.Fatalf("it was killed at %q, and came back with %q", line, back)

@@ -41,6 +41,9 @@ func NewPeer(t testing.TB, conn net.Conn) *Peer {
 // Send writes lines.
 func (p *Peer) Send(lines ...string) {
 	p.t.Helper()
+	if lines == nil {
+		return
+	}
 	if _, err := fmt.Fprint(p.conn, strings.Join(lines, "\r\n")+"\r\n"); err != nil {
 		p.t.Fatal(err)
 	}
@@ -51,22 +54,53 @@ func (p *Peer) Close() {
 	_ = p.conn.Close()
 }
 
-// Dial connects to a server as a player, and joins a room.
-func Dial(t testing.TB, address, nick, room string) *Peer {
+// Dial connects to a server as a player, sends any first lines, and joins a room.
+func Dial(t testing.TB, address, nick, room string, first ...string) *Peer {
+	t.Helper()
+	p := connect(t, address)
+	p.Send(first...)
+	p.Enter(nick, room)
+	return p
+}
+
+// Crowd brings Player0, Player1 and so on into a room. They register together,
+// since a server may take a second over each.
+func Crowd(t testing.TB, address, room string, size int) []*Peer {
+	t.Helper()
+	crowd := make([]*Peer, size)
+	for i := range crowd {
+		crowd[i] = connect(t, address)
+		crowd[i].introduce(fmt.Sprint("Player", i))
+	}
+	for _, p := range crowd {
+		p.join(room)
+	}
+	return crowd
+}
+
+func connect(t testing.TB, address string) *Peer {
 	t.Helper()
 	conn, err := new(net.Dialer).DialContext(t.Context(), "tcp", address)
 	if err != nil {
 		t.Fatal(err)
 	}
-	p := NewPeer(t, conn)
-	p.Enter(nick, room)
-	return p
+	return NewPeer(t, conn)
 }
 
 // Enter registers with a server, and joins a room.
 func (p *Peer) Enter(nick, room string) {
 	p.t.Helper()
+	p.introduce(nick)
+	p.join(room)
+}
+
+func (p *Peer) introduce(nick string) {
+	p.t.Helper()
 	p.Send("NICK "+nick, "USER "+strings.ToLower(nick)+" 0 * :"+nick)
+}
+
+func (p *Peer) join(room string) {
+	p.t.Helper()
 	p.Expect(`^\S+ 001 `)
 	p.Send("JOIN " + room)
 	p.Expect(`^\S+ 366 `)
