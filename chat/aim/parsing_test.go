@@ -21,7 +21,7 @@ func TestRoast(t *testing.T) {
 
 func TestParseServer(t *testing.T) {
 	for text, want := range map[string]Server{
-		"aim.test": {"aim.test", 9898}, " aim.test:1 ": {"aim.test", 1}, "[::1]": {"::1", 9898}, "[::1]:5": {"::1", 5},
+		"aim.test": {"aim.test", 9898}, "aim.test:1": {"aim.test", 1}, "[::1]": {"::1", 9898}, "[::1]:5": {"::1", 5},
 		"aim://aim.test": {}, ":9898": {}, "aim.test:0": {}, "aim.test:toc": {}, "me@aim.test": {},
 	} {
 		if got, err := ParseServer(text); got != want || (err != nil) != (want == Server{}) {

@@ -66,6 +66,7 @@ func expectAccount(watcher *irctest.Peer, nick, account string) {
 }
 
 func testPlainLogin(t *testing.T, network irctest.Network) {
+	t.Helper()
 	owner := irctest.Dial(t, network.Open, "referee", "#plain")
 	owner.Register("open-sesame")
 	daemon(t, "--config", strictConfig(t, network, "plainbot", "#plain", "sasl_account = 'referee'\nsasl_password = 'open-sesame'"))
@@ -77,6 +78,7 @@ func testPlainLogin(t *testing.T, network irctest.Network) {
 }
 
 func testExternalLogin(t *testing.T, network irctest.Network) {
+	t.Helper()
 	certificate := irctest.Certificate(t)
 	owner := network.DialTLS(t, certificate, false)
 	owner.Enter("umpire", "#external")
@@ -88,6 +90,7 @@ func testExternalLogin(t *testing.T, network irctest.Network) {
 }
 
 func testFailingClosed(t *testing.T, network irctest.Network) {
+	t.Helper()
 	owner := irctest.Dial(t, network.Open, "judge", "#closed")
 	owner.Register("open-sesame")
 	for cause, config := range map[string]string{
@@ -108,6 +111,7 @@ func testFailingClosed(t *testing.T, network irctest.Network) {
 }
 
 func testAccountsAndInvitations(t *testing.T, network irctest.Network) {
+	t.Helper()
 	cam, ann := irctest.Dial(t, network.Open, "Cam", "#home,#side"), irctest.Dial(t, network.Open, "Ann", "#home")
 	cam.Register("open-sesame")
 	config := strictConfig(t, network, "homebot", "#home", "admins = ['account:cam']")
@@ -136,6 +140,7 @@ func testAccountsAndInvitations(t *testing.T, network irctest.Network) {
 }
 
 func testHistoryIsNotRun(t *testing.T, network irctest.Network) {
+	t.Helper()
 	dee := irctest.Dial(t, network.Open, "Dee", "#history")
 	dee.Send("MODE #history +H 10:1h", "PRIVMSG #history :!roll 1d1+100", "PING :said")
 	dee.Expect("PONG")
@@ -149,6 +154,7 @@ func testHistoryIsNotRun(t *testing.T, network irctest.Network) {
 }
 
 func testACrowdDoesNotGetTheBotKilled(t *testing.T, network irctest.Network) {
+	t.Helper()
 	flooder := network.DialTLS(t, irctest.Certificate(t), true)
 	flooder.Enter("Flooder", "#flood")
 	flooder.Send(slices.Repeat([]string{"PRIVMSG #flood :hi"}, 30)...)

@@ -43,9 +43,9 @@ func (f *framer) frame(kind byte, payload string) []byte {
 }
 
 func roast(password string) string {
-	roasted := "0x"
+	var roasted []byte
 	for i := range len(password) {
-		roasted += fmt.Sprintf("%02x", password[i]^"Tic/Toc"[i%7])
+		roasted = append(roasted, password[i]^"Tic/Toc"[i%7])
 	}
-	return roasted
+	return fmt.Sprintf("%#x", roasted)
 }

@@ -24,15 +24,15 @@ func (s *Server) line(from, text string) string {
 	if !ok {
 		return ":" + from + ":F:" + text
 	}
-	result := fmt.Sprintf("%s rolled %d %d-sided dice:", from, dice, sides)
+	words := []string{fmt.Sprintf("%s rolled %d %d-sided dice:", from, dice, sides)}
 	for range dice {
 		face := rand.IntN(sides) + 1
 		if len(s.faces) > 0 {
 			face, s.faces = s.faces[0], s.faces[1:]
 		}
-		result += " " + strconv.Itoa(face)
+		words = append(words, strconv.Itoa(face))
 	}
-	return `:OnlineHost:F:<HTML><BODY BGCOLOR="#ffffff"><FONT LANG="0">` + result + "</FONT></BODY></HTML>"
+	return `:OnlineHost:F:<HTML><BODY BGCOLOR="#ffffff"><FONT LANG="0">` + strings.Join(words, " ") + "</FONT></BODY></HTML>"
 }
 
 func parseRoll(text string) (dice, sides int, ok bool) {

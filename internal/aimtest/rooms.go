@@ -105,14 +105,14 @@ func (s *Server) say(from *seat, text string) {
 
 func (s *seat) take(roomName string) {
 	s.vacate()
-	var names string
+	var names []string
 	for _, other := range s.room.seats {
 		other.report("CHAT_UPDATE_BUDDY", ":T:"+s.name)
-		names += ":" + other.name
+		names = append(names, other.name)
 	}
 	s.room.seats, s.joined, s.limit = append(s.room.seats, s), true, roomLimit()
 	s.report("CHAT_JOIN", ":"+roomName)
-	s.report("CHAT_UPDATE_BUDDY", ":T"+names+":"+s.name)
+	s.report("CHAT_UPDATE_BUDDY", ":T:"+strings.Join(append(names, s.name), ":"))
 }
 
 func (s *seat) vacate() {

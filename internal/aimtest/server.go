@@ -51,6 +51,7 @@ type client struct {
 
 // NewServer returns a server that knows some screen names.
 func NewServer(t testing.TB, names ...string) *Server {
+	t.Helper()
 	s := &Server{t: t, accounts: map[string]string{}, online: map[string]*client{}, rooms: map[roomKey]*room{}}
 	for _, name := range names {
 		s.accounts[fold(name)] = name

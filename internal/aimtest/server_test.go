@@ -1,6 +1,7 @@
 package aimtest
 
 import (
+	"cmp"
 	"os"
 	"regexp"
 	"strconv"
@@ -62,11 +63,8 @@ func TestTheServerAnswersAsRecorded(t *testing.T) {
 			switch u := users[who]; {
 			case text == greeting:
 			case direction == ">":
-				kind, err := strconv.Atoi(match[3])
-				if err != nil {
-					kind = dataFrame
-				}
-				u.write(u.frames.frame(byte(kind), text))
+				kind, _ := strconv.Atoi(match[3]) // Most data frames are shown with no header.
+				u.write(u.frames.frame(cmp.Or(byte(kind), dataFrame), text))
 			case who == "oh" && text == HungUp, who == "bot2" && text == HungUp:
 				u.Close() // These two hung up themselves.
 			default:

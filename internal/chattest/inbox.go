@@ -20,6 +20,7 @@ type Inbox struct {
 
 // NewInbox returns an inbox with room for all that a test is sent.
 func NewInbox(t testing.TB) *Inbox {
+	t.Helper()
 	return &Inbox{t: t, lines: make(chan string, 20_000)}
 }
 

@@ -18,6 +18,7 @@ import (
 
 // Log returns a logger whose lines are shown if the test fails.
 func Log(t testing.TB) *slog.Logger {
+	t.Helper()
 	return slog.New(slog.NewTextHandler(t.Output(), nil))
 }
 
@@ -41,6 +42,7 @@ type Running struct {
 }
 
 func start(t testing.TB, run func(context.Context)) (stop func()) {
+	t.Helper()
 	ctx, cancel := context.WithCancel(t.Context())
 	var running sync.WaitGroup
 	running.Go(func() { run(ctx) })
@@ -53,6 +55,7 @@ func start(t testing.TB, run func(context.Context)) (stop func()) {
 
 // Run starts a transport whose events the test reads with Next.
 func Run(t testing.TB, transport chat.Transport) *Running {
+	t.Helper()
 	r := &Running{t: t, events: make(chan chat.Event, 10_000)}
 	r.Stop = start(t, func(ctx context.Context) { transport.Run(ctx, func(event chat.Event) { r.events <- event }) })
 	return r

@@ -10,7 +10,6 @@ import (
 
 	"rollbot/chat"
 	"rollbot/internal/document"
-	"rollbot/internal/textfile"
 )
 
 const maxSecret = 400
@@ -62,11 +61,11 @@ func secretFromFile(path string) (chat.Secret, error) {
 		return "", err
 	}
 	defer file.Close()
-	text, err := textfile.Read(io.LimitReader(file, 4*maxSecret))
+	data, err := io.ReadAll(io.LimitReader(file, 2*maxSecret))
 	if err != nil {
-		return "", fmt.Errorf("%s: %w", path, err)
+		return "", err
 	}
-	return secretFrom(path, text)
+	return secretFrom(path, strings.TrimPrefix(string(data), "\ufeff"))
 }
 
 func secretFrom(source, text string) (chat.Secret, error) {

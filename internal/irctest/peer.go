@@ -24,6 +24,7 @@ type Peer struct {
 
 // NewPeer takes over a connection until the test ends.
 func NewPeer(t testing.TB, conn net.Conn) *Peer {
+	t.Helper()
 	p := &Peer{Inbox: chattest.NewInbox(t), t: t, conn: conn}
 	t.Cleanup(p.Close)
 	go func() {
