@@ -114,8 +114,24 @@ func TestAnEvictionIsCuredByRejoining(t *testing.T) {
 			s.client.Send(chat.Reply{To: "Arena", Text: fmt.Sprint(i)})
 		}
 		s.cam.Expect(":F:Roll Bot$")
-		s.cam.Expect(botSays + `.*I am back\..*!roll`)
+		if back := s.cam.During(5*time.Second, botSays+`.*I am back\..*!roll`); len(back) != 1 {
+			t.Errorf("within 5 s it said %q", back)
+		}
 		s.ask(s.ann, "//roll", "Jab at Bob")
+	})
+}
+
+func TestAnInstantMessageThatCameTooFastIsSentAgain(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		config := usualConfig()
+		config.PrivatePace = chat.Pace{Burst: 1, Interval: time.Second}
+		s := newStage(t, config, chattest.Run)
+		for range 20 {
+			s.client.Send(chat.Reply{To: "Bob", Private: true, Text: strings.Repeat("x", 600)})
+		}
+		if got := s.bob.During(5*time.Minute, "^IM_IN"); len(got) != 20 || s.server.Exceeded() == 0 {
+			t.Errorf("%d of 20 arrived, and %d were refused", len(got), s.server.Exceeded())
+		}
 	})
 }
 
