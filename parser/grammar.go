@@ -159,6 +159,9 @@ func (g *grammar) factor() dice.Node {
 	case g.takeSpaced("+"):
 		return g.factor()
 	case g.takeSpaced("-", "−"):
+		if g.skipSpaces(); g.peek() == '+' {
+			g.fail("give one sign, + or -")
+		}
 		return dice.Negation{Of: g.factor()}
 	case g.takeSpaced("("):
 		inner := g.nested(func() dice.Node { return g.edge(g.sum()) })
