@@ -45,7 +45,7 @@ linters:
           files: ["!**/chat/irc/*.go"]
           deny: [{pkg: github.com/lrstanley/girc, desc: only chat/irc speaks IRC}]
         bbolt:
-          files: ["!**/storage/*.go"]
+          files: ["!**/storage/*.go", "!**/loadtest/speed/bare.go"]
           deny: [{pkg: go.etcd.io/bbolt, desc: only storage knows the file}]
         kong:
           files: ["!**/cmd/rollbot/*.go"]
