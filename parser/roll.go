@@ -87,8 +87,6 @@ func CheckMacroName(name string) error {
 }
 
 var (
-	// A signed number alone adjusts the usual roll.
-	onlyBonus = regexp.MustCompile(`^(\+|[-−] ?\d+( [^-+*/×÷−]|$))`)
 	// "axe+2" is a macro, known or not, and no remark.
 	nameWithBonus = regexp.MustCompile(`^[\pL_][\pL\d_]*( ?[+*×] ?|-)\d+(d\d+)?( |$)`)
 	numberAlone   = regexp.MustCompile(`^\d+$`)
@@ -98,8 +96,10 @@ func (g *grammar) startsExpression() bool {
 	switch rest := g.rest(); {
 	case isDigit(g.peek()) || g.startsDice():
 		return true
-	case g.peek() == '+' || g.peek() == '-' || strings.HasPrefix(rest, "−"):
-		return !onlyBonus.MatchString(rest)
+	case g.peek() == '+':
+		return false
+	case g.peek() == '-' || strings.HasPrefix(rest, "−"):
+		return !g.onlyPenalty()
 	case g.peek() == '(':
 		inner := *g
 		inner.at += len(rest) - len(strings.TrimLeft(rest, "( "))
@@ -108,6 +108,18 @@ func (g *grammar) startsExpression() bool {
 		_, known := g.macroAhead()
 		return known || nameWithBonus.MatchString(rest)
 	}
+}
+
+// onlyPenalty reports whether a negative number stands alone, and so adjusts the usual roll.
+func (g *grammar) onlyPenalty() bool {
+	ahead := *g
+	ahead.takeSpaced("-", "−")
+	if ahead.skipSpaces(); !isDigit(ahead.peek()) || ahead.startsDice() {
+		return false
+	}
+	ahead.number()
+	ahead.label()
+	return !ahead.takeSpaced("+", "-", "−", "*", "×", "/", "÷")
 }
 
 // usual reads the bonus, edge and test that may follow dice that were left out.
