@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"sync"
 	"time"
 
 	bolt "go.etcd.io/bbolt"
@@ -32,15 +33,22 @@ const (
 
 // DB is an open database file.
 type DB struct {
-	bolt *bolt.DB
+	path string
+	mode Mode
+	// reopening keeps readers out while bolt is replaced.
+	reopening sync.RWMutex
+	bolt      *bolt.DB
 }
+
+// ErrInUse is why a file that another process holds cannot be opened.
+var ErrInUse = errors.New("is in use by another process")
 
 // Open opens the database at path. A file that is locked, foreign, cut short
 // or from a newer version gets an error that names it, and is left untouched.
 func Open(path string, mode Mode) (*DB, error) {
 	file, err := open(path, mode)
 	if errors.Is(err, bolterrors.ErrTimeout) {
-		return nil, fmt.Errorf("%s is in use by another process; stop that rollbot first, or choose another file", path)
+		return nil, fmt.Errorf("%s %w; stop that rollbot first, or choose another file", path, ErrInUse)
 	}
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
@@ -48,7 +56,7 @@ func Open(path string, mode Mode) (*DB, error) {
 	if err != nil {
 		return nil, fmt.Errorf("database %s: %w", path, err)
 	}
-	return &DB{bolt: file}, nil
+	return &DB{path: path, mode: mode, bolt: file}, nil
 }
 
 func open(path string, mode Mode) (*bolt.DB, error) {
@@ -70,6 +78,21 @@ func open(path string, mode Mode) (*bolt.DB, error) {
 // Close releases the file.
 func (db *DB) Close() error {
 	return db.bolt.Close()
+}
+
+// Reopen closes the file and opens it again. Readers wait for it, but it must
+// not run beside an Update.
+func (db *DB) Reopen() error {
+	db.reopening.Lock()
+	defer db.reopening.Unlock()
+	if err := db.Close(); err != nil {
+		return err
+	}
+	fresh, err := Open(db.path, db.mode)
+	if err == nil {
+		db.bolt = fresh.bolt
+	}
+	return err
 }
 
 // Tx is one transaction. Slices that it returns die with it.
@@ -98,5 +121,7 @@ func (db *DB) Update(fn func(*Tx) error) error {
 // View runs fn on a snapshot. Keep it short and do no I/O in it: while a
 // reader is open, every commit grows the file.
 func (db *DB) View(fn func(*Tx) error) error {
+	db.reopening.RLock()
+	defer db.reopening.RUnlock()
 	return db.bolt.View(func(inner *bolt.Tx) error { return fn(&Tx{bolt: inner}) })
 }

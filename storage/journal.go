@@ -12,6 +12,9 @@ import (
 // every pageSize-th is indexed, so a table is read without touching the rest.
 const pageSize = 256
 
+// maxPageBytes bounds a reader's memory: one entry can hold 10,000 dice.
+const maxPageBytes = 4 << 20
+
 // head is where a table's journal ends.
 type head struct {
 	count    uint64
@@ -61,7 +64,7 @@ func (tx *Tx) Append(table TableID, entry []byte) error {
 }
 
 // Page returns copies of a table's entries from number first on: at least one
-// if there is any, and at most a few hundred.
+// if there is any, and at most a few hundred, or a few megabytes.
 func (tx *Tx) Page(table TableID, first uint64) ([][]byte, error) {
 	first = max(first, 1)
 	end, err := tx.head(table)
@@ -82,10 +85,17 @@ func (tx *Tx) Page(table TableID, first uint64) ([][]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		entries = append(entries, slices.Clone(value[8:]))
+		entries = append(entries, value[8:])
 		end.position = binary.BigEndian.Uint64(value)
 	}
 	slices.Reverse(entries)
+	size := 0
+	for i, entry := range entries {
+		if size += len(entry); size > maxPageBytes && i > 0 {
+			return entries[:i], nil
+		}
+		entries[i] = slices.Clone(entry)
+	}
 	return entries, nil
 }
 

@@ -2,100 +2,65 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
+	"os/signal"
+	"syscall"
 
+	"rollbot/internal/control"
 	"rollbot/internal/recap"
-	"rollbot/parser"
-	"rollbot/storage"
 )
 
 type exportCommand struct {
-	DB      string `name:"db" placeholder:"FILE" help:"The database (default: rollbot.db). Its daemon must be stopped."`
-	Config  string `placeholder:"FILE" help:"Take the database's path from this config file."`
-	List    bool   `help:"List the rooms and fights that there are."`
-	Room    string `placeholder:"ROOM" help:"The room, if there are several."`
-	Fight   *int   `placeholder:"N" help:"Only this fight."`
-	Format  string `enum:"text" default:"text" help:"The format: ${enum}."`
-	TZ      string `name:"tz" default:"UTC" placeholder:"ZONE" help:"The time zone, such as Europe/Oslo (default: UTC)."`
-	Secrets bool   `help:"Include what only the CMs were told."`
-	Output  string `short:"o" placeholder:"FILE" help:"Write to this file, instead of standard output."`
+	DB         string `name:"db" placeholder:"FILE" help:"The database (default: rollbot.db). Its daemon may be running."`
+	Config     string `placeholder:"FILE" help:"Take the database's path from this config file."`
+	List       bool   `help:"List the rooms, scenes and fights that there are."`
+	Room       string `placeholder:"ROOM" help:"The room, if there are several."`
+	Scene      *int   `placeholder:"N" help:"Only this scene."`
+	Fight      *int   `placeholder:"N" help:"Only this fight."`
+	Since      string `placeholder:"TIME" help:"Only from this time on, such as 2027-01-04 or '2027-01-04 20:00'."`
+	Until      string `placeholder:"TIME" help:"Only up to this time, or to the end of this day."`
+	Format     string `placeholder:"FORMAT" help:"html, markdown, bbcode, text, json or csv (default: by the extension of -o, or text)."`
+	TZ         string `name:"tz" placeholder:"ZONE" help:"The time zone, such as Europe/Oslo (default: the table's)."`
+	NoOOC      bool   `name:"no-ooc" help:"Leave out ((asides))."`
+	NoCommands bool   `help:"Leave out what was typed to the bot."`
+	Secrets    bool   `help:"Include secret rolls, hidden health and private replies."`
+	Output     string `short:"o" placeholder:"FILE" help:"Write to this file, or into this folder, instead of standard output."`
 }
 
-func (e *exportCommand) Run() error {
+var exportTask = task[recap.Request]{"export", func(ctx context.Context, h holder, request recap.Request, out control.Output) (string, error) {
+	return h.library().Export(ctx, out, request, out.Progress)
+}}
+
+func (e *exportCommand) Run(ctx context.Context) error {
 	c, err := loadConfig(e.Config)
 	if err != nil {
 		return err
 	}
-	zone, err := parser.Zone(e.TZ)
-	if err != nil {
-		return fmt.Errorf("--tz: %w", err)
-	}
-	path := cmp.Or(e.DB, c.DB)
-	if sameFile(path, e.Output) {
+	c.DB = cmp.Or(e.DB, c.DB)
+	if sameFile(c.DB, e.Output) {
 		return fmt.Errorf("%s is the database itself; choose another file for -o", e.Output)
 	}
-	db, err := storage.Open(path, storage.ReadOnly)
-	if err != nil {
-		return err
+	request := recap.Request{
+		List: e.List, Room: e.Room, Scene: e.Scene, Fight: e.Fight, Since: e.Since, Until: e.Until,
+		Format: cmp.Or(e.Format, recap.FormatFor(e.Output)), Zone: e.TZ,
+		Filters: recap.Filters{NoOOC: e.NoOOC, NoCommands: e.NoCommands, Secrets: e.Secrets},
 	}
-	defer db.Close()
 
-	rooms, err := recap.Rooms(db)
-	if err != nil {
-		return err
-	}
-	if e.List {
-		return writeOutput(e.Output, func(out io.Writer) error { return recap.List(out, rooms) })
-	}
-	room, err := recap.FindRoom(rooms, e.Room)
-	if err != nil {
-		return err
-	}
-	selection := room.All()
-	if e.Fight != nil {
-		if selection, err = room.Fight(*e.Fight); err != nil {
-			return err
-		}
-	}
-	return writeOutput(e.Output, func(out io.Writer) error {
-		return recap.Text(out, db, selection, recap.Options{Zone: zone, Secrets: e.Secrets})
+	// An interrupt must leave time to remove the draft.
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop)
+	err = destination{path: e.Output, private: e.Secrets}.write(func(out io.Writer) (string, error) {
+		meter := newMeter(out)
+		defer meter.clear()
+		return exportTask.do(ctx, c, request, control.Output{Writer: meter, Progress: meter.show})
 	})
-}
-
-func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
-}
-
-// writeOutput writes to standard output if path is empty. A file appears whole
-// or not at all.
-func writeOutput(path string, write func(io.Writer) error) error {
-	if path == "" || path == "-" {
-		return write(os.Stdout)
+	if err != nil && ctx.Err() != nil {
+		return errors.New("the export was interrupted")
 	}
-	// A device or a pipe must be written to, and not replaced.
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		out, err := os.OpenFile(path, os.O_WRONLY, 0)
-		if err != nil {
-			return err
-		}
-		return errors.Join(write(out), out.Close())
-	}
-
-	draft, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+"-*")
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
-	}
-	if err = errors.Join(write(draft), draft.Sync(), draft.Close()); err == nil {
-		err = os.Rename(draft.Name(), path)
-	}
-	if err != nil {
-		return errors.Join(err, os.Remove(draft.Name()))
-	}
-	return nil
+	return err
 }

@@ -19,7 +19,8 @@ import (
 type commands struct {
 	Play   playCommand   `cmd:"" help:"Play at a local table, from a prompt, a script or a pipe."`
 	Serve  serveCommand  `cmd:"" help:"Referee in chat rooms until stopped."`
-	Export exportCommand `cmd:"" help:"Print what was played."`
+	Export exportCommand `cmd:"" help:"Write what was played as a recap, a log or data."`
+	Verify verifyCommand `cmd:"" help:"Recompute the dice of a JSON export."`
 }
 
 func main() {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,6 +22,7 @@ type playCommand struct {
 	Config string `placeholder:"FILE" help:"Take prefixes and house rules from this config file."`
 	At     string `placeholder:"TIME" help:"Start the clock here (RFC 3339), and move it only with :wait."`
 	JSON   bool   `name:"json" help:"Print one JSON object for each chat line and each :wait."`
+	Web    bool   `help:"Serve the table's live board, until you leave or press Ctrl-C."`
 }
 
 func (p *playCommand) Run(ctx context.Context) (err error) {
@@ -42,34 +44,76 @@ func (p *playCommand) Run(ctx context.Context) (err error) {
 		defer script.Close()
 	}
 
+	var web site
+	if p.Web {
+		c.Web.Listen = cmp.Or(c.Web.Listen, "127.0.0.1:0")
+		if web, err = openSite(ctx, c.Web); err != nil {
+			return err
+		}
+		options.Referee.WebURL = web.url
+	}
 	table, greeting, err := play.Open(options)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, table.Close()) }()
 
-	switch {
-	case p.JSON:
-		err = table.RunJSON(script, os.Stdout)
-	case console.IsTerminal(script) && console.IsTerminal(os.Stdout):
-		return prompt(ctx, table, greeting)
-	default:
-		err = table.Run(script, os.Stdout)
+	held := holder{table.DB(), table.Referee()}
+	if p.DB != "" {
+		defer held.listen(ctx, p.DB, options.Referee.Log)()
 	}
-	if err != nil && script != os.Stdin {
-		err = fmt.Errorf("%s: %w", p.Script, err)
+	if p.Web {
+		defer web.serve(ctx, held, table.Now, options.Referee.Log).Close()
 	}
-	return err
+	notes, err := p.notes(table)
+	if err != nil {
+		return err
+	}
+	if !p.JSON && console.IsTerminal(script) && console.IsTerminal(os.Stdout) {
+		return prompt(ctx, table, greeting, notes)
+	}
+	for _, note := range notes {
+		fmt.Fprintln(os.Stderr, note)
+	}
+	return p.runScript(ctx, table, script)
 }
 
-func prompt(ctx context.Context, table *play.Table, greeting play.Result) error {
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+func (p *playCommand) notes(table *play.Table) ([]string, error) {
+	if !p.Web {
+		return nil, nil
+	}
+	link, err := table.BoardLink()
+	return []string{"The live board: " + link}, err
+}
+
+func (p *playCommand) runScript(ctx context.Context, table *play.Table, script *os.File) error {
+	run := table.Run
+	if p.JSON {
+		run = table.RunJSON
+	}
+	switch err := run(script, os.Stdout); {
+	case err != nil && script != os.Stdin:
+		return fmt.Errorf("%s: %w", p.Script, err)
+	case err != nil || !p.Web:
+		return err
+	}
+	ctx, stop := signal.NotifyContext(ctx, leaving...)
+	defer stop()
+	fmt.Fprintln(os.Stderr, "The script has ended. Its board stays up until Ctrl-C.")
+	<-ctx.Done()
+	return nil
+}
+
+var leaving = []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP}
+
+func prompt(ctx context.Context, table *play.Table, greeting play.Result, notes []string) error {
+	ctx, stop := signal.NotifyContext(ctx, leaving...)
 	defer stop()
 	terminal, err := console.Open(os.Stdin, os.Stdout)
 	if err != nil {
 		return err
 	}
-	return errors.Join(table.Prompt(ctx, terminal, greeting), terminal.Close())
+	return errors.Join(table.Prompt(ctx, terminal, greeting, notes...), terminal.Close())
 }
 
 func localUser() string {

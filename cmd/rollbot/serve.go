@@ -4,10 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
+	"rollbot/internal/config"
 	"rollbot/internal/referee"
 	"rollbot/storage"
 )
@@ -16,6 +19,7 @@ type serveCommand struct {
 	networkFlags
 	DB         string `name:"db" placeholder:"FILE" help:"The database (default: rollbot.db)."`
 	Config     string `placeholder:"FILE" help:"A config file. The other flags override it."`
+	Web        string `placeholder:"ADDRESS" help:"Serve the live boards and recaps at this port of loopback, or at HOST:PORT."`
 	NoThrottle bool   `help:"Turn off pacing and the per-person limit, for a server of your own."`
 }
 
@@ -28,6 +32,11 @@ func (s *serveCommand) Run(ctx context.Context) (err error) {
 	if err := s.override(&c); err != nil {
 		return err
 	}
+	if s.Web != "" {
+		if c.Web.Listen, err = config.ParseListen(s.Web); err != nil {
+			return fmt.Errorf("--web: %w", err)
+		}
+	}
 	db, err := storage.Open(c.DB, storage.Durable)
 	if err != nil {
 		return err
@@ -36,10 +45,24 @@ func (s *serveCommand) Run(ctx context.Context) (err error) {
 
 	options := refereeOptions(c)
 	options.Throttle = !s.NoThrottle
+	var web site
+	if c.Web.Listen != "" {
+		if web, err = openSite(ctx, c.Web); err != nil {
+			return err
+		}
+		options.WebURL = web.url
+	}
 	ref := referee.New(db, options)
 	networks, err := transports(c, ref, options.Throttle, options.Log)
 	if err != nil {
 		return err
+	}
+
+	held := holder{db, ref}
+	defer held.listen(ctx, c.DB, options.Log)()
+	if web.listener != nil {
+		defer web.serve(ctx, held, time.Now, options.Log).Close()
+		options.Log.Info("serving boards", "listen", web.listener.Addr(), "url", web.url)
 	}
 
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)

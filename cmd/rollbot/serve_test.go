@@ -105,7 +105,7 @@ func TestAFightSurvivesSIGKILLOnARealServer(t *testing.T) {
 		line = d.obey(line)
 	}
 
-	if out, err := exec.CommandContext(t.Context(), "rollbot", "export", "--db", db).CombinedOutput(); err == nil || !strings.Contains(string(out), "in use") {
+	if out, err := exec.CommandContext(t.Context(), "rollbot", "export", "--db", db).CombinedOutput(); err != nil || !strings.Contains(string(out), line) {
 		t.Errorf("exporting from a running daemon gave %v: %s", err, out)
 	}
 	if err := bot.Process.Signal(syscall.SIGTERM); err != nil {

@@ -3,9 +3,11 @@
 package journal
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"iter"
+	"slices"
 	"time"
 
 	"rollbot/rounds"
@@ -113,4 +115,37 @@ func Entries(db *storage.DB, table storage.TableID, first uint64) iter.Seq2[*Ent
 			}
 		}
 	}
+}
+
+// Backward yields a table's entries from number last down to first, and stops
+// after an error.
+func Backward(db *storage.DB, table storage.TableID, first, last uint64) iter.Seq2[*Entry, error] {
+	const stride = 32
+	return func(yield func(*Entry, error) bool) {
+		for end := last; end >= max(first, 1); {
+			start := max(first, max(end, stride)-stride+1)
+			var stored [][]byte
+			for data, err := range db.Journal(table, start) {
+				if err != nil {
+					yield(nil, err)
+					return
+				}
+				if stored = append(stored, data); uint64(len(stored)) > end-start {
+					break
+				}
+			}
+			for _, data := range slices.Backward(stored) {
+				if entry, err := Decode(data); !yield(entry, err) || err != nil {
+					return
+				}
+			}
+			end = start - 1
+		}
+	}
+}
+
+// MayUndo reports whether a stored entry could be an undo or a redo, at a
+// small part of the cost of decoding it.
+func MayUndo(data []byte) bool {
+	return bytes.Contains(data, []byte(`"struck":`)) || bytes.Contains(data, []byte(`"restored":`))
 }

@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"time"
@@ -29,6 +30,14 @@ func IndexOf(draft *storage.Draft, table storage.TableID) Index {
 	return Index{draft.Notes(table, "journal"), draft.Notes(table, "talk")}
 }
 
+// Read runs read on a table's index, in a transaction of its own.
+func Read(db *storage.DB, table storage.TableID, read func(Index) error) error {
+	return db.View(func(tx *storage.Tx) error {
+		draft := tx.Draft()
+		return cmp.Or(read(IndexOf(draft, table)), draft.Err())
+	})
+}
+
 // Room returns the room's name as its network spells it.
 func (x Index) Room() string {
 	return string(x.space.Get("room"))
@@ -54,6 +63,13 @@ func (x Index) MarkFight(number int, open bool, entry *Entry) error {
 	return put(x.space, numbered(fightPrefix, number), fight)
 }
 
+// Fight returns a fight, or the zero one if there is none of that number.
+func (x Index) Fight(number int) (Fight, error) {
+	var fight Fight
+	err := get(x.space, numbered(fightPrefix, number), &fight)
+	return fight, err
+}
+
 // Fights lists the table's fights, from the first.
 func (x Index) Fights() ([]Fight, error) {
 	return list[Fight](x.space, fightPrefix)
@@ -77,9 +93,11 @@ func (x Index) AddSeed(seed Seed) error {
 	return put(x.space, numbered(seedPrefix, seed.Number), seed)
 }
 
-// Seeds lists the published seeds, from the first.
-func (x Index) Seeds() ([]Seed, error) {
-	return list[Seed](x.space, seedPrefix)
+// Seed returns a published seed, or the zero one if it is still in use.
+func (x Index) Seed(number int) (Seed, error) {
+	var seed Seed
+	err := get(x.space, numbered(seedPrefix, number), &seed)
+	return seed, err
 }
 
 func numbered(prefix string, number int) string {

@@ -19,10 +19,21 @@ type Scene struct {
 	First   uint64    `json:"first"`
 	// Last is 0 while the scene is open.
 	Last uint64 `json:"last,omitempty"`
+	// CMs are the nicks of those who were there as it started or ended.
+	CMs []string `json:"cms,omitempty"`
 	// Lines counts its talk.
 	Lines int `json:"lines,omitempty"`
 	// Deleted scenes have lost their talk. Their entries stay in the journal.
 	Deleted bool `json:"deleted,omitempty"`
+}
+
+// Name returns the scene as it is called within a sentence.
+func (s Scene) Name() string {
+	name := "scene " + strconv.Itoa(s.Number)
+	if s.Title != "" {
+		name += `, "` + s.Title + `"`
+	}
+	return name
 }
 
 // Talk is a line of ordinary chat. It is kept apart from the journal, so that
@@ -82,14 +93,13 @@ func TalkOf(db *storage.DB, table storage.TableID, scene Scene) iter.Seq2[Talk, 
 	return func(yield func(Talk, error) bool) {
 		for first := 1; first <= scene.Lines; first += pageSize {
 			page := make([]Talk, min(pageSize, scene.Lines-first+1))
-			err := db.View(func(tx *storage.Tx) error {
-				draft := tx.Draft()
+			err := Read(db, table, func(x Index) error {
 				for i := range page {
-					if err := get(IndexOf(draft, table).talk, talkKey(scene.Number, first+i), &page[i]); err != nil {
+					if err := get(x.talk, talkKey(scene.Number, first+i), &page[i]); err != nil {
 						return err
 					}
 				}
-				return draft.Err()
+				return nil
 			})
 			if err != nil {
 				yield(Talk{}, err)

@@ -19,8 +19,8 @@ var welcome = []string{
 
 // Prompt plays at a terminal until its user leaves or ctx ends. Reminders and
 // deadlines appear when they fall due.
-func (t *Table) Prompt(ctx context.Context, terminal *console.Terminal, greeting Result) error {
-	for _, line := range welcome {
+func (t *Table) Prompt(ctx context.Context, terminal *console.Terminal, greeting Result, notes ...string) error {
+	for _, line := range slices.Concat(welcome, notes) {
 		terminal.Note(line)
 	}
 	t.show(terminal, greeting)

@@ -17,7 +17,7 @@ func (t *Table) Run(script io.Reader, out io.Writer) error {
 		var log []string
 		switch line = parser.Clean(line); {
 		case line == "":
-		case result == nil || line[0] == ':' || line[0] == '<':
+		case result == nil || line[0] == ':' || line[0] == '<' || acted.MatchString(line):
 			log = append(log, line)
 		default:
 			log = append(log, "<"+t.speakerName()+"> "+line)

@@ -15,6 +15,7 @@ import (
 
 var (
 	spoken     = regexp.MustCompile(`^< ?([@+]?) ?([^<>@ ][^<>]*?) ?>(.*)$`)
+	acted      = regexp.MustCompile(`^\* ([@+]?)([^<>@ ]+) (.+)$`)
 	directives = []string{"dice", "wait", "room", "restart"}
 )
 
@@ -46,9 +47,26 @@ func (t *Table) do(line string) (*Result, error) {
 		t.speaker = referee.LocalUser(match[2])
 		t.speaker.Operator = match[1] == "@"
 		_, line, _ = strings.Cut(line, ">")
+	case acted.MatchString(clean):
+		match := acted.FindStringSubmatch(clean)
+		if strings.EqualFold(match[2], BotNick) {
+			return &Result{Status: Chat}, nil
+		}
+		// Logs leave the @ out of an action, so its absence demotes nobody.
+		t.speaker = referee.LocalUser(match[2])
+		t.speaker.Operator = match[1] == "@" || t.members[member{t.room, match[2]}].Operator
+		line = "/me " + match[3]
+	}
+	return t.say(line)
+}
+
+func (t *Table) say(text string) (*Result, error) {
+	message := chat.Message{Room: t.room, From: t.speaker, Text: text, BotNick: BotNick}
+	if verb, deed, _ := strings.Cut(parser.Clean(text), " "); strings.EqualFold(verb, "/me") {
+		message.Text, message.Action = deed, true
 	}
 	t.members[member{t.room, t.speaker.Nick}] = t.speaker
-	result, err := t.handle(chat.Message{Room: t.room, From: t.speaker, Text: line, BotNick: BotNick})
+	result, err := t.handle(message)
 	return &result, err
 }
 
@@ -63,10 +81,10 @@ func (t *Table) direct(line string) (*Result, error) {
 		if err != nil {
 			return nil, err
 		}
-		if t.waited+length < t.waited {
+		if t.waited.Load()+int64(length) < t.waited.Load() {
 			return nil, errors.New("the clock cannot go that far")
 		}
-		t.waited += length
+		t.waited.Add(int64(length))
 		result, err := t.handle()
 		return &result, err
 	case "room":

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"sync/atomic"
 	"time"
 
 	"rollbot/chat"
@@ -46,7 +47,8 @@ type Table struct {
 	db      *storage.DB
 	referee *referee.Referee
 
-	waited  time.Duration
+	// waited is the time.Duration by which the script has moved the clock.
+	waited  atomic.Int64
 	room    chat.Room
 	speaker chat.User
 	// members are who has spoken where. They stand for a server's roster, which
@@ -98,12 +100,10 @@ func (t *Table) open() (err error) {
 }
 
 func (t *Table) restart() error {
-	if err := t.db.Close(); err != nil {
+	if err := t.db.Reopen(); err != nil {
 		return err
 	}
-	if err := t.open(); err != nil {
-		return err
-	}
+	t.referee = referee.New(t.db, t.options.Referee)
 	for member, user := range t.members {
 		t.referee.Follow(referee.Input{Network: Network, Event: chat.Present{Room: member.room, User: user}})
 	}
@@ -119,15 +119,27 @@ func (t *Table) Close() error {
 	return errors.Join(err, os.RemoveAll(t.scratch))
 }
 
-// Now returns the time at the table.
+// Now returns the time at the table. Any goroutine may call it.
 func (t *Table) Now() time.Time {
+	waited := time.Duration(t.waited.Load())
 	if t.options.At.IsZero() {
-		return time.Now().Add(t.waited)
+		return time.Now().Add(waited)
 	}
-	return t.options.At.Add(t.waited)
+	return t.options.At.Add(waited)
 }
 
-// DB returns the open database. A restart replaces it.
+// BoardLink returns the link to the board of the current room.
+func (t *Table) BoardLink() (string, error) {
+	return t.referee.BoardLink(Network, t.room)
+}
+
+// Referee returns the referee, for its methods that any goroutine may call.
+// Those go on working after a restart has replaced it.
+func (t *Table) Referee() *referee.Referee {
+	return t.referee
+}
+
+// DB returns the open database.
 func (t *Table) DB() *storage.DB {
 	return t.db
 }

@@ -1,134 +1,172 @@
-// Package recap reads the journal back. It prints what was stored, and never
-// runs a game's rules.
 package recap
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
+	"unicode"
 
 	"rollbot/internal/journal"
 	"rollbot/parser"
+	"rollbot/rounds"
 	"rollbot/storage"
 )
 
-var errNothingPlayed = errors.New("nothing has been played in this database yet")
+// chronicleEntries is how far back a chronicle on the web reaches.
+const chronicleEntries = 10_000
 
-// Room is a table that has a journal.
-type Room struct {
-	storage.Table
-	Name    string
-	Entries uint64
-	Fights  []journal.Fight
+// ErrNoPage says that a scene or a fight does not exist, or no longer does.
+var ErrNoPage = errors.New("there is no such page")
+
+// selection is a stretch of one room's journal.
+type selection struct {
+	room        room
+	first, last uint64
+	// At most one of these narrows it.
+	scene journal.Scene
+	fight journal.Fight
+	span  timeSpan
 }
 
-// Label names the room among those of several networks.
-func (r Room) Label() string {
-	return r.Network + "/" + r.Name
+func (r room) all() selection {
+	return selection{room: r, first: 1, last: r.entries}
 }
 
-// Rooms lists the database's tables. Private messages are nobody's to export.
-func Rooms(db *storage.DB) ([]Room, error) {
-	var rooms []Room
-	err := db.View(func(tx *storage.Tx) error {
-		tables, err := tx.Tables()
-		if err != nil {
-			return err
+func (r room) selectScene(number int) (selection, error) {
+	var names []string
+	for _, scene := range slices.Backward(r.scenes) {
+		if scene.Number == number {
+			return selection{room: r, first: scene.First, last: cmp.Or(scene.Last, r.entries), scene: scene}, nil
 		}
-		for _, table := range tables {
-			if table.Room == "" {
-				continue
-			}
-			draft := tx.Draft()
-			index := journal.IndexOf(draft, table.ID)
-			room := Room{Table: table, Name: index.Room()}
-			if room.Fights, err = index.Fights(); err != nil {
-				return err
-			}
-			if room.Entries, err = tx.LastEntry(table.ID); err != nil {
-				return err
-			}
-			if err := draft.Err(); err != nil {
-				return err
-			}
-			rooms = append(rooms, room)
-		}
-		return nil
+		names = append(names, strings.TrimSuffix(fmt.Sprintf("%d (%s)", scene.Number, scene.Title), " ()"))
+	}
+	if names == nil {
+		return selection{}, missing(fmt.Sprintf("%s has no scene; --list shows what there is", r.name))
+	}
+	return selection{}, missing(fmt.Sprintf("%s has no scene %d; it has %s", r.name, number, rounds.Some(names, "and")))
+}
+
+func (r room) selectFight(db *storage.DB, number int) (selection, error) {
+	var fight journal.Fight
+	err := journal.Read(db, r.ID, func(index journal.Index) (err error) {
+		fight, err = index.Fight(number)
+		return err
 	})
-	return rooms, err
-}
-
-// FindRoom returns the room that a name or a label stands for. The name may be
-// empty if there is only one.
-func FindRoom(rooms []Room, name string) (Room, error) {
-	typed := parser.Fold(name)
-	matches := slices.DeleteFunc(slices.Clone(rooms), func(r Room) bool {
-		return name != "" && !slices.Contains([]string{parser.Fold(r.Name), parser.Fold(r.Label()), parser.Fold(strings.TrimLeft(r.Name, "#"))}, typed)
-	})
-	switch {
-	case len(rooms) == 0:
-		return Room{}, errNothingPlayed
-	case len(matches) == 1:
-		return matches[0], nil
-	case len(matches) == 0:
-		return Room{}, fmt.Errorf("there is no room %s; there is %s", parser.Quote(name), labels(rooms))
+	if err != nil || fight.Number != 0 {
+		return selection{room: r, first: fight.First, last: min(cmp.Or(fight.Last, r.entries), r.entries), fight: fight}, err
+	}
+	switch fights, err := r.fights(db); {
+	case err != nil:
+		return selection{}, err
+	case len(fights) == 0:
+		return selection{}, missing(r.name + " has had no fight")
 	default:
-		return Room{}, fmt.Errorf("choose a room with --room: %s", labels(matches))
+		return selection{}, missing(fmt.Sprintf("%s has no fight %d; it has %d to %d", r.name, number, fights[0].Number, fights[len(fights)-1].Number))
 	}
 }
 
-func labels(rooms []Room) string {
-	names := make([]string, len(rooms))
-	for i, room := range rooms {
-		names[i] = room.Label()
-	}
-	return strings.Join(names, ", ")
-}
+// missing is ErrNoPage in words that name what there is instead.
+type missing string
 
-// Selection is a stretch of one room's journal.
-type Selection struct {
-	Room        Room
-	First, Last uint64
-}
+func (m missing) Error() string { return string(m) }
+func (m missing) Unwrap() error { return ErrNoPage }
 
-// All selects a room's whole journal.
-func (r Room) All() Selection {
-	return Selection{r, 1, r.Entries}
-}
-
-// Fight selects one fight, by its number.
-func (r Room) Fight(number int) (Selection, error) {
-	i := slices.IndexFunc(r.Fights, func(f journal.Fight) bool { return f.Number == number })
-	switch {
-	case len(r.Fights) == 0:
-		return Selection{}, fmt.Errorf("%s has had no fight", r.Name)
-	case i < 0:
-		return Selection{}, fmt.Errorf("%s has no fight %d; it has %d to %d", r.Name, number, r.Fights[0].Number, r.Fights[len(r.Fights)-1].Number)
-	case r.Fights[i].Last == 0:
-		return Selection{r, r.Fights[i].First, r.Entries}, nil
-	default:
-		return Selection{r, r.Fights[i].First, r.Fights[i].Last}, nil
-	}
-}
-
-// List writes what there is to export.
-func List(out io.Writer, rooms []Room) error {
-	var text strings.Builder
-	for _, room := range rooms {
-		fmt.Fprintf(&text, "%s: %d in the journal\n", room.Label(), room.Entries)
-		for _, fight := range room.Fights {
-			state := "over"
-			if fight.Last == 0 {
-				state = "open"
-			}
-			fmt.Fprintf(&text, "  fight %d: %s, opened %s, %s\n", fight.Number, fight.Game, fight.Opened.Format("2006-01-02 15:04 MST"), state)
+// selectSpan runs from the first entry within a span to the last. It reads them
+// all, since a clock that was set back leaves them out of order.
+func (r room) selectSpan(ctx context.Context, db *storage.DB, span timeSpan, progress func(Progress)) (selection, error) {
+	s := selection{room: r, span: span}
+	var oldest, newest time.Time
+	whole := newReader(ctx, db, r.all(), Filters{Secrets: true}, time.UTC, progress)
+	for entry := range whole.entries("searching") {
+		if oldest, newest = cmp.Or(oldest, entry.Time), entry.Time; span.holds(entry.Time) {
+			s.first, s.last = cmp.Or(s.first, entry.Number), entry.Number
 		}
 	}
-	if rooms == nil {
-		return errNothingPlayed
+	if s.first == 0 {
+		s.first = 1
+		for range newReader(ctx, db, s, Filters{}, time.UTC, nil).talk() {
+			return s, whole.close()
+		}
+		return s, cmp.Or(whole.close(), fmt.Errorf("nothing was played in %s in that time; its journal runs from %s to %s",
+			r.name, oldest.Format(time.RFC3339), newest.Format(time.RFC3339)))
 	}
-	_, err := io.WriteString(out, text.String())
-	return err
+	return s, whole.close()
+}
+
+func selectPage(db *storage.DB, page journal.Page) (selection, error) {
+	r, err := readRoom(db, page.Table)
+	switch {
+	case err != nil:
+		return selection{}, err
+	case page.Kind == journal.ScenePage:
+		return r.selectScene(page.Number)
+	case page.Kind == journal.FightPage:
+		return r.selectFight(db, page.Number)
+	default:
+		return selection{room: r, first: max(r.entries, chronicleEntries) - chronicleEntries + 1, last: r.entries}, nil
+	}
+}
+
+// overlapped returns the scenes that share an entry with the selection.
+func (s selection) overlapped() []journal.Scene {
+	return slices.DeleteFunc(slices.Clone(s.room.scenes), func(scene journal.Scene) bool {
+		return scene.First > s.last || scene.Last != 0 && scene.Last < s.first
+	})
+}
+
+// scenes returns those that may have talk within the selection.
+func (s selection) scenes() []journal.Scene {
+	if s.span != (timeSpan{}) {
+		return s.room.scenes
+	}
+	return s.overlapped()
+}
+
+func (s selection) holdsTalk(talk journal.Talk) bool {
+	if s.span != (timeSpan{}) {
+		return s.span.holds(talk.Time)
+	}
+	end := cmp.Or(s.scene.Last, s.fight.Last)
+	return talk.After >= s.first && (end == 0 || talk.After < end)
+}
+
+// concerns reports whether an entry belongs in the story. A fight shares its
+// stretch of the journal with other games, and in some games with other fights.
+func (s selection) concerns(entry *journal.Entry) bool {
+	if s.fight.Number == 0 {
+		return true
+	}
+	ours := func(e rounds.Event) bool { return e.Fight == s.fight.Number }
+	return entry.Game == s.fight.Game && (slices.ContainsFunc(entry.Events, ours) || !slices.ContainsFunc(entry.Events, s.foreign))
+}
+
+func (s selection) foreign(e rounds.Event) bool {
+	return s.fight.Number != 0 && e.Fight != 0 && e.Fight != s.fight.Number
+}
+
+// name says what is selected, as in "Scene 3".
+func (s selection) name() string {
+	switch {
+	case s.scene.Number != 0:
+		return "Scene " + strconv.Itoa(s.scene.Number)
+	case s.fight.Number != 0:
+		return "Fight " + strconv.Itoa(s.fight.Number)
+	default:
+		return "Chronicle"
+	}
+}
+
+// fileName is safe on any system, whatever the title: it has only letters,
+// digits and hyphens, and starts with a word of our own.
+func (s selection) fileName(extension string) string {
+	const mostBytes = 100
+	words := strings.FieldsFunc(s.name()+" "+cmp.Or(s.scene.Title, s.room.name), func(r rune) bool {
+		return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark)
+	})
+	return strings.TrimRight(parser.Shorten(strings.ToLower(strings.Join(words, "-")), mostBytes), "…-") + extension
 }

@@ -22,7 +22,7 @@ func newCatalog(games []*rounds.Game) *catalog {
 	anywhere := slices.Concat(diceCommands(), oddsCommands(), macroCommands(), helpCommands())
 	c := &catalog{
 		games:     games,
-		general:   slices.Concat(anywhere, fairnessCommands(), lookupCommands(), sheetCommands(), sceneCommands(), tableCommands(), overrideCommands()),
+		general:   slices.Concat(anywhere, fairnessCommands(), lookupCommands(), sheetCommands(), sceneCommands(), recapCommands(), boardCommands(), tableCommands(), overrideCommands()),
 		private:   map[*rounds.Command]bool{},
 		spellings: map[*rounds.Game]map[string]*rounds.Command{},
 	}

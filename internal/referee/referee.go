@@ -26,6 +26,8 @@ type Options struct {
 	Rules map[string]string
 	// Packs is the folder of packs for //load, if there is one.
 	Packs string
+	// WebURL is where the boards and recap pages are served, if they are.
+	WebURL string
 	// Throttle turns on the per-person limit.
 	Throttle bool
 	// Local is for a table with no server: every nick is a person in every

@@ -3,7 +3,6 @@ package referee
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"time"
 
 	"rollbot/internal/journal"
@@ -46,13 +45,6 @@ func (a *action) openScene() (journal.Scene, bool) {
 	return scene, scene.Number != 0 && scene.Last == 0
 }
 
-func sceneName(scene journal.Scene) string {
-	if scene.Title == "" {
-		return "scene " + strconv.Itoa(scene.Number)
-	}
-	return fmt.Sprintf(`scene %d, "%s"`, scene.Number, scene.Title)
-}
-
 func (a *action) scene(c *rounds.Call) error {
 	if !c.Has(sceneVerbArg) {
 		return a.listScenes(c)
@@ -77,7 +69,7 @@ func (a *action) scene(c *rounds.Call) error {
 	scene, open := a.openScene()
 	switch {
 	case verb == "start" && open:
-		return rounds.Refusef("We are still in %s. !scene end closes it, and !scene resume goes on after a pause.", sceneName(scene))
+		return rounds.Refusef("We are still in %s. !scene end closes it, and !scene resume goes on after a pause.", scene.Name())
 	case verb == "start":
 		return a.startScene(c)
 	case !open:
@@ -96,9 +88,9 @@ func (a *action) startScene(c *rounds.Call) error {
 	}
 	a.settings.Scenes++
 	a.settings.Recording = true
-	scene := journal.Scene{Number: a.settings.Scenes, Title: title, Game: a.current().Name, Started: a.entry.Time, First: a.entry.Number}
+	scene := journal.Scene{Number: a.settings.Scenes, Title: title, Game: a.current().Name, Started: a.entry.Time, First: a.entry.Number, CMs: a.cmNicks()}
 	c.Emit(rounds.Event{Kind: rounds.SceneStarted, Amount: scene.Number, What: title})
-	c.Sayf("%s starts %s. What is said here is %s until !scene end.", c.Who(), sceneName(scene), rounds.Bold("recorded"))
+	c.Sayf("%s starts %s. What is said here is %s until !scene end.", c.Who(), scene.Name(), rounds.Bold("recorded"))
 	a.announceSeed(c)
 	return a.index().PutScene(scene)
 }
@@ -109,14 +101,14 @@ func (a *action) pauseScene(c *rounds.Call, scene journal.Scene, pause bool) err
 		return rounds.Refusef("The scene is paused already. !scene resume goes on.")
 	case pause:
 		c.Emit(rounds.Event{Kind: rounds.ScenePaused, Amount: scene.Number})
-		c.Sayf("%s pauses %s. Talk is not recorded until !scene resume.", c.Who(), sceneName(scene))
+		c.Sayf("%s pauses %s. Talk is not recorded until !scene resume.", c.Who(), scene.Name())
 	case a.settings.Recording:
 		return rounds.Refusef("The scene is running. !scene pause stops the recording for a while.")
 	case scene.Lines >= maxSceneLines:
 		return rounds.Refusef("The scene is full. !scene end closes it, so that another can start.")
 	default:
 		c.Emit(rounds.Event{Kind: rounds.SceneResumed, Amount: scene.Number})
-		c.Sayf("%s resumes %s. What is said here is %s again.", c.Who(), sceneName(scene), rounds.Bold("recorded"))
+		c.Sayf("%s resumes %s. What is said here is %s again.", c.Who(), scene.Name(), rounds.Bold("recorded"))
 	}
 	a.settings.Recording = !pause
 	return nil
@@ -124,9 +116,13 @@ func (a *action) pauseScene(c *rounds.Call, scene journal.Scene, pause bool) err
 
 func (a *action) endScene(c *rounds.Call, scene journal.Scene) error {
 	a.settings.Recording, scene.Last = false, a.entry.Number
+	scene.CMs = slices.Compact(slices.Sorted(slices.Values(append(scene.CMs, a.cmNicks()...))))
 	c.Emit(rounds.Event{Kind: rounds.SceneEnded, Amount: scene.Number, View: new(a.game.View(c.Table))})
-	c.Sayf("%s ends %s. Talk is no longer recorded.", c.Who(), sceneName(scene))
+	c.Sayf("%s ends %s. Talk is no longer recorded.", c.Who(), scene.Name())
 	a.revealSeed(c)
+	if link := a.link(journal.Page{Kind: journal.ScenePage, Number: scene.Number}); link != "" {
+		c.Sayf("The recap: %s", link)
+	}
 	return a.index().PutScene(scene)
 }
 
@@ -146,7 +142,7 @@ func (a *action) listScenes(c *rounds.Call) error {
 		default:
 			state += ", paused"
 		}
-		items = append(items, fmt.Sprintf("%s (%s, %s)", sceneName(scene), c.Clock(scene.Started), state))
+		items = append(items, fmt.Sprintf("%s (%s, %s)", scene.Name(), c.Clock(scene.Started), state))
 	}
 	if items == nil {
 		c.Sayf("There is no scene. !scene start TITLE records the talk for a recap.")
@@ -173,7 +169,7 @@ func (a *action) deleteScene(c *rounds.Call) error {
 	}
 	a.effect = arranges
 	c.Emit(rounds.Event{Kind: rounds.SceneDeleted, Amount: number})
-	c.Sayf("%s deletes the talk of %s. Its commands and dice stay in the journal.", c.Who(), sceneName(scene))
+	c.Sayf("%s deletes the talk of %s. Its commands and dice stay in the journal.", c.Who(), scene.Name())
 	return a.index().DeleteScene(scene)
 }
 
@@ -198,7 +194,7 @@ func (a *action) recordTalk(text string, isAction bool) {
 
 func (a *action) recordingNotice() string {
 	scene, _ := a.openScene()
-	return fmt.Sprintf("What is said in %s is being recorded for the recap of %s.", a.roomName(), sceneName(scene))
+	return fmt.Sprintf("What is said in %s is being recorded for the recap of %s.", a.roomName(), scene.Name())
 }
 
 // see follows any news of a user in a room.

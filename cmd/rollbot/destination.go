@@ -1,0 +1,87 @@
+package main
+
+import (
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// destination is where -o says to write: standard output if path is empty.
+type destination struct {
+	path string
+	// private keeps a file from all but its owner.
+	private bool
+}
+
+// write makes a file appear whole or not at all. fill returns the name that the
+// file is to have if path is a folder.
+func (d destination) write(fill func(io.Writer) (string, error)) error {
+	if d.path == "" || d.path == "-" {
+		_, err := fill(os.Stdout)
+		return err
+	}
+	info, err := os.Stat(d.path)
+	switch exists := err == nil; {
+	case exists && info.IsDir():
+		var path string
+		err := d.replace(d.path, 0o666, func(out io.Writer) (string, error) {
+			name, err := fill(out)
+			path = filepath.Join(d.path, filepath.Base(name))
+			return path, err
+		})
+		if err == nil {
+			fmt.Println(path)
+		}
+		return err
+	case exists && !info.Mode().IsRegular():
+		// A device or a pipe must be written to, and not replaced.
+		out, err := os.OpenFile(d.path, os.O_WRONLY, 0)
+		if err != nil {
+			return err
+		}
+		_, err = fill(out)
+		return errors.Join(err, out.Close())
+	}
+
+	path, mode := d.path, fs.FileMode(0o666)
+	if target, err := filepath.EvalSymlinks(path); err == nil && info != nil {
+		path, mode = target, info.Mode().Perm()
+	}
+	return d.replace(filepath.Dir(path), mode, func(out io.Writer) (string, error) {
+		_, err := fill(out)
+		return path, err
+	})
+}
+
+// replace fills a draft in folder, and moves it to the path that fill returns.
+func (d destination) replace(folder string, mode fs.FileMode, fill func(io.Writer) (string, error)) error {
+	if d.private {
+		mode &= 0o600
+	}
+	draft, err := os.OpenFile(filepath.Join(folder, ".rollbot-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", d.path, errors.Unwrap(err))
+	}
+	path, err := fill(draft)
+	if err = cmp.Or(err, draft.Sync(), draft.Close()); err == nil {
+		err = os.Rename(draft.Name(), path)
+	}
+	if err == nil {
+		return nil
+	}
+	if failed, ok := errors.AsType[*fs.PathError](err); ok && failed.Path == draft.Name() {
+		err = fmt.Errorf("cannot write %s: %w", d.path, failed.Err)
+	}
+	return errors.Join(err, os.Remove(draft.Name()))
+}
+
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}

@@ -1,0 +1,71 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+
+	"rollbot/internal/config"
+	"rollbot/internal/control"
+	"rollbot/internal/recap"
+	"rollbot/internal/referee"
+	"rollbot/storage"
+)
+
+// holder is an open database, with a referee for what needs its rules. Tasks run
+// beside the goroutine that writes, so they may only read.
+type holder struct {
+	db      *storage.DB
+	referee *referee.Referee
+}
+
+func (h holder) library() recap.Library {
+	return recap.Library{DB: h.db, Zone: h.referee.Zone}
+}
+
+// listen lets other processes have their tasks done on the database at path,
+// until stop is called. Play can go on without that, so a failure is only logged.
+func (h holder) listen(ctx context.Context, path string, log *slog.Logger) (stop func()) {
+	server, err := control.Listen(ctx, path,
+		exportTask.handler(h),
+	)
+	if err != nil {
+		log.Warn("other commands cannot reach the database until this one stops", "error", err)
+		return func() {}
+	}
+	return func() {
+		if err := server.Close(); err != nil {
+			log.Warn("closing the control socket", "error", err)
+		}
+	}
+}
+
+// task is work on a database, which is the same whether a daemon holds it or not.
+type task[A any] struct {
+	kind control.Kind[A]
+	run  func(context.Context, holder, A, control.Output) (string, error)
+}
+
+func (t task[A]) handler(h holder) control.Handler {
+	return control.Handle(t.kind, func(ctx context.Context, args A, out control.Output) (string, error) {
+		return t.run(ctx, h, args, out)
+	})
+}
+
+// do asks the daemon, or opens the file if there is none.
+func (t task[A]) do(ctx context.Context, c config.Config, args A, out control.Output) (string, error) {
+	result, unanswered := control.Call(ctx, c.DB, t.kind, args, out)
+	if !errors.Is(unanswered, control.ErrNoAnswer) {
+		return result, unanswered
+	}
+	db, err := storage.Open(c.DB, storage.ReadOnly)
+	if errors.Is(err, storage.ErrInUse) {
+		return "", fmt.Errorf("%s %w, and %w; try again as the user who runs it, or stop it", c.DB, storage.ErrInUse, unanswered)
+	}
+	if err != nil {
+		return "", err
+	}
+	defer db.Close()
+	return t.run(ctx, holder{db, referee.New(db, refereeOptions(c))}, args, out)
+}

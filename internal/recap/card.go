@@ -1,0 +1,84 @@
+package recap
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"rollbot/rounds"
+)
+
+// Card is a member of a view, ready to show.
+type Card struct {
+	rounds.Member
+	Hue      int
+	PlayedBy string
+	Bars     []Bar
+}
+
+// Bar is a gauge, ready to show.
+type Bar struct {
+	Name, Text string
+	// Bounded is set if there is a maximum, of which Percent is left.
+	Bounded bool
+	Percent int
+	// Veiled is set if Text is only a word.
+	Veiled bool
+}
+
+// Place is a position in the order of play, ready to show.
+type Place struct {
+	rounds.Place
+	Hue int
+}
+
+// Cards prepares members. A gauge shows whatever numbers its view still has.
+func (p Palette) Cards(members []rounds.Member) []Card {
+	cards := make([]Card, len(members))
+	for i, m := range members {
+		cards[i] = Card{Member: m, Hue: p.Hue(m.Name), PlayedBy: playedBy(m)}
+		for _, g := range m.Gauges {
+			switch {
+			case g.Max > 0:
+				// Rounding up keeps a sliver for the last point of health.
+				percent := min(100, max(0, (100*g.Value+g.Max-1)/g.Max))
+				cards[i].Bars = append(cards[i].Bars, Bar{Name: g.Name, Text: fmt.Sprintf("%d/%d", g.Value, g.Max), Bounded: true, Percent: percent})
+			case !g.Hidden:
+				cards[i].Bars = append(cards[i].Bars, Bar{Name: g.Name, Text: fmt.Sprint(g.Value)})
+			case g.Word != "":
+				cards[i].Bars = append(cards[i].Bars, Bar{Name: g.Name, Text: g.Word, Veiled: true})
+			}
+		}
+	}
+	return cards
+}
+
+// state gives a card in words.
+func (c Card) state() string {
+	var parts []string
+	for _, bar := range c.Bars {
+		if bar.Veiled {
+			parts = append(parts, bar.Text)
+		} else {
+			parts = append(parts, bar.Text+" "+bar.Name)
+		}
+	}
+	if c.Out != "" && !slices.Contains(parts, c.Out) {
+		parts = append(parts, c.Out)
+	}
+	return strings.Join(append(parts, c.Effects...), ", ")
+}
+
+// Places prepares an order of play.
+func (p Palette) Places(order []rounds.Place) []Place {
+	places := make([]Place, len(order))
+	for i, place := range order {
+		places[i] = p.place(place)
+	}
+	return places
+}
+
+func (p Palette) place(place rounds.Place) Place {
+	place.Slot = strings.Trim(place.Slot, "()")
+	return Place{place, p.Hue(place.Name)}
+}

@@ -1,0 +1,78 @@
+package recap
+
+import (
+	"bufio"
+	"encoding/csv"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"rollbot/internal/journal"
+	"rollbot/rounds"
+)
+
+var csvColumns = []string{
+	"entry", "time", "game", "nick", "character", "kind", "what", "targets", "with",
+	"dice", "working", "total", "needed", "outcome", "sources", "override", "undone", "secret",
+}
+
+// writeCSV writes a row for each roll.
+func writeCSV(w *bufio.Writer, r *reader) {
+	out := csv.NewWriter(w)
+	r.fail(out.Write(csvColumns))
+	for entry := range r.entries("writing") {
+		if !r.concerns(entry) {
+			continue
+		}
+		for _, e := range rollsOf(entry) {
+			if !r.foreign(e) {
+				r.fail(out.Write(csvRow(entry, e, r.undone.has(entry.Number))))
+			}
+		}
+	}
+	out.Flush()
+}
+
+// rollsOf returns an entry's events that have dice. If it drew dice that no
+// event tells of, as a refused command may, it makes an event of each run of them.
+func rollsOf(entry *journal.Entry) []rounds.Event {
+	rolls := slices.DeleteFunc(slices.Clone(entry.Events), func(e rounds.Event) bool { return !hasDice(e) })
+	if len(rolls) > 0 {
+		return rolls
+	}
+	for rest := entry.Draws; len(rest) > 0; {
+		first, roll := rest[0], &rounds.Roll{}
+		var faces []string
+		for ; len(rest) > 0 && rest[0].Purpose == first.Purpose && rest[0].Sides == first.Sides; rest = rest[1:] {
+			faces, roll.Total = append(faces, strconv.Itoa(rest[0].Face)), roll.Total+int64(rest[0].Face)
+		}
+		roll.Dice, roll.Working = rounds.Pool(len(faces), first.Sides).String(), strings.Join(faces, ", ")
+		e := rounds.Event{Kind: "drawn", Audience: rounds.ToRoom, Actor: entry.Character, What: first.Purpose, Roll: roll}
+		if first.Private {
+			e.Audience = rounds.ToCMs
+		}
+		rolls = append(rolls, e)
+	}
+	return rolls
+}
+
+func csvRow(entry *journal.Entry, e rounds.Event, undone bool) []string {
+	var targets, drawnFrom []string
+	for _, target := range e.Targets {
+		targets = append(targets, target.Name)
+	}
+	for _, draw := range entry.Draws {
+		drawnFrom = addFew(drawnFrom, string(draw.Source))
+	}
+	var needed string
+	if e.Needed != 0 {
+		needed = strconv.Itoa(e.Needed)
+	}
+	return []string{
+		strconv.FormatUint(entry.Number, 10), entry.Time.Format(time.RFC3339), entry.Game, escapeCell(entry.Nick), escapeCell(e.Actor.Name),
+		string(e.Kind), escapeCell(e.What), escapeCell(strings.Join(targets, ", ")), escapeCell(e.With.Name),
+		escapeCell(e.Roll.Dice), escapeCell(e.Roll.Working), strconv.FormatInt(e.Roll.Total, 10), needed, escapeCell(e.Outcome),
+		strings.Join(drawnFrom, " "), strconv.FormatBool(entry.Override), strconv.FormatBool(undone), strconv.FormatBool(isSecret(e)),
+	}
+}

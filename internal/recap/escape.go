@@ -1,0 +1,67 @@
+package recap
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+)
+
+// printable drops what could steer a terminal, start a line or turn text around.
+// Typed lines are clean already, but the names of rooms and users are the network's.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
+			return -1
+		}
+		return r
+	}, text)
+}
+
+const wordJoiner = "\u2060"
+
+// unlinked puts an invisible character into whatever a forum would turn into a
+// link or a mention by itself.
+func unlinked(text string) string {
+	var out strings.Builder
+	text = printable(text)
+	for i := range len(text) {
+		out.WriteByte(text[i])
+		if i+1 == len(text) {
+			break
+		}
+		c, next := text[i], rune(text[i+1])
+		if c == '@' || c == ':' && next == '/' || c == '.' && unicode.IsLetter(next) || c == '.' && i >= 3 && strings.EqualFold(text[i-3:i], "www") {
+			out.WriteString(wordJoiner)
+		}
+	}
+	return out.String()
+}
+
+var (
+	// Older Markdown knows no backslash before an angle bracket.
+	markdownMarks = strings.NewReplacer(
+		"&", "&amp;", "<", "&lt;", ">", "&gt;", `\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`,
+		"[", `\[`, "]", `\]`, "|", `\|`, "~", `\~`, "#", `\#`, "$", `\$`, "{", `\{`,
+	)
+)
+
+func escapeMarkdown(text string) string {
+	return markdownMarks.Replace(unlinked(text))
+}
+
+// BBCode has no escape that all forums know, so brackets become their wide twins.
+var bbcodeMarks = strings.NewReplacer("[", "［", "]", "］", "<", "＜", ">", "＞")
+
+func escapeBBCode(text string) string {
+	return bbcodeMarks.Replace(unlinked(text))
+}
+
+// Some spreadsheets start a cell after a semicolon too.
+var formula = regexp.MustCompile(`(^|;)([ "]*[-=+@＝＋－＠])`)
+
+func escapeCell(text string) string {
+	if text = printable(text); !strings.ContainsAny(text, "-=+@＝＋－＠") {
+		return text
+	}
+	return formula.ReplaceAllString(text, "$1'$2")
+}

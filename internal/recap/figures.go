@@ -1,0 +1,216 @@
+package recap
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"rollbot/internal/journal"
+	"rollbot/rounds"
+)
+
+// mostFighters bounds the cast of a journal that has seen years of goblins.
+const mostFighters = 2000
+
+// fighter is one of the cast, with their figures.
+type fighter struct {
+	rounds.Member
+	fights, wins        int
+	attacks, hits       int
+	dealt, taken        int
+	dodgesTried, dodges int
+	rolls               int
+	best, worst         int64
+}
+
+func (f *fighter) fought() bool {
+	return f.fights > 0 || f.wins > 0 || f.rolls > 0 || f.taken > 0
+}
+
+// sheetKey is needed because each game numbers its own sheets.
+type sheetKey struct {
+	game string
+	id   rounds.ID
+}
+
+// cast is who took part, in order of appearance.
+type cast struct {
+	fighters []*fighter
+	known    map[sheetKey]*fighter
+	// overflowed is set if some are left out.
+	overflowed bool
+}
+
+// of returns a throw-away fighter for nobody, or for one too many.
+func (c *cast) of(game string, ref rounds.Ref) *fighter {
+	key := sheetKey{game, ref.ID}
+	f := c.known[key]
+	switch {
+	case f != nil:
+	case ref.ID == 0:
+		return &fighter{}
+	case len(c.fighters) == mostFighters:
+		c.overflowed = true
+		return &fighter{}
+	default:
+		if f = (&fighter{}); c.known == nil {
+			c.known = map[sheetKey]*fighter{}
+		}
+		c.known[key], c.fighters = f, append(c.fighters, f)
+	}
+	f.Ref = ref
+	return f
+}
+
+func (c *cast) add(entry *journal.Entry, e rounds.Event) {
+	game := entry.Game
+	if e.View != nil {
+		for _, m := range e.View.Members {
+			f := c.of(game, m.Ref)
+			if f.Player, f.NPC = m.Player, m.NPC; e.Kind == rounds.FightEnded {
+				f.fights++
+			}
+		}
+	}
+	switch e.Kind {
+	case rounds.FightEnded:
+		for _, winner := range e.Targets {
+			c.of(game, winner).wins++
+		}
+	case rounds.Damaged:
+		for _, target := range e.Targets {
+			c.of(game, e.Actor).dealt += e.Amount
+			c.of(game, target).taken += e.Amount
+		}
+	case rounds.FightJoined:
+		c.of(game, e.Actor)
+	case rounds.Healed, rounds.Initiative, rounds.Rolled, rolledOff:
+		// These dice are no test of skill, and in some a low roll is the good one.
+	default:
+		if e.Roll != nil || e.Kind == rounds.Attacked {
+			c.of(game, e.Actor).attempt(e)
+		}
+	}
+}
+
+func (f *fighter) attempt(e rounds.Event) {
+	switch {
+	case e.Kind == rounds.Attacked:
+		if f.attacks++; e.Outcome == "hit" {
+			f.hits++
+		}
+	case e.Kind == rounds.Reacted && e.What == "dodge":
+		if f.dodgesTried++; e.Outcome == "dodged" {
+			f.dodges++
+		}
+	}
+	if e.Roll == nil {
+		return
+	}
+	if f.rolls++; f.rolls == 1 {
+		f.best, f.worst = e.Roll.Total, e.Roll.Total
+	}
+	f.best, f.worst = max(f.best, e.Roll.Total), min(f.worst, e.Roll.Total)
+}
+
+// closing is how a recap ends.
+type closing struct {
+	Columns []string
+	Rows    []figures
+	// Notes are the small print.
+	Notes []string
+}
+
+type figures struct {
+	Name  string
+	Hue   int
+	Cells []string
+}
+
+const noFigure = "–"
+
+type column struct {
+	name  string
+	value func(*fighter) string
+}
+
+var (
+	fightColumns = []column{{"Fights won", func(f *fighter) string { return outOf(f.wins, max(f.wins, f.fights)) }}}
+	blowColumns  = []column{
+		{"Hit rate", func(f *fighter) string { return f.hitRate() }},
+		{"Damage dealt", func(f *fighter) string { return strconv.Itoa(f.dealt) }},
+		{"Damage taken", func(f *fighter) string { return strconv.Itoa(f.taken) }},
+		{"Dodges", func(f *fighter) string { return outOf(f.dodges, f.dodgesTried) }},
+	}
+	rollColumns = []column{
+		{"Best roll", func(f *fighter) string { return f.roll(f.best) }},
+		{"Worst roll", func(f *fighter) string { return f.roll(f.worst) }},
+	}
+)
+
+func outOf(some, all int) string {
+	if all == 0 {
+		return noFigure
+	}
+	return fmt.Sprintf("%d of %d", some, all)
+}
+
+func (f *fighter) hitRate() string {
+	if f.attacks == 0 {
+		return noFigure
+	}
+	return fmt.Sprintf("%d%% (%s)", (200*f.hits+f.attacks)/(2*f.attacks), outOf(f.hits, f.attacks))
+}
+
+func (f *fighter) roll(total int64) string {
+	if f.rolls == 0 {
+		return noFigure
+	}
+	return strconv.FormatInt(total, 10)
+}
+
+func (s *survey) closing() closing {
+	var columns []column
+	blows := slices.ContainsFunc(s.cast.fighters, func(f *fighter) bool { return f.attacks > 0 || f.taken > 0 })
+	if s.ended > 1 || !blows {
+		columns = append(columns, fightColumns...)
+	}
+	if blows {
+		columns = append(columns, blowColumns...)
+	}
+	if slices.ContainsFunc(s.cast.fighters, func(f *fighter) bool { return f.rolls > 0 }) {
+		columns = append(columns, rollColumns...)
+	}
+
+	c := closing{Notes: s.dice.notes()}
+	for _, column := range columns {
+		c.Columns = append(c.Columns, column.name)
+	}
+	for _, f := range s.cast.fighters {
+		if !f.fought() {
+			continue
+		}
+		row := figures{Name: f.Name, Hue: s.palette.Hue(f.Name)}
+		for _, column := range columns {
+			row.Cells = append(row.Cells, column.value(f))
+		}
+		c.Rows = append(c.Rows, row)
+	}
+	if s.cast.overflowed {
+		c.Notes = append(c.Notes, fmt.Sprintf("The figures are of the first %d who took part.", mostFighters))
+	}
+	return c
+}
+
+// summary gives a row in words, for formats that have no tables.
+func (c closing) summary(row figures) string {
+	var text string
+	for i, cell := range row.Cells {
+		if cell != noFigure {
+			text += "; " + c.Columns[i] + " " + cell
+		}
+	}
+	return cmp.Or(strings.ToLower(strings.TrimPrefix(text, "; ")), "no rolls")
+}

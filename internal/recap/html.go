@@ -1,0 +1,74 @@
+package recap
+
+import (
+	"bufio"
+	"embed"
+	"fmt"
+	"html/template"
+	"strings"
+)
+
+var (
+	//go:embed assets/*.html
+	templates embed.FS
+	//go:embed assets/base.css
+	baseStyle string
+	//go:embed assets/recap.css
+	recapStyle string
+
+	recapTemplate = template.Must(Templates(recapStyle).ParseFS(templates, "assets/recap.html"))
+)
+
+// Templates returns what the recaps and the board have in common: "head",
+// which takes a title and adds style to the base, "bar", and the function line.
+func Templates(style string) *template.Template {
+	return template.Must(template.New("").Funcs(template.FuncMap{
+		"style": func() template.CSS { return template.CSS(baseStyle + style) },
+		"line":  lineHTML,
+	}).ParseFS(templates, "assets/shared.html"))
+}
+
+// lineHTML is no template because those would take most of an export's time.
+func lineHTML(line Line) template.HTML {
+	var html strings.Builder
+	for _, span := range line.Spans {
+		switch text := template.HTMLEscapeString(printable(span.Text)); {
+		case span.Name:
+			fmt.Fprintf(&html, `<bdi class="name" style="--hue:%d">%s</bdi>`, span.Hue, text)
+		case span.Dice:
+			html.WriteString(`<span class="dice">` + text + `</span>`)
+		case span.Outcome:
+			html.WriteString(`<strong>` + text + `</strong>`)
+		default:
+			html.WriteString(text)
+		}
+	}
+	return template.HTML(html.String())
+}
+
+type htmlLayout struct {
+	w    *bufio.Writer
+	fail func(error)
+	// downloads are linked to from a page that is served.
+	downloads []Format
+}
+
+func writeHTML(w *bufio.Writer, r *reader) {
+	narrate(r, &htmlLayout{w: w, fail: r.fail})
+}
+
+func execute[T any](h *htmlLayout, name string, part T) {
+	h.fail(recapTemplate.ExecuteTemplate(h.w, name, part))
+}
+
+func (h *htmlLayout) opening(o opening)   { execute(h, "opening", o) }
+func (h *htmlLayout) heading(t heading)   { execute(h, "heading", t) }
+func (h *htmlLayout) passage(p passage)   { execute(h, "passage", p) }
+func (h *htmlLayout) speech(s speech)     { execute(h, "speech", s) }
+func (h *htmlLayout) standing(s standing) { execute(h, "standing", s) }
+func (h *htmlLayout) chart(c chart)       { execute(h, "chart", c) }
+
+func (h *htmlLayout) closing(c closing) {
+	execute(h, "closing", c)
+	execute(h, "foot", h.downloads)
+}

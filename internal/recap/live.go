@@ -1,0 +1,91 @@
+package recap
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"time"
+
+	"rollbot/internal/journal"
+	"rollbot/rounds"
+	"rollbot/storage"
+)
+
+// Live is what the room may know of a table now.
+type Live struct {
+	Room      string
+	Zone      *time.Location
+	Recording bool
+	// Entries, Fights and Scenes count all that there have been.
+	Entries        uint64
+	Fights, Scenes int
+	// Games are the current one, and any other with a fight open.
+	Games []LiveGame
+}
+
+// LiveGame is one game's public view.
+type LiveGame struct {
+	Name string
+	// Slow is set for a game that has no rounds.
+	Slow bool
+	rounds.View
+}
+
+// Moment is something that happened lately.
+type Moment struct {
+	Time time.Time
+	Line
+}
+
+// Latest returns the last few rolls and turns of fortune, latest first.
+func (l Library) Latest(table storage.TableID, live Live, palette Palette, most int) ([]Moment, error) {
+	var moments []Moment
+	for entry, err := range lately(l.DB, table, live.Entries) {
+		if err != nil {
+			return nil, err
+		}
+		for _, line := range slices.Backward(lines(entry.Events, palette)) {
+			if !line.Minor || slices.ContainsFunc(line.Spans, func(s Span) bool { return s.Dice }) {
+				moments = append(moments, Moment{entry.Time.In(live.Zone), line})
+			}
+		}
+		if len(moments) >= most {
+			return moments[:most], nil
+		}
+	}
+	return moments, nil
+}
+
+// Past is a scene or a fight that has a recap.
+type Past struct {
+	Page        journal.Page
+	Title, Game string
+	Time        time.Time
+	Open        bool
+	first       uint64
+}
+
+// Shelf returns the last few scenes and the last few fights, latest first.
+func (l Library) Shelf(table storage.TableID, live Live, most int) (shelf []Past, err error) {
+	add := func(kind journal.PageKind, number int, title, game string, at time.Time, first, last uint64) {
+		shelf = append(shelf, Past{journal.Page{Table: table, Kind: kind, Number: number}, title, game, at.In(live.Zone), last == 0, first})
+	}
+	err = journal.Read(l.DB, table, func(index journal.Index) error {
+		for back := range most {
+			scene, sceneErr := index.Scene(max(0, live.Scenes-back))
+			if scene.Number != 0 && !scene.Deleted {
+				add(journal.ScenePage, scene.Number, cmp.Or(scene.Title, "Scene "+strconv.Itoa(scene.Number)), scene.Game, scene.Started, scene.First, scene.Last)
+			}
+			fight, fightErr := index.Fight(max(0, live.Fights-back))
+			if fight.Number != 0 {
+				add(journal.FightPage, fight.Number, "Fight "+strconv.Itoa(fight.Number), fight.Game, fight.Opened, fight.First, fight.Last)
+			}
+			if err := cmp.Or(sceneErr, fightErr); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	slices.SortFunc(shelf, func(a, b Past) int { return cmp.Compare(b.first, a.first) })
+	return shelf, err
+}

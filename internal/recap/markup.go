@@ -1,0 +1,163 @@
+package recap
+
+import (
+	"bufio"
+	"fmt"
+	"strings"
+)
+
+// markup is a language for posting: each mark is a format with one %s.
+type markup struct {
+	escape                          func(string) string
+	title, chapter, part            string
+	bold, italic, struck            string
+	quote, item, listStart, listEnd string
+	hasTables                       bool
+}
+
+var (
+	markdown = markup{
+		escape: escapeMarkdown, title: "# %s", chapter: "## %s", part: "### %s",
+		bold: "**%s**", italic: "*%s*", struck: "~~%s~~", quote: "> %s", item: "- %s\n", hasTables: true,
+	}
+	// bbcode keeps to the tags that forums agree on, which have no sizes and no tables.
+	bbcode = markup{
+		escape: escapeBBCode, title: "[b][u]%s[/u][/b]", chapter: "[b][u]%s[/u][/b]", part: "[u]%s[/u]",
+		bold: "[b]%s[/b]", italic: "[i]%s[/i]", struck: "[s]%s[/s]", quote: "%s", item: "[*]%s\n", listStart: "[list]\n", listEnd: "[/list]\n",
+	}
+)
+
+func writeMarkdown(w *bufio.Writer, r *reader) { narrate(r, markupLayout{markdown, w}) }
+func writeBBCode(w *bufio.Writer, r *reader)   { narrate(r, markupLayout{bbcode, w}) }
+
+type markupLayout struct {
+	markup
+	w *bufio.Writer
+}
+
+// mark escapes text, and sets it in a mark.
+func (m markupLayout) mark(format, text string) string {
+	return fmt.Sprintf(format, m.escape(text))
+}
+
+func (m markupLayout) paragraph(text string) {
+	fmt.Fprintf(m.w, "%s\n\n", text)
+}
+
+func (m markupLayout) list(items []string) {
+	list := m.listStart
+	for _, item := range items {
+		list += fmt.Sprintf(m.item, item)
+	}
+	fmt.Fprintf(m.w, "%s%s\n", list, m.listEnd)
+}
+
+func (m markupLayout) line(line Line) string {
+	var text string
+	if line.Secret {
+		text = "(secret) "
+	}
+	for _, span := range line.Spans {
+		if span.Name || span.Outcome {
+			text += m.mark(m.bold, span.Text)
+		} else {
+			text += m.escape(span.Text)
+		}
+	}
+	return text
+}
+
+func (m markupLayout) opening(o opening) {
+	m.paragraph(m.mark(m.title, o.Title))
+	m.paragraph(m.mark(m.italic, o.Kicker))
+	facts := make([]string, len(o.Facts))
+	for i, fact := range o.Facts {
+		facts[i] = fact.Name + ": " + m.line(fact.Line)
+	}
+	m.list(facts)
+}
+
+func (m markupLayout) heading(h heading) {
+	if h.Chapter {
+		m.paragraph(m.mark(m.chapter, h.Text))
+		return
+	}
+	m.paragraph(m.mark(m.part, h.Text))
+	var order []string
+	for _, place := range h.Order {
+		order = append(order, m.escape(place.Name+bracketed(place.Slot)))
+	}
+	if order != nil {
+		m.paragraph("Order: " + strings.Join(order, " → "))
+	}
+}
+
+func (m markupLayout) passage(p passage) {
+	var sentences, asides []string
+	if p.Label != "" {
+		sentences = append(sentences, m.mark(m.italic, p.Label))
+	}
+	for _, line := range p.Lines {
+		sentences = append(sentences, m.line(line))
+	}
+	text := strings.Join(sentences, " ")
+	if p.Undone {
+		text, asides = fmt.Sprintf(m.struck, text), append(asides, "undone")
+	}
+	if p.Override {
+		asides = append(asides, "override by "+p.Nick)
+	}
+	if p.Command != "" {
+		asides = append(asides, p.Command)
+	}
+	if asides != nil {
+		text += " " + m.mark(m.italic, "("+strings.Join(asides, "; ")+")")
+	}
+	m.paragraph(text)
+}
+
+func (m markupLayout) speech(s speech) {
+	text := m.mark(m.bold, s.Nick+":") + " " + m.escape(s.Text)
+	if s.Action {
+		text = m.mark(m.italic, s.Nick+" "+s.Text)
+	}
+	m.paragraph(fmt.Sprintf(m.quote, text))
+}
+
+func (m markupLayout) standing(s standing) {
+	m.paragraph(s.Title + ":")
+	items := make([]string, len(s.Cards))
+	for i, card := range s.Cards {
+		items[i] = m.mark(m.bold, card.Name) + m.escape(optional(": ", card.state()))
+	}
+	m.list(items)
+}
+
+// chart leaves it to the standings, which have its figures.
+func (markupLayout) chart(chart) {}
+
+func (m markupLayout) closing(c closing) {
+	if c.Rows != nil {
+		m.heading(heading{Text: "The figures", Chapter: true})
+		m.figures(c)
+	}
+	for _, note := range c.Notes {
+		m.paragraph(m.mark(m.italic, note))
+	}
+}
+
+func (m markupLayout) figures(c closing) {
+	if !m.hasTables {
+		items := make([]string, len(c.Rows))
+		for i, row := range c.Rows {
+			items[i] = m.mark(m.bold, row.Name) + ": " + c.summary(row)
+		}
+		m.list(items)
+		return
+	}
+	table := fmt.Sprintf("| Name | %s |\n|---|%s", strings.Join(c.Columns, " | "), strings.Repeat("--:|", len(c.Columns)))
+	for _, row := range c.Rows {
+		table += fmt.Sprintf("\n| %s | %s |", m.escape(row.Name), strings.Join(row.Cells, " | "))
+	}
+	m.paragraph(table)
+}

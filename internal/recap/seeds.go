@@ -1,0 +1,103 @@
+package recap
+
+import (
+	"fmt"
+	"slices"
+
+	"rollbot/dice"
+	"rollbot/internal/journal"
+	"rollbot/rounds"
+)
+
+// seedUse is what a selection drew from one seed.
+type seedUse struct {
+	Number int `json:"number"`
+	// SHA256 is empty if the seed was neither announced here nor revealed.
+	SHA256 string `json:"sha256,omitempty"`
+	// Seed is nil while it is in use.
+	Seed *dice.Seed `json:"seed,omitempty"`
+	// The draws are numbered from From up to, but not including, To.
+	From uint64 `json:"from"`
+	To   uint64 `json:"to"`
+}
+
+// diceSurvey counts a selection's dice.
+type diceSurvey struct {
+	seeds   []*seedUse
+	sources map[journal.Source]uint64
+}
+
+// sources lists them as a reader should be told of them.
+var sources = []journal.Source{journal.Fair, journal.Void, journal.Forced, journal.Adopted, journal.Scripted, journal.Secret}
+
+// seed relies on a table using its seeds in order.
+func (d *diceSurvey) seed(number int) *seedUse {
+	if last := len(d.seeds) - 1; last < 0 || d.seeds[last].Number != number {
+		d.seeds = append(d.seeds, &seedUse{Number: number})
+	}
+	return d.seeds[len(d.seeds)-1]
+}
+
+func (d *diceSurvey) add(entry *journal.Entry) {
+	if d.sources == nil {
+		d.sources = map[journal.Source]uint64{}
+	}
+	for _, draw := range entry.Draws {
+		if d.sources[draw.Source]++; draw.Seed == 0 {
+			continue
+		}
+		use := d.seed(draw.Seed)
+		if use.To == 0 {
+			use.From = draw.Number
+		}
+		use.To = draw.Number + 1
+	}
+	for _, e := range entry.Events {
+		if e.Kind == rounds.SeedAnnounced {
+			d.seed(e.Amount).SHA256 = e.New
+		} else if e.Kind == rounds.SeedRevealed {
+			d.seed(e.Amount)
+		}
+	}
+}
+
+// reveal adds the seeds that the table has published, within the selection or since.
+func (d *diceSurvey) reveal(r *reader) {
+	for batch := range slices.Chunk(d.seeds, 256) {
+		r.fail(journal.Read(r.db, r.room.ID, func(index journal.Index) error {
+			for _, use := range batch {
+				published, err := index.Seed(use.Number)
+				if err != nil {
+					return err
+				}
+				if published.Number != 0 {
+					use.Seed, use.SHA256 = &published.Seed, published.Seed.Commitment()
+				}
+			}
+			return nil
+		}))
+	}
+}
+
+func (d *diceSurvey) notes() []string {
+	const mostShown = 3
+	var counts, notes []string
+	for _, source := range sources {
+		if count := d.sources[source]; count > 0 {
+			counts = append(counts, fmt.Sprint(count, " ", source))
+		}
+	}
+	if counts != nil {
+		notes = append(notes, "Dice: "+rounds.Series(counts, "and")+".")
+	}
+	for _, use := range d.seeds {
+		switch {
+		case use.To == 0 || len(notes) > mostShown:
+		case use.Seed == nil:
+			notes = append(notes, fmt.Sprintf("Seed %d is still in use, so its dice cannot be checked yet.", use.Number))
+		default:
+			notes = append(notes, fmt.Sprintf("Seed %d, with the SHA-256 %s, is revealed: rollbot verify checks its dice in the JSON export.", use.Number, use.SHA256))
+		}
+	}
+	return notes
+}

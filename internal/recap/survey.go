@@ -1,0 +1,146 @@
+package recap
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"rollbot/internal/journal"
+	"rollbot/rounds"
+)
+
+// mostListed bounds each list in a recap's opening.
+const mostListed = 12
+
+// survey is what must be known of a whole selection before its story starts.
+type survey struct {
+	selection
+	from, to time.Time
+	games    []*gameSurvey
+	cms      []string
+	speakers []string
+	cast     cast
+	palette  Palette
+	// results are of the first few fights that ended, and ended counts them all.
+	results                 []string
+	openings, ended, rounds int
+	open                    map[fightKey]bool
+	// latest is the last view of a fight that is still open.
+	latest *rounds.View
+	rolls  int
+	dice   diceSurvey
+}
+
+// fightKey has no number in a game that has one fight at a time.
+type fightKey struct {
+	game   string
+	number int
+}
+
+// gameSurvey tells from a game's events how its story is to be divided.
+type gameSurvey struct {
+	name      string
+	hasRounds bool
+	// narrates is set if the game words its own fights, as those without rounds do.
+	narrates bool
+	// firstWeek is the number of the first week that ended, if the game counts them.
+	firstWeek int
+}
+
+func takeSurvey(r *reader) *survey {
+	s := &survey{selection: r.selection, palette: Palette{}, open: map[fightKey]bool{}}
+	for _, scene := range r.overlapped() {
+		s.cms = addFew(s.cms, scene.CMs...)
+	}
+	for entry := range r.entries("reading") {
+		s.dice.add(entry)
+		if r.concerns(entry) {
+			s.add(entry, r.undone.has(entry.Number))
+		}
+	}
+	s.dice.reveal(r)
+	for talk := range r.talk() {
+		s.see(talk.Time)
+		s.speakers = addFew(s.speakers, talk.Nick)
+	}
+	for _, f := range s.cast.fighters {
+		s.palette.Seat(f.Member)
+	}
+	return s
+}
+
+func addFew(list []string, items ...string) []string {
+	for _, item := range items {
+		if len(list) < 2*mostListed && item != "" && !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
+}
+
+func (s *survey) see(at time.Time) {
+	if s.from.IsZero() || at.Before(s.from) {
+		s.from = at
+	}
+	if at.After(s.to) {
+		s.to = at
+	}
+}
+
+func (s *survey) game(name string) *gameSurvey {
+	for _, game := range s.games {
+		if game.name == name {
+			return game
+		}
+	}
+	s.games = append(s.games, &gameSurvey{name: name})
+	return s.games[len(s.games)-1]
+}
+
+func (s *survey) add(entry *journal.Entry, undone bool) {
+	if s.see(entry.Time); entry.Override {
+		s.cms = addFew(s.cms, entry.Nick)
+	}
+	if undone {
+		return
+	}
+	for _, e := range entry.Events {
+		if s.foreign(e) || e.Kind == gameChosen {
+			continue
+		}
+		game := s.game(entry.Game)
+		s.cast.add(entry, e)
+		switch e.Kind {
+		case rounds.Rolled:
+			s.rolls++
+			s.speakers = addFew(s.speakers, entry.Nick)
+		case rounds.RoundBegan:
+			game.hasRounds = true
+			s.rounds++
+		case rounds.RoundEnded:
+			game.hasRounds, s.latest = true, e.View
+		case rounds.WeekEnded:
+			game.firstWeek = cmp.Or(game.firstWeek, e.Amount)
+		case rounds.FightOpened:
+			game.narrates = game.narrates || e.Text != ""
+			s.openings++
+			s.open[fightKey{entry.Game, e.Fight}] = true
+		case rounds.FightEnded:
+			game.narrates = game.narrates || e.Text != "" && (e.View == nil || e.View.Round == 0)
+			delete(s.open, fightKey{entry.Game, e.Fight})
+			if s.ended, s.latest = s.ended+1, nil; len(s.results) < mostListed/2 {
+				s.results = append(s.results, result(e))
+			}
+		}
+	}
+}
+
+// chronicled returns a game if its story is told by the week.
+func (s *survey) chronicled(name string) *gameSurvey {
+	for _, game := range s.games {
+		if game.name == name && !game.hasRounds && (game.narrates || game.firstWeek != 0 || s.to.Sub(s.from) > 7*24*time.Hour) {
+			return game
+		}
+	}
+	return nil
+}
