@@ -160,12 +160,20 @@ func newPanel(game recap.LiveGame, palette recap.Palette, now time.Time) panel {
 		p.Turns = append(p.Turns, next)
 	}
 	for _, card := range palette.Cards(game.Members) {
-		p.Members = append(p.Members, member{card, slices.ContainsFunc(game.Awaited, func(a rounds.Awaited) bool { return a.ID == card.ID })})
+		p.Members = append(p.Members, member{card, isAwaited(card.Member, game.View)})
 	}
 	for _, d := range game.Due {
 		p.Due = append(p.Due, due{d.What, timeLeft(d.At.Sub(now)), d.At.In(now.Location()).Format("Mon 2 Jan, 15:04 MST")})
 	}
 	return p
+}
+
+// isAwaited includes those through whom an awaited player acts, such as avatars.
+func isAwaited(m rounds.Member, view rounds.View) bool {
+	return slices.ContainsFunc(view.Awaited, func(a rounds.Awaited) bool {
+		shown := slices.ContainsFunc(view.Members, func(other rounds.Member) bool { return other.ID == a.ID })
+		return a.ID == m.ID || !shown && a.Player != "" && a.Player == m.Player && m.Out == ""
+	})
 }
 
 // clock gives a time with as much of its date as is not today's.

@@ -76,7 +76,7 @@ func (c *cast) add(entry *journal.Entry, e rounds.Event) {
 	}
 	switch e.Kind {
 	case rounds.FightEnded:
-		for _, winner := range e.Targets {
+		for _, winner := range winners(e) {
 			c.of(game, winner).wins++
 		}
 	case rounds.Damaged:
@@ -93,6 +93,21 @@ func (c *cast) add(entry *journal.Entry, e rounds.Event) {
 			c.of(game, e.Actor).attempt(e)
 		}
 	}
+}
+
+// winners returns those to whose figures a win counts. Where a character fights
+// through others, such as its avatars, they are those of them still standing.
+func winners(ended rounds.Event) []rounds.Ref {
+	if ended.View == nil || ended.View.Round == 0 || len(ended.Targets) == 0 {
+		return ended.Targets
+	}
+	var standing []rounds.Ref
+	for _, m := range ended.View.Members {
+		if m.Out == "" || slices.Contains(ended.Targets, m.Ref) {
+			standing = append(standing, m.Ref)
+		}
+	}
+	return standing
 }
 
 func (f *fighter) attempt(e rounds.Event) {

@@ -1,0 +1,121 @@
+package main
+
+import (
+	"bytes"
+	"flag"
+	"fmt"
+	"image"
+	"image/color"
+	"image/draw"
+	"image/png"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
+)
+
+var (
+	pictures    = flag.Bool("pictures", false, "rewrite docs/images")
+	screenshots = flag.String("screenshots", "", "a folder for screenshots of every page of the tour")
+)
+
+// boardMark is where in a tour its board is looked at.
+const boardMark = "# The board is pictured here.\n"
+
+const desktopWidth, phoneWidth = 1100, 375
+
+// TestTour plays testdata/tour/GAME.play for each game, and looks at its board and its recap.
+func TestTour(t *testing.T) {
+	t.Parallel()
+	b := openBrowser(t)
+	for _, game := range games() {
+		script, err := os.ReadFile(filepath.Join("testdata", "tour", game.Name+".play"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		before, after, _ := strings.Cut(string(script), boardMark)
+		table := startLocalGame(t, "--at", "2027-01-08T20:00:00Z")
+		table.link("board")
+
+		table.say(before, "!board")
+		b.do(chromedp.Navigate(table.link("board")))
+		b.await("live", "STANDING")
+		b.inspect(game.Name + "-board")
+		if *pictures && game.Name == "classic" {
+			b.picture("board.png", 700, "0")
+		}
+
+		table.say(after)
+		b.do(chromedp.Navigate(table.link("scene")))
+		b.await(game.Name, "The figures")
+		b.inspect(game.Name + "-recap")
+		if *pictures && game.Name == "classic" {
+			b.picture("recap.png", 900, `document.querySelector(".chart").offsetTop - 230`)
+		}
+	}
+}
+
+func (b browser) resize(width, height int64, scheme string) {
+	b.t.Helper()
+	b.do(chromedp.EmulateViewport(width, height))
+	_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
+		Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}},
+	})
+	if err != nil {
+		b.t.Fatal(err)
+	}
+}
+
+// inspect checks that the page fits each screen, and fetched nothing but its updates.
+func (b browser) inspect(name string) {
+	b.t.Helper()
+	for _, width := range []int64{desktopWidth, phoneWidth} {
+		for _, scheme := range []string{"light", "dark"} {
+			b.resize(width, 700, scheme)
+			if wide := get(b, chromedp.Evaluate[int64]("document.documentElement.scrollWidth")); wide > width {
+				b.t.Errorf("%s is %d wide on a screen of %d", name, wide, width)
+			}
+			if *screenshots != "" {
+				b.save(filepath.Join(*screenshots, fmt.Sprintf("%s-%d-%s.png", name, width, scheme)), get(b, chromedp.FullScreenshot(100)))
+			}
+		}
+	}
+	if fetched := get(b, chromedp.Evaluate[[]string](`performance.getEntriesByType("resource").map(r => r.name).filter(n => !n.endsWith("?live"))`)); len(fetched) > 0 {
+		b.t.Errorf("%s fetched %q", name, fetched)
+	}
+}
+
+// picture sets a light desktop beside a dark phone, which is scrolled as far as an expression says.
+func (b browser) picture(name string, height int, scroll string) {
+	b.t.Helper()
+	const gap = 16
+	both := image.NewRGBA(image.Rect(0, 0, desktopWidth+phoneWidth+3*gap, height+2*gap))
+	draw.Draw(both, both.Bounds(), image.NewUniform(color.RGBA{0xd9, 0xd2, 0xc3, 0xff}), image.Point{}, draw.Src)
+	paste := func(x int, width int64, scheme, scroll string) {
+		b.resize(width, int64(height), scheme)
+		get(b, chromedp.Evaluate[bool]("scrollTo(0, "+scroll+"), true"))
+		shot, err := png.Decode(bytes.NewReader(get(b, chromedp.CaptureScreenshot())))
+		if err != nil {
+			b.t.Fatal(err)
+		}
+		draw.Draw(both, shot.Bounds().Add(image.Pt(x, gap)), shot, image.Point{}, draw.Src)
+	}
+	paste(gap, desktopWidth, "light", "0")
+	paste(desktopWidth+2*gap, phoneWidth, "dark", scroll)
+
+	var file bytes.Buffer
+	if err := (&png.Encoder{CompressionLevel: png.BestCompression}).Encode(&file, both); err != nil {
+		b.t.Fatal(err)
+	}
+	b.save(filepath.Join("..", "..", "docs", "images", name), file.Bytes())
+}
+
+func (b browser) save(path string, data []byte) {
+	b.t.Helper()
+	if err := os.WriteFile(path, data, 0o644); err != nil {
+		b.t.Fatal(err)
+	}
+}
