@@ -101,6 +101,11 @@ type Tx struct {
 	dirty bool
 }
 
+// Size returns how many of the file's bytes have been in use. The file itself grows in leaps.
+func (tx *Tx) Size() int64 {
+	return tx.bolt.Size()
+}
+
 // Update runs fn once and commits what it wrote. When Update returns nil the
 // writes are on disk; otherwise none of them happened. A transaction that
 // wrote nothing costs no sync.

@@ -32,6 +32,7 @@ type stroke struct {
 // plot follows everyone's main gauge through a fight's rounds, or through the weeks.
 type plot struct {
 	samples []sample
+	hidden  []string
 	// lost is the damage of the first round, from which the health before it
 	// follows, but for those who are in doubt. Both are nil after that round.
 	lost    map[rounds.ID]int
@@ -72,7 +73,11 @@ func (p *plot) add(step int, view *rounds.View) {
 		return
 	}
 	members := slices.DeleteFunc(slices.Clone(view.Members), func(m rounds.Member) bool {
-		return len(m.Gauges) == 0 || m.Gauges[0].Hidden && m.Gauges[0].Max == 0
+		hidden := len(m.Gauges) > 0 && m.Gauges[0].Hidden && m.Gauges[0].Max == 0
+		if hidden {
+			p.hidden = addFew(p.hidden, m.Name)
+		}
+		return hidden || len(m.Gauges) == 0
 	})
 	if p.lost != nil {
 		p.samples = append(p.samples, p.outset(members))
@@ -144,8 +149,11 @@ func (p *plot) chart(step string, palette Palette) (chart, bool) {
 	}
 	name := members[0].Gauges[0].Name
 	c := chart{Title: strings.Replace(strings.ToUpper(name), "HP", "Health", 1) + " by " + step}
+	if p.hidden != nil {
+		c.Note = "Hidden: " + rounds.Some(p.hidden, "and") + ". "
+	}
 	if len(members) > len(strokes) {
-		c.Note = fmt.Sprintf("%d more are not drawn.", len(members)-len(strokes))
+		c.Note += fmt.Sprintf("%d more are not drawn.", len(members)-len(strokes))
 		members = members[:len(strokes)]
 	}
 

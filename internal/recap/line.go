@@ -38,7 +38,7 @@ func (l Line) String() string {
 
 var (
 	minorKinds = []rounds.EventKind{
-		declared, ordered, rolledOff, rounds.Initiative, rounds.FightJoined, teamChosen, roleSet,
+		declared, turnEnded, rolledOff, rounds.Initiative, rounds.FightJoined, teamChosen, roleSet,
 		rounds.SheetMade, rounds.SheetDeleted, rounds.SceneStarted, rounds.ScenePaused, rounds.SceneResumed, rounds.SceneEnded,
 	}
 	majorKinds = []rounds.EventKind{rounds.Fell, rounds.FightEnded}

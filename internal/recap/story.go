@@ -69,6 +69,8 @@ type narrator struct {
 	// A round's order is stored at its end but told at its start, so its parts are held.
 	round *heading
 	held  []func()
+	// order is that of the fight's last view.
+	order []rounds.Place
 }
 
 func narrate(r *reader, out layout) {
@@ -202,6 +204,7 @@ func (n *narrator) divide(entry *journal.Entry, e rounds.Event) {
 	case rounds.FightOpened:
 		n.release()
 		n.draw(n.health, "round")
+		n.order = nil
 		if n.opened++; n.fight.Number == 0 {
 			n.date(entry.Game, entry.Time)
 			n.clock = ""
@@ -210,7 +213,9 @@ func (n *narrator) divide(entry *journal.Entry, e rounds.Event) {
 	case rounds.RoundBegan:
 		n.release()
 		n.round = &heading{Text: fmt.Sprint("Round ", e.Amount)}
-		n.health.begin(e)
+		if n.health.begin(e); e.View != nil {
+			n.order = e.View.Order
+		}
 	case rounds.RoundEnded:
 		n.stand(fmt.Sprint("After round ", e.Amount), e.View)
 		n.health.add(e.Amount, e.View)
@@ -246,8 +251,13 @@ func (n *narrator) stand(title string, view *rounds.View) {
 		return
 	}
 	if n.round != nil && view.Order != nil {
-		n.round.Order = n.palette.Places(view.Order)
+		// An order that lasts from round to round has lost those who fell in this one.
+		if n.round.Order != nil || len(n.order) <= len(view.Order) {
+			n.order = view.Order
+		}
+		n.round.Order = n.palette.Places(n.order)
 	}
+	n.order = view.Order
 	n.release()
 	if len(view.Members) > 0 {
 		n.out.standing(standing{title, n.palette.Cards(view.Members)})

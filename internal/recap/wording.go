@@ -18,6 +18,7 @@ const (
 	rested      rounds.EventKind = "rested"
 	recovered   rounds.EventKind = "recovered"
 	skipped     rounds.EventKind = "skipped"
+	turnEnded   rounds.EventKind = "turn.ended"
 	teamChosen  rounds.EventKind = "fight.team"
 	modified    rounds.EventKind = "modified"
 	effectBegan rounds.EventKind = "effect.began"
@@ -54,9 +55,9 @@ func tellExchange(e rounds.Event) string {
 	case used:
 		return fmt.Sprintf("%s uses %s%s%s.", actor, e.With.Name, optional(" on ", target), judged(e))
 	case rounds.Damaged:
-		return fmt.Sprintf("%s takes %d damage%s.", target, e.Amount, bracketed(rolled(e)))
+		return fmt.Sprintf("%s takes %d damage%s.", target, e.Amount, rolled(e))
 	case rounds.Healed:
-		return fmt.Sprintf("%s is healed by %d%s.", target, e.Amount, bracketed(rolled(e)))
+		return fmt.Sprintf("%s is healed by %d%s.", target, e.Amount, rolled(e))
 	case rounds.Fell:
 		return actor + " falls."
 	case actionLost:
@@ -103,6 +104,8 @@ func tellFight(e rounds.Event) string {
 		return fmt.Sprintf("Roll-off: %s %s.", actor, rollOf(e).Working)
 	case skipped:
 		return actor + " is skipped."
+	case turnEnded:
+		return actor + " is done."
 	case recovered:
 		return actor + " recovers."
 	case rounds.FightPaused:
@@ -183,15 +186,19 @@ func judged(e rounds.Event) string {
 	if e.Roll != nil && e.Needed != 0 {
 		text += fmt.Sprint(", needing ", e.Needed)
 	}
-	return text + optional(" — ", e.Outcome)
+	return text + optional(": ", e.Outcome)
 }
 
 // rolled is empty for an amount that took no dice.
 func rolled(e rounds.Event) string {
-	if !hasDice(e) {
+	switch {
+	case !hasDice(e):
 		return ""
+	case strings.Contains(e.Roll.Working, "="):
+		return ": " + e.Roll.Working
+	default:
+		return bracketed(e.Roll.Dice + ": " + e.Roll.Working)
 	}
-	return e.Roll.Dice + ": " + e.Roll.Working
 }
 
 func hasDice(e rounds.Event) bool {
