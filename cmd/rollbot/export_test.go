@@ -1,6 +1,8 @@
 package main
 
 import (
+	"errors"
+	"flag"
 	"io"
 	"log/slog"
 	"os"
@@ -10,35 +12,39 @@ import (
 	"testing"
 	"time"
 
+	"rollbot/dice"
 	"rollbot/internal/config"
 	"rollbot/internal/control"
 	"rollbot/internal/journal"
 	"rollbot/internal/play"
 	"rollbot/internal/recap"
+	"rollbot/rounds"
 	"rollbot/storage"
 )
 
+var benchEntries = flag.Uint64("entries", 1_000_000, "the length of the long journal in BenchmarkExport")
+
 // BenchmarkExport exports a short and a long journal through the control socket,
-// while another table rolls as fast as it is answered. It reports:
+// while another table rolls up to 100 times a second. It reports:
 //
 //	ns/entry     for the long journal
 //	long/short   the same, against that of a journal a tenth as long
 //	heap-MiB     the most that the heap held, garbage and the referee's share included
 //	p99/idle     the time to answer a roll, against that with no export
-//	swell-MiB    how much more the file's used part grew than for as many rolls with no export
+//	file-B/roll  how much the file grew meanwhile; a roll's own entry is some 500 bytes
 func BenchmarkExport(b *testing.B) {
-	const entries = 1_000_000
+	entries := *benchEntries
 	short, long := longTable(b, entries/10), longTable(b, entries)
 	for _, format := range recap.Formats {
 		b.Run(format.Name, func(b *testing.B) {
 			for b.Loop() {
 				base, loaded := short.export(b, format.Name), long.export(b, format.Name)
-				idle := long.roll(b, func(rolls int) bool { return rolls == len(loaded.answers) })
-				b.ReportMetric(float64(loaded.took)/entries, "ns/entry")
+				idle := long.roll(b, func(rolls int) bool { return rolls == 500 })
+				b.ReportMetric(float64(loaded.took)/float64(entries), "ns/entry")
 				b.ReportMetric(float64(loaded.took)/float64(10*base.took), "long/short")
 				b.ReportMetric(float64(loaded.heap)/(1<<20), "heap-MiB")
 				b.ReportMetric(loaded.p99()/idle.p99(), "p99/idle")
-				b.ReportMetric(float64(loaded.grew-idle.grew)/(1<<20), "swell-MiB")
+				b.ReportMetric(float64(loaded.grew)/float64(len(loaded.answers)), "file-B/roll")
 				if loaded.heap >= 50<<20 {
 					b.Errorf("the heap reached %d MiB", loaded.heap>>20)
 				}
@@ -74,24 +80,44 @@ func longTable(b *testing.B, entries uint64) benchTable {
 		check(err)
 		tour = append(tour, entry)
 	}
-	length := uint64(len(tour))
-	for next := length; next < entries; {
+	for number := 2; uint64((number-1)*len(tour)) < entries; {
 		check(table.DB().Update(func(tx *storage.Tx) error {
-			for end := min(entries, next+2000); next < end; next++ {
-				entry := tour[next%length]
-				entry.Number, entry.Time = next+1, entry.Time.Add(time.Hour)
-				for i := range entry.Struck {
-					entry.Struck[i] += length
-				}
-				check(journal.Append(tx, entry))
+			draft := tx.Draft()
+			for end := number + 20; number < end && uint64((number-1)*len(tour)) < entries; number++ {
+				check(repeat(tx, journal.IndexOf(draft, 1), tour, number))
 			}
-			return nil
+			return draft.Merge()
 		}))
 	}
 	_, err = table.Do(":room #busy")
 	check(err)
 	b.Cleanup(holder{table.DB(), table.Referee()}.listen(b.Context(), path, slog.Default()))
 	return benchTable{table, path}
+}
+
+// repeat appends the tour again, as a scene of its own with talk and a seed.
+func repeat(tx *storage.Tx, index journal.Index, tour []*journal.Entry, number int) error {
+	length := uint64(len(tour))
+	for _, entry := range tour {
+		entry.Number, entry.Time = entry.Number+length, entry.Time.Add(time.Hour)
+		for i := range entry.Struck {
+			entry.Struck[i] += length
+		}
+		for i, e := range entry.Events {
+			if e.Kind == rounds.SeedAnnounced || e.Kind == rounds.SeedRevealed {
+				entry.Events[i].Amount++
+			}
+		}
+		if err := journal.Append(tx, entry); err != nil {
+			return err
+		}
+	}
+	first := tour[0]
+	scene := journal.Scene{Number: number, Title: "Once more", Game: first.Game, Started: first.Time, First: first.Number, Last: first.Number + length - 1}
+	return errors.Join(
+		index.AddTalk(scene, journal.Talk{After: first.Number, Time: first.Time, Nick: "Ann", Text: "Here we go again."}),
+		index.AddSeed(journal.Seed{Number: number, Seed: dice.NewSeed()}),
+	)
 }
 
 type load struct {
@@ -130,6 +156,7 @@ func (t benchTable) roll(b *testing.B, enough func(rolls int) bool) load {
 			b.Fatal(result, err)
 		}
 		measured.answers = append(measured.answers, time.Since(asked))
+		time.Sleep(10 * time.Millisecond)
 		metrics.Read(heap)
 		measured.heap = max(measured.heap, heap[0].Value.Uint64())
 	}

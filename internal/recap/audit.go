@@ -33,7 +33,7 @@ func (c checksum) String() string { return hex.EncodeToString(c.Sum(nil)) }
 
 // audit follows an export's dice in order.
 type audit struct {
-	head      jsonHead
+	head      claims
 	nextEntry uint64
 	seeds     map[int]*seedAudit
 	// latest is the seed of the last draw.
@@ -51,7 +51,7 @@ type seedAudit struct {
 	stream *dice.Stream
 }
 
-func newAudit(head jsonHead) (*audit, error) {
+func newAudit(head claims) (*audit, error) {
 	a := &audit{head: head, nextEntry: head.First, seeds: map[int]*seedAudit{}, sum: newChecksum(), counts: map[journal.Source]int{}}
 	for _, use := range head.Seeds {
 		if use == nil || a.seeds[use.Number] != nil {

@@ -199,7 +199,7 @@ func (s *survey) closing() closing {
 		columns = append(columns, rollColumns...)
 	}
 
-	c := closing{Notes: s.dice.notes()}
+	c := closing{Notes: s.diceNotes}
 	for _, column := range columns {
 		c.Columns = append(c.Columns, column.name)
 	}

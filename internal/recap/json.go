@@ -5,6 +5,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"iter"
+	"slices"
 	"time"
 
 	"rollbot/internal/journal"
@@ -15,26 +17,22 @@ const (
 	jsonVersion = 1
 )
 
-// jsonHead is all of a JSON export but its entries and its talk.
+// jsonHead starts a JSON export.
 type jsonHead struct {
-	Format  string          `json:"format"`
-	Version int             `json:"version"`
-	Network string          `json:"network"`
-	Room    string          `json:"room"`
-	Zone    string          `json:"zone"`
-	Fight   int             `json:"fight,omitempty"`
-	Scene   int             `json:"scene,omitempty"`
-	Since   time.Time       `json:"since,omitzero"`
-	Until   time.Time       `json:"until,omitzero"`
-	Filters Filters         `json:"filters"`
-	Scenes  []journal.Scene `json:"scenes"`
+	Format  string    `json:"format"`
+	Version int       `json:"version"`
+	Network string    `json:"network"`
+	Room    string    `json:"room"`
+	Zone    string    `json:"zone"`
+	Fight   int       `json:"fight,omitempty"`
+	Scene   int       `json:"scene,omitempty"`
+	Since   time.Time `json:"since,omitzero"`
+	Until   time.Time `json:"until,omitzero"`
+	Filters Filters   `json:"filters"`
 	// First and Last number the entries, of which none is left out, or the
 	// draws would have gaps.
-	First uint64     `json:"first"`
-	Last  uint64     `json:"last"`
-	Seeds []*seedUse `json:"seeds"`
-	// Checksum is of all the dice.
-	Checksum string `json:"dice_checksum"`
+	First uint64 `json:"first"`
+	Last  uint64 `json:"last"`
 }
 
 type jsonEntry struct {
@@ -42,34 +40,43 @@ type jsonEntry struct {
 	Undone bool `json:"undone,omitempty"`
 }
 
-// writeJSON writes one object, with a line for each entry and each line of talk.
+// writeJSON writes one object, with a line for each element of its lists.
 func writeJSON(w *bufio.Writer, r *reader) {
-	survey, sum := diceSurvey{seeds: []*seedUse{}}, newChecksum()
-	for entry := range r.entries("reading") {
-		survey.add(entry)
-		sum.add(entry)
-	}
-	survey.reveal(r)
 	head, err := json.Marshal(jsonHead{
 		Format: jsonFormat, Version: jsonVersion, Network: r.room.Network, Room: r.room.name, Zone: r.zone.String(),
 		Fight: r.fight.Number, Scene: r.scene.Number, Since: r.span.since, Until: r.span.until, Filters: r.filters,
-		Scenes: append([]journal.Scene{}, r.overlapped()...), First: r.first, Last: r.last, Seeds: survey.seeds, Checksum: sum.String(),
+		First: r.first, Last: r.last,
 	})
 	r.fail(err)
-	fmt.Fprintf(w, "%s,\n\"entries\":[", bytes.TrimSuffix(head, []byte("}")))
+	fmt.Fprintf(w, "%s,\n", bytes.TrimSuffix(head, []byte("}")))
+
+	var dice diceSurvey
+	sum := newChecksum()
+	r.fail(writeList(w, "scenes", slices.Values(r.overlapped()), func(scene journal.Scene) journal.Scene {
+		scene.Title = r.filters.talk(scene.Title)
+		return scene
+	}))
+	r.fail(writeList(w, "entries", r.entries("writing"), func(entry *journal.Entry) jsonEntry {
+		dice.add(entry)
+		sum.add(entry)
+		return jsonEntry{entry, r.undone.has(entry.Number)}
+	}))
+	r.fail(writeList(w, "talk", r.talk(), func(talk journal.Talk) journal.Talk { return talk }))
+	r.fail(writeList(w, "seeds", slices.Values(dice.seeds), func(use *seedUse) seedUse { return r.revealed(*use) }))
+	fmt.Fprintf(w, "\"dice_checksum\":\"%s\"}\n", sum)
+}
+
+func writeList[T, Element any](w *bufio.Writer, key string, items iter.Seq[T], element func(T) Element) error {
+	fmt.Fprintf(w, "%q:[", key)
 	separator := "\n"
-	element := func(data []byte, err error) {
-		r.fail(err)
+	for item := range items {
+		data, err := json.Marshal(element(item))
+		if err != nil {
+			return err
+		}
 		fmt.Fprintf(w, "%s%s", separator, data)
 		separator = ",\n"
 	}
-	for entry := range r.entries("writing") {
-		element(json.Marshal(jsonEntry{entry, r.undone.has(entry.Number)}))
-	}
-	fmt.Fprintf(w, "\n],\n\"talk\":[")
-	separator = "\n"
-	for talk := range r.talk() {
-		element(json.Marshal(talk))
-	}
-	fmt.Fprintf(w, "\n]}\n")
+	fmt.Fprintf(w, "\n],\n")
+	return nil
 }

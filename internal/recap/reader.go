@@ -28,6 +28,7 @@ type reader struct {
 }
 
 func newReader(ctx context.Context, db *storage.DB, s selection, filters Filters, zone *time.Location, progress func(Progress)) *reader {
+	s.scene.Title = filters.talk(s.scene.Title)
 	r := &reader{selection: s, db: db, filters: filters, zone: zone, progress: progress, undone: entrySet{}}
 	r.ctx, r.cancel = context.WithCancelCause(ctx)
 	return r

@@ -2,7 +2,6 @@ package recap
 
 import (
 	"fmt"
-	"slices"
 
 	"rollbot/dice"
 	"rollbot/internal/journal"
@@ -61,25 +60,19 @@ func (d *diceSurvey) add(entry *journal.Entry) {
 	}
 }
 
-// reveal adds the seeds that the table has published, within the selection or since.
-func (d *diceSurvey) reveal(r *reader) {
-	for batch := range slices.Chunk(d.seeds, 256) {
-		r.fail(journal.Read(r.db, r.room.ID, func(index journal.Index) error {
-			for _, use := range batch {
-				published, err := index.Seed(use.Number)
-				if err != nil {
-					return err
-				}
-				if published.Number != 0 {
-					use.Seed, use.SHA256 = &published.Seed, published.Seed.Commitment()
-				}
-			}
-			return nil
-		}))
-	}
+// revealed adds the seed if the table has published it, within the selection or since.
+func (r *reader) revealed(use seedUse) seedUse {
+	r.fail(journal.Read(r.db, r.room.ID, func(index journal.Index) error {
+		published, err := index.Seed(use.Number)
+		if published.Number != 0 {
+			use.Seed, use.SHA256 = &published.Seed, published.Seed.Commitment()
+		}
+		return err
+	}))
+	return use
 }
 
-func (d *diceSurvey) notes() []string {
+func (d *diceSurvey) notes(r *reader) []string {
 	const mostShown = 3
 	var counts, notes []string
 	for _, source := range sources {
@@ -91,11 +84,12 @@ func (d *diceSurvey) notes() []string {
 		notes = append(notes, "Dice: "+rounds.Series(counts, "and")+".")
 	}
 	for _, use := range d.seeds {
-		switch {
-		case use.To == 0 || len(notes) > mostShown:
-		case use.Seed == nil:
+		if use.To == 0 || len(notes) > mostShown {
+			continue
+		}
+		if use := r.revealed(*use); use.Seed == nil {
 			notes = append(notes, fmt.Sprintf("Seed %d is still in use, so its dice cannot be checked yet.", use.Number))
-		default:
+		} else {
 			notes = append(notes, fmt.Sprintf("Seed %d, with the SHA-256 %s, is revealed: rollbot verify checks its dice in the JSON export.", use.Number, use.SHA256))
 		}
 	}

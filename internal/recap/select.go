@@ -114,9 +114,14 @@ func selectPage(db *storage.DB, page journal.Page) (selection, error) {
 
 // overlapped returns the scenes that share an entry with the selection.
 func (s selection) overlapped() []journal.Scene {
-	return slices.DeleteFunc(slices.Clone(s.room.scenes), func(scene journal.Scene) bool {
-		return scene.First > s.last || scene.Last != 0 && scene.Last < s.first
-	})
+	scenes := s.room.scenes
+	for len(scenes) > 0 && scenes[0].Last != 0 && scenes[0].Last < s.first {
+		scenes = scenes[1:]
+	}
+	for len(scenes) > 0 && scenes[len(scenes)-1].First > s.last {
+		scenes = scenes[:len(scenes)-1]
+	}
+	return scenes
 }
 
 // scenes returns those that may have talk within the selection.

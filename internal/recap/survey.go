@@ -28,7 +28,8 @@ type survey struct {
 	// latest is the last view of a fight that is still open.
 	latest *rounds.View
 	rolls  int
-	dice   diceSurvey
+	// diceNotes are the small print on the dice.
+	diceNotes []string
 }
 
 // fightKey has no number in a game that has one fight at a time.
@@ -52,13 +53,14 @@ func takeSurvey(r *reader) *survey {
 	for _, scene := range r.overlapped() {
 		s.cms = addFew(s.cms, scene.CMs...)
 	}
+	var dice diceSurvey
 	for entry := range r.entries("reading") {
-		s.dice.add(entry)
+		dice.add(entry)
 		if r.concerns(entry) {
 			s.add(entry, r.undone.has(entry.Number))
 		}
 	}
-	s.dice.reveal(r)
+	s.diceNotes = dice.notes(r)
 	for talk := range r.talk() {
 		s.see(talk.Time)
 		s.speakers = addFew(s.speakers, talk.Nick)

@@ -15,7 +15,7 @@ import (
 // Verify recomputes the dice of a JSON export, and returns a report. The error
 // names the first die that is changed, missing or out of order.
 func Verify(export io.ReadSeeker) (string, error) {
-	// The seeds come first as we write them, but not once a tool has sorted the keys.
+	// The seeds are needed first, and may stand anywhere.
 	head, err := scanExport(export, nil)
 	switch {
 	case err != nil:
@@ -38,10 +38,17 @@ func Verify(export io.ReadSeeker) (string, error) {
 	return a.report(), nil
 }
 
+// claims are what an export says of its entries.
+type claims struct {
+	jsonHead
+	Seeds    []*seedUse `json:"seeds"`
+	Checksum string     `json:"dice_checksum"`
+}
+
 var errNoExport = errors.New("it is no JSON export; rollbot export --format json makes one")
 
 // scanExport holds one entry at a time, and passes over them if each is nil.
-func scanExport(export io.ReadSeeker, each func(*journal.Entry) error) (head jsonHead, err error) {
+func scanExport(export io.ReadSeeker, each func(*journal.Entry) error) (head claims, err error) {
 	if _, err := export.Seek(0, io.SeekStart); err != nil {
 		return head, err
 	}
@@ -59,7 +66,7 @@ func scanExport(export io.ReadSeeker, each func(*journal.Entry) error) (head jso
 			err = malformed(err)
 		case key == "entries" && each != nil:
 			err = scanList(decoder, each)
-		case key == "entries" || key == "talk":
+		case key == "entries" || key == "talk" || key == "scenes":
 			err = scanList(decoder, func(*struct{}) error { return nil })
 		default:
 			err = malformed(decoder.Decode(&value))
