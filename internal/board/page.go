@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	mostMoments = 10
-	mostPast    = 6
+	mostLines = 12
+	mostPast  = 6
 )
 
 var (
@@ -74,7 +74,7 @@ type due struct {
 }
 
 type moment struct {
-	recap.Line
+	Lines []recap.Line
 	Clock string
 }
 
@@ -115,13 +115,13 @@ func (s *Server) draw(table storage.TableID, key journal.LinkKey) (snapshot, err
 		p.Panels = append(p.Panels, newPanel(game, palette, now))
 	}
 
-	moments, err := s.Library.Latest(table, live, palette, mostMoments)
+	moments, err := s.Library.Latest(table, live, palette, mostLines)
 	if err != nil {
 		return snapshot{}, err
 	}
 	var before string
 	for _, m := range moments {
-		shown := moment{Line: m.Line}
+		shown := moment{Lines: m.Lines}
 		if at := clock(m.Time, now); at != before {
 			shown.Clock, before = at, at
 		}
@@ -146,7 +146,7 @@ func (s *Server) draw(table storage.TableID, key journal.LinkKey) (snapshot, err
 
 func newPanel(game recap.LiveGame, palette recap.Palette, now time.Time) panel {
 	p := panel{LiveGame: game, Places: palette.Places(game.Order)}
-	if game.Round > 0 && !game.Slow {
+	if game.Round > 0 {
 		p.Title = fmt.Sprint("Round ", game.Round)
 		p.Summary = strings.TrimSpace(strings.TrimPrefix(p.Summary, p.Title+"."))
 	}

@@ -63,6 +63,9 @@ func (c Card) state() string {
 			parts = append(parts, bar.Text+" "+bar.Name)
 		}
 	}
+	if c.Bars == nil {
+		parts = slices.Clone(c.Notes)
+	}
 	if c.Out != "" && !slices.Contains(parts, c.Out) {
 		parts = append(parts, c.Out)
 	}

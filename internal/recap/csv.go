@@ -25,10 +25,9 @@ func writeCSV(w *bufio.Writer, r *reader) {
 		if !r.concerns(entry) {
 			continue
 		}
+		entry.Events = slices.DeleteFunc(entry.Events, r.foreign)
 		for _, e := range rollsOf(entry) {
-			if !r.foreign(e) {
-				r.fail(out.Write(csvRow(entry, e, r.undone.has(entry.Number))))
-			}
+			r.fail(out.Write(csvRow(entry, e, r.undone.has(entry.Number))))
 		}
 	}
 	out.Flush()
@@ -44,11 +43,14 @@ func rollsOf(entry *journal.Entry) []rounds.Event {
 	for rest := entry.Draws; len(rest) > 0; {
 		first, roll := rest[0], &rounds.Roll{}
 		var faces []string
-		for ; len(rest) > 0 && rest[0].Purpose == first.Purpose && rest[0].Sides == first.Sides; rest = rest[1:] {
+		for ; len(rest) > 0 && rest[0].Purpose == first.Purpose && rest[0].Sides == first.Sides && rest[0].Person == first.Person; rest = rest[1:] {
 			faces, roll.Total = append(faces, strconv.Itoa(rest[0].Face)), roll.Total+int64(rest[0].Face)
 		}
 		roll.Dice, roll.Working = rounds.Pool(len(faces), first.Sides).String(), strings.Join(faces, ", ")
 		e := rounds.Event{Kind: "drawn", Audience: rounds.ToRoom, Actor: entry.Character, What: first.Purpose, Roll: roll}
+		if first.Person != entry.Person {
+			e.Actor = rounds.Ref{}
+		}
 		if first.Private {
 			e.Audience = rounds.ToCMs
 		}

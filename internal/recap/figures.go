@@ -17,16 +17,16 @@ const mostFighters = 2000
 // fighter is one of the cast, with their figures.
 type fighter struct {
 	rounds.Member
-	fights, wins        int
-	attacks, hits       int
-	dealt, taken        int
-	dodgesTried, dodges int
-	rolls               int
-	best, worst         int64
+	fights, wins, losses int
+	attacks, hits        int
+	dealt, taken         int
+	dodgesTried, dodges  int
+	rolls                int
+	best, worst          int64
 }
 
 func (f *fighter) fought() bool {
-	return f.fights > 0 || f.wins > 0 || f.rolls > 0 || f.taken > 0
+	return f.fights > 0 || f.rolls > 0 || f.taken > 0
 }
 
 // sheetKey is needed because each game numbers its own sheets.
@@ -69,16 +69,12 @@ func (c *cast) add(entry *journal.Entry, e rounds.Event) {
 	if e.View != nil {
 		for _, m := range e.View.Members {
 			f := c.of(game, m.Ref)
-			if f.Player, f.NPC = m.Player, m.NPC; e.Kind == rounds.FightEnded {
-				f.fights++
-			}
+			f.Player, f.NPC = m.Player, m.NPC
 		}
 	}
 	switch e.Kind {
 	case rounds.FightEnded:
-		for _, winner := range winners(e) {
-			c.of(game, winner).wins++
-		}
+		c.end(game, e)
 	case rounds.Damaged:
 		for _, target := range e.Targets {
 			c.of(game, e.Actor).dealt += e.Amount
@@ -86,28 +82,29 @@ func (c *cast) add(entry *journal.Entry, e rounds.Event) {
 		}
 	case rounds.FightJoined:
 		c.of(game, e.Actor)
-	case rounds.Healed, rounds.Initiative, rounds.Rolled, rolledOff:
-		// These dice are no test of skill, and in some a low roll is the good one.
-	default:
-		if e.Roll != nil || e.Kind == rounds.Attacked {
-			c.of(game, e.Actor).attempt(e)
-		}
+	case rounds.Attacked, rounds.Reacted, used:
+		// Other dice are no test of skill, and in some a low roll is the good one.
+		c.of(game, e.Actor).attempt(e)
 	}
 }
 
-// winners returns those to whose figures a win counts. Where a character fights
-// through others, such as its avatars, they are those of them still standing.
-func winners(ended rounds.Event) []rounds.Ref {
-	if ended.View == nil || ended.View.Round == 0 || len(ended.Targets) == 0 {
-		return ended.Targets
+// end counts a fight for each of its members. The one named as the winner may
+// have fought through others: its supporters, or its avatars that still stand.
+func (c *cast) end(game string, e rounds.Event) {
+	if e.View == nil {
+		return
 	}
-	var standing []rounds.Ref
-	for _, m := range ended.View.Members {
-		if m.Out == "" || slices.Contains(ended.Targets, m.Ref) {
-			standing = append(standing, m.Ref)
+	for _, m := range e.View.Members {
+		won := slices.ContainsFunc(e.Targets, func(winner rounds.Ref) bool {
+			return winner.ID == m.ID || e.View.Round == 0 && winner.Name == m.Team || e.View.Round > 0 && m.Out == ""
+		})
+		f := c.of(game, m.Ref)
+		if f.fights++; won {
+			f.wins++
+		} else if e.Targets != nil {
+			f.losses++
 		}
 	}
-	return standing
 }
 
 func (f *fighter) attempt(e rounds.Event) {
@@ -152,14 +149,17 @@ type column struct {
 }
 
 var (
-	fightColumns = []column{{"Fights won", func(f *fighter) string { return outOf(f.wins, max(f.wins, f.fights)) }}}
-	blowColumns  = []column{
+	winColumn     = column{"Fights won", func(f *fighter) string { return outOf(f.wins, f.fights) }}
+	recordColumns = []column{
+		{"Fights", func(f *fighter) string { return strconv.Itoa(f.fights) }},
+		{"Won", func(f *fighter) string { return strconv.Itoa(f.wins) }},
+		{"Lost", func(f *fighter) string { return strconv.Itoa(f.losses) }},
+	}
+	blowColumns = []column{
 		{"Hit rate", func(f *fighter) string { return f.hitRate() }},
 		{"Damage dealt", func(f *fighter) string { return strconv.Itoa(f.dealt) }},
 		{"Damage taken", func(f *fighter) string { return strconv.Itoa(f.taken) }},
 		{"Dodges", func(f *fighter) string { return outOf(f.dodges, f.dodgesTried) }},
-	}
-	rollColumns = []column{
 		{"Best roll", func(f *fighter) string { return f.roll(f.best) }},
 		{"Worst roll", func(f *fighter) string { return f.roll(f.worst) }},
 	}
@@ -187,16 +187,11 @@ func (f *fighter) roll(total int64) string {
 }
 
 func (s *survey) closing() closing {
-	var columns []column
-	blows := slices.ContainsFunc(s.cast.fighters, func(f *fighter) bool { return f.attacks > 0 || f.taken > 0 })
-	if s.ended > 1 || !blows {
-		columns = append(columns, fightColumns...)
-	}
-	if blows {
-		columns = append(columns, blowColumns...)
-	}
-	if slices.ContainsFunc(s.cast.fighters, func(f *fighter) bool { return f.rolls > 0 }) {
-		columns = append(columns, rollColumns...)
+	columns := recordColumns
+	if s.rounds > 0 || slices.ContainsFunc(s.cast.fighters, func(f *fighter) bool { return f.rolls > 0 || f.taken > 0 }) {
+		if columns = blowColumns; s.ended > 1 {
+			columns = append([]column{winColumn}, blowColumns...)
+		}
 	}
 
 	c := closing{Notes: s.diceNotes}

@@ -35,6 +35,8 @@ func lineHTML(line Line) template.HTML {
 		switch text := template.HTMLEscapeString(printable(span.Text)); {
 		case span.Name:
 			fmt.Fprintf(&html, `<bdi class="name" style="--hue:%d">%s</bdi>`, span.Hue, text)
+		case span.Dice && len(span.Text) <= 24:
+			html.WriteString(`<span class="dice short">` + text + `</span>`)
 		case span.Dice:
 			html.WriteString(`<span class="dice">` + text + `</span>`)
 		case span.Outcome:

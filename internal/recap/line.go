@@ -1,7 +1,8 @@
 package recap
 
 import (
-	"hash/fnv"
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -52,7 +53,7 @@ func lines(events []rounds.Event, palette Palette) []Line {
 		if text == "" || isIncidental(e, events) {
 			continue
 		}
-		line := Line{Minor: slices.Contains(minorKinds, e.Kind), Major: slices.Contains(majorKinds, e.Kind), Secret: isSecret(e)}
+		line := Line{Minor: slices.Contains(minorKinds, e.Kind) && e.Text == "", Major: slices.Contains(majorKinds, e.Kind) && e.Text == "", Secret: isSecret(e)}
 		// Everyone's initiative goes on one line.
 		if listed := e.Kind == rounds.Initiative || e.Kind == rolledOff; listed && e.Text == "" && i > 0 && events[i-1].Kind == e.Kind {
 			last := &told[len(told)-1]
@@ -84,16 +85,14 @@ func isIncidental(e rounds.Event, all []rounds.Event) bool {
 
 // highlight marks an event's names, dice and outcome wherever its sentence has them.
 func highlight(text string, e rounds.Event, palette Palette) []Span {
-	var marks []Span
-	for _, ref := range append([]rounds.Ref{e.Actor}, e.Targets...) {
-		if ref.Name != "" && (ref == e.Actor || !strings.HasPrefix(string(e.Kind), "sheet.")) {
-			marks = append(marks, Span{Text: ref.Name, Name: true, Hue: palette.Hue(ref.Name)})
-		}
-	}
-	slices.SortStableFunc(marks, func(a, b Span) int { return len(b.Text) - len(a.Text) })
 	spans := []Span{{Text: text}}
-	for _, mark := range marks {
-		spans = markFirst(spans, mark)
+	for _, name := range namesIn(e, palette) {
+		mark := Span{Text: name, Name: true, Hue: palette.Hue(name)}
+		for i := 0; i < len(spans); i++ {
+			if at := indexWord(spans[i].Text, name); at >= 0 && !spans[i].Name {
+				spans = split(spans, i, at, mark)
+			}
+		}
 	}
 	if hasDice(e) {
 		spans = markDice(spans, e)
@@ -102,6 +101,24 @@ func highlight(text string, e rounds.Event, palette Palette) []Span {
 		spans = markFirst(spans, Span{Text: e.Outcome, Outcome: true})
 	}
 	return spans
+}
+
+// namesIn returns the names to look for in an event's sentence, longest first.
+// One that a game wrote itself may speak of anyone in a small cast.
+func namesIn(e rounds.Event, palette Palette) []string {
+	const smallCast = 100
+	names := []string{e.Actor.Name}
+	if !strings.HasPrefix(string(e.Kind), "sheet.") {
+		for _, target := range e.Targets {
+			names = append(names, target.Name)
+		}
+	}
+	if e.Text != "" && len(palette) <= smallCast {
+		names = slices.AppendSeq(names, maps.Keys(palette))
+	}
+	names = slices.DeleteFunc(names, func(name string) bool { return name == "" })
+	slices.SortFunc(names, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	return slices.Compact(names)
 }
 
 // markDice prefers the number after a colon, since a lone face may also be the damage.
@@ -147,41 +164,4 @@ func indexWord(text, word string) int {
 		}
 	}
 	return -1
-}
-
-// Palette gives each name a hue, as far from those before it as it can.
-type Palette map[string]int
-
-// mostNames bounds a palette. Later names get a hue by chance.
-const mostNames = 1000
-
-// firstHues are told apart most easily.
-var firstHues = []int{255, 35, 150, 320, 85, 200, 0, 290, 120, 60, 175, 230}
-
-// Hue returns a name's hue, in degrees.
-func (p Palette) Hue(name string) int {
-	if hue, ok := p[name]; ok {
-		return hue
-	}
-	if len(p) >= mostNames {
-		hash := fnv.New32a()
-		hash.Write([]byte(name))
-		return int(hash.Sum32() % 360)
-	}
-	taken := map[int]bool{}
-	for _, hue := range p {
-		taken[hue] = true
-	}
-	p[name] = (firstHues[len(taken)%len(firstHues)] + len(taken)/len(firstHues)*11) % 360
-	return p[name]
-}
-
-// Seat gives members their hues, and each player that of their first character.
-func (p Palette) Seat(members ...rounds.Member) {
-	for _, m := range members {
-		hue := p.Hue(m.Name)
-		if _, ok := p[m.Player]; !ok && m.Player != "" && len(p) < mostNames {
-			p[m.Player] = hue
-		}
-	}
 }

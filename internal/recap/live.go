@@ -26,31 +26,30 @@ type Live struct {
 // LiveGame is one game's public view.
 type LiveGame struct {
 	Name string
-	// Slow is set for a game that has no rounds.
-	Slow bool
 	rounds.View
 }
 
-// Moment is something that happened lately.
+// Moment is what came of one command or deadline.
 type Moment struct {
-	Time time.Time
-	Line
+	Time  time.Time
+	Lines []Line
 }
 
-// Latest returns the last few rolls and turns of fortune, latest first.
+// Latest returns the last few rolls and turns of fortune in so many lines, latest first.
 func (l Library) Latest(table storage.TableID, live Live, palette Palette, most int) ([]Moment, error) {
 	var moments []Moment
 	for entry, err := range lately(l.DB, table, live.Entries) {
 		if err != nil {
 			return nil, err
 		}
-		for _, line := range slices.Backward(lines(entry.Events, palette)) {
-			if !line.Minor || slices.ContainsFunc(line.Spans, func(s Span) bool { return s.Dice }) {
-				moments = append(moments, Moment{entry.Time.In(live.Zone), line})
-			}
+		told := slices.DeleteFunc(lines(entry.Events, palette), func(line Line) bool {
+			return line.Minor && !slices.ContainsFunc(line.Spans, func(s Span) bool { return s.Dice })
+		})
+		if len(told) > 0 {
+			moments = append(moments, Moment{entry.Time.In(live.Zone), told[max(0, len(told)-most):]})
 		}
-		if len(moments) >= most {
-			return moments[:most], nil
+		if most -= len(told); most <= 0 {
+			break
 		}
 	}
 	return moments, nil

@@ -2,7 +2,6 @@ package recap
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -54,6 +53,8 @@ func (s *survey) title() string {
 		return cmp.Or(s.scene.Title, s.name())
 	case s.fight.Number == 0:
 		return "The chronicle of " + s.room.name
+	case s.between != "":
+		return s.between
 	case len(fighters) == 2:
 		return fighters[0] + " against " + fighters[1]
 	case len(fighters) > 2 && len(fighters) <= 4:
@@ -111,8 +112,6 @@ func (s *survey) outcome() string {
 		results = append(results, "A fight is not yet decided.")
 	}
 	switch {
-	case s.ended > 1:
-		return fmt.Sprintf("%d fights. %s", s.ended, strings.Join(results, " "))
 	case results != nil:
 		return strings.Join(results, " ")
 	case s.fight.Number != 0:

@@ -31,6 +31,8 @@ type selection struct {
 	scene journal.Scene
 	fight journal.Fight
 	span  timeSpan
+	// tagged is set if the fight's events carry its number, as where several go on at once.
+	tagged bool
 }
 
 func (r room) all() selection {
@@ -57,8 +59,15 @@ func (r room) selectFight(db *storage.DB, number int) (selection, error) {
 		fight, err = index.Fight(number)
 		return err
 	})
-	if err != nil || fight.Number != 0 {
-		return selection{room: r, first: fight.First, last: min(cmp.Or(fight.Last, r.entries), r.entries), fight: fight}, err
+	if err != nil {
+		return selection{}, err
+	}
+	if fight.Number != 0 && fight.First <= r.entries {
+		s := selection{room: r, first: fight.First, last: min(cmp.Or(fight.Last, r.entries), r.entries), fight: fight}
+		for entry, err := range journal.Entries(db, r.ID, fight.First) {
+			s.tagged = err == nil && slices.ContainsFunc(entry.Events, func(e rounds.Event) bool { return e.Fight == number })
+			return s, err
+		}
 	}
 	switch fights, err := r.fights(db); {
 	case err != nil:
@@ -146,12 +155,12 @@ func (s selection) concerns(entry *journal.Entry) bool {
 	if s.fight.Number == 0 {
 		return true
 	}
-	ours := func(e rounds.Event) bool { return e.Fight == s.fight.Number }
-	return entry.Game == s.fight.Game && (slices.ContainsFunc(entry.Events, ours) || !slices.ContainsFunc(entry.Events, s.foreign))
+	ours := func(e rounds.Event) bool { return !s.foreign(e) }
+	return entry.Game == s.fight.Game && (!s.tagged || entry.Struck != nil || entry.Restored != nil || slices.ContainsFunc(entry.Events, ours))
 }
 
 func (s selection) foreign(e rounds.Event) bool {
-	return s.fight.Number != 0 && e.Fight != 0 && e.Fight != s.fight.Number
+	return s.tagged && e.Fight != s.fight.Number && e.Kind != diceForced
 }
 
 // name says what is selected, as in "Scene 3".

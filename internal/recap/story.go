@@ -60,8 +60,9 @@ type narrator struct {
 	out    layout
 	undone entrySet
 
-	clock, day, week string
-	opened           int
+	// These are as of the last thing told.
+	game, clock, day, week string
+	opened                 int
 	// weeks holds the current week of each game that counts them.
 	weeks          map[string]int
 	health, weekly *plot
@@ -77,6 +78,9 @@ func narrate(r *reader, out layout) {
 	n := &narrator{survey: takeSurvey(r), out: out, undone: r.undone, weeks: map[string]int{}, health: &plot{}, weekly: &plot{}}
 	if r.ctx.Err() != nil {
 		return
+	}
+	if len(n.games) > 0 {
+		n.game = n.games[0].name
 	}
 	out.opening(n.survey.opening())
 	r.replay(n.entry, n.talk)
@@ -110,6 +114,7 @@ func (n *narrator) head(text string, chapter bool) {
 
 // date heads a new week or day if there is one, and returns the time if it has changed.
 func (n *narrator) date(game string, at time.Time) string {
+	n.game = game
 	if week := n.weekName(game, at); week != "" && week != n.week {
 		n.week, n.day = week, ""
 		n.head(week, true)
@@ -140,7 +145,7 @@ func (n *narrator) weekName(name string, at time.Time) string {
 }
 
 func (n *narrator) talk(talk journal.Talk) {
-	said := speech{talk, n.date("", talk.Time), n.palette.Hue(talk.Nick)}
+	said := speech{talk, n.date(n.game, talk.Time), n.palette.Hue(talk.Nick)}
 	n.put(func() { n.out.speech(said) })
 }
 
@@ -224,6 +229,8 @@ func (n *narrator) divide(entry *journal.Entry, e rounds.Event) {
 			n.stand("At the end", e.View)
 			n.health.add(e.View.Round, e.View)
 			n.draw(n.health, "round")
+		} else if game := n.chronicled(entry.Game); game != nil && game.firstWeek == 0 && e.Targets != nil {
+			n.stand("Afterwards", e.View)
 		}
 	case rounds.WeekEnded:
 		n.date(entry.Game, entry.Time)

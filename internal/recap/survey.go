@@ -24,7 +24,10 @@ type survey struct {
 	// results are of the first few fights that ended, and ended counts them all.
 	results                 []string
 	openings, ended, rounds int
-	open                    map[fightKey]bool
+	// open holds the fights not yet ended, with who they are between if the game says so.
+	open map[fightKey]string
+	// between is that of the last fight opened.
+	between string
 	// latest is the last view of a fight that is still open.
 	latest *rounds.View
 	rolls  int
@@ -49,7 +52,7 @@ type gameSurvey struct {
 }
 
 func takeSurvey(r *reader) *survey {
-	s := &survey{selection: r.selection, palette: Palette{}, open: map[fightKey]bool{}}
+	s := &survey{selection: r.selection, palette: Palette{}, open: map[fightKey]string{}}
 	for _, scene := range r.overlapped() {
 		s.cms = addFew(s.cms, scene.CMs...)
 	}
@@ -126,15 +129,33 @@ func (s *survey) add(entry *journal.Entry, undone bool) {
 		case rounds.FightOpened:
 			game.narrates = game.narrates || e.Text != ""
 			s.openings++
-			s.open[fightKey{entry.Game, e.Fight}] = true
+			s.between = foes(e)
+			s.open[fightKey{entry.Game, e.Fight}] = s.between
 		case rounds.FightEnded:
 			game.narrates = game.narrates || e.Text != "" && (e.View == nil || e.View.Round == 0)
-			delete(s.open, fightKey{entry.Game, e.Fight})
-			if s.ended, s.latest = s.ended+1, nil; len(s.results) < mostListed/2 {
-				s.results = append(s.results, result(e))
-			}
+			s.end(fightKey{entry.Game, e.Fight}, e)
 		}
 	}
+}
+
+func (s *survey) end(fight fightKey, e rounds.Event) {
+	told := result(e)
+	if between := s.open[fight]; between != "" && s.fight.Number == 0 {
+		told = between + ": " + told
+	}
+	delete(s.open, fight)
+	if s.ended, s.latest = s.ended+1, nil; len(s.results) < mostListed/2 {
+		s.results = append(s.results, told)
+	}
+}
+
+// foes is empty unless a fight's opening names two.
+func foes(opened rounds.Event) string {
+	refs := slices.DeleteFunc(append([]rounds.Ref{opened.Actor}, opened.Targets...), func(ref rounds.Ref) bool { return ref.Name == "" })
+	if len(refs) != 2 {
+		return ""
+	}
+	return refs[0].Name + " against " + refs[1].Name
 }
 
 // chronicled returns a game if its story is told by the week.

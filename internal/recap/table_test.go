@@ -8,6 +8,9 @@ import (
 	"rollbot/internal/recap"
 	"rollbot/internal/transcript"
 	"rollbot/rounds/classic"
+	"rollbot/rounds/divine"
+	"rollbot/rounds/godwar"
+	"rollbot/rounds/tiered"
 )
 
 // table is a local table with the means to export it.
@@ -18,7 +21,7 @@ type table struct {
 
 func played(t *testing.T, script string) table {
 	t.Helper()
-	opened := table{transcript.Open(t, classic.Game()), t}
+	opened := table{transcript.Open(t, classic.Game(), tiered.Game(), divine.Game(), godwar.Game()), t}
 	opened.play(script)
 	return opened
 }

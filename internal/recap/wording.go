@@ -176,7 +176,7 @@ func result(e rounds.Event) string {
 	case e.Outcome == "ended":
 		return "Ended" + when + " with no result."
 	default:
-		return "No winner" + bracketed(e.Outcome) + "."
+		return "It ends in " + cmp.Or(e.Outcome, "no result") + "."
 	}
 }
 

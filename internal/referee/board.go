@@ -141,6 +141,5 @@ func (a *action) liveGame() recap.LiveGame {
 			view.Awaited[i].Options = append(view.Awaited[i].Options, rounds.Option{Command: spell(prefix + option.Command), Hint: option.Hint})
 		}
 	}
-	hasRounds := slices.ContainsFunc(a.game.Facts, func(fact *rounds.Field) bool { return fact.Name == "round" })
-	return recap.LiveGame{Name: a.game.Name, Slow: !hasRounds, View: view}
+	return recap.LiveGame{Name: a.game.Name, View: view}
 }

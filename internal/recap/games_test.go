@@ -1,0 +1,89 @@
+package recap_test
+
+import (
+	"strings"
+	"testing"
+
+	"rollbot/internal/recap"
+)
+
+var markdown = recap.Request{Format: "markdown", Filters: recap.Filters{NoCommands: true}}
+
+func inOrder(t *testing.T, text string, wanted ...string) {
+	t.Helper()
+	rest := text
+	for _, want := range wanted {
+		var found bool
+		if _, rest, found = strings.Cut(rest, want); !found {
+			t.Fatalf("%q is missing or too early in:\n%s", want, text)
+		}
+	}
+}
+
+func TestAvatarsHaveTheFiguresAndTheFallenKeepTheirPlace(t *testing.T) {
+	tb := played(t, `<@Cam> !game tiered
+		<Ann> !new char Kai
+		<Ann> !new avatar Wolf
+		<@Cam> !new creature Rat hp=3
+		<Ann> !fight
+		<Ann> !join
+		<@Cam> !add Rat
+		:dice 4 9
+		<@Cam> !begin
+		<Ann> !done
+		<@Cam> !as Rat done
+		:dice 15 4
+		<Ann> !attack Rat
+		<Ann> !fight
+		<Ann> !join
+		<@Cam> !end`)
+	inOrder(t, tb.export(markdown), "Kai wins in round 2.", "## The 1st fight", "**Rat** is done. *(override by Cam)*", "- **Rat**: 3/3 hp",
+		"### Round 2\n\nOrder: Kai (4) → Rat (9)", "**Wolf** attacks **Rat**", "## The 2nd fight", "| Wolf | 1 of 2 | 100% (1 of 1) | 4 | 0 |")
+}
+
+func TestAChronicleGoesByTheGamesWeeks(t *testing.T) {
+	tb := played(t, `<@Cam> !game divine
+		<Ann> !new god Zeus
+		<Bob> !new god Thor
+		<Cy> !new god Gaia
+		<Dee> !new god Ra
+		<Ann> !attack Thor
+		<Cy> !attack Ra
+		:dice 6 4
+		<Bob> !roll combat
+		:dice 2 2
+		<Dee> !roll combat
+		:wait 12d
+		<Cy> !spend 2 rain`)
+	inOrder(t, tb.export(markdown), "Zeus against Thor: Zeus wins. Gaia against Ra: A draw.",
+		"## Week 1", "**Zeus** attacks **Thor**", "After week 1:", "**Gaia**: 19 ap", "## Week 2", "After week 2:", "## Week 3", "rain",
+		"| Zeus | 1 | 1 | 0 |", "| Thor | 1 | 0 | 1 |", "| Gaia | 1 | 0 | 0 |")
+	need(t, tb.export(recap.Request{Format: "html"}), "AP by week", "Gaia, week 2: 23 ap")
+
+	for _, format := range []string{"markdown", "text", "csv"} {
+		second := tb.export(recap.Request{Format: format, Fight: new(2)})
+		need(t, second, "Ra")
+		forbid(t, second, "Thor")
+	}
+	if _, err := recap.Verify(strings.NewReader(tb.export(recap.Request{Format: "json", Fight: new(2)}))); err != nil {
+		t.Errorf("a fight that overlaps another does not verify: %v", err)
+	}
+}
+
+func TestAChronicleGoesByTheCalendarWhereTheGameHasNoWeeks(t *testing.T) {
+	tb := played(t, `<@Cam> !game godwar
+		<@Cam> !new god Thor combat=5
+		<@Cam> !new god Loki
+		<Ann> !new valkyrie Brynja
+		<Ann> !support Thor
+		<@Cam> !new einherjar Bjorn combat=3 for=Brynja
+		:wait 6d
+		:dice 1 2
+		<@Cam> !war declare
+		:wait 40h
+		:dice 1
+		<@Cam> !war check`)
+	inOrder(t, tb.export(markdown), "Thor against Loki: Thor wins.", "## The week of 4 January 2027", "Declaration of War",
+		"## The week of 11 January 2027", "God War check", "**Brynja**: 5 xp, 25 acorns", "| Brynja | 1 | 1 | 0 |")
+	need(t, tb.play("<Ann> !recap"), "Fight 1, Thor against Loki")
+}
