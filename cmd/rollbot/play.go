@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -46,7 +45,9 @@ func (p *playCommand) Run(ctx context.Context) (err error) {
 
 	var web site
 	if p.Web {
-		c.Web.Listen = cmp.Or(c.Web.Listen, "127.0.0.1:0")
+		if c.Web.Listen == "" {
+			c.Web.Listen, c.Web.URL = "127.0.0.1:0", ""
+		}
 		if web, err = openSite(ctx, c.Web); err != nil {
 			return err
 		}

@@ -51,6 +51,8 @@ func (s *serveCommand) Run(ctx context.Context) (err error) {
 			return err
 		}
 		options.WebURL = web.url
+	} else if c.Web.URL != "" {
+		options.Log.Warn("the web server is off, as [web] has a url but no listen")
 	}
 	ref := referee.New(db, options)
 	networks, err := transports(c, ref, options.Throttle, options.Log)

@@ -51,5 +51,8 @@ func parseBaseURL(text string) (string, error) {
 	if u, err := url.Parse(text); err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" {
 		return "", fmt.Errorf("%q is no web address: start it with https:// or http://", text)
 	}
+	if strings.ContainsAny(text, "?# ") {
+		return "", fmt.Errorf("%q cannot start a link: leave out any space, ? or #", text)
+	}
 	return strings.TrimRight(text, "/"), nil
 }

@@ -87,6 +87,7 @@ func TestSecretsAreWithheldUnlessAskedFor(t *testing.T) {
 		<@Cam> !scene end`)
 	tb.play("<@Cam> !fair")
 	eachFormat(t, func(t *testing.T, format string) {
+		t.Helper()
 		public := seedOrHash.ReplaceAllString(tb.export(recap.Request{Format: format}), "")
 		forbid(t, public, "987651", "876541", "765431", "654321")
 		full := tb.export(recap.Request{Format: format, Filters: recap.Filters{Secrets: true}})
@@ -135,6 +136,7 @@ func TestAsides(t *testing.T) {
 func TestNoCommandsKeepsWhatCameOfThem(t *testing.T) {
 	tb := duel(t)
 	eachFormat(t, func(t *testing.T, format string) {
+		t.Helper()
 		export := tb.export(recap.Request{Format: format, Filters: recap.Filters{NoCommands: true}})
 		forbid(t, export, "!attack with Blast", "!as Bob")
 		need(t, strings.ReplaceAll(export, "&#43;", "+"), "6+5+4 = 15")
@@ -230,6 +232,7 @@ func (f writerFunc) Write(data []byte) (int, error) { return f(data) }
 func TestALongExport(t *testing.T) {
 	tb := played(t, strings.Repeat("<Ann> !roll\n", 2100))
 	eachFormat(t, func(t *testing.T, format string) {
+		t.Helper()
 		request := recap.Request{Format: format}
 		full, writes := errors.New("the disk is full"), 0
 		_, err := tb.library().Export(t.Context(), writerFunc(func([]byte) (int, error) { writes++; return 0, full }), request, nil)

@@ -1,7 +1,6 @@
 package recap
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -216,11 +215,11 @@ func (s *survey) closing() closing {
 
 // summary gives a row in words, for formats that have no tables.
 func (c closing) summary(row figures) string {
-	var text string
+	var parts []string
 	for i, cell := range row.Cells {
 		if cell != noFigure {
-			text += "; " + c.Columns[i] + " " + cell
+			parts = append(parts, strings.ToLower(c.Columns[i])+" "+cell)
 		}
 	}
-	return cmp.Or(strings.ToLower(strings.TrimPrefix(text, "; ")), "no rolls")
+	return strings.Join(parts, "; ")
 }

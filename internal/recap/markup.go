@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// markup is a language for posting: each mark is a format with one %s.
+// markup is a language for posting. Each mark but listStart and listEnd is a format with one %s.
 type markup struct {
 	escape                          func(string) string
 	title, chapter, part            string
@@ -45,11 +45,11 @@ func (m markupLayout) paragraph(text string) {
 }
 
 func (m markupLayout) list(items []string) {
-	list := m.listStart
+	fmt.Fprintf(m.w, "%s", m.listStart)
 	for _, item := range items {
-		list += fmt.Sprintf(m.item, item)
+		fmt.Fprintf(m.w, m.item, item)
 	}
-	fmt.Fprintf(m.w, "%s%s\n", list, m.listEnd)
+	fmt.Fprintf(m.w, "%s\n", m.listEnd)
 }
 
 func (m markupLayout) line(line Line) string {
@@ -155,9 +155,9 @@ func (m markupLayout) figures(c closing) {
 		m.list(items)
 		return
 	}
-	table := fmt.Sprintf("| Name | %s |\n|---|%s", strings.Join(c.Columns, " | "), strings.Repeat("--:|", len(c.Columns)))
+	fmt.Fprintf(m.w, "| Name | %s |\n|---|%s", strings.Join(c.Columns, " | "), strings.Repeat("--:|", len(c.Columns)))
 	for _, row := range c.Rows {
-		table += fmt.Sprintf("\n| %s | %s |", m.escape(row.Name), strings.Join(row.Cells, " | "))
+		fmt.Fprintf(m.w, "\n| %s | %s |", m.escape(row.Name), strings.Join(row.Cells, " | "))
 	}
-	m.paragraph(table)
+	m.paragraph("")
 }

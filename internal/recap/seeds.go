@@ -52,9 +52,10 @@ func (d *diceSurvey) add(entry *journal.Entry) {
 		use.To = draw.Number + 1
 	}
 	for _, e := range entry.Events {
-		if e.Kind == rounds.SeedAnnounced {
+		switch e.Kind {
+		case rounds.SeedAnnounced:
 			d.seed(e.Amount).SHA256 = e.New
-		} else if e.Kind == rounds.SeedRevealed {
+		case rounds.SeedRevealed:
 			d.seed(e.Amount)
 		}
 	}

@@ -82,12 +82,12 @@ func narrate(r *reader, out layout) {
 	if len(n.games) > 0 {
 		n.game = n.games[0].name
 	}
-	out.opening(n.survey.opening())
+	out.opening(n.opening())
 	r.replay(n.entry, n.talk)
 	n.release()
 	n.draw(n.health, "round")
 	n.draw(n.weekly, "week")
-	out.closing(n.survey.closing())
+	out.closing(n.closing())
 }
 
 func (n *narrator) put(part func()) {
