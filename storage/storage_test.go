@@ -221,3 +221,25 @@ func TestAFlippedBitIsFound(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAPageOfLargeEntriesIsCutShort(t *testing.T) {
+	db := fresh(t)
+	must(t, db.Update(func(tx *Tx) error {
+		for i := range byte(5) {
+			must(t, tx.Append(1, bytes.Repeat([]byte{i}, maxPageBytes/2)))
+		}
+		page, err := tx.Page(1, 1)
+		if len(page) != 2 {
+			t.Errorf("the page has %d entries", len(page))
+		}
+		return err
+	}))
+	var read []byte
+	for entry, err := range db.Journal(1, 1) {
+		must(t, err)
+		read = append(read, entry[0])
+	}
+	if !bytes.Equal(read, []byte{0, 1, 2, 3, 4}) {
+		t.Errorf("the journal reads %v", read)
+	}
+}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"flag"
 	"fmt"
 	"image"
@@ -115,7 +116,7 @@ func (b browser) picture(name string, height int, scroll string) {
 
 func (b browser) save(path string, data []byte) {
 	b.t.Helper()
-	if err := os.WriteFile(path, data, 0o644); err != nil {
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, data, 0o644)); err != nil {
 		b.t.Fatal(err)
 	}
 }

@@ -13,7 +13,7 @@ import (
 
 func TestADaemonServesItsPagesAndExports(t *testing.T) {
 	t.Parallel()
-	address, db := irctest.NgIRCd(t), filepath.Join(t.TempDir(), "arena.db")
+	address, db := irctest.NgIRCd(t, ""), filepath.Join(t.TempDir(), "arena.db")
 	cam := irctest.Dial(t, address, "Cam", "#arena")
 	daemon(t, "--irc", "irc://"+address, "--join", "#arena", "--db", db, "--web", "0", "--no-throttle")
 	cam.Expect(`^:rollbot!\S+ JOIN`)

@@ -1,6 +1,10 @@
 package recap_test
 
 import (
+	"bytes"
+	"io"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -86,4 +90,37 @@ func TestAChronicleGoesByTheCalendarWhereTheGameHasNoWeeks(t *testing.T) {
 	inOrder(t, tb.export(markdown), "Thor against Loki: Thor wins.", "## The week of 4 January 2027", "Declaration of War",
 		"## The week of 11 January 2027", "God War check", "**Brynja**: 5 xp, 25 acorns", "| Brynja | 1 | 1 | 0 |")
 	need(t, tb.play("<Ann> !recap"), "Fight 1, Thor against Loki")
+}
+
+// The games' own transcripts reach every rule, and so every kind of event.
+func TestEveryTranscriptCanBeTold(t *testing.T) {
+	paths, err := filepath.Glob("../../rounds/*/testdata/*.play")
+	if err != nil || paths == nil {
+		t.Fatalf("there are no transcripts (%v)", err)
+	}
+	for _, path := range paths {
+		script, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		game := filepath.Base(filepath.Dir(filepath.Dir(path)))
+		t.Run(game+"/"+filepath.Base(path), func(t *testing.T) {
+			t.Parallel()
+			tb := played(t, "")
+			if game != "classic" {
+				tb.play("<@Cam> !game " + game)
+			}
+			if err := tb.Run(bytes.NewReader(script), io.Discard); err != nil {
+				t.Fatal(err)
+			}
+			request := recap.Request{Room: "#table", Format: "html"}
+			forbid(t, tb.export(request), "%!", "ZgotmplZ", "NaN", "Inf%", "<p></p>", "<p> ")
+			request.Format = "markdown"
+			forbid(t, tb.export(request), "****", " .", "'s  ", "()")
+			request.Format = "json"
+			if _, err := recap.Verify(strings.NewReader(tb.export(request))); err != nil {
+				t.Error(err)
+			}
+		})
+	}
 }
