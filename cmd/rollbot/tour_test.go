@@ -16,6 +16,9 @@ import (
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
+
+	"rollbot/internal/play"
+	"rollbot/internal/transcript"
 )
 
 var (
@@ -37,6 +40,7 @@ func TestTour(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
+		rehearse(t, string(script))
 		before, after, _ := strings.Cut(string(script), boardMark)
 		table := startLocalGame(t, "--at", "2027-01-08T20:00:00Z")
 		table.link("board")
@@ -55,6 +59,18 @@ func TestTour(t *testing.T) {
 		b.inspect(game.Name + "-recap")
 		if *pictures && game.Name == "classic" {
 			b.picture("recap.png", 900, `document.querySelector(".chart").offsetTop - 230`)
+		}
+	}
+}
+
+// rehearse checks that a tour still goes as it was written.
+func rehearse(t *testing.T, script string) {
+	t.Helper()
+	table := transcript.Open(t, games()...)
+	for line := range strings.Lines(script) {
+		result, err := table.Do(line)
+		if err != nil || result != nil && (result.Status == play.Refused || table.Queued() > 0) {
+			t.Fatalf("%s gave %v and %v, and left %d dice", line, result, err, table.Queued())
 		}
 	}
 }
