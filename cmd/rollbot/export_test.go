@@ -31,20 +31,20 @@ var benchEntries = flag.Uint64("entries", 1_000_000, "the length of the long jou
 //	long/short   the same, against that of a journal a tenth as long
 //	heap-MiB     the most that the heap held, garbage and the referee's share included
 //	p99/idle     the time to answer a roll, against that with no export
-//	file-B/roll  how much the file grew meanwhile; a roll's own entry is some 500 bytes
+//	growth/idle  how much the file grew for each roll, against that with no export
 func BenchmarkExport(b *testing.B) {
 	entries := *benchEntries
 	short, long := longTable(b, entries/10), longTable(b, entries)
+	idle := long.roll(b, func(rolls int) bool { return rolls == 2000 })
 	for _, format := range recap.Formats {
 		b.Run(format.Name, func(b *testing.B) {
 			for b.Loop() {
 				base, loaded := short.export(b, format.Name), long.export(b, format.Name)
-				idle := long.roll(b, func(rolls int) bool { return rolls == 500 })
 				b.ReportMetric(float64(loaded.took)/float64(entries), "ns/entry")
 				b.ReportMetric(float64(loaded.took)/float64(10*base.took), "long/short")
 				b.ReportMetric(float64(loaded.heap)/(1<<20), "heap-MiB")
 				b.ReportMetric(loaded.p99()/idle.p99(), "p99/idle")
-				b.ReportMetric(float64(loaded.grew)/float64(len(loaded.answers)), "file-B/roll")
+				b.ReportMetric(loaded.growth()/idle.growth(), "growth/idle")
 				if loaded.heap >= 50<<20 {
 					b.Errorf("the heap reached %d MiB", loaded.heap>>20)
 				}
@@ -130,6 +130,10 @@ type load struct {
 func (l load) p99() float64 {
 	slices.Sort(l.answers)
 	return float64(l.answers[len(l.answers)*99/100])
+}
+
+func (l load) growth() float64 {
+	return float64(l.grew) / float64(len(l.answers))
 }
 
 func (t benchTable) export(b *testing.B, format string) load {
