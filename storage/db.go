@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"runtime/debug"
 	"sync"
 	"time"
 
@@ -38,46 +39,74 @@ type DB struct {
 	// reopening keeps readers out while bolt is replaced.
 	reopening sync.RWMutex
 	bolt      *bolt.DB
+	// temporary is set if bolt is a migrated copy of the file at path.
+	temporary bool
+	// fault, if set, is asked before each operation whether it fails. Tests set it.
+	fault func() error
 }
 
 // ErrInUse is why a file that another process holds cannot be opened.
 var ErrInUse = errors.New("is in use by another process")
 
-// Open opens the database at path. A file that is locked, foreign, cut short
-// or from a newer version gets an error that names it, and is left untouched.
+// Open opens the database at path, and migrates one of an older format. A file
+// that is locked, foreign, damaged or from a newer version gets an error that
+// names it, and is left untouched.
 func Open(path string, mode Mode) (*DB, error) {
-	file, err := open(path, mode)
+	db := &DB{path: path, mode: mode}
+	err := db.open(migrations)
 	if errors.Is(err, bolterrors.ErrTimeout) {
 		return nil, fmt.Errorf("%s %w; stop that rollbot first, or choose another file", path, ErrInUse)
 	}
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok && pathErr.Path == path {
 		err = pathErr.Err
 	}
 	if err != nil {
-		return nil, fmt.Errorf("database %s: %w", path, err)
+		return nil, db.named(err)
 	}
-	return &DB{path: path, mode: mode, bolt: file}, nil
+	return db, nil
 }
 
-func open(path string, mode Mode) (*bolt.DB, error) {
-	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) && mode != ReadOnly {
-		if err := create(path, mode); err != nil {
-			return nil, err
+func (db *DB) named(err error) error {
+	return fmt.Errorf("database %s: %w", db.path, err)
+}
+
+func (db *DB) open(steps []migration) error {
+	if _, err := os.Stat(db.path); errors.Is(err, fs.ErrNotExist) && db.mode != ReadOnly {
+		if err := create(db.path, db.mode, latestFormat(steps)); err != nil {
+			return err
 		}
 	}
-	file, err := openInspected(path)
-	if err != nil || mode == ReadOnly {
-		return file, err
+	format, err := db.openInspected(latestFormat(steps))
+	switch {
+	case err != nil:
+		return err
+	case format < latestFormat(steps):
+		return db.migrate(format, steps)
+	case db.mode == ReadOnly:
+		return nil
 	}
-	if err := file.Close(); err != nil {
-		return nil, err
+	return db.reopenToWrite(db.path)
+}
+
+func (db *DB) reopenToWrite(path string) (err error) {
+	if err := db.bolt.Close(); err != nil {
+		return err
 	}
-	return openGuarded(path, &bolt.Options{Timeout: lockPatience, NoSync: mode == Scratch})
+	db.bolt, err = openGuarded(path, &bolt.Options{Timeout: lockPatience, NoSync: db.mode != Durable})
+	if err == nil {
+		// bbolt's own step of 16 MiB would fail on a disk that still has room to play on.
+		db.bolt.AllocSize = 4 << 20
+	}
+	return err
 }
 
 // Close releases the file.
 func (db *DB) Close() error {
-	return db.bolt.Close()
+	path := db.bolt.Path()
+	if err := db.bolt.Close(); err != nil || !db.temporary {
+		return err
+	}
+	return os.Remove(path)
 }
 
 // Reopen closes the file and opens it again. Readers wait for it, but it must
@@ -90,15 +119,19 @@ func (db *DB) Reopen() error {
 	}
 	fresh, err := Open(db.path, db.mode)
 	if err == nil {
-		db.bolt = fresh.bolt
+		db.bolt, db.temporary = fresh.bolt, fresh.temporary
 	}
 	return err
 }
 
 // Tx is one transaction. Slices that it returns die with it.
 type Tx struct {
-	bolt  *bolt.Tx
-	dirty bool
+	db      *DB
+	bolt    *bolt.Tx
+	dirty   bool
+	cursors [bucketCount]*bolt.Cursor
+	// key is where a Space builds its keys.
+	key []byte
 }
 
 // Size returns how many of the file's bytes have been in use. The file itself grows in leaps.
@@ -110,14 +143,21 @@ func (tx *Tx) Size() int64 {
 // writes are on disk; otherwise none of them happened. A transaction that
 // wrote nothing costs no sync.
 func (db *DB) Update(fn func(*Tx) error) error {
+	return db.guarded(func() error { return db.update(fn) })
+}
+
+func (db *DB) update(fn func(*Tx) error) error {
 	inner, err := db.bolt.Begin(true)
 	if err != nil {
 		return err
 	}
 	defer inner.Rollback() //nolint:errcheck // Fails only once committed.
 
-	tx := &Tx{bolt: inner}
+	tx := &Tx{db: db, bolt: inner}
 	if err := fn(tx); err != nil || !tx.dirty {
+		return err
+	}
+	if err := db.attempt(); err != nil {
 		return err
 	}
 	return inner.Commit()
@@ -128,5 +168,44 @@ func (db *DB) Update(fn func(*Tx) error) error {
 func (db *DB) View(fn func(*Tx) error) error {
 	db.reopening.RLock()
 	defer db.reopening.RUnlock()
-	return db.bolt.View(func(inner *bolt.Tx) error { return fn(&Tx{bolt: inner}) })
+	return db.guarded(func() error { return db.view(fn) })
+}
+
+func (db *DB) view(fn func(*Tx) error) error {
+	return db.bolt.View(func(inner *bolt.Tx) error { return fn(&Tx{db: db, bolt: inner}) })
+}
+
+func (db *DB) attempt() error {
+	if db.fault == nil {
+		return nil
+	}
+	return db.fault()
+}
+
+func (db *DB) guarded(fn func() error) error {
+	err := guard(fn)
+	if errors.Is(err, ErrDamaged) {
+		return db.named(err)
+	}
+	return err
+}
+
+// guard turns the panics and memory faults with which bbolt meets a damaged
+// file into an error.
+func guard(fn func() error) (err error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("it may be %w, since using it failed with %q; run rollbot check", ErrDamaged, fmt.Sprint(cause))
+		}
+	}()
+	return fn()
+}
+
+func openGuarded(path string, options *bolt.Options) (file *bolt.DB, err error) {
+	err = guard(func() error {
+		file, err = bolt.Open(path, 0o600, options)
+		return err
+	})
+	return file, err
 }

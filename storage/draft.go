@@ -2,6 +2,7 @@ package storage
 
 import (
 	"bytes"
+	"encoding/binary"
 	"iter"
 	"maps"
 	"slices"
@@ -36,13 +37,12 @@ func (d *Draft) Notes(table TableID, name string) *Space {
 }
 
 func (d *Draft) space(in bucket, table TableID, name string) *Space {
-	prefix := string(table.key()) + name + "/"
 	for _, s := range d.spaces {
-		if s.bucket == in && s.prefix == prefix {
+		if s.bucket == in && s.table == table && s.name == name {
 			return s
 		}
 	}
-	s := &Space{draft: d, bucket: in, prefix: prefix}
+	s := &Space{draft: d, bucket: in, table: table, name: name}
 	d.spaces = append(d.spaces, s)
 	return s
 }
@@ -66,7 +66,7 @@ func (d *Draft) Merge() error {
 	}
 	for _, s := range d.spaces {
 		for key, value := range s.pending {
-			if err := d.tx.put(s.bucket, []byte(s.prefix+key), value); err != nil {
+			if err := d.tx.put(s.bucket, s.key(key), value); err != nil {
 				return err
 			}
 		}
@@ -79,9 +79,18 @@ func (d *Draft) Merge() error {
 type Space struct {
 	draft  *Draft
 	bucket bucket
-	prefix string
+	table  TableID
+	name   string
 	// pending holds only real changes; nil marks a deletion.
 	pending map[string][]byte
+}
+
+// key returns a key as it is stored, in a buffer that the next call takes back.
+func (s *Space) key(key string) []byte {
+	tx := s.draft.tx
+	tx.key = binary.BigEndian.AppendUint32(tx.key[:0], uint32(s.table))
+	tx.key = append(append(append(tx.key, s.name...), '/'), key...)
+	return tx.key
 }
 
 // Get returns the value of key, or nil.
@@ -93,7 +102,7 @@ func (s *Space) Get(key string) []byte {
 }
 
 func (s *Space) stored(key string) []byte {
-	value, err := s.draft.tx.get(s.bucket, []byte(s.prefix+key))
+	value, err := s.draft.tx.get(s.bucket, s.key(key))
 	s.draft.fail(err)
 	return value
 }
@@ -122,10 +131,10 @@ func (s *Space) Changed() bool {
 func (s *Space) Scan(prefix string) iter.Seq2[string, []byte] {
 	return func(yield func(string, []byte) bool) {
 		var keys []string
-		start := []byte(s.prefix + prefix)
-		cursor := s.draft.tx.bolt.Bucket([]byte(s.bucket)).Cursor()
+		start := s.key(prefix)
+		cursor := s.draft.tx.cursor(s.bucket)
 		for key, _ := cursor.Seek(start); bytes.HasPrefix(key, start); key, _ = cursor.Next() {
-			keys = append(keys, string(key[len(s.prefix):]))
+			keys = append(keys, string(key[len(start)-len(prefix):]))
 		}
 		for key := range maps.Keys(s.pending) {
 			if strings.HasPrefix(key, prefix) {

@@ -1,40 +1,37 @@
 package storage
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"strconv"
 
 	bolt "go.etcd.io/bbolt"
 	bolterrors "go.etcd.io/bbolt/errors"
 )
 
-// formatVersion covers the buckets below and the meaning of all that the
-// layers above keep in them. docs/storage.md describes it.
-const formatVersion = 1
-
-type bucket string
+type bucket int
 
 const (
-	metaBucket      bucket = "meta"
-	roomsBucket     bucket = "rooms"
-	tablesBucket    bucket = "tables"
-	recordsBucket   bucket = "records"
-	notesBucket     bucket = "notes"
-	undoBucket      bucket = "undo"
-	journalBucket   bucket = "journal"
-	headsBucket     bucket = "heads"
-	pagesBucket     bucket = "pages"
-	deadlinesBucket bucket = "deadlines"
-	wakesBucket     bucket = "wakes"
+	metaBucket bucket = iota
+	roomsBucket
+	tablesBucket
+	recordsBucket
+	notesBucket
+	undoBucket
+	journalBucket
+	headsBucket
+	pagesBucket
+	deadlinesBucket
+	wakesBucket
+	bucketCount
 )
 
-var buckets = []bucket{
-	metaBucket, roomsBucket, tablesBucket, recordsBucket, notesBucket, undoBucket,
-	journalBucket, headsBucket, pagesBucket, deadlinesBucket, wakesBucket,
+// String returns the bucket's name in the file.
+func (b bucket) String() string {
+	return [bucketCount]string{"meta", "rooms", "tables", "records", "notes", "undo", "journal", "heads", "pages", "deadlines", "wakes"}[b]
 }
 
 // versionKey holds decimal text with no checksum, so that every version of
@@ -45,7 +42,7 @@ var errForeign = errors.New("not a rollbot database")
 
 // create builds the file under another name, since power loss during bbolt's
 // first write would leave a corrupt one.
-func create(path string, mode Mode) error {
+func create(path string, mode Mode, format int) error {
 	draft, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".new-*")
 	if err != nil {
 		return err
@@ -59,7 +56,7 @@ func create(path string, mode Mode) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(file.Update(layOut), file.Close()); err != nil {
+	if err := errors.Join(file.Update(func(tx *bolt.Tx) error { return layOut(tx, format) }), file.Close()); err != nil {
 		return err
 	}
 
@@ -70,89 +67,91 @@ func create(path string, mode Mode) error {
 			return err
 		}
 	}
-	if folder, err := os.Open(filepath.Dir(path)); err == nil {
-		_ = folder.Sync() // Windows cannot sync a folder.
-		return folder.Close()
-	}
+	syncFolderOf(path)
 	return nil
 }
 
-func layOut(tx *bolt.Tx) error {
-	for _, name := range buckets {
-		if _, err := tx.CreateBucket([]byte(name)); err != nil {
+// syncFolderOf makes a new name last, where the system allows that.
+func syncFolderOf(path string) {
+	if folder, err := os.Open(filepath.Dir(path)); err == nil {
+		_ = folder.Sync() // Windows cannot sync a folder.
+		_ = folder.Close()
+	}
+}
+
+func layOut(tx *bolt.Tx, format int) error {
+	for name := range bucketCount {
+		if _, err := tx.CreateBucket([]byte(name.String())); err != nil {
 			return err
 		}
 	}
-	return tx.Bucket([]byte(metaBucket)).Put(versionKey, []byte(strconv.Itoa(formatVersion)))
+	return setFormat(tx, format)
 }
 
-// openInspected opens the file read-only, if it is one that we can use.
-func openInspected(path string) (*bolt.DB, error) {
-	info, err := os.Stat(path)
+func setFormat(tx *bolt.Tx, format int) error {
+	return tx.Bucket([]byte(metaBucket.String())).Put(versionKey, []byte(strconv.Itoa(format)))
+}
+
+// openInspected opens the file read-only, if it is one that we can use, and
+// returns its format.
+func (db *DB) openInspected(latest int) (format int, err error) {
+	info, err := os.Stat(db.path)
 	switch {
 	case err != nil:
-		return nil, err
-	case info.IsDir():
-		return nil, errors.New("is a folder, not a file")
+		return 0, err
+	case !info.Mode().IsRegular():
+		return 0, errors.New("is a folder or a device, not a file")
 	case info.Size() == 0:
-		return nil, errors.New("the file is empty; restore a backup, or delete it to start afresh")
+		return 0, errors.New("the file is empty; restore a backup, or delete it to start afresh")
 	}
 
-	file, err := openGuarded(path, &bolt.Options{Timeout: lockPatience, ReadOnly: true})
-	if errors.Is(err, bolterrors.ErrInvalid) || errors.Is(err, bolterrors.ErrVersionMismatch) {
-		return nil, errForeign
+	// The lock comes first, so that nobody writes the headers as they are read.
+	db.bolt, err = openGuarded(db.path, &bolt.Options{Timeout: lockPatience, ReadOnly: true})
+	if errors.Is(err, bolterrors.ErrTimeout) {
+		return 0, err
 	}
 	if err != nil {
-		return nil, err
+		return 0, cmp.Or(checkHeaders(db.path), err)
 	}
-	err = guard(func() error {
-		return file.View(func(tx *bolt.Tx) error { return inspect(tx, info.Size()) })
-	})
+	if err = checkHeaders(db.path); err == nil {
+		err = guard(func() error {
+			return db.view(func(tx *Tx) (err error) {
+				format, err = inspect(tx, latest)
+				return err
+			})
+		})
+	}
 	if err != nil {
-		return nil, errors.Join(err, file.Close())
+		return 0, errors.Join(err, db.bolt.Close())
 	}
-	return file, nil
+	return format, nil
 }
 
-func inspect(tx *bolt.Tx, fileSize int64) error {
-	if tx.Size() > fileSize {
-		return fmt.Errorf("the file is cut short (%d of %d bytes); restore a backup", fileSize, tx.Size())
+func inspect(tx *Tx, latest int) (format int, err error) {
+	small := tx.Size() <= checkedAtOpening
+	if err := checkTree(tx.bolt, small); err != nil {
+		return 0, err
 	}
-	meta := tx.Bucket([]byte(metaBucket))
+	meta := tx.bolt.Bucket([]byte(metaBucket.String()))
 	if meta == nil {
-		return errForeign
+		return 0, errForeign
 	}
-	version, err := strconv.Atoi(string(meta.Get(versionKey)))
-	if err != nil {
-		return errForeign
+	switch format, err = strconv.Atoi(string(meta.Get(versionKey))); {
+	case err != nil || format < 1:
+		return 0, errForeign
+	case format > latest:
+		return 0, fmt.Errorf("written by a newer rollbot (format %d; this one reads up to %d); upgrade rollbot", format, latest)
+	case format < latest:
+		return format, nil
 	}
-	if version > formatVersion {
-		return fmt.Errorf("written by a newer rollbot (format %d; this one reads up to %d); upgrade rollbot", version, formatVersion)
-	}
-	for _, name := range buckets {
-		if tx.Bucket([]byte(name)) == nil {
-			return fmt.Errorf("%w: its %s are missing", errDamaged, name)
+	for name := range bucketCount {
+		if tx.bolt.Bucket([]byte(name.String())) == nil {
+			return 0, damagef("its %s are missing", name)
 		}
 	}
-	return nil
-}
-
-func openGuarded(path string, options *bolt.Options) (file *bolt.DB, err error) {
-	err = guard(func() error {
-		file, err = bolt.Open(path, 0o600, options)
-		return err
-	})
-	return file, err
-}
-
-// guard turns the panics and memory faults with which bbolt meets a damaged
-// file into an error.
-func guard(fn func() error) (err error) {
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%w (%v); restore a backup", errDamaged, cause)
-		}
-	}()
-	return fn()
+	// A reader is let in past a bad record, to save what it can.
+	if small && tx.db.mode != ReadOnly {
+		_, err = checkContents(tx)
+	}
+	return format, err
 }

@@ -2,7 +2,6 @@ package storage
 
 import (
 	"encoding/binary"
-	"fmt"
 	"maps"
 	"slices"
 )
@@ -89,7 +88,7 @@ func (h *History) swap(index uint64) Step {
 	stored := h.steps.Get(stepKey(index))
 	entry, size := binary.Uvarint(stored)
 	if size <= 0 {
-		h.steps.draft.fail(fmt.Errorf("%w: undo step %d is missing", errDamaged, index))
+		h.steps.draft.fail(damagef("undo step %d is missing", index))
 		return Step{}
 	}
 	label, rest := cutField(stored[size:])

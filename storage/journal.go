@@ -2,7 +2,6 @@ package storage
 
 import (
 	"encoding/binary"
-	"fmt"
 	"iter"
 	"slices"
 )
@@ -45,7 +44,7 @@ func (tx *Tx) Append(table TableID, entry []byte) error {
 	if err != nil {
 		return err
 	}
-	journal := tx.bolt.Bucket([]byte(journalBucket))
+	journal := tx.bucket(journalBucket)
 	journal.FillPercent = 1 // Nothing is ever inserted behind the end.
 	position, err := journal.NextSequence()
 	if err != nil {
@@ -102,7 +101,7 @@ func (tx *Tx) Page(table TableID, first uint64) ([][]byte, error) {
 func (tx *Tx) required(name bucket, key []byte) ([]byte, error) {
 	value, err := tx.get(name, key)
 	if value == nil && err == nil {
-		err = fmt.Errorf("%w: %s %x is missing", errDamaged, name, key)
+		err = damagef("%x is missing from its %s", key, name)
 	}
 	return value, err
 }

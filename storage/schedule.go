@@ -61,7 +61,7 @@ func (tx *Tx) Unschedule(w Wake) error {
 
 // NextWake returns the earliest wake, if there is one.
 func (tx *Tx) NextWake() (w Wake, ok bool, err error) {
-	key, sealed := tx.bolt.Bucket([]byte(deadlinesBucket)).Cursor().First()
+	key, sealed := tx.cursor(deadlinesBucket).First()
 	if key == nil {
 		return Wake{}, false, nil
 	}

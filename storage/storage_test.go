@@ -171,8 +171,8 @@ func TestOpenRefusesWithoutTouching(t *testing.T) {
 		spoil func(path string) error
 		want  string
 	}{
-		"newer":     {withBolt(func(tx *bolt.Tx) error { return tx.Bucket([]byte(metaBucket)).Put(versionKey, []byte("999")) }), "newer rollbot"},
-		"foreign":   {withBolt(func(tx *bolt.Tx) error { return tx.DeleteBucket([]byte(metaBucket)) }), "not a rollbot database"},
+		"newer":     {withBolt(func(tx *bolt.Tx) error { return tx.Bucket([]byte(metaBucket.String())).Put(versionKey, []byte("999")) }), "newer rollbot"},
+		"foreign":   {withBolt(func(tx *bolt.Tx) error { return tx.DeleteBucket([]byte(metaBucket.String())) }), "not a rollbot database"},
 		"text":      {func(path string) error { return os.WriteFile(path, bytes.Repeat([]byte("text\n"), 9999), 0o600) }, "not a rollbot database"},
 		"empty":     {func(path string) error { return os.Truncate(path, 0) }, "empty"},
 		"truncated": {func(path string) error { return os.Truncate(path, int64(3*os.Getpagesize())) }, "cut short"},
@@ -209,15 +209,15 @@ func TestAFlippedBitIsFound(t *testing.T) {
 	db := fresh(t)
 	edit(t, db, func(d *Draft) { d.Records(1, "game").Put("hp", []byte("20")) })
 	must(t, db.bolt.Update(func(tx *bolt.Tx) error {
-		key, value := tx.Bucket([]byte(recordsBucket)).Cursor().First()
-		return tx.Bucket([]byte(recordsBucket)).Put(key, append([]byte{value[0] ^ 1}, value[1:]...))
+		key, value := tx.Bucket([]byte(recordsBucket.String())).Cursor().First()
+		return tx.Bucket([]byte(recordsBucket.String())).Put(key, append([]byte{value[0] ^ 1}, value[1:]...))
 	}))
 	err := db.Update(func(tx *Tx) error {
 		draft := tx.Draft()
 		draft.Records(1, "game").Get("hp")
 		return draft.Merge()
 	})
-	if !errors.Is(err, errDamaged) {
+	if !errors.Is(err, ErrDamaged) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -38,7 +38,7 @@ func (tx *Tx) FindTable(network, room string) (TableID, error) {
 
 // AddTable gives a room that has no table a new one.
 func (tx *Tx) AddTable(network, room string) (TableID, error) {
-	next, err := tx.bolt.Bucket([]byte(roomsBucket)).NextSequence()
+	next, err := tx.bucket(roomsBucket).NextSequence()
 	if err != nil {
 		return Everywhere, err
 	}
@@ -58,7 +58,7 @@ func (tx *Tx) Table(id TableID) (Table, error) {
 
 // Tables lists every table, from the oldest.
 func (tx *Tx) Tables() ([]Table, error) {
-	tables := make([]Table, tx.bolt.Bucket([]byte(roomsBucket)).Sequence())
+	tables := make([]Table, tx.bucket(roomsBucket).Sequence())
 	for i := range tables {
 		var err error
 		if tables[i], err = tx.Table(TableID(i + 1)); err != nil {

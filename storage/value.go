@@ -1,19 +1,26 @@
 package storage
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"hash/crc32"
+
+	bolt "go.etcd.io/bbolt"
 )
 
 // Every value ends in a checksum of itself and its key, because bbolt does
 // not notice a flipped bit.
 
-var (
-	errDamaged = errors.New("the database is damaged")
-	castagnoli = crc32.MakeTable(crc32.Castagnoli)
-)
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+
+// ErrDamaged is the cause of each error that comes of a damaged file.
+var ErrDamaged = errors.New("damaged")
+
+func damagef(format string, args ...any) error {
+	return fmt.Errorf("%w: %s; restore a backup", ErrDamaged, fmt.Sprintf(format, args...))
+}
 
 func checksum(key, value []byte) uint32 {
 	return crc32.Update(crc32.Checksum(key, castagnoli), castagnoli, value)
@@ -22,29 +29,47 @@ func checksum(key, value []byte) uint32 {
 func unseal(name bucket, key, sealed []byte) ([]byte, error) {
 	end := len(sealed) - crc32.Size
 	if end < 0 || binary.BigEndian.Uint32(sealed[end:]) != checksum(key, sealed[:end]) {
-		return nil, fmt.Errorf("%w: %s %q fails its checksum", errDamaged, name, key)
+		return nil, damagef("%.80q in its %s fails its checksum", key, name)
 	}
 	return sealed[:end:end], nil
 }
 
+func (tx *Tx) bucket(name bucket) *bolt.Bucket {
+	return tx.cursor(name).Bucket()
+}
+
+// cursor is shared by all look-ups in a bucket, since making one costs more
+// than the search. It does not keep its place.
+func (tx *Tx) cursor(name bucket) *bolt.Cursor {
+	if tx.cursors[name] == nil {
+		tx.cursors[name] = tx.bolt.Bucket([]byte(name.String())).Cursor()
+	}
+	return tx.cursors[name]
+}
+
 // get returns nil for a key that is not there.
 func (tx *Tx) get(name bucket, key []byte) ([]byte, error) {
-	sealed := tx.bolt.Bucket([]byte(name)).Get(key)
-	if sealed == nil {
+	if err := tx.db.attempt(); err != nil {
+		return nil, err
+	}
+	found, sealed := tx.cursor(name).Seek(key)
+	if !bytes.Equal(found, key) {
 		return nil, nil
 	}
-	return unseal(name, key, sealed)
+	return unseal(name, found, sealed)
 }
 
 // put deletes the key if value is nil.
 func (tx *Tx) put(name bucket, key, value []byte) error {
+	if err := tx.db.attempt(); err != nil {
+		return err
+	}
 	tx.dirty = true
-	target := tx.bolt.Bucket([]byte(name))
 	if value == nil {
-		return target.Delete(key)
+		return tx.bucket(name).Delete(key)
 	}
 	sealed := append(make([]byte, 0, len(value)+crc32.Size), value...)
-	return target.Put(key, binary.BigEndian.AppendUint32(sealed, checksum(key, value)))
+	return tx.bucket(name).Put(key, binary.BigEndian.AppendUint32(sealed, checksum(key, value)))
 }
 
 // number encodes n so that keys sort as numbers do.
