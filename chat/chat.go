@@ -13,6 +13,16 @@ type Transport interface {
 	Run(ctx context.Context, post func(Event))
 	// Send queues a reply, and never blocks.
 	Send(Reply)
+	// Status may be called from any goroutine.
+	Status() Status
+}
+
+// Status is how a transport is doing.
+type Status struct {
+	// Connected is set once the server has let the bot in.
+	Connected bool
+	// Waiting counts the replies that the pace holds back.
+	Waiting int
 }
 
 // Room is a chat room. The zero Room is a private conversation with the bot.

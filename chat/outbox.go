@@ -90,6 +90,16 @@ func (o *Outbox) Empty() bool {
 	return len(o.turns) == 0
 }
 
+// Len returns how many replies wait.
+func (o *Outbox) Len() (count int) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	for _, q := range o.turns {
+		count += len(q.replies)
+	}
+	return count
+}
+
 // Drop forgets the replies for a room or a nick.
 func (o *Outbox) Drop(to string) {
 	o.mu.Lock()

@@ -52,6 +52,14 @@ func (c *Client) Send(reply chat.Reply) {
 	}
 }
 
+// Status implements chat.Transport.
+func (c *Client) Status() chat.Status {
+	if s := c.current.Load(); s != nil {
+		return chat.Status{Connected: s.online.Load(), Waiting: s.public.Len() + s.private.Len()}
+	}
+	return chat.Status{}
+}
+
 // Run implements chat.Transport. It reconnects for ever.
 func (c *Client) Run(ctx context.Context, post func(chat.Event)) {
 	chat.StayConnected(ctx, c.log, func() error {

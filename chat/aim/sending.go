@@ -68,7 +68,7 @@ func (s *session) say(reply chat.Reply) bool {
 }
 
 func (s *session) tell(reply chat.Reply) bool {
-	if !s.online {
+	if !s.online.Load() {
 		return false
 	}
 	s.lastTold, s.toldAt = &reply, time.Now()

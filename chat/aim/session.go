@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"sync/atomic"
 	"time"
 
 	"rollbot/chat"
@@ -31,8 +32,9 @@ type session struct {
 	post   func(chat.Event)
 	log    *slog.Logger
 
-	self             string
-	online, stopping bool
+	self     string
+	online   atomic.Bool
+	stopping bool
 	// heard is when the server last sent anything, and pinged is set if it has been asked since.
 	heard  time.Time
 	pinged bool
@@ -72,7 +74,7 @@ func (s *session) run(ctx context.Context) error {
 			s.post(chat.Exited{Room: r.Room})
 		}
 	}()
-	if err := s.serve(ctx, func() bool { return false }); err != nil || !s.online {
+	if err := s.serve(ctx, func() bool { return false }); err != nil || !s.online.Load() {
 		return err
 	}
 
@@ -124,11 +126,11 @@ func after(wait time.Duration) <-chan time.Time {
 // keepUp does what falls due with time.
 func (s *session) keepUp(now time.Time) {
 	switch silence := now.Sub(s.heard); {
-	case silence > deadAfter && !s.online:
+	case silence > deadAfter && !s.online.Load():
 		s.fault = errors.New("the server did not sign us on within a minute; check that the port is that of its TOC service")
 	case silence > deadAfter:
 		s.fault = errors.New("the server has been silent for a minute")
-	case s.online && !s.stopping:
+	case s.online.Load() && !s.stopping:
 		if silence > pingAfter && !s.pinged {
 			s.ping()
 		}
@@ -140,7 +142,7 @@ func (s *session) keepUp(now time.Time) {
 func (s *session) onFrame(f frame) {
 	s.heard, s.pinged = time.Now(), false
 	switch {
-	case f.kind == signOnFrame && !s.online:
+	case f.kind == signOnFrame && !s.online.Load():
 		s.wire.send(introduction(s.self))
 		s.wire.command(signOnCommand(s.config))
 	case f.kind == signOffFrame:
@@ -153,7 +155,7 @@ func (s *session) onFrame(f frame) {
 func (s *session) onReport(r report) {
 	switch r := r.(type) {
 	case signedOn:
-		s.online = true
+		s.online.Store(true)
 		s.log.Info("connected", "server", s.config.Server.address(), "nick", s.self)
 		s.wire.command("toc_init_done")
 		s.rejoin(time.Now())
@@ -188,7 +190,7 @@ var causes = map[string]string{
 func (s *session) onFailed(f failed) {
 	cause := cmp.Or(causes[f.code], f.detail, "it gave no reason")
 	switch {
-	case !s.online:
+	case !s.online.Load():
 		s.fault = fmt.Errorf("could not sign on as %s: %s (error %s)", s.self, cause, f.code)
 	case f.code == tooFast:
 		s.onTooFast()

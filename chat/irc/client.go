@@ -25,6 +25,8 @@ type Client struct {
 type memory struct {
 	joins []*join
 	heard recentIDs
+	// welcomed is the current session's registered, for other goroutines.
+	welcomed atomic.Bool
 }
 
 // New returns a client that is not yet connected. invited are the rooms of
@@ -51,6 +53,14 @@ func (c *Client) Send(reply chat.Reply) {
 	}
 }
 
+// Status implements chat.Transport.
+func (c *Client) Status() chat.Status {
+	if outbox := c.outbox.Load(); outbox != nil {
+		return chat.Status{Connected: c.memory.welcomed.Load(), Waiting: outbox.Len()}
+	}
+	return chat.Status{}
+}
+
 // Run implements chat.Transport. It reconnects for ever.
 func (c *Client) Run(ctx context.Context, post func(chat.Event)) {
 	if !c.config.Server.TLS && (c.config.Password != "" || c.config.SASL.Password != "") {
@@ -64,6 +74,7 @@ func (c *Client) Run(ctx context.Context, post func(chat.Event)) {
 		s := newSession(c.config, c.memory, newWire(conn), post, c.log)
 		c.outbox.Store(s.outbox)
 		defer c.outbox.Store(nil)
+		defer c.memory.welcomed.Store(false)
 		return s.run(ctx)
 	})
 }

@@ -206,6 +206,7 @@ func (s *session) onWelcome(e *girc.Event) {
 		return
 	}
 	s.registered, s.self.nick = true, param(e, 0)
+	s.welcomed.Store(true)
 	s.log.Info("connected", "server", s.config.Server.address(), "nick", s.self.nick)
 	s.rejoin(time.Now())
 }

@@ -72,6 +72,10 @@ func (d destination) replace(folder string, mode fs.FileMode, fill func(io.Write
 		err = os.Rename(draft.Name(), path)
 	}
 	if err == nil {
+		if opened, err := os.Open(folder); err == nil {
+			_ = opened.Sync() // This makes the new name last; Windows cannot do it.
+			_ = opened.Close()
+		}
 		return nil
 	}
 	if failed, ok := errors.AsType[*fs.PathError](err); ok && failed.Path == draft.Name() {

@@ -3,20 +3,15 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"os"
-	"os/signal"
-	"syscall"
 
 	"rollbot/internal/control"
 	"rollbot/internal/recap"
 )
 
 type exportCommand struct {
-	DB         string `name:"db" placeholder:"FILE" help:"The database (default: rollbot.db). Its daemon may be running."`
-	Config     string `placeholder:"FILE" help:"Take the database's path from this config file."`
+	databaseFlags
 	List       bool   `help:"List the rooms, scenes and fights that there are."`
 	Room       string `placeholder:"ROOM" help:"The room, if there are several."`
 	Scene      *int   `placeholder:"N" help:"Only this scene."`
@@ -36,11 +31,10 @@ var exportTask = task[recap.Request]{"export", func(ctx context.Context, h holde
 }}
 
 func (e *exportCommand) Run(ctx context.Context) error {
-	c, err := loadConfig(e.Config)
+	c, err := e.load()
 	if err != nil {
 		return err
 	}
-	c.DB = cmp.Or(e.DB, c.DB)
 	if sameFile(c.DB, e.Output) {
 		return fmt.Errorf("%s is the database itself; choose another file for -o", e.Output)
 	}
@@ -50,17 +44,11 @@ func (e *exportCommand) Run(ctx context.Context) error {
 		Filters: recap.Filters{NoOOC: e.NoOOC, NoCommands: e.NoCommands, Secrets: e.Secrets},
 	}
 
-	// An interrupt must leave time to remove the draft.
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	context.AfterFunc(ctx, stop)
-	err = destination{path: e.Output, private: e.Secrets}.write(func(out io.Writer) (string, error) {
-		meter := newMeter(out)
-		defer meter.clear()
-		return exportTask.do(ctx, c, request, control.Output{Writer: meter, Progress: meter.show})
+	return interruptible(ctx, "export", func(ctx context.Context) error {
+		return destination{path: e.Output, private: e.Secrets}.write(func(out io.Writer) (string, error) {
+			meter := newMeter(out)
+			defer meter.clear()
+			return exportTask.do(ctx, c, request, control.Output{Writer: meter, Progress: meter.show})
+		})
 	})
-	if err != nil && ctx.Err() != nil {
-		return errors.New("the export was interrupted")
-	}
-	return err
 }

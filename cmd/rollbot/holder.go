@@ -1,10 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log/slog"
+	"os"
+	"os/signal"
+	"syscall"
 
 	"rollbot/internal/config"
 	"rollbot/internal/control"
@@ -27,9 +31,7 @@ func (h holder) library() recap.Library {
 // listen lets other processes have their tasks done on the database at path,
 // until stop is called. Play can go on without that, so a failure is only logged.
 func (h holder) listen(ctx context.Context, path string, log *slog.Logger) (stop func()) {
-	server, err := control.Listen(ctx, path,
-		exportTask.handler(h),
-	)
+	server, err := control.Listen(ctx, path, exportTask.handler(h), backupTask.handler(h), checkTask.handler(h))
 	if err != nil {
 		log.Warn("other commands cannot reach the database until this one stops", "error", err)
 		return func() {}
@@ -68,4 +70,29 @@ func (t task[A]) do(ctx context.Context, c config.Config, args A, out control.Ou
 	}
 	defer db.Close()
 	return t.run(ctx, holder{db, referee.New(db, refereeOptions(c))}, args, out)
+}
+
+// databaseFlags name the database of a task.
+type databaseFlags struct {
+	DB     string `name:"db" placeholder:"FILE" help:"The database (default: rollbot.db). Its daemon may be running."`
+	Config string `placeholder:"FILE" help:"Take the database's path from this config file."`
+}
+
+func (f databaseFlags) load() (config.Config, error) {
+	c, err := loadConfig(f.Config)
+	c.DB = cmp.Or(f.DB, c.DB)
+	return c, err
+}
+
+// interruptible runs work that writes a file, and on an interrupt leaves it time
+// to remove its draft.
+func interruptible(ctx context.Context, what string, work func(context.Context) error) error {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop)
+	err := work(ctx)
+	if err != nil && ctx.Err() != nil {
+		return fmt.Errorf("the %s was interrupted", what)
+	}
+	return err
 }

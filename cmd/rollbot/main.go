@@ -21,6 +21,10 @@ type commands struct {
 	Serve  serveCommand  `cmd:"" help:"Referee in chat rooms until stopped."`
 	Export exportCommand `cmd:"" help:"Write what was played as a recap, a log or data."`
 	Verify verifyCommand `cmd:"" help:"Recompute the dice of a JSON export."`
+	Backup backupCommand `cmd:"" help:"Write a compacted copy of a database."`
+	Check  checkCommand  `cmd:"" help:"Check a database's pages, records and games."`
+
+	Version kong.VersionFlag `help:"Tell which build this is."`
 }
 
 func main() {
@@ -30,7 +34,7 @@ func main() {
 	}
 	cli := kong.Must(&commands{},
 		kong.Name("rollbot"), kong.Description("A referee for role-play combat in chat rooms."),
-		kong.ShortUsageOnError(), kong.BindTo(context.Background(), (*context.Context)(nil)),
+		kong.Vars{"version": describeBuild()}, kong.ShortUsageOnError(), kong.BindTo(context.Background(), (*context.Context)(nil)),
 	)
 	command, err := cli.Parse(args)
 	cli.FatalIfErrorf(err)
@@ -51,8 +55,13 @@ func loadConfig(path string) (config.Config, error) {
 }
 
 func refereeOptions(c config.Config) referee.Options {
-	return referee.Options{
-		Games: games(), Prefixes: c.Prefixes, Rules: c.Rules, Packs: c.Packs,
-		Log: slog.New(slog.NewTextHandler(os.Stderr, nil)),
+	return referee.Options{Games: games(), Prefixes: c.Prefixes, Rules: c.Rules, Packs: c.Packs, Log: newLog(c.Log)}
+}
+
+func newLog(c config.Log) *slog.Logger {
+	options := &slog.HandlerOptions{Level: c.Level}
+	if c.Format == config.JSONLog {
+		return slog.New(slog.NewJSONHandler(os.Stderr, options))
 	}
+	return slog.New(slog.NewTextHandler(os.Stderr, options))
 }

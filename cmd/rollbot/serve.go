@@ -5,12 +5,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
 	"os"
 	"os/signal"
+	"sync"
 	"syscall"
 	"time"
 
 	"rollbot/internal/config"
+	"rollbot/internal/monitor"
 	"rollbot/internal/referee"
 	"rollbot/storage"
 )
@@ -20,22 +25,28 @@ type serveCommand struct {
 	DB         string `name:"db" placeholder:"FILE" help:"The database (default: rollbot.db)."`
 	Config     string `placeholder:"FILE" help:"A config file. The other flags override it."`
 	Web        string `placeholder:"ADDRESS" help:"Serve the live boards and recaps at this port of loopback, or at HOST:PORT."`
+	Monitor    string `placeholder:"ADDRESS" help:"Serve /healthz and /metrics at this port of loopback, or at HOST:PORT."`
 	NoThrottle bool   `help:"Turn off pacing and the per-person limit, for a server of your own."`
 }
 
-func (s *serveCommand) Run(ctx context.Context) (err error) {
+func (s *serveCommand) load() (config.Config, error) {
 	c, err := loadConfig(s.Config)
 	if err != nil {
-		return err
+		return c, err
 	}
 	c.DB = cmp.Or(s.DB, c.DB)
-	if err := s.override(&c); err != nil {
+	err = errors.Join(
+		s.override(&c),
+		overrideValue(&c.Web.Listen, "--web", s.Web, config.ParseListen),
+		overrideValue(&c.Monitor.Listen, "--monitor", s.Monitor, config.ParseListen),
+	)
+	return c, err
+}
+
+func (s *serveCommand) Run(ctx context.Context) (err error) {
+	c, err := s.load()
+	if err != nil {
 		return err
-	}
-	if s.Web != "" {
-		if c.Web.Listen, err = config.ParseListen(s.Web); err != nil {
-			return fmt.Errorf("--web: %w", err)
-		}
 	}
 	db, err := storage.Open(c.DB, storage.Durable)
 	if err != nil {
@@ -43,34 +54,61 @@ func (s *serveCommand) Run(ctx context.Context) (err error) {
 	}
 	defer func() { err = errors.Join(err, db.Close()) }()
 
-	options := refereeOptions(c)
-	options.Throttle = !s.NoThrottle
+	options, watcher := refereeOptions(c), monitor.New()
+	options.Throttle, options.Observe = !s.NoThrottle, watcher.Observe
 	var web site
 	if c.Web.Listen != "" {
 		if web, err = openSite(ctx, c.Web); err != nil {
 			return err
 		}
 		options.WebURL = web.url
-	} else if c.Web.URL != "" {
-		options.Log.Warn("the web server is off, as [web] has a url but no listen")
 	}
-	ref := referee.New(db, options)
-	networks, err := transports(c, ref, options.Throttle, options.Log)
+	ref, log := referee.New(db, options), options.Log
+	networks, err := transports(c, ref, options.Throttle, log)
 	if err != nil {
 		return err
 	}
 
 	held := holder{db, ref}
-	defer held.listen(ctx, c.DB, options.Log)()
+	defer held.listen(ctx, c.DB, log)()
 	if web.listener != nil {
-		defer web.serve(ctx, held, time.Now, options.Log).Close()
-		options.Log.Info("serving boards", "listen", web.listener.Addr(), "url", web.url)
+		defer web.serve(ctx, held, time.Now, log).Close()
+		log.Info("serving boards", "listen", web.listener.Addr().String(), "url", web.url)
+	}
+	if c.Monitor.Listen != "" {
+		watcher.Watch(ref.Queued, networks)
+		server, err := serveMonitor(ctx, c.Monitor.Listen, watcher, log)
+		if err != nil {
+			return err
+		}
+		defer server.Close()
 	}
 
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // A second signal then stops us at once.
-	options.Log.Info("starting", "db", c.DB)
+	log.Info("starting", "build", describeBuild(), "db", c.DB)
+	var upkeep sync.WaitGroup
+	if c.Backup.Folder != "" {
+		upkeep.Go(func() { rotation{c.Backup, db, c.DB, log}.run(ctx) })
+	}
 	ref.Serve(ctx, networks...)
-	options.Log.Info("stopped")
+	upkeep.Wait()
+	log.Info("stopped")
 	return nil
+}
+
+func serveMonitor(ctx context.Context, address string, watcher *monitor.Monitor, log *slog.Logger) (*http.Server, error) {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
+	if err != nil {
+		return nil, fmt.Errorf("the monitor cannot start: %w", err)
+	}
+	const patience = 10 * time.Second
+	server := &http.Server{Handler: watcher.Handler(), ReadTimeout: patience, WriteTimeout: patience}
+	go func() {
+		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+			log.Error("the monitor has stopped", "error", err)
+		}
+	}()
+	log.Info("serving health and metrics", "listen", listener.Addr().String())
+	return server, nil
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 	"unicode"
 
 	"rollbot/chat/aim"
@@ -23,17 +24,23 @@ type Config struct {
 	// Rules are normalized house rules, by name.
 	Rules map[string]string
 	// Packs is the folder of packs for //load, if there is one.
-	Packs string
-	Web   Web
-	IRC   []irc.Config
-	AIM   []aim.Config
+	Packs   string
+	Web     Web
+	Backup  Backup
+	Log     Log
+	Monitor Monitor
+	IRC     []irc.Config
+	AIM     []aim.Config
 
 	unreadSecrets []error
 }
 
 // Default returns the config of a bot that has no file.
 func Default() Config {
-	return Config{DB: "rollbot.db", Prefixes: []string{"!", "//", "/"}, Rules: map[string]string{}, Web: defaultWeb()}
+	return Config{
+		DB: "rollbot.db", Prefixes: []string{"!", "//", "/"}, Rules: map[string]string{},
+		Web: defaultWeb(), Backup: Backup{Every: 24 * time.Hour, Keep: 7}, Log: Log{Format: TextLog},
+	}
 }
 
 // Load reads a config file, and reports all its faults at once. rules are the
@@ -97,6 +104,9 @@ func (l *loader) topKeys() []key {
 		list("prefixes", &l.config.Prefixes, parsePrefix),
 		{"rules", func(n *document.Node) error { return l.table(n, l.ruleKeys()) }},
 		{"web", func(n *document.Node) error { return l.table(n, webKeys(&l.config.Web)) }},
+		{"backup", l.backup},
+		{"log", l.log},
+		{"monitor", l.monitor},
 		{"irc", l.addIRC},
 		{"aim", l.addAIM},
 	}

@@ -174,6 +174,9 @@ func (a *action) conclude(speech []rounds.Speech) {
 	a.entry.Draws = a.dice.draws
 	outcome := Outcome{Network: a.room.network, Refused: a.entry.Refused, Draws: a.entry.Draws, Replies: a.compose(speech)}
 	a.saveDice()
+	if !a.entry.Refused {
+		a.fail(a.book.damage()) // What cannot be saved must not be announced.
+	}
 	a.merge(a.book)
 	if a.entry.Number != 0 {
 		a.fail(journal.Append(a.tx, &a.entry))

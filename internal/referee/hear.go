@@ -72,12 +72,17 @@ func (a *action) obey(room chat.Room, request request) {
 	a.seat(room)
 	a.open(request.game)
 	err := a.play(func() error { return a.perform(request) })
+	if err == nil {
+		err = a.guarded(func() error {
+			a.remember(a.user.Nick + "'s " + request.command.Name)
+			return nil
+		})
+	}
 	switch {
 	case a.throttled(err != nil):
 	case err != nil:
 		a.refuse(err)
 	default:
-		a.remember(a.user.Nick + "'s " + request.command.Name)
 		a.conclude(a.table.Speech())
 	}
 }
@@ -95,6 +100,7 @@ func (a *action) seat(room chat.Room) {
 	}
 	a.speaker = identify(book, a.room.network, a.user)
 	setNick(book, a.speaker, a.user.Nick)
+	a.book.fail("person", book.damage())
 	a.merge(book)
 	a.entry.Person, a.entry.Nick = a.speaker, a.user.Nick
 }

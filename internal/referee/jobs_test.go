@@ -18,6 +18,7 @@ type wire struct {
 }
 
 func (wire) Network() string         { return "net" }
+func (wire) Status() chat.Status     { return chat.Status{} }
 func (w wire) Send(reply chat.Reply) { w.replies <- reply }
 
 func (w wire) Run(ctx context.Context, post func(chat.Event)) {

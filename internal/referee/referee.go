@@ -36,7 +36,9 @@ type Options struct {
 	// Script, if set, is asked for each face before the stream is. It returns 0
 	// when it has none. An error abandons the transaction.
 	Script func(sides int) (int, error)
-	Log    *slog.Logger
+	// Observe, if set, is told how each transaction went.
+	Observe func(events int, wrote bool, took time.Duration, err error)
+	Log     *slog.Logger
 }
 
 // Referee runs every table in one database. It is not safe for concurrent use.
@@ -45,6 +47,7 @@ type Referee struct {
 	db       *storage.DB
 	commands *catalog
 	rules    []*rounds.Rule
+	queue    chan Input
 
 	// What follows is all that is not in the database.
 	rooms     map[roomID]*room
@@ -63,7 +66,7 @@ func New(db *storage.DB, options Options) *Referee {
 		options.Log = slog.Default()
 	}
 	return &Referee{
-		options: options, db: db,
+		options: options, db: db, queue: make(chan Input, queueSize),
 		commands: newCatalog(options.Games), rules: Rules(options.Games),
 		rooms: map[roomID]*room{}, delivered: map[roomID]uint64{}, busy: map[asker]bool{},
 	}
@@ -104,7 +107,7 @@ type batch struct {
 // only tell people so.
 func (r *Referee) Handle(now time.Time, inputs ...Input) ([]Outcome, error) {
 	b := &batch{Referee: r, now: now.UTC()}
-	handled := 0
+	handled, began := 0, time.Now()
 	err := r.db.Update(func(tx *storage.Tx) error {
 		b.tx = tx
 		for _, rename := range r.renames {
@@ -121,6 +124,9 @@ func (r *Referee) Handle(now time.Time, inputs ...Input) ([]Outcome, error) {
 		}
 		return b.err
 	})
+	if r.options.Observe != nil {
+		r.options.Observe(len(inputs), b.wrote, time.Since(began), err)
+	}
 	if err != nil {
 		return b.retract(inputs[handled:]), err
 	}

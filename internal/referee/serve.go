@@ -20,10 +20,9 @@ const (
 
 // Serve runs the transports until ctx ends and they have stopped. It is the
 // one goroutine that writes: it takes whatever is waiting, commits it at once,
-// and only then lets the replies go.
+// and only then lets the replies go. It is called once.
 func (r *Referee) Serve(ctx context.Context, transports ...chat.Transport) {
-	queue := make(chan Input, queueSize)
-	networks := map[string]chat.Transport{}
+	queue, networks := r.queue, map[string]chat.Transport{}
 	var running sync.WaitGroup
 	for _, transport := range transports {
 		name := transport.Network()
@@ -69,6 +68,11 @@ func (r *Referee) Serve(ctx context.Context, transports ...chat.Transport) {
 			timer.Reset(r.idleTime())
 		}
 	}
+}
+
+// Queued returns how many events wait for Serve. Any goroutine may call it.
+func (r *Referee) Queued() int {
+	return len(r.queue)
 }
 
 func drain(queue <-chan Input, first Input) []Input {

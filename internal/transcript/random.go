@@ -83,7 +83,7 @@ func (r Random) begin(t *testing.T, seed uint64) *walk {
 	w := &walk{Random: r, t: t, source: rand.New(rand.NewPCG(seed, 0))}
 	seeded := func() *play.Table {
 		faces := rand.New(rand.NewPCG(seed, 1))
-		return open(t, func(sides int) int { return faces.IntN(sides) + 1 }, r.Game)
+		return open(t, play.Options{Faces: func(sides int) int { return faces.IntN(sides) + 1 }}, r.Game)
 	}
 	if w.table = seeded(); r.Outages {
 		w.awake = seeded()

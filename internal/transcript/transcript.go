@@ -35,14 +35,27 @@ var Start = time.Date(2027, time.January, 4, 12, 0, 0, 0, time.UTC)
 // Open opens a throw-away table. Anything that the referee logs fails the test.
 func Open(t testing.TB, games ...*rounds.Game) *play.Table {
 	t.Helper()
-	return open(t, nil, games...)
+	return open(t, play.Options{}, games...)
 }
 
-func open(t testing.TB, faces func(sides int) int, games ...*rounds.Game) *play.Table {
+// OpenCopy is Open on a copy of a database.
+func OpenCopy(t testing.TB, path string, games ...*rounds.Game) *play.Table {
 	t.Helper()
-	table, _, err := play.Open(play.Options{At: Start, User: "Cam", Faces: faces, Referee: referee.Options{
-		Games: games, Prefixes: []string{"!", "//", "/"}, Log: slog.New(slog.NewTextHandler(failingLog{t}, nil)),
-	}})
+	content, err := os.ReadFile(path)
+	if path = filepath.Join(t.TempDir(), "copy.db"); err == nil {
+		err = os.WriteFile(path, content, 0o600)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return open(t, play.Options{DB: path}, games...)
+}
+
+func open(t testing.TB, options play.Options, games ...*rounds.Game) *play.Table {
+	t.Helper()
+	options.At, options.User = Start, "Cam"
+	options.Referee = referee.Options{Games: games, Prefixes: []string{"!", "//", "/"}, Log: slog.New(slog.NewTextHandler(failingLog{t}, nil))}
+	table, _, err := play.Open(options)
 	if err != nil {
 		t.Fatal(err)
 	}

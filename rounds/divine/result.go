@@ -62,7 +62,7 @@ func (s *side) total(t *rounds.Table, serial int) (total int, working string) {
 func (f *combat) resolve(t *rounds.Table) {
 	for _, s := range []*side{&f.Attackers, &f.Defenders} {
 		if s.Die == 0 {
-			s.roll(t, s.leader(t))
+			t.Emit(rounds.Event{Kind: threw, Fight: f.Number, Actor: s.leader(t).Head().Ref(), Roll: new(s.roll(t, s.leader(t)))})
 		}
 	}
 	attack, attackWorking := f.Attackers.total(t, f.Serial)

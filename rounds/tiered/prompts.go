@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
@@ -105,6 +106,9 @@ func (o *order) embody(t *rounds.Table, character rounds.Member) []rounds.Member
 			member.Out, member.Effects = "dead", nil
 		} else {
 			member.Notes = []string{a.armour(t)}
+		}
+		if a.possessed() && a.State == alive && !strings.HasPrefix(a.Name, ch.Head().Name+"'s ") {
+			member.Notes = append(member.Notes, ch.Head().Name+"'s")
 		}
 		if it := preparedBy(t, ch); it != nil && it.Holder == a.ID {
 			member.Notes = append(member.Notes, it.Name+" ready")

@@ -142,7 +142,11 @@ func (a *Arena) openRound(t *rounds.Table) {
 		e.Late = false
 		fight.NPCFought = fight.NPCFought || t.KindOf(t.Sheet(e.ID)).NPC
 	}
-	t.Emit(rounds.Event{Kind: rounds.RoundBegan, Amount: fight.Round})
+	began := rounds.Event{Kind: rounds.RoundBegan, Amount: fight.Round}
+	if fight.Round == 1 {
+		began.View = new(a.standing(t)) // Later rounds start as the last one ended.
+	}
+	t.Emit(began)
 	a.rules.StartRound(t)
 }
 

@@ -1,0 +1,70 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"golang.org/x/term"
+
+	"rollbot/internal/control"
+	"rollbot/storage"
+)
+
+type backupCommand struct {
+	databaseFlags
+	Output string `short:"o" required:"" placeholder:"COPY" help:"Write to this file, or into this folder; - is standard output."`
+}
+
+var backupTask = task[struct{}]{"backup", func(ctx context.Context, h holder, _ struct{}, out control.Output) (string, error) {
+	return "", h.db.Backup(ctx, out)
+}}
+
+func (b *backupCommand) Run(ctx context.Context) error {
+	c, err := b.load()
+	switch {
+	case err != nil:
+		return err
+	case sameFile(c.DB, b.Output):
+		return fmt.Errorf("%s is the database itself; choose another file for -o", b.Output)
+	case b.Output == "" || b.Output == "-" && term.IsTerminal(int(os.Stdout.Fd())):
+		return errors.New("a backup is no text for a terminal; give -o a file")
+	case inUse(b.Output):
+		return fmt.Errorf("%s %w; choose another file for -o", b.Output, storage.ErrInUse)
+	}
+
+	return interruptible(ctx, "backup", func(ctx context.Context) error {
+		return destination{path: b.Output, private: true}.write(func(out io.Writer) (string, error) {
+			_, err := backupTask.do(ctx, c, struct{}{}, control.Output{Writer: out})
+			return backupName(c.DB, time.Now()), err
+		})
+	})
+}
+
+// inUse reports whether a path is the database of a running rollbot, which
+// would play on in a file with no name.
+func inUse(path string) bool {
+	db, err := storage.Open(path, storage.ReadOnly)
+	if err == nil {
+		_ = db.Close() // Nothing was written.
+	}
+	return errors.Is(err, storage.ErrInUse)
+}
+
+// backupPattern is the name of a database's backups, with a time between the two parts.
+func backupPattern(db string) (prefix, suffix string) {
+	return strings.TrimSuffix(filepath.Base(db), filepath.Ext(db)) + "-", ".db"
+}
+
+// backupTime sorts as time does, and has no colon for Windows to refuse.
+const backupTime = "20060102T150405Z"
+
+func backupName(db string, at time.Time) string {
+	prefix, suffix := backupPattern(db)
+	return prefix + at.UTC().Format(backupTime) + suffix
+}

@@ -1,0 +1,63 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"rollbot/internal/control"
+	"rollbot/internal/journal"
+	"rollbot/rounds"
+	"rollbot/storage"
+)
+
+type checkCommand struct {
+	databaseFlags
+}
+
+var checkTask = task[struct{}]{"check", func(ctx context.Context, h holder, _ struct{}, _ control.Output) (string, error) {
+	records, err := h.db.Check()
+	if err != nil {
+		return "", err
+	}
+	var tables []storage.Table
+	if err := h.db.View(func(tx *storage.Tx) (err error) { tables, err = tx.Tables(); return err }); err != nil {
+		return "", err
+	}
+	entries := 0
+	for _, table := range tables {
+		count, err := checkEntries(ctx, h.db, table)
+		if entries += count; err != nil {
+			return "", err
+		}
+	}
+	return fmt.Sprintf("%s, %s, %d journal entries", rounds.Count(records, "record"), rounds.Count(len(tables), "table"), entries), h.referee.Check(time.Now())
+}}
+
+func checkEntries(ctx context.Context, db *storage.DB, table storage.Table) (count int, err error) {
+	for entry, err := range journal.Entries(db, table.ID, 1) {
+		if count++; err == nil && (entry.Number != uint64(count) || entry.Table != table.ID) {
+			err = fmt.Errorf("it calls itself entry %d of table %d", entry.Number, entry.Table)
+		}
+		if err != nil {
+			return 0, fmt.Errorf("%s %s, entry %d: %w", table.Network, table.Room, count, err)
+		}
+		if ctx.Err() != nil {
+			break
+		}
+	}
+	return count, ctx.Err()
+}
+
+func (k *checkCommand) Run(ctx context.Context) error {
+	c, err := k.load()
+	if err != nil {
+		return err
+	}
+	found, err := checkTask.do(ctx, c, struct{}{}, control.Output{})
+	if err != nil {
+		return fmt.Errorf("%s fails the check:\n%w", c.DB, err)
+	}
+	_, err = fmt.Printf("%s is sound: %s.\n", c.DB, found)
+	return err
+}

@@ -1,0 +1,64 @@
+package main
+
+import (
+	"bytes"
+	"io"
+	"strings"
+	"testing"
+
+	"rollbot/internal/control"
+	"rollbot/internal/play"
+	"rollbot/internal/recap"
+	"rollbot/internal/transcript"
+)
+
+// keptFormats are databases that every later version must open, oldest first.
+var keptFormats = []string{"testdata/formats/1.bolt"}
+
+func TestKeptFormatsOpenAndExport(t *testing.T) {
+	for _, path := range keptFormats {
+		table := transcript.OpenCopy(t, path, games()...)
+		held := holder{table.DB(), table.Referee()}
+		_, err := checkTask.run(t.Context(), held, struct{}{}, control.Output{Writer: io.Discard})
+		must(t, err)
+		for _, format := range []string{"html", "markdown", "bbcode", "text", "csv", "json"} {
+			var export bytes.Buffer
+			_, err := held.library().Export(t.Context(), &export, recap.Request{Format: format}, nil)
+			if must(t, err); !strings.Contains(export.String(), "Ann") || format != "csv" && !strings.Contains(export.String(), "cracks his knuckles") {
+				t.Errorf("%s: the %s export lacks the play or the talk", path, format)
+			}
+			if format == "json" {
+				_, err := recap.Verify(bytes.NewReader(export.Bytes()))
+				must(t, err)
+			}
+		}
+	}
+}
+
+func TestKeptFormatsPlayOnAndUndo(t *testing.T) {
+	for _, path := range keptFormats {
+		table := transcript.OpenCopy(t, path, games()...)
+		for _, step := range []struct{ line, want string }{
+			{"<Dee> !redo", ""}, {"<Dee> !get Orc hp", "= 23"},
+			{"<Bob> !dodge", ""}, {"<Bob> !get Bob hp", "= 14"},
+			{"<Dee> !undo 3", ""}, {"<Bob> !get fight waiting", "= Ann"}, {"<Bob> !get Ann stamina", "= 10"},
+			{"<Ann> !macro axe", "1d12+3"},
+
+			{"<Ann> !tiered get Wisp prepared", "= Cold Flame"}, {"<Ann> !tiered get Gravehound1 hp", "= 3"},
+			{"<Dee> !tiered undo", ""}, {"<Ann> !tiered get Gravehound1 hp", "= 11"}, {"<Ann> !tiered get fight ground", "= Armour"},
+			{"<Ann> !tiered done", ""}, {"<Ann> !tiered get fight waiting", "= Gravehound1"},
+
+			{"<Dee> !godwar undo", ""}, {"<Dee> !godwar get fight phase", "= none"}, {"<Dee> !godwar redo", ""},
+			{"<Dee> !divine undo", ""}, {"<Dee> !divine redo", ""},
+			{"<Bob> !divine summon Atlas", "Ra"}, {"<Dee> !force 2 1", ""}, {":wait 40h", ""},
+			{"<Bob> !divine get Ra barred", "= yes"}, {"<Dee> !godwar war check", ""}, {"<Ann> !godwar get Brynja acorns", "= 25"},
+			{":wait 4d", ""}, {"<Bob> !divine get Gaia ap", "= 14"},
+		} {
+			result, err := table.Do(step.line)
+			if must(t, err); result.Status != play.OK || !strings.Contains(strings.Join(table.Log(*result), " "), step.want) {
+				t.Fatalf("%s: %s got %q, want %q", path, step.line, table.Log(*result), step.want)
+			}
+			must(t, table.Check())
+		}
+	}
+}

@@ -1,0 +1,106 @@
+// Package monitor tells an operator's tools how the daemon is doing.
+package monitor
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/VictoriaMetrics/metrics"
+
+	"rollbot/chat"
+)
+
+// stuckAfter is twice the longest that the referee sleeps when it is idle.
+const stuckAfter = 2 * time.Minute
+
+// Monitor serves /healthz and /metrics. It is safe for concurrent use.
+type Monitor struct {
+	set              *metrics.Set
+	events, failures *metrics.Counter
+	commits          *metrics.PrometheusHistogram
+	networks         []chat.Transport
+
+	mu       sync.Mutex
+	lastSeen time.Time
+	// unsaved is set from a failed commit until one succeeds.
+	unsaved bool
+}
+
+// New returns a monitor that watches nothing yet.
+func New() *Monitor {
+	metrics.ExposeMetadata(true)
+	set := metrics.NewSet()
+	return &Monitor{
+		set: set, lastSeen: time.Now(),
+		events: set.NewCounter("rollbot_events_total"), failures: set.NewCounter("rollbot_commit_failures_total"),
+		commits: set.NewPrometheusHistogramExt("rollbot_commit_seconds", []float64{.0005, .001, .0025, .005, .01, .025, .05, .1, .25, 1, 5}),
+	}
+}
+
+// Watch adds the referee's queue and the networks. It must precede serving.
+func (m *Monitor) Watch(queued func() int, networks []chat.Transport) {
+	m.networks = networks
+	m.set.NewGauge("rollbot_queue_depth", func() float64 { return float64(queued()) })
+	for _, network := range networks {
+		label := fmt.Sprintf("{network=%q}", network.Network())
+		m.set.NewGauge("rollbot_replies_waiting"+label, func() float64 { return float64(network.Status().Waiting) })
+		m.set.NewGauge("rollbot_connected"+label, func() float64 {
+			if network.Status().Connected {
+				return 1
+			}
+			return 0
+		})
+	}
+}
+
+// Observe takes note of a transaction.
+func (m *Monitor) Observe(events int, wrote bool, took time.Duration, err error) {
+	m.events.Add(events)
+	if err != nil {
+		m.failures.Inc()
+	} else if wrote {
+		m.commits.Update(took.Seconds())
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.lastSeen, m.unsaved = time.Now(), err != nil || m.unsaved && !wrote
+}
+
+func (m *Monitor) faults() error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	var faults []error
+	if m.unsaved {
+		faults = append(faults, errors.New("the last commit failed"))
+	}
+	if since := time.Since(m.lastSeen); since > stuckAfter {
+		faults = append(faults, fmt.Errorf("the referee has been stuck for %s", since.Round(time.Second)))
+	}
+	for _, network := range m.networks {
+		if !network.Status().Connected {
+			faults = append(faults, fmt.Errorf("not connected to %s", network.Network()))
+		}
+	}
+	return errors.Join(faults...)
+}
+
+// Handler returns its routes.
+func (m *Monitor) Handler() http.Handler {
+	routes := http.NewServeMux()
+	routes.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) {
+		if err := m.faults(); err != nil {
+			http.Error(w, err.Error(), http.StatusServiceUnavailable)
+			return
+		}
+		_, _ = fmt.Fprintln(w, "ok") // Nothing can be done if the asker has gone.
+	})
+	routes.HandleFunc("GET /metrics", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
+		m.set.WritePrometheus(w)
+		metrics.WriteProcessMetrics(w)
+	})
+	return routes
+}
