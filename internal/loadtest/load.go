@@ -36,7 +36,7 @@ func Repeat(command string) Load {
 	}
 }
 
-// Duel is the load of a classic fight, begun with StartDuels, in which each
+// Duel is the load of a classic fight, begun with DuelSetUp, in which each
 // player does the first thing that the bot offers.
 func Duel(r *Room, line string) (bool, error) {
 	if line == "" {
@@ -57,18 +57,25 @@ func Duel(r *Room, line string) (bool, error) {
 	return true, nil
 }
 
-// StartDuels begins a fight in each room that is too long to end.
-func (s *Server) StartDuels(rooms []*Room) error {
-	for step := range 6 {
-		err := s.Once(rooms, func(r *Room, _ string) (bool, error) {
-			r.Speaker = r.Players[step%2]
-			r.Command = []string{
-				"!new char " + r.Speaker + " hp=1000000", "!new power Bolt speed=2 damage=2d6",
-				[]string{"!fight " + r.Players[1], "!join"}[step%2],
-			}[step/2]
+// DuelSetUp returns the steps, of one command each, that begin a fight too long to end.
+func DuelSetUp() []Load {
+	var steps []Load
+	for i, command := range []string{
+		"!new char SELF hp=1000000", "!new char SELF hp=1000000",
+		"!new power Bolt speed=2 damage=2d6", "!new power Bolt speed=2 damage=2d6", "!fight OTHER", "!join",
+	} {
+		steps = append(steps, func(r *Room, _ string) (bool, error) {
+			r.Speaker, r.Command = r.Players[i%2], strings.NewReplacer("SELF", r.Players[i%2], "OTHER", r.Players[1-i%2]).Replace(command)
 			return true, nil
 		})
-		if err != nil {
+	}
+	return steps
+}
+
+// StartDuels plays DuelSetUp in each room.
+func (s *Server) StartDuels(rooms []*Room) error {
+	for _, step := range DuelSetUp() {
+		if err := s.Once(rooms, step); err != nil {
 			return err
 		}
 	}

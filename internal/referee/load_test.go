@@ -1,0 +1,70 @@
+package referee
+
+import (
+	"testing"
+
+	"rollbot/chat"
+	"rollbot/internal/loadtest"
+)
+
+// crowd is a referee with a thousand busy rooms, and no socket or sync to wait for.
+type crowd struct {
+	*bench
+	rooms  []*loadtest.Room
+	byName map[string]*loadtest.Room
+}
+
+func newCrowd(b *testing.B) crowd {
+	c := crowd{bench: newBench(b, Options{}), byName: map[string]*loadtest.Room{}}
+	c.rooms, _ = loadtest.Rooms(1000)
+	for _, r := range c.rooms {
+		c.byName[r.Name] = r
+		c.post(chat.Present{Room: chat.Room{Name: r.Name, Key: r.Name}, User: user(r.Players[1], "u@h")})
+	}
+	return c
+}
+
+// prime chooses each room's first command.
+func (c crowd) prime(load loadtest.Load) {
+	for _, r := range c.rooms {
+		c.follow(load, r, "")
+	}
+}
+
+func (c crowd) follow(load loadtest.Load, r *loadtest.Room, line string) {
+	if _, err := load(r, line); err != nil {
+		c.t.Fatal(err)
+	}
+}
+
+// round has one command answered in each room, in one transaction.
+func (c crowd) round(load loadtest.Load) {
+	events := make([]chat.Event, len(c.rooms))
+	for i, r := range c.rooms {
+		events[i] = chat.Message{Room: chat.Room{Name: r.Name, Key: r.Name}, From: user(r.Speaker, "u@h"), Text: r.Command}
+	}
+	for _, reply := range c.post(events...) {
+		c.follow(load, c.byName[reply.To], reply.Text)
+	}
+}
+
+func (c crowd) measure(b *testing.B, load loadtest.Load) {
+	c.prime(load)
+	c.round(load)
+	for b.Loop() {
+		c.round(load)
+	}
+}
+
+func BenchmarkAThousandRolls(b *testing.B) {
+	newCrowd(b).measure(b, loadtest.Repeat("!roll 2d6"))
+}
+
+func BenchmarkAThousandMoves(b *testing.B) {
+	c := newCrowd(b)
+	for _, load := range loadtest.DuelSetUp() {
+		c.prime(load)
+		c.round(load)
+	}
+	c.measure(b, loadtest.Duel)
+}
