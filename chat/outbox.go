@@ -133,7 +133,7 @@ func (o *Outbox) Take() (line Reply, wait time.Duration, ok bool) {
 		return Reply{}, wait, false
 	}
 	q := o.turns[turn]
-	o.turns, o.lastPrivate = slices.Delete(o.turns, turn, turn+1), q.private
+	o.turns, o.lastPrivate = without(o.turns, turn), q.private
 	line = q.take(o.fits, due, spare || o.pacer.until(2) > 0)
 	if len(q.replies) > 0 {
 		o.turns = append(o.turns, q)

@@ -27,14 +27,18 @@ type queue struct {
 
 func (q *queue) remove(i int) {
 	reply := q.replies[i]
-	if i == 0 {
-		q.replies = q.replies[1:]
-	} else {
-		q.replies = slices.Delete(q.replies, i, i+1)
-	}
+	q.replies = without(q.replies, i)
 	if reply.Receipt.Entry > q.sent.Entry {
 		q.sent = reply.Receipt
 	}
+}
+
+// without removes an item, and for the first moves none.
+func without[T any](items []T, i int) []T {
+	if i == 0 {
+		return items[1:]
+	}
+	return slices.Delete(items, i, i+1)
 }
 
 // shed drops the reply that will be missed least.

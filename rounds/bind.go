@@ -41,18 +41,27 @@ type reading struct {
 	value value
 }
 
-func bind(c *Call, command *Command, text string) (map[*Arg]value, error) {
+func bind(c *Call, command *Command, text string) (values, error) {
 	b := binder{call: c, command: command, text: text, words: parser.Words(text), failureAt: -1}
 	readings, ok := b.search(progress{})
 	if !ok {
 		return nil, b.failure
 	}
-	values := map[*Arg]value{}
-	for _, r := range slices.Backward(readings) {
-		r.value.records = slices.Concat(values[r.arg].records, r.value.records)
-		values[r.arg] = r.value
+	return readings, nil
+}
+
+// values are the readings of a command's words, last first.
+type values []reading
+
+// of returns an argument's value: its last, with the sheets of all.
+func (all values) of(arg *Arg) (v value, given bool) {
+	for _, r := range slices.Backward(all) {
+		if r.arg == arg {
+			r.value.records = slices.Concat(v.records, r.value.records)
+			v, given = r.value, true
+		}
 	}
-	return values, nil
+	return v, given
 }
 
 // search returns the readings of the words that remain, last first.

@@ -100,7 +100,7 @@ type Call struct {
 	// Override is set once the command has used a CM's rights.
 	Override bool
 
-	values map[*Arg]value
+	values values
 }
 
 type value struct {
@@ -117,23 +117,27 @@ func (c *Call) Invoke(command *Command, text string) error {
 			return err
 		}
 	}
-	values, err := bind(c, command, text)
-	if err != nil {
+	var err error
+	if c.values, err = bind(c, command, text); err != nil {
 		return err
 	}
-	c.values = values
 	return command.Run(c)
+}
+
+func (c *Call) value(arg *Arg) value {
+	v, _ := c.values.of(arg)
+	return v
 }
 
 // Has reports whether an optional argument was given.
 func (c *Call) Has(arg *Arg) bool {
-	_, ok := c.values[arg]
+	_, ok := c.values.of(arg)
 	return ok
 }
 
 // Sheets returns the sheets that an argument names. They are none for its Or.
 func (c *Call) Sheets(arg *Arg) []Record {
-	return c.values[arg].records
+	return c.value(arg).records
 }
 
 // Given returns the sheet that an argument names, or the zero R.
@@ -147,17 +151,17 @@ func Given[R Record](c *Call, arg *Arg) R {
 
 // Text returns an argument as it was typed.
 func (c *Call) Text(arg *Arg) string {
-	return c.values[arg].text
+	return c.value(arg).text
 }
 
 // Number returns an argument of the form Number, or 0.
 func (c *Call) Number(arg *Arg) int {
-	return c.values[arg].number
+	return c.value(arg).number
 }
 
 // Assignments returns an argument of the form Assignments.
 func (c *Call) Assignments(arg *Arg) []parser.Assignment {
-	return c.values[arg].assignments
+	return c.value(arg).assignments
 }
 
 // Who returns the speaker's nick.

@@ -26,9 +26,22 @@ func newScope(c *Call, arg *Arg) *scope {
 
 // Find returns the sheets that one typed name or pattern stands for.
 func (t *Table) Find(name string) ([]Record, error) {
-	arg := &Arg{Name: "NAME", Wild: true}
-	values, err := bind(&Call{Table: t}, lookupOf(arg), `"`+name+`"`)
-	return values[arg].records, err
+	return t.lookUp(&Arg{Name: "NAME", Wild: true}, name)
+}
+
+// FindOne returns the one sheet of a kind that a field's typed value names.
+func FindOne[R Record](t *Table, name, kind string) (found R, err error) {
+	records, err := t.lookUp(&Arg{Name: "NAME", Noun: kind, Among: func(*Call) []Record { return t.All(kind) }}, name)
+	if err == nil {
+		found = records[0].(R)
+	}
+	return found, err
+}
+
+func (t *Table) lookUp(arg *Arg, name string) ([]Record, error) {
+	values, err := bind(&Call{Table: t}, &Command{Name: "show", Args: []*Arg{arg}, Examples: []string{"show Ann"}}, `"`+name+`"`)
+	found, _ := values.of(arg)
+	return found.records, err
 }
 
 func (s *scope) startingWith(folded string) []Record {
@@ -151,17 +164,4 @@ func unknownName(word string, scopes []*scope) error {
 		return Refusef("%s !list shows what there is.", cause)
 	}
 	return Refusef("%s Choose from %s.", cause, Some(names, "and"))
-}
-
-// FindOne returns the one sheet of a kind that a field's typed value names.
-func FindOne[R Record](t *Table, name, kind string) (R, error) {
-	arg := &Arg{Name: "NAME", Noun: kind, Among: func(*Call) []Record { return t.All(kind) }}
-	c := &Call{Table: t}
-	var err error
-	c.values, err = bind(c, lookupOf(arg), `"`+name+`"`)
-	return Given[R](c, arg), err
-}
-
-func lookupOf(arg *Arg) *Command {
-	return &Command{Name: "show", Args: []*Arg{arg}, Examples: []string{"show Ann"}}
 }

@@ -64,7 +64,9 @@ func (t *Table) Sheet(id ID) Record {
 	if known, ok := t.sheets[id]; ok {
 		return known
 	}
-	tag, data, _ := bytes.Cut(t.Records.Get(id.location().key), []byte(" "))
+	at := id.location()
+	stored := t.Records.Get(at.key)
+	tag, data, _ := bytes.Cut(stored, []byte(" "))
 	kind := t.Game.Kind(string(tag))
 	if kind == nil {
 		t.fail(fmt.Errorf("sheet %d is missing, or of the unknown kind %q", id, tag))
@@ -72,7 +74,8 @@ func (t *Table) Sheet(id ID) Record {
 	}
 	record := kind.New()
 	record.Head().Kind = kind.Name
-	t.keep(id, record, data)
+	t.decode(at, data, loaded{kind.Name, record, stored})
+	t.keep(id, record)
 	return record
 }
 
@@ -80,8 +83,7 @@ func (id ID) location() location {
 	return location{key: "sheet/" + id.key()}
 }
 
-func (t *Table) keep(id ID, r Record, data []byte) {
-	t.decode(id.location(), data, loaded{r.Head().Kind, r})
+func (t *Table) keep(id ID, r Record) {
 	if t.sheets == nil {
 		t.sheets = map[ID]Record{}
 	}
@@ -139,7 +141,8 @@ func (t *Table) Revise(r Record, change func(*Sheet)) {
 	for _, key := range sheet.indexKeys() {
 		t.Records.Put(key, []byte{1})
 	}
-	t.keep(sheet.ID, r, nil)
+	t.decode(sheet.ID.location(), nil, loaded{tag: sheet.Kind, pointer: r})
+	t.keep(sheet.ID, r)
 	clear(t.indexes)
 }
 

@@ -1,9 +1,11 @@
 package rounds
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"iter"
+	"slices"
 	"time"
 )
 
@@ -78,6 +80,8 @@ type loaded struct {
 	// tag goes before the JSON, to say which type it decodes into.
 	tag     string
 	pointer any
+	// stored is what the store had, so that most records need no second look at it.
+	stored []byte
 }
 
 // NewTable opens a game's records.
@@ -101,7 +105,8 @@ func load[T any](t *Table, at location) *T {
 		return known.pointer.(*T)
 	}
 	record := new(T)
-	t.decode(at, t.store(at).Get(at.key), loaded{pointer: record})
+	stored := t.store(at).Get(at.key)
+	t.decode(at, stored, loaded{pointer: record, stored: stored})
 	return record
 }
 
@@ -144,11 +149,15 @@ func (t *Table) Save() error {
 		case err != nil:
 			t.fail(fmt.Errorf("record %s: %w", at.key, err))
 		case record.tag != "":
-			data = append([]byte(record.tag+" "), data...)
+			data = slices.Concat([]byte(record.tag), []byte(" "), data)
 		case string(data) == "{}":
 			data = nil
 		}
-		t.store(at).Put(at.key, data)
+		if !bytes.Equal(data, record.stored) {
+			t.store(at).Put(at.key, data)
+			record.stored = data
+			t.loaded[at] = record
+		}
 	}
 	return t.err
 }

@@ -66,13 +66,15 @@ func (d *Draft) Merge() error {
 	}
 	for _, s := range d.spaces {
 		for key, value := range s.pending {
-			if err := d.tx.put(s.bucket, s.key(key), value); err != nil {
-				return err
+			if value == nil {
+				d.fail(d.tx.delete(s.bucket, s.key(key)))
+			} else {
+				d.fail(d.tx.put(s.bucket, s.key(key), value))
 			}
 		}
 		s.pending = nil
 	}
-	return nil
+	return d.err
 }
 
 // Space is an ordered map within a draft.

@@ -50,7 +50,7 @@ func (tx *Tx) Append(table TableID, entry []byte) error {
 	if err != nil {
 		return err
 	}
-	if err := tx.put(journalBucket, number(position), append(number(last.position), entry...)); err != nil {
+	if err := tx.put(journalBucket, number(position), number(last.position), entry); err != nil {
 		return err
 	}
 	count := last.count + 1
@@ -59,7 +59,7 @@ func (tx *Tx) Append(table TableID, entry []byte) error {
 			return err
 		}
 	}
-	return tx.put(headsBucket, table.key(), append(number(count), number(position)...))
+	return tx.put(headsBucket, table.key(), number(count), number(position))
 }
 
 // Page returns copies of a table's entries from number first on: at least one

@@ -41,7 +41,7 @@ func (tx *Tx) Schedule(w Wake) error {
 		return err
 	}
 	at := encodeTime(w.At)
-	if err := tx.put(deadlinesBucket, slices.Concat(at, w.owner()), []byte{}); err != nil {
+	if err := tx.put(deadlinesBucket, slices.Concat(at, w.owner())); err != nil {
 		return err
 	}
 	return tx.put(wakesBucket, w.owner(), at)
@@ -53,10 +53,10 @@ func (tx *Tx) Unschedule(w Wake) error {
 	if current == nil {
 		return err
 	}
-	if err := tx.put(deadlinesBucket, slices.Concat(current, w.owner()), nil); err != nil {
+	if err := tx.delete(deadlinesBucket, slices.Concat(current, w.owner())); err != nil {
 		return err
 	}
-	return tx.put(wakesBucket, w.owner(), nil)
+	return tx.delete(wakesBucket, w.owner())
 }
 
 // NextWake returns the earliest wake, if there is one.

@@ -59,20 +59,32 @@ func (tx *Tx) get(name bucket, key []byte) ([]byte, error) {
 	return unseal(name, found, sealed)
 }
 
-// put deletes the key if value is nil.
-func (tx *Tx) put(name bucket, key, value []byte) error {
+func (tx *Tx) delete(name bucket, key []byte) error {
 	if err := tx.db.attempt(); err != nil {
 		return err
 	}
 	tx.dirty = true
-	if value == nil {
-		return tx.bucket(name).Delete(key)
+	return tx.bucket(name).Delete(key)
+}
+
+// put stores the parts of a value as one.
+func (tx *Tx) put(name bucket, key []byte, parts ...[]byte) error {
+	if err := tx.db.attempt(); err != nil {
+		return err
 	}
-	sealed := append(make([]byte, 0, len(value)+crc32.Size), value...)
-	return tx.bucket(name).Put(key, binary.BigEndian.AppendUint32(sealed, checksum(key, value)))
+	tx.dirty = true
+	size := crc32.Size
+	for _, part := range parts {
+		size += len(part)
+	}
+	value := make([]byte, 0, size)
+	for _, part := range parts {
+		value = append(value, part...)
+	}
+	return tx.bucket(name).Put(key, binary.BigEndian.AppendUint32(value, checksum(key, value)))
 }
 
 // number encodes n so that keys sort as numbers do.
 func number(n uint64) []byte {
-	return binary.BigEndian.AppendUint64(nil, n)
+	return binary.BigEndian.AppendUint64(make([]byte, 0, 8), n)
 }

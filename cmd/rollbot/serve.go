@@ -88,6 +88,7 @@ func (s *serveCommand) Run(ctx context.Context) (err error) {
 	context.AfterFunc(ctx, stop) // A second signal then stops us at once.
 	log.Info("starting", "build", describeBuild(), "db", c.DB)
 	var upkeep sync.WaitGroup
+	upkeep.Go(func() { manageMemory(ctx) })
 	if c.Backup.Folder != "" {
 		upkeep.Go(func() { rotation{c.Backup, db, c.DB, log}.run(ctx) })
 	}

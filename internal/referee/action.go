@@ -52,9 +52,10 @@ type action struct {
 	tableID  storage.TableID
 	settings settings
 
-	user    chat.User
-	speaker rounds.PersonID
-	botNick string
+	user chat.User
+	// known is who the user was before the action, if anybody. speaker is set once they give a command.
+	known, speaker rounds.PersonID
+	botNick        string
 
 	game  *rounds.Game
 	table *rounds.Table

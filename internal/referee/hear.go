@@ -30,7 +30,7 @@ func (b *batch) at(network string, room chat.Room, user chat.User) *action {
 	table, err := b.tx.FindTable(network, room.Key)
 	b.fail(err)
 	a := b.begin(roomID{network, room.Key}, table, b.now)
-	a.user = user
+	a.user, a.known = user, known(a.book, network, user)
 	return a
 }
 
@@ -98,7 +98,9 @@ func (a *action) seat(room chat.Room) {
 		a.entry.Table = a.tableID
 		journal.IndexOf(book.draft, a.tableID).SetRoom(room.Name)
 	}
-	a.speaker = identify(book, a.room.network, a.user)
+	if a.speaker = a.known; a.known == 0 {
+		a.speaker = identify(book, a.room.network, a.user)
+	}
 	setNick(book, a.speaker, a.user.Nick)
 	a.book.fail("person", book.damage())
 	a.merge(book)

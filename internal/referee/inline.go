@@ -24,7 +24,7 @@ func (a *action) inlineDice(text string, request request) string {
 	if a.open(request.game); !inlineRolls.In(a.table) {
 		return ""
 	}
-	a.speaker = known(a.book, a.room.network, a.user)
+	a.speaker = a.known
 	var found []string
 	for _, inline := range parser.InlineDice(text, a.Macro) {
 		found = append(found, text[inline.Start:inline.End])

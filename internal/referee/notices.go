@@ -44,7 +44,7 @@ func (a *action) present(person rounds.PersonID) bool {
 }
 
 func (a *action) deliverNotices() {
-	at := noticesNote(a.tableID, known(a.book, a.room.network, a.user))
+	at := noticesNote(a.tableID, a.known)
 	waiting := at.read(a.book)
 	if waiting == nil {
 		return
