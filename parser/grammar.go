@@ -38,8 +38,7 @@ func (g *grammar) repeat() {
 	if !g.takeSpaced("x", "#") || !g.startsExpression() {
 		g.at = start
 		g.number()
-		spaced := g.take(" ")
-		if _, known := g.macroAhead(); !spaced || !known && !g.startsDice() {
+		if !g.take(" ") || !g.startsDice() && !g.startsMacro() {
 			g.at = start
 			return
 		}
@@ -213,6 +212,11 @@ func (g *grammar) macroAhead() (string, bool) {
 		return "", false
 	}
 	return g.macros(Fold(g.name()))
+}
+
+func (g *grammar) startsMacro() bool {
+	_, known := g.macroAhead()
+	return known
 }
 
 // macro reads a macro's text in the place of its name. A remark saved with it

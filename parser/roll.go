@@ -105,8 +105,7 @@ func (g *grammar) startsExpression() bool {
 		inner.at += len(rest) - len(strings.TrimLeft(rest, "( "))
 		return inner.rest() == "" || inner.startsExpression()
 	default:
-		_, known := g.macroAhead()
-		return known || nameWithBonus.MatchString(rest)
+		return g.startsMacro() || nameWithBonus.MatchString(rest)
 	}
 }
 

@@ -8,15 +8,14 @@ import (
 	"time"
 )
 
+const gcPercent = 200
+
 // manageMemory runs until ctx ends. The daemon keeps only a few megabytes alive,
 // so by default Go would collect garbage many times a second under load, and
 // hand back none of it for minutes afterwards.
 func manageMemory(ctx context.Context) {
-	const (
-		gcPercent = 300
-		// A second in which less than calm bytes were allocated ends a burst.
-		calm, burst = 1 << 20, 4 << 20
-	)
+	// A second in which less than calm bytes were allocated ends a burst.
+	const calm, burst = 1 << 20, 4 << 20
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(gcPercent)
 	}
