@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"runtime/metrics"
 	"slices"
 	"testing"
@@ -33,6 +34,7 @@ var benchEntries = flag.Uint64("entries", 1_000_000, "the length of the long jou
 //	p99/idle     the time to answer a roll, against that with no export
 //	growth/idle  how much the file grew for each roll, against that with no export
 func BenchmarkExport(b *testing.B) {
+	defer debug.SetGCPercent(debug.SetGCPercent(gcPercent)) // As in the daemon.
 	entries := *benchEntries
 	short, long := longTable(b, entries/10), longTable(b, entries)
 	idle := long.roll(b, func(rolls int) bool { return rolls == 2000 })
