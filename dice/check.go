@@ -32,8 +32,8 @@ func (e Expr) Check() error {
 func CheckTogether(exprs ...Expr) error {
 	dice := 0
 	for _, e := range exprs {
-		if e.Repeats > MaxRepeats {
-			return fmt.Errorf("%d repeats are too many; the most is %d", e.Repeats, MaxRepeats)
+		if e.Repeats > maxRepeats {
+			return fmt.Errorf("%d repeats are too many; the most is %d", e.Repeats, maxRepeats)
 		}
 		c := checker{chain: MaxDice}
 		if _, err := e.Root.span(&c); err != nil {

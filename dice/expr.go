@@ -9,7 +9,7 @@ const (
 	// MaxDice covers rerolls, explosions and repeats together.
 	MaxDice    = 10_000
 	MaxSides   = 1_000_000
-	MaxRepeats = 100
+	maxRepeats = 100
 )
 
 // Expr is a whole dice expression. Check must accept it before it is rolled.
@@ -78,8 +78,8 @@ type Condition struct {
 	Value int64
 }
 
-// Holds reports whether n meets the condition.
-func (c Condition) Holds(n int64) bool {
+// holds reports whether n meets the condition.
+func (c Condition) holds(n int64) bool {
 	switch c.Is {
 	case Below:
 		return n < c.Value

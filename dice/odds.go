@@ -67,7 +67,7 @@ func (e Expr) sample(effort Effort) (Odds, error) {
 
 // Chance returns the chance that the total meets a condition.
 func (o Odds) Chance(c Condition) *big.Rat {
-	return new(big.Rat).SetFrac(o.distribution.where(c.Holds).weight(), o.distribution.total)
+	return new(big.Rat).SetFrac(o.distribution.where(c.holds).weight(), o.distribution.total)
 }
 
 // Range returns the lowest and highest totals that were found.

@@ -53,7 +53,7 @@ func (p *Pool) value(face int) int64 {
 
 func (p *Pool) rerolls(value int64, once bool) bool {
 	for _, reroll := range p.Rerolls {
-		if reroll.Once == once && reroll.When.Holds(value) {
+		if reroll.Once == once && reroll.When.holds(value) {
 			return true
 		}
 	}
@@ -61,7 +61,7 @@ func (p *Pool) rerolls(value int64, once bool) bool {
 }
 
 func (p *Pool) explodes(value int64) bool {
-	return p.Explode != nil && p.Explode.When.Holds(value)
+	return p.Explode != nil && p.Explode.When.holds(value)
 }
 
 func (p *Pool) clamp(value int64) int64 {
@@ -80,10 +80,10 @@ func (p *Pool) worth(value int64) int64 {
 		return value
 	}
 	var count int64
-	if p.Success.Holds(value) {
+	if p.Success.holds(value) {
 		count++
 	}
-	if p.Failure != nil && p.Failure.Holds(value) {
+	if p.Failure != nil && p.Failure.holds(value) {
 		count--
 	}
 	return count

@@ -60,7 +60,7 @@ func (r Roll) show(level detail) []byte {
 			continue
 		}
 		verdict := ", failure"
-		if r.expr.Test.Holds(result.total) {
+		if r.expr.Test.holds(result.total) {
 			verdict = ", success"
 			passed++
 		}

@@ -5,16 +5,13 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
-	"unicode/utf8"
 
 	"rollbot/parser"
 )
 
 const (
-	maxNameLength = 40
-	maxSheets     = 5000
-	maxHeld       = 100
+	maxSheets = 5000
+	maxHeld   = 100
 )
 
 // census counts a game's sheets.
@@ -204,68 +201,4 @@ func (t *Table) Delete(r Record) error {
 
 func (t *Table) sheetEvent(kind EventKind, r Record) Event {
 	return Event{Kind: kind, Actor: t.Root(r).Ref(), Targets: []Ref{r.Head().Ref()}}
-}
-
-// reservedNames mean something else wherever a name could stand.
-var reservedNames = []string{"fight", "all", None}
-
-// CheckSpelling refuses a name that could not be typed back, or that another
-// bot could take for a command at the start of a line.
-func CheckSpelling(name string) error {
-	first, _ := utf8.DecodeRuneInString(name)
-	_, notNumber := strconv.Atoi(name)
-	switch {
-	case parser.Fold(name) == "":
-		return Refusef("A name needs at least one letter.")
-	case utf8.RuneCountInString(name) > maxNameLength || len(name) > 3*maxNameLength:
-		return Refusef("A name has at most %d letters. Choose a shorter one.", maxNameLength)
-	case strings.ContainsAny(name, `"*=,`) || strings.Contains(name, " #"):
-		return Refusef(`A name cannot hold " * = # or a comma. Leave that out.`)
-	case strings.ContainsRune("!/.#@$%&+-~:;?'", first) || notNumber == nil:
-		return Refusef("%s cannot be a name. Start it with a letter.", parser.Quote(name))
-	}
-	return nil
-}
-
-// CheckName refuses a name that a new sheet of a kind cannot have.
-func (t *Table) CheckName(kind *Kind, name string) error {
-	return t.checkName(kind, name, 0)
-}
-
-func (t *Table) checkName(kind *Kind, name string, self ID) error {
-	if err := CheckSpelling(name); err != nil {
-		return err
-	}
-	if slices.Contains(reservedNames, parser.Fold(name)) {
-		return Refusef("%s has a meaning of its own in commands. Choose another name.", parser.Quote(name))
-	}
-	for _, other := range t.Named(name) {
-		if sheet := other.Head(); sheet.ID != self && (!kind.SharesName || !t.KindOf(other).SharesName) {
-			return Refusef("The name %s is taken by %s. Choose another.", sheet.Name, strings.ToLower(article(sheet.Kind)))
-		}
-	}
-	return nil
-}
-
-// FreeName returns a name that is as near to wanted as a new sheet's can be.
-func (t *Table) FreeName(kind *Kind, wanted string) string {
-	if CheckSpelling(wanted+strconv.Itoa(maxSheets)) != nil {
-		wanted = "Player"
-	}
-	name := wanted
-	for n := 2; t.CheckName(kind, name) != nil; n++ {
-		name = wanted + strconv.Itoa(n)
-	}
-	return name
-}
-
-func rename(t *Table, r Record, a parser.Assignment) error {
-	if a.Sign != 0 {
-		return Refusef("A name is no number. Use name=.")
-	}
-	if err := t.checkName(t.KindOf(r), a.Value, r.Head().ID); err != nil {
-		return err
-	}
-	t.Revise(r, func(s *Sheet) { s.Name = a.Value })
-	return nil
 }

@@ -115,11 +115,11 @@ func IntField[R Record](f Field, least, most int, at func(R) *int) *Field {
 
 // FlagField completes a field that is yes or no.
 func FlagField[R Record](f Field, at func(R) *bool) *Field {
-	return ValueField(f, parser.Flag, YesNo, at)
+	return ValueField(f, parser.Flag, yesNo, at)
 }
 
-// YesNo is how a field shows a flag.
-func YesNo(flag bool) string {
+// yesNo is how a field shows a flag.
+func yesNo(flag bool) string {
 	if flag {
 		return "yes"
 	}

@@ -123,7 +123,7 @@ func (t *Table) within(holder Record) []Record {
 
 // standalone returns the sheet that has a name to itself, or nil.
 func (t *Table) standalone(name string) Record {
-	for _, r := range t.Named(name) {
+	for _, r := range t.named(name) {
 		if !t.KindOf(r).SharesName {
 			return r
 		}
@@ -155,7 +155,7 @@ func unknownName(word string, scopes []*scope) error {
 		}
 	}
 	cause := "No " + strings.Join(nouns, " or ") + " is called " + parser.Quote(word) + "."
-	if known := scopes[0].table.Named(word); len(known) > 0 {
+	if known := scopes[0].table.named(word); len(known) > 0 {
 		cause = known[0].Head().Name + " is no " + strings.Join(nouns, ", and no ") + "."
 	} else if nearest, typos := parser.Nearest(word, names); typos == 1 {
 		return Refusef("%s Did you mean %s?", cause, nearest)

@@ -129,7 +129,7 @@ func TestCheckAndBackupFindDamageInABigFile(t *testing.T) {
 	_, checked := db.Check()
 	var copied bytes.Buffer
 	for _, err := range []error{checked, db.Backup(t.Context(), &copied)} {
-		if !errors.Is(err, ErrDamaged) || !strings.Contains(err.Error(), path) || copied.Len() > 0 {
+		if !errors.Is(err, errDamaged) || !strings.Contains(err.Error(), path) || copied.Len() > 0 {
 			t.Errorf("got %v, and a copy of %d bytes", err, copied.Len())
 		}
 	}

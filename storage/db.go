@@ -184,7 +184,7 @@ func (db *DB) attempt() error {
 
 func (db *DB) guarded(fn func() error) error {
 	err := guard(fn)
-	if errors.Is(err, ErrDamaged) {
+	if errors.Is(err, errDamaged) {
 		return db.named(err)
 	}
 	return err
@@ -196,7 +196,7 @@ func guard(fn func() error) (err error) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("it may be %w, since using it failed with %q; run rollbot check", ErrDamaged, fmt.Sprint(cause))
+			err = fmt.Errorf("it may be %w, since using it failed with %q; run rollbot check", errDamaged, fmt.Sprint(cause))
 		}
 	}()
 	return fn()

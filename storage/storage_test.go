@@ -217,7 +217,7 @@ func TestAFlippedBitIsFound(t *testing.T) {
 		draft.Records(1, "game").Get("hp")
 		return draft.Merge()
 	})
-	if !errors.Is(err, ErrDamaged) {
+	if !errors.Is(err, errDamaged) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -15,11 +15,11 @@ import (
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
-// ErrDamaged is the cause of each error that comes of a damaged file.
-var ErrDamaged = errors.New("damaged")
+// errDamaged is the cause of each error that comes of a damaged file.
+var errDamaged = errors.New("damaged")
 
 func damagef(format string, args ...any) error {
-	return fmt.Errorf("%w: %s; restore a backup", ErrDamaged, fmt.Sprintf(format, args...))
+	return fmt.Errorf("%w: %s; restore a backup", errDamaged, fmt.Sprintf(format, args...))
 }
 
 func checksum(key, value []byte) uint32 {

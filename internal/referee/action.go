@@ -62,9 +62,11 @@ type action struct {
 	// fights are those that were open beforehand.
 	fights []int
 	effect effect
-	dice   drawer
-	entry  journal.Entry
-	job    *job
+	// deed names the action to whoever undoes it.
+	deed  string
+	dice  drawer
+	entry journal.Entry
+	job   *job
 }
 
 // begin starts an action on a draft of its own.

@@ -74,7 +74,7 @@ func (a *action) obey(room chat.Room, request request) {
 	err := a.play(func() error { return a.perform(request) })
 	if err == nil {
 		err = a.guarded(func() error {
-			a.remember(a.user.Nick + "'s " + request.command.Name)
+			a.remember(a.deed)
 			return nil
 		})
 	}
@@ -141,6 +141,9 @@ func (a *action) invoke(call *rounds.Call, request request) error {
 	}
 	if command.Lookup {
 		a.effect = looksUp
+	}
+	if a.deed = a.user.Nick + "'s " + command.Name; call.As != nil {
+		a.deed += " for " + call.As.Head().Name
 	}
 	return call.Invoke(command, request.args)
 }

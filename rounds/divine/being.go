@@ -1,19 +1,10 @@
 package divine
 
 import (
-	"slices"
-
-	"rollbot/parser"
 	"rollbot/rounds"
-	"rollbot/rounds/internal/slow"
 )
 
 const exarchPrice = 4
-
-var (
-	startAP  = rounds.IntSetting(rounds.Rule{Name: "start_ap", Default: "15", Summary: "The AP of a new god."}, 0, rounds.MaxAmount)
-	weeklyAP = rounds.IntSetting(rounds.Rule{Name: "weekly_ap", Default: "4", Summary: "The income of a new god."}, 0, rounds.MaxAmount)
-)
 
 type state string
 
@@ -153,101 +144,4 @@ func beingArg(arg rounds.Arg) *rounds.Arg {
 
 func godArg(optional bool) *rounds.Arg {
 	return &rounds.Arg{Name: "GOD", Noun: "god", Optional: optional, Among: func(c *rounds.Call) []rounds.Record { return c.All("god") }}
-}
-
-func godKind() *rounds.Kind {
-	return &rounds.Kind{
-		Name: "god", Aliases: []string{"char"}, Summary: "A player makes one.", Playable: true, Kept: true,
-		New: func() rounds.Record { return &god{} },
-		Fields: append(slices.Insert(standingFields(wounded), 1,
-			rounds.IntField(rounds.Field{Name: "ap", Earned: true, Summary: "Action points; at first the house rule start_ap."},
-				0, rounds.MaxAmount, func(g *god) *int { return &g.AP }),
-			rounds.IntField(rounds.Field{Name: "income", Earned: true, Summary: "AP gained at each rollover; at first the house rule weekly_ap."},
-				0, rounds.MaxAmount, func(g *god) *int { return &g.Income }),
-		), rounds.PlayerField),
-		Permit: func(c *rounds.Call, _ rounds.Record, edit rounds.Edit) error {
-			if edit.Made {
-				return slow.OnlyOne(c, "god")
-			}
-			return nil
-		},
-		Settle:   settleGod,
-		Deleting: vanish,
-	}
-}
-
-func exarchKind() *rounds.Kind {
-	return &rounds.Kind{
-		Name: "exarch", Summary: "A god's servant, for whom that god pays. A player's costs 4 AP, and acts after !be.",
-		Playable: true, Kept: true, HeldBy: []string{"god"},
-		StandIn: func(t *rounds.Table, r rounds.Record) rounds.Record { return t.Sheet(t.Root(r).ID) },
-		New:     func() rounds.Record { return &exarch{} },
-		Fields:  standingFields(discorporate),
-		Charge: func(t *rounds.Table, r rounds.Record) error {
-			g := godOf(t, r.(being))
-			if err := g.spend(t, exarchPrice, "the exarch "+r.Head().Name); err != nil {
-				return err
-			}
-			t.Narrate(rounds.Event{Kind: transacted, Actor: g.Ref(), Amount: -exarchPrice}, "%s pays for %s %s.", g.Name, r.Head().Name, g.receipt(exarchPrice))
-			return nil
-		},
-		Settle: func(t *rounds.Table, r rounds.Record, _ rounds.Edit) error {
-			return settleBeing(t, r.(being))
-		},
-		Deleting: vanish,
-	}
-}
-
-// standingFields returns the fields of a being whose state between well and dead is hurt.
-func standingFields(hurt state) []*rounds.Field {
-	return []*rounds.Field{
-		rounds.IntField(rounds.Field{Name: "rank", Default: "1", Earned: true, Summary: "What it adds to its side."},
-			0, rounds.MaxAmount, func(b being) *int { return &b.core().Rank }),
-		rounds.IntField(rounds.Field{Name: "combats", Default: "0", Earned: true, Quiet: true, Summary: "How many it has been in this week."},
-			0, rounds.MaxAmount, func(b being) *int { return &b.core().Combats }),
-		rounds.FlagField(rounds.Field{Name: "barred", Default: "no", Earned: true, Summary: "Kept from attacking and aiding until the rollover."},
-			func(b being) *bool { return &b.core().Barred }),
-		rounds.ValueField(rounds.Field{Name: "state", Default: string(well), Earned: true, Quiet: true, Summary: "well, " + string(hurt) + " or dead."},
-			func(text string) (state, error) { return parser.Choice(text, well, hurt, dead) },
-			func(s state) string { return string(s) }, func(b being) *state { return &b.core().State }),
-	}
-}
-
-func settleGod(t *rounds.Table, r rounds.Record, edit rounds.Edit) error {
-	g, reason := r.(*god), "set by "+t.Nick(t.Speaker)
-	if edit.Made {
-		g.Rollovers, reason = worldOf(t).Rollovers, "to start with"
-		if !edit.Sets("ap") {
-			g.AP = startAP.In(t)
-		}
-		if !edit.Sets("income") {
-			g.Income = weeklyAP.In(t)
-		}
-	}
-	if edit.Sets("state") {
-		g.Raw = g.State == wounded
-	}
-	if edit.Made || edit.Sets("ap") {
-		book := g.ledger(t)
-		book.enter(t, g.AP-book.balance(), reason)
-	}
-	syncCalendar(t) // A change of house rules comes this way too.
-	return settleBeing(t, g)
-}
-
-func settleBeing(t *rounds.Table, b being) error {
-	if !b.core().present() {
-		return vanish(t, b)
-	}
-	return nil
-}
-
-// vanish ends all that a being has to do with combats, present and pledged.
-func vanish(t *rounds.Table, r rounds.Record) error {
-	id := r.Head().ID
-	refund(t, func(p pledge) bool { return p.From == id || p.To == id })
-	if fight := combatOf(t, r.(being)); fight != nil {
-		fight.remove(t, r.(being))
-	}
-	return nil
 }

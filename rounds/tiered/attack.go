@@ -2,7 +2,6 @@ package tiered
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 
 	"rollbot/rounds"
@@ -146,61 +145,4 @@ func (b blow) rollDamage(t *rounds.Table, tier rounds.Roll) rounds.Roll {
 		}
 	}
 	return damage.share(b.action, max(1, damage.total/b.action))
-}
-
-// bestWeapon returns the item with the highest mean damage, and then attack,
-// or nil if none is better than bare hands.
-func (a *avatar) bestWeapon(t *rounds.Table) *item {
-	var best *item
-	worth := []float64{0, 0}
-	for _, it := range a.items(t) {
-		if own := []float64{it.Damage.Mean(), it.Attack.Mean()}; slices.Compare(own, worth) > 0 {
-			best, worth = it, own
-		}
-	}
-	return best
-}
-
-// bestArmed returns a blow, with no target yet, by whichever of a character's
-// avatars adds the most damage to the tier dice.
-func bestArmed(t *rounds.Table, ch character) blow {
-	var best blow
-	for _, a := range avatarsOf(t, ch) {
-		if b := (blow{attacker: a, weapon: a.bestWeapon(t)}); best.attacker == nil || b.meanBonus(t) > best.meanBonus(t) {
-			best = b
-		}
-	}
-	return best
-}
-
-// meanBonus returns the mean of the damage that is added to the tier dice.
-func (b blow) meanBonus(t *rounds.Table) float64 {
-	mean := 0.0
-	if b.weapon != nil {
-		mean = b.weapon.Damage.Mean()
-	}
-	for _, it := range b.attacker.items(t) {
-		if it.Attuned {
-			mean += it.Extra.Mean()
-		}
-	}
-	return mean
-}
-
-// Tactic implements arena.Rules.
-func (rules) Tactic() string {
-	return "all spend every action attacking the enemy avatar with the least health, with their hardest-hitting weapon"
-}
-
-// Decide implements arena.Rules.
-func (r rules) Decide(t *rounds.Table) {
-	ch := characterOf(t, orderOf(t).Turn.Of)
-	b := bestArmed(t, ch)
-	if b.attacker == nil || orderOf(t).Turn.Left == 0 {
-		r.Skip(t, ch.Head().ID)
-		return
-	}
-	b.target = slices.MinFunc(avatarsOfAll(t, ring.Enemies(t, ch)), func(a, b *avatar) int { return a.HP - b.HP })
-	b.action = spend(t, ch)
-	b.strike(t)
 }

@@ -28,6 +28,8 @@ type mind struct {
 	Tier       int       `json:"tier"`
 	Exhaustion int       `json:"exhaustion,omitempty"`
 	Prepared   rounds.ID `json:"prepared,omitempty"`
+	// Auto has its turns played by the tactic.
+	Auto bool `json:"auto,omitempty"`
 }
 
 func (m *mind) wits() *mind {
@@ -88,6 +90,7 @@ func characterFields() []*rounds.Field {
 			Name: "exhaustion", Default: "0", Quiet: true, Summary: "Each level takes 1 off its d20s.",
 		}, 0, maxExhaustion, func(ch character) *int { return &ch.wits().Exhaustion }),
 		rounds.PlayerField,
+		autoField,
 		rounds.ReadOnly(rounds.Field{Name: "avatars", Quiet: true, Summary: "Its living avatars."}, func(t *rounds.Table, ch character) string {
 			return rounds.List(rounds.Names(avatarsOf(t, ch)))
 		}),

@@ -51,7 +51,7 @@ func Game() *rounds.Game {
 			})),
 		Commands: slices.Concat(
 			[]*rounds.Command{attackCommand}, turnCommands, reactionCommands, gearCommands(), lootCommands,
-			[]*rounds.Command{invadeCommand, loadoutCommand},
+			[]*rounds.Command{invadeCommand, autoCommand, loadoutCommand},
 			ring.Commands(),
 			ring.ModifierCommands(hitRoll, armourClass, initiativeRoll),
 			arena.Vitals[*avatar]{Patient: livingAvatar, Hurt: hurtByCM, Heal: healByCM}.Commands(),

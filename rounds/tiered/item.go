@@ -7,7 +7,6 @@ import (
 	"rollbot/rounds"
 )
 
-// maxItemActions keeps a turn, and so a simulated fight, to a sane length.
 const maxItemActions = 20
 
 // item is a piece of gear. One with no Holder lies on the ground.

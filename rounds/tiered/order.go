@@ -108,10 +108,14 @@ func rollOff(t *rounds.Table, tied []*place) {
 }
 
 // Step implements arena.Rules.
-func (rules) Step(t *rounds.Table) arena.Progress {
+func (r rules) Step(t *rounds.Table) arena.Progress {
 	o := orderOf(t)
 	if o.Turn.Of != 0 && takesTurns(t, o.Turn.Of) {
-		return arena.Waiting
+		if ch := characterOf(t, o.Turn.Of); !ch.wits().Auto || !r.Standing(t, ch) {
+			return arena.Waiting
+		}
+		r.Decide(t)
+		return arena.Moved
 	}
 	o.Turn = turn{}
 	next := slices.IndexFunc(o.Places, func(p *place) bool { return !p.Reached })

@@ -1,0 +1,109 @@
+package tiered
+
+import (
+	"slices"
+
+	"rollbot/parser"
+
+	"rollbot/rounds"
+)
+
+// maxTacticActions keeps a heap of gear from making one command play for ever.
+const maxTacticActions = 20
+
+// bestWeapon returns the item with the highest mean damage, and then attack,
+// or nil if none is better than bare hands.
+func (a *avatar) bestWeapon(t *rounds.Table) *item {
+	var best *item
+	worth := []float64{0, 0}
+	for _, it := range a.items(t) {
+		if own := []float64{it.Damage.Mean(), it.Attack.Mean()}; slices.Compare(own, worth) > 0 {
+			best, worth = it, own
+		}
+	}
+	return best
+}
+
+// bestArmed returns a blow, with no target yet, by whichever of a character's
+// avatars adds the most damage to the tier dice.
+func bestArmed(t *rounds.Table, ch character) blow {
+	var best blow
+	for _, a := range avatarsOf(t, ch) {
+		if b := (blow{attacker: a, weapon: a.bestWeapon(t)}); best.attacker == nil || b.meanBonus(t) > best.meanBonus(t) {
+			best = b
+		}
+	}
+	return best
+}
+
+// meanBonus returns the mean of the damage that is added to the tier dice.
+func (b blow) meanBonus(t *rounds.Table) float64 {
+	mean := 0.0
+	if b.weapon != nil {
+		mean = b.weapon.Damage.Mean()
+	}
+	for _, it := range b.attacker.items(t) {
+		if it.Attuned {
+			mean += it.Extra.Mean()
+		}
+	}
+	return mean
+}
+
+// Tactic implements arena.Rules.
+func (rules) Tactic() string {
+	return "all attack the weakest enemy with every action and their best weapon"
+}
+
+// Decide implements arena.Rules.
+func (r rules) Decide(t *rounds.Table) {
+	ch := characterOf(t, orderOf(t).Turn.Of)
+	b := bestArmed(t, ch)
+	if b.attacker == nil || orderOf(t).Turn.Left == 0 || orderOf(t).Turn.Taken >= maxTacticActions {
+		r.Skip(t, ch.Head().ID)
+		return
+	}
+	b.target = slices.MinFunc(avatarsOfAll(t, ring.Enemies(t, ch)), func(a, b *avatar) int { return a.HP - b.HP })
+	b.action = spend(t, ch)
+	b.strike(t)
+}
+
+var autoField = rounds.ValueField(
+	rounds.Field{Name: "auto", Default: "off", Summary: "With attack, the bot plays its turns. Changed in a fight by !auto."},
+	func(text string) (bool, error) {
+		if on, err := parser.Flag(text); err == nil || parser.Fold(text) == rounds.None {
+			return on, nil
+		}
+		_, err := parser.Choice(text, "attack", "off")
+		return true, err
+	},
+	func(on bool) string {
+		if on {
+			return "attack"
+		}
+		return ""
+	},
+	func(ch character) *bool { return &ch.wits().Auto })
+
+var autoArg = &rounds.Arg{Name: "attack|off", Form: rounds.Word}
+
+var autoCommand = &rounds.Command{
+	Name: "auto", Args: []*rounds.Arg{autoArg},
+	Summary:  "Has the bot play your turns: every action attacks the weakest enemy, with your best weapon.",
+	Examples: []string{"auto attack", "auto off"},
+	Run: func(c *rounds.Call) error {
+		ch, err := actor(c)
+		if err == nil {
+			_, err = c.Assign(ch, []parser.Assignment{{Key: autoField.Name, Value: c.Text(autoArg)}})
+		}
+		switch {
+		case err != nil:
+			return err
+		case ch.wits().Auto:
+			c.Sayf("%s will attack unasked, until !auto off.", ch.Head().Name)
+		default:
+			c.Sayf("%s will be asked.", ch.Head().Name)
+		}
+		return nil
+	},
+}
