@@ -15,6 +15,7 @@ type crowd struct {
 }
 
 func newCrowd(b *testing.B) crowd {
+	b.Helper()
 	c := crowd{bench: newBench(b, Options{}), byName: map[string]*loadtest.Room{}}
 	c.rooms, _ = loadtest.Rooms(1000)
 	for _, r := range c.rooms {
@@ -49,6 +50,7 @@ func (c crowd) round(load loadtest.Load) {
 }
 
 func (c crowd) measure(b *testing.B, load loadtest.Load) {
+	b.Helper()
 	c.prime(load)
 	c.round(load)
 	for b.Loop() {

@@ -64,11 +64,11 @@ func editOf(c *rounds.Call, record rounds.Record, values []parser.Assignment) ed
 // needEditor refuses unless the speaker may make an edit. A CM's edit is an
 // override if no player could have made it.
 func needEditor(c *rounds.Call, e edit) error {
-	err := playerMayEdit(c, e)
 	if !c.CM {
-		return err
+		return playerMayEdit(c, e)
 	}
-	c.Override = c.Override || err != nil || e.record == nil && e.kind.Charge != nil
+	ordinary := playerMayEdit(c, e) == nil && (e.record != nil || e.kind.Charge == nil)
+	c.Override = c.Override || !ordinary
 	return nil
 }
 
