@@ -87,7 +87,8 @@ func (g *grammar) spacedModifier(pool *dice.Pool) bool {
 // wordIsModifier reports whether the next word is wholly modifiers and ends in
 // a number: "k3" is, while "keep" is a remark and "d6" is a die.
 func (g *grammar) wordIsModifier() bool {
-	if g.startsDice() {
+	// Nobody means a die of one side, so "4d6 d1" drops one.
+	if g.startsDice() && Fold(g.name()) != "d1" {
 		return false
 	}
 	trial, pool := grammar{scanner: g.scanner}, dice.Pool{Sides: 1}

@@ -195,9 +195,10 @@ func (b *binder) choose(arg *Arg, s stretch, matches []Record) (reading, bool) {
 		return reading{}, false
 	}
 	sameName := !slices.ContainsFunc(matches, func(r Record) bool { return r.Head().Name != matches[0].Head().Name })
+	sameHolder := !slices.ContainsFunc(matches, func(r Record) bool { return r.Head().Holder != matches[0].Head().Holder })
 	switch {
 	case strings.Contains(s.text, "*") && (arg.Many || arg.Wild):
-	case arg.Oldest && sameName:
+	case sameName && (arg.Oldest || sameHolder):
 		matches = matches[:1]
 	case len(matches) > 1:
 		names := Names(matches)

@@ -86,7 +86,7 @@ type Arg struct {
 	Noun string
 	// Or is a word that may stand in place of a name, such as "all".
 	Or string
-	// Oldest takes the first among sheets of one name, instead of refusing.
+	// Oldest takes the first among sheets of one name, even if their holders differ.
 	Oldest bool
 }
 

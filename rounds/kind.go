@@ -29,6 +29,8 @@ type Kind struct {
 	Kept bool
 	// HeldBy lists the kinds that "for=" may name. Empty, the kind stands alone.
 	HeldBy []string
+	// HolderField, if set, names the field that shows the holder. In //new it means "for".
+	HolderField string
 	// StandIn, if set, returns who holds things for a sheet of another kind, or nil.
 	StandIn func(*Table, Record) Record
 	// SharesName lets sheets of the kind have one name.

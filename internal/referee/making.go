@@ -47,6 +47,9 @@ func (a *action) newSheets(c *rounds.Call) error {
 func (a *action) make(c *rounds.Call, o order) ([]rounds.Record, error) {
 	a.keepSecret(nil, o.values)
 	values, holderName := cutValue(o.values, "for")
+	if holderName == "" && o.kind.HolderField != "" {
+		values, holderName = cutValue(values, o.kind.HolderField)
+	}
 	if !c.CM && o.kind.CMOnly {
 		return nil, onlyCMs(o.kind)
 	}

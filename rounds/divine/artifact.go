@@ -38,7 +38,8 @@ func (a *artifact) holder(t *rounds.Table) being {
 
 func artifactKind() *rounds.Kind {
 	return &rounds.Kind{
-		Name: "artifact", Aliases: []string{"artefact"}, Summary: "A player gets one only by !craft or as a gift.", HeldBy: []string{"god", "exarch"}, Kept: true,
+		Name: "artifact", Aliases: []string{"artefact"}, Summary: "A player gets one only by !craft or as a gift.",
+		HeldBy: []string{"god", "exarch"}, HolderField: "holder", Kept: true,
 		New: func() rounds.Record { return &artifact{} },
 		Fields: []*rounds.Field{
 			rounds.IntField(rounds.Field{Name: "combat", Default: "0", Earned: true, Summary: "Its bonus. With 0 it is a utility artifact."},

@@ -127,8 +127,8 @@ var combatCommands = []*rounds.Command{{
 func attack(c *rounds.Call) error {
 	attacker, defender := own(c), rounds.Given[being](c, attackedArg)
 	g := godOf(c.Table, attacker)
-	if g == godOf(c.Table, defender) {
-		return rounds.Refusef("%s is on your own side. Name another god, or its exarch.", defender.Head().Name)
+	if attacker == defender {
+		return rounds.Refusef("%s cannot attack itself. Name someone else.", defender.Head().Name)
 	}
 	for _, need := range []func(*rounds.Table, being) error{needPresent, needFree} {
 		if err := need(c.Table, defender); err != nil {

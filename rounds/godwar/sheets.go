@@ -146,7 +146,7 @@ func supportsField() *rounds.Field {
 func einherjarKind() *rounds.Kind {
 	return &rounds.Kind{
 		Name: "einherjar", Aliases: []string{"einherji", "warrior"}, Summary: "A Valkyrie's warrior, with a value for each statistic.",
-		CMOnly: true, HeldBy: []string{"valkyrie"},
+		CMOnly: true, HeldBy: []string{"valkyrie"}, HolderField: "valkyrie",
 		New:        func() rounds.Record { return &einherjar{} },
 		MoreFields: statFields(func(e *einherjar) *stats { return &e.Stats }),
 		Fields: []*rounds.Field{

@@ -21,11 +21,15 @@ var (
 var (
 	chosenArg  = &rounds.Arg{Name: "GOD", Noun: "god", Among: func(c *rounds.Call) []rounds.Record { return c.All("god") }}
 	recruitArg = &rounds.Arg{Name: "NAME", Form: rounds.Phrase}
-	mineArg    = &rounds.Arg{Name: "MINE", Noun: "Einherjar of yours", Among: func(c *rounds.Call) []rounds.Record { return c.Held(own(c).ID) }}
-	theirsArg  = &rounds.Arg{Name: "THEIRS", Noun: "Einherjar of another Valkyrie", Among: func(c *rounds.Call) []rounds.Record {
-		return rounds.Records(slices.DeleteFunc(allEinherjar(c.Table), func(e *einherjar) bool { return e.Disgraced || e.Holder == own(c).ID }))
-	}}
+	mineArg    = servingArg("MINE")
+	theirsArg  = servingArg("THEIRS")
 )
+
+func servingArg(name string) *rounds.Arg {
+	return &rounds.Arg{Name: name, Noun: "serving Einherjar", Among: func(c *rounds.Call) []rounds.Record {
+		return rounds.Records(slices.DeleteFunc(allEinherjar(c.Table), func(e *einherjar) bool { return e.Disgraced }))
+	}}
+}
 
 const loyaltyLock = "no Valkyrie's god may change"
 
@@ -127,7 +131,13 @@ func recruit(c *rounds.Call) error {
 }
 
 func skirmish(c *rounds.Call) error {
-	v := own(c)
+	v, mine, theirs := own(c), rounds.Given[*einherjar](c, mineArg), rounds.Given[*einherjar](c, theirsArg)
+	switch {
+	case mine.Holder != v.ID:
+		return rounds.Refusef("%s is not %s's. Name one of yours first, and then another Valkyrie's.", mine.Name, v.Name)
+	case theirs.Holder == v.ID:
+		return rounds.Refusef("%s is %s's too. Name another Valkyrie's second.", theirs.Name, v.Name)
+	}
 	if err := useDaily(c.Table, v, &v.Skirmished, "start a skirmish"); err != nil {
 		return err
 	}
@@ -136,7 +146,6 @@ func skirmish(c *rounds.Call) error {
 		return err
 	}
 
-	mine, theirs := rounds.Given[*einherjar](c, mineArg), rounds.Given[*einherjar](c, theirsArg)
 	ours, ourWorking := mine.prowess(c.Table, stat)
 	others, theirWorking := theirs.prowess(c.Table, stat)
 	event := rounds.Event{Kind: skirmished, Actor: mine.Ref(), Targets: []rounds.Ref{theirs.Ref()}, What: stat, Roll: &roll, Outcome: "draw"}

@@ -35,9 +35,14 @@ func actor(c *rounds.Call) (character, error) {
 // onTurn returns the actor, unless it is in a fight and must wait.
 func onTurn(c *rounds.Call) (character, error) {
 	ch, err := actor(c)
-	switch {
-	case err != nil || !fighting(c.Table, ch) || orderOf(c.Table).Turn.Of == ch.Head().ID:
-		return ch, err
+	if err != nil {
+		return nil, err
+	}
+	switch e := arena.Current(c.Table).Entrant(ch.Head().ID); {
+	case e != nil && e.Late && !e.Left:
+		return nil, arena.NeedPresent(c.Table, ch)
+	case !fighting(c.Table, ch) || orderOf(c.Table).Turn.Of == ch.Head().ID:
+		return ch, nil
 	case !takesTurns(c.Table, ch.Head().ID):
 		return nil, ch.(*avatar).needAlive()
 	default:

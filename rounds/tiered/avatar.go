@@ -100,7 +100,7 @@ func allAvatars(t *rounds.Table) []*avatar {
 
 func avatarKind() *rounds.Kind {
 	return &rounds.Kind{
-		Name: possessedKind, Summary: "A body that a soul possesses.", HeldBy: []string{"char"},
+		Name: possessedKind, Summary: "A body that a soul possesses.", HeldBy: []string{"char"}, HolderField: "soul",
 		New:    func() rounds.Record { return &avatar{} },
 		Fields: avatarFields(),
 		Settle: settleAvatar,

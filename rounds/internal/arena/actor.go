@@ -120,3 +120,23 @@ func FighterArg(arg rounds.Arg) *rounds.Arg {
 	arg.Among = func(c *rounds.Call) []rounds.Record { return rounds.Records(Everyone(c.Table)) }
 	return &arg
 }
+
+// standInArg is FighterArg that also takes what a fighter acts through, such as an avatar.
+func standInArg(arg rounds.Arg) *rounds.Arg {
+	arg.Noun = "fighter"
+	arg.Among = func(c *rounds.Call) []rounds.Record {
+		all := Everyone(c.Table)
+		for _, fighter := range Everyone(c.Table) {
+			all = append(all, rounds.Only[Combatant](c.Held(fighter.Head().ID))...)
+		}
+		return rounds.Records(all)
+	}
+	return &arg
+}
+
+// namedFighters returns those whom a standInArg names, in join order.
+func namedFighters(c *rounds.Call, arg *rounds.Arg) []Combatant {
+	return slices.DeleteFunc(Everyone(c.Table), func(fighter Combatant) bool {
+		return !slices.ContainsFunc(c.Sheets(arg), func(r rounds.Record) bool { return c.Root(r) == fighter.Head() })
+	})
+}

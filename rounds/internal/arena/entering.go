@@ -14,7 +14,7 @@ var (
 	rivalArg  = &rounds.Arg{Name: "NICK", Form: rounds.Phrase, Optional: true}
 	teamArg   = &rounds.Arg{Name: "TEAM", Form: rounds.Phrase, Optional: true}
 	addedArg  = &rounds.Arg{Name: "NAME", Many: true, Noun: "character"}
-	kickedArg = FighterArg(rounds.Arg{Name: "NAME", Wild: true})
+	kickedArg = standInArg(rounds.Arg{Name: "NAME", Wild: true})
 )
 
 func (a *Arena) enteringCommands() []*rounds.Command {

@@ -25,7 +25,7 @@ func (a *Arena) leave(c *rounds.Call) error {
 }
 
 func (a *Arena) kick(c *rounds.Call) error {
-	named := rounds.Only[Combatant](c.Sheets(kickedArg))
+	named := namedFighters(c, kickedArg)
 	kicked := slices.DeleteFunc(slices.Clone(named), func(f Combatant) bool { return Current(c.Table).Entrant(f.Head().ID).Left })
 	if len(kicked) == 0 {
 		return NeedPresent(c.Table, named[0])

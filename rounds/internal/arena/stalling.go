@@ -10,7 +10,7 @@ import (
 // abandonedAfter is how long a fight must stand still before anyone may end it.
 const abandonedAfter = time.Hour
 
-var skippedArg = FighterArg(rounds.Arg{Name: "NAME", Optional: true, Wild: true})
+var skippedArg = standInArg(rounds.Arg{Name: "NAME", Optional: true, Wild: true})
 
 func (a *Arena) stallingCommands() []*rounds.Command {
 	return []*rounds.Command{{
@@ -53,8 +53,8 @@ func (a *Arena) stallingCommands() []*rounds.Command {
 
 func (a *Arena) skip(c *rounds.Call) error {
 	waits := slices.Clone(clocksOf(c.Table).Waits)
-	if named := c.Sheets(skippedArg); named != nil {
-		waits = slices.DeleteFunc(waits, func(w *wait) bool { return !slices.Contains(named, c.Sheet(w.Fighter)) })
+	if named := namedFighters(c, skippedArg); len(named) > 0 {
+		waits = slices.DeleteFunc(waits, func(w *wait) bool { return !slices.Contains(named, combatant(c.Table, w.Fighter)) })
 		if len(waits) == 0 {
 			return a.NotNow(c.Table, named[0].Head().Name+" is not awaited.")
 		}
