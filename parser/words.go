@@ -17,7 +17,7 @@ type Word struct {
 	AfterComma bool
 }
 
-var fillers = []string{"with", "using", "at", "on", "to", "and"}
+var fillers = []string{"with", "using", "at", "on", "to", "and", "vs", "against"}
 
 // IsFiller reports whether the word is one that only makes a command read well.
 func (w Word) IsFiller() bool {

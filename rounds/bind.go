@@ -176,6 +176,10 @@ func (b *binder) partialNames(at progress) []reading {
 				continue
 			}
 			matches := b.scope(arg).partial(s.text)
+			if stem, plural := strings.CutSuffix(parser.Fold(s.text), "s"); matches == nil && plural && (arg.Many || arg.Wild) && b.scope(arg).whole(stem+"1") != nil {
+				s.text = stem + "*" // "orcs" are Orc1 and the rest.
+				matches = b.scope(arg).whole(s.text)
+			}
 			r, ok := b.choose(arg, s, matches)
 			if ok {
 				readings = append(readings, r)

@@ -100,17 +100,18 @@ func FindField(fields []*Field, key, owner string) (*Field, error) {
 		}
 		names[i] = field.Name
 	}
+	cause := "A" + article(owner)[1:] + " has no field " + parser.Quote(key) + "."
 	if nearest, typos := parser.Nearest(key, names); typos == 1 {
-		return nil, Refusef("%s has no field %s. Did you mean %s?", article(owner), parser.Quote(key), nearest)
+		return nil, Refusef("%s Did you mean %s?", cause, nearest)
 	}
-	return nil, Refusef("%s has no field %s. It has %s.", article(owner), parser.Quote(key), Series(names, "and"))
+	return nil, Refusef("%s It has %s.", cause, Series(names, "and"))
 }
 
 func article(noun string) string {
-	if noun == "npc" || strings.ContainsAny(noun[:1], "aeiou") {
-		return "An " + noun
+	if noun == "npc" || strings.ContainsAny(noun[:1], "aeiouE") {
+		return "an " + noun
 	}
-	return "A " + noun
+	return "a " + noun
 }
 
 // Describe gives a sheet's fields as the room may see them, leaving out those
@@ -146,5 +147,8 @@ func unlisted(field *Field, value string) string {
 	if field.Prose && strings.Contains(value, " ") {
 		return `"` + value + `"`
 	}
-	return strings.ReplaceAll(value, ", ", "+")
+	if strings.Contains(value, ", ") {
+		return "(" + value + ")"
+	}
+	return value
 }

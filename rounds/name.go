@@ -46,7 +46,7 @@ func (t *Table) checkName(kind *Kind, name string, self ID) error {
 	}
 	for _, other := range t.named(name) {
 		if sheet := other.Head(); sheet.ID != self && (!kind.SharesName || !t.KindOf(other).SharesName) {
-			return Refusef("The name %s is taken by %s. Choose another.", sheet.Name, strings.ToLower(article(sheet.Kind)))
+			return Refusef("The name %s is taken by %s. Choose another.", sheet.Name, article(sheet.Kind))
 		}
 	}
 	return nil

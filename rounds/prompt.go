@@ -40,12 +40,21 @@ func (v View) Prompt() string {
 		for i, npc := range npcs {
 			names[i] = npc.Name
 		}
-		parts = append(parts, Bold("CM")+", for "+Some(names, "and")+": "+offer("!as NAME ", "", shared(npcs)))
+		parts = append(parts, Bold("CM")+", for "+Some(names, "and")+": "+offer("!as "+pattern(names)+" ", "", shared(npcs)))
 	}
 	if v.Next != "" {
 		parts = append(parts, v.Next)
 	}
 	return strings.Join(parts, ". ")
+}
+
+// pattern returns what stands for all of some names, if they are one crowd.
+func pattern(names []string) string {
+	stem := func(name string) string { return strings.TrimRight(name, "0123456789") }
+	if slices.ContainsFunc(names, func(name string) bool { return stem(name) != stem(names[0]) }) {
+		return "NAME"
+	}
+	return stem(names[0]) + "*"
 }
 
 func callUpon(group []Awaited) string {

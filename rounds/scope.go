@@ -2,6 +2,7 @@ package rounds
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -58,6 +59,9 @@ func (s *scope) whole(name string) []Record {
 		stem += "\x00"
 	}
 	matches := s.startingWith(stem)
+	if len(matches) == 0 && spacedNumber.MatchString(name) {
+		matches = s.whole(spacedNumber.ReplaceAllString(name, "$1")) // "Orc 2" is Orc2.
+	}
 	if stem == "" {
 		return nil
 	}
@@ -84,8 +88,20 @@ func (s *scope) partial(text string) []Record {
 	if matches := s.startingWith(parser.Fold(text)); len(matches) > 0 {
 		return matches
 	}
-	return s.qualified(text, (*scope).wholeOrPartial)
+	if matches := s.qualified(text, (*scope).wholeOrPartial); matches != nil {
+		return matches
+	}
+	return s.playedBy(text)
 }
+
+// playedBy returns the characters of a nick, which is what others often type.
+func (s *scope) playedBy(nick string) []Record {
+	return filter(s.among, func(r Record) bool {
+		return r.Head().Player != 0 && parser.Fold(s.table.PlayerNick(r)) == parser.Fold(nick)
+	})
+}
+
+var spacedNumber = regexp.MustCompile(` (\d+)$`)
 
 func (s *scope) wholeOrPartial(text string) []Record {
 	if matches := s.whole(text); matches != nil {
@@ -142,11 +158,11 @@ func filter(records []Record, keep func(Record) bool) []Record {
 }
 
 func unknownName(word string, scopes []*scope) error {
-	var nouns, names []string
+	var nouns, articled, names []string
 	seen := map[string]bool{}
 	for _, s := range scopes {
 		if !slices.Contains(nouns, s.noun) {
-			nouns = append(nouns, s.noun)
+			nouns, articled = append(nouns, s.noun), append(articled, article(s.noun))
 		}
 		for _, name := range Names(s.among) {
 			if !seen[name] {
@@ -156,7 +172,7 @@ func unknownName(word string, scopes []*scope) error {
 	}
 	cause := "No " + strings.Join(nouns, " or ") + " is called " + parser.Quote(word) + "."
 	if known := scopes[0].table.named(word); len(known) > 0 {
-		cause = known[0].Head().Name + " is no " + strings.Join(nouns, ", and no ") + "."
+		cause = known[0].Head().Name + " is not " + strings.Join(articled, " or ") + "."
 	} else if nearest, typos := parser.Nearest(word, names); typos == 1 {
 		return Refusef("%s Did you mean %s?", cause, nearest)
 	}

@@ -33,10 +33,6 @@ type stroke struct {
 type plot struct {
 	samples []sample
 	hidden  []string
-	// lost is the damage of the first round, from which the health before it
-	// follows, but for those who are in doubt. Both are nil after that round.
-	lost    map[rounds.ID]int
-	doubted map[rounds.ID]bool
 }
 
 type sample struct {
@@ -45,26 +41,8 @@ type sample struct {
 }
 
 func (p *plot) begin(round rounds.Event) {
-	switch {
-	case round.Amount != 1:
-	case round.View != nil:
+	if round.Amount == 1 {
 		p.add(0, round.View)
-	default:
-		p.lost, p.doubted = map[rounds.ID]int{}, map[rounds.ID]bool{}
-	}
-}
-
-func (p *plot) notice(e rounds.Event) {
-	if p.lost == nil {
-		return
-	}
-	for _, target := range e.Targets {
-		switch e.Kind {
-		case rounds.Damaged:
-			p.lost[target.ID] += e.Amount
-		case rounds.Healed, rounds.SheetEdited:
-			p.doubted[target.ID] = true
-		}
 	}
 }
 
@@ -79,10 +57,6 @@ func (p *plot) add(step int, view *rounds.View) {
 		}
 		return hidden || len(m.Gauges) == 0
 	})
-	if p.lost != nil {
-		p.samples = append(p.samples, p.outset(members))
-		p.lost, p.doubted = nil, nil
-	}
 	switch last := len(p.samples) - 1; {
 	case last >= 0 && p.samples[last].step >= step:
 		p.samples = p.samples[:last]
@@ -95,17 +69,18 @@ func (p *plot) add(step int, view *rounds.View) {
 	p.samples = append(p.samples, sample{step, members})
 }
 
-// outset leaves out whoever fell at once, since the blow may have been more than enough.
-func (p *plot) outset(afterFirstRound []rounds.Member) sample {
-	var before sample
-	for _, m := range afterFirstRound {
-		if gauge := m.Gauges[0]; gauge.Value > 0 && !p.doubted[m.ID] {
-			gauge.Value += p.lost[m.ID]
-			m.Gauges = []rounds.Gauge{gauge}
-			before.members = append(before.members, m)
+// flat reports whether nobody's gauge has changed.
+func (p *plot) flat() bool {
+	values := map[rounds.ID]int{}
+	for _, s := range p.samples {
+		for _, m := range s.members {
+			if before, seen := values[m.ID]; seen && before != m.Gauges[0].Value {
+				return false
+			}
+			values[m.ID] = m.Gauges[0].Value
 		}
 	}
-	return before
+	return true
 }
 
 // chart is a plot in per cent of its frame, so that it fits any width while
@@ -144,7 +119,7 @@ func percent(part, whole int) float64 {
 // chart reports false if there is no line to draw.
 func (p *plot) chart(step string, palette Palette) (chart, bool) {
 	members, top := p.members()
-	if len(p.samples) < 2 || members == nil {
+	if p.flat() || members == nil {
 		return chart{}, false
 	}
 	name := members[0].Gauges[0].Name

@@ -104,7 +104,13 @@ func playedBy(m rounds.Member) string {
 }
 
 func (s *survey) outcome() string {
-	results := slices.Clone(s.results)
+	var results []string
+	for _, r := range s.results {
+		if r.titled || s.ended > 1 {
+			r.text = r.title + ": " + r.text
+		}
+		results = append(results, r.text)
+	}
 	if more := s.ended - len(results); more > 0 {
 		results = append(results, "And "+rounds.Count(more, "more fight")+".")
 	}

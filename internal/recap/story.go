@@ -198,8 +198,6 @@ func (n *narrator) divides(game string, e rounds.Event) bool {
 				n.round.Order = append(n.round.Order, n.palette.place(rounds.Place{Ref: ref}))
 			}
 		}
-	default:
-		n.health.notice(e)
 	}
 	return false
 }

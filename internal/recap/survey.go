@@ -2,6 +2,7 @@ package recap
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
@@ -22,7 +23,7 @@ type survey struct {
 	cast     cast
 	palette  Palette
 	// results are of the first few fights that ended, and ended counts them all.
-	results                 []string
+	results                 []fightResult
 	openings, ended, rounds int
 	// open holds the fights not yet ended, with who they are between if the game says so.
 	open map[fightKey]string
@@ -36,6 +37,12 @@ type survey struct {
 }
 
 // fightKey has no number in a game that has one fight at a time.
+// fightResult needs its title if that names the foes, or if there are several.
+type fightResult struct {
+	title, text string
+	titled      bool
+}
+
 type fightKey struct {
 	game   string
 	number int
@@ -139,9 +146,12 @@ func (s *survey) add(entry *journal.Entry, undone bool) {
 }
 
 func (s *survey) end(fight fightKey, e rounds.Event) {
-	told := result(e)
+	told := fightResult{title: "A fight", text: result(e)}
+	if e.View != nil {
+		told.title = fmt.Sprint("Fight ", e.View.Fight)
+	}
 	if between := s.open[fight]; between != "" && s.fight.Number == 0 {
-		told = between + ": " + told
+		told.title, told.titled = between, true
 	}
 	delete(s.open, fight)
 	if s.ended, s.latest = s.ended+1, nil; len(s.results) < mostListed/2 {

@@ -109,10 +109,13 @@ func (c *catalog) resolve(line parser.Line, game *rounds.Game) (request, bool) {
 // unknown refuses a body that is no command of a game, and reports whether it
 // is close enough to one to have been meant as such.
 func (c *catalog) unknown(body string, game *rounds.Game) (refusal rounds.Refusal, near bool) {
-	name, _ := parser.CutCommand(body)
+	name, rest := parser.CutCommand(body)
+	if rest != "" && strings.HasSuffix(body, "?") {
+		return rounds.Refusal("I know only commands, and !help lists them. " + game.Start), false
+	}
 	for _, other := range c.games {
 		if _, ok := c.find(body, other); ok {
-			return rounds.Refusal("That command belongs to the " + other.Name + " game, and this is " + game.Name + ". Type !" + other.Name + " " + name), true
+			return rounds.Refusal("That is no " + game.Name + " command; !status says what to type. For the " + other.Name + " game, type !" + other.Name + " " + name), true
 		}
 	}
 

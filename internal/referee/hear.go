@@ -151,7 +151,7 @@ func (a *action) invoke(call *rounds.Call, request request) error {
 // override marks a command as one, or refuses it if the speaker is no CM.
 func override(c *rounds.Call, what string) error {
 	if !c.CM {
-		return rounds.Refusef("Only a CM may %s. Ask one; !cm list shows who they are.", what)
+		return rounds.Refusef("Only a CM may %s. %s", what, c.Host.(*action).findCM())
 	}
 	c.Override = true
 	return nil

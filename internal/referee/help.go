@@ -60,19 +60,22 @@ func (a *action) overview(c *rounds.Call, game *rounds.Game) {
 		}
 		return
 	}
-	var all, cm []string
-	for _, command := range a.commands.of(game) {
-		if command.CMOnly {
-			cm = append(cm, rounds.Typed(command.Name))
-		} else {
-			all = append(all, rounds.Typed(command.Name))
+	c.Sayf("Play: %s.", listed(game.Commands, false))
+	c.Sayf("Dice and table: %s.", listed(a.commands.general, false))
+	if c.CM {
+		c.Sayf("For a CM: %s.", listed(a.commands.of(game), true))
+	}
+	c.Sayf("!help COMMAND explains one, and help in private explains all.")
+}
+
+func listed(commands []*rounds.Command, cmOnly bool) string {
+	var names []string
+	for _, command := range commands {
+		if command.CMOnly == cmOnly {
+			names = append(names, rounds.Typed(command.Name))
 		}
 	}
-	c.Sayf("!help COMMAND explains one of these, and help in private explains all.")
-	c.Sayf("For everyone: %s.", strings.Join(all, " "))
-	if c.CM {
-		c.Sayf("For a CM: %s.", strings.Join(cm, " "))
-	}
+	return strings.Join(names, " ")
 }
 
 func brief(command *rounds.Command) string {

@@ -2,6 +2,7 @@ package referee
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strconv"
 
@@ -22,13 +23,20 @@ type order struct {
 	packed bool
 }
 
+// timesAfterName reads "Orc x5" as a count.
+var timesAfterName = regexp.MustCompile(`^(.+) [x×](\d+)$`)
+
 func (a *action) newSheets(c *rounds.Call) error {
 	kind, err := findKind(c.Game, c.Text(kindArg))
 	if err != nil {
 		return err
 	}
+	wanted := order{kind: kind, name: c.Text(newNameArg), values: c.Assignments(newValuesArg)}
+	if match := timesAfterName.FindStringSubmatch(wanted.name); match != nil {
+		wanted.name, wanted.values = match[1], append([]parser.Assignment{{Key: "count", Value: match[2]}}, wanted.values...)
+	}
 	say := c.Reserve()
-	made, err := a.make(c, order{kind: kind, name: c.Text(newNameArg), values: c.Assignments(newValuesArg)})
+	made, err := a.make(c, wanted)
 	if err != nil {
 		return err
 	}

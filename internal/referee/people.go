@@ -146,3 +146,15 @@ func (a *action) isCM(user chat.User) bool {
 func (a *action) ignores(user chat.User) bool {
 	return a.settings.Ignored != nil && !a.isCM(user) && slices.Contains(a.settings.Ignored, known(a.book, a.room.network, user))
 }
+
+// findCM says whom to ask, or how the table gets a CM.
+func (a *action) findCM() string {
+	switch nicks := a.cmNicks(); {
+	case nicks != nil:
+		return "Ask " + rounds.Some(nicks, "or") + "."
+	case a.options.Local:
+		return "Here, a line that starts with <@Nick> is a CM's."
+	default:
+		return "No CM is here. CMs are the room's operators, and the admins that the bot is started with (--admin)."
+	}
+}

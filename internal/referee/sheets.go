@@ -24,7 +24,7 @@ var (
 
 func sheetCommands() []*rounds.Command {
 	return []*rounds.Command{{
-		Name: "new", Args: []*rounds.Arg{kindArg, newNameArg, newValuesArg},
+		Name: "new", Aliases: []string{"create"}, Args: []*rounds.Arg{kindArg, newNameArg, newValuesArg},
 		Summary:  "Makes a sheet. for=NAME says whose it is. A CM may add player=NICK, or count=6 to make six.",
 		Examples: []string{"new char Ann hp=25", "new power Bolt speed=2 cost=1 damage=2d6", "new npc Goblin count=6 hp=8"},
 		Run:      general((*action).newSheets),

@@ -136,7 +136,7 @@ func (a *action) listCMs(c *rounds.Call) {
 		}
 	}
 	if nicks == nil {
-		c.Sayf("No CM is here. The room's operators are CMs, and can name others with !cm add NICK.")
+		c.Sayf("%s A CM names others with !cm add NICK.", a.findCM())
 		return
 	}
 	c.Sayf("CMs: %s.", fitted(nicks, ", ", listWidth))

@@ -81,12 +81,8 @@ type walk struct {
 func (r Random) begin(t *testing.T, seed uint64) *walk {
 	t.Helper()
 	w := &walk{Random: r, t: t, source: rand.New(rand.NewPCG(seed, 0))}
-	seeded := func() *play.Table {
-		faces := rand.New(rand.NewPCG(seed, 1))
-		return open(t, play.Options{Faces: func(sides int) int { return faces.IntN(sides) + 1 }}, r.Game)
-	}
-	if w.table = seeded(); r.Outages {
-		w.awake = seeded()
+	if w.table = OpenSeeded(t, seed, r.Game); r.Outages {
+		w.awake = OpenSeeded(t, seed, r.Game)
 	}
 	t.Cleanup(func() {
 		if t.Failed() {

@@ -14,6 +14,7 @@ import (
 	"flag"
 	"fmt"
 	"log/slog"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -36,6 +37,13 @@ var Start = time.Date(2027, time.January, 4, 12, 0, 0, 0, time.UTC)
 func Open(t testing.TB, games ...*rounds.Game) *play.Table {
 	t.Helper()
 	return open(t, play.Options{}, games...)
+}
+
+// OpenSeeded is Open with dice that a seed fixes.
+func OpenSeeded(t testing.TB, seed uint64, games ...*rounds.Game) *play.Table {
+	t.Helper()
+	faces := rand.New(rand.NewPCG(seed, 1))
+	return open(t, play.Options{Faces: func(sides int) int { return faces.IntN(sides) + 1 }}, games...)
 }
 
 // OpenCopy is Open on a copy of a database.

@@ -41,7 +41,7 @@ func TestRandomPlay(t *testing.T) {
 			"power":   {"", "Jab", "Blast", "Wave", "Blink"},
 		},
 		Lines: append(slices.Repeat(moves, 5),
-			"<{player}> !{fight|fight Bob|spar}", "<{player}> !join {|red}", "<{player}> !join", "<@Cam> !begin",
+			"<{player}> !{fight|fight Bob|spar|rematch}", "<{player}> !join {|red}", "<{player}> !join", "<@Cam> !begin",
 			"<Ann> !hold Blink\n<@Cam> !skip\n<Ann> !release {fighter}",
 			"<@Cam> !end\n<Ann> !recover\n<Bob> !recover\n<Ann> !fight\n<Ann> !join\n<Bob> !join\n<{player}> !join\n<Ann> !begin",
 			"<{player}> !{leave|recover|recover|away|next|skip|status|end}",
@@ -63,18 +63,18 @@ func TestRandomPlay(t *testing.T) {
 
 // The server's pace, about a line a second, is what players wait for.
 func TestFourAgainstSixCostsFewLines(t *testing.T) {
-	table := transcript.Open(t, classic.Game())
-	lines := 0
+	table := transcript.OpenSeeded(t, 1, classic.Game())
+	lines, commands, longest := 0, 0, 0
 	say := func(line string) play.Result {
 		result, err := table.Do(line)
 		if err != nil || result.Status != play.OK {
 			t.Fatalf("%s: %v %v", line, result, err)
 		}
-		lines += len(result.Replies)
+		lines, commands, longest = lines+len(result.Replies), commands+1, max(longest, len(result.Replies))
 		return *result
 	}
 	get := func(subject string) string {
-		lines--
+		lines, commands = lines-1, commands-1
 		_, value, _ := strings.Cut(say("<@Cam> !get " + subject).Replies[0].Text, " = ")
 		return value
 	}
@@ -88,7 +88,7 @@ func TestFourAgainstSixCostsFewLines(t *testing.T) {
 		say("<@Cam> !set " + name + " maxhp=500 hp=500 maxstamina=50 stamina=50")
 	}
 
-	lines = 0
+	lines, commands, longest = 0, 0, 0
 	say("<Ann> !begin")
 	for get("fight round") != "11" {
 		awaited, _, _ := strings.Cut(get("fight waiting"), ",")
@@ -98,9 +98,9 @@ func TestFourAgainstSixCostsFewLines(t *testing.T) {
 			say("<" + awaited + "> !roll")
 		}
 	}
-	t.Logf("%.1f lines a round", float64(lines)/10)
-	if lines > 150 {
-		t.Errorf("ten rounds took %d lines, want 150 at most", lines)
+	t.Logf("%.1f lines a round, %.2f a command, and %d at most", float64(lines)/10, float64(lines)/float64(commands), longest)
+	if lines > 150 || 4*lines > 5*commands || longest > 3 {
+		t.Error("want at most 15 a round, 1.25 a command, and 3 for any one")
 	}
 }
 

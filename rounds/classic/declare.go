@@ -50,7 +50,7 @@ var declareCommands = []*rounds.Command{{
 	Examples: []string{"attack Bob with Blast", "attack Bob, Cy with Wave move", "attack"},
 	Ready:    needDeclaring, Run: declareAttack,
 }, {
-	Name: "defend", Aliases: []string{"defense", "defence"},
+	Name: "defend", Aliases: []string{"defense", "defence", "block"},
 	Summary:  "Declares all-out defence: every attack on you this round needs 4 more. You cannot counter.",
 	Examples: []string{"defend"},
 	Ready:    needDeclaring, Run: func(c *rounds.Call) error { return declarePlain(c, defending) },
@@ -125,6 +125,9 @@ func chosenTargets(c *rounds.Call, arg *rounds.Arg, f *fighter, p *power, comman
 		targets = ring.Enemies(c.Table, f)
 		if len(targets) > 1 && !c.Has(arg) {
 			example := command + " " + targets[0].Head().Name
+			if p.Accuracy == area && arg.Or != "" {
+				example = command + " " + arg.Or
+			}
 			if c.Has(anyPowerArg) {
 				example += " with " + p.Name
 			}

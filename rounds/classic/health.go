@@ -86,6 +86,11 @@ var recoverCommand = &rounds.Command{
 	},
 }
 
+// Restore implements arena.Restorer.
+func (rules) Restore(t *rounds.Table, c arena.Combatant) {
+	c.(*fighter).restore(t)
+}
+
 func (f *fighter) restore(t *rounds.Table) {
 	f.HP, f.Stamina = f.MaxHP, f.MaxStamina
 	t.Emit(rounds.Event{Kind: recovered, Actor: f.Ref()})

@@ -16,8 +16,8 @@ func (rules) Idle() string {
 }
 
 // Aftermath implements arena.Rules.
-func (rules) Aftermath() string {
-	return "Wounds last until you !recover."
+func (rules) Aftermath(*rounds.Table) string {
+	return "Wounds last until you !recover, or call a !rematch."
 }
 
 // Options implements arena.Rules.

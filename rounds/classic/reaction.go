@@ -85,6 +85,9 @@ func (r *round) stepReaction(t *rounds.Table) arena.Progress {
 	offer, auto := r.Exchange.Offer, fighterOf(t, r.Exchange.Targets[0]).Auto
 	switch {
 	case !r.mayReact(t):
+		if turn := r.turnOf(r.Exchange.Targets[0]); offer == askDodge && turn != nil && turn.Reacted && !auto.Dodge {
+			t.Sayf("(No dodge left this round.)")
+		}
 		r.letStand(t)
 	case offer == askDodge && auto.Dodge:
 		r.dodge(t)

@@ -41,14 +41,15 @@ func (g *god) rating(t *rounds.Table, stat string) (int, string) {
 	var terms []string
 	for _, e := range host {
 		sum += e.Stats[stat]
-		terms = append(terms, e.Name+" "+strconv.Itoa(e.Stats[stat]))
+		term := e.Name + " " + strconv.Itoa(e.Stats[stat])
+		if modifier != 0 {
+			term += fmt.Sprintf("%+d", modifier)
+		}
+		terms = append(terms, term)
 	}
 	working := strings.Join(terms, ", ")
 	if len(host) > mostShown {
-		working = fmt.Sprintf("%d from %d Einherjar", sum, len(host))
-	}
-	if modifier != 0 {
-		working += fmt.Sprintf(", %+d each", modifier)
+		working = fmt.Sprintf("%d from %d Einherjar, and %+d for each", sum, len(host), modifier)
 	}
 	return sum + modifier*len(host), working
 }

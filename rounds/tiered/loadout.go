@@ -20,7 +20,7 @@ const (
 var inspectedArg = &rounds.Arg{Name: "NAME", Optional: true, Wild: true, Noun: "character or avatar"}
 
 var loadoutCommand = &rounds.Command{
-	Name: "loadout", Aliases: []string{"gear", "inventory"}, Args: []*rounds.Arg{inspectedArg}, Lookup: true,
+	Name: "loadout", Aliases: []string{"gear", "inventory", "inv"}, Args: []*rounds.Arg{inspectedArg}, Lookup: true,
 	Summary:  "Shows what avatars wear, attune and carry, and their chances against each enemy: yours, or for a CM everyone's.",
 	Examples: []string{"loadout Kai", "loadout"},
 	Run:      loadout,

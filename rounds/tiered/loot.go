@@ -19,7 +19,7 @@ var (
 )
 
 var lootCommands = []*rounds.Command{{
-	Name: "pickup", Aliases: []string{"pick up", "take"}, Args: []*rounds.Arg{lyingArg, byArg},
+	Name: "pickup", Aliases: []string{"pick up", "take", "loot"}, Args: []*rounds.Arg{lyingArg, byArg},
 	Summary:  "Takes items from the ground. In a fight each costs an action; outside one, all takes everything.",
 	Examples: []string{"pickup Coin", "pickup all by Wolf"},
 	Ready:    needAction, Run: pickUp,

@@ -16,8 +16,19 @@ func (rules) Idle() string {
 }
 
 // Aftermath implements arena.Rules.
-func (rules) Aftermath() string {
-	return "For the spoils: !search all, then !pickup all."
+func (rules) Aftermath(t *rounds.Table) string {
+	var steps []string
+	switch {
+	case len(carriedBy(t, bodies(t)...)) > 0:
+		steps = append(steps, "For the spoils: !search all, then !pickup all.")
+	case len(onGround(t)) > 0:
+		steps = append(steps, "For the spoils: !pickup all.")
+	}
+	bodiless := slices.DeleteFunc(rounds.Only[*soul](rounds.Records(arena.Everyone(t))), func(s *soul) bool { return len(avatarsOf(t, s)) > 0 })
+	if len(bodiless) > 0 {
+		steps = append(steps, rounds.Subject(bodiless, "needs", "need")+" a body: !invade AVATAR, or !new avatar NAME.")
+	}
+	return strings.Join(steps, " ")
 }
 
 func tierOf(ch character) string {

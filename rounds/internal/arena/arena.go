@@ -48,7 +48,7 @@ type Rules interface {
 	// Idle says what to type when there is no fight, and Aftermath when one
 	// has just ended.
 	Idle() string
-	Aftermath() string
+	Aftermath(*rounds.Table) string
 }
 
 // Progress is what a Step came to.
@@ -81,7 +81,7 @@ func New(rules Rules) *Arena {
 
 // Commands returns the commands that every such game has.
 func (a *Arena) Commands() []*rounds.Command {
-	return slices.Concat(a.enteringCommands(), a.stallingCommands(), []*rounds.Command{a.balanceCommand()})
+	return slices.Concat(a.enteringCommands(), a.rematchCommands(), a.stallingCommands(), []*rounds.Command{a.balanceCommand()})
 }
 
 // Settle implements rounds.Engine.
@@ -166,13 +166,14 @@ func (a *Arena) finish(t *rounds.Table, sides [][]Combatant) {
 	if len(sides) == 1 {
 		ended.Outcome, ended.Targets, result = "won", rounds.Refs(sides[0]), rounds.Subject(sides[0], "wins", "win")
 	}
-	t.Sayf("%s in round %d. %s", rounds.Bold(result), Current(t).Round, a.rules.Aftermath())
+	t.Sayf("%s in round %d. %s", rounds.Bold(result), Current(t).Round, a.rules.Aftermath(t))
 	a.close(t, ended)
 }
 
 func (a *Arena) close(t *rounds.Table, ended rounds.Event) {
 	ended.View = new(a.standing(t))
 	t.Emit(ended)
+	rememberDuel(t)
 	*Current(t) = Fight{}
 	clocksOf(t).Waits = nil
 	a.rules.Clear(t)

@@ -3,6 +3,7 @@ package arena
 import (
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"rollbot/parser"
@@ -169,9 +170,9 @@ func (a *Arena) skipAbsent(t *rounds.Table) bool {
 		if !absenceOf(t, fighter.Head().Player).away() {
 			continue
 		}
-		notice := rounds.Speech{Audience: rounds.ToRoom, Text: fighter.Head().Name + " is away."}
-		if !slices.Contains(t.Speech(), notice) {
-			t.Sayf("%s", notice.Text)
+		notice := fighter.Head().Name + " is away"
+		if !slices.ContainsFunc(t.Speech(), func(s rounds.Speech) bool { return strings.HasPrefix(s.Text, notice) }) {
+			t.Sayf("%s.", notice)
 		}
 		a.skipOne(t, fighter)
 		return true

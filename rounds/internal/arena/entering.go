@@ -24,7 +24,7 @@ func (a *Arena) enteringCommands() []*rounds.Command {
 		Examples: []string{"fight Bob", "fight"},
 		Run:      a.fight,
 	}, {
-		Name: "join", Args: []*rounds.Arg{teamArg},
+		Name: "join", Aliases: []string{"accept"}, Args: []*rounds.Arg{teamArg},
 		Summary:  "Enters your character in the fight, and makes you one if you have none.",
 		Examples: []string{"join red", "join"},
 		Ready:    NeedOpen, Run: a.join,
@@ -34,7 +34,7 @@ func (a *Arena) enteringCommands() []*rounds.Command {
 		Examples: []string{"begin"},
 		Ready:    NeedOpen, Run: a.begin,
 	}, {
-		Name: "leave", Aliases: []string{"flee", "yield"},
+		Name: "leave", Aliases: []string{"flee", "yield", "surrender", "give up"},
 		Summary:  "Withdraws you for the rest of the fight.",
 		Examples: []string{"leave"},
 		Ready:    NeedOpen, Run: a.leave,
@@ -173,6 +173,9 @@ func (a *Arena) Enter(t *rounds.Table, c Combatant) error {
 	fight, id := Current(t), c.Head().ID
 	if e := fight.Entrant(id); e != nil && !e.Left {
 		return a.NotNow(t, c.Head().Name+" is already in this fight.")
+	}
+	if fight.Rematch && !fight.Begun() {
+		a.rules.(Restorer).Restore(t, c)
 	}
 	if err := a.rules.Unfit(t, c); err != nil {
 		return err

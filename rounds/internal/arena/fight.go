@@ -49,6 +49,8 @@ type Fight struct {
 	Entrants []*Entrant `json:"entrants,omitempty"`
 	// Challenged is the person whose joining begins the fight.
 	Challenged rounds.PersonID `json:"challenged,omitempty"`
+	// Rematch restores those who enter before it begins.
+	Rematch bool `json:"rematch,omitempty"`
 	// NPCFought keeps teamless players on one side after the NPCs are gone.
 	NPCFought bool `json:"npc_fought,omitempty"`
 	// Asked is set once a person has been awaited in this round.

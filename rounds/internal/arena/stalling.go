@@ -107,7 +107,7 @@ func away(c *rounds.Call) error {
 		return rounds.Refusef("%s has no player to be away. !skip answers for it.", c.As.Head().Name)
 	}
 	absenceOf(c.Table, player).Said = true
-	c.Sayf("%s will be skipped until their next command, such as !back.", c.Nick(player))
+	c.Sayf("%s is away until !back, or any other command.", c.Nick(player))
 	return nil
 }
 
@@ -158,7 +158,7 @@ func (a *Arena) end(c *rounds.Call) error {
 	case c.Now.Before(abandoned):
 		return rounds.Refusef("Only a CM may end a live fight. !leave takes you out; if nobody moves, anyone may !end it %s.", c.When(abandoned))
 	}
-	c.Sayf("%s ends the fight with no result. %s", c.Who(), a.rules.Aftermath())
+	c.Sayf("%s ends the fight with no result. %s", c.Who(), a.rules.Aftermath(c.Table))
 	a.close(c.Table, rounds.Event{Kind: rounds.FightEnded, Outcome: "ended"})
 	return nil
 }

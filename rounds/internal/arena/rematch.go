@@ -1,0 +1,58 @@
+package arena
+
+import "rollbot/rounds"
+
+// Restorer is Rules under which fighters may get their strength back between
+// fights. Such a game has //rematch.
+type Restorer interface {
+	Restore(*rounds.Table, Combatant)
+}
+
+// lastDuel holds the players of the last fight, if it was between just two.
+type lastDuel struct {
+	Players []rounds.PersonID `json:"players,omitempty"`
+}
+
+func lastDuelOf(t *rounds.Table) *lastDuel {
+	return rounds.State[lastDuel](t, "duel")
+}
+
+func rememberDuel(t *rounds.Table) {
+	var players []rounds.PersonID
+	if all := Everyone(t); len(all) == 2 && all[0].Head().Player != all[1].Head().Player {
+		players = []rounds.PersonID{all[0].Head().Player, all[1].Head().Player}
+	}
+	lastDuelOf(t).Players = players
+}
+
+func (a *Arena) rematchCommands() []*rounds.Command {
+	if _, ok := a.rules.(Restorer); !ok {
+		return nil
+	}
+	return []*rounds.Command{{
+		Name:     "rematch",
+		Summary:  "Opens a fight that all enter at full strength. After a duel, it challenges the same rival.",
+		Examples: []string{"rematch"},
+		Run:      a.rematch,
+	}}
+}
+
+func (a *Arena) rematch(c *rounds.Call) error {
+	fight := Current(c.Table)
+	if fight.Rematch && !fight.Begun() {
+		return a.join(c)
+	}
+	if err := a.OpenFight(c); err != nil {
+		return err
+	}
+	fight.Rematch = true
+	players := lastDuelOf(c.Table).Players
+	for i, player := range players {
+		if player == playerOf(c) {
+			fight.Challenged = players[1-i]
+		}
+	}
+	c.Sayf("%s calls for a rematch, at full strength.", c.Who())
+	_, err := a.EnterOwn(c, nil)
+	return err
+}
