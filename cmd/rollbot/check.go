@@ -31,7 +31,7 @@ var checkTask = task[struct{}]{"check", func(ctx context.Context, h holder, _ st
 			return "", err
 		}
 	}
-	return fmt.Sprintf("%s, %s, %d journal entries", rounds.Count(records, "record"), rounds.Count(len(tables), "table"), entries), h.referee.Check(time.Now())
+	return fmt.Sprintf("%s, %s, %d in the journal", rounds.Count(len(tables), "table"), rounds.Count(records, "record"), entries), h.referee.Check(time.Now())
 }}
 
 func checkEntries(ctx context.Context, db *storage.DB, table storage.Table) (count int, err error) {

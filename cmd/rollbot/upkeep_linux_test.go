@@ -115,7 +115,7 @@ func TestABackupOfARunningDaemonPlaysOn(t *testing.T) {
 	r.ask("!set Orc hp=1")
 
 	needText(t, r.run("backup", "--db", backup, "-o", r.db), "is in use")
-	needText(t, r.run("check", "--db", backup), "is sound", "2 journal entries")
+	needText(t, r.run("check", "--db", backup), "is sound", "2 in the journal")
 	restored, bot := underLoad(t, backup, []string{"#a"})
 	t.Cleanup(func() { _, _ = restored.Close(), bot.Wait() })
 	must(t, restored.Admit(1))
