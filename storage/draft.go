@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"iter"
-	"maps"
 	"slices"
 	"strings"
 )
@@ -65,14 +64,15 @@ func (d *Draft) Merge() error {
 		return d.err
 	}
 	for _, s := range d.spaces {
-		for key, value := range s.pending {
-			if value == nil {
-				d.fail(d.tx.delete(s.bucket, s.key(key)))
-			} else {
+		for _, key := range s.touched {
+			switch value, changed := s.pending[key]; {
+			case value != nil:
 				d.fail(d.tx.put(s.bucket, s.key(key), value))
+			case changed:
+				d.fail(d.tx.delete(s.bucket, s.key(key)))
 			}
 		}
-		s.pending = nil
+		s.pending, s.touched = nil, nil
 	}
 	return d.err
 }
@@ -85,6 +85,9 @@ type Space struct {
 	name   string
 	// pending holds only real changes; nil marks a deletion.
 	pending map[string][]byte
+	// touched lists, in order, the keys that have been pending, so that a
+	// command which makes thousands of sheets can still scan quickly.
+	touched []string
 }
 
 // key returns a key as it is stored, in a buffer that the next call takes back.
@@ -122,6 +125,9 @@ func (s *Space) Put(key string, value []byte) {
 		s.pending = map[string][]byte{}
 	}
 	s.pending[key] = value
+	if at, known := slices.BinarySearch(s.touched, key); !known {
+		s.touched = slices.Insert(s.touched, at, key)
+	}
 }
 
 // Changed reports whether the space differs from what the transaction holds.
@@ -138,10 +144,12 @@ func (s *Space) Scan(prefix string) iter.Seq2[string, []byte] {
 		for key, _ := cursor.Seek(start); bytes.HasPrefix(key, start); key, _ = cursor.Next() {
 			keys = append(keys, string(key[len(start)-len(prefix):]))
 		}
-		for key := range maps.Keys(s.pending) {
-			if strings.HasPrefix(key, prefix) {
-				keys = append(keys, key)
+		first, _ := slices.BinarySearch(s.touched, prefix)
+		for _, key := range s.touched[first:] {
+			if !strings.HasPrefix(key, prefix) {
+				break
 			}
+			keys = append(keys, key)
 		}
 		slices.Sort(keys)
 		for _, key := range slices.Compact(keys) {
