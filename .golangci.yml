@@ -71,7 +71,7 @@ linters:
         games:
           files: ["**/rounds/*.go", "**/rounds/**/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/rounds/internal/]
+          allow: [rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/rounds/internal/, rollbot/internal/budget$]
           deny:
             - {pkg: rollbot/, desc: "a game knows no storage, no chat and no other game"}
             - {pkg: os, desc: games are pure}
@@ -79,7 +79,7 @@ linters:
         readers:
           files: ["**/internal/referee/*.go", "**/internal/recap/*.go", "**/internal/board/*.go", "**/internal/control/*.go", "**/internal/journal/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/powers$, rollbot/storage$, rollbot/internal/journal$, rollbot/internal/recap$]
+          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/powers$, rollbot/storage$, rollbot/internal/journal$, rollbot/internal/recap$, rollbot/internal/budget$, rollbot/internal/people$]
           deny: [{pkg: rollbot/, desc: the referee and the readers name no game and no network}]
         config:
           files: ["**/internal/config/*.go", "!$test"]

@@ -28,9 +28,23 @@ func apply(op byte, a, b int64) (int64, error) {
 			return product, nil
 		}
 		return overflow((a < 0) == (b < 0))
+	case '%':
+		return remainder(a, b)
 	default:
 		return divide(a, b)
 	}
+}
+
+// remainder is what divide leaves over, so it has the sign of b.
+func remainder(a, b int64) (int64, error) {
+	if b == 0 {
+		return 0, errDivideByZero
+	}
+	left := a % b
+	if left != 0 && (left < 0) != (b < 0) {
+		left += b
+	}
+	return left, nil
 }
 
 // divide rounds down, where Go rounds toward zero.

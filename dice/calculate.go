@@ -8,8 +8,10 @@ const negligible = 1e-15
 
 // calculator works out distributions, and gives up when its effort is spent.
 type calculator struct {
-	effort int64
-	edge   *Edge // waiting for its pool
+	// stopped returns an error once nobody waits for the result.
+	stopped func() error
+	effort  int64
+	edge    *Edge // waiting for its pool
 	// cut is set once a chain of explosions has been cut off.
 	cut bool
 }
@@ -19,7 +21,7 @@ func (c *calculator) spend(steps int, size *big.Int) error {
 	if c.effort -= int64(steps) * int64(1+size.BitLen()/512); c.effort < 0 {
 		return errTooCostly
 	}
-	return nil
+	return c.stopped()
 }
 
 func (n Number) odds(*calculator) (distribution, error) {
@@ -81,7 +83,7 @@ func (p *Pool) odds(c *calculator) (distribution, error) {
 }
 
 func (c *calculator) pool(p *Pool) (distribution, error) {
-	if err := c.spend(16*p.Sides, one); err != nil {
+	if err := c.spend((16+len(p.Rerolls)/8)*p.Sides, one); err != nil {
 		return distribution{}, err
 	}
 	plain := distribution{make([]outcome, p.Sides), big.NewInt(int64(p.Sides))}
@@ -176,6 +178,9 @@ func (c *calculator) selectExploded(p *Pool, first, later distribution) (distrib
 			}
 			d = d.times(ways, one)
 			sum = sum.plus(d)
+			if err := c.spend(8*(len(sum.outcomes)+len(d.outcomes)+p.Sides), sum.total); err != nil {
+				return sum, err
+			}
 			mass := d.mass()
 			if chains == 0 || mass <= previous && mass < 1000*negligible {
 				break

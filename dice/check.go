@@ -8,7 +8,11 @@ import (
 	"strconv"
 )
 
-var errTooManyDice = errors.New("that needs more than 10,000 dice; roll fewer")
+var (
+	errTooManyDice   = errors.New("that needs more than 10,000 dice; roll fewer")
+	errTooManyTerms  = errors.New("with its macros and repeats, that is too much arithmetic for one line; shorten it")
+	errEdgeNeedsDice = errors.New("adv and dis need dice, as in 1d20+3 adv")
+)
 
 // span bounds the values that a node can take.
 type span struct {
@@ -19,7 +23,17 @@ type checker struct {
 	// chain is how long to suppose that an explosion can go on.
 	chain int64
 	dice  int
-	edge  bool
+	terms int
+	// edge is set while an adv or a dis waits for its pool.
+	edge bool
+}
+
+func (c *checker) awaitPool() error {
+	if c.edge {
+		return errors.New("those dice already have adv or dis; give it once")
+	}
+	c.edge = true
+	return nil
 }
 
 // Check finds the faults that do not depend on the faces, so that they can be
@@ -30,26 +44,36 @@ func (e Expr) Check() error {
 
 // CheckTogether is Check for expressions that share one budget of dice.
 func CheckTogether(exprs ...Expr) error {
-	dice := 0
+	dice, terms := 0, 0
 	for _, e := range exprs {
 		if e.Repeats > maxRepeats {
 			return fmt.Errorf("%d repeats are too many; the most is %d", e.Repeats, maxRepeats)
 		}
 		c := checker{chain: MaxDice}
-		if _, err := e.Root.span(&c); err != nil {
+		if _, err := asWhole(e.Root).span(&c); err != nil {
 			return err
 		}
 		if dice += c.dice * max(e.Repeats, 1); dice > MaxDice {
 			return errTooManyDice
 		}
+		if terms += c.terms * max(e.Repeats, 1); terms > maxTerms {
+			return errTooManyTerms
+		}
 	}
 	return nil
+}
+
+// Dice returns how many dice a roll takes, before any reroll or explosion.
+func (e Expr) Dice() int {
+	var c checker
+	_, _ = asWhole(e.Root).span(&c) // Check has reported any fault.
+	return c.dice * max(e.Repeats, 1)
 }
 
 // TotalsWidth returns the most bytes that the totals of a roll could take,
 // short of a freak run of explosions.
 func (e Expr) TotalsWidth() int {
-	s, _ := e.Root.span(&checker{chain: 64})
+	s, _ := asWhole(e.Root).span(&checker{chain: 64})
 	width := max(len(strconv.FormatInt(s.low, 10)), len(strconv.FormatInt(s.high, 10)))
 	return max(e.Repeats, 1) * (width + len(", "))
 }
@@ -59,6 +83,7 @@ func (n Number) span(*checker) (span, error) {
 }
 
 func (g Group) span(c *checker) (span, error) {
+	c.terms++
 	return g.Inner.span(c)
 }
 
@@ -67,13 +92,12 @@ func (n Negation) span(c *checker) (span, error) {
 }
 
 func (e Edge) span(c *checker) (span, error) {
-	if c.edge {
-		return span{}, errors.New("those dice already have adv or dis; give it once")
+	if err := c.awaitPool(); err != nil {
+		return span{}, err
 	}
-	c.edge = true
 	s, err := e.Inner.span(c)
 	if err == nil && c.edge {
-		err = errors.New("adv and dis need dice, as in 1d20+3 adv")
+		err = errEdgeNeedsDice
 	}
 	return s, err
 }
@@ -88,6 +112,10 @@ func (b Binary) span(c *checker) (span, error) {
 		return span{}, err
 	}
 
+	c.terms++
+	if b.Op == '%' && right != (span{}) {
+		return span{min(0, right.low), max(0, right.high)}, nil
+	}
 	// The extremes of a result lie at the extremes of the operands, or for a
 	// quotient at the divisors nearest zero.
 	operands := [...]int64{right.low, right.high, max(right.low, min(1, right.high)), min(right.high, max(-1, right.low))}
@@ -112,6 +140,8 @@ func (p *Pool) span(c *checker) (span, error) {
 	if err := p.check(); err != nil {
 		return span{}, err
 	}
+	// Each die is held against each reroll.
+	c.terms += 1 + len(p.Selects) + len(p.Rerolls)*(1+p.Count/20)
 	if c.dice += p.Count; c.edge {
 		c.dice += p.Count
 		c.edge = false
@@ -128,9 +158,9 @@ func (p *Pool) span(c *checker) (span, error) {
 	if p.Success != nil {
 		die = span{-1, 1}
 	}
-	from, to := p.kept(p.Count)
+	from, to := kept(p.Selects, p.Count)
 	fewestKept := int64(to - from)
-	from, to = p.kept(most)
+	from, to = kept(p.Selects, most)
 	mostKept := int64(to - from)
 	return span{min(die.low*fewestKept, die.low*mostKept), max(die.high*fewestKept, die.high*mostKept)}, nil
 }

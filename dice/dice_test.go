@@ -179,3 +179,14 @@ func ExampleStream() {
 	// 630dcd2966c4336691125448bbb25b4ff412a49c732db2c8abc1b8581bd710dd
 	// 5 1 5 1 1 4 6 3 6 5 354999
 }
+
+func TestFractionsAreExactUntilTheEnd(t *testing.T) {
+	for text, want := range map[string]int64{
+		"ceil(5/2)": 3, "floor(5/2*2)": 5, "5/2*2": 4, "round(5/2)": 3, "round(-5/2)": -2, "round(7/3)": 2, "abs(-7/2)": 4, "7*1.5": 10,
+		"1*0.5+1*0.5": 1, "-7*0.5": -4, "10*0.1*3": 3, "ceil(7*0.5)": 4, "13 % 5": 3, "-1 % 5": 4, "min(4, 2, 9)": 2, "max(4, 2, 9)": 9, "{4, 2, 9}k2": 13,
+	} {
+		if roll, err := parse(t, text).Roll(nil, 0); err != nil || roll.Total() != want {
+			t.Errorf("%s: got %v and %v, want %d", text, roll, err, want)
+		}
+	}
+}

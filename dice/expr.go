@@ -10,6 +10,9 @@ const (
 	MaxDice    = 10_000
 	MaxSides   = 1_000_000
 	maxRepeats = 100
+	// maxTerms covers repeats too. A step in fractions counts as exactStepCost.
+	maxTerms      = 30_000
+	exactStepCost = 10
 )
 
 // Expr is a whole dice expression. Check must accept it before it is rolled.
@@ -21,7 +24,8 @@ type Expr struct {
 	Repeats int
 }
 
-// Node is a part of an expression: Number, *Pool, Binary, Negation, Group or Edge.
+// Node is a part of an expression: Number, Decimal, *Pool, Counted, Set,
+// Call, Binary, Negation, Group or Edge.
 type Node interface {
 	appendTo(text []byte) []byte
 	span(*checker) (span, error)
@@ -36,7 +40,7 @@ type Number struct {
 	Label string
 }
 
-// Binary is Left Op Right, where Op is one of + - * /.
+// Binary is Left Op Right, where Op is one of + - * / %.
 type Binary struct {
 	Op          byte
 	Left, Right Node
@@ -122,6 +126,9 @@ func (n Number) appendTo(text []byte) []byte {
 }
 
 func (b Binary) appendTo(text []byte) []byte {
+	if b.Op == '%' {
+		return b.Right.appendTo(append(b.Left.appendTo(text), " % "...)) // Without the spaces, "4d6d%2" could come of it.
+	}
 	return b.Right.appendTo(append(b.Left.appendTo(text), b.Op))
 }
 

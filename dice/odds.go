@@ -1,6 +1,8 @@
 package dice
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"math"
 	"math/big"
@@ -26,17 +28,24 @@ type Odds struct {
 	// Endless is set when explosions leave the total without bound. Computed
 	// chances are then within 1e-9, instead of exact.
 	Endless bool
+	// Spent is the effort that they took.
+	Spent Effort
 }
 
 // Odds computes the odds of one roll of the expression, or estimates them if
 // that would take more than effort. It fails if a roll could.
 func (e Expr) Odds(effort Effort) (Odds, error) {
-	c := calculator{effort: int64(effort)}
-	d, err := e.Root.odds(&c)
+	return e.OddsContext(context.Background(), effort)
+}
+
+// OddsContext is Odds that gives up, with the context's error, when ctx ends.
+func (e Expr) OddsContext(ctx context.Context, effort Effort) (Odds, error) {
+	c := calculator{stopped: ctx.Err, effort: int64(effort)}
+	d, err := asWhole(e.Root).odds(&c)
 	if errors.Is(err, errTooCostly) {
-		return e.sample(effort)
+		return e.sample(ctx, effort)
 	}
-	return Odds{distribution: d, Endless: c.cut}, err
+	return Odds{distribution: d, Endless: c.cut, Spent: effort - Effort(c.effort)}, err
 }
 
 // trialDice is a Source with a fixed seed, so that an estimate is the same
@@ -49,20 +58,22 @@ func (t trialDice) Draw(sides int) int {
 	return t.IntN(sides) + 1
 }
 
-func (e Expr) sample(effort Effort) (Odds, error) {
+func (e Expr) sample(ctx context.Context, effort Effort) (Odds, error) {
 	const mostSamples = 200_000
 	source := trialDice{rand.New(rand.NewPCG(1, 2))}
 	e.Repeats = 1
+	var size checker
+	_, _ = asWhole(e.Root).span(&size) // A fault shows in the first roll.
 	w, samples := weights{}, 0
 	for left := 2 * int(effort); left > 0 && samples < mostSamples; samples++ {
 		roll, err := e.Roll(source, MaxDice)
-		if err != nil {
-			return Odds{}, err
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return Odds{Spent: 3 * effort}, err
 		}
 		w.add(roll.Total(), one)
-		left -= roll.drawn + 20
+		left -= roll.drawn + 3*size.terms + 17
 	}
-	return Odds{distribution: w.over(big.NewInt(int64(samples))), Samples: samples}, nil
+	return Odds{distribution: w.over(big.NewInt(int64(samples))), Samples: samples, Spent: 3 * effort}, nil
 }
 
 // Chance returns the chance that the total meets a condition.
@@ -119,4 +130,26 @@ func (o Odds) Quantile(share float64) int64 {
 	}
 	_, high := o.Range()
 	return high
+}
+
+// PlainMean returns the mean of a sum of numbers and unmodified dice, which
+// takes no effort. It reports false for any other expression.
+func (e Expr) PlainMean() (float64, bool) {
+	switch n := e.Root.(type) {
+	case Number:
+		return float64(n.Value), true
+	case Group:
+		return Expr{Root: n.Inner}.PlainMean()
+	case *Pool:
+		plain := n.Rerolls == nil && n.Explode == nil && n.Min == nil && n.Max == nil && n.Selects == nil && n.Success == nil
+		return float64(n.Count) * float64(n.value(1)+n.Top()) / 2, plain
+	case Binary:
+		left, leftIsPlain := Expr{Root: n.Left}.PlainMean()
+		right, rightIsPlain := Expr{Root: n.Right}.PlainMean()
+		if n.Op == '-' {
+			right = -right
+		}
+		return left + right, leftIsPlain && rightIsPlain && (n.Op == '+' || n.Op == '-')
+	}
+	return 0, false
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/big"
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"rollbot/dice"
@@ -66,12 +67,16 @@ func generate(r *rand.Rand, endless bool) string {
 		return pick("1", "2") + "d" + pick("4", "5") + pick("!", "!!", "r1", "r1ro2", "!ro1", "!!ro2", "e2") +
 			pick("", "max3") + pick("", "k1", "d1", "kl2") + pick("", "", "t3") + pick("", "+1", "*2")
 	}
+	if r.IntN(4) == 0 {
+		return strings.ReplaceAll(pick("P*1.5", "P*0.5+1d3*0.5", "P % 1d3", "-P % 3", "ceil(P/1d3)", "round(P/2-1d2/3)", "floor(P/2*1d3)", "abs(P-4)",
+			"min(P, 1d4, 3)", "max(P/2, 1d3) adv", "{P, 1d4}k1", "{P, 1d3*1.5, 1d2}dl1 dis", "(1d3-1)d4k1+P", "(1+1)d3+P adv"), "P", pick("1d6", "2d3", "3d3k2", "2dF"))
+	}
 	return pick("", "-") + pool() + pick("", "+1d2", "*2dFk1", "/2", "-1d3*2", "/1d2", " adv", "+1 dis")
 }
 
 func TestOddsAgreeWithEnumeration(t *testing.T) {
 	r := rand.New(rand.NewPCG(4, 4))
-	for i := range 240 {
+	for i := range 300 {
 		endless := i%4 == 0
 		text := generate(r, endless)
 		expr := parse(t, text)

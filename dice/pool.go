@@ -94,10 +94,10 @@ func (p *Pool) adds() bool {
 	return p.Success == nil && !p.Fate
 }
 
-// kept returns which of n dice, sorted from the lowest, survive the selects.
-func (p *Pool) kept(n int) (from, to int) {
+// kept returns which of n values, sorted from the lowest, survive the selects.
+func kept(selects []Select, n int) (from, to int) {
 	from, to = 0, n
-	for _, s := range p.Selects {
+	for _, s := range selects {
 		count := min(s.Count, to-from)
 		switch {
 		case s.Drop && s.Highest:
@@ -114,7 +114,12 @@ func (p *Pool) kept(n int) (from, to int) {
 }
 
 func (p *Pool) appendTo(text []byte) []byte {
-	text = append(strconv.AppendInt(text, int64(p.Count), 10), 'd')
+	return p.appendDie(strconv.AppendInt(text, int64(p.Count), 10))
+}
+
+// appendDie writes all that follows the count.
+func (p *Pool) appendDie(text []byte) []byte {
+	text = append(text, 'd')
 	if p.Fate {
 		text = append(text, 'F')
 	} else {

@@ -25,6 +25,8 @@ type throw struct {
 	total int64
 	// rival is the throw that lost to this one under adv or dis.
 	rival *throw
+	// uncounted dice were dropped from a Set, or only said how many to roll.
+	uncounted bool
 }
 
 type die struct {
@@ -66,8 +68,9 @@ type roller struct {
 func (e Expr) Roll(source Source, budget int) (Roll, error) {
 	r := roller{source: source, budget: budget}
 	results := make([]result, max(e.Repeats, 1))
+	root := asWhole(e.Root)
 	for i := range results {
-		total, err := e.Root.roll(&r)
+		total, err := root.roll(&r)
 		if err != nil {
 			return Roll{}, err
 		}
@@ -92,7 +95,7 @@ func (r Roll) Kept() [][]int64 {
 	for i, result := range r.results {
 		for _, t := range result.throws {
 			for _, d := range t.dice {
-				if !d.dropped {
+				if !d.dropped && !t.uncounted {
 					kept[i] = append(kept[i], d.value)
 				}
 			}
@@ -131,6 +134,9 @@ func (b Binary) roll(r *roller) (int64, error) {
 }
 
 func (p *Pool) roll(r *roller) (int64, error) {
+	if r.budget < p.Count {
+		return 0, errTooManyDice
+	}
 	counted := r.throw(p)
 	if r.edge != nil {
 		rival := r.throw(p)
@@ -225,7 +231,7 @@ func markDropped(p *Pool, dice []die) {
 		ranked[i] = &dice[i]
 	}
 	slices.SortStableFunc(ranked, func(a, b *die) int { return cmp.Compare(a.value, b.value) })
-	from, to := p.kept(len(dice))
+	from, to := kept(p.Selects, len(dice))
 	for rank, d := range ranked {
 		d.dropped = rank < from || rank >= to
 	}

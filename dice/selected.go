@@ -45,7 +45,7 @@ func (c *calculator) selected(p *Pool, batches ...batch) (distribution, error) {
 	slices.Sort(values)
 
 	s := selection{pool: p, ways: map[placement]*big.Int{{}: one}}
-	s.from, s.to = p.kept(count)
+	s.from, s.to = kept(p.Selects, count)
 	for _, value := range slices.Compact(values) {
 		for i, b := range batches {
 			if b.count == 0 || b.die.weightOf(value).Sign() == 0 {

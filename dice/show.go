@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
+	"unicode"
 )
 
 // detail is how much of a roll is shown.
@@ -98,9 +100,23 @@ func (p *presenter) number(n int64) {
 	p.text = strconv.AppendInt(p.text, n, 10)
 }
 
+// label quotes all but plain words, which could otherwise pass for working.
 func (p *presenter) label(label string) {
-	if label != "" {
+	switch {
+	case label == "":
+	case strings.ContainsFunc(label, func(r rune) bool { return !unicode.IsLetter(r) && r != ' ' }):
+		p.add(" “" + label + "”")
+	default:
 		p.add(" " + label)
+	}
+}
+
+func (p *presenter) list(nodes []Node) {
+	for i, node := range nodes {
+		if i > 0 {
+			p.add(", ")
+		}
+		node.show(p)
 	}
 }
 

@@ -1,8 +1,7 @@
 package parser
 
 import (
-	"errors"
-	"strings"
+	"strconv"
 
 	"rollbot/dice"
 )
@@ -10,22 +9,37 @@ import (
 // grammar reads dice notation by recursive descent:
 //
 //	whole   = [repeat] sum ending
-//	ending  = [edge] [test] [edge]
+//	ending  = {edge | test | "x" number}
 //	sum     = product {("+" | "-") product}
-//	product = factor {("*" | "/") factor}
-//	factor  = ("+" | "-") factor | (number | pool | macro | "(" sum [edge] ")") [label]
+//	product = factor [edge] {("*" | "/" | "%") factor [edge]}
+//	factor  = ("+" | "-") factor | (number | pool | macro | call | set | bracket) [label]
 type grammar struct {
 	scanner
-	macros Macros
+	reader *Reader
+	// basic leaves out the forms that a remark could once hold, so that dice
+	// which were stored with such a remark still read.
+	basic   bool
+	nesting int
+
 	// expr collects the repeat and the test, which a macro may bring along.
-	expr     dice.Expr
-	nesting  int
-	expanded int
+	expr dice.Expr
+	// edges were met within the sum that is being read, and apply to all of it.
+	edges []dice.Edge
+	// more are the further rolls of a macro that holds several.
+	more []Roll
+	// hasDice is set by dice or a macro, labelled by a label in plain words,
+	// and statBlock by an average that was passed over.
+	hasDice, labelled, statBlock bool
 }
 
 func (g *grammar) whole() dice.Node {
 	g.repeat()
-	return g.ending(g.sum())
+	start := g.at
+	root := g.ending(g.sum())
+	if _, alone := root.(dice.Decimal); alone {
+		g.failAt(start, "a total is a whole number; use a fraction as in 2d6*1.5")
+	}
+	return root
 }
 
 // repeat reads the "6x", "6#" or "6 " before an expression.
@@ -37,84 +51,25 @@ func (g *grammar) repeat() {
 	}
 	if !g.takeSpaced("x", "#") || !g.startsExpression() {
 		g.at = start
+		spacedDice := g.startsDice()
 		g.number()
-		if !g.take(" ") || !g.startsDice() && !g.startsMacro() {
+		if spacedDice || !g.take(" ") || !g.startsDice() && !g.startsMacro() {
 			g.at = start
 			return
 		}
 	}
+	g.setRepeats(start, n)
+}
+
+func (g *grammar) setRepeats(at int, n int64) {
 	switch {
 	case n == 0:
-		g.at = start
-		g.fail("repeat it at least once")
+		g.failAt(at, "repeat it at least once")
 	case g.expr.Repeats > 0:
-		g.fail("a roll has one repeat at most")
+		g.failAt(at, "a roll has one repeat at most")
 	case n > 1:
 		g.expr.Repeats = clampInt(n)
 	}
-}
-
-func (g *grammar) ending(root dice.Node) dice.Node {
-	root = g.edge(root)
-	if test, ok := g.test(); ok {
-		if g.expr.Test != nil {
-			g.fail("a roll has one comparison at most")
-		}
-		g.expr.Test = &test
-		root = g.edge(root)
-	}
-	return root
-}
-
-func (g *grammar) edge(inner dice.Node) dice.Node {
-	for {
-		switch {
-		case g.takeWord("adv"):
-			inner = dice.Edge{Inner: inner}
-		case g.takeWord("dis"):
-			inner = dice.Edge{Inner: inner, Worse: true}
-		default:
-			return inner
-		}
-	}
-}
-
-func (g *grammar) test() (dice.Condition, bool) {
-	start := g.at
-	g.skipSpaces()
-	is, symbol := g.comparison()
-	if !symbol && g.take("vs") {
-		is = dice.AtLeast
-		g.take(".")
-	}
-	g.skipSpaces()
-	if is != "" {
-		if value, ok := g.signedNumber(); ok {
-			return dice.Condition{Is: is, Value: value}, true
-		}
-	}
-	if symbol {
-		g.fail("a comparison needs a number, as in 2d6>=7")
-	} else if g.err == nil {
-		g.at = start // "vs the troll" is a remark.
-	}
-	return dice.Condition{}, false
-}
-
-func (g *grammar) comparison() (dice.Comparison, bool) {
-	switch {
-	case g.take(">="), g.take("≥"):
-		return dice.AtLeast, true
-	case g.take("<="), g.take("≤"):
-		return dice.AtMost, true
-	case g.take(">"):
-		return dice.Above, true
-	case g.take("<"):
-		return dice.Below, true
-	case g.take("=="), g.take("="):
-		return dice.Equal, true
-	}
-	return "", false
 }
 
 func (g *grammar) sum() dice.Node {
@@ -124,7 +79,7 @@ func (g *grammar) sum() dice.Node {
 func (g *grammar) sumFrom(left dice.Node) dice.Node {
 	for {
 		switch {
-		case g.takeSpaced("+"):
+		case g.takeSpaced("+") || g.takePlus():
 			left = dice.Binary{Op: '+', Left: left, Right: g.product()}
 		case g.takeSpaced("-", "−"):
 			left = dice.Binary{Op: '-', Left: left, Right: g.product()}
@@ -134,120 +89,111 @@ func (g *grammar) sumFrom(left dice.Node) dice.Node {
 	}
 }
 
+// takePlus moves past the word "plus", as stat blocks have it, if dice follow.
+func (g *grammar) takePlus() bool {
+	ahead := *g
+	if !ahead.takeNewWord("plus") {
+		return false
+	}
+	ahead.skipSpaces()
+	if !ahead.startsDice() && !ahead.startsStatBlock() {
+		return false
+	}
+	g.at = ahead.at
+	return true
+}
+
 func (g *grammar) product() dice.Node {
 	left := g.factor()
 	for {
+		g.edgeWithinSum()
 		switch {
 		case g.takeSpaced("*", "×"):
 			left = dice.Binary{Op: '*', Left: left, Right: g.factor()}
 		case g.takeSpaced("/", "÷"):
 			left = dice.Binary{Op: '/', Left: left, Right: g.factor()}
+		case !g.basic && g.operandFollows("%"):
+			g.takeSpaced("%")
+			left = dice.Binary{Op: '%', Left: left, Right: g.factor()}
 		default:
 			return left
 		}
 	}
 }
 
+// operandFollows reports whether one of some operators comes next, and then
+// something for it to work on.
+func (g *grammar) operandFollows(operators ...string) bool {
+	ahead := *g
+	if !ahead.takeSpaced(operators...) {
+		return false
+	}
+	ahead.takeSpaced("-", "−")
+	return ahead.startsOperand()
+}
+
+func (g *grammar) startsOperand() bool {
+	ahead := *g
+	for ahead.takeSpaced("(", "{") {
+		ahead.takeSpaced("-", "−")
+	}
+	_, isCall := ahead.functionAhead()
+	return isDigit(ahead.peek()) && !ordinal.MatchString(ahead.name()) || ahead.startsDice() || ahead.startsMacro() || isCall
+}
+
 func (g *grammar) factor() dice.Node {
 	switch {
 	case g.startsDice():
 		return g.pool()
-	case isDigit(g.peek()):
-		value, _ := g.number()
-		return dice.Number{Value: value, Label: g.label()}
+	case g.startsStatBlock():
+		return g.printedDice()
+	case isDigit(g.peek()) || g.startsFraction():
+		return g.constant()
 	case g.takeSpaced("+"):
 		return g.factor()
 	case g.takeSpaced("-", "−"):
-		if g.skipSpaces(); g.peek() == '+' {
+		if g.peek() == '+' {
 			g.fail("give one sign, + or -")
 		}
 		return dice.Negation{Of: g.factor()}
 	case g.takeSpaced("("):
-		inner := g.nested(func() dice.Node { return g.edge(g.sum()) })
-		if g.skipSpaces(); !g.take(")") {
-			g.fail("close the bracket")
-		}
-		return dice.Group{Inner: inner, Label: g.label()}
+		return g.bracket()
+	case g.takeSpaced("{"):
+		return g.set()
 	}
 	if text, ok := g.macroAhead(); ok {
 		return g.macro(text)
 	}
-	if g.name() != "" && g.macros != nil {
-		g.fail("that is neither dice nor a macro of yours; put a remark after \" # \"")
+	if function, ok := g.functionAhead(); ok {
+		g.at += len(function)
+		g.takeSpaced("(")
+		return dice.Call{Function: function, Args: g.list(")"), Label: g.label()}
+	}
+	if g.name() != "" && g.reader.Macros != nil {
+		g.fail("that is neither dice nor a macro of yours; " + remarkAdvice)
 	}
 	g.fail("a number or dice belong here, as in 2d6+1")
 	return dice.Number{}
 }
 
-func (g *grammar) nested(parse func() dice.Node) dice.Node {
-	if g.nesting == maxNesting {
-		g.err = errors.New("brackets and macros go at most 32 deep; does a macro use itself?")
-		return dice.Number{}
-	}
-	g.nesting++
-	defer func() { g.nesting-- }()
-	return parse()
+func (g *grammar) startsFraction() bool {
+	return g.peek() == '.' && len(g.rest()) > 1 && isDigit(g.rest()[1])
 }
 
-func (g *grammar) label() string {
+func (g *grammar) constant() dice.Node {
 	start := g.at
-	if g.skipSpaces(); !g.take("[") {
-		if g.err == nil {
-			g.at = start
-		}
-		return ""
+	value, _ := g.number()
+	if !g.startsFraction() {
+		return dice.Number{Value: value, Label: g.label()}
 	}
-	label, _, closed := strings.Cut(g.rest(), "]")
-	if !closed {
-		g.at--
-		g.fail("close the label with ]")
-		return ""
+	g.take(".")
+	point := g.at
+	g.number()
+	digits, err := strconv.ParseInt(g.text[start:point-1]+g.text[point:max(point, g.at)], 10, 64)
+	if err != nil {
+		g.failAt(start, "that number is too long; use a shorter one")
 	}
-	g.at += len(label) + 1
-	return strings.TrimSpace(label)
-}
-
-func (g *grammar) macroAhead() (string, bool) {
-	if g.macros == nil || g.name() == "" || isDigit(g.peek()) {
-		return "", false
-	}
-	return g.macros(Fold(g.name()))
-}
-
-func (g *grammar) startsMacro() bool {
-	_, known := g.macroAhead()
-	return known
-}
-
-// macro reads a macro's text in the place of its name. A remark saved with it
-// is left out.
-func (g *grammar) macro(text string) dice.Node {
-	atStart := g.at == 0 && g.nesting == 0
-	g.at += len(g.name())
-	if g.expanded += len(text); g.expanded > maxExpandedBytes {
-		g.err = errors.New("those macros expand to more than 8,000 bytes; does one use itself?")
-		return dice.Number{}
-	}
-
-	outer := g.scanner
-	g.scanner = scanner{text: text}
-	inner := g.nested(g.whole)
-	outer.err = g.err
-	g.scanner = outer
-
-	label := g.label()
-	switch inner.(type) {
-	case dice.Binary, dice.Edge:
-		// Brackets would be noise around a macro that is the whole roll.
-		if atStart && g.rest() == "" && label == "" {
-			return inner
-		}
-	default:
-		if label == "" {
-			return inner
-		}
-	}
-	return dice.Group{Inner: inner, Label: label}
+	return dice.Decimal{Digits: digits, Places: g.at - point, Label: g.label()}
 }
 
 // clampInt keeps a number that is far past every limit from wrapping round.

@@ -2,7 +2,9 @@ package parser
 
 import (
 	"regexp"
+	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // Inline is dice in double brackets, within other text.
@@ -12,7 +14,11 @@ type Inline struct {
 	Text       string
 }
 
-var holdsDie = regexp.MustCompile(`(?i)(^|[^\pL\d]|\dx)(\d+d([\d%f])|d[\d%]|df\b)|-dice\d|-sides\d`)
+var (
+	holdsDie = regexp.MustCompile(`(?i)(^|[^\pL\d]|\dx)(\d+d([\d%f])|d ?\d|d%|df\b|dice\d)|-sides\d`)
+	// plainlyDice does not match the "D750" of a page's title.
+	plainlyDice = regexp.MustCompile(`\b(\d+d\d|d\d+ ?[-+] ?\d)`)
+)
 
 // InlineDice finds the dice in cleaned text. Other uses of double brackets,
 // such as [[Main Page]] and [[1]], are passed over.
@@ -30,8 +36,7 @@ func InlineDice(text string, macros Macros) []Inline {
 			continue
 		}
 		inner := strings.TrimSpace(text[start+2 : end])
-		g := grammar{scanner: scanner{text: inner}, macros: macros}
-		if inner != "" && g.startsExpression() && (holdsDie.MatchString(inner) || usesMacro(inner, macros)) {
+		if isInlineRoll(plainNotation(inner), macros) {
 			from = end + 2
 			found = append(found, Inline{start, from, inner})
 		}
@@ -57,16 +62,40 @@ func closingBrackets(text string, from int) int {
 	return -1
 }
 
-func usesMacro(text string, macros Macros) bool {
-	if macros == nil {
-		return false
-	}
-	used := false
-	g := grammar{scanner: scanner{text: text}, macros: func(name string) (string, bool) {
-		dice, ok := macros(name)
-		used = used || ok
-		return dice, ok
+func isInlineRoll(text string, macros Macros) bool {
+	usesMacro := false
+	// What a macro holds makes no difference here, so none is expanded.
+	r := &Reader{Macros: func(name string) (string, bool) {
+		if macros == nil {
+			return "", false
+		}
+		_, ok := macros(name)
+		usesMacro = usesMacro || ok
+		return "1", ok
 	}}
+	g := grammar{scanner: scanner{text: text}, reader: r}
+	if !g.startsExpression() {
+		return plainlyDice.MatchString(text)
+	}
+	if holdsDie.MatchString(text) {
+		return true
+	}
+	g.basic = true
 	g.whole()
-	return used
+	return usesMacro
+}
+
+// withoutInlineBrackets lets a command take dice as they are written in talk.
+func (r *Reader) withoutInlineBrackets(text string) string {
+	for _, inline := range slices.Backward(InlineDice(text, r.Macros)) {
+		before, after := text[:inline.Start], text[inline.End:]
+		isOperator := func(c rune) bool { return slices.Contains(operators, string(c)) }
+		last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(before, " "))
+		next, _ := utf8.DecodeRuneInString(strings.TrimLeft(after, " "))
+		if isOperator(last) || isOperator(next) || isNameRune(last) && !strings.HasSuffix(before, " ") || isNameRune(next) && !strings.HasPrefix(after, " ") {
+			inline.Text = "(" + inline.Text + ")"
+		}
+		text = before + inline.Text + after
+	}
+	return text
 }

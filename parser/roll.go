@@ -4,9 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
-	"unicode/utf8"
+	"unicode"
 
 	"rollbot/dice"
 )
@@ -20,9 +19,6 @@ const (
 
 var errTooLong = errors.New("dice take at most 1,000 bytes; shorten them")
 
-// Macros returns the dice saved under a folded name.
-type Macros func(name string) (text string, ok bool)
-
 // Roll is a request to roll.
 type Roll struct {
 	Expr dice.Expr
@@ -31,23 +27,54 @@ type Roll struct {
 	Remark string
 }
 
-// ParseRoll reads what follows the roll command. Where the dice are left out,
-// as in "", "+2", "adv" or "to climb", they are usual. Macros may be nil.
-func ParseRoll(text string, usual dice.Expr, macros Macros) (Roll, error) {
+// Reader reads the dice of one chat line. All that it reads shares one limit
+// on how far macros expand.
+type Reader struct {
+	// Usual stands for dice that are left out, as in "", "+2", "adv" or "to climb".
+	Usual dice.Expr
+	// Macros may be nil.
+	Macros Macros
+	// IsName, if set, reports whether a word names someone at the table. Such a
+	// word is no shorthand of another bot's, even if it looks like one.
+	IsName func(word string) bool
+
+	expanded int
+}
+
+// Rolls reads what follows the roll command: one roll, or several.
+func (r *Reader) Rolls(text string) ([]Roll, error) {
 	if len(text) > maxNotationBytes {
-		return Roll{}, errTooLong
+		return nil, errTooLong
 	}
-	g := grammar{scanner: scanner{text: text}, macros: macros}
-	var roll Roll
-	if g.startsExpression() {
-		g.expr.Root = g.whole()
-	} else {
-		g.expr.Root = g.usual(usual.Root)
-		roll.Bare = g.at == 0
+	return r.rolls(text, r.Usual.Root, 0)
+}
+
+func (r *Reader) rolls(text string, usual dice.Node, nesting int) ([]Roll, error) {
+	var rolls []Roll
+	for typed := r.withoutInlineBrackets(text); ; {
+		g := grammar{scanner: scanner{text: plainNotation(typed), typed: typed}, reader: r, nesting: nesting}
+		roll, rest := g.roll(usual)
+		if err := g.check(); err != nil {
+			return nil, err
+		}
+		rolls = append(append(rolls, roll), g.more...)
+		if rest == "" {
+			return rolls, nil
+		}
+		typed = rest
 	}
-	roll.Remark = g.remark()
-	roll.Expr = g.expr
-	return roll, g.check()
+}
+
+// ParseRoll is Reader.Rolls for text that must hold just one roll.
+func ParseRoll(text string, usual dice.Expr, macros Macros) (Roll, error) {
+	rolls, err := (&Reader{Usual: usual, Macros: macros}).Rolls(text)
+	if err != nil {
+		return Roll{}, err
+	}
+	if len(rolls) > 1 {
+		return Roll{}, fmt.Errorf("%s is several rolls; give one", Quote(text))
+	}
+	return rolls[0], nil
 }
 
 // ParseDice reads an expression that gives one number, such as a power's damage.
@@ -55,70 +82,73 @@ func ParseDice(text string, macros Macros) (dice.Expr, error) {
 	if len(text) > maxNotationBytes {
 		return dice.Expr{}, errTooLong
 	}
-	g := grammar{scanner: scanner{text: text}, macros: macros}
+	r := &Reader{Macros: macros}
+	g := grammar{scanner: scanner{text: plainNotation(r.withoutInlineBrackets(text))}, reader: r}
 	g.expr.Root = g.whole()
-	if g.skipSpaces(); g.rest() != "" {
+	g.skipSpaces()
+	// A stat block goes on to say what kind of damage it is.
+	if g.rest() != "" && (!g.statBlock || strings.ContainsFunc(g.rest(), unicode.IsDigit)) {
 		g.fail("only a number or dice belong here, as in 2d6+1")
 	}
 	if err := g.check(); err != nil {
 		return dice.Expr{}, err
 	}
-	if g.expr.Test != nil || g.expr.Repeats > 0 {
+	if g.expr.Test != nil || g.expr.Repeats > 0 || g.more != nil {
 		return dice.Expr{}, fmt.Errorf("%s is not one number; leave out the repeat or the comparison", Quote(text))
 	}
 	// What is stored is the printed form, which has to parse again.
-	if len(text)+g.expanded > maxNotationBytes/4 && len(g.expr.String()) > maxNotationBytes {
+	if len(text)+r.expanded > maxNotationBytes/4 && len(g.expr.String()) > maxNotationBytes {
 		return dice.Expr{}, errTooLong
 	}
 	return g.expr, nil
 }
 
-// CheckMacroName refuses a name that a roll would read as something else.
-func CheckMacroName(name string) error {
-	const longest = 30
-	g := grammar{scanner: scanner{text: name}}
-	switch {
-	case name == "" || g.name() != name || isDigit(g.peek()) || utf8.RuneCountInString(name) > longest:
-		return fmt.Errorf("%s cannot name a macro; use one word of at most %d letters and digits, as in axe", Quote(name), longest)
-	case g.startsDice() || g.wordIsModifier() || slices.Contains([]string{"adv", "dis", "vs", "none"}, Fold(name)):
-		return fmt.Errorf("%s already means something in dice; choose another name", Quote(name))
+// roll reads one roll with its remarks, and returns the text of any that
+// follow. usual is nil if the dice cannot be left out.
+func (g *grammar) roll(usual dice.Node) (roll Roll, rest string) {
+	lead := g.leadingRemark()
+	if g.at > 0 || usual == nil || g.startsExpression() {
+		g.expr.Root = g.whole()
+	} else {
+		g.expr.Root = g.usual(usual)
+		roll.Bare = g.at == 0
 	}
-	return nil
+	remark, rest := g.remark()
+	roll.Expr, roll.Remark = g.expr, strings.TrimSpace(lead+" "+remark)
+	return roll, rest
 }
 
-var (
-	// "axe+2" is a macro, known or not, and no remark.
-	nameWithBonus = regexp.MustCompile(`^[\pL_][\pL\d_]*( ?[+*×] ?|-)\d+(d\d+)?( |$)`)
-	numberAlone   = regexp.MustCompile(`^\d+$`)
-)
+// nameWithBonus matches "axe+2", which is a macro, known or not, and no remark.
+var nameWithBonus = regexp.MustCompile(`^[\pL_][\pL\d_]*( ?[+*×] ?| ?-)\d+(d\d+)?( |$)`)
 
 func (g *grammar) startsExpression() bool {
-	switch rest := g.rest(); {
+	rest, ahead := g.rest(), *g
+	switch {
 	case isDigit(g.peek()) || g.startsDice():
 		return true
-	case g.peek() == '+':
+	case g.peek() == '+' || rest == "":
 		return false
 	case g.peek() == '-' || strings.HasPrefix(rest, "−"):
 		return !g.onlyPenalty()
-	case g.peek() == '(':
-		inner := *g
-		inner.at += len(rest) - len(strings.TrimLeft(rest, "( "))
-		return inner.rest() == "" || inner.startsExpression()
-	default:
-		return g.startsMacro() || nameWithBonus.MatchString(rest)
+	case g.peek() == '(' || g.peek() == '{':
+		ahead.at += len(rest) - len(strings.TrimLeft(rest, "({ "))
+		return ahead.rest() == "" || ahead.startsExpression()
 	}
+	if _, isEdge := ahead.takeEdge(); isEdge {
+		return false
+	}
+	return g.startsOperand() || nameWithBonus.MatchString(rest)
 }
 
 // onlyPenalty reports whether a negative number stands alone, and so adjusts the usual roll.
 func (g *grammar) onlyPenalty() bool {
 	ahead := *g
 	ahead.takeSpaced("-", "−")
-	if ahead.skipSpaces(); !isDigit(ahead.peek()) || ahead.startsDice() {
+	if !isDigit(ahead.peek()) && !ahead.startsFraction() || ahead.startsDice() || ahead.startsStatBlock() {
 		return false
 	}
-	ahead.number()
-	ahead.label()
-	return !ahead.takeSpaced("+", "-", "−", "*", "×", "/", "÷")
+	ahead.constant()
+	return !ahead.takeSpaced("+", "-", "−", "*", "×", "/", "÷") && !ahead.operandFollows("%") && !ahead.takePlus()
 }
 
 // usual reads the bonus, edge and test that may follow dice that were left out.
@@ -127,43 +157,12 @@ func (g *grammar) usual(root dice.Node) dice.Node {
 	if _, ok := root.(dice.Edge); ok {
 		left = dice.Group{Inner: root}
 	}
-	if root = g.ending(g.sumFrom(left)); g.at == start {
+	g.edgeWithinSum()
+	root = g.ending(g.sumFrom(left))
+	if g.at == start {
 		return left
 	}
 	return root
-}
-
-// remark returns the words after the expression, unless they look like more of it.
-func (g *grammar) remark() string {
-	if g.err != nil || g.rest() == "" {
-		return ""
-	}
-	if g.at > 0 {
-		if g.take(","); g.peek() != ' ' && g.rest() != "" {
-			g.fail(g.junkHint())
-		}
-		g.skipSpaces()
-		if g.startsDice() || numberAlone.MatchString(g.rest()) {
-			g.fail("an operator is missing; join the parts with +")
-		}
-		if g.wordIsModifier() {
-			g.fail("a modifier goes straight after its dice, as in 4d6k3+2")
-		}
-	}
-	return strings.TrimPrefix(g.rest(), "# ")
-}
-
-func (g *grammar) junkHint() string {
-	switch g.peek() {
-	case ')':
-		return "no bracket is open here"
-	case 'x':
-		return "multiply with *, or repeat as in 3x2d6"
-	case '.':
-		return "numbers are whole; divide with /"
-	default:
-		return "write dice like 2d6+1, and put a space before a remark"
-	}
 }
 
 func (g *grammar) check() error {
@@ -175,16 +174,17 @@ func (g *grammar) check() error {
 		return nil
 	}
 	place := g.text
-	if part := faultyPart(g.expr.Root); part != nil {
+	if part := faultyPart(g.expr.Root, maxNesting); part != nil {
 		culprit := dice.Expr{Root: part}
 		place, err = culprit.String(), culprit.Check()
 	}
 	return fmt.Errorf("%s: %w", Quote(place), err)
 }
 
-// faultyPart returns the smallest part of an expression that fails its check.
-func faultyPart(node dice.Node) dice.Node {
-	if (dice.Expr{Root: node}).Check() == nil {
+// faultyPart returns the smallest part of an expression that fails its check,
+// of those within a depth.
+func faultyPart(node dice.Node, depth int) dice.Node {
+	if depth == 0 || (dice.Expr{Root: node}).Check() == nil {
 		return nil
 	}
 	var parts []dice.Node
@@ -199,7 +199,7 @@ func faultyPart(node dice.Node) dice.Node {
 		parts = []dice.Node{n.Inner}
 	}
 	for _, part := range parts {
-		if faulty := faultyPart(part); faulty != nil {
+		if faulty := faultyPart(part, depth-1); faulty != nil {
 			return faulty
 		}
 	}

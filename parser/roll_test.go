@@ -57,7 +57,6 @@ var readings = map[string]string{
 	"1d20 keep calm":            "1d20 # keep calm",
 	"1d20 advance":              "1d20 # advance",
 	"1d20 disarm":               "1d20 # disarm",
-	"1d20 r2d2's":               "1d20 # r2d2's",
 	"1d20 vs the troll":         "1d20 # vs the troll",
 	"1d20 (stealth)":            "1d20 # (stealth)",
 	"1d20, quietly":             "1d20 # quietly",
@@ -100,6 +99,7 @@ var refusals = map[string]string{
 	"0d6":                           "no dice",
 	"d6!5":                          "e5",
 	"1d6!!!":                        "already",
+	"1d20 r2d2's":                   "no dice, macro or name",
 	"1d20 d6":                       "operator",
 	"1d20 5":                        "operator",
 	"1d20+5 k3":                     "straight after",
@@ -158,16 +158,17 @@ func TestParseDiceTakesOneNumber(t *testing.T) {
 // FuzzRoll checks that whatever parses can be rolled and shown, and that
 // printing it and parsing that gives the same expression.
 func FuzzRoll(f *testing.F) {
-	for _, seeds := range []map[string]string{readings, refusals} {
+	for _, seeds := range []map[string]string{readings, refusals, borrowed, noRemarks} {
 		for text := range seeds {
 			f.Add(text)
 		}
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		first, err := ParseRoll(Clean(text), twoDice, testMacros)
+		rolls, err := (&Reader{Usual: twoDice, Macros: testMacros}).Rolls(Clean(text))
 		if err != nil {
 			return
 		}
+		first := rolls[len(rolls)-1]
 		printed := first.Expr.String()
 		if len(printed) <= maxNotationBytes {
 			second, err := ParseRoll(printed, twoDice, nil)

@@ -13,8 +13,10 @@ import (
 // matches nothing, so that the grammar need not check at every step.
 type scanner struct {
 	text string
-	at   int
-	err  error
+	// typed is the text before plainNotation.
+	typed string
+	at    int
+	err   error
 }
 
 func (s *scanner) rest() string {
@@ -53,7 +55,8 @@ func (s *scanner) takeSpaced(tokens ...string) bool {
 // takeWord moves past spaces and a whole word.
 func (s *scanner) takeWord(word string) bool {
 	start := s.at
-	if s.skipSpaces(); s.take(word) && s.name() == "" && s.peek() != '\'' {
+	s.skipSpaces()
+	if s.take(word) && s.name() == "" && s.peek() != '\'' {
 		return true
 	}
 	s.at = start
@@ -101,6 +104,22 @@ func (s *scanner) signedNumber() (int64, bool) {
 		n = -n
 	}
 	return n, ok
+}
+
+// asTyped returns a part of the text as it was typed.
+func (s *scanner) asTyped(start, end int) string {
+	if s.typed == s.text {
+		return s.text[start:end]
+	}
+	return string([]rune(s.typed)[utf8.RuneCountInString(s.text[:start]):utf8.RuneCountInString(s.text[:end])])
+}
+
+// failAt records an error at an offset.
+func (s *scanner) failAt(at int, hint string) {
+	if s.err == nil {
+		s.at = at
+		s.fail(hint)
+	}
 }
 
 // fail records an error at the current place.

@@ -3,6 +3,7 @@ package rounds
 import (
 	"strings"
 
+	"rollbot/internal/budget"
 	"rollbot/parser"
 )
 
@@ -21,6 +22,11 @@ type Command struct {
 	CMOnly bool
 	// Lookup commands change nothing, so the game is not settled after them.
 	Lookup bool
+	// Paced commands set much off without asking anyone, so a player may give
+	// them only as often as look-ups.
+	Paced bool
+	// Respell, if set, rewrites the arguments before they are read.
+	Respell func(c *Call, text string) string
 
 	// Ready, if set, may refuse before the arguments are read, so that "there
 	// is no fight" comes before "there is no such fighter".
@@ -117,6 +123,10 @@ func (c *Call) Invoke(command *Command, text string) error {
 			return err
 		}
 	}
+	if command.Respell != nil {
+		text = command.Respell(c, text)
+	}
+	c.Budget.Spend(budget.Notation(len(text)))
 	var err error
 	if c.values, err = bind(c, command, text); err != nil {
 		return err

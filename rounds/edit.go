@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"rollbot/internal/budget"
 	"rollbot/parser"
 )
 
@@ -34,25 +35,48 @@ type Blueprint struct {
 	Unannounced bool
 }
 
+// NeedRoom refuses if the game cannot hold so many more sheets.
+func (t *Table) NeedRoom(more int) error {
+	if State[census](t, "census").Sheets+more > maxSheets {
+		return Refusef("A game that has %d sheets is full, and this would pass that. !delete some first.", maxSheets)
+	}
+	return nil
+}
+
+func (t *Table) censusOf(maker PersonID) *census {
+	return State[census](t, "census/"+strconv.FormatUint(uint64(maker), 10))
+}
+
+func (t *Table) count(maker PersonID, change int) {
+	State[census](t, "census").Sheets += change
+	if maker != 0 {
+		t.censusOf(maker).Sheets += change
+	}
+}
+
+// MadeBy counts the sheets that a person has made, whoever has them now.
+func (t *Table) MadeBy(maker PersonID) int {
+	return t.censusOf(maker).Sheets
+}
+
 // Make makes a sheet. The caller has checked the name, with CheckName or
 // FreeName, and the speaker's rights.
 func (t *Table) Make(b Blueprint) (Record, error) {
-	count := State[census](t, "census")
-	if count.Sheets >= maxSheets {
-		return nil, Refusef("This game has %d sheets, which is the most. !delete some first.", maxSheets)
+	if err := t.NeedRoom(1); err != nil {
+		return nil, err
 	}
-	if b.Holder != 0 && len(t.Held(b.Holder)) >= maxHeld {
+	if b.Holder != 0 && len(t.lookUpIndex(byHolder+b.Holder.key()+"/")) >= maxHeld {
 		return nil, Refusef("%s holds %d things, which is the most. !delete some first.", t.Sheet(b.Holder).Head().Name, maxHeld)
 	}
 	ids := Note[idCounter](t, "ids")
 	ids.Last++
-	count.Sheets++
+	t.count(t.Speaker, 1)
 
 	kind := t.Game.Kind(b.Kind)
 	record := kind.New()
 	record.Head().Deleted = true // Not yet in any index.
 	t.Revise(record, func(s *Sheet) {
-		*s = Sheet{ID: ids.Last, Kind: b.Kind, Name: b.Name, Player: b.Player, Holder: b.Holder}
+		*s = Sheet{ID: ids.Last, Kind: b.Kind, Name: b.Name, Player: b.Player, Holder: b.Holder, Maker: t.Speaker}
 	})
 	for _, field := range kind.Fields {
 		if field.Default != "" && field.Set != nil {
@@ -91,6 +115,7 @@ func (t *Table) Assign(r Record, values []parser.Assignment) ([]Change, error) {
 		veiled        bool
 	}
 	fields := append(t.Fields(t.KindOf(r)), nameField())
+	t.Budget.Spend(budget.Key * budget.Work(len(fields)))
 	olds := make([]before, len(fields))
 	for i, field := range fields {
 		olds[i] = before{field.Get(t, r), field.Public(t, r), field.Veiled(r)}
@@ -161,6 +186,7 @@ func (e KeyError) Unwrap() error {
 
 func (t *Table) assign(r Record, values []parser.Assignment, made bool) error {
 	kind, edit := t.KindOf(r), Edit{Made: made}
+	t.countChange(r)
 	for _, value := range values {
 		field, err := t.Field(kind, value.Key)
 		switch {
@@ -195,7 +221,7 @@ func (t *Table) Delete(r Record) error {
 	}
 	t.Emit(t.sheetEvent(SheetDeleted, r))
 	t.Revise(r, func(s *Sheet) { s.Deleted = true })
-	State[census](t, "census").Sheets--
+	t.count(r.Head().Maker, -1)
 	return nil
 }
 

@@ -3,6 +3,8 @@ package rounds
 import (
 	"fmt"
 	"strings"
+
+	"rollbot/internal/budget"
 )
 
 // EventKind names a kind of fact. The names are stored, so they never change,
@@ -99,6 +101,12 @@ func (t *Table) EmitTo(audience Audience, e Event) {
 		return
 	}
 	e.Audience = audience
+	t.Budget.Spend(budget.Event + budget.Key*budget.Work(len(e.Targets)))
+	// Twice, since what an event tells is mostly on a sheet too.
+	t.Budget.Store(2*(len(e.Old)+len(e.New)) + len(e.Text)/2)
+	if e.View != nil {
+		t.Budget.Spend(budget.Event * budget.Work(len(e.View.Members)))
+	}
 	if audience != ToRoom || e.View == nil || !e.View.hides() {
 		t.events = append(t.events, e)
 		return

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"rollbot/dice"
+	"rollbot/internal/budget"
 	"rollbot/parser"
 )
 
@@ -144,15 +145,10 @@ func (d Dice) Expr() dice.Expr {
 	return expr
 }
 
-// Mean returns the mean of the dice, or 0 if they can fail.
+// Mean returns the mean of the dice, or 0 if they can fail. In a command,
+// Table.Mean does the same within the budget.
 func (d Dice) Mean() float64 {
-	if n, err := strconv.Atoi(cmp.Or(string(d), "0")); err == nil {
-		return float64(n)
-	}
-	if odds, ok := quickOdds(d.Expr()); ok {
-		return odds.Mean()
-	}
-	return 0
+	return new(Table).Mean(d)
 }
 
 // DiceField completes a field that is a number or dice. current returns the
@@ -164,6 +160,7 @@ func DiceField[R Record](f Field, at func(R) *Dice, current func(R) Dice) *Field
 			*at(r.(R)) = ""
 			return nil
 		}
+		t.Budget.Spend(budget.Notation(len(a.Value) + len(current(r.(R)))))
 		expr, err := parser.ParseDice(a.Value, t.Macro)
 		if err == nil && a.Sign != 0 {
 			expr, err = parser.ParseDice(adjusted(current(r.(R)).Expr(), a.Sign, expr).String(), nil)

@@ -60,6 +60,12 @@ type Engine interface {
 	Check(*Table) error
 }
 
+// RollAwaiter is an Engine whose ClaimRoll takes some rolls.
+type RollAwaiter interface {
+	// AwaitsRoll reports whether ClaimRoll would take a roll. It changes nothing.
+	AwaitsRoll(*Call, parser.Roll) bool
+}
+
 // Deadline is something that happens by itself. It follows from the game's
 // state, and Fire must change that state so that it is not due again.
 type Deadline struct {

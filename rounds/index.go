@@ -1,10 +1,12 @@
 package rounds
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
 
+	"rollbot/internal/budget"
 	"rollbot/parser"
 )
 
@@ -15,13 +17,18 @@ const (
 	byKind   = "kind/"
 	byHolder = "holder/"
 	byPlayer = "player/"
+	// byLook holds only the names that look like something other than they are.
+	byLook = "look/"
 )
 
 func (s *Sheet) indexKeys() []string {
 	if s.Deleted {
 		return nil
 	}
-	keys := []string{byName + parser.Fold(s.Name) + "\x00", byKind + s.Kind + "/"}
+	keys := []string{nameIndex(s.Name), byKind + s.Kind + "/"}
+	if look := parser.Look(s.Name); look != parser.Fold(s.Name) {
+		keys = append(keys, byLook+look+"\x00")
+	}
 	if s.Holder != 0 {
 		keys = append(keys, byHolder+s.Holder.key()+"/")
 	}
@@ -34,6 +41,10 @@ func (s *Sheet) indexKeys() []string {
 	return keys
 }
 
+func nameIndex(name string) string {
+	return byName + parser.Fold(name) + "\x00"
+}
+
 func playerIndex(player PersonID) string {
 	return byPlayer + strconv.FormatUint(uint64(player), 10) + "/"
 }
@@ -42,40 +53,100 @@ func playerIndex(player PersonID) string {
 // sheet, or delete it, and keeps the indexes true.
 func (t *Table) Revise(r Record, change func(*Sheet)) {
 	sheet := r.Head()
-	for _, key := range sheet.indexKeys() {
-		t.Records.Put(key, nil)
-	}
+	before := sheet.indexKeys()
 	change(sheet)
-	for _, key := range sheet.indexKeys() {
-		t.Records.Put(key, []byte{1})
+	after := sheet.indexKeys()
+	for _, key := range before {
+		if !slices.Contains(after, key) {
+			t.putIndexKey(key, r, nil)
+		}
 	}
+	for _, key := range after {
+		if !slices.Contains(before, key) {
+			t.putIndexKey(key, r, []byte{1})
+		}
+	}
+	t.countChange(r)
 	t.decode(sheet.ID.location(), nil, loaded{tag: sheet.Kind, pointer: r})
 	t.keep(sheet.ID, r)
-	clear(t.indexes)
 }
 
-func (t *Table) indexed(prefix string) []Record {
-	if known, ok := t.indexes[prefix]; ok {
-		return slices.Clone(known)
+// countChange charges for a sheet that will be stored again, with its old self for undo.
+func (t *Table) countChange(r Record) {
+	t.Budget.Spend(budget.Write)
+	t.Budget.Store(2 * len(t.loaded[r.Head().ID.location()].stored))
+}
+
+// putIndexKey adds a key, or with no value removes it, also from the look-ups
+// that are remembered.
+func (t *Table) putIndexKey(key string, r Record, value []byte) {
+	t.Budget.Spend(budget.Write)
+	t.Budget.Store(len(key))
+	t.Records.Put(key, value)
+	delete(t.shared, key[:len(key)-idWidth])
+	for end := range len(key) - idWidth + 1 {
+		known, ok := t.indexes[key[:end]]
+		if !ok {
+			continue
+		}
+		at, found := slices.BinarySearchFunc(known, r, func(a, b Record) int { return cmp.Compare(a.Head().ID, b.Head().ID) })
+		if found && value == nil {
+			t.indexes[key[:end]] = slices.Delete(known, at, at+1)
+		} else if !found && value != nil {
+			t.indexes[key[:end]] = slices.Insert(known, at, r)
+		}
 	}
+}
+
+// idWidth is the length of ID.key.
+const idWidth = 8
+
+func (t *Table) indexedIDs(prefix string) []ID {
 	var ids []ID
+	t.Budget.Spend(4 * budget.Key)
 	for key := range t.Records.Scan(prefix) {
-		id, err := strconv.ParseUint(key[len(key)-len(ID(0).key()):], 16, 32)
+		t.Budget.Spend(budget.Key)
+		id, err := strconv.ParseUint(key[len(key)-idWidth:], 16, 32)
 		if err != nil {
 			t.fail(fmt.Errorf("index %q: %w", key, err))
 		}
 		ids = append(ids, ID(id))
 	}
 	slices.Sort(ids)
+	return ids
+}
+
+func (t *Table) sheetsOf(ids []ID) []Record {
 	records := make([]Record, len(ids))
 	for i, id := range ids {
 		records[i] = t.Sheet(id)
 	}
-	if t.indexes == nil {
-		t.indexes = map[string][]Record{}
+	return records
+}
+
+// lookUpIndex returns a list that the table keeps, and changes as the index does.
+func (t *Table) lookUpIndex(prefix string) []Record {
+	known, ok := t.indexes[prefix]
+	if !ok {
+		known = t.sheetsOf(t.indexedIDs(prefix))
+		if t.indexes == nil {
+			t.indexes = map[string][]Record{}
+		}
+		t.indexes[prefix] = known
 	}
-	t.indexes[prefix] = records
-	return slices.Clone(records)
+	return known
+}
+
+func (t *Table) indexed(prefix string) []Record {
+	known := t.lookUpIndex(prefix)
+	t.Budget.Spend(budget.Look * budget.Work(2+len(known)/2))
+	return slices.Clone(known)
+}
+
+// First returns the oldest few sheets of a kind, and how many there are in all.
+func (t *Table) First(kind string, most int) (first []Record, all int) {
+	ids := t.indexedIDs(byKind + kind + "/")
+	return t.sheetsOf(ids[:min(most, len(ids))]), len(ids)
 }
 
 // Any reports whether there is a sheet of a kind, without reading one.
@@ -103,5 +174,22 @@ func (t *Table) Owned(player PersonID) []Record {
 
 // named returns the sheets with a name, in any letter case.
 func (t *Table) named(name string) []Record {
-	return t.indexed(byName + parser.Fold(name) + "\x00")
+	return t.indexed(nameIndex(name))
+}
+
+// sharesName reports whether another sheet has a sheet's name. It loads none of them.
+func (t *Table) sharesName(sheet *Sheet) bool {
+	prefix := nameIndex(sheet.Name)
+	if records, loaded := t.indexes[prefix]; loaded {
+		return len(records) > 1
+	}
+	shared, known := t.shared[prefix]
+	if !known {
+		shared = len(t.indexedIDs(prefix)) > 1
+		if t.shared == nil {
+			t.shared = map[string]bool{}
+		}
+		t.shared[prefix] = shared
+	}
+	return shared
 }

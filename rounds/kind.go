@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"rollbot/internal/budget"
 	"rollbot/parser"
 )
 
@@ -35,6 +36,8 @@ type Kind struct {
 	StandIn func(*Table, Record) Record
 	// SharesName lets sheets of the kind have one name.
 	SharesName bool
+	// OnePerHolder kinds share a name only among different holders.
+	OnePerHolder bool
 
 	// Permit, if set, may refuse a player's edit, which a CM can still make.
 	// It gets no record for a sheet that is about to be made.
@@ -93,11 +96,11 @@ func (t *Table) Field(k *Kind, key string) (*Field, error) {
 
 // FindField returns the field that a folded key names among those of owner.
 func FindField(fields []*Field, key, owner string) (*Field, error) {
+	if i := slices.IndexFunc(fields, func(f *Field) bool { return f.Name == key }); i >= 0 {
+		return fields[i], nil
+	}
 	names := make([]string, len(fields))
 	for i, field := range fields {
-		if field.Name == key {
-			return field, nil
-		}
 		names[i] = field.Name
 	}
 	cause := "A" + article(owner)[1:] + " has no field " + parser.Quote(key) + "."
@@ -118,6 +121,7 @@ func article(noun string) string {
 // that say nothing.
 func (t *Table) Describe(r Record) string {
 	fields := t.Fields(t.KindOf(r))
+	t.Budget.Spend(budget.Key * budget.Work(len(fields)))
 	var holder string
 	if id := r.Head().Holder; id != 0 {
 		holder = t.Sheet(id).Head().Name
@@ -130,8 +134,8 @@ func (t *Table) Describe(r Record) string {
 		if isMax || value == None || value == "no" || value == Withheld(r) || value == holder || usual {
 			continue
 		}
-		if most, err := FindField(fields, field.Max, r.Head().Kind); err == nil && !field.Veiled(r) {
-			value += "/" + most.Get(t, r)
+		if most := slices.IndexFunc(fields, func(f *Field) bool { return f.Name == field.Max }); most >= 0 && !field.Veiled(r) {
+			value += "/" + fields[most].Get(t, r)
 		}
 		if value == "yes" {
 			parts = append(parts, field.Name)

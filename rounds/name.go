@@ -1,9 +1,11 @@
 package rounds
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"rollbot/parser"
@@ -20,7 +22,7 @@ func CheckSpelling(name string) error {
 	first, _ := utf8.DecodeRuneInString(name)
 	_, notNumber := strconv.Atoi(name)
 	switch {
-	case parser.Fold(name) == "":
+	case !strings.ContainsFunc(parser.Look(name), func(r rune) bool { return !unicode.IsMark(r) && r != ' ' }):
 		return Refusef("A name needs at least one letter.")
 	case utf8.RuneCountInString(name) > maxNameLength || len(name) > 3*maxNameLength:
 		return Refusef("A name has at most %d letters. Choose a shorter one.", maxNameLength)
@@ -28,9 +30,14 @@ func CheckSpelling(name string) error {
 		return Refusef(`A name cannot hold " * = # or a comma. Leave that out.`)
 	case strings.ContainsRune("!/.#@$%&+-~:;?'", first) || notNumber == nil:
 		return Refusef("%s cannot be a name. Start it with a letter.", parser.Quote(name))
+	case bracketedOpening.MatchString(name):
+		return Refusef("%s would read as a note of mine. Start it with a letter.", parser.Quote(name))
 	}
 	return nil
 }
+
+// bracketedOpening matches a name such as "(By Cam) Cam".
+var bracketedOpening = regexp.MustCompile(`^[(\[].*[)\]] `)
 
 // CheckName refuses a name that a new sheet of a kind cannot have.
 func (t *Table) CheckName(kind *Kind, name string) error {
@@ -41,15 +48,32 @@ func (t *Table) checkName(kind *Kind, name string, self ID) error {
 	if err := CheckSpelling(name); err != nil {
 		return err
 	}
-	if slices.Contains(reservedNames, parser.Fold(name)) {
+	if slices.Contains(reservedNames, parser.Look(name)) {
 		return Refusef("%s has a meaning of its own in commands. Choose another name.", parser.Quote(name))
 	}
-	for _, other := range t.named(name) {
+	// Sheets of one name are all of kinds that share it, so one stands for the rest.
+	for _, other := range t.firstTwo(nameIndex(name)) {
 		if sheet := other.Head(); sheet.ID != self && (!kind.SharesName || !t.KindOf(other).SharesName) {
 			return Refusef("The name %s is taken by %s. Choose another.", sheet.Name, article(sheet.Kind))
 		}
 	}
+	look := parser.Look(name)
+	for _, other := range slices.Concat(t.firstTwo(nameIndex(look)), t.firstTwo(byLook+look+"\x00")) {
+		if sheet := other.Head(); sheet.ID != self && parser.Fold(sheet.Name) != parser.Fold(name) {
+			return Refusef("That name looks the same as %s, which is %s. Choose another.", sheet.Name, article(sheet.Kind))
+		}
+	}
 	return nil
+}
+
+func (t *Table) firstTwo(prefix string) []Record {
+	all := t.lookUpIndex(prefix)
+	return all[:min(2, len(all))]
+}
+
+// IsName reports whether a word is a sheet's name, or the first word of one.
+func (t *Table) IsName(word string) bool {
+	return len(t.indexedIDs(nameIndex(word))) > 0 || len(t.indexedIDs(byName+parser.Fold(word)+" ")) > 0
 }
 
 // FreeName returns a name that is as near to wanted as a new sheet's can be.

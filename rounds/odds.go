@@ -1,16 +1,26 @@
 package rounds
 
 import (
+	"cmp"
 	"math/big"
+	"strconv"
 	"sync"
 
 	"rollbot/dice"
+	"rollbot/internal/budget"
 )
 
 // Chance returns the chance of rolling needed or more, for a prompt. It is
-// empty for dice that can fail.
+// empty for dice that can fail. In a command, Table.Chance does the same within
+// the budget.
 func Chance(expr dice.Expr, needed int) string {
-	odds, ok := quickOdds(expr)
+	return new(Table).Chance(expr, needed)
+}
+
+// Chance returns the chance of rolling needed or more, for a prompt. It is
+// empty for dice that can fail.
+func (t *Table) Chance(expr dice.Expr, needed int) string {
+	odds, ok := t.Odds(expr)
 	if !ok {
 		return ""
 	}
@@ -28,31 +38,79 @@ func Chance(expr dice.Expr, needed int) string {
 	}
 }
 
+// Mean returns the mean of some dice, or 0 if they can fail. Once the budget is
+// spent, dice that would take more work count as 0 too.
+func (t *Table) Mean(d Dice) float64 {
+	t.Budget.Spend(budget.Look)
+	if n, err := strconv.Atoi(cmp.Or(string(d), "0")); err == nil {
+		return float64(n)
+	}
+	const shortDice = 16
+	mean, known := t.means[d]
+	if known || len(d) > shortDice && t.Budget.Spent() {
+		return mean
+	}
+	t.Budget.Spend(budget.Notation(len(d)))
+	expr := d.Expr()
+	mean, plain := expr.PlainMean()
+	if !plain {
+		mean = 0
+		if odds, ok := t.Odds(expr); ok {
+			mean = odds.Mean()
+		}
+	}
+	if t.means == nil {
+		t.means = map[Dice]float64{}
+	}
+	t.means[d] = mean
+	return mean
+}
+
+type knownOdds struct {
+	dice.Odds
+	ok bool
+}
+
 // oddsCache spares each prompt from working out 2d6 again.
 var oddsCache = struct {
 	sync.Mutex
-	known map[string]dice.Odds
-}{known: map[string]dice.Odds{}}
+	known map[string]knownOdds
+}{known: map[string]knownOdds{}}
 
-func quickOdds(expr dice.Expr) (dice.Odds, bool) {
-	const mostKept = 128
+// Odds returns the odds of some dice, as well as a prompt needs them. It reports
+// false for dice that can fail, and for new ones once the budget is spent.
+func (t *Table) Odds(expr dice.Expr) (dice.Odds, bool) {
 	key := expr.String()
-	oddsCache.Lock()
-	odds, ok := oddsCache.known[key]
-	oddsCache.Unlock()
-	if ok {
-		return odds, true
+	odds, paid := t.odds[key]
+	if paid || t.Budget.Spent() {
+		return odds.Odds, odds.ok
 	}
+	// The price is the same from the cache, so that a restart changes no result.
+	odds = cachedOdds(key, expr)
+	t.Budget.Finalize()
+	t.Budget.Spend(budget.Work(odds.Spent))
+	if t.odds == nil {
+		t.odds = map[string]knownOdds{}
+	}
+	t.odds[key] = odds
+	return odds.Odds, odds.ok
+}
 
-	odds, err := expr.Odds(dice.Quick)
-	if err != nil {
-		return odds, false
+func cachedOdds(key string, expr dice.Expr) knownOdds {
+	const mostKept = 128
+	oddsCache.Lock()
+	odds, cached := oddsCache.known[key]
+	oddsCache.Unlock()
+	if cached {
+		return odds
 	}
+	computed, err := expr.Odds(dice.Quick)
+	odds = knownOdds{computed, err == nil}
 	oddsCache.Lock()
 	defer oddsCache.Unlock()
 	if len(oddsCache.known) >= mostKept {
 		clear(oddsCache.known)
 	}
 	oddsCache.known[key] = odds
-	return odds, true
+	return odds
 }

@@ -2,8 +2,10 @@ package rounds
 
 import (
 	"fmt"
+	"strconv"
 
 	"rollbot/dice"
+	"rollbot/internal/budget"
 	"rollbot/parser"
 )
 
@@ -20,6 +22,18 @@ type Roll struct {
 	// Working shows the faces and the total, as in "4+5 = 9".
 	Working string `json:"working"`
 	Total   int64  `json:"total"`
+	// Forced is set if a CM chose one of its faces, which Working then says.
+	Forced bool `json:"forced,omitempty"`
+}
+
+const forcedMark = "forced "
+
+// Brief shows the total of a roll whose faces have been shown already.
+func (r Roll) Brief() string {
+	if r.Forced {
+		return forcedMark + strconv.Itoa(r.Value())
+	}
+	return strconv.Itoa(r.Value())
 }
 
 // Value returns the total, within limits that keep a game's arithmetic safe.
@@ -37,22 +51,37 @@ func (p purposeful) Draw(sides int) int {
 	return p.host.Draw(p.roller, p.purpose, sides)
 }
 
-// TryRoll rolls dice that were typed for this command, on a budget of their
-// own. It fails only on faces that divide by zero, overflow or never settle.
+// TryRoll rolls dice that were typed for this command. It fails only on faces
+// that divide by zero, overflow or never settle, and on more dice than one step
+// of play may draw.
 // by is the sheet whose roll it is, or nil.
 func (t *Table) TryRoll(by Record, purpose string, expr dice.Expr) (Roll, error) {
 	source := purposeful{host: t.Host, purpose: purpose}
 	if by != nil {
 		source.roller = t.Root(by).Player
 	}
-	rolled, err := expr.Roll(source, dice.MaxDice)
+	forcedBefore := t.forcedFaces()
+	rolled, err := expr.Roll(source, min(dice.MaxDice, t.Budget.DiceLeft()))
 	if err != nil {
 		return Roll{}, fmt.Errorf("%s: %w", parser.Quote(expr.String()), err)
 	}
 	if t.mute {
 		return Roll{Total: rolled.Total()}, nil
 	}
-	return Roll{Dice: expr.String(), Working: rolled.Show(workingWidth), Total: rolled.Total()}, nil
+	roll := Roll{Dice: expr.String(), Working: rolled.Show(workingWidth), Total: rolled.Total(), Forced: t.forcedFaces() > forcedBefore}
+	if roll.Forced {
+		roll.Working = forcedMark + roll.Working
+	}
+	t.Budget.Spend(budget.Notation(len(roll.Dice)))
+	t.Budget.Store(len(roll.Dice))
+	return roll, nil
+}
+
+func (t *Table) forcedFaces() int {
+	if host, ok := t.Host.(fullHost); ok {
+		return host.ForcedFaces()
+	}
+	return 0
 }
 
 // Roll rolls dice from a sheet or a rule. If they fail they count 0, with a

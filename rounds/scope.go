@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"rollbot/internal/budget"
 	"rollbot/parser"
 )
 
@@ -49,11 +50,13 @@ func (s *scope) startingWith(folded string) []Record {
 	if !s.limited {
 		return s.table.indexed(byName + folded)
 	}
+	s.table.Budget.Spend(budget.Look * budget.Work(3*len(s.among)))
 	return filter(s.among, func(r Record) bool { return strings.HasPrefix(parser.Fold(r.Head().Name)+"\x00", folded) })
 }
 
 // whole returns the sheets that have a name in full, or that match a pattern.
 func (s *scope) whole(name string) []Record {
+	s.table.Budget.Spend(budget.Notation(len(name)))
 	stem, wild := strings.CutSuffix(parser.Fold(name), "*")
 	if !wild {
 		stem += "\x00"
@@ -96,6 +99,7 @@ func (s *scope) partial(text string) []Record {
 
 // playedBy returns the characters of a nick, which is what others often type.
 func (s *scope) playedBy(nick string) []Record {
+	s.table.Budget.Spend(budget.Key * budget.Work(4*len(s.among)))
 	return filter(s.among, func(r Record) bool {
 		return r.Head().Player != 0 && parser.Fold(s.table.PlayerNick(r)) == parser.Fold(nick)
 	})
@@ -164,6 +168,7 @@ func unknownName(word string, scopes []*scope) error {
 		if !slices.Contains(nouns, s.noun) {
 			nouns, articled = append(nouns, s.noun), append(articled, article(s.noun))
 		}
+		s.table.Budget.Spend(budget.Record * budget.Work(len(s.among)))
 		for _, name := range Names(s.among) {
 			if !seen[name] {
 				seen[name], names = true, append(names, name)

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"rollbot/internal/budget"
 )
 
 // ID identifies a sheet within one game at one table. It is never used again,
@@ -19,6 +21,8 @@ type Sheet struct {
 	// Player owns the sheet. One that has a Holder belongs to the holder's player.
 	Player PersonID `json:"player,omitempty"`
 	Holder ID       `json:"holder,omitempty"`
+	// Maker is whose command made it, and whose quota it counts toward.
+	Maker PersonID `json:"maker,omitempty"`
 	// Hidden keeps the sheet's health from the players.
 	Hidden bool `json:"hidden,omitempty"`
 	// Deleted sheets cannot be found by name or listed, but still load, so
@@ -58,6 +62,7 @@ func (id ID) key() string {
 
 // Sheet returns the sheet with an id that the game has stored.
 func (t *Table) Sheet(id ID) Record {
+	t.Budget.Spend(budget.Look)
 	if known, ok := t.sheets[id]; ok {
 		return known
 	}
@@ -129,7 +134,7 @@ func (t *Table) Root(r Record) *Sheet {
 // FullName is a sheet's name, behind its holder's if others share it.
 func (t *Table) FullName(r Record) string {
 	sheet := r.Head()
-	if sheet.Holder == 0 || len(t.named(sheet.Name)) < 2 {
+	if sheet.Holder == 0 || !t.sharesName(sheet) {
 		return sheet.Name
 	}
 	return strings.Join([]string{t.Sheet(sheet.Holder).Head().Name, sheet.Name}, ".")

@@ -36,7 +36,9 @@ func (t *Table) Sayf(format string, args ...any) {
 // Tellf adds a sentence for any audience.
 func (t *Table) Tellf(audience Audience, format string, args ...any) {
 	if !t.mute {
-		t.speech = append(t.speech, Speech{audience, fmt.Sprintf(format, args...)})
+		text := fmt.Sprintf(format, args...)
+		t.Budget.Say(len(text))
+		t.speech = append(t.speech, Speech{audience, text})
 	}
 }
 

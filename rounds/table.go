@@ -2,11 +2,14 @@ package rounds
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"fmt"
 	"iter"
 	"slices"
 	"time"
+
+	"rollbot/internal/budget"
 )
 
 // PersonID identifies a person. Zero is nobody.
@@ -44,6 +47,21 @@ type Host interface {
 	Later(Audience, func() (string, error)) error
 }
 
+// fullHost is what the referee's Host can do besides.
+type fullHost interface {
+	// ForcedFaces counts the dice so far whose faces a CM chose.
+	ForcedFaces() int
+	Background(Audience, func(context.Context) (string, error)) error
+}
+
+// Background is Host.Later for work that stops when its context ends.
+func (t *Table) Background(audience Audience, work func(context.Context) (string, error)) error {
+	if host, ok := t.Host.(fullHost); ok {
+		return host.Background(audience, work)
+	}
+	return t.Later(audience, func() (string, error) { return work(context.Background()) })
+}
+
 // Env is what a Table is made from.
 type Env struct {
 	Host
@@ -53,6 +71,8 @@ type Env struct {
 	Speaker PersonID
 	// Records are restored by undo. Notes are not.
 	Records, Notes Store
+	// Budget bounds the command's work. Without one there is no limit.
+	Budget *budget.Line
 }
 
 // Table is one game at one table, for the length of one command. Records are
@@ -63,6 +83,11 @@ type Table struct {
 	// sheets and indexes spare a long command from looking the same up again.
 	sheets  map[ID]Record
 	indexes map[string][]Record
+	shared  map[string]bool
+	// odds holds those that the command has paid for, by their dice.
+	odds map[string]knownOdds
+	// means does the same for Mean.
+	means map[Dice]float64
 
 	events []Event
 	speech []Speech
@@ -118,6 +143,7 @@ func (t *Table) store(at location) Store {
 }
 
 func (t *Table) decode(at location, data []byte, into loaded) {
+	t.Budget.Spend(budget.Record + budget.Bytes(len(data)))
 	if data != nil {
 		if err := json.Unmarshal(data, into.pointer); err != nil {
 			t.fail(fmt.Errorf("record %s: %w", at.key, err))
@@ -164,5 +190,5 @@ func (t *Table) Save() error {
 
 // Forget drops the loaded records, after the stores were changed behind them.
 func (t *Table) Forget() {
-	t.loaded, t.sheets, t.indexes = nil, nil, nil
+	t.loaded, t.sheets, t.indexes, t.shared = nil, nil, nil, nil
 }

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -117,7 +118,8 @@ func TestCheckAndBackupFindDamageInABigFile(t *testing.T) {
 	db, err := Open(path, Scratch)
 	must(t, err)
 	fill(t, db, 10)
-	must(t, db.Update(func(tx *Tx) error { return tx.Append(1, append([]byte("needle"), make([]byte, 2*checkedAtOpening)...)) }))
+	must(t, db.Update(func(tx *Tx) error { return tx.Append(1, noise(2*checkedAtOpening)) }))
+	edit(t, db, func(d *Draft) { d.Notes(1, "talk").Put("1", []byte("needle")) })
 	must(t, db.Close())
 	content, err := os.ReadFile(path)
 	must(t, err)
@@ -139,7 +141,7 @@ func TestABackupIsWholeAndHoldsNothingDeleted(t *testing.T) {
 	db := fresh(t)
 	fill(t, db, 600)
 	for range 3 {
-		must(t, db.Update(func(tx *Tx) error { return tx.Append(1, make([]byte, copyChunk/2)) }))
+		must(t, db.Update(func(tx *Tx) error { return tx.Append(1, noise(copyChunk/2)) }))
 	}
 	edit(t, db, func(d *Draft) { d.Notes(1, "talk").Put("1", []byte("a private word")) })
 	edit(t, db, func(d *Draft) { d.Notes(1, "talk").Put("1", nil) })
@@ -181,7 +183,7 @@ func TestMigration(t *testing.T) {
 	path, _, meaning := filledFile(t)
 	open := func(mode Mode, steps ...migration) (*DB, error) {
 		db := &DB{path: path, mode: mode}
-		return db, db.open(steps)
+		return db, db.open(slices.Concat(migrations, steps))
 	}
 	needOriginal := func(path string) {
 		t.Helper()
@@ -205,7 +207,7 @@ func TestMigration(t *testing.T) {
 			needOriginal(path)
 		}
 	}
-	needOriginal(path + ".format-1")
+	needOriginal(fmt.Sprint(path, ".format-", latestFormat(migrations)))
 	if _, err := Open(path, Durable); err == nil || !strings.Contains(err.Error(), "newer rollbot") {
 		t.Errorf("the migrated file gave %v", err)
 	}

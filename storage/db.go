@@ -131,7 +131,8 @@ type Tx struct {
 	dirty   bool
 	cursors [bucketCount]*bolt.Cursor
 	// key is where a Space builds its keys.
-	key []byte
+	key     []byte
+	written int
 }
 
 // Size returns how many of the file's bytes have been in use. The file itself grows in leaps.

@@ -64,7 +64,7 @@ func (d *Draft) Merge() error {
 		return d.err
 	}
 	for _, s := range d.spaces {
-		for _, key := range s.touched {
+		for _, key := range s.touched.from("") {
 			switch value, changed := s.pending[key]; {
 			case value != nil:
 				d.fail(d.tx.put(s.bucket, s.key(key), value))
@@ -72,7 +72,7 @@ func (d *Draft) Merge() error {
 				d.fail(d.tx.delete(s.bucket, s.key(key)))
 			}
 		}
-		s.pending, s.touched = nil, nil
+		s.pending, s.touched = nil, sortedKeys{}
 	}
 	return d.err
 }
@@ -85,9 +85,8 @@ type Space struct {
 	name   string
 	// pending holds only real changes; nil marks a deletion.
 	pending map[string][]byte
-	// touched lists, in order, the keys that have been pending, so that a
-	// command which makes thousands of sheets can still scan quickly.
-	touched []string
+	// touched holds the keys that have been pending.
+	touched sortedKeys
 }
 
 // key returns a key as it is stored, in a buffer that the next call takes back.
@@ -125,9 +124,7 @@ func (s *Space) Put(key string, value []byte) {
 		s.pending = map[string][]byte{}
 	}
 	s.pending[key] = value
-	if at, known := slices.BinarySearch(s.touched, key); !known {
-		s.touched = slices.Insert(s.touched, at, key)
-	}
+	s.touched.add(key)
 }
 
 // Changed reports whether the space differs from what the transaction holds.
@@ -138,24 +135,39 @@ func (s *Space) Changed() bool {
 // Scan yields the keys that start with prefix, in order, with their values.
 func (s *Space) Scan(prefix string) iter.Seq2[string, []byte] {
 	return func(yield func(string, []byte) bool) {
-		var keys []string
-		start := s.key(prefix)
-		cursor := s.draft.tx.cursor(s.bucket)
-		for key, _ := cursor.Seek(start); bytes.HasPrefix(key, start); key, _ = cursor.Next() {
-			keys = append(keys, string(key[len(start)-len(prefix):]))
-		}
-		first, _ := slices.BinarySearch(s.touched, prefix)
-		for _, key := range s.touched[first:] {
-			if !strings.HasPrefix(key, prefix) {
-				break
-			}
-			keys = append(keys, key)
-		}
-		slices.Sort(keys)
-		for _, key := range slices.Compact(keys) {
-			if value := s.Get(key); value != nil && !yield(key, value) {
+		for _, row := range s.rows(prefix) {
+			if row.value != nil && !yield(row.key, row.value) {
 				return
 			}
 		}
 	}
+}
+
+type row struct {
+	key   string
+	value []byte
+}
+
+// rows reads all that Scan yields at once, since the cursor is shared.
+func (s *Space) rows(prefix string) []row {
+	var rows []row
+	start := s.key(prefix)
+	cursor := s.draft.tx.cursor(s.bucket)
+	s.draft.fail(s.draft.tx.db.attempt())
+	for stored, sealed := cursor.Seek(start); bytes.HasPrefix(stored, start); stored, sealed = cursor.Next() {
+		key := string(stored[len(start)-len(prefix):])
+		if _, changed := s.pending[key]; !changed {
+			value, err := unseal(s.bucket, stored, sealed)
+			s.draft.fail(err)
+			rows = append(rows, row{key, value})
+		}
+	}
+	unchanged := len(rows)
+	for _, key := range s.touched.from(prefix) {
+		rows = append(rows, row{key, s.pending[key]})
+	}
+	if unchanged > 0 && unchanged < len(rows) {
+		slices.SortFunc(rows, func(a, b row) int { return strings.Compare(a.key, b.key) })
+	}
+	return rows
 }

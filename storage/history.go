@@ -2,7 +2,6 @@ package storage
 
 import (
 	"encoding/binary"
-	"maps"
 	"slices"
 )
 
@@ -50,8 +49,10 @@ func (h *History) Depth() (undo, redo int) {
 func (h *History) Push(step Step) {
 	h.forget(h.next, h.end)
 	value := appendField(binary.AppendUvarint(nil, step.Entry), []byte(step.Label))
-	for _, key := range slices.Sorted(maps.Keys(h.records.pending)) {
-		value = appendField(appendField(value, []byte(key)), h.records.stored(key))
+	for _, key := range h.records.touched.from("") {
+		if _, changed := h.records.pending[key]; changed {
+			value = appendField(appendField(value, []byte(key)), h.records.stored(key))
+		}
 	}
 	h.steps.Put(stepKey(h.next), value)
 	h.next++

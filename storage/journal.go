@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"cmp"
 	"encoding/binary"
 	"iter"
 	"slices"
@@ -78,22 +79,27 @@ func (tx *Tx) Page(table TableID, first uint64) ([][]byte, error) {
 		end = head{pageEnd, binary.BigEndian.Uint64(position)}
 	}
 
-	var entries [][]byte
+	var stored []storedValue
 	for ; end.count >= first; end.count-- {
-		value, err := tx.required(journalBucket, number(end.position))
+		value, err := tx.getStored(journalBucket, number(end.position))
+		if value.data == nil {
+			return nil, cmp.Or(err, damagef("entry %d of table %d is missing", end.count, table))
+		}
+		stored = append(stored, value)
+		end.position = binary.BigEndian.Uint64(value.data)
+	}
+	var entries [][]byte
+	size := 0
+	for _, value := range slices.Backward(stored) {
+		entry, err := value.plain()
 		if err != nil {
 			return nil, err
 		}
-		entries = append(entries, value[8:])
-		end.position = binary.BigEndian.Uint64(value)
-	}
-	slices.Reverse(entries)
-	size := 0
-	for i, entry := range entries {
-		if size += len(entry); size > maxPageBytes && i > 0 {
-			return entries[:i], nil
+		size += len(entry) - 8
+		if size > maxPageBytes && entries != nil {
+			break
 		}
-		entries[i] = slices.Clone(entry)
+		entries = append(entries, slices.Clone(entry[8:]))
 	}
 	return entries, nil
 }

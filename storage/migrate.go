@@ -15,7 +15,10 @@ import (
 type migration func(*Tx) error
 
 // migrations start with the one from format 1. A released one is never changed.
-var migrations []migration
+var migrations = []migration{
+	// Format 2 adds forms that format 1 cannot read, and changes none that it has.
+	func(*Tx) error { return nil },
+}
 
 func latestFormat(steps []migration) int {
 	return 1 + len(steps)

@@ -27,11 +27,22 @@ func checksum(key, value []byte) uint32 {
 }
 
 func unseal(name bucket, key, sealed []byte) ([]byte, error) {
-	end := len(sealed) - crc32.Size
-	if end < 0 || binary.BigEndian.Uint32(sealed[end:]) != checksum(key, sealed[:end]) {
-		return nil, damagef("%.80q in its %s fails its checksum", key, name)
+	value, err := verify(name, key, sealed)
+	if err != nil {
+		return nil, err
 	}
-	return sealed[:end:end], nil
+	return value.plain()
+}
+
+func verify(name bucket, key, sealed []byte) (storedValue, error) {
+	end := len(sealed) - crc32.Size
+	if end >= 0 {
+		stored, computed := binary.BigEndian.Uint32(sealed[end:]), checksum(key, sealed[:end])
+		if stored == computed || stored == computed^compressedMark {
+			return storedValue{sealed[:end:end], stored != computed}, nil
+		}
+	}
+	return storedValue{}, damagef("%.80q in its %s fails its checksum", key, name)
 }
 
 func (tx *Tx) bucket(name bucket) *bolt.Bucket {
@@ -49,14 +60,22 @@ func (tx *Tx) cursor(name bucket) *bolt.Cursor {
 
 // get returns nil for a key that is not there.
 func (tx *Tx) get(name bucket, key []byte) ([]byte, error) {
-	if err := tx.db.attempt(); err != nil {
+	value, err := tx.getStored(name, key)
+	if err != nil {
 		return nil, err
+	}
+	return value.plain()
+}
+
+func (tx *Tx) getStored(name bucket, key []byte) (storedValue, error) {
+	if err := tx.db.attempt(); err != nil {
+		return storedValue{}, err
 	}
 	found, sealed := tx.cursor(name).Seek(key)
 	if !bytes.Equal(found, key) {
-		return nil, nil
+		return storedValue{}, nil
 	}
-	return unseal(name, found, sealed)
+	return verify(name, found, sealed)
 }
 
 func (tx *Tx) delete(name bucket, key []byte) error {
@@ -81,7 +100,17 @@ func (tx *Tx) put(name bucket, key []byte, parts ...[]byte) error {
 	for _, part := range parts {
 		value = append(value, part...)
 	}
-	return tx.bucket(name).Put(key, binary.BigEndian.AppendUint32(value, checksum(key, value)))
+	var mark uint32
+	if len(value) >= compressFrom {
+		value, mark = compress(value), compressedMark
+	}
+	tx.written += len(key) + len(value) + crc32.Size
+	return tx.bucket(name).Put(key, binary.BigEndian.AppendUint32(value, checksum(key, value)^mark))
+}
+
+// Written returns how many bytes of keys and values the transaction has stored.
+func (tx *Tx) Written() int {
+	return tx.written
 }
 
 // number encodes n so that keys sort as numbers do.

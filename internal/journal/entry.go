@@ -84,9 +84,20 @@ type Reply struct {
 	Text     string          `json:"text"`
 }
 
+// storedEntry is an entry as the database holds it.
+type storedEntry struct {
+	Entry
+	// Packed stands in for Draws where they are many.
+	Packed *packedDraws `json:"packed,omitempty"`
+}
+
 // Append stores an entry, whose Number must be the table's next.
 func Append(tx *storage.Tx, entry *Entry) error {
-	data, err := json.Marshal(entry)
+	stored := storedEntry{Entry: *entry}
+	if len(entry.Draws) >= packFrom {
+		stored.Draws, stored.Packed = nil, pack(entry.Draws)
+	}
+	data, err := json.Marshal(&stored)
 	if err != nil {
 		return err
 	}
@@ -95,11 +106,15 @@ func Append(tx *storage.Tx, entry *Entry) error {
 
 // Decode reads a stored entry.
 func Decode(data []byte) (*Entry, error) {
-	var entry Entry
-	if err := json.Unmarshal(data, &entry); err != nil {
+	var stored storedEntry
+	err := json.Unmarshal(data, &stored)
+	if err == nil && stored.Packed != nil {
+		stored.Draws, err = stored.Packed.unpack()
+	}
+	if err != nil {
 		return nil, fmt.Errorf("reading a journal entry: %w", err)
 	}
-	return &entry, nil
+	return &stored.Entry, nil
 }
 
 // Entries yields a table's entries from number first on, and stops after an error.

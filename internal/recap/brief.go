@@ -1,6 +1,7 @@
 package recap
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"iter"
@@ -19,12 +20,12 @@ const lookBack = 500
 
 // Brief sums up a scene or a fight for the room, in about width bytes. The link
 // comes early, where no line break will fall within it.
-func Brief(db *storage.DB, page journal.Page, zone *time.Location, link string, width int) (string, error) {
+func Brief(ctx context.Context, db *storage.DB, page journal.Page, zone *time.Location, link string, width int) (string, error) {
 	selected, err := selectPage(db, page)
 	if err != nil {
 		return "", err
 	}
-	r := newReader(context.Background(), db, selected, Filters{}, zone, nil)
+	r := newReader(ctx, db, selected, Filters{}, zone, nil)
 	r.findUndone()
 	s := takeSurvey(r)
 
@@ -81,11 +82,11 @@ func lately(db *storage.DB, table storage.TableID, last uint64) iter.Seq2[*journ
 
 // Missed tells what happened since a person last acted, in about width bytes.
 // If not all fits, it keeps the latest.
-func Missed(db *storage.DB, table storage.TableID, last uint64, person rounds.PersonID, width int) (string, error) {
+func Missed(ctx context.Context, db *storage.DB, table storage.TableID, last uint64, person rounds.PersonID, width int) (string, error) {
 	var told []string
 	since, left, palette := "lately", 0, Palette{}
 	for entry, err := range lately(db, table, last) {
-		if err != nil {
+		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return "", err
 		}
 		if entry.Person == person && len(entry.Events) > 0 {

@@ -33,16 +33,16 @@ func TestCatchUp(t *testing.T) {
 		<@Cam> !undo
 		<Bob> !roll 1d1 after
 		<Ann> !status`)
-	const want = "<rollbot to Ann> In #table, since you last acted: Bob rolls in secret. Cam takes back 1 command. Bob rolls 1d1 (after): 1."
+	const want = "<rollbot to Ann> In #table, since you last acted: Bob rolls in secret. Cam takes back 1 command. Bob rolls 1d1 “after”: 1."
 	if got := tb.play("<Ann> !catchup"); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 	need(t, tb.play("<Bob> !catchup"), "nothing has happened since you last acted")
 
 	for i := range 100 {
-		tb.play(fmt.Sprintf("<Bob> !roll 1d1 try%d", i))
+		tb.play(fmt.Sprintf("<Bob> !roll 1d1 try %d", i))
 	}
 	long := tb.play("<Ann> !catchup")
-	need(t, long, "earlier events", "try99")
-	forbid(t, long, "(try0)")
+	need(t, long, "earlier events", "try 99")
+	forbid(t, long, "“try 0”")
 }

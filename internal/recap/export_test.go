@@ -120,8 +120,8 @@ func TestAsides(t *testing.T) {
 		"So sad:((":                      "<Ann> So sad:((",
 		"I swing [[((1d1+1)*(2+1))]]":    "<Ann> I swing [[((1d1+1)*(2+1))]]",
 		"!roll ((1d1+1)*(2+1))":          "<Ann> !roll ((1d1+1)*(2+1))",
-		"!roll 1d1 to climb ((phone))":   "(to climb): 1",
-		"!roll 1d1 # climbing ((phone))": "[climbing] Ann rolls",
+		"!roll 1d1 to climb ((phone))":   "“to climb”: 1",
+		"!roll 1d1 # climbing ((phone))": "“climbing” Ann rolls",
 		"((phone))":                      "scene 1",
 	} {
 		tb := played(t, "<@Cam> !scene start\n<Ann> "+said)

@@ -106,7 +106,7 @@ func dropAsides(text string, keep func(before, from string) bool) string {
 			continue
 		}
 		before, after := strings.TrimRight(text[:at], " "), text[at+asideLength(text[at:]):]
-		if len(before) < at && after != "" && !strings.ContainsAny(after[:1], " .,;:!?)]") {
+		if len(before) < at && after != "" && !strings.ContainsAny(after[:1], " .,;:!?)]") && !strings.HasPrefix(after, "”") {
 			before += " "
 		}
 		if before == "" {

@@ -38,7 +38,7 @@ func tellExchange(e rounds.Event) string {
 	actor, target, with := e.Actor.Name, names(e.Targets), optional(" with ", e.With.Name)
 	switch e.Kind {
 	case rounds.Rolled:
-		return fmt.Sprintf("%s rolls%s%s: %s.", actor, optional(" ", rollOf(e).Dice), bracketed(e.What), rollOf(e).Working)
+		return fmt.Sprintf("%s rolls%s%s: %s.", actor, optional(" ", rollOf(e).Dice), quoted(e.What), rollOf(e).Working)
 	case rounds.RolledInSecret:
 		return actor + " rolls in secret."
 	case rounds.Attacked:
@@ -237,4 +237,12 @@ func bracketed(text string) string {
 		return ""
 	}
 	return " (" + text + ")"
+}
+
+// quoted sets typed text apart. None can hold these marks, so none can close them.
+func quoted(text string) string {
+	if text == "" {
+		return ""
+	}
+	return " “" + text + "”"
 }

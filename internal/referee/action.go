@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"rollbot/chat"
+	"rollbot/internal/budget"
 	"rollbot/internal/journal"
 	"rollbot/rounds"
 	"rollbot/storage"
@@ -67,6 +68,17 @@ type action struct {
 	dice  drawer
 	entry journal.Entry
 	job   *job
+
+	// budget is nil where the work must be done whatever it takes.
+	budget *budget.Line
+	// fromAnyone is set for a line that has no prefix, as another bot's answer would be.
+	fromAnyone bool
+	// paced is set for a command that sets play going without asking anyone.
+	paced bool
+	// knownMacros spares a line from reading the speaker's macros again.
+	knownMacros map[string]macro
+	// makesNPC is set if the command is one that makes an NPC.
+	makesNPC bool
 }
 
 // begin starts an action on a draft of its own.
@@ -86,7 +98,7 @@ func (a *action) current() *rounds.Game {
 func (a *action) open(game *rounds.Game) {
 	a.game, a.entry.Game = game, game.Name
 	a.table = rounds.NewTable(rounds.Env{
-		Host: a, Game: game, Now: a.entry.Time, Speaker: a.speaker,
+		Host: a, Game: game, Now: a.entry.Time, Speaker: a.speaker, Budget: a.budget,
 		Records: a.records(), Notes: a.book.draft.Notes(a.tableID, "game:"+game.Name),
 	})
 }
@@ -120,6 +132,8 @@ func (a *action) guarded(run func() error) (err error) {
 		switch damage := cmp.Or(a.book.damage(), a.table.Err()); {
 		case damage != nil:
 			err = fmt.Errorf("%w: %w", errFault, damage)
+		case cause == budget.ErrTooMuch: //nolint:errorlint // It is the panic's own value.
+			err = budget.ErrTooMuch
 		case cause != nil:
 			err = fmt.Errorf("%w: %v\n%s", errFault, cause, debug.Stack())
 		}
@@ -140,6 +154,7 @@ func (a *action) play(handler func() error) error {
 		if err := handler(); err != nil {
 			return err
 		}
+		a.budget.Finalize()
 		if a.effect == moves {
 			a.game.Settle(a.table)
 		}
@@ -174,8 +189,11 @@ func (a *action) remember(label string) {
 
 // conclude journals the action, merges its draft and queues its replies.
 func (a *action) conclude(speech []rounds.Speech) {
-	a.entry.Draws = a.dice.draws
-	outcome := Outcome{Network: a.room.network, Refused: a.entry.Refused, Draws: a.entry.Draws, Replies: a.compose(speech)}
+	a.entry.Draws = append(a.dice.unsaved, a.dice.draws...)
+	outcome := Outcome{Network: a.room.network, Refused: a.entry.Refused, Replies: a.compose(speech)}
+	if a.options.Script != nil {
+		outcome.Draws = a.dice.draws
+	}
 	a.saveDice()
 	if !a.entry.Refused {
 		a.fail(a.book.damage()) // What cannot be saved must not be announced.

@@ -85,6 +85,8 @@ func (r *Referee) peek(table storage.TableID, now time.Time, look func(*action) 
 	return r.db.View(func(tx *storage.Tx) error {
 		b := &batch{Referee: reader, tx: tx, now: now}
 		a := b.begin(b.roomOf(table), table, now)
+		a.allot(true)
+		a.budget.Finalize()
 		a.open(a.current())
 		return cmp.Or(a.guarded(func() error { return look(a) }), b.err)
 	})

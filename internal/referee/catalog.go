@@ -14,6 +14,9 @@ type catalog struct {
 	// general commands work in every game, and private ones outside a room too.
 	general []*rounds.Command
 	private map[*rounds.Command]bool
+	// bareLookups only look something up if they are given no arguments.
+	bareLookups map[*rounds.Command]bool
+	roll        *rounds.Command
 	// spellings holds each game's commands, general ones included, by name and alias.
 	spellings map[*rounds.Game]map[string]*rounds.Command
 }
@@ -28,6 +31,10 @@ func newCatalog(games []*rounds.Game) *catalog {
 	}
 	for _, command := range anywhere {
 		c.private[command] = true
+	}
+	c.roll, c.bareLookups = anywhere[0], map[*rounds.Command]bool{}
+	for _, command := range c.general {
+		c.bareLookups[command] = slices.Contains([]string{"rule", "game", "cm", "scene", "fair", "board", "macro", "load"}, command.Name)
 	}
 	for _, game := range games {
 		c.spellings[game] = map[string]*rounds.Command{}

@@ -55,6 +55,8 @@ func (b *batch) fireDeadlines() {
 
 func (b *batch) wake(game *rounds.Game, wake storage.Wake) {
 	a := b.begin(b.roomOf(wake.Table), wake.Table, wake.At)
+	a.allot(false)
+	a.budget.Finalize()
 	a.open(game)
 	var due rounds.Deadline
 	err := a.play(func() error {

@@ -43,6 +43,8 @@ func (b *batch) comeBack(room roomID) {
 	outcome := Outcome{Network: room.network}
 	for _, game := range b.options.Games {
 		a := b.begin(room, table, b.now)
+		a.allot(true)
+		a.budget.Finalize()
 		a.open(game)
 		a.effect = arranges
 		err := a.play(func() error {
@@ -85,7 +87,7 @@ func (a *action) greeting() []chat.Reply {
 
 	var replies []chat.Reply
 	for _, line := range append(lines, pack(sentences)...) {
-		replies = append(replies, a.address(rounds.ToRoom, line)...)
+		replies = append(replies, a.address(rounds.ToRoom, harmless(line))...)
 	}
 	if replies != nil {
 		replies[len(replies)-1].Receipt = a.receipt(last)

@@ -32,6 +32,28 @@ type drawer struct {
 	// adopted are the network's faces for the roll that is being made.
 	adopted []journal.Draw
 	draws   []journal.Draw
+	// unsaved stand for the draws that were worked out earlier, and never journaled.
+	unsaved []journal.Draw
+	forced  int
+}
+
+// streamMark is how far a table's stream has been worked out, saved or not.
+type streamMark struct {
+	seed dice.Seed
+	next uint64
+}
+
+// skipUnsaved moves past the draws of commands whose commit failed. They are
+// journaled as void dice of one side, so that the stream has no gap.
+func (a *action) skipUnsaved(state *diceState) {
+	for mark := a.marks[a.tableID]; mark.seed == state.Seed && state.Next < mark.next; state.Next++ {
+		a.dice.unsaved = append(a.dice.unsaved, journal.Draw{Sides: 1, Face: 1, Purpose: "unsaved", Source: journal.Void, Seed: state.SeedNumber, Number: state.Next})
+	}
+}
+
+// ForcedFaces lets a game's roll say that it was forced.
+func (a *action) ForcedFaces() int {
+	return a.dice.forced
 }
 
 func (a *action) diceState() *diceState {
@@ -41,6 +63,7 @@ func (a *action) diceState() *diceState {
 		if d.state.SeedNumber == 0 {
 			d.state.Seed, d.state.SeedNumber = dice.NewSeed(), 1
 		}
+		a.skipUnsaved(d.state)
 		d.stream, d.forcedBefore = dice.NewStream(d.state.Seed, d.state.Next), slices.Clone(d.state.Forced)
 	}
 	return d.state
@@ -64,6 +87,7 @@ func (a *action) Draw(roller rounds.PersonID, purpose string, sides int) int {
 		state.Forced = state.Forced[1:]
 		if face <= sides {
 			draw.Face, draw.Source = face, journal.Forced
+			a.dice.forced++
 			break
 		}
 		a.table.Sayf("The forced %d does not fit a d%d, and is dropped.", face, sides)
@@ -92,7 +116,9 @@ func (a *action) draw(draw journal.Draw) int {
 		draw.Source, draw.Seed, draw.Number = journal.Fair, state.SeedNumber, state.Next
 		draw.Face = a.dice.stream.Draw(draw.Sides)
 		state.Next = a.dice.stream.Next()
+		a.marks[a.tableID] = streamMark{state.Seed, state.Next}
 	}
+	a.budget.Draw(draw.Sides)
 	a.dice.draws = append(a.dice.draws, draw)
 	return draw.Face
 }

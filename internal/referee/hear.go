@@ -2,10 +2,13 @@ package referee
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"rollbot/chat"
+	"rollbot/internal/budget"
 	"rollbot/internal/journal"
+	"rollbot/internal/people"
 	"rollbot/parser"
 	"rollbot/rounds"
 	"rollbot/storage"
@@ -63,14 +66,23 @@ func (b *batch) hear(network string, message chat.Message) {
 		return
 	}
 	b.commanded = append(b.commanded, Input{Network: network, Event: message})
+	a.fromAnyone = inline != "" || !b.startsWithPrefix(text)
 	a.entry.Line, a.entry.Label = parser.Shorten(text, maxLineBytes), line.Label
 	a.obey(message.Room, request)
 }
 
-// obey is the way of a command: identify, run, journal.
+func (r *Referee) startsWithPrefix(text string) bool {
+	return slices.ContainsFunc(r.options.Prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+}
+
+// obey is the way of a command: identify, admit, run, journal.
 func (a *action) obey(room chat.Room, request request) {
 	a.seat(room)
+	a.allot(a.isCM(a.user))
 	a.open(request.game)
+	if !a.admit(request) {
+		return
+	}
 	err := a.play(func() error { return a.perform(request) })
 	if err == nil {
 		err = a.guarded(func() error {
@@ -78,13 +90,24 @@ func (a *action) obey(room chat.Room, request request) {
 			return nil
 		})
 	}
-	switch {
-	case a.throttled(err != nil):
-	case err != nil:
-		a.refuse(err)
-	default:
-		a.conclude(a.table.Speech())
+	if err != nil {
+		a.noteRefusedNPC()
+		if answered, addition := a.answersRefusal(); answered {
+			a.refuse(err, addition)
+		}
+		return
 	}
+	if a.effect == looksUp {
+		a.countLookup()
+	}
+	a.patience.Understood(people.Speaker{Network: a.room.network, Nick: a.user.Nick})
+	a.conclude(a.table.Speech())
+}
+
+// allot gives the action a budget, which also counts toward its batch.
+func (a *action) allot(cm bool) {
+	a.budget = budget.For(cm)
+	a.budgets = append(a.budgets, a.budget)
 }
 
 // seat makes sure that the table and the speaker exist. That much lasts even
@@ -122,6 +145,7 @@ func (a *action) perform(request request) error {
 	}
 	if a.effect != looksUp {
 		markPlaying(a.book, a.speaker)
+		refusedNPCNote(a.tableID, a.speaker).erase(a.book)
 	}
 	return nil
 }
@@ -142,6 +166,7 @@ func (a *action) invoke(call *rounds.Call, request request) error {
 	if command.Lookup {
 		a.effect = looksUp
 	}
+	a.paced = command.Paced
 	if a.deed = a.user.Nick + "'s " + command.Name; call.As != nil {
 		a.deed += " for " + call.As.Head().Name
 	}
@@ -158,7 +183,7 @@ func override(c *rounds.Call, what string) error {
 }
 
 // refuse drops all that the action did, except that the dice it drew stay spent.
-func (a *action) refuse(cause error) {
+func (a *action) refuse(cause error, addition string) {
 	text := rounds.Sentence(cause)
 	if errors.Is(cause, errFault) {
 		a.options.Log.Error("command failed", "network", a.room.network, "room", a.room.key, "entry", a.entry.Number, "error", cause)
@@ -172,5 +197,5 @@ func (a *action) refuse(cause error) {
 	a.dice.void()
 	a.entry.Refused, a.entry.Override, a.entry.Events = true, false, nil
 	a.entry.Struck, a.entry.Restored = nil, nil
-	a.conclude([]rounds.Speech{{Audience: rounds.ToRoom, Text: parser.Shorten(text, lineWidth)}})
+	a.conclude([]rounds.Speech{{Audience: rounds.ToRoom, Text: parser.Shorten(text, lineWidth-len(addition)) + addition}})
 }

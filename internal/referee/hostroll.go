@@ -28,6 +28,7 @@ func (b *batch) hearHostRoll(network string, event chat.Rolled) {
 func (b *batch) playHostRoll(network string, event chat.Rolled, handler func(*action, *rounds.Call, parser.Roll) error) bool {
 	a := b.at(network, event.Room, event.From)
 	a.seat(event.Room)
+	a.allot(a.isCM(a.user))
 	a.open(a.current())
 	for _, face := range event.Faces {
 		a.dice.adopted = append(a.dice.adopted, journal.Draw{Sides: event.Sides, Face: face, Purpose: "roll", Source: journal.Adopted, Person: a.speaker})
@@ -40,7 +41,7 @@ func (b *batch) playHostRoll(network string, event chat.Rolled, handler func(*ac
 	case errors.Is(err, errNotAwaited):
 		return false
 	case err != nil:
-		a.refuse(err)
+		a.refuse(err, "")
 	default:
 		a.remember(a.user.Nick + "'s roll")
 		a.conclude(a.table.Speech())

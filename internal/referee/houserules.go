@@ -88,6 +88,7 @@ func (a *action) setRule(c *rounds.Call, rule *rounds.Rule, value string) error 
 		a.settings.Rules[rule.Name] = normal
 	}
 	a.effect = arranges
+	a.budget.Finalize() // A full table must still be able to change its rules.
 	a.saveSettings()
 	c.Emit(rounds.Event{Kind: ruleSet, What: rule.Name, Old: old, New: a.RuleValue(rule)})
 	c.Sayf("%s sets the house rule %s: %s → %s.", c.Who(), rule.Name, old, a.RuleValue(rule))

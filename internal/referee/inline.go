@@ -34,12 +34,13 @@ func (a *action) inlineDice(text string, request request) string {
 
 func (a *action) rollInline(c *rounds.Call) error {
 	var requests []parser.Roll
+	reader := a.diceReader()
 	for _, inline := range parser.InlineDice(c.Text(rollArg), a.Macro) {
-		request, err := a.parseRoll(c, inline.Text)
+		rolls, err := reader.Rolls(inline.Text)
 		if err != nil {
 			return err
 		}
-		requests = append(requests, request)
+		requests = append(requests, rolls...)
 	}
 	note := a.freeRollNote()
 	shown, err := a.freeRolls(c, rounds.ToRoom, rollWidth-len(note), requests...)

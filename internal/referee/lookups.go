@@ -112,10 +112,13 @@ func list(c *rounds.Call) error {
 	empty := true
 	for _, kind := range kinds {
 		var names []string
-		for _, record := range c.All(kind.Name) {
+		// No more names than this fit, and the others are only counted.
+		first, all := c.First(kind.Name, listWidth/3)
+		for _, record := range first {
 			names = append(names, c.FullName(record))
 		}
-		if names != nil {
+		names = append(names, make([]string, all-len(first))...)
+		if len(names) > 0 {
 			c.Sayf("%s: %s.", kind.Name, fitted(names, ", ", listWidth/len(kinds)-len(kind.Name)))
 			empty = false
 		}

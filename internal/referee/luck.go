@@ -2,6 +2,7 @@ package referee
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"math"
@@ -30,10 +31,10 @@ func (a *action) luck(c *rounds.Call) error {
 	}
 
 	db, table, first := a.db, a.tableID, max(a.entry.Number, luckEntries)-luckEntries
-	return c.Later(rounds.ToRoom, func() (string, error) {
+	return c.Background(rounds.ToRoom, func(ctx context.Context) (string, error) {
 		seen := tally{}
 		for entry, err := range journal.Entries(db, table, first) {
-			if err != nil {
+			if err = cmp.Or(err, ctx.Err()); err != nil {
 				return "", fmt.Errorf("%w: %w", errFault, err)
 			}
 			for _, draw := range entry.Draws {

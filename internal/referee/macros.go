@@ -5,13 +5,17 @@ import (
 	"slices"
 	"strings"
 
+	"rollbot/internal/budget"
 	"rollbot/parser"
 	"rollbot/rounds"
 	"rollbot/storage"
 )
 
-// maxMacros is for one person, at all tables together.
-const maxMacros = 200
+// These are for one person, at all tables together.
+const (
+	maxMacros     = 200
+	maxMacroBytes = 64_000
+)
 
 // macro is dice that a person has saved.
 type macro struct {
@@ -57,17 +61,25 @@ func (a *action) macros() []macro {
 	return append(here, others...)
 }
 
-func (a *action) findMacro(name string) (macro, bool) {
-	macros := a.macros()
-	if i := slices.IndexFunc(macros, func(m macro) bool { return parser.Fold(m.Name) == parser.Fold(name) }); i >= 0 {
-		return macros[i], true
+func (a *action) macrosByName() map[string]macro {
+	if a.knownMacros == nil {
+		a.knownMacros = map[string]macro{}
+		for _, m := range slices.Backward(a.macros()) {
+			a.knownMacros[parser.Fold(m.Name)] = m
+		}
 	}
-	return macro{}, false
+	return a.knownMacros
+}
+
+func (a *action) findMacro(name string) (macro, bool) {
+	found, ok := a.macrosByName()[parser.Fold(name)]
+	return found, ok
 }
 
 // Macro implements rounds.Host.
 func (a *action) Macro(name string) (string, bool) {
-	found, ok := a.findMacro(name)
+	found, ok := a.macrosByName()[name]
+	a.budget.Spend(budget.Key + budget.Bytes(len(found.Dice)))
 	return found.Dice, ok
 }
 
@@ -87,9 +99,9 @@ func (a *action) macro(c *rounds.Call) error {
 		return rounds.Refusef("You have no macro %s. !macro lists yours, and !macro NAME DICE saves one.", parser.Quote(name))
 	case deletes:
 		macrosNote(a.speaker).update(a.book, func(all *[]macro) { *all = slices.DeleteFunc(*all, func(m macro) bool { return m == old }) })
-		c.Sayf("%s deletes the macro %s, which was %s", c.Who(), old.Name, parser.Shorten(old.Dice, lineWidth))
+		c.Sayf("%s deletes the macro %s, which was %s", c.Who(), old.Name, quoted(old.Dice, lineWidth))
 	default:
-		c.Sayf("%s's macro %s = %s", c.Who(), old.Name, parser.Shorten(old.Dice, listWidth))
+		c.Sayf("%s's macro %s = %s", c.Who(), old.Name, quoted(old.Dice, listWidth))
 	}
 	return nil
 }
@@ -98,7 +110,7 @@ func (a *action) listMacros(c *rounds.Call) {
 	var names, items []string
 	for _, m := range a.macros() {
 		if !slices.Contains(names, parser.Fold(m.Name)) {
-			names, items = append(names, parser.Fold(m.Name)), append(items, m.Name+" = "+parser.Shorten(m.Dice, 60))
+			names, items = append(names, parser.Fold(m.Name)), append(items, m.Name+" = "+quoted(m.Dice, 60))
 		}
 	}
 	if items == nil {
@@ -119,20 +131,32 @@ func (a *action) saveMacro(c *rounds.Call, saved macro) error {
 	if len(all) >= maxMacros {
 		return rounds.Refusef("You have %d macros, which is the most. !macro NAME none deletes one.", maxMacros)
 	}
+	size := len(saved.Dice)
+	for _, m := range all {
+		size += len(m.Dice)
+	}
+	if size > maxMacroBytes {
+		return rounds.Refusef("Your macros would take more than %d bytes, which is the most. !macro NAME none deletes one.", maxMacroBytes)
+	}
 	macrosNote(a.speaker).write(a.book, append(all, saved))
+	a.knownMacros = nil
 
 	// It is read once it is saved, so that one which uses itself is caught.
-	roll, err := a.parseRoll(c, saved.Dice)
+	rolls, err := a.diceReader().Rolls(saved.Dice)
 	if err != nil {
 		return err
 	}
-	if roll.Bare {
+	if rolls[0].Bare {
 		return rounds.Refusef("%s holds no dice. Give some, as in !macro %s 1d12+3", parser.Quote(saved.Dice), saved.Name)
 	}
-	if _, err := a.parseRoll(c, saved.Name); err != nil {
+	if _, err := a.diceReader().Rolls(saved.Name); err != nil {
 		return err
 	}
 	markPlaying(a.book, a.speaker)
-	c.Sayf("%s saves %s = %s. !roll %[2]s uses it.", c.Who(), saved.Name, parser.Shorten(roll.Expr.String(), lineWidth))
+	var read []string
+	for _, roll := range rolls {
+		read = append(read, roll.Expr.String())
+	}
+	c.Sayf("%s saves %s = %s%s. !roll %[2]s uses it.", c.Who(), saved.Name, parser.Shorten(strings.Join(read, "; "), lineWidth), unreadNote(rolls[0]))
 	return nil
 }

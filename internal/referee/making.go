@@ -5,9 +5,12 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
+	"rollbot/internal/people"
 	"rollbot/parser"
 	"rollbot/rounds"
+	"rollbot/storage"
 )
 
 const maxCount = 500
@@ -26,6 +29,39 @@ type order struct {
 // timesAfterName reads "Orc x5" as a count.
 var timesAfterName = regexp.MustCompile(`^(.+) [x×](\d+)$`)
 
+func spellNew(c *rounds.Call, text string) string {
+	typed, rest, _ := strings.Cut(text, " ")
+	kind, err := findKind(c.Game, strings.TrimRight(typed, ","))
+	if err != nil {
+		return text
+	}
+	c.Host.(*action).makesNPC = kind.NPC
+	return strings.TrimSpace(typed + " " + c.SpellFields(kind, rest))
+}
+
+// refusedNPCNote is set from a person's refused //new of an NPC until their next
+// change. The powers that they paste after it must not go to someone else.
+func refusedNPCNote(table storage.TableID, person rounds.PersonID) note[bool] {
+	return note[bool]{table, "making", strconv.FormatUint(uint64(person), 10)}
+}
+
+func (a *action) noteRefusedNPC() {
+	if a.makesNPC {
+		book := a.notebook()
+		refusedNPCNote(a.tableID, a.speaker).write(book, true)
+		a.merge(book)
+	}
+}
+
+// offerCrowd says how to give the rest of a crowd what only its last has got.
+func offerCrowd(c *rounds.Call, made rounds.Record) {
+	holder := c.Sheet(made.Head().Holder).Head()
+	stem := strings.TrimRight(holder.Name, "0123456789")
+	if stem != holder.Name && holder.Name != stem+"1" && c.IsName(stem+"1") {
+		c.Sayf("Only %s has it. For the others, repeat the line with for=%s", holder.Name, rounds.Typed(stem+"*"))
+	}
+}
+
 func (a *action) newSheets(c *rounds.Call) error {
 	kind, err := findKind(c.Game, c.Text(kindArg))
 	if err != nil {
@@ -35,6 +71,11 @@ func (a *action) newSheets(c *rounds.Call) error {
 	if match := timesAfterName.FindStringSubmatch(wanted.name); match != nil {
 		wanted.name, wanted.values = match[1], append([]parser.Assignment{{Key: "count", Value: match[2]}}, wanted.values...)
 	}
+	_, holder := cutValue(wanted.values, "for")
+	guessed := holder == "" && kind.SharesName && kind.HeldBy != nil && c.As == nil
+	if guessed && refusedNPCNote(a.tableID, a.speaker).read(a.book) {
+		return rounds.Refusef("Your last NPC was refused, so I cannot tell whose this %s is. Make the NPC again, or add for=NAME.", kind.Name)
+	}
 	say := c.Reserve()
 	made, err := a.make(c, wanted)
 	if err != nil {
@@ -42,6 +83,9 @@ func (a *action) newSheets(c *rounds.Call) error {
 	}
 	if len(made) == 1 {
 		say("%s makes %s", c.Who(), describe(c.Table, made[0]))
+		if guessed && kind.OnePerHolder {
+			offerCrowd(c, made[0])
+		}
 		return nil
 	}
 	names := make([]string, len(made))
@@ -74,6 +118,12 @@ func (a *action) make(c *rounds.Call, o order) ([]rounds.Record, error) {
 		return nil, rounds.KeyError{Key: "count", Err: err}
 	}
 
+	if o.kind.OnePerHolder && count == "" {
+		holders = lacking(c, holders, o.name)
+	}
+	if err := a.needRoom(c, len(names), holders); err != nil {
+		return nil, err
+	}
 	var made []rounds.Record
 	for _, blueprint := range o.blueprints(c, holders, values) {
 		for _, blueprint.Name = range names {
@@ -91,6 +141,27 @@ func (a *action) make(c *rounds.Call, o order) ([]rounds.Record, error) {
 		}
 	}
 	return made, nil
+}
+
+// lacking returns those of some holders that have nothing of a name, or all of
+// them if none lacks it.
+func lacking(c *rounds.Call, holders []rounds.Record, name string) []rounds.Record {
+	without := slices.DeleteFunc(slices.Clone(holders), func(holder rounds.Record) bool {
+		return slices.ContainsFunc(c.Held(holder.Head().ID), func(held rounds.Record) bool { return parser.Fold(held.Head().Name) == parser.Fold(name) })
+	})
+	if len(without) == 0 {
+		return holders
+	}
+	return without
+}
+
+// needRoom refuses sheets that the game, or their maker's quota, has no room for.
+func (a *action) needRoom(c *rounds.Call, each int, holders []rounds.Record) error {
+	more := each * max(1, len(holders))
+	if a.options.Throttle && !c.CM && c.MadeBy(c.Speaker)+more > people.Sheets {
+		return rounds.Refusef("A player may make %d sheets here, and you have made %d. !delete some, or ask a CM.", people.Sheets, c.MadeBy(c.Speaker))
+	}
+	return c.NeedRoom(more)
 }
 
 // blueprints returns one for each holder, or one that stands alone.

@@ -1,6 +1,7 @@
 package referee
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"math/big"
@@ -25,26 +26,42 @@ func oddsCommands() []*rounds.Command {
 }
 
 func (a *action) odds(c *rounds.Call) error {
-	request, err := a.parseRoll(c, c.Text(oddsArg))
+	requests, err := a.diceReader().Rolls(c.Text(oddsArg))
 	if err != nil {
 		return err
 	}
-	if request.Bare && request.Remark != "" {
-		return rounds.Refusef("%s is no dice, and no macro of yours. Try !odds 2d6>=6", parser.Quote(request.Remark))
+	if len(requests) > maxOdds {
+		return rounds.Refusef("That is %d rolls. Ask about %d at most.", len(requests), maxOdds)
 	}
-	expr := request.Expr
-	explain := func(odds dice.Odds, err error) (string, error) {
-		if err != nil {
-			return "", fmt.Errorf("%s: %w", parser.Quote(expr.String()), err)
-		}
-		return describeOdds(expr, odds), nil
+	if first := requests[0]; first.Bare && first.Remark != "" {
+		return rounds.Refusef("%s is no dice, and no macro of yours. Try !odds 2d6>=6", parser.Quote(first.Remark))
 	}
-	if odds, err := expr.Odds(dice.Quick); err != nil || odds.Samples == 0 {
-		answer, err := explain(odds, err)
+	answer, estimated, err := explainOdds(context.Background(), requests, dice.Quick)
+	if err != nil || !estimated {
 		c.Sayf("%s", answer)
 		return err
 	}
-	return c.Later(rounds.ToRoom, func() (string, error) { return explain(expr.Odds(dice.Thorough)) })
+	return c.Background(rounds.ToRoom, func(ctx context.Context) (string, error) {
+		answer, _, err := explainOdds(ctx, requests, dice.Thorough)
+		return answer, err
+	})
+}
+
+// maxOdds is how many rolls one question may hold.
+const maxOdds = 4
+
+// explainOdds shares an effort among some rolls, and reports whether it was too little.
+func explainOdds(ctx context.Context, requests []parser.Roll, effort dice.Effort) (answer string, estimated bool, err error) {
+	var answers []string
+	for _, request := range requests {
+		odds, err := request.Expr.OddsContext(ctx, effort/dice.Effort(len(requests)))
+		if err != nil {
+			return "", false, fmt.Errorf("%s: %w", parser.Quote(request.Expr.String()), err)
+		}
+		estimated = estimated || odds.Samples > 0
+		answers = append(answers, describeOdds(request.Expr, odds)+unreadNote(request))
+	}
+	return strings.Join(answers, ". "), estimated, nil
 }
 
 func describeOdds(expr dice.Expr, odds dice.Odds) string {

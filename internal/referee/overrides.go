@@ -64,7 +64,12 @@ func (a *action) as(c *rounds.Call) error {
 	var refusals []error
 	var leftOut []string
 	reach := looksUp
-	for _, puppet := range puppets {
+	for i, puppet := range puppets {
+		if i > 0 && a.budget.Spent() {
+			c.Sayf("That is all that one line may do. Not done for %s.", rounds.Some(rounds.Names(puppets[i:]), "and"))
+			break
+		}
+		a.budget.NextStep()
 		c.As, a.effect = puppet, moves
 		events, draws := len(c.Events()), len(a.dice.draws)
 		err := a.invoke(c, inner)

@@ -1,6 +1,7 @@
 package referee
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
@@ -39,8 +40,8 @@ func (a *action) recap(c *rounds.Call) error {
 	}
 	page.Table = a.tableID
 	db, link, zone := a.db, a.link(page), a.zone()
-	return c.Later(rounds.ToRoom, func() (string, error) {
-		brief, err := recap.Brief(db, page, zone, link, recapWidth)
+	return c.Background(rounds.ToRoom, func(ctx context.Context) (string, error) {
+		brief, err := recap.Brief(ctx, db, page, zone, link, recapWidth)
 		return brief, asFault(err)
 	})
 }
@@ -128,8 +129,8 @@ func (a *action) catchUp(c *rounds.Call) error {
 		now = " Now: " + strings.Join(status(c.Table), " ")
 	}
 	db, table, last, person, room := a.db, a.tableID, a.entry.Number, a.speaker, parser.Shorten(a.roomName(), 60)
-	return c.Later(rounds.ToSpeaker, func() (string, error) {
-		missed, err := recap.Missed(db, table, last, person, catchupWidth)
+	return c.Background(rounds.ToSpeaker, func(ctx context.Context) (string, error) {
+		missed, err := recap.Missed(ctx, db, table, last, person, catchupWidth)
 		return "In " + room + ", " + missed + now, asFault(err)
 	})
 }

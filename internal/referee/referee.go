@@ -9,7 +9,9 @@ import (
 	"time"
 
 	"rollbot/chat"
+	"rollbot/internal/budget"
 	"rollbot/internal/journal"
+	"rollbot/internal/people"
 	"rollbot/rounds"
 	"rollbot/storage"
 )
@@ -26,7 +28,7 @@ type Options struct {
 	Packs string
 	// WebURL is where the boards and recap pages are served, if they are.
 	WebURL string
-	// Throttle turns on the per-person limit.
+	// Throttle turns on each person's rates and quotas.
 	Throttle bool
 	// Local is for a table with no server: every nick is a person in every
 	// room, and the bot is never away.
@@ -48,8 +50,12 @@ type Referee struct {
 	queue    chan Input
 
 	// What follows is all that is not in the database.
-	rooms     map[roomID]*room
-	allowance allowance
+	rooms    map[roomID]*room
+	quotas   people.Quotas
+	patience people.Patience
+	// stored is how many bytes the last transaction wrote.
+	stored int
+	marks  map[storage.TableID]streamMark
 	// delivered and renames wait to be saved.
 	delivered map[roomID]uint64
 	renames   []rename
@@ -67,6 +73,7 @@ func New(db *storage.DB, options Options) *Referee {
 		options: options, db: db, queue: make(chan Input, queueSize),
 		commands: newCatalog(options.Games), rules: Rules(options.Games),
 		rooms: map[roomID]*room{}, delivered: map[roomID]uint64{}, busy: map[asker]bool{},
+		marks: map[storage.TableID]streamMark{},
 	}
 }
 
@@ -82,6 +89,7 @@ type Input struct {
 type Outcome struct {
 	Network string
 	Refused bool
+	// Draws are given only where there is a Script.
 	Draws   []journal.Draw
 	Replies []chat.Reply
 }
@@ -96,23 +104,49 @@ type batch struct {
 	commanded []Input
 	jobs      []*job
 	wrote     bool
+	budgets   []*budget.Line
+	work      budget.Work
 	// err, once set, abandons the transaction.
 	err error
 }
 
+// maxBatchWork bounds the memory of one transaction, and how long its first
+// command waits for its reply.
+const maxBatchWork = 2_000_000
+
 // Handle fires the deadlines that are due, runs the inputs in order, and
-// commits once. If it returns an error nothing was saved, and the outcomes
-// only tell people so.
+// commits, as a rule once. If it returns an error, the outcomes tell people
+// what was not saved.
 func (r *Referee) Handle(now time.Time, inputs ...Input) ([]Outcome, error) {
+	var all []Outcome
+	for {
+		outcomes, rest, err := r.handleSome(now, inputs)
+		all, inputs = append(all, outcomes...), rest
+		if len(inputs) == 0 {
+			return all, err
+		}
+	}
+}
+
+func (b *batch) isFull() bool {
+	for _, line := range b.budgets {
+		b.work += line.Work()
+	}
+	b.budgets = b.budgets[:0]
+	return b.work > maxBatchWork
+}
+
+// handleSome runs one transaction, and returns the inputs that it had no room for.
+func (r *Referee) handleSome(now time.Time, inputs []Input) (outcomes []Outcome, rest []Input, err error) {
 	b := &batch{Referee: r, now: now.UTC()}
 	handled, began := 0, time.Now()
-	err := r.db.Update(func(tx *storage.Tx) error {
+	err = r.db.Update(func(tx *storage.Tx) error {
 		b.tx = tx
 		for _, rename := range r.renames {
 			b.saveRename(rename)
 		}
 		b.fireDeadlines()
-		for ; handled < len(inputs) && b.err == nil; handled++ {
+		for ; handled < len(inputs) && b.err == nil && (handled == 0 || !b.isFull()); handled++ {
 			b.handle(inputs[handled])
 		}
 		// A shortened house rule can make a deadline due at once.
@@ -120,13 +154,14 @@ func (r *Referee) Handle(now time.Time, inputs ...Input) ([]Outcome, error) {
 		if b.wrote || len(inputs) == 0 {
 			b.saveDelivered()
 		}
+		r.stored = tx.Written()
 		return b.err
 	})
 	if r.options.Observe != nil {
-		r.options.Observe(len(inputs), b.wrote, time.Since(began), err)
+		r.options.Observe(handled, b.wrote, time.Since(began), err)
 	}
 	if err != nil {
-		return b.retract(inputs[handled:]), err
+		return b.retract(inputs[handled:]), nil, err
 	}
 	r.renames = nil
 	if b.wrote || len(inputs) == 0 {
@@ -137,11 +172,11 @@ func (r *Referee) Handle(now time.Time, inputs ...Input) ([]Outcome, error) {
 	}
 	r.started = append(r.started, b.jobs...)
 	if !r.options.Local {
-		return b.outcomes, nil
+		return b.outcomes, inputs[handled:], nil
 	}
 	// With no server there is nobody else to keep waiting.
 	answers, err := r.finishJobs(now)
-	return append(b.outcomes, answers...), err
+	return append(b.outcomes, answers...), inputs[handled:], err
 }
 
 func (b *batch) handle(in Input) {

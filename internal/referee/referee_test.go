@@ -13,6 +13,7 @@ import (
 
 	"rollbot/chat"
 	"rollbot/internal/journal"
+	"rollbot/internal/people"
 	"rollbot/rounds"
 	"rollbot/rounds/classic"
 	"rollbot/storage"
@@ -164,10 +165,10 @@ func TestAnOutageSkipsNobody(t *testing.T) {
 func TestUnsentRepliesAreSaidAgainButNotRun(t *testing.T) {
 	b := newBench(t, Options{})
 	b.post(b.post(said(ann, "!roll 1"))[0].Receipt)
-	b.post(said(ann, "!roll 2"))
+	b.post(said(ann, "!roll 2d1"))
 	b.crash()
 	resent := b.post(chat.Entered{Room: arena})
-	if got := text(resent); got != "#Arena (Earlier) Ann rolls 2: 2" || len(b.journal()) != 2 {
+	if got := text(resent); got != "#Arena (Earlier) Ann rolls 2d1: 1+1 = 2" || len(b.journal()) != 2 {
 		t.Errorf("got %q, with %d entries", got, len(b.journal()))
 	}
 	b.post(resent[0].Receipt)
@@ -188,7 +189,7 @@ func TestUnsentRepliesAreSaidAgainButNotRun(t *testing.T) {
 func TestThePerPersonLimit(t *testing.T) {
 	b := newBench(t, Options{Throttle: true})
 	b.duel()
-	for range allowedLookups {
+	for range people.Lookups {
 		b.expect(said(ann, "!roll d4"), "Ann rolls")
 	}
 	b.expect(said(ann, "!status"), "Ann Easy")
@@ -196,7 +197,7 @@ func TestThePerPersonLimit(t *testing.T) {
 	b.expect(said(bob, "!roll d4"), "Bob rolls")
 	b.expect(said(ann, "!attack Zed"), "Zed")
 	b.expect(said(ann, "!rest"), "Ann will rest")
-	b.clock = b.clock.Add(lookupWindow)
+	b.clock = b.clock.Add(people.LookupWindow)
 	b.expect(said(ann, "!roll d4"), "Ann rolls")
 }
 

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"rollbot/chat"
@@ -37,6 +38,9 @@ func (a *action) compose(speech []rounds.Speech) []chat.Reply {
 			audience = rounds.ToSpeaker
 		}
 		for _, line := range pack(sentences) {
+			if audience == rounds.ToRoom {
+				line = harmless(line)
+			}
 			a.entry.Replies = append(a.entry.Replies, journal.Reply{Audience: audience, Text: strings.ReplaceAll(line, rounds.BoldMark, "")})
 			replies = append(replies, a.address(audience, strings.ReplaceAll(line, rounds.BoldMark, chat.Bold))...)
 		}
@@ -57,9 +61,25 @@ func (a *action) heading() string {
 		heading = "[" + a.game.Name + "] "
 	}
 	if a.entry.Label != "" {
-		heading += "[" + parser.Shorten(a.entry.Label, maxLabelShown) + "] "
+		heading += quoted(a.entry.Label, maxLabelShown) + " "
 	}
 	return heading
+}
+
+// quoted sets typed text apart from the bot's own words. parser.Clean takes
+// these marks out of all that is typed, so nobody can close them early.
+func quoted(typed string, width int) string {
+	return "“" + parser.Shorten(typed, width-len("“”")) + "”"
+}
+
+// harmless keeps a line that starts with a name, such as `kick, from being a
+// command for another bot.
+func harmless(line string) string {
+	first, _ := utf8.DecodeRuneInString(strings.TrimLeft(line, rounds.BoldMark))
+	if first > unicode.MaxASCII || unicode.IsLetter(first) || unicode.IsDigit(first) || first == '(' || first == '[' {
+		return line
+	}
+	return "· " + line
 }
 
 func (a *action) roomName() string {
@@ -103,6 +123,9 @@ func (a *action) address(audience rounds.Audience, text string) []chat.Reply {
 func (a *action) aside() bool {
 	if a.speaker == 0 || a.entry.Refused || a.effect == looksUp {
 		return a.speaker != 0
+	}
+	if a.paced && !a.isCM(a.user) {
+		return true
 	}
 	plays := func(event rounds.Event) bool {
 		return event.Kind != rounds.SheetMade && event.Kind != rounds.SheetEdited && event.Kind != rounds.SheetDeleted

@@ -1,9 +1,15 @@
 package referee
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
 
 	"rollbot/dice"
+	"rollbot/internal/people"
 	"rollbot/parser"
 	"rollbot/rounds"
 )
@@ -31,25 +37,29 @@ func diceCommands() []*rounds.Command {
 	}}
 }
 
-func (a *action) parseRoll(c *rounds.Call, text string) (parser.Roll, error) {
-	return parser.ParseRoll(text, rounds.UsualRoll.In(c.Table), a.Macro)
+// diceReader returns a reader for all the dice of one line.
+func (a *action) diceReader() *parser.Reader {
+	return &parser.Reader{Usual: rounds.UsualRoll.In(a.table), Macros: a.Macro, IsName: func(word string) bool {
+		return a.hasMember(a.room, word) || a.table.IsName(word)
+	}}
 }
 
 func (a *action) roll(c *rounds.Call) error {
-	request, err := a.parseRoll(c, c.Text(rollArg))
+	requests, err := a.diceReader().Rolls(c.Text(rollArg))
 	if err != nil {
 		return err
 	}
-	if claimed, err := a.game.ClaimRoll(c, request); claimed || err != nil {
-		if request.Remark != "" && a.entry.Label == "" {
-			a.entry.Label = request.Remark
+	request := requests[0]
+	if len(requests) == 1 {
+		if claimed, err := a.game.ClaimRoll(c, request); claimed || err != nil {
+			a.entry.Label = cmp.Or(a.entry.Label, request.Remark)
+			return err
 		}
-		return err
 	}
 
 	a.effect = looksUp
 	note := a.freeRollNote()
-	shown, err := a.freeRolls(c, rounds.ToRoom, rollWidth-len(a.heading())-len(note), request)
+	shown, err := a.freeRolls(c, rounds.ToRoom, rollWidth-len(a.heading())-len(note), requests...)
 	if err != nil {
 		return err
 	}
@@ -69,7 +79,7 @@ func (a *action) freeRollNote() string {
 }
 
 func (a *action) secret(c *rounds.Call) error {
-	request, err := a.parseRoll(c, c.Text(rollArg))
+	requests, err := a.diceReader().Rolls(c.Text(rollArg))
 	if err != nil {
 		return err
 	}
@@ -79,7 +89,7 @@ func (a *action) secret(c *rounds.Call) error {
 		c.Emit(rounds.Event{Kind: rounds.RolledInSecret, Actor: a.roller(c)})
 		c.Sayf("%s rolls in secret.", a.roller(c).Name)
 	}
-	shown, err := a.freeRolls(c, rounds.ToCMs, rollWidth-len(a.heading())-len(where), request)
+	shown, err := a.freeRolls(c, rounds.ToCMs, rollWidth-len(a.heading())-len(where), requests...)
 	c.Tellf(rounds.ToCMs, "%s%s", where, shown)
 	return err
 }
@@ -97,9 +107,11 @@ func (a *action) freeRolls(c *rounds.Call, audience rounds.Audience, width int, 
 	table := scoreRule.In(c.Table)
 	needs := func(r parser.Roll) int { return r.Expr.TotalsWidth() + table.totalsWidth(r.Expr) }
 	told := a.roller(c).Name + " rolls "
-	spare, totals := width-len(told), 0
+	note := a.doubtAbout(requests)
+	spare, totals, count := width-len(told)-len(note), 0, 0
 	for _, request := range requests {
 		spare -= needs(request)
+		count += request.Expr.Dice()
 		totals += max(1, request.Expr.Repeats)
 	}
 	if spare < max(leastLeadWidth, len(requests)*leastLeadWidth/2) {
@@ -109,6 +121,12 @@ func (a *action) freeRolls(c *rounds.Call, audience rounds.Audience, width int, 
 		return "", err
 	}
 
+	if a.options.Throttle {
+		if wait := a.quotas.WaitForDice(a.speaker, count, a.now); wait > 0 {
+			return "", rounds.Refusef("You have had your %d free dice for this hour. Roll fewer, or wait %s.", people.FreeDice, parser.FormatDuration(wait+time.Second))
+		}
+		defer func(before int) { a.quotas.CountDice(a.speaker, len(a.dice.draws)-before, a.now) }(len(a.dice.draws))
+	}
 	source, budget := a.freeDice(audience != rounds.ToRoom), dice.MaxDice
 	for i, request := range requests {
 		rolled, err := request.Expr.Roll(source, budget)
@@ -131,7 +149,33 @@ func (a *action) freeRolls(c *rounds.Call, audience rounds.Audience, width int, 
 		})
 		told += lead + working + points
 	}
-	return told, nil
+	return told + note, nil
+}
+
+// doubtAbout returns a note on rolls that may not be what their writer meant.
+func (a *action) doubtAbout(requests []parser.Roll) string {
+	for _, request := range requests {
+		if note := unreadNote(request); note != "" {
+			return note
+		}
+	}
+	first := requests[0]
+	if len(requests) == 1 && first.Expr.Dice() == 0 {
+		return " (no die was rolled; !roll d20 rolls one)"
+	}
+	if first.Bare && first.Remark != "" && !strings.Contains(first.Remark, " ") {
+		if nearest, typos := parser.Nearest(first.Remark, slices.Sorted(maps.Keys(a.macrosByName()))); typos == 1 {
+			return " (that was the usual roll; your macro is " + nearest + ")"
+		}
+	}
+	return ""
+}
+
+func unreadNote(request parser.Roll) string {
+	if unread := request.Unread(); unread != "" {
+		return " (“" + parser.Shorten(unread, 30) + "” is in the remark, and does not count)"
+	}
+	return ""
 }
 
 func exprsOf(requests []parser.Roll) []dice.Expr {
@@ -146,7 +190,7 @@ func exprsOf(requests []parser.Roll) []dice.Expr {
 func rollLead(request parser.Roll, width int) string {
 	lead := parser.Shorten(request.Expr.String(), max(width/2, width-len(request.Remark)))
 	if request.Remark != "" {
-		lead += " (" + parser.Shorten(request.Remark, width-len(lead)) + ")"
+		lead += " " + quoted(request.Remark, width-len(lead))
 	}
 	return lead + ": "
 }

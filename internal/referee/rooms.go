@@ -1,6 +1,7 @@
 package referee
 
 import (
+	"strings"
 	"time"
 
 	"rollbot/chat"
@@ -113,4 +114,16 @@ func (r *Referee) member(id roomID, nick string) (chat.User, bool) {
 // LocalUser is who a nick is at a Local table.
 func LocalUser(nick string) chat.User {
 	return chat.User{Nick: nick, Identity: "nick:" + parser.Fold(nick)}
+}
+
+// hasMember reports whether someone in a room is known to have a nick.
+func (r *Referee) hasMember(id roomID, nick string) bool {
+	if room := r.rooms[id]; room != nil {
+		for known := range room.members {
+			if strings.EqualFold(known, nick) {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -27,11 +27,12 @@ func sheetCommands() []*rounds.Command {
 		Name: "new", Aliases: []string{"create"}, Args: []*rounds.Arg{kindArg, newNameArg, newValuesArg},
 		Summary:  "Makes a sheet. for=NAME says whose it is. A CM may add player=NICK, or count=6 to make six.",
 		Examples: []string{"new char Ann hp=25", "new power Bolt speed=2 cost=1 damage=2d6", "new npc Goblin count=6 hp=8"},
-		Run:      general((*action).newSheets),
+		Respell:  spellNew, Run: general((*action).newSheets),
 	}, {
 		Name: "set", Args: []*rounds.Arg{editedArg, setValuesArg},
 		Summary:  "Edits a sheet; += and -= adjust. Yours outside a fight, and anyone's for a CM.",
 		Examples: []string{"set Ann hp-=5 team=red", "set Ann.Bolt damage=3d6", "set Goblin* hidden=yes"},
+		Respell:  func(c *rounds.Call, text string) string { return c.SpellFields(nil, text) },
 		Run:      general((*action).set),
 	}, {
 		Name: "delete", Aliases: []string{"del"}, Args: []*rounds.Arg{editedArg},

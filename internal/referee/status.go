@@ -16,6 +16,7 @@ func sayStatus(c *rounds.Call) error {
 
 // status puts a game's view into sentences, with the prompt last.
 func status(t *rounds.Table) []string {
+	t.Budget.Finalize() // A status is given in less detail, and never refused.
 	view := t.Game.View(t).Public()
 	sentences := []string{view.Summary}
 	if len(view.Members) > 0 {

@@ -2,7 +2,6 @@ package classic
 
 import (
 	"fmt"
-	"strconv"
 
 	"rollbot/dice"
 	"rollbot/rounds"
@@ -131,7 +130,7 @@ func (r *round) judge(t *rounds.Table) {
 
 	working, needs := x.Roll.Working, fmt.Sprint("needs ", needed)
 	if x.Judged++; x.Judged > 1 {
-		working = strconv.Itoa(x.Roll.Value())
+		working = x.Roll.Brief()
 	}
 	if needed > p.Accuracy.hitsOn() {
 		needs += " against defence"

@@ -103,7 +103,7 @@ func (f *fighter) strongestFirst(t *rounds.Table) []*power {
 	powers := append([]*power{fists(t)}, f.affordable(t)...)
 	means := make(map[*power]float64, len(powers))
 	for _, p := range powers {
-		means[p] = p.damage().Mean()
+		means[p] = t.Mean(p.damage())
 	}
 	slices.SortStableFunc(powers, func(a, b *power) int { return cmp.Compare(means[b], means[a]) })
 	return powers
@@ -114,8 +114,9 @@ func (f *fighter) affordable(t *rounds.Table) []*power {
 }
 
 // declareForAuto declares for those who attack unasked. A crowd that does the
-// same thing shares one sentence.
-func (r *round) declareForAuto(t *rounds.Table) {
+// same thing shares one sentence. It reports false if the budget ran out first.
+func (r *round) declareForAuto(t *rounds.Table) bool {
+	finished := true
 	var intents []string
 	crowds := map[string][]string{}
 	for _, turn := range r.undeclared() {
@@ -123,8 +124,12 @@ func (r *round) declareForAuto(t *rounds.Table) {
 		if !f.Auto.Attack {
 			continue
 		}
+		if intents != nil && t.Budget.Spent() {
+			finished = false
+			break
+		}
 		p := f.strongestFirst(t)[0]
-		weakest := slices.MinFunc(ring.Enemies(t, f), func(a, b arena.Combatant) int { return a.(*fighter).HP - b.(*fighter).HP })
+		weakest := arena.Weakest(ring.Enemies(t, f), func(enemy arena.Combatant) rounds.Gauge { return enemy.(*fighter).health() })
 		r.record(t, turn, plan{Action: attacking, Power: p.ID, Targets: []rounds.ID{weakest.Head().ID}, Speed: p.Speed})
 
 		intent := turn.Plan.describe(t, f)
@@ -136,6 +141,7 @@ func (r *round) declareForAuto(t *rounds.Table) {
 	for _, intent := range intents {
 		t.Sayf("%s will %s.", rounds.Some(crowds[intent], "and"), intent)
 	}
+	return finished
 }
 
 // Tactic implements arena.Rules.

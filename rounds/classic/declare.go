@@ -265,7 +265,9 @@ func (r *round) stepDeclaring(t *rounds.Table) arena.Progress {
 			turn.Plan.Speed = p.Speed
 		}
 	}
-	r.declareForAuto(t)
+	if !r.declareForAuto(t) {
+		return arena.Moved
+	}
 	r.recheckStrikes(t)
 	if r.undeclared() != nil {
 		return arena.Waiting

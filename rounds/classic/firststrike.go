@@ -3,6 +3,7 @@ package classic
 import (
 	"fmt"
 
+	"rollbot/internal/budget"
 	"rollbot/rounds"
 )
 
@@ -130,6 +131,10 @@ func (r *round) strikeOption(t *rounds.Table, f *fighter, powers []*power, movin
 		if theirs := r.turnOf(enemy.Head().ID); theirs == nil || theirs.Plan.Speed <= 0 {
 			continue
 		}
+		if t.Budget.Spent() {
+			break
+		}
+		t.Budget.Spend(2 * budget.Key * budget.Work(len(powers)))
 		for _, p := range powers {
 			if r.strikeObstacle(t, own, plan{striking, p.ID, []rounds.ID{enemy.Head().ID}, moving, p.Speed}) == "" {
 				return "first-strike " + enemy.Head().Name, p

@@ -63,10 +63,14 @@ type engine struct {
 	*arena.Arena
 }
 
+// AwaitsRoll implements rounds.RollAwaiter.
+func (engine) AwaitsRoll(c *rounds.Call, roll parser.Roll) bool {
+	return ring.Answering(c) != nil && c.IsUsual(roll) && slices.Contains([]question{askRoll, askDodge, askCounter}, roundOf(c.Table).asking())
+}
+
 // ClaimRoll takes the normal roll of a fighter who is asked to attack or react.
-func (engine) ClaimRoll(c *rounds.Call, roll parser.Roll) (bool, error) {
-	asked := ring.Answering(c)
-	if asked == nil || !c.IsUsual(roll) {
+func (e engine) ClaimRoll(c *rounds.Call, roll parser.Roll) (bool, error) {
+	if !e.AwaitsRoll(c, roll) {
 		return false, nil
 	}
 	switch r := roundOf(c.Table); r.asking() {
@@ -74,10 +78,8 @@ func (engine) ClaimRoll(c *rounds.Call, roll parser.Roll) (bool, error) {
 		r.rollAction(c.Table)
 	case askDodge:
 		r.dodge(c.Table)
-	case askCounter:
-		r.counter(c.Table, fists(c.Table))
 	default:
-		return false, nil
+		r.counter(c.Table, fists(c.Table))
 	}
 	return true, nil
 }

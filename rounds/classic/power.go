@@ -108,7 +108,7 @@ func (s speed) String() string {
 func powerKind() *rounds.Kind {
 	return &rounds.Kind{
 		Name: "power", Summary: "Something that a fighter can do.",
-		HeldBy: []string{"char", "npc"}, SharesName: true,
+		HeldBy: []string{"char", "npc"}, SharesName: true, OnePerHolder: true,
 		New:    func() rounds.Record { return &power{} },
 		Settle: settlePower,
 		Fields: []*rounds.Field{

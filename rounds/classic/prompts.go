@@ -100,7 +100,7 @@ func (r *round) rollOptions(t *rounds.Table, f *fighter) []rounds.Option {
 	if targets := turn.Plan.Targets; turn.Plan.Action != using && len(targets) == 1 {
 		needed = r.difficulty(p, targets[0])
 	}
-	hint := withChance(fmt.Sprintf("%s, needs %d", p.Name, needed), rounds.Chance(normalRoll(t, f, hitRoll), needed))
+	hint := withChance(fmt.Sprintf("%s, needs %d", p.Name, needed), t.Chance(normalRoll(t, f, hitRoll), needed))
 	if turn.Plan.Action == striking {
 		hint += fmt.Sprintf("; %d disrupts", needed+disruptMargin)
 	}
@@ -118,7 +118,7 @@ func (r *round) rollOptions(t *rounds.Table, f *fighter) []rounds.Option {
 
 func (r *round) toBeat(t *rounds.Table, f *fighter, kind arena.RollKind) string {
 	total := r.Exchange.Roll.Value()
-	return withChance(fmt.Sprint("beat ", total), rounds.Chance(normalRoll(t, f, kind), total+1))
+	return withChance(fmt.Sprint("beat ", total), t.Chance(normalRoll(t, f, kind), total+1))
 }
 
 func withChance(goal, chance string) string {

@@ -35,7 +35,8 @@ type combat struct {
 type side struct {
 	Members []rounds.ID `json:"members"`
 	// Die is 0 until it is rolled.
-	Die int `json:"die,omitempty"`
+	Die    int  `json:"die,omitempty"`
+	Forced bool `json:"forced,omitempty"`
 }
 
 func (s *side) beings(t *rounds.Table) []being {
@@ -130,6 +131,9 @@ func attack(c *rounds.Call) error {
 	if attacker == defender {
 		return rounds.Refusef("%s cannot attack itself. Name someone else.", defender.Head().Name)
 	}
+	if rival := godOf(c.Table, defender); rival == g || c.As == nil && g.Player != 0 && rival.Player == g.Player {
+		return rounds.Refusef("%s is your own. Name another god, or its exarch.", defender.Head().Name)
+	}
 	for _, need := range []func(*rounds.Table, being) error{needPresent, needFree} {
 		if err := need(c.Table, defender); err != nil {
 			return err
@@ -208,7 +212,7 @@ func rollCombat(c *rounds.Call) error {
 		return rounds.Refusef("The attackers have rolled their %d already. Wait for %s.", fight.Attackers.Die, fight.defender(c.Table).Head().Name)
 	default:
 		roll := fight.Attackers.roll(c.Table, b)
-		c.Narrate(rounds.Event{Kind: threw, Fight: fight.Number, Actor: b.Head().Ref(), Roll: &roll}, "%s rolls %d for the attackers.", b.Head().Name, roll.Total)
+		c.Narrate(rounds.Event{Kind: threw, Fight: fight.Number, Actor: b.Head().Ref(), Roll: &roll}, "%s rolls %s for the attackers.", b.Head().Name, roll.Brief())
 	}
 	return nil
 }

@@ -162,9 +162,14 @@ func spendOnStory(c *rounds.Call) error {
 
 var preposition = regexp.MustCompile(`(?i)^(on|to|for) `)
 
-// purpose fits what a player typed to the end of a clause.
+// purpose fits what a player typed to the end of a clause. If it could pass for
+// further sentences of the bot's, it is quoted.
 func purpose(story string) string {
-	if story = parser.Shorten(story, maxStoryLen); preposition.MatchString(story) {
+	story = parser.Shorten(story, maxStoryLen)
+	switch {
+	case strings.ContainsAny(story, ".:([→"):
+		return ": “" + story + "”"
+	case preposition.MatchString(story):
 		return " " + story
 	}
 	return ": " + story

@@ -19,7 +19,7 @@ const (
 
 func (s *side) roll(t *rounds.Table, by being) rounds.Roll {
 	roll := t.Roll(by, "combat", rounds.Pool(1, combatDie))
-	s.Die = roll.Value()
+	s.Die, s.Forced = roll.Value(), roll.Forced
 	return roll
 }
 
@@ -50,7 +50,7 @@ func (s *side) total(t *rounds.Table, serial int) (total int, working string) {
 		terms = []string{fmt.Sprintf("%s's side %d", s.leader(t).Head().Name, total)}
 	}
 	if s.Die != 0 {
-		total, terms = total+s.Die, append(terms, "die "+strconv.Itoa(s.Die))
+		total, terms = total+s.Die, append(terms, "die "+rounds.Roll{Total: int64(s.Die), Forced: s.Forced}.Brief())
 	}
 	if len(terms) == 1 {
 		return total, terms[0]

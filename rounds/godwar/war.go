@@ -154,8 +154,9 @@ func declare(c *rounds.Call) error {
 	var throws []string
 	var first, second int
 	for die := rounds.Pool(1, len(gods)); first == second; {
-		first, second = c.Roll(nil, "gods", die).Value(), c.Roll(nil, "gods", die).Value()
-		throws = append(throws, fmt.Sprintf("%d and %d", first, second))
+		one, other := c.Roll(nil, "gods", die), c.Roll(nil, "gods", die)
+		first, second = one.Value(), other.Value()
+		throws = append(throws, one.Brief()+" and "+other.Brief())
 	}
 	if a.Wars++; a.First.IsZero() {
 		a.First = c.Now

@@ -134,7 +134,7 @@ func (a *avatar) defend(t *rounds.Table, attack int) (ac int, shown string) {
 
 func (b blow) rollDamage(t *rounds.Table, tier rounds.Roll) rounds.Roll {
 	ch, damage := b.attacker.character(t), &sum{}
-	tier.Working = strconv.Itoa(tier.Value()) // Its faces have just been shown.
+	tier.Working = tier.Brief() // Its faces have just been shown.
 	damage.add("tier", tier)
 	if b.weapon != nil {
 		damage.addAmount(t, ch, "damage", b.weapon, b.weapon.Damage)

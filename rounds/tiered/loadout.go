@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"rollbot/dice"
+	"rollbot/internal/budget"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
 )
@@ -143,16 +144,17 @@ type forecast struct {
 	bonus      float64
 }
 
-// forecast fails for dice that can.
+// forecast fails for dice that can, and once the budget is spent.
 func (b blow) forecast(t *rounds.Table) (forecast, bool) {
 	ch := b.attacker.character(t)
 	roll := rounds.Plus(rounds.Pool(1, d20), arena.Bonus(t, ch, hitRoll)-ch.wits().Exhaustion)
 	if b.weapon != nil {
 		roll = rounds.Combine(roll, '+', b.weapon.Attack.Expr())
 	}
-	tier, tierErr := diceOf(t, ch).Odds(dice.Quick)
-	rest, restErr := roll.Odds(dice.Quick)
-	return forecast{tier, rest, b.meanBonus(t)}, tierErr == nil && restErr == nil
+	tier, tierKnown := t.Odds(diceOf(t, ch))
+	rest, restKnown := t.Odds(roll)
+	t.Budget.Spend(budget.Work(rest.Spent))
+	return forecast{tier, rest, b.meanBonus(t)}, tierKnown && restKnown && !t.Budget.Spent()
 }
 
 // against returns the chance to hit an AC, and the mean damage with misses as 0.

@@ -18,10 +18,17 @@ func (rules) Idle() string {
 // Aftermath implements arena.Rules.
 func (rules) Aftermath(t *rounds.Table) string {
 	var steps []string
+	// Only this fight's bodies are looked at, so that the size of the table costs nothing.
+	var fallen []*avatar
+	for _, a := range rounds.Only[*avatar](rounds.Records(arena.Everyone(t))) {
+		if a.State != alive && !t.Budget.Spent() && len(a.items(t)) > 0 {
+			fallen = append(fallen, a)
+		}
+	}
 	switch {
-	case len(carriedBy(t, bodies(t)...)) > 0:
+	case fallen != nil:
 		steps = append(steps, "For the spoils: !search all, then !pickup all.")
-	case len(onGround(t)) > 0:
+	case len(groundOf(t).Items) > 0:
 		steps = append(steps, "For the spoils: !pickup all.")
 	}
 	bodiless := slices.DeleteFunc(rounds.Only[*soul](rounds.Records(arena.Everyone(t))), func(s *soul) bool { return len(avatarsOf(t, s)) > 0 })
@@ -90,8 +97,13 @@ func (rules) Describe(t *rounds.Table, view *rounds.View) {
 	}
 
 	view.Phase, view.Summary = "turns", fmt.Sprintf("Round %d.", view.Round)
-	if lying := onGround(t); lying != nil {
-		view.Summary += " On the ground: " + rounds.Some(rounds.Names(lying), "and") + "."
+	if lying := groundOf(t).Items; len(lying) > 0 {
+		// Only the first few are named, so only those are loaded.
+		names := make([]string, len(lying))
+		for i, id := range lying[:min(len(lying), 10)] {
+			names[i] = t.Sheet(id).Head().Name
+		}
+		view.Summary += " On the ground: " + rounds.Some(names, "and") + "."
 	}
 	for _, p := range o.Places {
 		if takesTurns(t, p.Character) {
@@ -115,7 +127,7 @@ func (o *order) embody(t *rounds.Table, character rounds.Member) []rounds.Member
 		member.Ref, member.Gauges = a.Ref(), []rounds.Gauge{a.health()}
 		if a.State != alive {
 			member.Out, member.Effects = "dead", nil
-		} else {
+		} else if !t.Budget.Spent() {
 			member.Notes = []string{a.armour(t)}
 		}
 		if a.possessed() && a.State == alive && !strings.HasPrefix(a.Name, ch.Head().Name+"'s ") {

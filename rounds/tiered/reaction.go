@@ -39,16 +39,12 @@ func parseReaction(text string) (reaction, error) {
 		return "", fmt.Errorf("a note has at most %d bytes, and this has %d", maxProse, len(text))
 	}
 	for _, inline := range parser.InlineDice(text, nil) {
-		if _, err := parseInline(inline); err != nil {
+		// Inline dice name their own, so the usual roll is never used.
+		if _, err := parser.ParseRoll(inline.Text, rounds.Pool(1, d20), nil); err != nil {
 			return "", err
 		}
 	}
 	return reaction(text), nil
-}
-
-// parseInline needs no usual roll, since inline dice name their own.
-func parseInline(inline parser.Inline) (parser.Roll, error) {
-	return parser.ParseRoll(inline.Text, rounds.Pool(1, d20), nil)
 }
 
 func (r reaction) guard() (bonus int, ok bool) {
@@ -167,7 +163,7 @@ func react(c *rounds.Call) error {
 	if target := rounds.Given[rounds.Record](c, targetArg); target != nil {
 		at, event.Targets = " to "+target.Head().Name, []rounds.Ref{target.Head().Ref()}
 	}
-	c.Narrate(event, "%s reacts%s with %s: %s.", event.Actor.Name, at, it.Name, strings.TrimRight(rollNote(c.Table, ch, string(it.Reaction)), "."))
+	c.Narrate(event, "%s reacts%s with %s: “%s”.", event.Actor.Name, at, it.Name, strings.TrimRight(rollNote(c.Table, ch, string(it.Reaction)), "."))
 	return nil
 }
 
@@ -191,8 +187,11 @@ func rollNote(t *rounds.Table, ch character, note string) string {
 	var told strings.Builder
 	from := 0
 	for _, inline := range parser.InlineDice(note, nil) {
-		request, _ := parseInline(inline) // It was checked when it was set.
-		roll := t.Roll(ch, "reaction", request.Expr)
+		requests, err := new(parser.Reader).Stored(inline.Text)
+		if err != nil {
+			continue
+		}
+		roll := t.Roll(ch, "reaction", requests[0].Expr)
 		fmt.Fprintf(&told, "%s[%s: %s]", note[from:inline.Start], inline.Text, roll.Working)
 		from = inline.End
 	}

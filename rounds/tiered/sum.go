@@ -2,6 +2,7 @@ package tiered
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -73,7 +74,8 @@ func (s *sum) share(n, result int) rounds.Roll {
 	} else {
 		working += " = " + strconv.Itoa(result)
 	}
-	return rounds.Roll{Dice: dice, Working: working, Total: int64(result)}
+	forced := slices.ContainsFunc(s.terms, func(t term) bool { return t.roll.Forced })
+	return rounds.Roll{Dice: dice, Working: working, Total: int64(result), Forced: forced}
 }
 
 // rollCheck rolls what attacks and other actions share, and returns the tier

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"rollbot/parser"
+	"rollbot/rounds/internal/arena"
 
 	"rollbot/rounds"
 )
@@ -17,7 +18,7 @@ func (a *avatar) bestWeapon(t *rounds.Table) *item {
 	var best *item
 	worth := []float64{0, 0}
 	for _, it := range a.items(t) {
-		if own := []float64{it.Damage.Mean(), it.Attack.Mean()}; slices.Compare(own, worth) > 0 {
+		if own := []float64{t.Mean(it.Damage), t.Mean(it.Attack)}; slices.Compare(own, worth) > 0 {
 			best, worth = it, own
 		}
 	}
@@ -40,11 +41,11 @@ func bestArmed(t *rounds.Table, ch character) blow {
 func (b blow) meanBonus(t *rounds.Table) float64 {
 	mean := 0.0
 	if b.weapon != nil {
-		mean = b.weapon.Damage.Mean()
+		mean = t.Mean(b.weapon.Damage)
 	}
 	for _, it := range b.attacker.items(t) {
 		if it.Attuned {
-			mean += it.Extra.Mean()
+			mean += t.Mean(it.Extra)
 		}
 	}
 	return mean
@@ -63,7 +64,7 @@ func (r rules) Decide(t *rounds.Table) {
 		r.Skip(t, ch.Head().ID)
 		return
 	}
-	b.target = slices.MinFunc(avatarsOfAll(t, ring.Enemies(t, ch)), func(a, b *avatar) int { return a.HP - b.HP })
+	b.target = arena.Weakest(avatarsOfAll(t, ring.Enemies(t, ch)), (*avatar).health)
 	b.action = spend(t, ch)
 	b.strike(t)
 }

@@ -93,7 +93,7 @@ func act(c *rounds.Call) error {
 		}
 		result = fmt.Sprintf(" against %d: %s", against, rounds.Bold(event.Outcome))
 	}
-	c.Narrate(event, "%s acts (%s): %s%s.", ch.Head().Name, parser.Shorten(deed, maxProse), event.Roll.Working, result)
+	c.Narrate(event, "%s acts “%s”: %s%s.", ch.Head().Name, parser.Shorten(deed, maxProse), event.Roll.Working, result)
 	return nil
 }
 

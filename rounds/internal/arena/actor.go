@@ -23,6 +23,8 @@ func NeedBegun(c *rounds.Call) error {
 		return rounds.Refusef("The fight has not begun. !join enters it, and !begin starts it.")
 	case fight.Stalled:
 		return rounds.Refusef("The fight has halted between rounds. !next goes on.")
+	case fight.Halted:
+		return rounds.Refusef("The fight has halted for a moment. !next goes on.")
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ package arena
 import (
 	"slices"
 
+	"rollbot/internal/budget"
 	"rollbot/rounds"
 )
 
@@ -107,9 +108,11 @@ func (a *Arena) playOn(t *rounds.Table) {
 			a.finish(t, a.standingSides(t))
 			return
 		}
-		if fight.Stalled {
+		if fight.AwaitsNext() {
 			return
 		}
+		t.Budget.NextStep()
+		t.Budget.Spend(budget.Key * budget.Work(len(fight.Entrants)))
 		switch a.rules.Step(t) {
 		case Moved:
 		case RoundOver:
@@ -120,6 +123,8 @@ func (a *Arena) playOn(t *rounds.Table) {
 				return
 			}
 		}
+		// Each line makes one step at least, so that //next always gets on.
+		fight.Halted = t.Budget.Spent() && !fight.Stalled
 	}
 }
 
@@ -134,13 +139,13 @@ func concernsFight(t *rounds.Table) bool {
 func (a *Arena) openRound(t *rounds.Table) {
 	fight := Current(t)
 	fight.Round++
-	fight.Asked, fight.Stalled = false, false
+	fight.Asked, fight.Stalled, fight.Halted = false, false, false
 	for _, e := range fight.Entrants {
 		if e.Left {
 			continue
 		}
 		e.Late = false
-		fight.NPCFought = fight.NPCFought || t.KindOf(t.Sheet(e.ID)).NPC
+		fight.NPCFought = fight.NPCFought || e.formsNPCSide(t)
 	}
 	began := rounds.Event{Kind: rounds.RoundBegan, Amount: fight.Round}
 	if fight.Round == 1 {

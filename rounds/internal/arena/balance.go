@@ -1,6 +1,7 @@
 package arena
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -70,7 +71,7 @@ func (a *Arena) balance(c *rounds.Call) error {
 	if len(s.sides) < 2 {
 		return rounds.Refusef("A fight needs two sides that can stand. Name them, as in !balance Ann Goblin*")
 	}
-	return c.Later(audience, s.run)
+	return c.Background(audience, s.run)
 }
 
 func (a *Arena) lineUp(c *rounds.Call) ([]rounds.ID, error) {
@@ -118,7 +119,7 @@ func (s *simulation) setUp() *rounds.Table {
 
 // tallyOf finds a fighter's side as it will be once latecomers are in.
 func (s *simulation) tallyOf(t *rounds.Table, fighter Combatant) *tally {
-	npcs := npcsFight(t) || slices.ContainsFunc(Current(t).Entrants, func(e *Entrant) bool { return !e.Left && t.KindOf(t.Sheet(e.ID)).NPC })
+	npcs := npcsFight(t) || slices.ContainsFunc(Current(t).Entrants, func(e *Entrant) bool { return !e.Left && e.formsNPCSide(t) })
 	key := sideOf(t, fighter, npcs)
 	i := slices.IndexFunc(s.sides, func(known *tally) bool { return known.side == key })
 	if i < 0 {
@@ -127,13 +128,20 @@ func (s *simulation) tallyOf(t *rounds.Table, fighter Combatant) *tally {
 	return s.sides[i]
 }
 
-func (s *simulation) run() (string, error) {
-	for s.fights < trials && s.work < maxTrialWork {
+func (s *simulation) run(ctx context.Context) (string, error) {
+	for s.fights < trials && s.work < maxTrialWork && ctx.Err() == nil {
 		t := s.setUp()
-		s.fight(t)
+		s.fight(ctx, t)
 		if err := t.Err(); err != nil {
 			return "", err
 		}
+	}
+	var early string
+	switch {
+	case s.fights == 0:
+		return "", ctx.Err()
+	case ctx.Err() != nil:
+		early = " I stopped there, as my time was up."
 	}
 
 	var chances []string
@@ -147,8 +155,8 @@ func (s *simulation) run() (string, error) {
 	if s.unended > 0 {
 		chances = append(chances, fmt.Sprintf("undecided after %d rounds %s", maxTrialRounds, s.share(s.unended)))
 	}
-	return fmt.Sprintf("Chance to win: %s. Expect %.1f rounds. From %s in which %s.",
-		strings.Join(chances, "; "), float64(s.rounds)/float64(s.fights), rounds.Count(s.fights, "simulated fight"), s.rules.Tactic()), nil
+	return fmt.Sprintf("Chance to win: %s. Expect %.1f rounds. From %s in which %s.%s",
+		strings.Join(chances, "; "), float64(s.rounds)/float64(s.fights), rounds.Count(s.fights, "simulated fight"), s.rules.Tactic(), early), nil
 }
 
 func (s *simulation) share(fights int) string {
@@ -160,29 +168,35 @@ func (s *simulation) share(fights int) string {
 }
 
 // fight plays as playOn does, but with the game's tactic answering for everyone.
-func (s *simulation) fight(t *rounds.Table) {
+// A fight that ctx cuts short does not count.
+func (s *simulation) fight(ctx context.Context, t *rounds.Table) {
 	fight := Current(t)
 	if !fight.Begun() || fight.Stalled {
 		s.openRound(t)
 	}
-	s.fights++
-	s.rounds++
-	for last := fight.Round + maxTrialRounds - 1; s.contested(t); s.work += len(fight.Entrants) {
+	played := 1
+	for undecided := false; !undecided && s.contested(t); s.work += len(fight.Entrants) {
+		if ctx.Err() != nil {
+			return
+		}
 		switch s.rules.Step(t) {
 		case Moved:
 		case Waiting:
 			s.rules.Decide(t)
 		case RoundOver:
-			if fight.Round == last {
-				s.unended++
-				return
+			undecided = played == maxTrialRounds
+			if !undecided {
+				endEffects(t)
+				s.openRound(t)
+				played++
 			}
-			endEffects(t)
-			s.openRound(t)
-			s.rounds++
 		}
 	}
-	if left := s.Standing(t); len(left) > 0 {
+	s.fights++
+	s.rounds += played
+	if s.contested(t) {
+		s.unended++
+	} else if left := s.Standing(t); len(left) > 0 {
 		s.tallyOf(t, left[0]).wins++
 	}
 }

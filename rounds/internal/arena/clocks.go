@@ -62,7 +62,7 @@ func (a *absence) away() bool {
 }
 
 func (a *Arena) questions(t *rounds.Table) []Question {
-	if fight := Current(t); !fight.Begun() || fight.Stalled {
+	if fight := Current(t); !fight.Begun() || fight.AwaitsNext() {
 		return nil
 	}
 	return a.rules.Questions(t)

@@ -184,7 +184,8 @@ func (a *Arena) Enter(t *rounds.Table, c Combatant) error {
 	if len(fight.Entrants) >= maxEntrants {
 		return rounds.Refusef("A fight holds at most %d fighters. Wait for the next.", maxEntrants)
 	}
-	fight.Entrants = append(fight.Entrants, &Entrant{ID: id, Late: fight.Begun()})
+	ally := t.KindOf(c).NPC && c.Head().Player != 0 && (fight.Begun() || fight.Challenged != 0)
+	fight.Entrants = append(fight.Entrants, &Entrant{ID: id, Late: fight.Begun(), Ally: ally})
 	t.Emit(rounds.Event{Kind: rounds.FightJoined, Actor: c.Head().Ref(), New: c.Core().Team})
 	return nil
 }

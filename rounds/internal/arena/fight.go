@@ -57,6 +57,8 @@ type Fight struct {
 	Asked bool `json:"asked,omitempty"`
 	// Stalled is the halt after a round that asked nobody.
 	Stalled bool `json:"stalled,omitempty"`
+	// Halted is the halt within a round, when a line's budget has run out.
+	Halted bool `json:"halted,omitempty"`
 	// Paused is a CM's stop on the clocks.
 	Paused bool `json:"paused,omitempty"`
 }
@@ -68,6 +70,9 @@ type Entrant struct {
 	Late    bool     `json:"late,omitempty"`
 	Left    bool     `json:"left,omitempty"`
 	Effects []effect `json:"effects,omitempty"`
+	// Ally is set for a player's NPC that came into a fight whose sides stood
+	// already. It takes its player's side.
+	Ally bool `json:"ally,omitempty"`
 }
 
 // Current returns a table's fight.
@@ -83,6 +88,11 @@ func (f *Fight) Open() bool {
 // Begun reports whether round 1 has started.
 func (f *Fight) Begun() bool {
 	return f.Round > 0
+}
+
+// AwaitsNext reports whether play has stopped until someone types //next.
+func (f *Fight) AwaitsNext() bool {
+	return f.Stalled || f.Halted
 }
 
 // Entrant returns a fighter's entry, even one who has left, or nil.
@@ -141,7 +151,7 @@ func (a *Arena) CheckFight(t *rounds.Table) error {
 	case !fight.Begun():
 	case !a.contested(t):
 		return fmt.Errorf("fight %d goes on with fewer than two sides", fight.Number)
-	case !fight.Stalled && len(a.questions(t)) == 0:
+	case !fight.AwaitsNext() && len(a.questions(t)) == 0:
 		return fmt.Errorf("fight %d awaits nobody", fight.Number)
 	}
 	for _, q := range a.questions(t) {

@@ -57,7 +57,12 @@ func (v Vitals[R]) apply(c *rounds.Call, purpose string, change func(*rounds.Tab
 	}
 
 	c.Sayf("(By %s)", c.Who())
-	for _, target := range targets {
+	for i, target := range targets {
+		if i > 0 && c.Budget.Spent() {
+			c.Sayf("That is all that one line may do. Not done for %s.", rounds.Some(rounds.Names(targets[i:]), "and"))
+			break
+		}
+		c.Budget.NextStep()
 		amount, err := c.TryRoll(nil, purpose, expr)
 		if err != nil {
 			return err

@@ -17,7 +17,7 @@ func (a *Arena) Enemies(t *rounds.Table, c Combatant) []Combatant {
 // Rivals returns those of some characters who would be on other sides than c's
 // if they all fought.
 func Rivals(t *rounds.Table, c Combatant, all []Combatant) []Combatant {
-	npcs := npcsFight(t) || slices.ContainsFunc(all, func(other Combatant) bool { return t.KindOf(other).NPC })
+	npcs := npcsFight(t) || slices.ContainsFunc(all, func(other Combatant) bool { return t.KindOf(other).NPC && !isAlly(t, other) })
 	return slices.DeleteFunc(all, func(other Combatant) bool { return sideOf(t, other, npcs) == sideOf(t, c, npcs) })
 }
 
@@ -28,11 +28,46 @@ type side struct {
 	loner rounds.ID
 }
 
+// formsNPCSide reports whether the entrant sets the players against the NPCs.
+func (e *Entrant) formsNPCSide(t *rounds.Table) bool {
+	return !e.Ally && t.KindOf(t.Sheet(e.ID)).NPC
+}
+
+func isAlly(t *rounds.Table, c Combatant) bool {
+	if c.Head().Player == 0 || !t.KindOf(c).NPC {
+		return false
+	}
+	e := Current(t).Entrant(c.Head().ID)
+	return e != nil && e.Ally
+}
+
+// leaderOf returns whose side an ally takes: the first fighter of its player's
+// that is no ally, or else the first of all.
+func leaderOf(t *rounds.Table, ally Combatant) Combatant {
+	var first Combatant
+	for _, e := range Current(t).Entrants {
+		c := combatant(t, e.ID)
+		if c.Head().Player != ally.Head().Player {
+			continue
+		}
+		if !e.Ally {
+			return c
+		}
+		if first == nil {
+			first = c
+		}
+	}
+	return first
+}
+
 func sideOf(t *rounds.Table, c Combatant, npcsFight bool) side {
+	if c.Core().Team == "" && isAlly(t, c) {
+		c = leaderOf(t, c)
+	}
 	switch {
 	case c.Core().Team != "":
 		return side{team: parser.Fold(c.Core().Team)}
-	case t.KindOf(c).NPC:
+	case t.KindOf(c).NPC && !isAlly(t, c):
 		return side{group: "NPCs"}
 	case npcsFight:
 		return side{group: "players"}
@@ -46,7 +81,7 @@ func npcsFight(t *rounds.Table) bool {
 	if fight.Begun() {
 		return fight.NPCFought
 	}
-	return slices.ContainsFunc(Everyone(t), func(c Combatant) bool { return fight.Present(c.Head().ID) && t.KindOf(c).NPC })
+	return slices.ContainsFunc(fight.Entrants, func(e *Entrant) bool { return !e.Left && e.formsNPCSide(t) })
 }
 
 // contested reports whether two sides are standing.
@@ -82,4 +117,27 @@ func (a *Arena) standingSides(t *rounds.Table) [][]Combatant {
 		sides[i] = append(sides[i], c)
 	}
 	return sides
+}
+
+// Weakest returns the first of those with the least health. Hidden health counts
+// only by its word, so that the choice tells the room nothing more.
+func Weakest[R rounds.Record](targets []R, health func(R) rounds.Gauge) R {
+	words := []string{"down", "critical", "bloodied", "hurt", "unhurt"}
+	rank := func(r R) int {
+		gauge := health(r)
+		return slices.Index(words, rounds.Health(gauge.Value, gauge.Max, true).Word)
+	}
+	shown := -1
+	for i, r := range targets {
+		if !health(r).Hidden && (shown < 0 || health(r).Value < health(targets[shown]).Value) {
+			shown = i
+		}
+	}
+	weakest := -1
+	for i, r := range targets {
+		if (i == shown || health(r).Hidden) && (weakest < 0 || rank(r) < rank(targets[weakest])) {
+			weakest = i
+		}
+	}
+	return targets[weakest]
 }

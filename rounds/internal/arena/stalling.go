@@ -10,6 +10,8 @@ import (
 // abandonedAfter is how long a fight must stand still before anyone may end it.
 const abandonedAfter = time.Hour
 
+const wentOn rounds.EventKind = "fight.next"
+
 var skippedArg = standInArg(rounds.Arg{Name: "NAME", Optional: true, Wild: true})
 
 func (a *Arena) stallingCommands() []*rounds.Command {
@@ -30,9 +32,9 @@ func (a *Arena) stallingCommands() []*rounds.Command {
 		Lookup:   true, Run: a.back,
 	}, {
 		Name:     "next",
-		Summary:  "Goes on after a round in which nobody was asked anything.",
+		Summary:  "Goes on after a halt: a round in which nobody was asked anything, or more than one line may set off.",
 		Examples: []string{"next"},
-		Ready:    NeedOpen, Run: a.next,
+		Ready:    NeedOpen, Run: a.next, Paced: true,
 	}, {
 		Name: "pause", CMOnly: true,
 		Summary:  "Stops the fight's clocks: no reminders, and no skipping but by a CM.",
@@ -118,10 +120,15 @@ func (a *Arena) back(c *rounds.Call) error {
 }
 
 func (a *Arena) next(c *rounds.Call) error {
-	if !Current(c.Table).Stalled {
+	switch fight := Current(c.Table); {
+	case fight.Stalled:
+		a.openRound(c.Table)
+	case fight.Halted:
+		fight.Halted = false
+		c.Emit(rounds.Event{Kind: wentOn})
+	default:
 		return a.NotNow(c.Table, "The fight has not halted.")
 	}
-	a.openRound(c.Table)
 	return nil
 }
 

@@ -1,16 +1,18 @@
 package arena
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"rollbot/rounds"
 )
 
 // View implements rounds.Engine.
 func (a *Arena) View(t *rounds.Table) rounds.View {
-	view, prompt := a.standing(t), a.prompt(t)
+	prompt, view := a.prompt(t), a.standing(t)
 	view.Awaited, view.Next = prompt.Awaited, prompt.Next
 	if skip, waits := skipAfter.In(t), clocksOf(t).Waits; skip > 0 && waits != nil && !Current(t).Paused {
 		longest := slices.MinFunc(waits, func(a, b *wait) int { return a.Since.Compare(b.Since) })
@@ -58,11 +60,14 @@ func (a *Arena) standing(t *rounds.Table) rounds.View {
 
 // prompt is a view of just who is awaited.
 func (a *Arena) prompt(t *rounds.Table) rounds.View {
+	t.Budget.Finalize()
 	switch fight := Current(t); {
 	case !fight.Open():
 		return rounds.View{Next: a.rules.Idle()}
 	case fight.Stalled:
 		return rounds.View{Next: fmt.Sprintf("Nobody was asked anything in round %d. !next goes on.", fight.Round)}
+	case fight.Halted:
+		return rounds.View{Next: "That is all that one line may set off. !next goes on."}
 	case fight.Begun():
 		return rounds.View{Awaited: a.awaited(t, a.questions(t))}
 	case fight.Challenged != 0:
@@ -78,7 +83,17 @@ func (a *Arena) awaited(t *rounds.Table, questions []Question) []rounds.Awaited 
 	awaited := make([]rounds.Awaited, len(questions))
 	for i, q := range questions {
 		c := combatant(t, q.Fighter)
-		awaited[i] = rounds.Awaited{Ref: c.Head().Ref(), Player: t.PlayerNick(c), Options: a.rules.Options(t, q.Fighter)}
+		awaited[i] = rounds.Awaited{Ref: c.Head().Ref(), Player: t.PlayerNick(c)}
+		if i == 0 || !t.Budget.Spent() {
+			awaited[i].Options = a.rules.Options(t, q.Fighter)
+			continue
+		}
+		// All who are asked at once have the same question.
+		for _, option := range awaited[0].Options {
+			if option.General != "" || !strings.Contains(option.Command, " ") {
+				awaited[i].Options = append(awaited[i].Options, rounds.Option{Command: cmp.Or(option.General, option.Command)})
+			}
+		}
 	}
 	return awaited
 }
