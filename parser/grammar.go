@@ -193,7 +193,8 @@ func (g *grammar) constant() dice.Node {
 	if err != nil {
 		g.failAt(start, "that number is too long; use a shorter one")
 	}
-	return dice.Decimal{Digits: digits, Places: g.at - point, Label: g.label()}
+	places := g.at - point
+	return dice.Decimal{Digits: digits, Places: places, Label: g.label()}
 }
 
 // clampInt keeps a number that is far past every limit from wrapping round.

@@ -59,6 +59,7 @@ var borrowed = map[string]string{
 	"d20, axe":                            "1d20 | 1d12+3",
 	"d20, axe raised":                     "1d20 # axe raised",
 	"2d6*1.5":                             "2d6*1.5",
+	"2d6*1.5 fire + 1d4":                  "2d6*1.5[fire]+1d4",
 	"2d6*.5":                              "2d6*0.5",
 	"(1+2)d6k2":                           "(1+2)d6kh2",
 	"1d100 % 10":                          "1d100 % 10",
