@@ -39,8 +39,15 @@ func (db *DB) Backup(ctx context.Context, to io.Writer) error {
 		return err
 	}
 	return file.View(func(tx *bolt.Tx) error {
-		_, err := io.Copy(to, io.NewSectionReader(draft, 0, tx.Size()))
-		return err
+		for at := int64(0); at < tx.Size(); at += copyChunk {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			if _, err := io.Copy(to, io.NewSectionReader(draft, at, min(copyChunk, tx.Size()-at))); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 }
 
@@ -53,12 +60,11 @@ type copier struct {
 // the file, and only grows, so it is read in short transactions up to where
 // that snapshot ended.
 func (c copier) copyAll(db *DB) error {
+	if err := (checker{c.ctx, db.View}).pages(); err != nil {
+		return err
+	}
 	var journalEnd []byte
 	err := db.View(func(tx *Tx) error {
-		// A wrong page number could keep a cursor going for ever.
-		if err := checkTree(tx.bolt, true); err != nil {
-			return err
-		}
 		journalEnd = number(tx.bucket(journalBucket).Sequence())
 		for name := range bucketCount {
 			err := c.to.Update(func(to *bolt.Tx) error {

@@ -39,8 +39,18 @@ type DB struct {
 	// reopening keeps readers out while bolt is replaced.
 	reopening sync.RWMutex
 	bolt      *bolt.DB
-	// temporary is set if bolt is a migrated copy of the file at path.
+	file      *heldFile
+	// temporary is set if bolt is a copy of the file at path.
 	temporary bool
+	// torn is set if one of the file's header pages is expected to be torn.
+	torn bool
+
+	// writing lets one Update run at a time, and guards the next two fields.
+	writing sync.Mutex
+	// lastCommit is zero before the first Update.
+	lastCommit commitMark
+	unsynced   *unsyncedHeader
+
 	// fault, if set, is asked before each operation whether it fails. Tests set it.
 	fault func() error
 }
@@ -53,17 +63,22 @@ var ErrInUse = errors.New("is in use by another process")
 // names it, and is left untouched.
 func Open(path string, mode Mode) (*DB, error) {
 	db := &DB{path: path, mode: mode}
-	err := db.open(migrations)
-	if errors.Is(err, bolterrors.ErrTimeout) {
-		return nil, fmt.Errorf("%s %w; stop that rollbot first, or choose another file", path, ErrInUse)
-	}
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok && pathErr.Path == path {
-		err = pathErr.Err
-	}
-	if err != nil {
-		return nil, db.named(err)
+	if err := db.open(migrations); err != nil {
+		return nil, db.openError(err)
 	}
 	return db, nil
+}
+
+// openError makes sure that err names the file once.
+func (db *DB) openError(err error) error {
+	if errors.Is(err, bolterrors.ErrTimeout) {
+		return fmt.Errorf("%s %w; stop that rollbot first, or choose another file", db.path, ErrInUse)
+	}
+	pathErr, ok := errors.AsType[*fs.PathError](err)
+	if ok && pathErr.Path == db.path {
+		err = pathErr.Err
+	}
+	return db.named(err)
 }
 
 func (db *DB) named(err error) error {
@@ -88,11 +103,11 @@ func (db *DB) open(steps []migration) error {
 	return db.reopenToWrite(db.path)
 }
 
-func (db *DB) reopenToWrite(path string) (err error) {
+func (db *DB) reopenToWrite(path string) error {
 	if err := db.bolt.Close(); err != nil {
 		return err
 	}
-	db.bolt, err = openGuarded(path, &bolt.Options{Timeout: lockPatience, NoSync: db.mode != Durable})
+	err := db.openBolt(path, bolt.Options{NoSync: db.mode != Durable})
 	if err == nil {
 		// bbolt's own step of 16 MiB would fail on a disk that still has room to play on.
 		db.bolt.AllocSize = 4 << 20
@@ -114,12 +129,16 @@ func (db *DB) Close() error {
 func (db *DB) Reopen() error {
 	db.reopening.Lock()
 	defer db.reopening.Unlock()
+	if err := db.confirm(); err != nil {
+		return err
+	}
 	if err := db.Close(); err != nil {
 		return err
 	}
 	fresh, err := Open(db.path, db.mode)
 	if err == nil {
-		db.bolt, db.temporary = fresh.bolt, fresh.temporary
+		db.bolt, db.file, db.temporary = fresh.bolt, fresh.file, fresh.temporary
+		db.lastCommit = commitMark{}
 	}
 	return err
 }
@@ -140,28 +159,48 @@ func (tx *Tx) Size() int64 {
 	return tx.bolt.Size()
 }
 
-// Update runs fn once and commits what it wrote. When Update returns nil the
-// writes are on disk; otherwise none of them happened. A transaction that
+// Update runs fn once and commits what it wrote. If it returns nil, the writes
+// are on disk. If the error is ErrUnconfirmed, the file holds them but the disk
+// may not. After any other error none of them happened.
+//
+// It fails as CheckPath does, even if fn writes nothing. A transaction that
 // wrote nothing costs no sync.
 func (db *DB) Update(fn func(*Tx) error) error {
+	db.writing.Lock()
+	defer db.writing.Unlock()
 	return db.guarded(func() error { return db.update(fn) })
 }
 
 func (db *DB) update(fn func(*Tx) error) error {
+	// bbolt would fault on a file that was emptied, and never let go of its lock.
+	if err := db.checkPath(); err != nil {
+		return err
+	}
 	inner, err := db.bolt.Begin(true)
 	if err != nil {
 		return err
 	}
 	defer inner.Rollback() //nolint:errcheck // Fails only once committed.
+	if err := db.checkSequence(inner); err != nil {
+		return err
+	}
+	unconfirmed := db.confirm()
 
 	tx := &Tx{db: db, bolt: inner}
 	if err := fn(tx); err != nil || !tx.dirty {
 		return err
 	}
+	if unconfirmed != nil {
+		return db.named(fmt.Errorf("nothing is saved until the disk confirms an earlier commit: %w", unconfirmed))
+	}
 	if err := db.attempt(); err != nil {
 		return err
 	}
-	return inner.Commit()
+	// The file may have gone while fn ran.
+	if err := db.checkPath(); err != nil {
+		return err
+	}
+	return db.commit(inner)
 }
 
 // View runs fn on a snapshot. Keep it short and do no I/O in it: while a
@@ -169,6 +208,9 @@ func (db *DB) update(fn func(*Tx) error) error {
 func (db *DB) View(fn func(*Tx) error) error {
 	db.reopening.RLock()
 	defer db.reopening.RUnlock()
+	if db.file.overwritten.Load() {
+		return db.named(errOverwritten)
+	}
 	return db.guarded(func() error { return db.view(fn) })
 }
 
@@ -201,12 +243,4 @@ func guard(fn func() error) (err error) {
 		}
 	}()
 	return fn()
-}
-
-func openGuarded(path string, options *bolt.Options) (file *bolt.DB, err error) {
-	err = guard(func() error {
-		file, err = bolt.Open(path, 0o600, options)
-		return err
-	})
-	return file, err
 }

@@ -106,14 +106,15 @@ func (db *DB) openInspected(latest int) (format int, err error) {
 	}
 
 	// The lock comes first, so that nobody writes the headers as they are read.
-	db.bolt, err = openGuarded(db.path, &bolt.Options{Timeout: lockPatience, ReadOnly: true})
+	err = db.openBolt(db.path, bolt.Options{ReadOnly: true})
 	if errors.Is(err, bolterrors.ErrTimeout) {
 		return 0, err
 	}
 	if err != nil {
-		return 0, cmp.Or(checkHeaders(db.path), err)
+		return 0, cmp.Or(checkHeaders(db.path, db.torn), err)
 	}
-	if err = checkHeaders(db.path); err == nil {
+	err = checkHeaders(db.path, db.torn)
+	if err == nil {
 		err = guard(func() error {
 			return db.view(func(tx *Tx) (err error) {
 				format, err = inspect(tx, latest)
@@ -129,14 +130,15 @@ func (db *DB) openInspected(latest int) (format int, err error) {
 
 func inspect(tx *Tx, latest int) (format int, err error) {
 	small := tx.Size() <= checkedAtOpening
-	if err := checkTree(tx.bolt, small); err != nil {
+	if err := checkTree(tx, small); err != nil {
 		return 0, err
 	}
 	meta := tx.bolt.Bucket([]byte(metaBucket.String()))
 	if meta == nil {
 		return 0, errForeign
 	}
-	switch format, err = strconv.Atoi(string(meta.Get(versionKey))); {
+	format, err = strconv.Atoi(string(meta.Get(versionKey)))
+	switch {
 	case err != nil || format < 1:
 		return 0, errForeign
 	case format > latest:
@@ -151,7 +153,7 @@ func inspect(tx *Tx, latest int) (format int, err error) {
 	}
 	// A reader is let in past a bad record, to save what it can.
 	if small && tx.db.mode != ReadOnly {
-		_, err = checkContents(tx)
+		_, err = checkerWithin(tx).contents()
 	}
 	return format, err
 }

@@ -1,12 +1,14 @@
 package storage
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"hash/fnv"
 	"io"
 	"os"
+	"slices"
 )
 
 // bbolt trusts its file: a wrong page number can send it round in a loop or off
@@ -32,9 +34,10 @@ const (
 
 var order = binary.NativeEndian
 
-// checkHeaders needs both of the file's first two pages to be whole. With one
-// spoilt, bbolt would go back to the other without a word, and lose a commit.
-func checkHeaders(path string) error {
+// checkHeaders needs both of the file's first two pages to be whole, or with
+// wantTorn just one. With one spoilt, bbolt would go back to the other without a
+// word, and lose a commit.
+func checkHeaders(path string, wantTorn bool) error {
 	file, err := os.Open(path)
 	if err != nil {
 		return err
@@ -44,28 +47,47 @@ func checkHeaders(path string) error {
 	if err != nil {
 		return err
 	}
+	latest, torn, err := latestHeader(file)
+	if err != nil {
+		return err
+	}
 
-	first, ok := readHeader(file, 0)
-	if !ok {
-		for size := int64(1024); size <= 1<<16; size *= 2 {
-			if _, ok := readHeader(file, size); ok {
-				return damagef("its first page is overwritten")
-			}
-		}
-		return errForeign
-	}
-	second, ok := readHeader(file, first.pageSize)
-	latest := first
-	if second.commit > first.commit {
-		latest = second
-	}
-	switch size := latest.pages * latest.pageSize; {
+	size := latest.pages * latest.pageSize
+	switch {
 	case fileSize < size:
 		return damagef("the file is cut short, to %d of %d bytes", fileSize, size)
-	case !ok:
-		return damagef("its second page is overwritten")
+	case torn != "" && !wantTorn:
+		return fmt.Errorf("%w: its %s page is overwritten, as a crash can leave it; "+
+			"rollbot backup --last-whole makes a copy that lacks at most the last commit", errDamaged, torn)
+	case torn == "" && wantTorn:
+		return errors.New("neither of its first two pages is torn, so a plain backup copies all of it")
 	}
 	return latest.checkFreeList(file)
+}
+
+// latestHeader returns the later of the headers that are whole. If one is not,
+// torn is "first" or "second".
+func latestHeader(file io.ReaderAt) (latest header, torn string, err error) {
+	first, ok := readHeader(file, 0)
+	if !ok {
+		// Only the first header says where the second is.
+		for size := int64(1024); size <= 1<<16; size *= 2 {
+			second, ok := readHeader(file, size)
+			if ok {
+				return second, "first", nil
+			}
+		}
+		return header{}, "", errForeign
+	}
+	second, ok := readHeader(file, first.pageSize)
+	switch {
+	case !ok:
+		return first, "second", nil
+	case second.commit > first.commit:
+		return second, "", nil
+	default:
+		return first, "", nil
+	}
 }
 
 type header struct {
@@ -121,6 +143,12 @@ type pageWalk struct {
 	seen []bool
 	// Without intoBuckets, the walk keeps to the pages that list the buckets.
 	intoBuckets bool
+
+	// A walk through one bucket can be made in parts. It passes over the pages
+	// before the key from, stops once it has read limit bytes of leaves if that
+	// is set, and leaves in next the key to go on from.
+	from, next       []byte
+	limit, leafBytes int
 }
 
 var errBadPage = errors.New("is not as bbolt writes it")
@@ -179,22 +207,50 @@ func (w *pageWalk) elements(page []byte, depth int) error {
 		return errBadPage
 	}
 
+	var children []child
 	for i := range count {
 		at := pageHeaderSize + i*elementSize
 		e := readElement(page[at:], kind)
 		if at+e.offset != end || end+e.keySize+e.valueSize > uint64(len(page)) {
 			return errBadPage
 		}
+		key := page[end : end+e.keySize]
 		end += e.keySize + e.valueSize
 
-		var err error
 		switch {
 		case kind == branchPage:
-			err = w.visit(e.child, depth+1)
+			children = append(children, child{key, e.child})
 		case e.flags == bucketElement:
-			err = w.bucket(page[end-e.valueSize:end], depth+1)
+			if err := w.bucket(page[end-e.valueSize:end], depth+1); err != nil {
+				return err
+			}
 		}
-		if err != nil {
+	}
+	if kind == leafPage {
+		w.leafBytes += len(page)
+	}
+	return w.visitChildren(children, depth+1)
+}
+
+// child is a page that a branch names, with the first key under it.
+type child struct {
+	firstKey []byte
+	page     uint64
+}
+
+func (w *pageWalk) visitChildren(children []child, depth int) error {
+	if !slices.IsSortedFunc(children, func(a, b child) int { return bytes.Compare(a.firstKey, b.firstKey) }) {
+		return errBadPage
+	}
+	for i, c := range children {
+		if w.from != nil && i+1 < len(children) && bytes.Compare(children[i+1].firstKey, w.from) <= 0 {
+			continue
+		}
+		if w.limit > 0 && w.leafBytes >= w.limit {
+			w.next = c.firstKey
+			return nil
+		}
+		if err := w.visit(c.page, depth); err != nil || w.next != nil {
 			return err
 		}
 	}
