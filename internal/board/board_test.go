@@ -182,7 +182,7 @@ func TestNoPageHoldsASecret(t *testing.T) {
 }
 
 func TestViewersAreCapped(t *testing.T) {
-	s := open(t, 2)
+	s := open(t, 3)
 	board := s.link("!board")
 	first := s.request(http.MethodGet, board+"?live")
 	s.request(http.MethodGet, board+"?live")

@@ -27,6 +27,7 @@ type Options struct {
 	Look func(storage.TableID, time.Time) (recap.Live, error)
 	Now  func() time.Time
 	// Viewers is how many boards and recaps may be in the sending at once.
+	// No link or table gets them all.
 	Viewers int
 	Log     *slog.Logger
 }
@@ -40,7 +41,7 @@ type Server struct {
 	// handling is held for reading by each request, so that Close can wait for them.
 	handling sync.RWMutex
 
-	seats chan struct{}
+	seats *seats
 	// turn lets one recap be worked on at a time, which leaves the referee a processor.
 	turn sync.Mutex
 	// feeds holds a *feed for each table that has been watched.
@@ -49,7 +50,7 @@ type Server struct {
 
 // Serve answers on a listener until Close.
 func Serve(ctx context.Context, listener net.Listener, options Options) *Server {
-	s := &Server{Options: options, seats: make(chan struct{}, options.Viewers)}
+	s := &Server{Options: options, seats: newSeats(options.Viewers)}
 	ctx, s.stop = context.WithCancel(ctx)
 	s.http = &http.Server{
 		Handler: http.HandlerFunc(s.route), BaseContext: func(net.Listener) context.Context { return ctx },
@@ -128,12 +129,10 @@ func (s *Server) answer(w *sender, r *http.Request) error {
 	if !key.Opens(page, link) {
 		return recap.ErrNoPage
 	}
-	select {
-	case s.seats <- struct{}{}:
-		defer func() { <-s.seats }()
-	default:
+	if !s.seats.take(page.Table, link) {
 		return errFull
 	}
+	defer s.seats.release(page.Table, link)
 
 	switch {
 	case page.Kind != journal.BoardPage:

@@ -1,0 +1,59 @@
+package board
+
+import (
+	"sync"
+
+	"rollbot/storage"
+)
+
+// minLinkQuota is more viewers than a real table has.
+const minLinkQuota = 50
+
+// seats shares out the pages that may be open at once, so that neither a link
+// nor a table can shut out the others.
+type seats struct {
+	mu        sync.Mutex
+	free      int
+	linkQuota int
+	byLink    map[string]int
+	byTable   map[storage.TableID]int
+}
+
+func newSeats(total int) *seats {
+	return &seats{
+		free: total, linkQuota: max(minLinkQuota, total/4),
+		byLink: map[string]int{}, byTable: map[storage.TableID]int{},
+	}
+}
+
+// take reports whether a viewer is let in. If so, release must follow.
+func (s *seats) take(table storage.TableID, link string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	// A table grows only while it would leave half as many seats as it holds. So
+	// it gets two thirds of what the others leave, and the last seat goes only to
+	// a table that has none.
+	left := s.free - 1
+	if s.byTable[table] > 2*left || s.byLink[link] >= s.linkQuota {
+		return false
+	}
+	s.free--
+	s.byTable[table]++
+	s.byLink[link]++
+	return true
+}
+
+func (s *seats) release(table storage.TableID, link string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.free++
+	countDown(s.byTable, table)
+	countDown(s.byLink, link)
+}
+
+func countDown[K comparable](counts map[K]int, key K) {
+	counts[key]--
+	if counts[key] == 0 {
+		delete(counts, key)
+	}
+}
