@@ -17,8 +17,10 @@ const (
 	// deadAfter it is given up.
 	pingAfter = 25 * time.Second
 	deadAfter = time.Minute
-	// farewellTimeout bounds a clean stop.
-	farewellTimeout = 4 * time.Second
+	// A clean stop sends replies until farewellTimeout. At hangUpLimit it is over,
+	// even if a write is blocked.
+	farewellTimeout = 3 * time.Second
+	hangUpLimit     = 3500 * time.Millisecond
 )
 
 // A join is several requests inside the server, under a third limit.
@@ -67,6 +69,9 @@ func newSession(config Config, plan *plan, wire *wire, post func(chat.Event), lo
 
 // run returns when the connection has ended.
 func (s *session) run(ctx context.Context) error {
+	hangUp := func() { _ = s.wire.conn.Close() }
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(hangUpLimit, hangUp) })()
+
 	s.wire.open()
 	defer func() {
 		s.wire.close()

@@ -16,8 +16,11 @@ import (
 
 const (
 	registrationTimeout = time.Minute
-	// farewellTimeout bounds each step of a clean stop.
-	farewellTimeout = 2 * time.Second
+	// A clean stop sends replies until flushLimit, and waits for their receipts
+	// until receiptLimit. At hangUpLimit it is over, even if a write is blocked.
+	flushLimit   = 2 * time.Second
+	receiptLimit = 3 * time.Second
+	hangUpLimit  = 3500 * time.Millisecond
 )
 
 // session is one connection. One goroutine owns all of it but the outbox.
@@ -66,6 +69,11 @@ func newSession(config Config, memory *memory, wire *wire, post func(chat.Event)
 
 // run returns when the connection has ended.
 func (s *session) run(ctx context.Context) error {
+	connected, hangUp := context.WithCancel(context.WithoutCancel(ctx))
+	defer hangUp()
+	context.AfterFunc(connected, s.wire.cut)
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(hangUpLimit, hangUp) })()
+
 	// A client is never reused: girc would send its old lines before registering.
 	client := girc.New(girc.Config{
 		Server: s.config.Server.Host, Port: s.config.Server.Port,
@@ -88,7 +96,7 @@ func (s *session) run(ctx context.Context) error {
 	if err := s.serve(ctx.Done(), ended, func() bool { return false }); err != nil {
 		return err
 	}
-	s.stop(ended)
+	s.stop(connected, ended)
 	return nil
 }
 
@@ -130,24 +138,25 @@ func (s *session) serve(quit <-chan struct{}, ended <-chan error, done func() bo
 }
 
 // stop sends what still waits, learns that it arrived, and quits.
-func (s *session) stop(ended <-chan error) {
+func (s *session) stop(connected context.Context, ended <-chan error) {
 	s.stopping = true
-	within := func(done func() bool) bool {
-		ctx, cancel := context.WithTimeout(context.Background(), farewellTimeout)
+	began := time.Now()
+	within := func(limit time.Duration, done func() bool) bool {
+		ctx, cancel := context.WithDeadline(connected, began.Add(limit))
 		defer cancel()
 		return s.serve(ctx.Done(), ended, done) == nil
 	}
 	if s.registered {
-		if !within(s.outbox.Empty) {
+		if !within(flushLimit, s.outbox.Empty) {
 			return
 		}
 		s.wire.send(s.receipts.ask(time.Now()))
-		if !within(s.receipts.settled) {
+		if !within(receiptLimit, s.receipts.settled) {
 			return
 		}
 	}
 	s.wire.send("QUIT :Stopping; every fight is saved")
-	within(func() bool { return false })
+	within(hangUpLimit, func() bool { return false })
 }
 
 // keepUp does what falls due with time.

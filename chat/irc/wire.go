@@ -142,6 +142,16 @@ func (w *wire) send(lines ...string) {
 	}
 }
 
+// cut ends the connection at once, and with it any write that is blocked. Closing
+// TLS would first wait to tell a server that may not be reading.
+func (w *wire) cut() {
+	conn := w.Conn
+	if secure, ok := conn.(*tls.Conn); ok {
+		conn = secure.NetConn()
+	}
+	_ = conn.Close()
+}
+
 // Close may be called more than once.
 func (w *wire) Close() error {
 	w.close.Do(func() { close(w.closed) })
