@@ -11,12 +11,27 @@ const (
 	socketName = "socket"
 	// maxSocketPath is the least that any system allows.
 	maxSocketPath = 103
+	// maxLinks ends a loop of symbolic links.
+	maxLinks = 40
 )
 
 // folderOf returns the folder of a database's socket. Only its owner may enter
 // it, so the socket is never open to others, even as it is made.
 func folderOf(db string) string {
-	if target, err := filepath.EvalSymlinks(db); err == nil {
+	// Links are followed one by one, since the database at their end may have been
+	// deleted under a daemon that can still be asked for a backup.
+	for range maxLinks {
+		folder, name := filepath.Split(db)
+		if resolved, err := filepath.EvalSymlinks(folder); err == nil {
+			db = filepath.Join(resolved, name)
+		}
+		target, err := os.Readlink(db)
+		if err != nil {
+			break
+		}
+		if !filepath.IsAbs(target) {
+			target = filepath.Dir(db) + string(filepath.Separator) + target
+		}
 		db = target
 	}
 	return db + ".control"
