@@ -18,7 +18,8 @@ import (
 
 type backupCommand struct {
 	databaseFlags
-	Output string `short:"o" required:"" placeholder:"COPY" help:"Write to this file, or into this folder; - is standard output."`
+	Output    string `short:"o" required:"" placeholder:"COPY" help:"Write to this file, or into this folder; - is standard output."`
+	LastWhole bool   `help:"Copy the last whole state of a file whose first or second page is torn, with fresh seeds."`
 }
 
 var backupTask = task[struct{}]{"backup", func(ctx context.Context, h holder, _ struct{}, out control.Output) (string, error) {
@@ -38,12 +39,21 @@ func (b *backupCommand) Run(ctx context.Context) error {
 		return fmt.Errorf("%s %w; choose another file for -o", b.Output, storage.ErrInUse)
 	}
 
-	return interruptible(ctx, "backup", func(ctx context.Context) error {
-		return destination{path: b.Output, private: true}.write(func(out io.Writer) (string, error) {
-			_, err := backupTask.do(ctx, c, struct{}{}, control.Output{Writer: out})
+	var report string
+	err = interruptible(ctx, "backup", func(ctx context.Context) error {
+		return destination{path: b.Output, private: true}.write(func(out io.Writer) (name string, err error) {
+			if b.LastWhole {
+				report, err = copyLastWhole(ctx, c, out)
+			} else {
+				_, err = backupTask.do(ctx, c, struct{}{}, control.Output{Writer: out})
+			}
 			return backupName(c.DB, time.Now()), err
 		})
 	})
+	if err == nil {
+		fmt.Fprint(os.Stderr, report) // Standard output may hold the copy, or its path.
+	}
+	return err
 }
 
 // inUse reports whether a path is the database of a running rollbot, which

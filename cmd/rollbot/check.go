@@ -16,7 +16,10 @@ type checkCommand struct {
 }
 
 var checkTask = task[struct{}]{"check", func(ctx context.Context, h holder, _ struct{}, _ control.Output) (string, error) {
-	records, err := h.db.Check()
+	if err := h.db.CheckPath(); err != nil {
+		return "", err
+	}
+	records, err := h.db.CheckContext(ctx)
 	if err != nil {
 		return "", err
 	}

@@ -68,7 +68,11 @@ func (d destination) replace(folder string, mode fs.FileMode, fill func(io.Write
 		return fmt.Errorf("cannot write %s: %w", d.path, errors.Unwrap(err))
 	}
 	path, err := fill(draft)
-	if err = cmp.Or(err, draft.Sync(), draft.Close()); err == nil {
+	if err == nil {
+		err = draft.Sync() // It can take long, so a draft that is given up goes without.
+	}
+	err = cmp.Or(err, draft.Close())
+	if err == nil {
 		err = os.Rename(draft.Name(), path)
 	}
 	if err == nil {

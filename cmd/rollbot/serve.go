@@ -8,10 +8,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"os"
-	"os/signal"
 	"sync"
-	"syscall"
 	"time"
 
 	"rollbot/internal/config"
@@ -69,6 +66,8 @@ func (s *serveCommand) Run(ctx context.Context) (err error) {
 		return err
 	}
 
+	// Until here a signal simply kills us. From here it also cuts short the tasks and the viewers.
+	ctx = untilSignal(ctx, log)
 	held := holder{db, ref}
 	defer held.listen(ctx, c.DB, log)()
 	if web.listener != nil {
@@ -76,7 +75,7 @@ func (s *serveCommand) Run(ctx context.Context) (err error) {
 		log.Info("serving boards", "listen", web.listener.Addr().String(), "url", web.url)
 	}
 	if c.Monitor.Listen != "" {
-		watcher.Watch(ref.Queued, networks)
+		watcher.Watch(db, ref.Queued, networks)
 		server, err := serveMonitor(ctx, c.Monitor.Listen, watcher, log)
 		if err != nil {
 			return err
@@ -84,11 +83,10 @@ func (s *serveCommand) Run(ctx context.Context) (err error) {
 		defer server.Close()
 	}
 
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop) // A second signal then stops us at once.
 	log.Info("starting", "build", describeBuild(), "db", c.DB)
 	var upkeep sync.WaitGroup
 	upkeep.Go(func() { manageMemory(ctx) })
+	upkeep.Go(func() { checkAfterStart(ctx, db, watcher, log) })
 	if c.Backup.Folder != "" {
 		upkeep.Go(func() { rotation{c.Backup, db, c.DB, log}.run(ctx) })
 	}

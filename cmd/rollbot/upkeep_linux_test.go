@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"rollbot/internal/chattest"
 	"rollbot/internal/loadtest"
 )
 
@@ -19,20 +20,22 @@ import (
 type running struct {
 	t           *testing.T
 	server      *loadtest.Server
+	log         *chattest.Inbox
 	pid         int
 	db, monitor string
 }
 
-func startRunning(t *testing.T, config string) running {
+func startRunning(t *testing.T, config string, flags ...string) running {
 	t.Helper()
 	server, err := loadtest.Listen(t.Context())
 	must(t, err)
 	t.Cleanup(func() { _ = server.Close() })
 	folder := t.TempDir()
 	must(t, os.WriteFile(filepath.Join(folder, "bot.toml"), []byte(config), 0o600))
-	bot, log := daemon(t, "--config", filepath.Join(folder, "bot.toml"), "--no-throttle", "--monitor", "0", "--irc", "irc://"+server.Address(), "--join", "#a")
+	flags = append(flags, "--config", filepath.Join(folder, "bot.toml"), "--no-throttle", "--monitor", "0", "--irc", "irc://"+server.Address(), "--join", "#a")
+	bot, log := daemon(t, flags...)
 	groups, _ := log.Until(`serving health and metrics.*?(127\.0\.0\.1:\d+)`)
-	return running{t: t, server: server, pid: bot.Process.Pid, db: filepath.Join(folder, "rollbot.db"), monitor: groups[1]}
+	return running{t: t, server: server, log: log, pid: bot.Process.Pid, db: filepath.Join(folder, "rollbot.db"), monitor: groups[1]}
 }
 
 func (r running) ask(command string) string {

@@ -11,6 +11,7 @@ import (
 	"github.com/VictoriaMetrics/metrics"
 
 	"rollbot/chat"
+	"rollbot/storage"
 )
 
 // stuckAfter is twice the longest that the referee sleeps when it is idle.
@@ -22,11 +23,13 @@ type Monitor struct {
 	events, failures *metrics.Counter
 	commits          *metrics.PrometheusHistogram
 	networks         []chat.Transport
+	db               *storage.DB
 
 	mu       sync.Mutex
 	lastSeen time.Time
-	// unsaved is set from a failed commit until one succeeds.
-	unsaved bool
+	// unsaved is the error of a failed commit, until one succeeds.
+	unsaved error
+	damage  error
 }
 
 // New returns a monitor that watches nothing yet.
@@ -40,9 +43,9 @@ func New() *Monitor {
 	}
 }
 
-// Watch adds the referee's queue and the networks. It must precede serving.
-func (m *Monitor) Watch(queued func() int, networks []chat.Transport) {
-	m.networks = networks
+// Watch adds the database, the referee's queue and the networks. It must precede serving.
+func (m *Monitor) Watch(db *storage.DB, queued func() int, networks []chat.Transport) {
+	m.db, m.networks = db, networks
 	m.set.NewGauge("rollbot_queue_depth", func() float64 { return float64(queued()) })
 	for _, network := range networks {
 		label := fmt.Sprintf("{network=%q}", network.Network())
@@ -66,14 +69,30 @@ func (m *Monitor) Observe(events int, wrote bool, took time.Duration, err error)
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.lastSeen, m.unsaved = time.Now(), err != nil || m.unsaved && !wrote
+	m.lastSeen = time.Now()
+	if err != nil || wrote {
+		m.unsaved = err
+	}
+}
+
+// NoteDamage fails /healthz from now on, since a damaged file does not mend.
+func (m *Monitor) NoteDamage(err error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.damage = err
 }
 
 func (m *Monitor) faults() error {
+	// An idle referee would take a minute to find this.
+	faults := []error{m.db.CheckPath()}
+
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	var faults []error
-	if m.unsaved {
+	faults = append(faults, m.damage)
+	switch {
+	case errors.Is(m.unsaved, storage.ErrUnconfirmed):
+		faults = append(faults, errors.New("the disk did not confirm the last commit"))
+	case m.unsaved != nil:
 		faults = append(faults, errors.New("the last commit failed"))
 	}
 	if since := time.Since(m.lastSeen); since > stuckAfter {
