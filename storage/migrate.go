@@ -53,7 +53,7 @@ func (db *DB) migrate(format int, steps []migration) (err error) {
 		})
 	})
 	if err != nil {
-		return errors.Join(fmt.Errorf("its upgrade from format %d failed, and changed nothing: %w", format, err), db.Close())
+		return errors.Join(fmt.Errorf("its upgrade from format %d failed, and lost nothing: %w", format, err), db.Close())
 	}
 	return nil
 }

@@ -4,6 +4,8 @@
 package referee
 
 import (
+	"cmp"
+	"errors"
 	"log/slog"
 	"slices"
 	"time"
@@ -12,6 +14,7 @@ import (
 	"rollbot/internal/budget"
 	"rollbot/internal/journal"
 	"rollbot/internal/people"
+	"rollbot/parser"
 	"rollbot/rounds"
 	"rollbot/storage"
 )
@@ -119,11 +122,12 @@ const maxBatchWork = 2_000_000
 // what was not saved.
 func (r *Referee) Handle(now time.Time, inputs ...Input) ([]Outcome, error) {
 	var all []Outcome
+	var first error
 	for {
 		outcomes, rest, err := r.handleSome(now, inputs)
-		all, inputs = append(all, outcomes...), rest
+		all, inputs, first = append(all, outcomes...), rest, cmp.Or(first, err)
 		if len(inputs) == 0 {
-			return all, err
+			return all, first
 		}
 	}
 }
@@ -160,8 +164,14 @@ func (r *Referee) handleSome(now time.Time, inputs []Input) (outcomes []Outcome,
 	if r.options.Observe != nil {
 		r.options.Observe(handled, b.wrote, time.Since(began), err)
 	}
-	if err != nil {
-		return b.retract(inputs[handled:]), nil, err
+	unconfirmed := errors.Is(err, storage.ErrUnconfirmed)
+	if err != nil && !unconfirmed {
+		return b.tellSenders(inputs[handled:], b.notSaved()), nil, err
+	}
+	if unconfirmed {
+		// The file holds it, so it did happen.
+		warnings := b.tellSenders(nil, "That counts, but the disk did not confirm it, so a power cut could lose it. Tell whoever runs the bot.")
+		b.outcomes = append(b.outcomes, warnings...)
 	}
 	r.renames = nil
 	if b.wrote || len(inputs) == 0 {
@@ -172,11 +182,11 @@ func (r *Referee) handleSome(now time.Time, inputs []Input) (outcomes []Outcome,
 	}
 	r.started = append(r.started, b.jobs...)
 	if !r.options.Local {
-		return b.outcomes, inputs[handled:], nil
+		return b.outcomes, inputs[handled:], err
 	}
 	// With no server there is nobody else to keep waiting.
-	answers, err := r.finishJobs(now)
-	return append(b.outcomes, answers...), inputs[handled:], err
+	answers, jobErr := r.finishJobs(now)
+	return append(b.outcomes, answers...), inputs[handled:], cmp.Or(err, jobErr)
 }
 
 func (b *batch) handle(in Input) {
@@ -202,9 +212,16 @@ func (b *batch) handle(in Input) {
 	}
 }
 
-// retract tells the senders of a failed batch's commands. The inputs that were
-// not reached still change who is where.
-func (b *batch) retract(unreached []Input) []Outcome {
+func (b *batch) notSaved() string {
+	if b.db.CheckPath() != nil {
+		return "That was not saved, so it did not happen. My database is gone from its place; tell whoever runs the bot."
+	}
+	return "That was not saved, so it did not happen. Try again in a moment, or tell whoever runs the bot."
+}
+
+// tellSenders tells the senders of a batch's commands how its commit failed.
+// The inputs that were not reached still change who is where.
+func (b *batch) tellSenders(unreached []Input, text string) []Outcome {
 	for _, in := range unreached {
 		b.Follow(in)
 		if message, ok := in.Event.(chat.Message); ok && b.parse(message).Summons != 0 {
@@ -214,7 +231,10 @@ func (b *batch) retract(unreached []Input) []Outcome {
 	var outcomes []Outcome
 	for _, in := range b.commanded {
 		message := in.Event.(chat.Message)
-		reply := chat.Reply{To: message.Room.Name, Text: message.From.Nick + ": That was not saved, so it did not happen. Try again in a moment, or tell whoever runs the bot."}
+		if answer, _ := b.patience.Refuse(people.Speaker{Network: in.Network, Nick: message.From.Nick}); !answer && !b.startsWithPrefix(parser.Clean(message.Text)) {
+			continue
+		}
+		reply := chat.Reply{To: message.Room.Name, Text: harmless(message.From.Nick + ": " + text)}
 		if message.Room == (chat.Room{}) {
 			reply.To, reply.Private = message.From.Nick, true
 		}

@@ -16,6 +16,8 @@ const (
 	// housekeeping is how long a delivery mark waits for a commit to ride on,
 	// and how long a deadline waits after a commit has failed.
 	housekeeping = 2 * time.Second
+	// lastCommands is how long a backlog is worked on after the signal to stop.
+	lastCommands = 3 * time.Second
 )
 
 // Serve runs the transports until ctx ends and they have stopped. It is the
@@ -39,6 +41,8 @@ func (r *Referee) Serve(ctx context.Context, transports ...chat.Transport) {
 
 	timer := time.NewTimer(0)
 	defer timer.Stop()
+	var stopAt time.Time
+	var lastFailure string
 	for open := true; open; {
 		var inputs []Input
 		select {
@@ -51,6 +55,12 @@ func (r *Referee) Serve(ctx context.Context, transports ...chat.Transport) {
 		case <-timer.C:
 		}
 
+		if ctx.Err() != nil && stopAt.IsZero() {
+			stopAt = time.Now().Add(lastCommands)
+		}
+		if !stopAt.IsZero() && time.Now().After(stopAt) {
+			continue // Nobody would hear the answers.
+		}
 		outcomes, err := r.Handle(time.Now(), inputs...)
 		for _, outcome := range outcomes {
 			// A deadline may belong to a network that is no longer configured.
@@ -62,9 +72,13 @@ func (r *Referee) Serve(ctx context.Context, transports ...chat.Transport) {
 		}
 		workers.start(r.takeJobs())
 		if err != nil {
-			r.options.Log.Error("could not save", "error", err)
+			if err.Error() != lastFailure || inputs != nil {
+				r.options.Log.Error("could not save", "error", err)
+			}
+			lastFailure = err.Error()
 			timer.Reset(housekeeping)
 		} else {
+			lastFailure = ""
 			timer.Reset(r.idleTime())
 		}
 	}
