@@ -189,7 +189,10 @@ func (a *action) remember(label string) {
 
 // conclude journals the action, merges its draft and queues its replies.
 func (a *action) conclude(speech []rounds.Speech) {
-	a.entry.Draws = append(a.dice.unsaved, a.dice.draws...)
+	a.entry.Draws = a.dice.draws
+	if a.dice.unsaved != nil {
+		a.entry.Draws = slices.Concat(a.dice.unsaved, a.dice.draws)
+	}
 	outcome := Outcome{Network: a.room.network, Refused: a.entry.Refused, Replies: a.compose(speech)}
 	if a.options.Script != nil {
 		outcome.Draws = a.dice.draws

@@ -159,8 +159,8 @@ func BenchmarkWorstLines(b *testing.B) {
 }
 
 func (b *bench) undoLast(line string) {
-	for entry := range journal.Backward(b.db, 1, 1, b.lastEntry()) {
-		if entry.Line == line && !entry.Refused {
+	for entry, err := range journal.Backward(b.db, 1, 1, b.lastEntry()) {
+		if err == nil && entry.Line == line && !entry.Refused {
 			b.post(said(cam, "!undo"))
 		}
 		return
