@@ -26,12 +26,12 @@ type Roll struct {
 	Forced bool `json:"forced,omitempty"`
 }
 
-const forcedMark = "forced "
+const forcedMark = " (forced)"
 
 // Brief shows the total of a roll whose faces have been shown already.
 func (r Roll) Brief() string {
 	if r.Forced {
-		return forcedMark + strconv.Itoa(r.Value())
+		return strconv.Itoa(r.Value()) + forcedMark
 	}
 	return strconv.Itoa(r.Value())
 }
@@ -70,7 +70,7 @@ func (t *Table) TryRoll(by Record, purpose string, expr dice.Expr) (Roll, error)
 	}
 	roll := Roll{Dice: expr.String(), Working: rolled.Show(workingWidth), Total: rolled.Total(), Forced: t.forcedFaces() > forcedBefore}
 	if roll.Forced {
-		roll.Working = forcedMark + roll.Working
+		roll.Working += forcedMark
 	}
 	t.Budget.Spend(budget.Notation(len(roll.Dice)))
 	t.Budget.Store(len(roll.Dice))

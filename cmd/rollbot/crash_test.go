@@ -89,7 +89,7 @@ func (c *crashes) reap(server *loadtest.Server, bot *exec.Cmd) {
 	must(c.t, server.Close())
 }
 
-var label = regexp.MustCompile(`^\[(c\d+)\] `)
+var label = regexp.MustCompile(`^“(c\d+)” `)
 
 func (c *crashes) playUntilKilled(first bool, moment time.Duration) {
 	server, bot := underLoad(c.t, c.db, c.names)

@@ -63,7 +63,7 @@ func (s *sum) roll() rounds.Roll {
 func (s *sum) share(n, result int) rounds.Roll {
 	dice := s.joined("", func(t term) (string, string) { return "", t.roll.Dice })
 	working := s.joined(" ", func(t term) (string, string) {
-		faces, _, _ := strings.Cut(t.roll.Working, " = ")
+		faces, _, _ := strings.Cut(strings.TrimSuffix(t.roll.Working, " (forced)"), " = ")
 		return t.source + " ", faces
 	})
 	if n > 1 {
@@ -75,6 +75,9 @@ func (s *sum) share(n, result int) rounds.Roll {
 		working += " = " + strconv.Itoa(result)
 	}
 	forced := slices.ContainsFunc(s.terms, func(t term) bool { return t.roll.Forced })
+	if forced {
+		working += " (forced)"
+	}
 	return rounds.Roll{Dice: dice, Working: working, Total: int64(result), Forced: forced}
 }
 
