@@ -188,6 +188,7 @@ func (t *Table) assign(r Record, values []parser.Assignment, made bool) error {
 	kind, edit := t.KindOf(r), Edit{Made: made}
 	t.countChange(r)
 	for _, value := range values {
+		t.Budget.Spend(budget.Write)
 		field, err := t.Field(kind, value.Key)
 		switch {
 		case err != nil:

@@ -119,7 +119,11 @@ func (rules) Describe(t *rounds.Table, view *rounds.View) {
 func (o *order) embody(t *rounds.Table, character rounds.Member) []rounds.Member {
 	ch := characterOf(t, character.ID)
 	var members []rounds.Member
-	for _, a := range rounds.Only[*avatar](append(t.Held(character.ID), ch)) {
+	bodies := []rounds.Record{ch}
+	if _, ok := ch.(*soul); ok {
+		bodies = t.Held(character.ID)
+	}
+	for _, a := range rounds.Only[*avatar](bodies) {
 		if a.State != alive && a.possessed() && !slices.Contains(o.Fallen, a.ID) {
 			continue
 		}
