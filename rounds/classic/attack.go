@@ -38,8 +38,11 @@ func makeNormalRoll(t *rounds.Table, f *fighter, kind arena.RollKind) rounds.Rol
 func (r *round) stepAction(t *rounds.Table) arena.Progress {
 	turn := r.turnOf(r.Order[r.Done])
 	f := fighterOf(t, turn.Fighter)
+	if turn.pending() {
+		r.dropIfImpossible(t, turn)
+	}
 	switch {
-	case !turn.pending() || r.fails(t, turn):
+	case !turn.pending():
 		r.Done++
 	case f.Auto.Roll:
 		r.rollAction(t)
@@ -49,9 +52,9 @@ func (r *round) stepAction(t *rounds.Table) arena.Progress {
 	return arena.Moved
 }
 
-// fails drops an action that can no longer be made, at no cost, and reports
-// whether it did.
-func (r *round) fails(t *rounds.Table, turn *turn) bool {
+// dropIfImpossible marks an action as spent, at no cost in stamina, if it can
+// no longer be made.
+func (r *round) dropIfImpossible(t *rounds.Table, turn *turn) {
 	f, p := fighterOf(t, turn.Fighter), powerOf(t, turn.Plan.Power)
 	event := rounds.Event{Kind: lost, Actor: f.Ref(), With: p.Ref(), Outcome: "fizzled"}
 	switch {
@@ -63,11 +66,10 @@ func (r *round) fails(t *rounds.Table, turn *turn) bool {
 	case !f.canPay(p):
 		t.Sayf("%s's %s fizzles for lack of stamina.", f.Name, p.Name)
 	default:
-		return false
+		return
 	}
 	t.Emit(event)
 	turn.Spent = true
-	return true
 }
 
 // rollAction pays for the next action in the order, and rolls it.
@@ -107,7 +109,8 @@ func (r *round) stepExchange(t *rounds.Table) arena.Progress {
 
 func (r *round) nextTarget() {
 	x := r.Exchange
-	if x.Targets, x.Offer = x.Targets[1:], ""; len(x.Targets) == 0 {
+	x.Targets, x.Offer = x.Targets[1:], ""
+	if len(x.Targets) == 0 {
 		r.Exchange = nil
 	}
 }
@@ -118,10 +121,11 @@ func (r *round) judge(t *rounds.Table) {
 	attacker, p, target := fighterOf(t, x.Attacker), powerOf(t, x.Power), fighterOf(t, x.Targets[0])
 	needed, kind := r.difficulty(p, target.ID), r.turnOf(x.Attacker).Plan.Action
 
-	outcome := "miss"
-	if x.Offer = askCounter; x.Roll.Value() >= needed {
-		outcome, x.Offer = "hit", askDodge
+	outcome, offer := "miss", askCounter
+	if x.Roll.Value() >= needed {
+		outcome, offer = "hit", askDodge
 	}
+	x.Offer = offer
 	disrupts := kind == striking && x.Roll.Value() >= needed+disruptMargin && r.turnOf(target.ID).pending()
 	t.Emit(rounds.Event{
 		Kind: rounds.Attacked, Actor: attacker.Ref(), Targets: []rounds.Ref{target.Ref()}, With: p.Ref(),
@@ -129,7 +133,8 @@ func (r *round) judge(t *rounds.Table) {
 	})
 
 	working, needs := x.Roll.Working, fmt.Sprint("needs ", needed)
-	if x.Judged++; x.Judged > 1 {
+	x.Judged++
+	if x.Judged > 1 {
 		working = x.Roll.Brief()
 	}
 	if needed > p.Accuracy.hitsOn() {

@@ -223,7 +223,8 @@ func (p plan) describe(t *rounds.Table, f *fighter) string {
 	case attacking, striking:
 		text += " " + p.targetNames(t) + " with " + with
 	case using, holding:
-		if text += " " + with; p.Targets != nil && p.Targets[0] != f.ID {
+		text += " " + with
+		if p.Targets != nil && p.Targets[0] != f.ID {
 			text += " on " + p.targetNames(t)
 		}
 	}
@@ -265,7 +266,8 @@ func (r *round) stepDeclaring(t *rounds.Table) arena.Progress {
 			turn.Plan.Speed = p.Speed
 		}
 	}
-	if !r.declareForAuto(t) {
+	finished := r.declareForAuto(t)
+	if !finished {
 		return arena.Moved
 	}
 	r.recheckStrikes(t)

@@ -53,7 +53,8 @@ func firstStrike(c *rounds.Call) error {
 	}
 	if !late || c.Has(targetArg) || len(strike.Targets) > 1 || !targetable(c.Table, strike.Targets[0]) {
 		var err error
-		if strike.Targets, err = chosenTargets(c, targetArg, f, p, "first-strike"); err != nil {
+		strike.Targets, err = chosenTargets(c, targetArg, f, p, "first-strike")
+		if err != nil {
 			return err
 		}
 	}

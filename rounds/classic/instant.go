@@ -138,12 +138,14 @@ func release(c *rounds.Call) error {
 		return err
 	}
 	f, p := fighterOf(c.Table, turn.Fighter), powerOf(c.Table, turn.Plan.Power)
-	if turn.Plan.Targets, err = chosenTargets(c, targetsArg, f, p, "release"); err != nil {
+	turn.Plan.Targets, err = chosenTargets(c, targetsArg, f, p, "release")
+	if err != nil {
 		return err
 	}
 	turn.HoldsOn = false
 	r := roundOf(c.Table)
-	if r.fails(c.Table, turn) {
+	r.dropIfImpossible(c.Table, turn)
+	if turn.Spent {
 		return nil
 	}
 	c.Sayf("%s releases %s.", f.Name, p.Name)

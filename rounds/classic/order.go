@@ -78,7 +78,8 @@ func (r *round) arrange(t *rounds.Table) {
 	event := rounds.Event{Kind: ordered}
 	var coming []string
 	for _, p := range r.places(t) {
-		if event.Targets = append(event.Targets, p.Ref); !p.Done {
+		event.Targets = append(event.Targets, p.Ref)
+		if !p.Done {
 			coming = append(coming, p.Name+" "+p.Slot)
 		}
 	}

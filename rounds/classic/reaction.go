@@ -138,7 +138,8 @@ func (r *round) react(t *rounds.Table, kind arena.RollKind) (*fighter, rounds.Ev
 func (r *round) dodge(t *rounds.Table) {
 	f, event := r.react(t, dodgeRoll)
 	escaped := event.Roll.Value() >= event.Needed
-	if event.Outcome = "failed"; escaped {
+	event.Outcome = "failed"
+	if escaped {
 		event.Outcome = "dodged"
 	}
 	t.Emit(event)

@@ -155,7 +155,8 @@ func summon(c *rounds.Call) error {
 		friend = g
 	}
 	if named == nil {
-		if named = summonable(c.Table, friend); len(named) == 0 {
+		named = summonable(c.Table, friend)
+		if len(named) == 0 {
 			return rounds.Refusef("%s has no exarch that can come. !show %s shows them.", g.Name, rounds.Typed(g.Name))
 		}
 	}

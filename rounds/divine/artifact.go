@@ -107,7 +107,8 @@ func craftOrder(c *rounds.Call) (name string, bonus int, err error) {
 		}
 		typed = a.Value
 	}
-	if bonus, err = parser.Int(typed, 0, artifactMax.In(c.Table)); err != nil {
+	bonus, err = parser.Int(typed, 0, artifactMax.In(c.Table))
+	if err != nil {
 		return "", 0, fmt.Errorf("bad combat: %w", err)
 	}
 	return name, bonus, c.CheckName(c.Game.Kind("artifact"), name)

@@ -58,9 +58,9 @@ func (w weekly) String() string {
 
 // after returns its first time that is later than now.
 func (w weekly) after(now time.Time) time.Time {
-	year, month, day := now.In(w.zone).Date()
+	year, month, today := now.In(w.zone).Date()
 	// Yesterday's may lie ahead, if a change of clocks has pushed it past midnight.
-	for day--; ; day++ {
+	for day := today - 1; ; day++ {
 		if wall := time.Date(year, month, day, w.hour, w.minute, 0, 0, time.UTC); wall.Weekday() == w.day && w.instant(wall).After(now) {
 			return w.instant(wall)
 		}

@@ -31,7 +31,8 @@ func (engine) Check(t *rounds.Table) error {
 		bound = slices.Concat(bound, f.Attackers.Members, f.Defenders.Members)
 	}
 	for _, p := range w.Pledges {
-		if bound = append(bound, p.From); combatOf(t, beingOf(t, p.To)) != nil {
+		bound = append(bound, p.From)
+		if combatOf(t, beingOf(t, p.To)) != nil {
 			faults = append(faults, fmt.Errorf("a pledge to %s has not joined its combat", t.Sheet(p.To).Head().Name))
 		}
 	}

@@ -37,7 +37,8 @@ func rollOver(t *rounds.Table) {
 	var gains []string
 	var held []*god
 	for _, g := range gods {
-		if gain := g.catchUp(t); gain != "" {
+		gain := g.catchUp(t)
+		if gain != "" {
 			gains = append(gains, gain)
 		}
 		if g.Rollovers < w.Rollovers {
@@ -70,7 +71,8 @@ func payOwed(t *rounds.Table) {
 			return true
 		}
 		had := g.Rollovers
-		if gain := g.catchUp(t); gain != "" {
+		gain := g.catchUp(t)
+		if gain != "" {
 			gains = append(gains, gain)
 		}
 		if g.Rollovers > had {

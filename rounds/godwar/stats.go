@@ -40,7 +40,8 @@ var (
 )
 
 func parseStatNames(text string) ([]string, error) {
-	if text = parser.Fold(text); text == rounds.None || text == "off" {
+	text = parser.Fold(text)
+	if text == rounds.None || text == "off" {
 		return nil, nil
 	}
 	var names []string
@@ -72,7 +73,8 @@ func (s *stats) set(name string, value int) {
 	if *s == nil {
 		*s = stats{}
 	}
-	if (*s)[name] = value; value == 0 {
+	(*s)[name] = value
+	if value == 0 {
 		delete(*s, name)
 	}
 }

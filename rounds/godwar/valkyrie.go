@@ -152,7 +152,8 @@ func skirmish(c *rounds.Call) error {
 	result := "A tie, which earns nothing"
 	if ours != others {
 		winner := mine
-		if event.Outcome = "won"; others > ours {
+		event.Outcome = "won"
+		if others > ours {
 			winner, event.Outcome = theirs, "lost"
 		}
 		trainer := rounds.Load[*valkyrie](c.Table, winner.Holder)

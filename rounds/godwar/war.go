@@ -158,7 +158,8 @@ func declare(c *rounds.Call) error {
 		first, second = one.Value(), other.Value()
 		throws = append(throws, one.Brief()+" and "+other.Brief())
 	}
-	if a.Wars++; a.First.IsZero() {
+	a.Wars++
+	if a.First.IsZero() {
 		a.First = c.Now
 	}
 	a.Last = c.Now
@@ -223,7 +224,8 @@ func (w *war) settlePeacefully(t *rounds.Table) {
 // close ends the war. ended.What is the statistic, and its first target the winner, if there are any.
 func (w *war) close(t *rounds.Table, ended rounds.Event, story string) {
 	a := annalsOf(t)
-	if a.Stat, a.Winner = ended.What, 0; ended.Targets != nil {
+	a.Stat, a.Winner = ended.What, 0
+	if ended.Targets != nil {
 		a.Winner = ended.Targets[0].ID
 	}
 	ended.Kind, ended.Fight = rounds.FightEnded, w.Number

@@ -164,11 +164,13 @@ func settleAvatar(t *rounds.Table, r rounds.Record, edit rounds.Edit) error {
 		if !edit.Sets("hp") && !edit.Sets("maxhp") {
 			a.HP = healthPerTier * a.Tier
 		}
-		if arena.MatchPair(edit, "hp", &a.HP, &a.MaxHP); a.HP == 0 {
+		arena.MatchPair(edit, "hp", &a.HP, &a.MaxHP)
+		if a.HP == 0 {
 			return rounds.Refusef("An avatar needs some health. Give hp=1 or more.")
 		}
 	}
-	if a.HP = min(a.HP, a.MaxHP); a.HP > 0 {
+	a.HP = min(a.HP, a.MaxHP)
+	if a.HP > 0 {
 		a.State = alive
 	} else if a.State == alive {
 		a.die(t)

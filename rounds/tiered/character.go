@@ -145,7 +145,8 @@ func parseTierDice(text string) ([]dice.Expr, error) {
 	pools := make([]dice.Expr, topTier)
 	for i, part := range parts {
 		var err error
-		if pools[i], err = parser.ParseDice(strings.TrimSpace(part), nil); err != nil {
+		pools[i], err = parser.ParseDice(strings.TrimSpace(part), nil)
+		if err != nil {
 			return nil, err
 		}
 	}

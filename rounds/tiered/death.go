@@ -42,7 +42,8 @@ func (a *avatar) die(t *rounds.Table) {
 		o.Fallen = append(o.Fallen, a.ID)
 	}
 	t.Emit(rounds.Event{Kind: rounds.Fell, Actor: a.Ref()})
-	if a.State = body; a.possessed() {
+	a.State = body
+	if a.possessed() {
 		a.State = gone
 		t.Sayf("%s %s, and vanishes in purple light.", a.Name, rounds.Bold("dies"))
 	} else {

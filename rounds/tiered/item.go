@@ -80,7 +80,8 @@ func (it *item) moveTo(t *rounds.Table, to *avatar) {
 func (it *item) arrive(t *rounds.Table) {
 	g := groundOf(t)
 	g.remove(it)
-	if it.Got = 0; it.Holder == 0 {
+	it.Got = 0
+	if it.Holder == 0 {
 		g.Items = append(g.Items, it.ID)
 		return
 	}

@@ -57,7 +57,8 @@ func pickUp(c *rounds.Call) error {
 	if err != nil {
 		return err
 	}
-	if wanted, err = distinct(c.Table, wanted); err != nil {
+	wanted, err = distinct(c.Table, wanted)
+	if err != nil {
 		return err
 	}
 	if err := afford(c.Table, own(c), len(wanted)); err != nil {

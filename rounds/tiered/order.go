@@ -123,7 +123,8 @@ func (r rules) Step(t *rounds.Table) arena.Progress {
 		return arena.RoundOver
 	}
 	p := o.Places[next]
-	if p.Reached = true; takesTurns(t, p.Character) {
+	p.Reached = true
+	if takesTurns(t, p.Character) {
 		ch := characterOf(t, p.Character)
 		lapse(t, ch)
 		o.Turn = turn{Of: p.Character, Left: actionsOf(t, ch)}

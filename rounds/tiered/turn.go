@@ -74,7 +74,8 @@ func act(c *rounds.Call) error {
 	against, contested := 0, false
 	if match := difficulty.FindStringSubmatch(deed); match != nil {
 		var err error
-		if against, err = parser.Int(match[2], -rounds.MaxAmount, rounds.MaxAmount); err != nil {
+		against, err = parser.Int(match[2], -rounds.MaxAmount, rounds.MaxAmount)
+		if err != nil {
 			return err
 		}
 		if match[1] == "" {
@@ -88,7 +89,8 @@ func act(c *rounds.Call) error {
 	event.What, event.Roll = deed, new(check.roll())
 	var result string
 	if contested {
-		if event.Needed, event.Outcome = against+1, "failure"; check.total > against {
+		event.Needed, event.Outcome = against+1, "failure"
+		if check.total > against {
 			event.Outcome = "success"
 		}
 		result = fmt.Sprintf(" against %d: %s", against, rounds.Bold(event.Outcome))

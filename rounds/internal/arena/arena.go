@@ -113,12 +113,14 @@ func (a *Arena) playOn(t *rounds.Table) {
 		}
 		t.Budget.NextStep()
 		t.Budget.Spend(budget.Key * budget.Work(len(fight.Entrants)))
-		switch a.rules.Step(t) {
+		progress := a.rules.Step(t)
+		switch progress {
 		case Moved:
 		case RoundOver:
 			a.closeRound(t)
 		case Waiting:
-			if !a.skipAbsent(t) {
+			skippedOne := a.skipAbsent(t)
+			if !skippedOne {
 				fight.Asked = true
 				return
 			}
@@ -159,7 +161,8 @@ func (a *Arena) closeRound(t *rounds.Table) {
 	fight := Current(t)
 	endEffects(t)
 	t.Emit(rounds.Event{Kind: rounds.RoundEnded, Amount: fight.Round, View: new(a.standing(t))})
-	if fight.Stalled = !fight.Asked; !fight.Stalled {
+	fight.Stalled = !fight.Asked
+	if !fight.Stalled {
 		a.openRound(t)
 	}
 }

@@ -52,7 +52,8 @@ func (a *Arena) balance(c *rounds.Call) error {
 	s := &simulation{Arena: a, sandbox: c.Sandbox()}
 	if c.Has(balancedArg) || !Current(c.Table).Begun() {
 		var err error
-		if s.lineUp, err = a.lineUp(c); err != nil {
+		s.lineUp, err = a.lineUp(c)
+		if err != nil {
 			return err
 		}
 	}
@@ -179,7 +180,8 @@ func (s *simulation) fight(ctx context.Context, t *rounds.Table) {
 		if ctx.Err() != nil {
 			return
 		}
-		switch s.rules.Step(t) {
+		progress := s.rules.Step(t)
+		switch progress {
 		case Moved:
 		case Waiting:
 			s.rules.Decide(t)

@@ -115,12 +115,14 @@ func (a *Arena) join(c *rounds.Call) error {
 func (a *Arena) EnterOwn(c *rounds.Call, team *string) (Combatant, error) {
 	var joiner Combatant
 	if character := c.Character(); character != nil {
-		if joiner = a.rules.Combatant(c.Table, character); joiner == nil {
+		joiner = a.rules.Combatant(c.Table, character)
+		if joiner == nil {
 			return nil, cannotFight(character)
 		}
 	} else {
 		var err error
-		if joiner, err = a.rules.Newcomer(c.Table, c.Speaker); err != nil {
+		joiner, err = a.rules.Newcomer(c.Table, c.Speaker)
+		if err != nil {
 			return nil, err
 		}
 	}

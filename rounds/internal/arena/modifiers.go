@@ -161,7 +161,8 @@ func (a *Arena) mod(c *rounds.Call, kinds []RollKind) error {
 			core.Mods = Bonuses{}
 		}
 		for kind, n := range bonuses {
-			if core.Mods[kind] += n; core.Mods[kind] == 0 {
+			core.Mods[kind] += n
+			if core.Mods[kind] == 0 {
 				delete(core.Mods, kind)
 			}
 		}
@@ -187,7 +188,8 @@ func (a *Arena) effect(c *rounds.Call, kinds []RollKind) error {
 			return NeedPresent(c.Table, fighter)
 		}
 		had := slices.ContainsFunc(e.Effects, same)
-		switch e.Effects = slices.DeleteFunc(e.Effects, same); {
+		e.Effects = slices.DeleteFunc(e.Effects, same)
+		switch {
 		case lifted && !had:
 			return rounds.Refusef("%s is not under %s. !status shows the effects.", fighter.Head().Name, added.Name)
 		case lifted:
@@ -213,7 +215,8 @@ func parseEffect(c *rounds.Call, kinds []RollKind) (e effect, lifted bool, err e
 	if err := rounds.CheckSpelling(e.Name); err != nil {
 		return e, false, err
 	}
-	if e.Bonuses, err = parseBonuses(c.Assignments(termsArg), append([]RollKind{length}, kinds...)); err != nil {
+	e.Bonuses, err = parseBonuses(c.Assignments(termsArg), append([]RollKind{length}, kinds...))
+	if err != nil {
 		return e, false, err
 	}
 	count, limited := e.Bonuses[length]
@@ -223,7 +226,8 @@ func parseEffect(c *rounds.Call, kinds []RollKind) (e effect, lifted bool, err e
 	}
 	if fight := Current(c.Table); limited {
 		// Between rounds, "this round" is the coming one.
-		if e.Through = fight.Round + count - 1; !fight.Begun() || fight.Stalled {
+		e.Through = fight.Round + count - 1
+		if !fight.Begun() || fight.Stalled {
 			e.Through++
 		}
 	}

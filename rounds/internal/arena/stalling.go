@@ -65,7 +65,8 @@ func (a *Arena) skip(c *rounds.Call) error {
 		c.Override = true
 	} else {
 		var err error
-		if waits, err = skippableByFighter(c, waits); err != nil {
+		waits, err = skippableByFighter(c, waits)
+		if err != nil {
 			return err
 		}
 	}
@@ -73,7 +74,8 @@ func (a *Arena) skip(c *rounds.Call) error {
 	var fighters, others []Combatant
 	for _, w := range waits {
 		fighter := combatant(c.Table, w.Fighter)
-		if fighters = append(fighters, fighter); fighter.Head().Player != c.Speaker {
+		fighters = append(fighters, fighter)
+		if fighter.Head().Player != c.Speaker {
 			others = append(others, fighter)
 		}
 	}
@@ -89,7 +91,8 @@ func (a *Arena) skip(c *rounds.Call) error {
 func skippableByFighter(c *rounds.Call, waits []*wait) ([]*wait, error) {
 	first := waits[0]
 	patience := remindAfter.In(c.Table)
-	switch reminded := slices.DeleteFunc(waits, func(w *wait) bool { return !w.Reminded }); {
+	reminded := slices.DeleteFunc(waits, func(w *wait) bool { return !w.Reminded })
+	switch {
 	case !fights(c):
 		return nil, rounds.Refusef("Only a fighter or a CM may skip. !join enters the fight.")
 	case Current(c.Table).Paused:
