@@ -224,7 +224,7 @@ func (p plan) describe(t *rounds.Table, f *fighter) string {
 		text += " " + p.targetNames(t) + " with " + with
 	case using, holding:
 		text += " " + with
-		if p.Targets != nil && p.Targets[0] != f.ID {
+		if len(p.Targets) > 0 && p.Targets[0] != f.ID {
 			text += " on " + p.targetNames(t)
 		}
 	}

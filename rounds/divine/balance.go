@@ -45,7 +45,7 @@ func balance(c *rounds.Call) error {
 func weighedCombat(c *rounds.Call) (*combat, error) {
 	attacker, defender := rounds.Given[being](c, combatantArg), rounds.Given[being](c, rivalArg)
 	switch {
-	case defender == nil && worldOf(c.Table).Open == nil:
+	case defender == nil && len(worldOf(c.Table).Open) == 0:
 		return nil, rounds.Refusef("There is no combat. Name two who might fight, as in !balance Zeus Gaia")
 	case defender == nil:
 		return namedCombat(c, combatantArg)

@@ -108,7 +108,7 @@ func (a *Arena) Heard(c *rounds.Call) {
 // Deadlines implements rounds.Engine.
 func (a *Arena) Deadlines(t *rounds.Table) []rounds.Deadline {
 	waits := clocksOf(t).Waits
-	if waits == nil || Current(t).Paused {
+	if len(waits) == 0 || Current(t).Paused {
 		return nil
 	}
 	var deadlines []rounds.Deadline

@@ -14,7 +14,7 @@ import (
 func (a *Arena) View(t *rounds.Table) rounds.View {
 	prompt, view := a.prompt(t), a.standing(t)
 	view.Awaited, view.Next = prompt.Awaited, prompt.Next
-	if skip, waits := skipAfter.In(t), clocksOf(t).Waits; skip > 0 && waits != nil && !Current(t).Paused {
+	if skip, waits := skipAfter.In(t), clocksOf(t).Waits; skip > 0 && len(waits) > 0 && !Current(t).Paused {
 		longest := slices.MinFunc(waits, func(a, b *wait) int { return a.Since.Compare(b.Since) })
 		view.Due = []rounds.Due{{What: t.Sheet(longest.Fighter).Head().Name + " is skipped", At: longest.Since.Add(skip)}}
 	}

@@ -3,6 +3,7 @@
 package slow
 
 import (
+	"encoding/json"
 	"maps"
 	"slices"
 	"time"
@@ -71,6 +72,21 @@ func (c *Countdown) Resume(call *rounds.Call, fight int, what string) error {
 // reminder was due. It lies outside undo.
 type reminders map[int]time.Duration
 
+// MarshalJSON encodes a nil map like an empty one, so that neither is stored.
+func (r reminders) MarshalJSON() ([]byte, error) {
+	if len(r) == 0 {
+		return []byte("{}"), nil
+	}
+	return json.Marshal(map[int]time.Duration(r))
+}
+
+func (r *reminders) set(fight int, lead time.Duration) {
+	if *r == nil {
+		*r = reminders{}
+	}
+	(*r)[fight] = lead
+}
+
 // Deadlines returns the end of a fight's countdown, and its next reminder.
 // leads say how long before the end reminders are due, longest first. Those
 // that an outage has made late are given as one.
@@ -86,7 +102,7 @@ func (c *Countdown) Deadlines(t *rounds.Table, fight int, expire, remind func(*r
 			maps.DeleteFunc(*given(t), func(number int, _ time.Duration) bool { return !slices.Contains(open, number) })
 			for _, lead := range leads {
 				if lead >= c.Left(t) {
-					(*given(t))[fight] = lead
+					given(t).set(fight, lead)
 				}
 			}
 			remind(t)
@@ -96,11 +112,7 @@ func (c *Countdown) Deadlines(t *rounds.Table, fight int, expire, remind func(*r
 }
 
 func given(t *rounds.Table) *reminders {
-	r := rounds.Note[reminders](t, "reminders")
-	if *r == nil {
-		*r = reminders{}
-	}
-	return r
+	return rounds.Note[reminders](t, "reminders")
 }
 
 // OnlyOne refuses a player who has a sheet of a kind already.
