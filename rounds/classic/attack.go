@@ -26,26 +26,26 @@ type exchange struct {
 }
 
 // normalRoll is a fighter's next roll of a kind, with its modifiers.
-func normalRoll(t *rounds.Table, f *fighter, kind arena.RollKind) dice.Expr {
-	return rounds.Plus(rounds.UsualRoll.In(t), arena.Bonus(t, f, kind))
+func normalRoll(fight *arena.Fight, f *fighter, kind arena.RollKind) dice.Expr {
+	return rounds.Plus(rounds.UsualRoll.In(fight.Table), fight.Bonus(f, kind))
 }
 
-func makeNormalRoll(t *rounds.Table, f *fighter, kind arena.RollKind) rounds.Roll {
-	return t.Roll(f, string(kind), rounds.Plus(rounds.UsualRoll.In(t), arena.SpendBonus(t, f, kind)))
+func makeNormalRoll(fight *arena.Fight, f *fighter, kind arena.RollKind) rounds.Roll {
+	return fight.Roll(f, string(kind), rounds.Plus(rounds.UsualRoll.In(fight.Table), fight.SpendBonus(f, kind)))
 }
 
 // stepAction brings on the next action in the order.
-func (r *round) stepAction(t *rounds.Table) arena.Progress {
+func (r *round) stepAction(fight *arena.Fight) arena.Progress {
 	turn := r.turnOf(r.Order[r.Done])
-	f := fighterOf(t, turn.Fighter)
+	f := fighterOf(fight.Table, turn.Fighter)
 	if turn.pending() {
-		r.dropIfImpossible(t, turn)
+		r.dropIfImpossible(fight, turn)
 	}
 	switch {
 	case !turn.pending():
 		r.Done++
 	case f.Auto.Roll:
-		r.rollAction(t)
+		r.rollAction(fight)
 	default:
 		return arena.Waiting
 	}
@@ -54,34 +54,34 @@ func (r *round) stepAction(t *rounds.Table) arena.Progress {
 
 // dropIfImpossible marks an action as spent, at no cost in stamina, if it can
 // no longer be made.
-func (r *round) dropIfImpossible(t *rounds.Table, turn *turn) {
-	f, p := fighterOf(t, turn.Fighter), powerOf(t, turn.Plan.Power)
+func (r *round) dropIfImpossible(fight *arena.Fight, turn *turn) {
+	f, p := fighterOf(fight.Table, turn.Fighter), powerOf(fight.Table, turn.Plan.Power)
 	event := rounds.Event{Kind: lost, Actor: f.Ref(), With: p.Ref(), Outcome: "fizzled"}
 	switch {
-	case !anyTargetable(t, turn.Plan.Targets):
+	case !anyTargetable(fight, turn.Plan.Targets):
 		event.Outcome = "dropped"
-		t.Sayf("%s has no target left.", f.Name)
+		fight.Sayf("%s has no target left.", f.Name)
 	case p.Deleted:
-		t.Sayf("%s no longer has %s.", f.Name, p.Name)
+		fight.Sayf("%s no longer has %s.", f.Name, p.Name)
 	case !f.canPay(p):
-		t.Sayf("%s's %s fizzles for lack of stamina.", f.Name, p.Name)
+		fight.Sayf("%s's %s fizzles for lack of stamina.", f.Name, p.Name)
 	default:
 		return
 	}
-	t.Emit(event)
+	fight.Emit(event)
 	turn.Spent = true
 }
 
 // rollAction pays for the next action in the order, and rolls it.
-func (r *round) rollAction(t *rounds.Table) {
+func (r *round) rollAction(fight *arena.Fight) {
 	turn := r.turnOf(r.Order[r.Done])
-	f, p := fighterOf(t, turn.Fighter), powerOf(t, turn.Plan.Power)
+	f, p := fighterOf(fight.Table, turn.Fighter), powerOf(fight.Table, turn.Plan.Power)
 	r.Done++
 	turn.Spent = true
-	f.pay(t, p)
-	roll := makeNormalRoll(t, f, hitRoll)
+	f.pay(fight, p)
+	roll := makeNormalRoll(fight, f, hitRoll)
 	if turn.Plan.Action == using {
-		resolveUse(t, f, p, fighterOf(t, turn.Plan.Targets[0]), roll)
+		resolveUse(fight, f, p, fighterOf(fight.Table, turn.Plan.Targets[0]), roll)
 		return
 	}
 	r.Exchange = &exchange{Attacker: f.ID, Power: p.ID, Roll: roll, Targets: turn.Plan.Targets}
@@ -95,14 +95,14 @@ func (r *round) difficulty(p *power, target rounds.ID) int {
 	return p.Accuracy.hitsOn()
 }
 
-func (r *round) stepExchange(t *rounds.Table) arena.Progress {
+func (r *round) stepExchange(fight *arena.Fight) arena.Progress {
 	switch x := r.Exchange; {
-	case !targetable(t, x.Targets[0]):
+	case !targetable(fight, x.Targets[0]):
 		r.nextTarget()
 	case x.Offer == "":
-		r.judge(t)
+		r.judge(fight)
 	default:
-		return r.stepReaction(t)
+		return r.stepReaction(fight)
 	}
 	return arena.Moved
 }
@@ -116,9 +116,9 @@ func (r *round) nextTarget() {
 }
 
 // judge compares the attack's roll with what its next target needs.
-func (r *round) judge(t *rounds.Table) {
+func (r *round) judge(fight *arena.Fight) {
 	x := r.Exchange
-	attacker, p, target := fighterOf(t, x.Attacker), powerOf(t, x.Power), fighterOf(t, x.Targets[0])
+	attacker, p, target := fighterOf(fight.Table, x.Attacker), powerOf(fight.Table, x.Power), fighterOf(fight.Table, x.Targets[0])
 	needed, kind := r.difficulty(p, target.ID), r.turnOf(x.Attacker).Plan.Action
 
 	outcome, offer := "miss", askCounter
@@ -127,7 +127,7 @@ func (r *round) judge(t *rounds.Table) {
 	}
 	x.Offer = offer
 	disrupts := kind == striking && x.Roll.Value() >= needed+disruptMargin && r.turnOf(target.ID).pending()
-	t.Emit(rounds.Event{
+	fight.Emit(rounds.Event{
 		Kind: rounds.Attacked, Actor: attacker.Ref(), Targets: []rounds.Ref{target.Ref()}, With: p.Ref(),
 		What: string(kind), Roll: new(x.Roll), Needed: needed, Outcome: outcome,
 	})
@@ -140,8 +140,8 @@ func (r *round) judge(t *rounds.Table) {
 	if needed > p.Accuracy.hitsOn() {
 		needs += " against defence"
 	}
-	t.Sayf("%s's %s at %s: %s, %s: %s.", attacker.Name, p.Name, target.Name, working, needs, rounds.Bold(outcome))
+	fight.Sayf("%s's %s at %s: %s, %s: %s.", attacker.Name, p.Name, target.Name, working, needs, rounds.Bold(outcome))
 	if disrupts {
-		r.disrupt(t, attacker, target)
+		r.disrupt(fight, attacker, target)
 	}
 }

@@ -83,8 +83,9 @@ var autoCommand = &rounds.Command{
 }
 
 func setAuto(c *rounds.Call) error {
+	fight := fights.For(c)
 	f, err := ownFighter(c)
-	if entered, notEntered := ring.Actor(c); notEntered == nil {
+	if entered, notEntered := fight.Actor(c); notEntered == nil {
 		f, err = entered.(*fighter), nil
 	}
 	if err != nil {
@@ -115,31 +116,31 @@ func (f *fighter) affordable(t *rounds.Table) []*power {
 
 // declareForAuto declares for those who attack unasked. A crowd that does the
 // same thing shares one sentence. It reports false if the budget ran out first.
-func (r *round) declareForAuto(t *rounds.Table) bool {
+func (r *round) declareForAuto(fight *arena.Fight) bool {
 	finished := true
 	var intents []string
 	crowds := map[string][]string{}
 	for _, turn := range r.undeclared() {
-		f := fighterOf(t, turn.Fighter)
+		f := fighterOf(fight.Table, turn.Fighter)
 		if !f.Auto.Attack {
 			continue
 		}
-		if intents != nil && t.Budget.Spent() {
+		if intents != nil && fight.Budget.Spent() {
 			finished = false
 			break
 		}
-		p := f.strongestFirst(t)[0]
-		weakest := arena.Weakest(ring.Enemies(t, f), func(enemy arena.Combatant) rounds.Gauge { return enemy.(*fighter).health() })
-		r.record(t, turn, plan{Action: attacking, Power: p.ID, Targets: []rounds.ID{weakest.Head().ID}, Speed: p.Speed})
+		p := f.strongestFirst(fight.Table)[0]
+		weakest := arena.Weakest(fight.Enemies(f), func(enemy arena.Combatant) rounds.Gauge { return enemy.(*fighter).health() })
+		r.record(fight, turn, plan{Action: attacking, Power: p.ID, Targets: []rounds.ID{weakest.Head().ID}, Speed: p.Speed})
 
-		intent := turn.Plan.describe(t, f)
+		intent := turn.Plan.describe(fight.Table, f)
 		if crowds[intent] == nil {
 			intents = append(intents, intent)
 		}
 		crowds[intent] = append(crowds[intent], f.Name)
 	}
 	for _, intent := range intents {
-		t.Sayf("%s will %s.", rounds.Some(crowds[intent], "and"), intent)
+		fight.Sayf("%s will %s.", rounds.Some(crowds[intent], "and"), intent)
 	}
 	return finished
 }
@@ -151,13 +152,13 @@ func (rules) Tactic() string {
 
 // Decide gives everyone the standing answers of the tactic. A power that was
 // being held is dropped.
-func (r rules) Decide(t *rounds.Table) {
+func (r rules) Decide(fight *arena.Fight) {
 	tactic := standingAnswers{Roll: true, Dodge: true, Attack: true}
-	asked := fighterOf(t, r.Questions(t)[0].Fighter)
+	asked := fighterOf(fight.Table, r.Questions(fight)[0].Fighter)
 	if asked.Auto == tactic {
-		r.Skip(t, asked.ID)
+		r.Skip(fight, asked.ID)
 	}
-	for _, f := range arena.Everyone(t) {
+	for _, f := range fight.Everyone() {
 		f.(*fighter).Auto = tactic
 	}
 }

@@ -38,8 +38,8 @@ type plan struct {
 }
 
 var (
-	targetsArg  = arena.FighterArg(rounds.Arg{Name: "TARGET", Optional: true, Many: true, Or: "all"})
-	targetArg   = arena.FighterArg(rounds.Arg{Name: "TARGET", Optional: true})
+	targetsArg  = fights.FighterArg(rounds.Arg{Name: "TARGET", Optional: true, Many: true, Or: "all"})
+	targetArg   = fights.FighterArg(rounds.Arg{Name: "TARGET", Optional: true})
 	anyPowerArg = powerArg(true, actor)
 	moveArg     = &rounds.Arg{Name: "move", Form: rounds.Keyword, Optional: true}
 )
@@ -53,12 +53,12 @@ var declareCommands = []*rounds.Command{{
 	Name: "defend", Aliases: []string{"defense", "defence", "block"},
 	Summary:  "Declares all-out defence: every attack on you this round needs 4 more. You cannot counter.",
 	Examples: []string{"defend"},
-	Ready:    needDeclaring, Run: func(c *rounds.Call) error { return declarePlain(c, defending) },
+	Ready:    needDeclaring, Run: func(c *rounds.Call) error { return declarePlain(c, fights.For(c), defending) },
 }, {
 	Name:     "rest",
 	Summary:  "Declares a rest: 2 stamina when the round ends. You cannot dodge or counter.",
 	Examples: []string{"rest"},
-	Ready:    needDeclaring, Run: func(c *rounds.Call) error { return declarePlain(c, resting) },
+	Ready:    needDeclaring, Run: func(c *rounds.Call) error { return declarePlain(c, fights.For(c), resting) },
 }, {
 	Name:     "pass",
 	Summary:  "Declares something that is not fighting, or drops a held power when asked.",
@@ -67,12 +67,12 @@ var declareCommands = []*rounds.Command{{
 }}
 
 // acting returns the turn of the fighter for whom a command is.
-func acting(c *rounds.Call) (*turn, error) {
-	combatant, err := ring.Fighting(c)
+func acting(c *rounds.Call, fight *arena.Fight) (*turn, error) {
+	combatant, err := fight.Fighting(c)
 	if err != nil {
 		return nil, err
 	}
-	switch f, turn := combatant.(*fighter), roundOf(c.Table).turnOf(combatant.Head().ID); {
+	switch f, turn := combatant.(*fighter), roundOf(fight).turnOf(combatant.Head().ID); {
 	case f.down():
 		return nil, rounds.Refusef("%s is down, and out of this fight unless a CM heals them. !status shows how it goes.", f.Name)
 	case turn == nil || turn.Out:
@@ -83,46 +83,52 @@ func acting(c *rounds.Call) (*turn, error) {
 }
 
 // actor is acting for use once a command's Ready has passed.
-func actor(c *rounds.Call) *fighter {
-	combatant, _ := ring.Actor(c)
+func actor(c *rounds.Call, fight *arena.Fight) *fighter {
+	combatant, _ := fight.Actor(c)
 	return combatant.(*fighter)
 }
 
 func needDeclaring(c *rounds.Call) error {
-	if _, err := acting(c); err != nil {
+	return checkDeclaring(c, fights.For(c))
+}
+
+// checkDeclaring refuses unless the actor may declare an action now.
+func checkDeclaring(c *rounds.Call, fight *arena.Fight) error {
+	if _, err := acting(c, fight); err != nil {
 		return err
 	}
-	if roundOf(c.Table).Phase != declaring {
-		return ring.NotNow(c.Table, "Declarations are closed until the next round.")
+	if roundOf(fight).Phase != declaring {
+		return fight.NotNow("Declarations are closed until the next round.")
 	}
 	return nil
 }
 
-func declarePlain(c *rounds.Call, a action) error {
-	r := roundOf(c.Table)
-	r.declare(c.Table, r.turnOf(actor(c).ID), plan{Action: a})
+func declarePlain(c *rounds.Call, fight *arena.Fight, a action) error {
+	r := roundOf(fight)
+	r.declare(fight, r.turnOf(actor(c, fight).ID), plan{Action: a})
 	return nil
 }
 
 func declareAttack(c *rounds.Call) error {
-	f, p := actor(c), chosenPower(c, anyPowerArg)
-	targets, err := chosenTargets(c, targetsArg, f, p, "attack")
+	fight := fights.For(c)
+	f, p := actor(c, fight), chosenPower(c, anyPowerArg)
+	targets, err := chosenTargets(c, fight, targetsArg, f, p, "attack")
 	if err != nil {
 		return err
 	}
 	if err := f.needStamina(p); err != nil {
 		return err
 	}
-	r := roundOf(c.Table)
-	r.declare(c.Table, r.turnOf(f.ID), plan{attacking, p.ID, targets, c.Has(moveArg), p.Speed})
+	r := roundOf(fight)
+	r.declare(fight, r.turnOf(f.ID), plan{attacking, p.ID, targets, c.Has(moveArg), p.Speed})
 	return nil
 }
 
 // chosenTargets returns whom an argument names, or else the only enemy.
-func chosenTargets(c *rounds.Call, arg *rounds.Arg, f *fighter, p *power, command string) ([]rounds.ID, error) {
+func chosenTargets(c *rounds.Call, fight *arena.Fight, arg *rounds.Arg, f *fighter, p *power, command string) ([]rounds.ID, error) {
 	targets := rounds.Only[arena.Combatant](c.Sheets(arg))
 	if targets == nil {
-		targets = ring.Enemies(c.Table, f)
+		targets = fight.Enemies(f)
 		if len(targets) > 1 && !c.Has(arg) {
 			example := command + " " + targets[0].Head().Name
 			if p.Accuracy == area && arg.Or != "" {
@@ -135,14 +141,14 @@ func chosenTargets(c *rounds.Call, arg *rounds.Arg, f *fighter, p *power, comman
 		}
 	}
 	if standing := slices.DeleteFunc(slices.Clone(targets), func(target arena.Combatant) bool {
-		return !targetable(c.Table, target.Head().ID) || target == f
+		return !targetable(fight, target.Head().ID) || target == f
 	}); len(standing) > 0 && strings.HasSuffix(c.Text(arg), "*") {
 		targets = standing // "Goblin*" means those that are left.
 	}
 
 	var ids []rounds.ID
 	for _, target := range targets {
-		if err := needTarget(c.Table, target.(*fighter)); err != nil {
+		if err := needTarget(fight, target.(*fighter)); err != nil {
 			return nil, err
 		}
 		switch id := target.Head().ID; {
@@ -160,8 +166,8 @@ func chosenTargets(c *rounds.Call, arg *rounds.Arg, f *fighter, p *power, comman
 	return ids, nil
 }
 
-func needTarget(t *rounds.Table, target *fighter) error {
-	if err := arena.NeedPresent(t, target); err != nil {
+func needTarget(fight *arena.Fight, target *fighter) error {
+	if err := fight.NeedPresent(target); err != nil {
 		return err
 	}
 	if target.down() {
@@ -171,18 +177,18 @@ func needTarget(t *rounds.Table, target *fighter) error {
 }
 
 // declare records and announces a plan.
-func (r *round) declare(t *rounds.Table, turn *turn, p plan) {
+func (r *round) declare(fight *arena.Fight, turn *turn, p plan) {
 	will := " will "
 	if turn.Plan.Action != "" {
 		will = " will instead "
 	}
-	r.record(t, turn, p)
+	r.record(fight, turn, p)
 
-	f := fighterOf(t, turn.Fighter)
+	f := fighterOf(fight.Table, turn.Fighter)
 	var terms []string
 	if p.Action.slotted() {
 		terms = append(terms, turn.slotWorking())
-		if price := f.price(powerOf(t, p.Power)); price != "" {
+		if price := f.price(powerOf(fight.Table, p.Power)); price != "" {
 			terms = append(terms, price)
 		}
 	}
@@ -195,25 +201,25 @@ func (r *round) declare(t *rounds.Table, turn *turn, p plan) {
 		terms = append(terms, "!release fires it once all have declared")
 	}
 	if terms == nil {
-		t.Sayf("%s%s%s.", f.Name, will, p.describe(t, f))
+		fight.Sayf("%s%s%s.", f.Name, will, p.describe(fight.Table, f))
 	} else {
-		t.Sayf("%s%s%s (%s).", f.Name, will, p.describe(t, f), strings.Join(terms, ", "))
+		fight.Sayf("%s%s%s (%s).", f.Name, will, p.describe(fight.Table, f), strings.Join(terms, ", "))
 	}
 }
 
-func (r *round) record(t *rounds.Table, turn *turn, p plan) {
+func (r *round) record(fight *arena.Fight, turn *turn, p plan) {
 	turn.Plan = p
-	event := rounds.Event{Kind: declared, Actor: t.Sheet(turn.Fighter).Head().Ref(), What: string(p.Action)}
+	event := rounds.Event{Kind: declared, Actor: fight.Sheet(turn.Fighter).Head().Ref(), What: string(p.Action)}
 	if p.Action.slotted() || p.Action == holding {
-		event.With = powerOf(t, p.Power).Ref()
+		event.With = powerOf(fight.Table, p.Power).Ref()
 	}
 	if p.Moving {
 		event.Outcome = "moving"
 	}
 	for _, id := range p.Targets {
-		event.Targets = append(event.Targets, t.Sheet(id).Head().Ref())
+		event.Targets = append(event.Targets, fight.Sheet(id).Head().Ref())
 	}
-	t.Emit(event)
+	fight.Emit(event)
 }
 
 // describe gives the plan as what follows "will".
@@ -252,29 +258,29 @@ func (r *round) undeclared() []*turn {
 	return turns
 }
 
-func (r *round) stepDeclaring(t *rounds.Table) arena.Progress {
+func (r *round) stepDeclaring(fight *arena.Fight) arena.Progress {
 	for _, turn := range r.Turns {
 		// A CM may have changed a declared power, or deleted it.
-		switch p := powerOf(t, turn.Plan.Power); {
+		switch p := powerOf(fight.Table, turn.Plan.Power); {
 		case turn.Out:
 			turn.Plan = plan{}
 		case p.Deleted || turn.Plan.Action == holding && p.Speed != instant:
-			t.Sayf("%s can no longer %s, and must declare again.", t.Sheet(turn.Fighter).Head().Name,
-				turn.Plan.describe(t, fighterOf(t, turn.Fighter)))
+			fight.Sayf("%s can no longer %s, and must declare again.", fight.Sheet(turn.Fighter).Head().Name,
+				turn.Plan.describe(fight.Table, fighterOf(fight.Table, turn.Fighter)))
 			turn.Plan = plan{}
 		default:
 			turn.Plan.Speed = p.Speed
 		}
 	}
-	finished := r.declareForAuto(t)
+	finished := r.declareForAuto(fight)
 	if !finished {
 		return arena.Moved
 	}
-	r.recheckStrikes(t)
+	r.recheckStrikes(fight)
 	if r.undeclared() != nil {
 		return arena.Waiting
 	}
 	r.Phase = resolving
-	r.arrange(t)
+	r.arrange(fight.Table)
 	return arena.Moved
 }

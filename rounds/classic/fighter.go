@@ -33,7 +33,7 @@ func charKind() *rounds.Kind {
 		Fields: fighterFields("off"),
 		Settle: settleFighter,
 		Deleting: func(t *rounds.Table, r rounds.Record) error {
-			ring.Remove(t, r.Head().ID)
+			fights.Of(t, r).Remove(r.Head().ID)
 			return nil
 		},
 	}
@@ -69,14 +69,14 @@ func fighterFields(auto string) []*rounds.Field {
 }
 
 func initiativeOf(t *rounds.Table, f *fighter) string {
-	if turn := roundOf(t).turnOf(f.ID); turn != nil {
+	if turn := roundOf(fights.Of(t, f)).turnOf(f.ID); turn != nil {
 		return strconv.Itoa(turn.Initiative)
 	}
 	return ""
 }
 
 func slotOf(t *rounds.Table, f *fighter) string {
-	if turn := roundOf(t).turnOf(f.ID); turn != nil && turn.Plan.Action.slotted() && turn.Plan.Speed != instant {
+	if turn := roundOf(fights.Of(t, f)).turnOf(f.ID); turn != nil && turn.Plan.Action.slotted() && turn.Plan.Speed != instant {
 		return strconv.Itoa(turn.slot())
 	}
 	return ""
@@ -129,10 +129,10 @@ func (rules) Unfit(_ *rounds.Table, c arena.Combatant) error {
 }
 
 // targetable reports whether a fighter is there to be hit or healed.
-func targetable(t *rounds.Table, id rounds.ID) bool {
-	return arena.Current(t).Present(id) && !fighterOf(t, id).down()
+func targetable(fight *arena.Fight, id rounds.ID) bool {
+	return fight.Present(id) && !fighterOf(fight.Table, id).down()
 }
 
-func anyTargetable(t *rounds.Table, ids []rounds.ID) bool {
-	return slices.ContainsFunc(ids, func(id rounds.ID) bool { return targetable(t, id) })
+func anyTargetable(fight *arena.Fight, ids []rounds.ID) bool {
+	return slices.ContainsFunc(ids, func(id rounds.ID) bool { return targetable(fight, id) })
 }

@@ -5,6 +5,7 @@ import (
 
 	"rollbot/internal/budget"
 	"rollbot/rounds"
+	"rollbot/rounds/internal/arena"
 )
 
 // disruptMargin is how far above its difficulty a first-strike must roll to
@@ -21,23 +22,25 @@ var firstStrikeCommand = &rounds.Command{
 }
 
 func needStriker(c *rounds.Call) error {
-	turn, err := acting(c)
-	if err != nil || roundOf(c.Table).Phase == declaring {
+	fight := fights.For(c)
+	turn, err := acting(c, fight)
+	if err != nil || roundOf(fight).Phase == declaring {
 		return err
 	}
 	switch name := c.Sheet(turn.Fighter).Head().Name; {
 	case turn.Plan.Action == striking && !turn.Spent:
-		return ring.NotNow(c.Table, name+" is making a first-strike already.")
+		return fight.NotNow(name + " is making a first-strike already.")
 	case turn.Plan.Action != attacking || turn.Spent:
-		return ring.NotNow(c.Table, "Declarations are closed, and only an attack not yet rolled can become a first-strike.")
+		return fight.NotNow("Declarations are closed, and only an attack not yet rolled can become a first-strike.")
 	case turn.Reacted:
-		return ring.NotNow(c.Table, name+" has reacted this round, and cannot first-strike.")
+		return fight.NotNow(name + " has reacted this round, and cannot first-strike.")
 	}
 	return nil
 }
 
 func firstStrike(c *rounds.Call) error {
-	r, f := roundOf(c.Table), actor(c)
+	fight := fights.For(c)
+	r, f := roundOf(fight), actor(c, fight)
 	turn := r.turnOf(f.ID)
 	p := chosenPower(c, anyPowerArg)
 	strike := plan{Action: striking, Power: p.ID, Moving: c.Has(moveArg), Speed: p.Speed}
@@ -51,21 +54,21 @@ func firstStrike(c *rounds.Call) error {
 		p, strike = declared, turn.Plan
 		strike.Action = striking
 	}
-	if !late || c.Has(targetArg) || len(strike.Targets) > 1 || !targetable(c.Table, strike.Targets[0]) {
+	if !late || c.Has(targetArg) || len(strike.Targets) > 1 || !targetable(fight, strike.Targets[0]) {
 		var err error
-		strike.Targets, err = chosenTargets(c, targetArg, f, p, "first-strike")
+		strike.Targets, err = chosenTargets(c, fight, targetArg, f, p, "first-strike")
 		if err != nil {
 			return err
 		}
 	}
 	if obstacle := r.strikeObstacle(c.Table, turn, strike); obstacle != "" {
-		return ring.NotNow(c.Table, "No first-strike: "+obstacle+".")
+		return fight.NotNow("No first-strike: " + obstacle + ".")
 	}
 	if err := f.needStamina(p); err != nil {
 		return err
 	}
 
-	r.declare(c.Table, turn, strike)
+	r.declare(fight, turn, strike)
 	if late {
 		r.arrange(c.Table)
 	}
@@ -96,48 +99,48 @@ func (r *round) strikeObstacle(t *rounds.Table, own *turn, strike plan) string {
 
 // recheckStrikes makes a plain attack of each first-strike whose conditions no
 // longer hold.
-func (r *round) recheckStrikes(t *rounds.Table) {
+func (r *round) recheckStrikes(fight *arena.Fight) {
 	for _, turn := range r.Turns {
 		if turn.Plan.Action != striking {
 			continue
 		}
-		if obstacle := r.strikeObstacle(t, turn, turn.Plan); obstacle != "" {
+		if obstacle := r.strikeObstacle(fight.Table, turn, turn.Plan); obstacle != "" {
 			plain := turn.Plan
 			plain.Action = attacking
-			r.record(t, turn, plain)
-			t.Sayf("%s's first-strike becomes a plain attack: %s.", t.Sheet(turn.Fighter).Head().Name, obstacle)
+			r.record(fight, turn, plain)
+			fight.Sayf("%s's first-strike becomes a plain attack: %s.", fight.Sheet(turn.Fighter).Head().Name, obstacle)
 		}
 	}
 }
 
 // disrupt costs a target their action, and its stamina too.
-func (r *round) disrupt(t *rounds.Table, striker, target *fighter) {
+func (r *round) disrupt(fight *arena.Fight, striker, target *fighter) {
 	turn := r.turnOf(target.ID)
-	p := powerOf(t, turn.Plan.Power)
+	p := powerOf(fight.Table, turn.Plan.Power)
 	turn.Spent = true
-	target.pay(t, p)
-	t.Emit(rounds.Event{Kind: lost, Actor: target.Ref(), Targets: []rounds.Ref{striker.Ref()}, With: p.Ref(), Outcome: "disrupted"})
+	target.pay(fight, p)
+	fight.Emit(rounds.Event{Kind: lost, Actor: target.Ref(), Targets: []rounds.Ref{striker.Ref()}, With: p.Ref(), Outcome: "disrupted"})
 	if p.Cost == 0 {
-		t.Sayf("%s's %s is %s.", target.Name, p.Name, rounds.Bold("disrupted"))
+		fight.Sayf("%s's %s is %s.", target.Name, p.Name, rounds.Bold("disrupted"))
 	} else {
-		t.Sayf("%s's %s is %s, its %d stamina spent.", target.Name, p.Name, rounds.Bold("disrupted"), p.Cost)
+		fight.Sayf("%s's %s is %s, its %d stamina spent.", target.Name, p.Name, rounds.Bold("disrupted"), p.Cost)
 	}
 }
 
 // strikeOption suggests a first-strike that the fighter could make now with
 // one of the powers, which should come strongest first.
-func (r *round) strikeOption(t *rounds.Table, f *fighter, powers []*power, moving bool) (string, *power) {
+func (r *round) strikeOption(fight *arena.Fight, f *fighter, powers []*power, moving bool) (string, *power) {
 	own := r.turnOf(f.ID)
-	for _, enemy := range ring.Enemies(t, f) {
+	for _, enemy := range fight.Enemies(f) {
 		if theirs := r.turnOf(enemy.Head().ID); theirs == nil || theirs.Plan.Speed <= 0 {
 			continue
 		}
-		if t.Budget.Spent() {
+		if fight.Budget.Spent() {
 			break
 		}
-		t.Budget.Spend(2 * budget.Key * budget.Work(len(powers)))
+		fight.Budget.Spend(2 * budget.Key * budget.Work(len(powers)))
 		for _, p := range powers {
-			if r.strikeObstacle(t, own, plan{striking, p.ID, []rounds.ID{enemy.Head().ID}, moving, p.Speed}) == "" {
+			if r.strikeObstacle(fight.Table, own, plan{striking, p.ID, []rounds.ID{enemy.Head().ID}, moving, p.Speed}) == "" {
 				return "first-strike " + enemy.Head().Name, p
 			}
 		}

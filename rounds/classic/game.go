@@ -36,7 +36,8 @@ type rules struct{}
 //go:embed packs
 var packs embed.FS
 
-var ring = arena.New(rules{})
+// fights runs the fights of every table by these rules.
+var fights = arena.New(rules{})
 
 // Game returns the game.
 func Game() *rounds.Game {
@@ -46,16 +47,16 @@ func Game() *rounds.Game {
 		Start:   "!fight NICK challenges someone, and !spar is a practice bout; then follow the prompts.",
 		Kinds:   []*rounds.Kind{charKind(), npcKind(), powerKind()},
 		Rules:   append([]*rounds.Rule{fistsDamage.Rule, staminaCap.Rule, defendDodges.Rule}, arena.HouseRules...),
-		Facts:   ring.Facts("none, joining, declare or resolve.", "This round's attacks, first to last."),
+		Facts:   fights.Facts("none, joining, declare or resolve.", "This round's attacks, first to last."),
 		Commands: slices.Concat(
 			declareCommands, []*rounds.Command{firstStrikeCommand, useCommand}, instantCommands, reactionCommands,
 			[]*rounds.Command{autoCommand, recoverCommand, sparCommand},
-			ring.Commands(),
-			ring.ModifierCommands(hitRoll, dodgeRoll, counterRoll, initiativeRoll),
+			fights.Commands(),
+			fights.ModifierCommands(hitRoll, dodgeRoll, counterRoll, initiativeRoll),
 			arena.Vitals[*fighter]{Patient: patient, Hurt: hurtByCM, Heal: healByCM}.Commands(),
 		),
 		Packs:  rounds.Packs(packs),
-		Engine: engine{ring},
+		Engine: engine{fights},
 	}
 }
 
@@ -65,21 +66,26 @@ type engine struct {
 
 // AwaitsRoll implements rounds.RollAwaiter.
 func (engine) AwaitsRoll(c *rounds.Call, roll parser.Roll) bool {
-	return ring.Answering(c) != nil && c.IsUsual(roll) && slices.Contains([]question{askRoll, askDodge, askCounter}, roundOf(c.Table).asking())
+	return awaitsRoll(c, fights.For(c), roll)
+}
+
+func awaitsRoll(c *rounds.Call, fight *arena.Fight, roll parser.Roll) bool {
+	return fight.Answering(c) != nil && c.IsUsual(roll) && slices.Contains([]question{askRoll, askDodge, askCounter}, roundOf(fight).asking())
 }
 
 // ClaimRoll takes the normal roll of a fighter who is asked to attack or react.
-func (e engine) ClaimRoll(c *rounds.Call, roll parser.Roll) (bool, error) {
-	if !e.AwaitsRoll(c, roll) {
+func (engine) ClaimRoll(c *rounds.Call, roll parser.Roll) (bool, error) {
+	fight := fights.For(c)
+	if !awaitsRoll(c, fight, roll) {
 		return false, nil
 	}
-	switch r := roundOf(c.Table); r.asking() {
+	switch r := roundOf(fight); r.asking() {
 	case askRoll:
-		r.rollAction(c.Table)
+		r.rollAction(fight)
 	case askDodge:
-		r.dodge(c.Table)
+		r.dodge(fight)
 	default:
-		r.counter(c.Table, fists(c.Table))
+		r.counter(fight, fists(c.Table))
 	}
 	return true, nil
 }

@@ -18,8 +18,8 @@ func (f *fighter) audience() rounds.Audience {
 }
 
 // strike rolls a power's damage and deals it.
-func strike(t *rounds.Table, attacker *fighter, p *power, target *fighter) {
-	target.hurt(t, rounds.Event{Actor: attacker.Ref(), With: p.Ref()}, t.Roll(attacker, "damage", p.damage().Expr()))
+func strike(fight *arena.Fight, attacker *fighter, p *power, target *fighter) {
+	target.hurt(fight, rounds.Event{Actor: attacker.Ref(), With: p.Ref()}, fight.Roll(attacker, "damage", p.damage().Expr()))
 }
 
 func patient(_ *rounds.Table, r rounds.Record) (*fighter, error) {
@@ -30,7 +30,7 @@ func patient(_ *rounds.Table, r rounds.Record) (*fighter, error) {
 }
 
 func hurtByCM(t *rounds.Table, f *fighter, amount rounds.Roll) {
-	f.hurt(t, rounds.Event{}, amount)
+	f.hurt(fights.Of(t, f), rounds.Event{}, amount)
 }
 
 func healByCM(t *rounds.Table, f *fighter, amount rounds.Roll) {
@@ -38,28 +38,28 @@ func healByCM(t *rounds.Table, f *fighter, amount rounds.Roll) {
 }
 
 // hurt deals damage. cause holds who did it and with what, if anyone did.
-func (f *fighter) hurt(t *rounds.Table, cause rounds.Event, damage rounds.Roll) {
+func (f *fighter) hurt(fight *arena.Fight, cause rounds.Event, damage rounds.Roll) {
 	wasDown := f.down()
-	taken := arena.Hurt(t, f, &f.HP, cause, damage)
-	drained := f.Stamina > f.cap(t)
-	f.Stamina = min(f.Stamina, f.cap(t))
+	taken := arena.Hurt(fight.Table, f, &f.HP, cause, damage)
+	drained := f.Stamina > f.cap(fight.Table)
+	f.Stamina = min(f.Stamina, f.cap(fight.Table))
 	switch {
 	case f.down():
-		t.Sayf("%s and is %s.", taken, rounds.Bold("down"))
+		fight.Sayf("%s and is %s.", taken, rounds.Bold("down"))
 		if !wasDown {
-			fall(t, f)
+			fall(fight, f)
 		}
 	case drained && !f.Hidden:
-		t.Sayf("%s (%s; stamina drops to %d).", taken, f.health(), f.Stamina)
+		fight.Sayf("%s (%s; stamina drops to %d).", taken, f.health(), f.Stamina)
 	default:
-		t.Sayf("%s (%s).", taken, f.health())
+		fight.Sayf("%s (%s).", taken, f.health())
 	}
 }
 
 // fall costs a fighter the rest of the round, even if a CM raises them.
-func fall(t *rounds.Table, f *fighter) {
-	t.Emit(rounds.Event{Kind: rounds.Fell, Actor: f.Ref()})
-	if turn := roundOf(t).turnOf(f.ID); turn != nil {
+func fall(fight *arena.Fight, f *fighter) {
+	fight.Emit(rounds.Event{Kind: rounds.Fell, Actor: f.Ref()})
+	if turn := roundOf(fight).turnOf(f.ID); turn != nil {
 		turn.Out = true
 	}
 }
@@ -73,11 +73,12 @@ var recoverCommand = &rounds.Command{
 	Summary:  "Restores your character's health and stamina, outside a fight.",
 	Examples: []string{"recover"},
 	Run: func(c *rounds.Call) error {
+		fight := fights.For(c)
 		f, err := ownFighter(c)
 		if err != nil {
 			return err
 		}
-		if arena.Current(c.Table).Entrant(f.ID) != nil {
+		if fight.Entrant(f.ID) != nil {
 			return rounds.Refusef("%s has joined a fight, and can !recover once it ends. Until then !rest regains stamina.", f.Name)
 		}
 		f.restore(c.Table)
@@ -87,8 +88,8 @@ var recoverCommand = &rounds.Command{
 }
 
 // Restore implements arena.Restorer.
-func (rules) Restore(t *rounds.Table, c arena.Combatant) {
-	c.(*fighter).restore(t)
+func (rules) Restore(fight *arena.Fight, c arena.Combatant) {
+	c.(*fighter).restore(fight.Table)
 }
 
 func (f *fighter) restore(t *rounds.Table) {

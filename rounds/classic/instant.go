@@ -7,11 +7,11 @@ import (
 	"rollbot/rounds/internal/arena"
 )
 
-var heldPowerArg = powerArg(true, func(c *rounds.Call) *fighter {
-	if holder := askedHolder(c); holder != nil {
+var heldPowerArg = powerArg(true, func(c *rounds.Call, fight *arena.Fight) *fighter {
+	if holder := askedHolder(c, fight); holder != nil {
 		return fighterOf(c.Table, holder.Fighter)
 	}
-	return actor(c)
+	return actor(c, fight)
 })
 
 var instantCommands = []*rounds.Command{{
@@ -23,7 +23,7 @@ var instantCommands = []*rounds.Command{{
 	Name: "release", Args: []*rounds.Arg{targetsArg},
 	Summary:  "Fires your held power at once, at any time after the declarations but while a dodge or counter is awaited.",
 	Examples: []string{"release Bob"},
-	Ready:    func(c *rounds.Call) error { _, err := releasing(c); return err },
+	Ready:    func(c *rounds.Call) error { _, err := releasing(c, fights.For(c)); return err },
 	Run:      release,
 }}
 
@@ -37,54 +37,57 @@ func (r *round) nextHolder() *turn {
 	return nil
 }
 
-func (r *round) stepHolder(t *rounds.Table) arena.Progress {
-	if holder := r.nextHolder(); powerOf(t, holder.Plan.Power).Deleted {
-		r.dropHeld(t, holder)
+func (r *round) stepHolder(fight *arena.Fight) arena.Progress {
+	if holder := r.nextHolder(); powerOf(fight.Table, holder.Plan.Power).Deleted {
+		r.dropHeld(fight, holder)
 		return arena.Moved
 	}
 	return arena.Waiting
 }
 
 // askedHolder returns the speaker's turn, if they are being asked about a held power.
-func askedHolder(c *rounds.Call) *turn {
-	r := roundOf(c.Table)
-	if asked := ring.Answering(c); asked != nil && r.asking() == askHolder {
+func askedHolder(c *rounds.Call, fight *arena.Fight) *turn {
+	r := roundOf(fight)
+	if asked := fight.Answering(c); asked != nil && r.asking() == askHolder {
 		return r.turnOf(asked.Head().ID)
 	}
 	return nil
 }
 
 func needDeclaringOrHolder(c *rounds.Call) error {
-	if askedHolder(c) != nil {
+	fight := fights.For(c)
+	if askedHolder(c, fight) != nil {
 		return nil
 	}
-	return needDeclaring(c)
+	return checkDeclaring(c, fight)
 }
 
 func pass(c *rounds.Call) error {
-	if holder := askedHolder(c); holder != nil {
-		roundOf(c.Table).dropHeld(c.Table, holder)
+	fight := fights.For(c)
+	if holder := askedHolder(c, fight); holder != nil {
+		roundOf(fight).dropHeld(fight, holder)
 		return nil
 	}
-	return declarePlain(c, passing)
+	return declarePlain(c, fight, passing)
 }
 
-func (r *round) dropHeld(t *rounds.Table, holder *turn) {
-	f, p := fighterOf(t, holder.Fighter), powerOf(t, holder.Plan.Power)
+func (r *round) dropHeld(fight *arena.Fight, holder *turn) {
+	f, p := fighterOf(fight.Table, holder.Fighter), powerOf(fight.Table, holder.Plan.Power)
 	holder.Spent = true
-	t.Emit(rounds.Event{Kind: lost, Actor: f.Ref(), With: p.Ref(), Outcome: "dropped"})
-	t.Sayf("%s lets %s go.", f.Name, p.Name)
+	fight.Emit(rounds.Event{Kind: lost, Actor: f.Ref(), With: p.Ref(), Outcome: "dropped"})
+	fight.Sayf("%s lets %s go.", f.Name, p.Name)
 }
 
 func hold(c *rounds.Call) error {
-	if holder := askedHolder(c); holder != nil {
-		return holdOn(c, holder)
+	fight := fights.For(c)
+	if holder := askedHolder(c, fight); holder != nil {
+		return holdOn(c, fight, holder)
 	}
-	f, p := actor(c), rounds.Given[*power](c, heldPowerArg)
+	f, p := actor(c, fight), rounds.Given[*power](c, heldPowerArg)
 	instants := slices.DeleteFunc(f.powers(c.Table), func(p *power) bool { return p.Speed != instant })
 	switch {
 	case len(instants) == 0:
-		return ring.NotNow(c.Table, "Only an instant power can be held, and "+f.Name+" has none.")
+		return fight.NotNow("Only an instant power can be held, and " + f.Name + " has none.")
 	case p == nil && len(instants) == 1:
 		p = instants[0]
 	case p == nil || p.Speed != instant:
@@ -93,63 +96,64 @@ func hold(c *rounds.Call) error {
 	if err := f.needStamina(p); err != nil {
 		return err
 	}
-	r := roundOf(c.Table)
-	r.declare(c.Table, r.turnOf(f.ID), plan{Action: holding, Power: p.ID, Speed: instant})
+	r := roundOf(fight)
+	r.declare(fight, r.turnOf(f.ID), plan{Action: holding, Power: p.ID, Speed: instant})
 	return nil
 }
 
-func holdOn(c *rounds.Call, holder *turn) error {
+func holdOn(c *rounds.Call, fight *arena.Fight, holder *turn) error {
 	f, p := fighterOf(c.Table, holder.Fighter), powerOf(c.Table, holder.Plan.Power)
 	if named := rounds.Given[*power](c, heldPowerArg); named != nil && named != p {
-		return ring.NotNow(c.Table, f.Name+" is holding "+p.Name+", and can hold on only to that.")
+		return fight.NotNow(f.Name + " is holding " + p.Name + ", and can hold on only to that.")
 	}
 	if !f.canPay(p) {
 		return rounds.Refusef("%s can no longer pay for %s. !pass lets it go.", f.Name, p.Name)
 	}
 	holder.HoldsOn = true
-	roundOf(c.Table).record(c.Table, holder, holder.Plan)
+	roundOf(fight).record(fight, holder, holder.Plan)
 	c.Sayf("%s holds on.", f.Name)
 	return nil
 }
 
 // releasing returns the turn whose held power the speaker may fire now.
-func releasing(c *rounds.Call) (*turn, error) {
-	if holder := askedHolder(c); holder != nil {
+func releasing(c *rounds.Call, fight *arena.Fight) (*turn, error) {
+	if holder := askedHolder(c, fight); holder != nil {
 		return holder, nil
 	}
-	turn, err := acting(c)
+	turn, err := acting(c, fight)
 	if err != nil {
 		return nil, err
 	}
-	switch r := roundOf(c.Table); {
+	switch r := roundOf(fight); {
 	case turn.Plan.Action != holding || turn.Spent:
-		return nil, ring.NotNow(c.Table, c.Sheet(turn.Fighter).Head().Name+" is holding no power.")
+		return nil, fight.NotNow(c.Sheet(turn.Fighter).Head().Name + " is holding no power.")
 	case r.Phase == declaring:
-		return nil, ring.NotNow(c.Table, "A held power can be released once all have declared.")
+		return nil, fight.NotNow("A held power can be released once all have declared.")
 	case r.Exchange != nil:
-		return nil, ring.NotNow(c.Table, "Release it once this attack has been answered.")
+		return nil, fight.NotNow("Release it once this attack has been answered.")
 	}
 	return turn, nil
 }
 
 func release(c *rounds.Call) error {
-	turn, err := releasing(c)
+	fight := fights.For(c)
+	turn, err := releasing(c, fight)
 	if err != nil {
 		return err
 	}
 	f, p := fighterOf(c.Table, turn.Fighter), powerOf(c.Table, turn.Plan.Power)
-	turn.Plan.Targets, err = chosenTargets(c, targetsArg, f, p, "release")
+	turn.Plan.Targets, err = chosenTargets(c, fight, targetsArg, f, p, "release")
 	if err != nil {
 		return err
 	}
 	turn.HoldsOn = false
-	r := roundOf(c.Table)
-	r.dropIfImpossible(c.Table, turn)
+	r := roundOf(fight)
+	r.dropIfImpossible(fight, turn)
 	if turn.Spent {
 		return nil
 	}
 	c.Sayf("%s releases %s.", f.Name, p.Name)
 	r.Order = slices.Insert(r.Order, r.Done, f.ID)
-	r.rollAction(c.Table)
+	r.rollAction(fight)
 	return nil
 }

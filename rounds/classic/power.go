@@ -8,6 +8,7 @@ import (
 
 	"rollbot/parser"
 	"rollbot/rounds"
+	"rollbot/rounds/internal/arena"
 )
 
 var fistsDamage = rounds.DiceSetting(rounds.Rule{
@@ -170,10 +171,11 @@ func (p *power) brief() string {
 	return p.Name + " (" + strings.Join(parts, ", ") + ")"
 }
 
-// powerArg returns an argument that names one of the actor's powers.
-func powerArg(optional bool, actor func(*rounds.Call) *fighter) *rounds.Arg {
+// powerArg returns an argument that names one of the powers of the fighter
+// whom owner returns.
+func powerArg(optional bool, owner func(*rounds.Call, *arena.Fight) *fighter) *rounds.Arg {
 	return &rounds.Arg{Name: "POWER", Optional: optional, Noun: "power of yours", Among: func(c *rounds.Call) []rounds.Record {
-		return rounds.Records(append(actor(c).powers(c.Table), fists(c.Table)))
+		return rounds.Records(append(owner(c, fights.For(c)).powers(c.Table), fists(c.Table)))
 	}}
 }
 

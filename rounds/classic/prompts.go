@@ -16,37 +16,37 @@ func (rules) Idle() string {
 }
 
 // Aftermath implements arena.Rules.
-func (rules) Aftermath(*rounds.Table) string {
+func (rules) Aftermath(*arena.Fight) string {
 	return "Wounds last until you !recover, or call a !rematch."
 }
 
 // Options implements arena.Rules.
-func (rules) Options(t *rounds.Table, id rounds.ID) []rounds.Option {
-	r, f := roundOf(t), fighterOf(t, id)
+func (rules) Options(fight *arena.Fight, id rounds.ID) []rounds.Option {
+	r, f := roundOf(fight), fighterOf(fight.Table, id)
 	switch r.asking() {
 	case askPlans:
-		return r.planOptions(t, f)
+		return r.planOptions(fight, f)
 	case askRoll:
-		return r.rollOptions(t, f)
+		return r.rollOptions(fight, f)
 	case askDodge:
-		return []rounds.Option{{Command: "dodge", Hint: r.toBeat(t, f, dodgeRoll)}, {Command: "take"}}
+		return []rounds.Option{{Command: "dodge", Hint: r.toBeat(fight, f, dodgeRoll)}, {Command: "take"}}
 	case askCounter:
-		usable := slices.DeleteFunc(f.affordable(t), func(p *power) bool { return !r.fastEnough(p) })
+		usable := slices.DeleteFunc(f.affordable(fight.Table), func(p *power) bool { return !r.fastEnough(p) })
 		return []rounds.Option{
-			{Command: "counter" + optional(usable), Hint: r.toBeat(t, f, counterRoll) + "; roll lower and you are hit"},
+			{Command: "counter" + optional(usable), Hint: r.toBeat(fight, f, counterRoll) + "; roll lower and you are hit"},
 			{Command: "take", Hint: "let it go"},
 		}
 	default:
 		return []rounds.Option{
-			{Command: "release" + whom(t, f), Hint: powerOf(t, r.turnOf(id).Plan.Power).Name},
+			{Command: "release" + whom(fight, f), Hint: powerOf(fight.Table, r.turnOf(id).Plan.Power).Name},
 			{Command: "hold"}, {Command: "pass"},
 		}
 	}
 }
 
-func (r *round) planOptions(t *rounds.Table, f *fighter) []rounds.Option {
+func (r *round) planOptions(fight *arena.Fight, f *fighter) []rounds.Option {
 	var weapons, cures, instants []*power
-	for _, p := range f.affordable(t) {
+	for _, p := range f.affordable(fight.Table) {
 		if p.damage() != "0" {
 			weapons = append(weapons, p)
 		} else {
@@ -57,8 +57,8 @@ func (r *round) planOptions(t *rounds.Table, f *fighter) []rounds.Option {
 		}
 	}
 
-	options := []rounds.Option{{Command: "attack" + whom(t, f) + optional(weapons), General: "attack TARGET [POWER]"}}
-	if command, p := r.strikeOption(t, f, f.strongestFirst(t), false); p != nil {
+	options := []rounds.Option{{Command: "attack" + whom(fight, f) + optional(weapons), General: "attack TARGET [POWER]"}}
+	if command, p := r.strikeOption(fight, f, f.strongestFirst(fight.Table), false); p != nil {
 		options = append(options, rounds.Option{Command: command + " with " + p.Name})
 	}
 	if cures != nil {
@@ -71,8 +71,8 @@ func (r *round) planOptions(t *rounds.Table, f *fighter) []rounds.Option {
 }
 
 // whom is the target's place in a command, if it cannot be left out.
-func whom(t *rounds.Table, f *fighter) string {
-	if len(ring.Enemies(t, f)) > 1 {
+func whom(fight *arena.Fight, f *fighter) string {
+	if len(fight.Enemies(f)) > 1 {
 		return " TARGET"
 	}
 	return ""
@@ -93,14 +93,14 @@ func optional(powers []*power) string {
 	return " [" + choices(powers) + "]"
 }
 
-func (r *round) rollOptions(t *rounds.Table, f *fighter) []rounds.Option {
+func (r *round) rollOptions(fight *arena.Fight, f *fighter) []rounds.Option {
 	turn := r.turnOf(f.ID)
-	p := powerOf(t, turn.Plan.Power)
+	p := powerOf(fight.Table, turn.Plan.Power)
 	needed := p.Accuracy.hitsOn()
 	if targets := turn.Plan.Targets; turn.Plan.Action != using && len(targets) == 1 {
 		needed = r.difficulty(p, targets[0])
 	}
-	hint := withChance(fmt.Sprintf("%s, needs %d", p.Name, needed), t.Chance(normalRoll(t, f, hitRoll), needed))
+	hint := withChance(fmt.Sprintf("%s, needs %d", p.Name, needed), fight.Chance(normalRoll(fight, f, hitRoll), needed))
 	if turn.Plan.Action == striking {
 		hint += fmt.Sprintf("; %d disrupts", needed+disruptMargin)
 	}
@@ -109,16 +109,16 @@ func (r *round) rollOptions(t *rounds.Table, f *fighter) []rounds.Option {
 	if turn.Plan.Action == attacking && !turn.Reacted {
 		declared := *p
 		declared.Speed = turn.Plan.Speed
-		if command, _ := r.strikeOption(t, f, []*power{&declared}, turn.Plan.Moving); command != "" {
+		if command, _ := r.strikeOption(fight, f, []*power{&declared}, turn.Plan.Moving); command != "" {
 			options = append(options, rounds.Option{Command: command})
 		}
 	}
 	return options
 }
 
-func (r *round) toBeat(t *rounds.Table, f *fighter, kind arena.RollKind) string {
+func (r *round) toBeat(fight *arena.Fight, f *fighter, kind arena.RollKind) string {
 	total := r.Exchange.Roll.Value()
-	return withChance(fmt.Sprint("beat ", total), t.Chance(normalRoll(t, f, kind), total+1))
+	return withChance(fmt.Sprint("beat ", total), fight.Chance(normalRoll(fight, f, kind), total+1))
 }
 
 func withChance(goal, chance string) string {
@@ -129,11 +129,11 @@ func withChance(goal, chance string) string {
 }
 
 // Describe implements arena.Rules.
-func (rules) Describe(t *rounds.Table, view *rounds.View) {
-	r := roundOf(t)
+func (rules) Describe(fight *arena.Fight, view *rounds.View) {
+	r := roundOf(fight)
 	for i := range view.Members {
 		member := &view.Members[i]
-		f := fighterOf(t, member.ID)
+		f := fighterOf(fight.Table, member.ID)
 		member.Gauges = []rounds.Gauge{f.health(), f.stamina()}
 		turn := r.turnOf(f.ID)
 		if member.Out != "" || r.Phase == "" {
@@ -145,17 +145,17 @@ func (rules) Describe(t *rounds.Table, view *rounds.View) {
 		case turn.Plan.Action == "":
 			member.Notes = append(member.Notes, fmt.Sprint("initiative ", turn.Initiative))
 		case !turn.Spent:
-			member.Notes = append(member.Notes, "will "+turn.Plan.describe(t, f))
+			member.Notes = append(member.Notes, "will "+turn.Plan.describe(fight.Table, f))
 		}
 	}
 	view.Phase = cmp.Or(string(r.Phase), view.Phase)
-	view.Order = r.places(t)
+	view.Order = r.places(fight.Table)
 	if r.Phase != "" {
 		view.Summary = fmt.Sprintf("Round %d.", view.Round)
 	}
 	if x := r.Exchange; x != nil && x.Offer != "" {
 		verb := map[question]string{askDodge: "hit", askCounter: "missed"}[x.Offer]
 		view.Summary += fmt.Sprintf(" %s has %s %s with %s.",
-			t.Sheet(x.Attacker).Head().Name, verb, t.Sheet(x.Targets[0]).Head().Name, powerOf(t, x.Power).Name)
+			fight.Sheet(x.Attacker).Head().Name, verb, fight.Sheet(x.Targets[0]).Head().Name, powerOf(fight.Table, x.Power).Name)
 	}
 }

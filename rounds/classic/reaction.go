@@ -11,7 +11,7 @@ var defendDodges = rounds.FlagSetting(rounds.Rule{
 	Name: "defend_dodges", Default: "on", Summary: "Whether a fighter in all-out defence may still dodge.",
 })
 
-var counterPowerArg = powerArg(true, func(c *rounds.Call) *fighter { return ring.Answering(c).(*fighter) })
+var counterPowerArg = powerArg(true, func(c *rounds.Call, fight *arena.Fight) *fighter { return fight.Answering(c).(*fighter) })
 
 var reactionCommands = []*rounds.Command{{
 	Name:     "dodge",
@@ -19,7 +19,8 @@ var reactionCommands = []*rounds.Command{{
 	Examples: []string{"dodge"},
 	Ready:    needAsked("dodge", askDodge),
 	Run: func(c *rounds.Call) error {
-		roundOf(c.Table).dodge(c.Table)
+		fight := fights.For(c)
+		roundOf(fight).dodge(fight)
 		return nil
 	},
 }, {
@@ -33,68 +34,70 @@ var reactionCommands = []*rounds.Command{{
 	Examples: []string{"take"},
 	Ready:    needAsked("take", askDodge, askCounter),
 	Run: func(c *rounds.Call) error {
-		roundOf(c.Table).decline(c.Table)
+		fight := fights.For(c)
+		roundOf(fight).decline(fight)
 		return nil
 	},
 }}
 
 func needAsked(command string, offers ...question) func(*rounds.Call) error {
 	return func(c *rounds.Call) error {
-		asking := roundOf(c.Table).asking()
-		switch asked := ring.Answering(c) != nil; {
+		fight := fights.For(c)
+		asking := roundOf(fight).asking()
+		switch asked := fight.Answering(c) != nil; {
 		case asked && slices.Contains(offers, asking):
 			return nil
 		case asked && asking == askDodge:
-			return ring.NotNow(c.Table, "That attack hit, and only a miss can be countered.")
+			return fight.NotNow("That attack hit, and only a miss can be countered.")
 		case asked && asking == askCounter:
-			return ring.NotNow(c.Table, "That attack missed, so there is nothing to dodge.")
+			return fight.NotNow("That attack missed, so there is nothing to dodge.")
 		}
-		turn, err := acting(c)
+		turn, err := acting(c, fight)
 		if err != nil {
 			return err
 		}
 		name := c.Sheet(turn.Fighter).Head().Name
 		switch {
 		case turn.Reacted:
-			return ring.NotNow(c.Table, name+" has had this round's one reaction.")
+			return fight.NotNow(name + " has had this round's one reaction.")
 		case turn.Plan.Action == resting || turn.Plan.Action == striking:
-			return ring.NotNow(c.Table, name+" gave up reacting, to "+string(turn.Plan.Action)+".")
+			return fight.NotNow(name + " gave up reacting, to " + string(turn.Plan.Action) + ".")
 		default:
-			return ring.NotNow(c.Table, name+" has nothing to "+command+" just now.")
+			return fight.NotNow(name + " has nothing to " + command + " just now.")
 		}
 	}
 }
 
 // mayReact reports whether the exchange's target may make the reaction on offer.
-func (r *round) mayReact(t *rounds.Table) bool {
+func (r *round) mayReact(fight *arena.Fight) bool {
 	x := r.Exchange
 	turn := r.turnOf(x.Targets[0])
 	switch {
 	case turn == nil || turn.Out || turn.Reacted:
 		return false
-	case x.Offer == askCounter && !targetable(t, x.Attacker):
+	case x.Offer == askCounter && !targetable(fight, x.Attacker):
 		return false
 	case turn.Plan.Action == defending:
-		return x.Offer == askDodge && defendDodges.In(t)
+		return x.Offer == askDodge && defendDodges.In(fight.Table)
 	default:
 		return turn.Plan.Action != resting && turn.Plan.Action != striking
 	}
 }
 
-func (r *round) stepReaction(t *rounds.Table) arena.Progress {
-	offer, auto := r.Exchange.Offer, fighterOf(t, r.Exchange.Targets[0]).Auto
+func (r *round) stepReaction(fight *arena.Fight) arena.Progress {
+	offer, auto := r.Exchange.Offer, fighterOf(fight.Table, r.Exchange.Targets[0]).Auto
 	switch {
-	case !r.mayReact(t):
+	case !r.mayReact(fight):
 		if turn := r.turnOf(r.Exchange.Targets[0]); offer == askDodge && turn != nil && turn.Reacted && !auto.Dodge {
-			t.Sayf("(No dodge left this round.)")
+			fight.Sayf("(No dodge left this round.)")
 		}
-		r.letStand(t)
+		r.letStand(fight)
 	case offer == askDodge && auto.Dodge:
-		r.dodge(t)
+		r.dodge(fight)
 	case offer == askCounter && auto.Counter:
-		r.counter(t, fists(t))
+		r.counter(fight, fists(fight.Table))
 	case auto.Dodge || auto.Counter:
-		r.letStand(t)
+		r.letStand(fight)
 	default:
 		return arena.Waiting
 	}
@@ -102,50 +105,50 @@ func (r *round) stepReaction(t *rounds.Table) arena.Progress {
 }
 
 // letStand ends the first target's part in the exchange as it was judged.
-func (r *round) letStand(t *rounds.Table) {
+func (r *round) letStand(fight *arena.Fight) {
 	if r.Exchange.Offer == askDodge {
-		r.land(t)
+		r.land(fight)
 	}
 	r.nextTarget()
 }
 
-func (r *round) land(t *rounds.Table) {
+func (r *round) land(fight *arena.Fight) {
 	x := r.Exchange
-	strike(t, fighterOf(t, x.Attacker), powerOf(t, x.Power), fighterOf(t, x.Targets[0]))
+	strike(fight, fighterOf(fight.Table, x.Attacker), powerOf(fight.Table, x.Power), fighterOf(fight.Table, x.Targets[0]))
 }
 
-func (r *round) decline(t *rounds.Table) {
+func (r *round) decline(fight *arena.Fight) {
 	x := r.Exchange
-	f := fighterOf(t, x.Targets[0])
-	t.Emit(rounds.Event{Kind: rounds.Reacted, Actor: f.Ref(), What: string(x.Offer), Outcome: "declined"})
+	f := fighterOf(fight.Table, x.Targets[0])
+	fight.Emit(rounds.Event{Kind: rounds.Reacted, Actor: f.Ref(), What: string(x.Offer), Outcome: "declined"})
 	if x.Offer == askCounter {
-		t.Sayf("%s lets it go.", f.Name)
+		fight.Sayf("%s lets it go.", f.Name)
 	}
-	r.letStand(t)
+	r.letStand(fight)
 }
 
 // react spends the target's reaction on a roll against the attack's.
-func (r *round) react(t *rounds.Table, kind arena.RollKind) (*fighter, rounds.Event) {
+func (r *round) react(fight *arena.Fight, kind arena.RollKind) (*fighter, rounds.Event) {
 	x := r.Exchange
-	f := fighterOf(t, x.Targets[0])
+	f := fighterOf(fight.Table, x.Targets[0])
 	r.turnOf(f.ID).Reacted = true
 	return f, rounds.Event{
-		Kind: rounds.Reacted, Actor: f.Ref(), Targets: []rounds.Ref{t.Sheet(x.Attacker).Head().Ref()},
-		What: string(kind), Roll: new(makeNormalRoll(t, f, kind)), Needed: x.Roll.Value() + 1,
+		Kind: rounds.Reacted, Actor: f.Ref(), Targets: []rounds.Ref{fight.Sheet(x.Attacker).Head().Ref()},
+		What: string(kind), Roll: new(makeNormalRoll(fight, f, kind)), Needed: x.Roll.Value() + 1,
 	}
 }
 
-func (r *round) dodge(t *rounds.Table) {
-	f, event := r.react(t, dodgeRoll)
+func (r *round) dodge(fight *arena.Fight) {
+	f, event := r.react(fight, dodgeRoll)
 	escaped := event.Roll.Value() >= event.Needed
 	event.Outcome = "failed"
 	if escaped {
 		event.Outcome = "dodged"
 	}
-	t.Emit(event)
-	t.Sayf("%s's dodge: %s against %d: %s.", f.Name, event.Roll.Working, event.Needed-1, rounds.Bold(event.Outcome))
+	fight.Emit(event)
+	fight.Sayf("%s's dodge: %s against %d: %s.", f.Name, event.Roll.Working, event.Needed-1, rounds.Bold(event.Outcome))
 	if !escaped {
-		r.land(t)
+		r.land(fight)
 	}
 	r.nextTarget()
 }
@@ -156,24 +159,25 @@ func (r *round) fastEnough(p *power) bool {
 }
 
 func counter(c *rounds.Call) error {
-	r, p := roundOf(c.Table), chosenPower(c, counterPowerArg)
+	fight := fights.For(c)
+	r, p := roundOf(fight), chosenPower(c, counterPowerArg)
 	if !r.fastEnough(p) {
-		return ring.NotNow(c.Table, p.Name+" is slower than "+powerOf(c.Table, r.Exchange.Power).Name+", and cannot counter it.")
+		return fight.NotNow(p.Name + " is slower than " + powerOf(c.Table, r.Exchange.Power).Name + ", and cannot counter it.")
 	}
 	if err := fighterOf(c.Table, r.Exchange.Targets[0]).needStamina(p); err != nil {
 		return err
 	}
-	r.counter(c.Table, p)
+	r.counter(fight, p)
 	return nil
 }
 
-func (r *round) counter(t *rounds.Table, p *power) {
-	f, event := r.react(t, counterRoll)
+func (r *round) counter(fight *arena.Fight, p *power) {
+	f, event := r.react(fight, counterRoll)
 	with, missed := p.Name, r.Exchange.Roll.Value()
 	if price := f.price(p); price != "" {
 		with += " (" + price + ")"
 	}
-	f.pay(t, p)
+	f.pay(fight, p)
 
 	event.With = p.Ref()
 	switch total := event.Roll.Value(); {
@@ -184,14 +188,14 @@ func (r *round) counter(t *rounds.Table, p *power) {
 	default:
 		event.Outcome = "tie"
 	}
-	t.Emit(event)
-	t.Sayf("%s counters with %s: %s against %d: %s.", f.Name, with, event.Roll.Working, missed, rounds.Bold(event.Outcome))
+	fight.Emit(event)
+	fight.Sayf("%s counters with %s: %s against %d: %s.", f.Name, with, event.Roll.Working, missed, rounds.Bold(event.Outcome))
 	switch event.Outcome {
 	case "hit":
-		strike(t, f, p, fighterOf(t, r.Exchange.Attacker))
+		strike(fight, f, p, fighterOf(fight.Table, r.Exchange.Attacker))
 	case "critical miss":
-		t.Sayf("%s hits after all.", t.Sheet(r.Exchange.Attacker).Head().Name)
-		r.land(t)
+		fight.Sayf("%s hits after all.", fight.Sheet(r.Exchange.Attacker).Head().Name)
+		r.land(fight)
 	}
 	r.nextTarget()
 }

@@ -46,8 +46,8 @@ type turn struct {
 	HoldsOn bool `json:"holds_on,omitempty"`
 }
 
-func roundOf(t *rounds.Table) *round {
-	return rounds.State[round](t, "round")
+func roundOf(fight *arena.Fight) *round {
+	return arena.State[round](fight, "round")
 }
 
 // turnOf returns nil for a fighter who did not roll initiative.
@@ -64,54 +64,54 @@ func (turn *turn) pending() bool {
 }
 
 // StartRound rolls initiative.
-func (rules) StartRound(t *rounds.Table) {
-	r := roundOf(t)
+func (rules) StartRound(fight *arena.Fight) {
+	r := roundOf(fight)
 	last := *r
 	*r = round{Phase: declaring}
 
 	var rolls, holders []string
-	for _, f := range ring.Standing(t) {
+	for _, f := range fight.Standing() {
 		sheet := f.Head()
-		roll := t.Roll(f, "initiative", rounds.Plus(rounds.Pool(1, initiativeDie), arena.SpendBonus(t, f, initiativeRoll)))
-		t.Emit(rounds.Event{Kind: rounds.Initiative, Actor: sheet.Ref(), Roll: &roll})
+		roll := fight.Roll(f, "initiative", rounds.Plus(rounds.Pool(1, initiativeDie), fight.SpendBonus(f, initiativeRoll)))
+		fight.Emit(rounds.Event{Kind: rounds.Initiative, Actor: sheet.Ref(), Roll: &roll})
 		rolls = append(rolls, sheet.Name+" "+roll.Working)
 
 		next := &turn{Fighter: sheet.ID, Initiative: roll.Value()}
 		if before := last.turnOf(sheet.ID); before != nil && before.HoldsOn && !before.Out {
 			next.Plan = before.Plan
-			holders = append(holders, fmt.Sprintf(" %s still holds %s.", sheet.Name, powerOf(t, next.Plan.Power).Name))
+			holders = append(holders, fmt.Sprintf(" %s still holds %s.", sheet.Name, powerOf(fight.Table, next.Plan.Power).Name))
 		}
 		r.Turns = append(r.Turns, next)
 	}
-	t.Sayf("%s. Initiative: %s.%s", rounds.Bold(fmt.Sprint("Round ", arena.Current(t).Round)), strings.Join(rolls, ", "), strings.Join(holders, ""))
+	fight.Sayf("%s. Initiative: %s.%s", rounds.Bold(fmt.Sprint("Round ", fight.Round)), strings.Join(rolls, ", "), strings.Join(holders, ""))
 }
 
 // Step implements arena.Rules.
-func (rules) Step(t *rounds.Table) arena.Progress {
-	r := roundOf(t)
+func (rules) Step(fight *arena.Fight) arena.Progress {
+	r := roundOf(fight)
 	for _, turn := range r.Turns {
 		// A CM's edit, or a change of house rules, may lie behind us.
-		f := fighterOf(t, turn.Fighter)
-		f.Stamina = min(f.Stamina, f.cap(t))
+		f := fighterOf(fight.Table, turn.Fighter)
+		f.Stamina = min(f.Stamina, f.cap(fight.Table))
 		if f.down() && !turn.Out {
-			t.Sayf("%s is %s.", f.Name, rounds.Bold("down"))
-			fall(t, f)
+			fight.Sayf("%s is %s.", f.Name, rounds.Bold("down"))
+			fall(fight, f)
 		}
 	}
 
 	switch {
 	case r.Phase == declaring:
-		return r.stepDeclaring(t)
+		return r.stepDeclaring(fight)
 	case r.Exchange != nil:
-		return r.stepExchange(t)
+		return r.stepExchange(fight)
 	case r.Done < len(r.Order):
-		return r.stepAction(t)
+		return r.stepAction(fight)
 	case r.nextHolder() != nil:
-		return r.stepHolder(t)
+		return r.stepHolder(fight)
 	}
 	for _, turn := range r.Turns {
 		if turn.Plan.Action == resting && !turn.Out {
-			fighterOf(t, turn.Fighter).rest(t)
+			fighterOf(fight.Table, turn.Fighter).rest(fight)
 		}
 	}
 	return arena.RoundOver
@@ -142,9 +142,9 @@ func (r *round) asking() question {
 }
 
 // Questions implements arena.Rules.
-func (rules) Questions(t *rounds.Table) []arena.Question {
-	r := roundOf(t)
-	topic := fmt.Sprintf("%s %d", r.asking(), arena.Current(t).Round)
+func (rules) Questions(fight *arena.Fight) []arena.Question {
+	r := roundOf(fight)
+	topic := fmt.Sprintf("%s %d", r.asking(), fight.Round)
 	switch r.asking() {
 	case askPlans:
 		var questions []arena.Question
@@ -165,26 +165,26 @@ func (rules) Questions(t *rounds.Table) []arena.Question {
 }
 
 // Skip does what harms the fighter least.
-func (rules) Skip(t *rounds.Table, id rounds.ID) {
-	switch r := roundOf(t); r.asking() {
+func (rules) Skip(fight *arena.Fight, id rounds.ID) {
+	switch r := roundOf(fight); r.asking() {
 	case askPlans:
-		r.declare(t, r.turnOf(id), plan{Action: passing})
+		r.declare(fight, r.turnOf(id), plan{Action: passing})
 	case askRoll:
-		r.rollAction(t)
+		r.rollAction(fight)
 	case askDodge:
-		r.dodge(t)
+		r.dodge(fight)
 	case askCounter:
-		r.decline(t)
+		r.decline(fight)
 	case askHolder:
-		r.dropHeld(t, r.turnOf(id))
+		r.dropHeld(fight, r.turnOf(id))
 	}
 }
 
 // Withdraw lands the hit that a fighter would otherwise escape by leaving.
-func (rules) Withdraw(t *rounds.Table, id rounds.ID) {
-	r := roundOf(t)
+func (rules) Withdraw(fight *arena.Fight, id rounds.ID) {
+	r := roundOf(fight)
 	if r.asking() == askDodge && r.Exchange.Targets[0] == id {
-		r.decline(t)
+		r.decline(fight)
 	}
 	if turn := r.turnOf(id); turn != nil {
 		turn.Out = true
@@ -192,6 +192,6 @@ func (rules) Withdraw(t *rounds.Table, id rounds.ID) {
 }
 
 // Clear implements arena.Rules.
-func (rules) Clear(t *rounds.Table) {
-	*roundOf(t) = round{}
+func (rules) Clear(fight *arena.Fight) {
+	*roundOf(fight) = round{}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"rollbot/rounds"
+	"rollbot/rounds/internal/arena"
 )
 
 type capRule string
@@ -62,23 +63,23 @@ func (f *fighter) price(p *power) string {
 }
 
 // pay takes a power's cost, or as much of it as there is.
-func (f *fighter) pay(t *rounds.Table, p *power) {
+func (f *fighter) pay(fight *arena.Fight, p *power) {
 	if p.Cost > 0 {
 		f.Stamina = max(0, f.Stamina-p.Cost)
-		t.Emit(rounds.Event{Kind: paid, Actor: f.Ref(), With: p.Ref(), Amount: p.Cost})
+		fight.Emit(rounds.Event{Kind: paid, Actor: f.Ref(), With: p.Ref(), Amount: p.Cost})
 	}
 }
 
-func (f *fighter) rest(t *rounds.Table) {
-	gain := min(restGain, f.cap(t)-f.Stamina)
+func (f *fighter) rest(fight *arena.Fight) {
+	gain := min(restGain, f.cap(fight.Table)-f.Stamina)
 	f.Stamina += gain
-	t.EmitTo(f.audience(), rounds.Event{Kind: rested, Actor: f.Ref(), Amount: gain})
+	fight.EmitTo(f.audience(), rounds.Event{Kind: rested, Actor: f.Ref(), Amount: gain})
 	switch {
 	case f.Hidden:
-		t.Sayf("%s has rested.", f.Name)
+		fight.Sayf("%s has rested.", f.Name)
 	case gain < restGain && f.Stamina < f.MaxStamina:
-		t.Sayf("%s has rested: +%d stamina (%d, all that wounds allow).", f.Name, gain, f.Stamina)
+		fight.Sayf("%s has rested: +%d stamina (%d, all that wounds allow).", f.Name, gain, f.Stamina)
 	default:
-		t.Sayf("%s has rested: +%d stamina (%d/%d).", f.Name, gain, f.Stamina, f.MaxStamina)
+		fight.Sayf("%s has rested: +%d stamina (%d/%d).", f.Name, gain, f.Stamina, f.MaxStamina)
 	}
 }

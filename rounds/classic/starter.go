@@ -58,10 +58,11 @@ var sparCommand = &rounds.Command{
 }
 
 func spar(c *rounds.Call) error {
-	if err := ring.OpenFight(c); err != nil {
+	fight := fights.For(c)
+	if err := fight.OpenFight(c); err != nil {
 		return err
 	}
-	own, err := ring.EnterOwn(c, nil)
+	own, err := fight.EnterOwn(c, nil)
 	if err != nil {
 		return err
 	}
@@ -76,9 +77,9 @@ func spar(c *rounds.Call) error {
 	}
 	rusty := fighterOf(c.Table, known.ID)
 	rusty.restore(c.Table)
-	if err := ring.Enter(c.Table, rusty); err != nil {
+	if err := fight.Enter(rusty); err != nil {
 		return err
 	}
 	c.Sayf("%s steps up: %s.", rusty.Name, rusty.gauges())
-	return ring.Begin(c.Table)
+	return fight.Begin()
 }

@@ -1,6 +1,9 @@
 package classic
 
-import "rollbot/rounds"
+import (
+	"rollbot/rounds"
+	"rollbot/rounds/internal/arena"
+)
 
 var usedPowerArg = powerArg(false, actor)
 
@@ -12,7 +15,8 @@ var useCommand = &rounds.Command{
 }
 
 func declareUse(c *rounds.Call) error {
-	f, p := actor(c), chosenPower(c, usedPowerArg)
+	fight := fights.For(c)
+	f, p := actor(c, fight), chosenPower(c, usedPowerArg)
 	target := f
 	if c.Has(targetArg) {
 		target = rounds.Given[*fighter](c, targetArg)
@@ -20,34 +24,34 @@ func declareUse(c *rounds.Call) error {
 	if p.ID == 0 {
 		return rounds.Refusef("Fists are for hitting. Type !attack")
 	}
-	if err := needTarget(c.Table, target); err != nil {
+	if err := needTarget(fight, target); err != nil {
 		return err
 	}
 	if err := f.needStamina(p); err != nil {
 		return err
 	}
-	r := roundOf(c.Table)
-	r.declare(c.Table, r.turnOf(f.ID), plan{using, p.ID, []rounds.ID{target.ID}, c.Has(moveArg), p.Speed})
+	r := roundOf(fight)
+	r.declare(fight, r.turnOf(f.ID), plan{using, p.ID, []rounds.ID{target.ID}, c.Has(moveArg), p.Speed})
 	return nil
 }
 
 // resolveUse takes no account of defence, and nobody reacts to it.
-func resolveUse(t *rounds.Table, f *fighter, p *power, target *fighter, roll rounds.Roll) {
+func resolveUse(fight *arena.Fight, f *fighter, p *power, target *fighter, roll rounds.Roll) {
 	needed, outcome := p.Accuracy.hitsOn(), "fails"
 	works := roll.Value() >= needed
 	if works {
 		outcome = "works"
 	}
-	t.Emit(rounds.Event{
+	fight.Emit(rounds.Event{
 		Kind: used, Actor: f.Ref(), Targets: []rounds.Ref{target.Ref()}, With: p.Ref(),
 		Roll: &roll, Needed: needed, Outcome: outcome,
 	})
-	t.Sayf("%s's %s on %s: %s, needs %d: %s.", f.Name, p.Name, target.Name, roll.Working, needed, rounds.Bold(outcome))
+	fight.Sayf("%s's %s on %s: %s, needs %d: %s.", f.Name, p.Name, target.Name, roll.Working, needed, rounds.Bold(outcome))
 	switch {
 	case !works:
 	case p.Heal == "":
-		t.Sayf("Its effect is the CM's to apply.")
+		fight.Sayf("Its effect is the CM's to apply.")
 	default:
-		target.heal(t, rounds.Event{Actor: f.Ref(), With: p.Ref()}, t.Roll(f, "healing", p.Heal.Expr()))
+		target.heal(fight.Table, rounds.Event{Actor: f.Ref(), With: p.Ref()}, fight.Roll(f, "healing", p.Heal.Expr()))
 	}
 }

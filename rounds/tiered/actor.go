@@ -12,13 +12,13 @@ import (
 
 var byArg = &rounds.Arg{
 	Name: "AVATAR", After: "by", Optional: true, Noun: "avatar of yours",
-	Among: func(c *rounds.Call) []rounds.Record { return rounds.Records(ownAvatars(c)) },
+	Among: func(c *rounds.Call) []rounds.Record { return rounds.Records(ownAvatars(c, fights.For(c))) },
 }
 
 // actor returns the character that a command is for: the speaker's whose turn
 // it is, or else their active one.
-func actor(c *rounds.Call) (character, error) {
-	if awaited := ring.Answering(c); awaited != nil {
+func actor(c *rounds.Call, fight *arena.Fight) (character, error) {
+	if awaited := fight.Answering(c); awaited != nil {
 		return awaited.(character), nil
 	}
 	own := c.Character()
@@ -33,60 +33,70 @@ func actor(c *rounds.Call) (character, error) {
 }
 
 // onTurn returns the actor, unless it is in a fight and must wait.
-func onTurn(c *rounds.Call) (character, error) {
-	ch, err := actor(c)
+func onTurn(c *rounds.Call, fight *arena.Fight) (character, error) {
+	ch, err := actor(c, fight)
 	if err != nil {
 		return nil, err
 	}
-	switch e := arena.Current(c.Table).Entrant(ch.Head().ID); {
+	switch e := fight.Entrant(ch.Head().ID); {
 	case e != nil && e.Late && !e.Left:
-		return nil, arena.NeedPresent(c.Table, ch)
-	case !fighting(c.Table, ch) || orderOf(c.Table).Turn.Of == ch.Head().ID:
+		return nil, fight.NeedPresent(ch)
+	case !fighting(fight, ch) || orderOf(fight).Turn.Of == ch.Head().ID:
 		return ch, nil
 	case !takesTurns(c.Table, ch.Head().ID):
 		return nil, ch.(*avatar).needAlive()
 	default:
-		return nil, ring.NotNow(c.Table, "It is not "+ch.Head().Name+"'s turn.")
+		return nil, fight.NotNow("It is not " + ch.Head().Name + "'s turn.")
 	}
 }
 
 // needBody is the Ready of every command that an avatar carries out. After it,
 // own may be used.
 func needBody(c *rounds.Call) error {
-	ch, err := onTurn(c)
+	return checkAvatar(c, fights.For(c))
+}
+
+// checkAvatar refuses unless the actor may act now, and has a living avatar.
+func checkAvatar(c *rounds.Call, fight *arena.Fight) error {
+	ch, err := onTurn(c, fight)
 	if err != nil {
 		return err
 	}
-	if _, ok := ch.(*soul); ok && fighting(c.Table, ch) && len(avatarsOf(c.Table, ch)) == 0 {
-		return ring.NotNow(c.Table, ch.Head().Name+" has no avatar.")
+	if _, ok := ch.(*soul); ok && fighting(fight, ch) && len(avatarsOf(c.Table, ch)) == 0 {
+		return fight.NotNow(ch.Head().Name + " has no avatar.")
 	}
 	return rules{}.Unfit(c.Table, ch)
 }
 
 // needAction is needBody for a command that costs an action in a fight.
 func needAction(c *rounds.Call) error {
-	if err := needBody(c); err != nil {
+	return checkAction(c, fights.For(c))
+}
+
+// checkAction refuses as checkAvatar does, and also if the actor has no action left.
+func checkAction(c *rounds.Call, fight *arena.Fight) error {
+	if err := checkAvatar(c, fight); err != nil {
 		return err
 	}
-	return afford(c.Table, own(c), 1)
+	return afford(fight, own(c, fight), 1)
 }
 
 // own returns the actor of a command whose Ready has found one.
-func own(c *rounds.Call) character {
-	ch, _ := actor(c)
+func own(c *rounds.Call, fight *arena.Fight) character {
+	ch, _ := actor(c, fight)
 	return ch
 }
 
-func ownAvatars(c *rounds.Call) []*avatar {
-	return avatarsOf(c.Table, own(c))
+func ownAvatars(c *rounds.Call, fight *arena.Fight) []*avatar {
+	return avatarsOf(c.Table, own(c, fight))
 }
 
-func afford(t *rounds.Table, ch character, actions int) error {
-	switch left := orderOf(t).Turn.Left; {
-	case !fighting(t, ch) || left >= actions:
+func afford(fight *arena.Fight, ch character, actions int) error {
+	switch left := orderOf(fight).Turn.Left; {
+	case !fighting(fight, ch) || left >= actions:
 		return nil
 	case left == 0:
-		return ring.NotNow(t, ch.Head().Name+" has no action left.")
+		return fight.NotNow(ch.Head().Name + " has no action left.")
 	default:
 		return rounds.Refusef("That takes %d actions, and %s has %d left. Name fewer.", actions, ch.Head().Name, left)
 	}
@@ -94,19 +104,19 @@ func afford(t *rounds.Table, ch character, actions int) error {
 
 // spend takes an action that a character can afford, and returns which of the
 // turn it is. Outside a fight actions are free.
-func spend(t *rounds.Table, ch character) int {
-	if !fighting(t, ch) {
+func spend(fight *arena.Fight, ch character) int {
+	if !fighting(fight, ch) {
 		return 1
 	}
-	turn := &orderOf(t).Turn
+	turn := &orderOf(fight).Turn
 	turn.Left--
 	turn.Taken++
 	return turn.Taken
 }
 
 // doers returns the actor's avatars that the command may be for.
-func doers(c *rounds.Call) []*avatar {
-	avatars := ownAvatars(c)
+func doers(c *rounds.Call, fight *arena.Fight) []*avatar {
+	avatars := ownAvatars(c, fight)
 	if named := rounds.Given[*avatar](c, byArg); named != nil {
 		return []*avatar{named}
 	}
@@ -117,9 +127,9 @@ func doers(c *rounds.Call) []*avatar {
 }
 
 // doer returns the one avatar that acts. unable, if set, says why one cannot.
-func doer(c *rounds.Call, unable func(*avatar) error) (*avatar, error) {
+func doer(c *rounds.Call, fight *arena.Fight, unable func(*avatar) error) (*avatar, error) {
 	var cause error
-	able := slices.DeleteFunc(doers(c), func(a *avatar) bool {
+	able := slices.DeleteFunc(doers(c, fight), func(a *avatar) bool {
 		if unable == nil {
 			return false
 		}
@@ -139,7 +149,7 @@ func doer(c *rounds.Call, unable func(*avatar) error) (*avatar, error) {
 // carriedArg returns an argument that names an item on one of the actor's avatars.
 func carriedArg(name string, optional bool) *rounds.Arg {
 	return &rounds.Arg{Name: name, Optional: optional, Oldest: true, Noun: "item of yours", Among: func(c *rounds.Call) []rounds.Record {
-		return rounds.Records(oldestFirst(carriedBy(c.Table, ownAvatars(c)...)))
+		return rounds.Records(oldestFirst(carriedBy(c.Table, ownAvatars(c, fights.For(c))...)))
 	}}
 }
 
@@ -171,11 +181,11 @@ func lacks(c *rounds.Call, a *avatar, arg *rounds.Arg) error {
 
 // livingArg returns an argument that names a living avatar, or the soul of one,
 // among some characters.
-func livingArg(arg rounds.Arg, characters func(*rounds.Table) []arena.Combatant) *rounds.Arg {
+func livingArg(arg rounds.Arg, characters func(*rounds.Call) []arena.Combatant) *rounds.Arg {
 	arg.Name = "AVATAR"
 	arg.Among = func(c *rounds.Call) []rounds.Record {
 		var avatars, souls []rounds.Record
-		for _, ch := range characters(c.Table) {
+		for _, ch := range characters(c) {
 			living := avatarsOf(c.Table, ch.(character))
 			avatars = append(avatars, rounds.Records(living)...)
 			if _, ok := ch.(*soul); ok && len(living) > 0 {
@@ -185,6 +195,10 @@ func livingArg(arg rounds.Arg, characters func(*rounds.Table) []arena.Combatant)
 		return append(avatars, souls...)
 	}
 	return &arg
+}
+
+func standingInFight(c *rounds.Call) []arena.Combatant {
+	return fights.For(c).Standing()
 }
 
 func allCharacters(t *rounds.Table) []arena.Combatant {

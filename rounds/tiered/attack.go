@@ -9,7 +9,7 @@ import (
 )
 
 var (
-	targetArg = livingArg(rounds.Arg{Optional: true, Noun: "living avatar in this fight"}, ring.Standing)
+	targetArg = livingArg(rounds.Arg{Optional: true, Noun: "living avatar in this fight"}, standingInFight)
 	weaponArg = carriedArg("WEAPON", true)
 )
 
@@ -18,13 +18,14 @@ var attackCommand = &rounds.Command{
 	Summary:  "Spends an action on an attack, which is rolled at once. With no weapon named it is bare-handed.",
 	Examples: []string{"attack Orc with Sword", "attack Orc by Wolf"},
 	Ready: func(c *rounds.Call) error {
-		if _, err := ring.Fighting(c); err != nil {
+		fight := fights.For(c)
+		if _, err := fight.Fighting(c); err != nil {
 			return err
 		}
-		if ch, err := actor(c); err == nil && !fighting(c.Table, ch) {
-			return ring.NotNow(c.Table, ch.Head().Name+" is not in this round.")
+		if ch, err := actor(c, fight); err == nil && !fighting(fight, ch) {
+			return fight.NotNow(ch.Head().Name + " is not in this round.")
 		}
-		return needAction(c)
+		return checkAction(c, fight)
 	},
 	Run: attackAsTold,
 }
@@ -39,11 +40,12 @@ type blow struct {
 }
 
 func attackAsTold(c *rounds.Call) error {
-	target, err := targetOf(c, own(c))
+	fight := fights.For(c)
+	target, err := targetOf(c, fight, own(c, fight))
 	if err != nil {
 		return err
 	}
-	attacker, err := doer(c, func(a *avatar) error {
+	attacker, err := doer(c, fight, func(a *avatar) error {
 		if c.Has(weaponArg) && len(meant(c, weaponArg, a.items(c.Table))) == 0 {
 			return lacks(c, a, weaponArg)
 		}
@@ -52,11 +54,11 @@ func attackAsTold(c *rounds.Call) error {
 	if err != nil {
 		return err
 	}
-	b := blow{attacker: attacker, target: target, action: spend(c.Table, own(c))}
+	b := blow{attacker: attacker, target: target, action: spend(fight, own(c, fight))}
 	if c.Has(weaponArg) {
 		b.weapon = meant(c, weaponArg, attacker.items(c.Table))[0]
 	}
-	b.strike(c.Table)
+	b.strike(fight)
 	return nil
 }
 
@@ -68,11 +70,11 @@ func needOther(attacker, target *avatar) error {
 }
 
 // targetOf returns the avatar that was named, or else the only enemy.
-func targetOf(c *rounds.Call, ch character) (*avatar, error) {
+func targetOf(c *rounds.Call, fight *arena.Fight, ch character) (*avatar, error) {
 	if named := rounds.Given[rounds.Record](c, targetArg); named != nil {
 		return livingAvatar(c.Table, named)
 	}
-	enemies := avatarsOfAll(c.Table, ring.Enemies(c.Table, ch))
+	enemies := avatarsOfAll(c.Table, fight.Enemies(ch))
 	if len(enemies) != 1 {
 		return nil, rounds.Refusef("Say whom to attack: %s.", rounds.Some(rounds.Names(enemies), "or"))
 	}
@@ -87,44 +89,44 @@ func avatarsOfAll(t *rounds.Table, characters []arena.Combatant) []*avatar {
 	return avatars
 }
 
-func (b blow) strike(t *rounds.Table) {
-	ch := b.attacker.character(t)
+func (b blow) strike(fight *arena.Fight) {
+	ch := b.attacker.character(fight.Table)
 	cause := rounds.Event{Actor: b.attacker.Ref(), Targets: []rounds.Ref{b.target.Ref()}}
-	check, tier := rollCheck(t, ch, string(hitRoll))
+	check, tier := rollCheck(fight.Table, ch, string(hitRoll))
 	how := "bare-handed"
 	if b.weapon != nil {
 		how, cause.With = "with "+b.weapon.Name, b.weapon.Ref()
-		check.addAmount(t, ch, "attack", b.weapon, b.weapon.Attack)
+		check.addAmount(fight.Table, ch, "attack", b.weapon, b.weapon.Attack)
 	}
-	check.addNumber("mod", arena.SpendBonus(t, ch, hitRoll))
+	check.addNumber("mod", fight.SpendBonus(ch, hitRoll))
 
-	ac, defence := b.target.defend(t, check.total)
+	ac, defence := b.target.defend(fight, check.total)
 	attack := cause
 	attack.Kind, attack.Roll, attack.Needed, attack.Outcome = rounds.Attacked, new(check.roll()), ac+1, "miss"
 	if check.total > ac {
 		attack.Outcome = "hit"
 	}
-	t.Emit(attack)
-	t.Sayf("%s attacks %s %s: %s against %s: %s.", b.attacker.Name, b.target.Name, how, attack.Roll.Working, defence, rounds.Bold(attack.Outcome))
+	fight.Emit(attack)
+	fight.Sayf("%s attacks %s %s: %s against %s: %s.", b.attacker.Name, b.target.Name, how, attack.Roll.Working, defence, rounds.Bold(attack.Outcome))
 	if check.total > ac {
-		b.target.hurt(t, cause, b.rollDamage(t, tier))
+		b.target.hurt(fight, cause, b.rollDamage(fight.Table, tier))
 	}
 }
 
 // defend returns the AC that an attack must beat, and how it is made up. It
 // spends a guard if the attack would hit without it.
-func (a *avatar) defend(t *rounds.Table, attack int) (ac int, shown string) {
-	ch := a.character(t)
-	ac = a.ac(t)
+func (a *avatar) defend(fight *arena.Fight, attack int) (ac int, shown string) {
+	ch := a.character(fight.Table)
+	ac = a.ac(fight.Table)
 	shown = "AC " + strconv.Itoa(ac)
-	if bonus := arena.SpendBonus(t, ch, armourClass); bonus != 0 {
+	if bonus := fight.SpendBonus(ch, armourClass); bonus != 0 {
 		ac += bonus
 		shown += fmt.Sprintf("%+d", bonus)
 	}
-	if it := preparedBy(t, ch); attack > ac && it != nil && it.Holder == a.ID {
+	if it := preparedBy(fight.Table, ch); attack > ac && it != nil && it.Holder == a.ID {
 		if bonus, ok := it.Reaction.guard(); ok {
 			ch.wits().Prepared = 0
-			t.Emit(rounds.Event{Kind: rounds.Reacted, Actor: a.Ref(), With: it.Ref(), What: "guard", Amount: bonus,
+			fight.Emit(rounds.Event{Kind: rounds.Reacted, Actor: a.Ref(), With: it.Ref(), What: "guard", Amount: bonus,
 				Text: fmt.Sprintf("%s guards with %s, for %d more AC.", a.Name, it.Name, bonus)})
 			return ac + bonus, fmt.Sprintf("%s + %s's guard %d", shown, it.Name, bonus)
 		}

@@ -135,7 +135,9 @@ func avatarFields() []*rounds.Field {
 			rounds.IntField(rounds.Field{Name: "move", Default: "30", Summary: "How far it moves in a turn."},
 				0, rounds.MaxAmount, func(a *avatar) *int { return &a.Move }),
 			rounds.ReadOnly(rounds.Field{Name: "moved", Default: "0", Quiet: true, Summary: "How far it has moved in this turn."},
-				func(t *rounds.Table, a *avatar) string { return strconv.Itoa(orderOf(t).Turn.Moved[a.ID]) }),
+				func(t *rounds.Table, a *avatar) string {
+					return strconv.Itoa(orderOf(fights.Of(t, a)).Turn.Moved[a.ID])
+				}),
 			soulField(),
 			avatarTeamField(),
 			rounds.FlagField(rounds.Field{Name: "vacant", Default: "no", Earned: true, Summary: "Whether a soul may !invade it."},
@@ -173,7 +175,7 @@ func settleAvatar(t *rounds.Table, r rounds.Record, edit rounds.Edit) error {
 	if a.HP > 0 {
 		a.State = alive
 	} else if a.State == alive {
-		a.die(t)
+		a.die(fights.Of(t, a))
 	}
 	if s, ok := a.character(t).(*soul); ok {
 		return needRoom(t, s, 0)

@@ -76,7 +76,7 @@ func soulKind() *rounds.Kind {
 }
 
 func leaveFight(t *rounds.Table, r rounds.Record) error {
-	ring.Remove(t, r.Head().ID)
+	fights.Of(t, r).Remove(r.Head().ID)
 	return nil
 }
 
@@ -95,13 +95,13 @@ func characterFields() []*rounds.Field {
 			return rounds.List(rounds.Names(avatarsOf(t, ch)))
 		}),
 		rounds.ReadOnly(rounds.Field{Name: "initiative", Summary: "Its initiative in this fight."}, func(t *rounds.Table, ch character) string {
-			if p := orderOf(t).placeOf(ch.Head().ID); p != nil {
+			if p := orderOf(fights.Of(t, ch)).placeOf(ch.Head().ID); p != nil {
 				return strconv.Itoa(p.Initiative)
 			}
 			return ""
 		}),
 		rounds.ReadOnly(rounds.Field{Name: "actions", Default: "0", Quiet: true, Summary: "The actions left in its turn."}, func(t *rounds.Table, ch character) string {
-			if turn := orderOf(t).Turn; turn.Of == ch.Head().ID {
+			if turn := orderOf(fights.Of(t, ch)).Turn; turn.Of == ch.Head().ID {
 				return strconv.Itoa(turn.Left)
 			}
 			return "0"

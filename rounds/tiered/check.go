@@ -11,7 +11,7 @@ import (
 
 // Check implements rounds.Engine.
 func (engine) Check(t *rounds.Table) error {
-	return errors.Join(slices.Concat([]error{ring.CheckFight(t)}, checkItems(t), checkCharacters(t), checkOrder(t))...)
+	return errors.Join(slices.Concat([]error{fights.CheckFights(t, checkOrder)}, checkItems(t), checkCharacters(t))...)
 }
 
 func checkItems(t *rounds.Table) (faults []error) {
@@ -55,14 +55,14 @@ func checkCharacters(t *rounds.Table) (faults []error) {
 	return faults
 }
 
-func checkOrder(t *rounds.Table) (faults []error) {
-	o := orderOf(t)
+func checkOrder(fight *arena.Fight) (faults []error) {
+	o := orderOf(fight)
 	placed := 0
-	for _, c := range arena.Everyone(t) {
-		if fighting(t, c.(character)) != (o.placeOf(c.Head().ID) != nil) {
+	for _, c := range fight.Everyone() {
+		if fighting(fight, c.(character)) != (o.placeOf(c.Head().ID) != nil) {
 			faults = append(faults, fmt.Errorf("the order is wrong about %s", c.Head().Name))
 		}
-		if fighting(t, c.(character)) {
+		if fighting(fight, c.(character)) {
 			placed++
 		}
 	}

@@ -18,7 +18,7 @@ func (a *avatar) armour(t *rounds.Table) string {
 }
 
 func hurtByCM(t *rounds.Table, a *avatar, amount rounds.Roll) {
-	a.hurt(t, rounds.Event{}, amount)
+	a.hurt(fights.Of(t, a), rounds.Event{}, amount)
 }
 
 func healByCM(t *rounds.Table, a *avatar, amount rounds.Roll) {
@@ -26,51 +26,51 @@ func healByCM(t *rounds.Table, a *avatar, amount rounds.Roll) {
 }
 
 // hurt deals damage. cause holds who did it and with what, if anyone did.
-func (a *avatar) hurt(t *rounds.Table, cause rounds.Event, damage rounds.Roll) {
-	taken := arena.Hurt(t, a, &a.HP, cause, damage)
+func (a *avatar) hurt(fight *arena.Fight, cause rounds.Event, damage rounds.Roll) {
+	taken := arena.Hurt(fight.Table, a, &a.HP, cause, damage)
 	if a.HP > 0 {
-		t.Sayf("%s (%s).", taken, a.health())
+		fight.Sayf("%s (%s).", taken, a.health())
 		return
 	}
-	t.Sayf("%s.", taken)
-	a.die(t)
+	fight.Sayf("%s.", taken)
+	a.die(fight)
 }
 
-func (a *avatar) die(t *rounds.Table) {
-	ch := a.character(t)
-	if o := orderOf(t); arena.Current(t).Entrant(ch.Head().ID) != nil && !slices.Contains(o.Fallen, a.ID) {
+func (a *avatar) die(fight *arena.Fight) {
+	ch := a.character(fight.Table)
+	if o := orderOf(fight); fight.Entrant(ch.Head().ID) != nil && !slices.Contains(o.Fallen, a.ID) {
 		o.Fallen = append(o.Fallen, a.ID)
 	}
-	t.Emit(rounds.Event{Kind: rounds.Fell, Actor: a.Ref()})
+	fight.Emit(rounds.Event{Kind: rounds.Fell, Actor: a.Ref()})
 	a.State = body
 	if a.possessed() {
 		a.State = gone
-		t.Sayf("%s %s, and vanishes in purple light.", a.Name, rounds.Bold("dies"))
+		fight.Sayf("%s %s, and vanishes in purple light.", a.Name, rounds.Bold("dies"))
 	} else {
-		t.Sayf("%s %s.", a.Name, rounds.Bold("dies"))
+		fight.Sayf("%s %s.", a.Name, rounds.Bold("dies"))
 	}
 
 	var fallen, destroyed []*item
-	for _, it := range a.items(t) {
+	for _, it := range a.items(fight.Table) {
 		switch {
 		case a.Tier == topTier:
-			it.release(t)
+			it.release(fight.Table)
 			it.Destroyed, destroyed = true, append(destroyed, it)
 		case a.possessed() || it.Worn || it.Attuned:
-			it.moveTo(t, nil)
+			it.moveTo(fight.Table, nil)
 			fallen = append(fallen, it)
 		default:
-			it.release(t)
+			it.release(fight.Table)
 		}
 	}
 	if destroyed != nil {
-		t.Narrate(rounds.Event{Kind: looted, Actor: a.Ref(), What: "destroyed"}, "Destroyed: %s.", rounds.Some(rounds.Names(destroyed), "and"))
+		fight.Narrate(rounds.Event{Kind: looted, Actor: a.Ref(), What: "destroyed"}, "Destroyed: %s.", rounds.Some(rounds.Names(destroyed), "and"))
 	}
 	if a.possessed() || a.Tier == topTier {
-		fallen = append(fallen, a.leaveCrystal(t)...)
+		fallen = append(fallen, a.leaveCrystal(fight.Table)...)
 	}
 	if fallen != nil {
-		t.Narrate(rounds.Event{Kind: looted, Actor: a.Ref(), What: "fell"}, "To the ground: %s.", rounds.Some(rounds.Names(fallen), "and"))
+		fight.Narrate(rounds.Event{Kind: looted, Actor: a.Ref(), What: "fell"}, "To the ground: %s.", rounds.Some(rounds.Names(fallen), "and"))
 	}
 }
 

@@ -35,7 +35,8 @@ type rules struct{}
 //go:embed packs
 var packs embed.FS
 
-var ring = arena.New(rules{})
+// fights runs the fights of every table by these rules.
+var fights = arena.New(rules{})
 
 // Game returns the game.
 func Game() *rounds.Game {
@@ -45,19 +46,19 @@ func Game() *rounds.Game {
 		Start:   "!fight NICK challenges someone, and gives each of you an avatar with a Sword; then follow the prompts.",
 		Kinds:   []*rounds.Kind{soulKind(), avatarKind(), creatureKind(), itemKind()},
 		Rules:   append([]*rounds.Rule{tierDice.Rule}, arena.HouseRules...),
-		Facts: append(ring.Facts("none, joining or turns.", "The turns of a round, first to last."),
+		Facts: append(fights.Facts("none, joining or turns.", "The turns of a round, first to last."),
 			rounds.Fact("ground", "What lies there, in the order it fell.", func(t *rounds.Table) string {
 				return rounds.List(rounds.Names(onGround(t)))
 			})),
 		Commands: slices.Concat(
 			[]*rounds.Command{attackCommand}, turnCommands, reactionCommands, gearCommands(), lootCommands,
 			[]*rounds.Command{invadeCommand, autoCommand, loadoutCommand},
-			ring.Commands(),
-			ring.ModifierCommands(hitRoll, armourClass, initiativeRoll),
+			fights.Commands(),
+			fights.ModifierCommands(hitRoll, armourClass, initiativeRoll),
 			arena.Vitals[*avatar]{Patient: livingAvatar, Hurt: hurtByCM, Heal: healByCM}.Commands(),
 		),
 		Packs:  rounds.Packs(packs),
-		Engine: engine{ring},
+		Engine: engine{fights},
 	}
 }
 

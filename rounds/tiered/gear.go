@@ -4,11 +4,12 @@ import (
 	"cmp"
 
 	"rollbot/rounds"
+	"rollbot/rounds/internal/arena"
 )
 
 var (
 	gearArg      = carriedArg("ITEM", false)
-	recipientArg = livingArg(rounds.Arg{Noun: "living avatar"}, allCharacters)
+	recipientArg = livingArg(rounds.Arg{Noun: "living avatar"}, func(c *rounds.Call) []arena.Combatant { return allCharacters(c.Table) })
 )
 
 // toggle is a command that turns one of an item's flags on or off.
@@ -54,9 +55,9 @@ func gearCommands() []*rounds.Command {
 
 // choose returns the oldest item that an argument could mean and that suits the
 // command. unsuited, if set, says why one does not.
-func choose(c *rounds.Call, arg *rounds.Arg, unsuited func(*item) error) (*item, error) {
+func choose(c *rounds.Call, fight *arena.Fight, arg *rounds.Arg, unsuited func(*item) error) (*item, error) {
 	var cause error
-	for _, it := range meant(c, arg, carriedBy(c.Table, doers(c)...)) {
+	for _, it := range meant(c, arg, carriedBy(c.Table, doers(c, fight)...)) {
 		if unsuited == nil {
 			return it, nil
 		}
@@ -66,11 +67,12 @@ func choose(c *rounds.Call, arg *rounds.Arg, unsuited func(*item) error) (*item,
 		}
 		cause = cmp.Or(cause, err)
 	}
-	return nil, cmp.Or(cause, lacks(c, doers(c)[0], arg))
+	return nil, cmp.Or(cause, lacks(c, doers(c, fight)[0], arg))
 }
 
 func (g toggle) run(c *rounds.Call) error {
-	it, err := choose(c, gearArg, func(it *item) error {
+	fight := fights.For(c)
+	it, err := choose(c, fight, gearArg, func(it *item) error {
 		if *g.flag(it) == g.to {
 			return rounds.Refusef("%s is %s. !loadout shows your gear.", it.Name, g.already)
 		}
@@ -79,7 +81,7 @@ func (g toggle) run(c *rounds.Call) error {
 	if err != nil {
 		return err
 	}
-	spend(c.Table, own(c))
+	spend(fight, own(c, fight))
 	holder := it.holder(c.Table)
 	before := holder.ac(c.Table)
 	*g.flag(it) = g.to
@@ -96,7 +98,8 @@ func (a *avatar) acSince(t *rounds.Table, before int) string {
 }
 
 func drop(c *rounds.Call) error {
-	it, err := choose(c, gearArg, nil)
+	fight := fights.For(c)
+	it, err := choose(c, fight, gearArg, nil)
 	if err != nil {
 		return err
 	}
@@ -108,14 +111,15 @@ func drop(c *rounds.Call) error {
 }
 
 func give(c *rounds.Call) error {
+	fight := fights.For(c)
 	to, err := livingAvatar(c.Table, rounds.Given[rounds.Record](c, recipientArg))
 	if err != nil {
 		return err
 	}
-	if err := needReach(c.Table, own(c), to); err != nil {
+	if err := needReach(fight, own(c, fight), to); err != nil {
 		return err
 	}
-	it, err := choose(c, gearArg, func(it *item) error {
+	it, err := choose(c, fight, gearArg, func(it *item) error {
 		if it.Holder == to.ID {
 			return rounds.Refusef("%s has %s already. Name another avatar.", to.Name, it.Name)
 		}
@@ -124,7 +128,7 @@ func give(c *rounds.Call) error {
 	if err != nil {
 		return err
 	}
-	spend(c.Table, own(c))
+	spend(fight, own(c, fight))
 	from := it.holder(c.Table)
 	before := from.ac(c.Table)
 	it.moveTo(c.Table, to)
@@ -134,8 +138,8 @@ func give(c *rounds.Call) error {
 }
 
 // needReach keeps bystanders, whose actions are free, from tipping a fight.
-func needReach(t *rounds.Table, ch character, other *avatar) error {
-	if fighting(t, other.character(t)) && !fighting(t, ch) {
+func needReach(fight *arena.Fight, ch character, other *avatar) error {
+	if fighting(fight, other.character(fight.Table)) && !fighting(fight, ch) {
 		return rounds.Refusef("%s is in the fight, and %s is not. !join first, or wait until it ends.", other.Name, ch.Head().Name)
 	}
 	return nil

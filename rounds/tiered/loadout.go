@@ -28,7 +28,8 @@ var loadoutCommand = &rounds.Command{
 }
 
 func loadout(c *rounds.Call) error {
-	avatars, err := inspected(c)
+	fight := fights.For(c)
+	avatars, err := inspected(c, fight)
 	if err != nil {
 		return err
 	}
@@ -36,7 +37,7 @@ func loadout(c *rounds.Call) error {
 		return rounds.Refusef("There is no living avatar to show. !new avatar NAME makes one.")
 	}
 	for _, a := range avatars[:min(len(avatars), maxLoadouts)] {
-		c.Sayf("%s%s", a.outfit(c.Table), a.prospects(c.Table))
+		c.Sayf("%s%s", a.outfit(c.Table), a.prospects(fight))
 	}
 	if len(avatars) > maxLoadouts {
 		c.Sayf("For %s, type !loadout NAME.", rounds.Some(rounds.Names(avatars[maxLoadouts:]), "or"))
@@ -44,14 +45,14 @@ func loadout(c *rounds.Call) error {
 	return nil
 }
 
-func inspected(c *rounds.Call) ([]*avatar, error) {
+func inspected(c *rounds.Call, fight *arena.Fight) ([]*avatar, error) {
 	named := c.Sheets(inspectedArg)
 	switch {
 	case named != nil:
 	case c.CM && c.As == nil:
-		return avatarsOfAll(c.Table, cast(c.Table)), nil
+		return avatarsOfAll(c.Table, cast(fight)), nil
 	default:
-		ch, err := actor(c)
+		ch, err := actor(c, fight)
 		if err != nil {
 			return nil, err
 		}
@@ -74,11 +75,11 @@ func inspected(c *rounds.Call) ([]*avatar, error) {
 }
 
 // cast returns those who are in the fight, or everyone until it has two.
-func cast(t *rounds.Table) []arena.Combatant {
-	if standing := ring.Standing(t); len(standing) > 1 {
+func cast(fight *arena.Fight) []arena.Combatant {
+	if standing := fight.Standing(); len(standing) > 1 {
 		return standing
 	}
-	return slices.DeleteFunc(allCharacters(t), func(c arena.Combatant) bool { return !rules{}.Standing(t, c) })
+	return slices.DeleteFunc(allCharacters(fight.Table), func(c arena.Combatant) bool { return !rules{}.Standing(fight.Table, c) })
 }
 
 func (a *avatar) outfit(t *rounds.Table) string {
@@ -107,22 +108,22 @@ func (a *avatar) outfit(t *rounds.Table) string {
 }
 
 // prospects tells how the first attack of a turn would fare against each enemy.
-func (a *avatar) prospects(t *rounds.Table) string {
+func (a *avatar) prospects(fight *arena.Fight) string {
 	var acs []int
 	enemies := map[int][]string{}
-	for _, enemy := range avatarsOfAll(t, arena.Rivals(t, a.character(t), cast(t))) {
-		ac := enemy.ac(t) + arena.Bonus(t, enemy.character(t), armourClass)
+	for _, enemy := range avatarsOfAll(fight.Table, fight.Rivals(a.character(fight.Table), cast(fight))) {
+		ac := enemy.ac(fight.Table) + fight.Bonus(enemy.character(fight.Table), armourClass)
 		if enemies[ac] == nil {
 			acs = append(acs, ac)
 		}
 		enemies[ac] = append(enemies[ac], enemy.Name)
 	}
 
-	b, how := blow{attacker: a, weapon: a.bestWeapon(t)}, "Bare-handed"
+	b, how := blow{attacker: a, weapon: a.bestWeapon(fight.Table)}, "Bare-handed"
 	if b.weapon != nil {
 		how = "With " + b.weapon.Name
 	}
-	forecast, ok := b.forecast(t)
+	forecast, ok := b.forecast(fight)
 	if !ok || acs == nil {
 		return ""
 	}
@@ -145,16 +146,16 @@ type forecast struct {
 }
 
 // forecast fails for dice that can, and once the budget is spent.
-func (b blow) forecast(t *rounds.Table) (forecast, bool) {
-	ch := b.attacker.character(t)
-	roll := rounds.Plus(rounds.Pool(1, d20), arena.Bonus(t, ch, hitRoll)-ch.wits().Exhaustion)
+func (b blow) forecast(fight *arena.Fight) (forecast, bool) {
+	ch := b.attacker.character(fight.Table)
+	roll := rounds.Plus(rounds.Pool(1, d20), fight.Bonus(ch, hitRoll)-ch.wits().Exhaustion)
 	if b.weapon != nil {
 		roll = rounds.Combine(roll, '+', b.weapon.Attack.Expr())
 	}
-	tier, tierKnown := t.Odds(diceOf(t, ch))
-	rest, restKnown := t.Odds(roll)
-	t.Budget.Spend(budget.Work(rest.Spent))
-	return forecast{tier, rest, b.meanBonus(t)}, tierKnown && restKnown && !t.Budget.Spent()
+	tier, tierKnown := fight.Odds(diceOf(fight.Table, ch))
+	rest, restKnown := fight.Odds(roll)
+	fight.Budget.Spend(budget.Work(rest.Spent))
+	return forecast{tier, rest, b.meanBonus(fight.Table)}, tierKnown && restKnown && !fight.Budget.Spent()
 }
 
 // against returns the chance to hit an AC, and the mean damage with misses as 0.

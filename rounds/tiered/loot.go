@@ -5,6 +5,7 @@ import (
 
 	"rollbot/parser"
 	"rollbot/rounds"
+	"rollbot/rounds/internal/arena"
 )
 
 var (
@@ -40,20 +41,21 @@ func bodies(t *rounds.Table) []*avatar {
 }
 
 // namedOrAll returns what an argument names, or for "all" everything that is wanted.
-func namedOrAll[R rounds.Record](c *rounds.Call, arg *rounds.Arg, all []R, wanted string) ([]R, error) {
+func namedOrAll[R rounds.Record](c *rounds.Call, fight *arena.Fight, arg *rounds.Arg, all []R, wanted string) ([]R, error) {
 	switch named := c.Sheets(arg); {
 	case named != nil:
 		return rounds.Only[R](named), nil
 	case len(all) == 0:
 		return nil, rounds.Refusef("There is no %s. !status shows where things stand.", wanted)
-	case fighting(c.Table, own(c)):
+	case fighting(fight, own(c, fight)):
 		return nil, rounds.Refusef("In a fight each costs an action, so all does not work. Name %s.", rounds.Some(rounds.Names(all), "or"))
 	}
 	return all, nil
 }
 
 func pickUp(c *rounds.Call) error {
-	wanted, err := namedOrAll(c, lyingArg, onGround(c.Table), lyingArg.Noun)
+	fight := fights.For(c)
+	wanted, err := namedOrAll(c, fight, lyingArg, onGround(c.Table), lyingArg.Noun)
 	if err != nil {
 		return err
 	}
@@ -61,15 +63,15 @@ func pickUp(c *rounds.Call) error {
 	if err != nil {
 		return err
 	}
-	if err := afford(c.Table, own(c), len(wanted)); err != nil {
+	if err := afford(fight, own(c, fight), len(wanted)); err != nil {
 		return err
 	}
-	taker, err := doer(c, nil)
+	taker, err := doer(c, fight, nil)
 	if err != nil {
 		return err
 	}
 	for _, it := range wanted {
-		spend(c.Table, own(c))
+		spend(fight, own(c, fight))
 		it.moveTo(c.Table, taker)
 	}
 	c.Narrate(rounds.Event{Kind: looted, Actor: taker.Ref(), What: "pickup"}, "%s picks up %s.", taker.Name, rounds.Some(rounds.Names(wanted), "and"))
@@ -95,19 +97,20 @@ func distinct(t *rounds.Table, named []*item) ([]*item, error) {
 
 // rummager is who is named as searching or harvesting. Which avatar does it
 // changes nothing, so nobody has to say.
-func rummager(c *rounds.Call) rounds.Ref {
-	if avatars := doers(c); len(avatars) == 1 {
+func rummager(c *rounds.Call, fight *arena.Fight) rounds.Ref {
+	if avatars := doers(c, fight); len(avatars) == 1 {
 		return avatars[0].Ref()
 	}
-	return own(c).Head().Ref()
+	return own(c, fight).Head().Ref()
 }
 
 func search(c *rounds.Call) error {
-	searched, err := namedOrAll(c, bodyArg, bodies(c.Table), "body to search")
+	fight := fights.For(c)
+	searched, err := namedOrAll(c, fight, bodyArg, bodies(c.Table), "body to search")
 	if err != nil {
 		return err
 	}
-	spend(c.Table, own(c))
+	spend(fight, own(c, fight))
 	items, found := carriedBy(c.Table, searched...), "finds nothing"
 	for _, it := range items {
 		it.moveTo(c.Table, nil)
@@ -115,14 +118,15 @@ func search(c *rounds.Call) error {
 	if items != nil {
 		found = "puts " + rounds.Some(rounds.Names(items), "and") + " on the ground"
 	}
-	who := rummager(c)
+	who := rummager(c, fight)
 	c.Narrate(rounds.Event{Kind: looted, Actor: who, What: "search"}, "%s searches %s, and %s.", who.Name, rounds.Some(rounds.Names(searched), "and"), found)
 	return nil
 }
 
 func harvest(c *rounds.Call) error {
+	fight := fights.For(c)
 	fresh := slices.DeleteFunc(bodies(c.Table), func(a *avatar) bool { return a.State == harvested })
-	reaped, err := namedOrAll(c, bodyArg, fresh, "body left to harvest")
+	reaped, err := namedOrAll(c, fight, bodyArg, fresh, "body left to harvest")
 	if err != nil {
 		return err
 	}
@@ -132,8 +136,8 @@ func harvest(c *rounds.Call) error {
 		}
 		a.State = harvested
 	}
-	spend(c.Table, own(c))
-	who := rummager(c)
+	spend(fight, own(c, fight))
+	who := rummager(c, fight)
 	c.Narrate(rounds.Event{Kind: looted, Actor: who, What: "harvest"}, "%s harvests %s.", who.Name, rounds.Some(rounds.Names(reaped), "and"))
 	return nil
 }

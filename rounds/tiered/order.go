@@ -37,8 +37,8 @@ type turn struct {
 	Moved map[rounds.ID]int `json:"moved,omitempty"`
 }
 
-func orderOf(t *rounds.Table) *order {
-	return rounds.State[order](t, "order")
+func orderOf(fight *arena.Fight) *order {
+	return arena.State[order](fight, "order")
 }
 
 func (o *order) placeOf(id rounds.ID) *place {
@@ -49,8 +49,7 @@ func (o *order) placeOf(id rounds.ID) *place {
 }
 
 // fighting reports whether a character takes part in a fight that has begun.
-func fighting(t *rounds.Table, ch character) bool {
-	fight := arena.Current(t)
+func fighting(fight *arena.Fight, ch character) bool {
 	return fight.Begun() && fight.Present(ch.Head().ID)
 }
 
@@ -61,17 +60,17 @@ func takesTurns(t *rounds.Table, id rounds.ID) bool {
 }
 
 // StartRound rolls initiative for those who have none yet.
-func (rules) StartRound(t *rounds.Table) {
-	o, fight := orderOf(t), arena.Current(t)
-	t.Sayf("%s.", rounds.Bold(fmt.Sprint("Round ", fight.Round)))
+func (rules) StartRound(fight *arena.Fight) {
+	o := orderOf(fight)
+	fight.Sayf("%s.", rounds.Bold(fmt.Sprint("Round ", fight.Round)))
 	for _, p := range o.Places {
 		p.Reached = false
 	}
 
 	var rolls []string
-	for _, c := range arena.Everyone(t) {
+	for _, c := range fight.Everyone() {
 		if id := c.Head().ID; fight.Present(id) && o.placeOf(id) == nil {
-			roll := rollInitiative(t, c.(character))
+			roll := rollInitiative(fight, c.(character))
 			rolls = append(rolls, c.Head().Name+" "+roll.Working)
 			o.Places = append(o.Places, &place{Character: id, Initiative: roll.Value()})
 		}
@@ -79,42 +78,42 @@ func (rules) StartRound(t *rounds.Table) {
 	if rolls == nil {
 		return
 	}
-	t.Sayf("Initiative, lowest first: %s.", strings.Join(rolls, ", "))
+	fight.Sayf("Initiative, lowest first: %s.", strings.Join(rolls, ", "))
 	// The sort is stable, so a latecomer follows its equals.
 	ties := arena.SortedTies(o.Places, func(a, b *place) int { return cmp.Compare(a.Initiative, b.Initiative) })
 	if fight.Round == 1 {
 		for _, tied := range ties {
-			rollOff(t, tied)
+			rollOff(fight, tied)
 		}
 	}
 }
 
-func rollInitiative(t *rounds.Table, ch character) rounds.Roll {
-	bonus := arena.SpendBonus(t, ch, initiativeRoll) - ch.wits().Exhaustion - wornBy(t, ch, func(it *item) int { return it.Initiative })
-	roll := t.Roll(ch, "initiative", rounds.Plus(rounds.Pool(1, d20), bonus))
-	t.Emit(rounds.Event{Kind: rounds.Initiative, Actor: ch.Head().Ref(), Roll: &roll})
+func rollInitiative(fight *arena.Fight, ch character) rounds.Roll {
+	bonus := fight.SpendBonus(ch, initiativeRoll) - ch.wits().Exhaustion - wornBy(fight.Table, ch, func(it *item) int { return it.Initiative })
+	roll := fight.Roll(ch, "initiative", rounds.Plus(rounds.Pool(1, d20), bonus))
+	fight.Emit(rounds.Event{Kind: rounds.Initiative, Actor: ch.Head().Ref(), Roll: &roll})
 	return roll
 }
 
-func rollOff(t *rounds.Table, tied []*place) {
+func rollOff(fight *arena.Fight, tied []*place) {
 	characters := make([]character, len(tied))
 	for i, p := range tied {
-		characters[i] = characterOf(t, p.Character)
+		characters[i] = characterOf(fight.Table, p.Character)
 	}
-	arena.RollOff(t, characters, d20)
+	arena.RollOff(fight.Table, characters, d20)
 	for i, ch := range characters {
 		tied[i].Character = ch.Head().ID
 	}
 }
 
 // Step implements arena.Rules.
-func (r rules) Step(t *rounds.Table) arena.Progress {
-	o := orderOf(t)
-	if o.Turn.Of != 0 && takesTurns(t, o.Turn.Of) {
-		if ch := characterOf(t, o.Turn.Of); !ch.wits().Auto || !r.Standing(t, ch) {
+func (r rules) Step(fight *arena.Fight) arena.Progress {
+	o := orderOf(fight)
+	if o.Turn.Of != 0 && takesTurns(fight.Table, o.Turn.Of) {
+		if ch := characterOf(fight.Table, o.Turn.Of); !ch.wits().Auto || !r.Standing(fight.Table, ch) {
 			return arena.Waiting
 		}
-		r.Decide(t)
+		r.Decide(fight)
 		return arena.Moved
 	}
 	o.Turn = turn{}
@@ -124,10 +123,10 @@ func (r rules) Step(t *rounds.Table) arena.Progress {
 	}
 	p := o.Places[next]
 	p.Reached = true
-	if takesTurns(t, p.Character) {
-		ch := characterOf(t, p.Character)
-		lapse(t, ch)
-		o.Turn = turn{Of: p.Character, Left: actionsOf(t, ch)}
+	if takesTurns(fight.Table, p.Character) {
+		ch := characterOf(fight.Table, p.Character)
+		lapse(fight, ch)
+		o.Turn = turn{Of: p.Character, Left: actionsOf(fight.Table, ch)}
 	}
 	return arena.Moved
 }
@@ -138,23 +137,23 @@ func actionsOf(t *rounds.Table, ch character) int {
 }
 
 // Questions implements arena.Rules. Each action restarts the player's clock.
-func (rules) Questions(t *rounds.Table) []arena.Question {
-	turn := orderOf(t).Turn
+func (rules) Questions(fight *arena.Fight) []arena.Question {
+	turn := orderOf(fight).Turn
 	if turn.Of == 0 {
 		return nil
 	}
-	return []arena.Question{{Fighter: turn.Of, Topic: fmt.Sprintf("round %d, action %d", arena.Current(t).Round, turn.Taken)}}
+	return []arena.Question{{Fighter: turn.Of, Topic: fmt.Sprintf("round %d, action %d", fight.Round, turn.Taken)}}
 }
 
 // Skip ends the turn.
-func (rules) Skip(t *rounds.Table, id rounds.ID) {
-	t.Emit(rounds.Event{Kind: turnEnded, Actor: t.Sheet(id).Head().Ref()})
-	orderOf(t).Turn = turn{}
+func (rules) Skip(fight *arena.Fight, id rounds.ID) {
+	fight.Emit(rounds.Event{Kind: turnEnded, Actor: fight.Sheet(id).Head().Ref()})
+	orderOf(fight).Turn = turn{}
 }
 
 // Withdraw implements arena.Rules.
-func (rules) Withdraw(t *rounds.Table, id rounds.ID) {
-	o := orderOf(t)
+func (rules) Withdraw(fight *arena.Fight, id rounds.ID) {
+	o := orderOf(fight)
 	o.Places = slices.DeleteFunc(o.Places, func(p *place) bool { return p.Character == id })
 	if o.Turn.Of == id {
 		o.Turn = turn{}
@@ -162,6 +161,6 @@ func (rules) Withdraw(t *rounds.Table, id rounds.ID) {
 }
 
 // Clear implements arena.Rules.
-func (rules) Clear(t *rounds.Table) {
-	*orderOf(t) = order{}
+func (rules) Clear(fight *arena.Fight) {
+	*orderOf(fight) = order{}
 }

@@ -16,22 +16,22 @@ func (rules) Idle() string {
 }
 
 // Aftermath implements arena.Rules.
-func (rules) Aftermath(t *rounds.Table) string {
+func (rules) Aftermath(fight *arena.Fight) string {
 	var steps []string
 	// Only this fight's bodies are looked at, so that the size of the table costs nothing.
 	var fallen []*avatar
-	for _, a := range rounds.Only[*avatar](rounds.Records(arena.Everyone(t))) {
-		if a.State != alive && !t.Budget.Spent() && len(a.items(t)) > 0 {
+	for _, a := range rounds.Only[*avatar](rounds.Records(fight.Everyone())) {
+		if a.State != alive && !fight.Budget.Spent() && len(a.items(fight.Table)) > 0 {
 			fallen = append(fallen, a)
 		}
 	}
 	switch {
 	case fallen != nil:
 		steps = append(steps, "For the spoils: !search all, then !pickup all.")
-	case len(groundOf(t).Items) > 0:
+	case len(groundOf(fight.Table).Items) > 0:
 		steps = append(steps, "For the spoils: !pickup all.")
 	}
-	bodiless := slices.DeleteFunc(rounds.Only[*soul](rounds.Records(arena.Everyone(t))), func(s *soul) bool { return len(avatarsOf(t, s)) > 0 })
+	bodiless := slices.DeleteFunc(rounds.Only[*soul](rounds.Records(fight.Everyone())), func(s *soul) bool { return len(avatarsOf(fight.Table, s)) > 0 })
 	if len(bodiless) > 0 {
 		steps = append(steps, rounds.Subject(bodiless, "needs", "need")+" a body: !invade AVATAR, or !new avatar NAME.")
 	}
@@ -43,72 +43,72 @@ func tierOf(ch character) string {
 }
 
 // Options implements arena.Rules.
-func (rules) Options(t *rounds.Table, id rounds.ID) []rounds.Option {
-	ch, turn := characterOf(t, id), orderOf(t).Turn
-	avatars := avatarsOf(t, ch)
+func (rules) Options(fight *arena.Fight, id rounds.ID) []rounds.Option {
+	ch, turn := characterOf(fight.Table, id), orderOf(fight).Turn
+	avatars := avatarsOf(fight.Table, ch)
 	var options []rounds.Option
 	switch {
 	case turn.Left == 0:
 	case len(avatars) == 0:
 		options = append(options, rounds.Option{Command: "invade AVATAR"})
 	default:
-		options = append(options, attackOption(t, ch, turn))
-		items := carriedBy(t, avatars...)
-		if i := slices.IndexFunc(items, func(it *item) bool { return it.Reaction != "" }); i >= 0 && preparedBy(t, ch) == nil {
+		options = append(options, attackOption(fight, ch, turn))
+		items := carriedBy(fight.Table, avatars...)
+		if i := slices.IndexFunc(items, func(it *item) bool { return it.Reaction != "" }); i >= 0 && preparedBy(fight.Table, ch) == nil {
 			options = append(options, rounds.Option{Command: "prepare " + items[i].Name})
 		}
 	}
-	if slices.ContainsFunc(avatars, func(a *avatar) bool { return a.moveLeft(t) > 0 }) {
+	if slices.ContainsFunc(avatars, func(a *avatar) bool { return a.moveLeft(fight) > 0 }) {
 		options = append(options, rounds.Option{Command: "move N"})
 	}
 	return append(options, rounds.Option{Command: "done"})
 }
 
-func attackOption(t *rounds.Table, ch character, turn turn) rounds.Option {
-	b := bestArmed(t, ch)
+func attackOption(fight *arena.Fight, ch character, turn turn) rounds.Option {
+	b := bestArmed(fight.Table, ch)
 	option := rounds.Option{Command: "attack TARGET", Hint: rounds.Count(turn.Left, "action") + " left"}
 	if turn.Taken > 0 {
 		option.Hint += fmt.Sprintf(", 1/%d damage", turn.Taken+1)
 	}
-	if enemies := ring.Enemies(t, ch); len(avatarsOfAll(t, enemies)) == 1 {
+	if enemies := fight.Enemies(ch); len(avatarsOfAll(fight.Table, enemies)) == 1 {
 		// A soul's name is often the shorter, and stands for its only avatar.
-		target := avatarsOfAll(t, enemies)[0]
+		target := avatarsOfAll(fight.Table, enemies)[0]
 		option.Command = "attack " + slices.MinFunc([]string{target.Name, enemies[0].Head().Name}, func(a, b string) int { return len(a) - len(b) })
 	}
 	switch {
 	case b.weapon != nil:
 		option.Command += " with " + b.weapon.Name
-	case len(avatarsOf(t, ch)) > 1:
+	case len(avatarsOf(fight.Table, ch)) > 1:
 		option.Command += " by " + b.attacker.Name
 	}
 	return option
 }
 
 // Describe turns the members, which are characters, into their avatars.
-func (rules) Describe(t *rounds.Table, view *rounds.View) {
-	o := orderOf(t)
+func (rules) Describe(fight *arena.Fight, view *rounds.View) {
+	o := orderOf(fight)
 	var members []rounds.Member
 	for _, member := range view.Members {
-		members = append(members, o.embody(t, member)...)
+		members = append(members, o.embody(fight.Table, member)...)
 	}
 	view.Members = members
-	if !arena.Current(t).Begun() {
+	if !fight.Begun() {
 		return
 	}
 
 	view.Phase, view.Summary = "turns", fmt.Sprintf("Round %d.", view.Round)
-	if lying := groundOf(t).Items; len(lying) > 0 {
+	if lying := groundOf(fight.Table).Items; len(lying) > 0 {
 		// Only the first few are named, so only those are loaded.
 		names := make([]string, len(lying))
 		for i, id := range lying[:min(len(lying), 10)] {
-			names[i] = t.Sheet(id).Head().Name
+			names[i] = fight.Sheet(id).Head().Name
 		}
 		view.Summary += " On the ground: " + rounds.Some(names, "and") + "."
 	}
 	for _, p := range o.Places {
-		if takesTurns(t, p.Character) {
+		if takesTurns(fight.Table, p.Character) {
 			view.Order = append(view.Order, rounds.Place{
-				Ref: t.Sheet(p.Character).Head().Ref(), Slot: strconv.Itoa(p.Initiative), Done: p.Reached && o.Turn.Of != p.Character,
+				Ref: fight.Sheet(p.Character).Head().Ref(), Slot: strconv.Itoa(p.Initiative), Done: p.Reached && o.Turn.Of != p.Character,
 			})
 		}
 	}

@@ -62,9 +62,9 @@ func preparedBy(t *rounds.Table, ch character) *item {
 }
 
 // lapse drops a reaction that was not used.
-func lapse(t *rounds.Table, ch character) {
-	if it := preparedBy(t, ch); it != nil {
-		t.Sayf("%s's %s is no longer ready.", ch.Head().Name, it.Name)
+func lapse(fight *arena.Fight, ch character) {
+	if it := preparedBy(fight.Table, ch); it != nil {
+		fight.Sayf("%s's %s is no longer ready.", ch.Head().Name, it.Name)
 	}
 	ch.wits().Prepared = 0
 }
@@ -84,8 +84,9 @@ var reactionCommands = []*rounds.Command{{
 }}
 
 func prepare(c *rounds.Call) error {
-	ch := own(c)
-	it, err := choose(c, preparedArg, func(it *item) error {
+	fight := fights.For(c)
+	ch := own(c, fight)
+	it, err := choose(c, fight, preparedArg, func(it *item) error {
 		switch {
 		case it.Reaction == "":
 			return rounds.Refusef("%s has no reaction. !show %s shows what it does.", it.Name, rounds.Typed(c.FullName(it)))
@@ -97,8 +98,8 @@ func prepare(c *rounds.Call) error {
 	if err != nil {
 		return err
 	}
-	spend(c.Table, ch)
-	lapse(c.Table, ch)
+	spend(fight, ch)
+	lapse(fight, ch)
 	ch.wits().Prepared = it.ID
 
 	c.Narrate(rounds.Event{Kind: readied, Actor: ch.Head().Ref(), With: it.Ref()}, "%s prepares %s.", ch.Head().Name, it.Name)
@@ -115,13 +116,13 @@ func prepare(c *rounds.Call) error {
 
 // reactor returns a character of the speaker's that has something prepared:
 // the active one, or else one in the fight.
-func reactor(c *rounds.Call) (character, error) {
-	ch, err := actor(c)
+func reactor(c *rounds.Call, fight *arena.Fight) (character, error) {
+	ch, err := actor(c, fight)
 	if err != nil {
 		return nil, err
 	}
 	candidates := []character{rules{}.Combatant(c.Table, c.Character()).(character)}
-	for _, other := range arena.Everyone(c.Table) {
+	for _, other := range fight.Everyone() {
 		if c.As == nil && other.Head().Player == c.Speaker {
 			candidates = append(candidates, other.(character))
 		}
@@ -134,7 +135,8 @@ func reactor(c *rounds.Call) (character, error) {
 
 // needReaction refuses unless the reactor can use what it has prepared.
 func needReaction(c *rounds.Call) error {
-	ch, err := reactor(c)
+	fight := fights.For(c)
+	ch, err := reactor(c, fight)
 	if err != nil {
 		return err
 	}
@@ -144,17 +146,18 @@ func needReaction(c *rounds.Call) error {
 		return rounds.Refusef("%s is a guard, which works by itself against the first attack that would hit. There is nothing to type.", it.Name)
 	case it.Reaction != strikeReaction:
 		return nil
-	case orderOf(c.Table).Turn.Of == ch.Head().ID:
-		return ring.NotNow(c.Table, "A strike is made out of turn.")
+	case orderOf(fight).Turn.Of == ch.Head().ID:
+		return fight.NotNow("A strike is made out of turn.")
 	}
-	return cmp.Or(arena.NeedBegun(c), arena.NeedPresent(c.Table, ch))
+	return cmp.Or(fight.NeedBegun(), fight.NeedPresent(ch))
 }
 
 func react(c *rounds.Call) error {
-	ch, _ := reactor(c)
+	fight := fights.For(c)
+	ch, _ := reactor(c, fight)
 	it := preparedBy(c.Table, ch)
 	if it.Reaction == strikeReaction {
-		return strikeBack(c, ch, it)
+		return strikeBack(c, fight, ch, it)
 	}
 
 	ch.wits().Prepared = 0
@@ -167,8 +170,8 @@ func react(c *rounds.Call) error {
 	return nil
 }
 
-func strikeBack(c *rounds.Call, ch character, it *item) error {
-	target, err := targetOf(c, ch)
+func strikeBack(c *rounds.Call, fight *arena.Fight, ch character, it *item) error {
+	target, err := targetOf(c, fight, ch)
 	if err == nil {
 		err = needOther(it.holder(c.Table), target)
 	}
@@ -178,7 +181,7 @@ func strikeBack(c *rounds.Call, ch character, it *item) error {
 	ch.wits().Prepared = 0
 	b := blow{attacker: it.holder(c.Table), target: target, weapon: it, action: 1}
 	c.Narrate(rounds.Event{Kind: rounds.Reacted, Actor: b.attacker.Ref(), With: it.Ref(), What: string(strikeReaction)}, "%s reacts.", b.attacker.Name)
-	b.strike(c.Table)
+	b.strike(fight)
 	return nil
 }
 

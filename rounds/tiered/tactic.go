@@ -57,16 +57,16 @@ func (rules) Tactic() string {
 }
 
 // Decide implements arena.Rules.
-func (r rules) Decide(t *rounds.Table) {
-	ch := characterOf(t, orderOf(t).Turn.Of)
-	b := bestArmed(t, ch)
-	if b.attacker == nil || orderOf(t).Turn.Left == 0 || orderOf(t).Turn.Taken >= maxTacticActions {
-		r.Skip(t, ch.Head().ID)
+func (r rules) Decide(fight *arena.Fight) {
+	ch := characterOf(fight.Table, orderOf(fight).Turn.Of)
+	b := bestArmed(fight.Table, ch)
+	if b.attacker == nil || orderOf(fight).Turn.Left == 0 || orderOf(fight).Turn.Taken >= maxTacticActions {
+		r.Skip(fight, ch.Head().ID)
 		return
 	}
-	b.target = arena.Weakest(avatarsOfAll(t, ring.Enemies(t, ch)), (*avatar).health)
-	b.action = spend(t, ch)
-	b.strike(t)
+	b.target = arena.Weakest(avatarsOfAll(fight.Table, fight.Enemies(ch)), (*avatar).health)
+	b.action = spend(fight, ch)
+	b.strike(fight)
 }
 
 var autoField = rounds.ValueField(
@@ -93,7 +93,8 @@ var autoCommand = &rounds.Command{
 	Summary:  "Has the bot play your turns: every action attacks the weakest enemy, with your best weapon.",
 	Examples: []string{"auto attack", "auto off"},
 	Run: func(c *rounds.Call) error {
-		ch, err := actor(c)
+		fight := fights.For(c)
+		ch, err := actor(c, fight)
 		if err == nil {
 			_, err = c.Assign(ch, []parser.Assignment{{Key: autoField.Name, Value: c.Text(autoArg)}})
 		}

@@ -31,18 +31,19 @@ var turnCommands = []*rounds.Command{{
 	Name: "done", Aliases: []string{"pass", "end turn"},
 	Summary:  "Ends your turn.",
 	Examples: []string{"done"},
-	Ready:    arena.NeedBegun, Run: done,
+	Ready:    fights.NeedBegun, Run: done,
 }}
 
 func move(c *rounds.Call) error {
-	distance, turn := c.Number(distanceArg), &orderOf(c.Table).Turn
-	limited := fighting(c.Table, own(c))
-	mover, err := doer(c, func(a *avatar) error {
-		switch left := a.moveLeft(c.Table); {
+	fight := fights.For(c)
+	distance, turn := c.Number(distanceArg), &orderOf(fight).Turn
+	limited := fighting(fight, own(c, fight))
+	mover, err := doer(c, fight, func(a *avatar) error {
+		switch left := a.moveLeft(fight); {
 		case !limited || distance <= left:
 			return nil
 		case left == 0:
-			return ring.NotNow(c.Table, a.Name+" can move no further this turn.")
+			return fight.NotNow(a.Name + " can move no further this turn.")
 		default:
 			return rounds.Refusef("%s can move only %d more this turn. Type !move %[2]d", a.Name, left)
 		}
@@ -56,20 +57,21 @@ func move(c *rounds.Call) error {
 			turn.Moved = map[rounds.ID]int{}
 		}
 		turn.Moved[mover.ID] += distance
-		rest = fmt.Sprintf(" (%d left)", mover.moveLeft(c.Table))
+		rest = fmt.Sprintf(" (%d left)", mover.moveLeft(fight))
 	}
 	c.Narrate(rounds.Event{Kind: moved, Actor: mover.Ref(), Amount: distance}, "%s moves %d%s.", mover.Name, distance, rest)
 	return nil
 }
 
-func (a *avatar) moveLeft(t *rounds.Table) int {
-	return max(0, a.Move-orderOf(t).Turn.Moved[a.ID])
+func (a *avatar) moveLeft(fight *arena.Fight) int {
+	return max(0, a.Move-orderOf(fight).Turn.Moved[a.ID])
 }
 
 var difficulty = regexp.MustCompile(`(?i)^(.*?)(?:^|[ ,]+)(?:vs\.?|versus) *([-+]?\d\S*)( by .+)?$`)
 
 func act(c *rounds.Call) error {
-	deed, ch := c.Text(deedArg), own(c)
+	fight := fights.For(c)
+	deed, ch := c.Text(deedArg), own(c, fight)
 	event := rounds.Event{Kind: acted, Actor: ch.Head().Ref()}
 	against, contested := 0, false
 	if match := difficulty.FindStringSubmatch(deed); match != nil {
@@ -84,7 +86,7 @@ func act(c *rounds.Call) error {
 		deed, contested = match[1]+match[3], true
 	}
 
-	spend(c.Table, ch)
+	spend(fight, ch)
 	check, _ := rollCheck(c.Table, ch, "act")
 	event.What, event.Roll = deed, new(check.roll())
 	var result string
@@ -100,14 +102,15 @@ func act(c *rounds.Call) error {
 }
 
 func done(c *rounds.Call) error {
-	ch, err := onTurn(c)
+	fight := fights.For(c)
+	ch, err := onTurn(c, fight)
 	if err != nil {
 		return err
 	}
-	if !fighting(c.Table, ch) {
-		return arena.NeedPresent(c.Table, ch)
+	if !fighting(fight, ch) {
+		return fight.NeedPresent(ch)
 	}
-	rules{}.Skip(c.Table, ch.Head().ID)
+	rules{}.Skip(fight, ch.Head().ID)
 	c.Sayf("%s is done.", ch.Head().Name)
 	return nil
 }

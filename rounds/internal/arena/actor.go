@@ -6,24 +6,34 @@ import (
 	"rollbot/rounds"
 )
 
-// NeedOpen refuses if there is no fight.
-func NeedOpen(c *rounds.Call) error {
-	if !Current(c.Table).Open() {
+// NeedOpen is the Ready of a command that needs an open fight.
+func (a *Arena) NeedOpen(c *rounds.Call) error {
+	return a.For(c).NeedOpen()
+}
+
+// NeedBegun is the Ready of a command that needs a round in progress.
+func (a *Arena) NeedBegun(c *rounds.Call) error {
+	return a.For(c).NeedBegun()
+}
+
+// NeedOpen refuses unless the fight is open.
+func (f *Fight) NeedOpen() error {
+	if !f.Open() {
 		return rounds.Refusef("There is no fight. !fight NICK challenges someone, and !fight opens one for all.")
 	}
 	return nil
 }
 
 // NeedBegun refuses unless a round is in progress.
-func NeedBegun(c *rounds.Call) error {
-	switch fight := Current(c.Table); {
-	case !fight.Open():
-		return NeedOpen(c)
-	case !fight.Begun():
+func (f *Fight) NeedBegun() error {
+	switch {
+	case !f.Open():
+		return f.NeedOpen()
+	case !f.Begun():
 		return rounds.Refusef("The fight has not begun. !join enters it, and !begin starts it.")
-	case fight.Stalled:
+	case f.Stalled:
 		return rounds.Refusef("The fight has halted between rounds. !next goes on.")
-	case fight.Halted:
+	case f.Halted:
 		return rounds.Refusef("The fight has halted for a moment. !next goes on.")
 	}
 	return nil
@@ -31,19 +41,18 @@ func NeedBegun(c *rounds.Call) error {
 
 // Actor returns the entrant for whom a command is: the speaker's active
 // character if that is in the fight, or else another of theirs that is.
-func (a *Arena) Actor(c *rounds.Call) (Combatant, error) {
-	fight := Current(c.Table)
+func (f *Fight) Actor(c *rounds.Call) (Combatant, error) {
 	var candidates []Combatant
 	if character := c.Character(); character != nil {
-		if own := a.rules.Combatant(c.Table, character); own != nil && fight.Entrant(own.Head().ID) != nil {
+		if own := f.rules.Combatant(c.Table, character); own != nil && f.Entrant(own.Head().ID) != nil {
 			candidates = append(candidates, own)
 		}
 	}
 	if c.As == nil {
-		candidates = append(candidates, fightersOf(c.Table, c.Speaker)...)
+		candidates = append(candidates, f.fightersOf(c.Speaker)...)
 	}
 	for _, candidate := range candidates {
-		if fight.Present(candidate.Head().ID) && a.rules.Standing(c.Table, candidate) {
+		if f.Present(candidate.Head().ID) && f.rules.Standing(c.Table, candidate) {
 			return candidate, nil
 		}
 	}
@@ -61,20 +70,20 @@ func (a *Arena) Actor(c *rounds.Call) (Combatant, error) {
 }
 
 // Fighting returns the Actor, if they take part in the round in progress.
-func (a *Arena) Fighting(c *rounds.Call) (Combatant, error) {
-	if err := NeedBegun(c); err != nil {
+func (f *Fight) Fighting(c *rounds.Call) (Combatant, error) {
+	if err := f.NeedBegun(); err != nil {
 		return nil, err
 	}
-	actor, err := a.Actor(c)
+	actor, err := f.Actor(c)
 	if err != nil {
 		return nil, err
 	}
-	return actor, NeedPresent(c.Table, actor)
+	return actor, f.NeedPresent(actor)
 }
 
 // NeedPresent refuses a fighter who is not in the round in progress.
-func NeedPresent(t *rounds.Table, c Combatant) error {
-	switch e := Current(t).Entrant(c.Head().ID); {
+func (f *Fight) NeedPresent(c Combatant) error {
+	switch e := f.Entrant(c.Head().ID); {
 	case e == nil:
 		return rounds.Refusef("%s is not in this fight. !status shows who is.", c.Head().Name)
 	case e.Left:
@@ -86,13 +95,13 @@ func NeedPresent(t *rounds.Table, c Combatant) error {
 }
 
 // Answering returns an awaited fighter for whom the speaker may answer, or nil.
-func (a *Arena) Answering(c *rounds.Call) Combatant {
-	questions := a.questions(c.Table)
+func (f *Fight) Answering(c *rounds.Call) Combatant {
+	questions := f.questions()
 	if questions == nil {
 		return nil
 	}
 	if character := c.Character(); character != nil {
-		own := a.rules.Combatant(c.Table, character)
+		own := f.rules.Combatant(c.Table, character)
 		if own != nil && slices.ContainsFunc(questions, func(q Question) bool { return q.Fighter == own.Head().ID }) {
 			return own
 		}
@@ -106,29 +115,29 @@ func (a *Arena) Answering(c *rounds.Call) Combatant {
 }
 
 // NotNow is the refusal of a move that is not wanted at present.
-func (a *Arena) NotNow(t *rounds.Table, cause string) error {
-	return rounds.Refusef("%s %s", cause, a.prompt(t).Prompt())
+func (f *Fight) NotNow(cause string) error {
+	return rounds.Refusef("%s %s", cause, f.prompt().Prompt())
 }
 
-// fights reports whether the speaker has a fighter who has not left.
-func fights(c *rounds.Call) bool {
-	fight := Current(c.Table)
-	return slices.ContainsFunc(fightersOf(c.Table, c.Speaker), func(f Combatant) bool { return !fight.Entrant(f.Head().ID).Left })
+// hasFighterOfSpeaker reports whether the speaker has a fighter who has not left.
+func (f *Fight) hasFighterOfSpeaker(c *rounds.Call) bool {
+	return slices.ContainsFunc(f.fightersOf(c.Speaker), func(c Combatant) bool { return !f.Entrant(c.Head().ID).Left })
 }
 
 // FighterArg returns an argument that names those who have joined the fight.
-func FighterArg(arg rounds.Arg) *rounds.Arg {
+func (a *Arena) FighterArg(arg rounds.Arg) *rounds.Arg {
 	arg.Noun = "fighter"
-	arg.Among = func(c *rounds.Call) []rounds.Record { return rounds.Records(Everyone(c.Table)) }
+	arg.Among = func(c *rounds.Call) []rounds.Record { return rounds.Records(a.For(c).Everyone()) }
 	return &arg
 }
 
 // standInArg is FighterArg that also takes what a fighter acts through, such as an avatar.
-func standInArg(arg rounds.Arg) *rounds.Arg {
+func (a *Arena) standInArg(arg rounds.Arg) *rounds.Arg {
 	arg.Noun = "fighter"
 	arg.Among = func(c *rounds.Call) []rounds.Record {
-		all := Everyone(c.Table)
-		for _, fighter := range Everyone(c.Table) {
+		fight := a.For(c)
+		all := fight.Everyone()
+		for _, fighter := range fight.Everyone() {
 			all = append(all, rounds.Only[Combatant](c.Held(fighter.Head().ID))...)
 		}
 		return rounds.Records(all)
@@ -137,8 +146,8 @@ func standInArg(arg rounds.Arg) *rounds.Arg {
 }
 
 // namedFighters returns those whom a standInArg names, in join order.
-func namedFighters(c *rounds.Call, arg *rounds.Arg) []Combatant {
-	return slices.DeleteFunc(Everyone(c.Table), func(fighter Combatant) bool {
+func (f *Fight) namedFighters(c *rounds.Call, arg *rounds.Arg) []Combatant {
+	return slices.DeleteFunc(f.Everyone(), func(fighter Combatant) bool {
 		return !slices.ContainsFunc(c.Sheets(arg), func(r rounds.Record) bool { return c.Root(r) == fighter.Head() })
 	})
 }

@@ -5,13 +5,14 @@
 package arena
 
 import (
+	"errors"
 	"slices"
 
-	"rollbot/internal/budget"
 	"rollbot/rounds"
 )
 
-// Rules is what a game supplies.
+// Rules is what a game supplies. The methods that take a table look only at
+// sheets, and may be called for someone who is in no fight.
 type Rules interface {
 	// Newcomer makes a character that is ready to fight.
 	Newcomer(t *rounds.Table, player rounds.PersonID) (Combatant, error)
@@ -25,31 +26,31 @@ type Rules interface {
 	Introduce(*rounds.Table, Combatant) string
 
 	// StartRound follows the admission of latecomers.
-	StartRound(*rounds.Table)
+	StartRound(*Fight)
 	// Step does the next thing that needs nobody's answer.
-	Step(*rounds.Table) Progress
+	Step(*Fight) Progress
 	// Questions returns who is awaited, in join order.
-	Questions(*rounds.Table) []Question
+	Questions(*Fight) []Question
 	// Options returns what an awaited fighter can type.
-	Options(*rounds.Table, rounds.ID) []rounds.Option
+	Options(*Fight, rounds.ID) []rounds.Option
 	// Skip answers for an awaited fighter.
-	Skip(*rounds.Table, rounds.ID)
+	Skip(*Fight, rounds.ID)
 	// Withdraw precedes a fighter's leaving a fight that has begun.
-	Withdraw(*rounds.Table, rounds.ID)
+	Withdraw(*Fight, rounds.ID)
 	// Clear follows the end of a fight.
-	Clear(*rounds.Table)
+	Clear(*Fight)
 
 	// Decide answers for someone who is awaited in a simulated fight, and Tactic
 	// says how, to follow "fights in which".
-	Decide(*rounds.Table)
+	Decide(*Fight)
 	Tactic() string
 
 	// Describe adds the phase, the order and each member's gauges to a view.
-	Describe(*rounds.Table, *rounds.View)
+	Describe(*Fight, *rounds.View)
 	// Idle says what to type when there is no fight, and Aftermath when one
 	// has just ended.
 	Idle() string
-	Aftermath(*rounds.Table) string
+	Aftermath(*Fight) string
 }
 
 // Progress is what a Step came to.
@@ -73,11 +74,52 @@ type Question struct {
 // Arena runs fights by one game's Rules. It is most of a rounds.Engine.
 type Arena struct {
 	rules Rules
+	// These arguments name fighters, so they need the arena to find the fight.
+	skippedArg, kickedArg *rounds.Arg
 }
 
 // New returns the arena for a game.
 func New(rules Rules) *Arena {
-	return &Arena{rules}
+	a := &Arena{rules: rules}
+	a.skippedArg = a.standInArg(rounds.Arg{Name: "NAME", Optional: true, Wild: true})
+	a.kickedArg = a.standInArg(rounds.Arg{Name: "NAME", Wild: true})
+	return a
+}
+
+// For returns the fight that a command is for, or a zero one if none is open.
+// A handler calls it once, and passes the fight on.
+func (a *Arena) For(c *rounds.Call) *Fight {
+	return a.load(c.Table)
+}
+
+// Of returns the fight that a sheet is in, for fields and sheet hooks. A table
+// has one fight at most, and Of returns that for any sheet, so the caller must
+// still ask whether the sheet has entered. If none is open it is a zero one.
+func (a *Arena) Of(t *rounds.Table, _ rounds.Record) *Fight {
+	return a.load(t)
+}
+
+// All returns the open fights.
+func (a *Arena) All(t *rounds.Table) []*Fight {
+	if fight := a.load(t); fight.Open() {
+		return []*Fight{fight}
+	}
+	return nil
+}
+
+// allOrZero returns the open fights, or else the zero one. It is for the Engine
+// methods that have work to do even when there is no fight.
+func (a *Arena) allOrZero(t *rounds.Table) []*Fight {
+	if open := a.All(t); len(open) > 0 {
+		return open
+	}
+	return []*Fight{a.load(t)}
+}
+
+func (a *Arena) load(t *rounds.Table) *Fight {
+	fight := &Fight{Table: t, rules: a.rules}
+	fight.fightState = State[fightState](fight, "fight")
+	return fight
 }
 
 // Commands returns the commands that every such game has.
@@ -87,102 +129,29 @@ func (a *Arena) Commands() []*rounds.Command {
 
 // Settle implements rounds.Engine.
 func (a *Arena) Settle(t *rounds.Table) {
-	fight := Current(t)
-	if !fight.Open() {
-		return
+	for _, fight := range a.All(t) {
+		fight.settle()
 	}
-	a.playOn(t)
-	a.updateClocks(t)
-	if fight.Open() && concernsFight(t) {
-		if t.Speaker != 0 {
-			clocksOf(t).LastMove = t.Now
+}
+
+// MayEdit implements rounds.Engine.
+func (a *Arena) MayEdit(t *rounds.Table, player rounds.PersonID) error {
+	for _, fight := range a.All(t) {
+		if len(fight.fightersOf(player)) > 0 {
+			return rounds.Refusef("From joining a fight until it ends, only a CM may change your sheets. Ask one, or wait.")
 		}
-		t.Sayf("%s", a.prompt(t).Prompt())
 	}
+	return nil
 }
 
-// playOn ends within two rounds, since a round that asks nobody stalls.
-func (a *Arena) playOn(t *rounds.Table) {
-	for fight := Current(t); fight.Begun(); {
-		if !a.contested(t) {
-			a.finish(t, a.standingSides(t))
-			return
-		}
-		if fight.AwaitsNext() {
-			return
-		}
-		t.Budget.NextStep()
-		t.Budget.Spend(budget.Key * budget.Work(len(fight.Entrants)))
-		progress := a.rules.Step(t)
-		switch progress {
-		case Moved:
-		case RoundOver:
-			a.closeRound(t)
-		case Waiting:
-			skippedOne := a.skipAbsent(t)
-			if !skippedOne {
-				fight.Asked = true
-				return
-			}
-		}
-		// Each line makes one step at least, so that //next always gets on.
-		fight.Halted = t.Budget.Spent() && !fight.Stalled
+// CheckFights reports each fight that nobody could move on, and the faults that
+// checkState finds in the game's own state for it. If no fight is open,
+// checkState is given the zero one, whose state should be empty.
+func (a *Arena) CheckFights(t *rounds.Table, checkState func(*Fight) []error) error {
+	var faults []error
+	for _, fight := range a.allOrZero(t) {
+		faults = append(faults, fight.check())
+		faults = append(faults, checkState(fight)...)
 	}
-}
-
-// concernsFight reports whether the command did more than a bystander's business.
-func concernsFight(t *rounds.Table) bool {
-	fight := Current(t)
-	return slices.ContainsFunc(t.Events(), func(e rounds.Event) bool {
-		return e.Actor.ID == 0 || e.Kind == rounds.FightLeft || fight.Entrant(t.Root(t.Sheet(e.Actor.ID)).ID) != nil
-	})
-}
-
-func (a *Arena) openRound(t *rounds.Table) {
-	fight := Current(t)
-	fight.Round++
-	fight.Asked, fight.Stalled, fight.Halted = false, false, false
-	for _, e := range fight.Entrants {
-		if e.Left {
-			continue
-		}
-		e.Late = false
-		fight.NPCFought = fight.NPCFought || e.formsNPCSide(t)
-	}
-	began := rounds.Event{Kind: rounds.RoundBegan, Amount: fight.Round}
-	if fight.Round == 1 {
-		began.View = new(a.standing(t)) // Later rounds start as the last one ended.
-	}
-	t.Emit(began)
-	a.rules.StartRound(t)
-}
-
-func (a *Arena) closeRound(t *rounds.Table) {
-	fight := Current(t)
-	endEffects(t)
-	t.Emit(rounds.Event{Kind: rounds.RoundEnded, Amount: fight.Round, View: new(a.standing(t))})
-	fight.Stalled = !fight.Asked
-	if !fight.Stalled {
-		a.openRound(t)
-	}
-}
-
-// finish ends a fight in which one side is left, or none.
-func (a *Arena) finish(t *rounds.Table, sides [][]Combatant) {
-	ended := rounds.Event{Kind: rounds.FightEnded, Outcome: "draw"}
-	result := "Nobody is left standing"
-	if len(sides) == 1 {
-		ended.Outcome, ended.Targets, result = "won", rounds.Refs(sides[0]), rounds.Subject(sides[0], "wins", "win")
-	}
-	t.Sayf("%s in round %d. %s", rounds.Bold(result), Current(t).Round, a.rules.Aftermath(t))
-	a.close(t, ended)
-}
-
-func (a *Arena) close(t *rounds.Table, ended rounds.Event) {
-	ended.View = new(a.standing(t))
-	t.Emit(ended)
-	rememberDuel(t)
-	*Current(t) = Fight{}
-	clocksOf(t).Waits = nil
-	a.rules.Clear(t)
+	return errors.Join(faults...)
 }

@@ -32,7 +32,7 @@ func (a *Arena) balanceCommand() *rounds.Command {
 
 // simulation is many fights from one state.
 type simulation struct {
-	*Arena
+	arena   *Arena
 	sandbox *rounds.Sandbox
 	// lineUp is nil to play on the fight that has begun.
 	lineUp []rounds.ID
@@ -49,21 +49,22 @@ type tally struct {
 }
 
 func (a *Arena) balance(c *rounds.Call) error {
-	s := &simulation{Arena: a, sandbox: c.Sandbox()}
-	if c.Has(balancedArg) || !Current(c.Table).Begun() {
+	fight := a.For(c)
+	s := &simulation{arena: a, sandbox: c.Sandbox()}
+	if c.Has(balancedArg) || !fight.Begun() {
 		var err error
-		s.lineUp, err = a.lineUp(c)
+		s.lineUp, err = fight.lineUp(c)
 		if err != nil {
 			return err
 		}
 	}
 
-	t, audience := s.setUp(), rounds.ToRoom
-	for _, fighter := range Everyone(t) {
-		if Current(t).Entrant(fighter.Head().ID).Left || !a.rules.Standing(t, fighter) {
+	trial, audience := s.setUp(), rounds.ToRoom
+	for _, fighter := range trial.Everyone() {
+		if trial.Entrant(fighter.Head().ID).Left || !a.rules.Standing(trial.Table, fighter) {
 			continue
 		}
-		side := s.tallyOf(t, fighter)
+		side := s.tallyOf(trial, fighter)
 		side.names = append(side.names, fighter.Head().Name)
 		if fighter.Head().Hidden {
 			audience = rounds.ToSpeaker // The chances would give its health away.
@@ -75,12 +76,12 @@ func (a *Arena) balance(c *rounds.Call) error {
 	return c.Background(audience, s.run)
 }
 
-func (a *Arena) lineUp(c *rounds.Call) ([]rounds.ID, error) {
+func (f *Fight) lineUp(c *rounds.Call) ([]rounds.ID, error) {
 	candidates := c.Sheets(balancedArg)
-	switch fight := Current(c.Table); {
+	switch {
 	case candidates != nil:
-	case len(a.Standing(c.Table)) > 1 && !fight.Begun():
-		candidates = rounds.Records(a.Standing(c.Table))
+	case len(f.Standing()) > 1 && !f.Begun():
+		candidates = rounds.Records(f.Standing())
 	default:
 		for _, kind := range c.Game.Kinds {
 			if kind.Playable {
@@ -91,11 +92,11 @@ func (a *Arena) lineUp(c *rounds.Call) ([]rounds.ID, error) {
 
 	lineUp := []rounds.ID{}
 	for _, r := range candidates {
-		fighter := a.rules.Combatant(c.Table, r)
+		fighter := f.rules.Combatant(c.Table, r)
 		if fighter == nil {
 			return nil, cannotFight(r)
 		}
-		if a.rules.Standing(c.Table, fighter) && !slices.Contains(lineUp, fighter.Head().ID) {
+		if f.rules.Standing(c.Table, fighter) && !slices.Contains(lineUp, fighter.Head().ID) {
 			lineUp = append(lineUp, fighter.Head().ID)
 		}
 		if len(lineUp) > maxEntrants {
@@ -105,23 +106,23 @@ func (a *Arena) lineUp(c *rounds.Call) ([]rounds.ID, error) {
 	return lineUp, nil
 }
 
-func (s *simulation) setUp() *rounds.Table {
-	t := s.sandbox.Table()
+// setUp returns the fight that one trial starts from, on a table of its own.
+func (s *simulation) setUp() *Fight {
+	fight := s.arena.load(s.sandbox.Table())
 	if s.lineUp != nil {
-		s.rules.Clear(t)
-		fight := Current(t)
-		*fight = Fight{Number: 1}
+		fight.rules.Clear(fight)
+		*fight.fightState = fightState{Number: 1}
 		for _, id := range s.lineUp {
 			fight.Entrants = append(fight.Entrants, &Entrant{ID: id})
 		}
 	}
-	return t
+	return fight
 }
 
 // tallyOf finds a fighter's side as it will be once latecomers are in.
-func (s *simulation) tallyOf(t *rounds.Table, fighter Combatant) *tally {
-	npcs := npcsFight(t) || slices.ContainsFunc(Current(t).Entrants, func(e *Entrant) bool { return !e.Left && e.formsNPCSide(t) })
-	key := sideOf(t, fighter, npcs)
+func (s *simulation) tallyOf(fight *Fight, fighter Combatant) *tally {
+	npcs := fight.npcsFight() || slices.ContainsFunc(fight.Entrants, func(e *Entrant) bool { return !e.Left && e.formsNPCSide(fight.Table) })
+	key := fight.sideOf(fighter, npcs)
 	i := slices.IndexFunc(s.sides, func(known *tally) bool { return known.side == key })
 	if i < 0 {
 		i, s.sides = len(s.sides), append(s.sides, &tally{side: key})
@@ -131,9 +132,9 @@ func (s *simulation) tallyOf(t *rounds.Table, fighter Combatant) *tally {
 
 func (s *simulation) run(ctx context.Context) (string, error) {
 	for s.fights < trials && s.work < maxTrialWork && ctx.Err() == nil {
-		t := s.setUp()
-		s.fight(ctx, t)
-		if err := t.Err(); err != nil {
+		trial := s.setUp()
+		s.play(ctx, trial)
+		if err := trial.Err(); err != nil {
 			return "", err
 		}
 	}
@@ -157,7 +158,7 @@ func (s *simulation) run(ctx context.Context) (string, error) {
 		chances = append(chances, fmt.Sprintf("undecided after %d rounds %s", maxTrialRounds, s.share(s.unended)))
 	}
 	return fmt.Sprintf("Chance to win: %s. Expect %.1f rounds. From %s in which %s.%s",
-		strings.Join(chances, "; "), float64(s.rounds)/float64(s.fights), rounds.Count(s.fights, "simulated fight"), s.rules.Tactic(), early), nil
+		strings.Join(chances, "; "), float64(s.rounds)/float64(s.fights), rounds.Count(s.fights, "simulated fight"), s.arena.rules.Tactic(), early), nil
 }
 
 func (s *simulation) share(fights int) string {
@@ -168,37 +169,36 @@ func (s *simulation) share(fights int) string {
 	return fmt.Sprintf("%.0f%%", percent)
 }
 
-// fight plays as playOn does, but with the game's tactic answering for everyone.
+// play runs one trial as playOn does, but with the game's tactic answering for everyone.
 // A fight that ctx cuts short does not count.
-func (s *simulation) fight(ctx context.Context, t *rounds.Table) {
-	fight := Current(t)
+func (s *simulation) play(ctx context.Context, fight *Fight) {
 	if !fight.Begun() || fight.Stalled {
-		s.openRound(t)
+		fight.openRound()
 	}
 	played := 1
-	for undecided := false; !undecided && s.contested(t); s.work += len(fight.Entrants) {
+	for undecided := false; !undecided && fight.contested(); s.work += len(fight.Entrants) {
 		if ctx.Err() != nil {
 			return
 		}
-		progress := s.rules.Step(t)
+		progress := fight.rules.Step(fight)
 		switch progress {
 		case Moved:
 		case Waiting:
-			s.rules.Decide(t)
+			fight.rules.Decide(fight)
 		case RoundOver:
 			undecided = played == maxTrialRounds
 			if !undecided {
-				endEffects(t)
-				s.openRound(t)
+				fight.endEffects()
+				fight.openRound()
 				played++
 			}
 		}
 	}
 	s.fights++
 	s.rounds += played
-	if s.contested(t) {
+	if fight.contested() {
 		s.unended++
-	} else if left := s.Standing(t); len(left) > 0 {
-		s.tallyOf(t, left[0]).wins++
+	} else if left := fight.Standing(); len(left) > 0 {
+		s.tallyOf(fight, left[0]).wins++
 	}
 }

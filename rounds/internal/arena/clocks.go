@@ -42,8 +42,8 @@ type wait struct {
 	Reminded bool      `json:"reminded,omitempty"`
 }
 
-func clocksOf(t *rounds.Table) *clocks {
-	return rounds.Note[clocks](t, "clocks")
+func (f *Fight) clocks() *clocks {
+	return rounds.Note[clocks](f.Table, f.key("clocks"))
 }
 
 // absence is kept for each player. That of nobody stands for the CMs, who
@@ -61,22 +61,22 @@ func (a *absence) away() bool {
 	return a.Said || a.Skips >= skipsUntilAway
 }
 
-func (a *Arena) questions(t *rounds.Table) []Question {
-	if fight := Current(t); !fight.Begun() || fight.AwaitsNext() {
+func (f *Fight) questions() []Question {
+	if !f.Begun() || f.AwaitsNext() {
 		return nil
 	}
-	return a.rules.Questions(t)
+	return f.rules.Questions(f)
 }
 
 // updateClocks starts a clock for each new question, and leaves the others running.
-func (a *Arena) updateClocks(t *rounds.Table) {
-	c := clocksOf(t)
+func (f *Fight) updateClocks() {
+	c := f.clocks()
 	var waits []*wait
-	for _, q := range a.questions(t) {
+	for _, q := range f.questions() {
 		if i := slices.IndexFunc(c.Waits, func(w *wait) bool { return w.Question == q }); i >= 0 {
 			waits = append(waits, c.Waits[i])
 		} else {
-			waits = append(waits, &wait{Question: q, Since: t.Now})
+			waits = append(waits, &wait{Question: q, Since: f.Now})
 		}
 	}
 	c.Waits = waits
@@ -84,16 +84,23 @@ func (a *Arena) updateClocks(t *rounds.Table) {
 
 // RestartClocks implements rounds.Engine.
 func (a *Arena) RestartClocks(t *rounds.Table) {
-	c := clocksOf(t)
+	// An undo may have taken a fight away, and left its clocks running.
+	for _, fight := range a.allOrZero(t) {
+		fight.restartClocks()
+	}
+}
+
+func (f *Fight) restartClocks() {
+	c := f.clocks()
 	c.Waits = nil
-	a.updateClocks(t)
-	if t.Speaker == 0 {
+	f.updateClocks()
+	if f.Speaker == 0 {
 		return
 	}
-	c.LastMove = t.Now
+	c.LastMove = f.Now
 	for _, w := range c.Waits {
 		// The skips may be what was undone.
-		absenceOf(t, combatant(t, w.Fighter).Head().Player).Skips = 0
+		absenceOf(f.Table, combatant(f.Table, w.Fighter).Head().Player).Skips = 0
 	}
 }
 
@@ -107,74 +114,86 @@ func (a *Arena) Heard(c *rounds.Call) {
 
 // Deadlines implements rounds.Engine.
 func (a *Arena) Deadlines(t *rounds.Table) []rounds.Deadline {
-	waits := clocksOf(t).Waits
-	if len(waits) == 0 || Current(t).Paused {
+	var deadlines []rounds.Deadline
+	for _, fight := range a.All(t) {
+		deadlines = append(deadlines, fight.deadlines()...)
+	}
+	return deadlines
+}
+
+// deadlines returns the reminders and skips that are to come. They must be fired
+// on the table that the fight came from.
+func (f *Fight) deadlines() []rounds.Deadline {
+	waits := f.clocks().Waits
+	if len(waits) == 0 || f.Paused {
 		return nil
 	}
 	var deadlines []rounds.Deadline
-	remind, skip := remindAfter.In(t), skipAfter.In(t)
+	remind, skip := remindAfter.In(f.Table), skipAfter.In(f.Table)
+	fireRemind := func(*rounds.Table) { f.remind() }
+	fireSkip := func(*rounds.Table) { f.skipOverdue() }
 	for _, w := range waits {
 		if skip > 0 {
-			deadlines = append(deadlines, rounds.Deadline{At: w.Since.Add(skip), Soft: true, Fire: a.skipOverdue})
+			deadlines = append(deadlines, rounds.Deadline{At: w.Since.Add(skip), Soft: true, Fire: fireSkip})
 		}
 		if remind > 0 && !w.Reminded && (skip == 0 || remind < skip) {
-			deadlines = append(deadlines, rounds.Deadline{At: w.Since.Add(remind), Soft: true, Fire: a.remind})
+			deadlines = append(deadlines, rounds.Deadline{At: w.Since.Add(remind), Soft: true, Fire: fireRemind})
 		}
 	}
 	return deadlines
 }
 
-func (a *Arena) remind(t *rounds.Table) {
+func (f *Fight) remind() {
 	var due []Question
-	for _, w := range clocksOf(t).Waits {
-		if !w.Reminded && t.Now.Sub(w.Since) >= remindAfter.In(t) {
+	for _, w := range f.clocks().Waits {
+		if !w.Reminded && f.Now.Sub(w.Since) >= remindAfter.In(f.Table) {
 			w.Reminded = true
 			due = append(due, w.Question)
 		}
 	}
-	t.Sayf("Still waiting; any fighter may now !skip. %s", rounds.View{Awaited: a.awaited(t, due)}.Prompt())
+	f.Sayf("Still waiting; any fighter may now !skip. %s", rounds.View{Awaited: f.awaited(due)}.Prompt())
 }
 
-func (a *Arena) skipOverdue(t *rounds.Table) {
+func (f *Fight) skipOverdue() {
 	var overdue []Combatant
-	for _, w := range clocksOf(t).Waits {
-		if t.Now.Sub(w.Since) >= skipAfter.In(t) {
-			overdue = append(overdue, combatant(t, w.Fighter))
+	for _, w := range f.clocks().Waits {
+		if f.Now.Sub(w.Since) >= skipAfter.In(f.Table) {
+			overdue = append(overdue, combatant(f.Table, w.Fighter))
 		}
 	}
-	t.Sayf("No answer in %s.", parser.FormatDuration(skipAfter.In(t)))
-	a.skipCounted(t, overdue)
+	f.Sayf("No answer in %s.", parser.FormatDuration(skipAfter.In(f.Table)))
+	f.skipCounted(overdue)
 }
 
 // skipCounted skips fighters, and counts it once against each of their players.
-func (a *Arena) skipCounted(t *rounds.Table, fighters []Combatant) {
+func (f *Fight) skipCounted(fighters []Combatant) {
 	var counted []rounds.PersonID
 	for _, fighter := range fighters {
 		if player := fighter.Head().Player; !slices.Contains(counted, player) {
 			counted = append(counted, player)
-			absenceOf(t, player).Skips++
+			absenceOf(f.Table, player).Skips++
 		}
-		a.skipOne(t, fighter)
+		f.skipOne(fighter)
 	}
 }
 
-func (a *Arena) skipOne(t *rounds.Table, fighter Combatant) {
-	t.Emit(rounds.Event{Kind: skipped, Actor: fighter.Head().Ref()})
-	a.rules.Skip(t, fighter.Head().ID)
+func (f *Fight) skipOne(fighter Combatant) {
+	f.Emit(rounds.Event{Kind: skipped, Actor: fighter.Head().Ref()})
+	f.rules.Skip(f, fighter.Head().ID)
 }
 
 // skipAbsent skips the first awaited fighter whose player is away, if there is one.
-func (a *Arena) skipAbsent(t *rounds.Table) bool {
-	for _, q := range a.questions(t) {
-		fighter := combatant(t, q.Fighter)
-		if !absenceOf(t, fighter.Head().Player).away() {
+func (f *Fight) skipAbsent() bool {
+	for _, q := range f.questions() {
+		fighter := combatant(f.Table, q.Fighter)
+		if !absenceOf(f.Table, fighter.Head().Player).away() {
 			continue
 		}
 		notice := fighter.Head().Name + " is away"
-		if !slices.ContainsFunc(t.Speech(), func(s rounds.Speech) bool { return strings.HasPrefix(s.Text, notice) }) {
-			t.Sayf("%s.", notice)
+		if !slices.ContainsFunc(f.Speech(), func(s rounds.Speech) bool { return strings.HasPrefix(s.Text, notice) }) {
+			f.Sayf("%s.", notice)
 		}
-		a.skipOne(t, fighter)
+		f.skipOne(fighter)
 		return true
 	}
 	return false

@@ -11,10 +11,9 @@ const maxEntrants = 100
 const teamChosen rounds.EventKind = "fight.team"
 
 var (
-	rivalArg  = &rounds.Arg{Name: "NICK", Form: rounds.Phrase, Optional: true}
-	teamArg   = &rounds.Arg{Name: "TEAM", Form: rounds.Phrase, Optional: true}
-	addedArg  = &rounds.Arg{Name: "NAME", Many: true, Noun: "character"}
-	kickedArg = standInArg(rounds.Arg{Name: "NAME", Wild: true})
+	rivalArg = &rounds.Arg{Name: "NICK", Form: rounds.Phrase, Optional: true}
+	teamArg  = &rounds.Arg{Name: "TEAM", Form: rounds.Phrase, Optional: true}
+	addedArg = &rounds.Arg{Name: "NAME", Many: true, Noun: "character"}
 )
 
 func (a *Arena) enteringCommands() []*rounds.Command {
@@ -22,68 +21,68 @@ func (a *Arena) enteringCommands() []*rounds.Command {
 		Name: "fight", Aliases: []string{"challenge", "duel"}, Args: []*rounds.Arg{rivalArg},
 		Summary:  "Opens a fight. With a nick it is a challenge: you join, and it begins when they do.",
 		Examples: []string{"fight Bob", "fight"},
-		Run:      a.fight,
+		Run:      a.openOrChallenge,
 	}, {
 		Name: "join", Aliases: []string{"accept"}, Args: []*rounds.Arg{teamArg},
 		Summary:  "Enters your character in the fight, and makes you one if you have none.",
 		Examples: []string{"join red", "join"},
-		Ready:    NeedOpen, Run: a.join,
+		Ready:    a.NeedOpen, Run: func(c *rounds.Call) error { return a.For(c).join(c) },
 	}, {
 		Name: "begin", Aliases: []string{"start"},
 		Summary:  "Starts round 1. For a fighter or a CM.",
 		Examples: []string{"begin"},
-		Ready:    NeedOpen, Run: a.begin,
+		Ready:    a.NeedOpen, Run: a.begin,
 	}, {
 		Name: "leave", Aliases: []string{"flee", "yield", "surrender", "give up"},
 		Summary:  "Withdraws you for the rest of the fight.",
 		Examples: []string{"leave"},
-		Ready:    NeedOpen, Run: a.leave,
+		Ready:    a.NeedOpen, Run: a.leave,
 	}, {
 		Name: "add", Args: []*rounds.Arg{addedArg}, CMOnly: true,
 		Summary:  "Enters others in the fight, also those who have left it.",
 		Examples: []string{"add Goblin*", "add Ann, Orc"},
-		Ready:    NeedOpen, Run: a.add,
+		Ready:    a.NeedOpen, Run: a.add,
 	}, {
-		Name: "kick", Args: []*rounds.Arg{kickedArg}, CMOnly: true,
+		Name: "kick", Args: []*rounds.Arg{a.kickedArg}, CMOnly: true,
 		Summary:  "Puts a fighter out of this fight.",
 		Examples: []string{"kick Bob"},
-		Ready:    NeedOpen, Run: a.kick,
+		Ready:    a.NeedOpen, Run: a.kick,
 	}}
 }
 
 // OpenFight opens a fight that nobody has joined yet.
-func (a *Arena) OpenFight(c *rounds.Call) error {
-	if Current(c.Table).Open() {
-		return a.NotNow(c.Table, "A fight is already open.")
+func (f *Fight) OpenFight(c *rounds.Call) error {
+	if f.Open() {
+		return f.NotNow("A fight is already open.")
 	}
-	Current(c.Table).Number = c.NextFight()
+	f.Number = c.NextFight()
 	c.Emit(rounds.Event{Kind: rounds.FightOpened})
 	return nil
 }
 
-func (a *Arena) fight(c *rounds.Call) error {
-	fight := Current(c.Table)
+func (a *Arena) openOrChallenge(c *rounds.Call) error {
+	fight := a.For(c)
 	if !c.Has(rivalArg) {
 		c.Sayf("%s opens a fight.", c.Who())
-		return a.OpenFight(c)
+		return fight.OpenFight(c)
 	}
 
 	rival, err := c.Person(c.Text(rivalArg))
 	if err != nil {
 		return err
 	}
-	if fight.Challenged == c.Speaker && len(fightersOf(c.Table, rival)) > 0 {
-		return a.join(c) // A challenge in return accepts the first.
+	if fight.Challenged == c.Speaker && len(fight.fightersOf(rival)) > 0 {
+		return fight.join(c) // A challenge in return accepts the first.
 	}
 	if rival == playerOf(c) {
 		return rounds.Refusef("You cannot challenge yourself. Name someone else, or type !fight to open one for all.")
 	}
-	if err := a.OpenFight(c); err != nil {
+	if err := fight.OpenFight(c); err != nil {
 		return err
 	}
 	fight.Challenged = rival
 	c.Sayf("%s challenges %s.", c.Who(), c.Nick(rival))
-	_, err = a.EnterOwn(c, nil)
+	_, err = fight.EnterOwn(c, nil)
 	return err
 }
 
@@ -94,7 +93,7 @@ func playerOf(c *rounds.Call) rounds.PersonID {
 	return c.Speaker
 }
 
-func (a *Arena) join(c *rounds.Call) error {
+func (f *Fight) join(c *rounds.Call) error {
 	var team *string
 	if c.Has(teamArg) {
 		chosen, err := parseTeam(c.Text(teamArg))
@@ -103,44 +102,43 @@ func (a *Arena) join(c *rounds.Call) error {
 		}
 		team = &chosen
 	}
-	joiner, err := a.EnterOwn(c, team)
+	joiner, err := f.EnterOwn(c, team)
 	if err == nil {
-		a.beginIfAccepted(c.Table, joiner)
+		f.beginIfAccepted(joiner)
 	}
 	return err
 }
 
 // EnterOwn enters the speaker's character, making one if need be. If team is
 // not nil, it becomes theirs.
-func (a *Arena) EnterOwn(c *rounds.Call, team *string) (Combatant, error) {
+func (f *Fight) EnterOwn(c *rounds.Call, team *string) (Combatant, error) {
 	var joiner Combatant
 	if character := c.Character(); character != nil {
-		joiner = a.rules.Combatant(c.Table, character)
+		joiner = f.rules.Combatant(c.Table, character)
 		if joiner == nil {
 			return nil, cannotFight(character)
 		}
 	} else {
 		var err error
-		joiner, err = a.rules.Newcomer(c.Table, c.Speaker)
+		joiner, err = f.rules.Newcomer(c.Table, c.Speaker)
 		if err != nil {
 			return nil, err
 		}
 	}
 
-	fight := Current(c.Table)
-	entered := fight.Entrant(joiner.Head().ID)
+	entered := f.Entrant(joiner.Head().ID)
 	if entered != nil && entered.Left && c.As == nil {
 		return nil, rounds.Refusef("%s has left this fight. Wait for the next, or ask a CM to !add you.", joiner.Head().Name)
 	}
 	if team != nil {
 		joiner.Core().Team = *team
 	}
-	if team != nil && !fight.Begun() && fight.Present(joiner.Head().ID) {
+	if team != nil && !f.Begun() && f.Present(joiner.Head().ID) {
 		c.Emit(rounds.Event{Kind: teamChosen, Actor: joiner.Head().Ref(), New: *team})
 		c.Sayf("%s now fights%s.", joiner.Head().Name, forTeam(joiner, " for no team"))
 		return joiner, nil
 	}
-	return joiner, a.enterIntroduced(c.Table, joiner)
+	return joiner, f.enterIntroduced(joiner)
 }
 
 func cannotFight(r rounds.Record) error {
@@ -155,44 +153,45 @@ func forTeam(c Combatant, otherwise string) string {
 }
 
 // enterIntroduced enters a fighter, and says what they bring.
-func (a *Arena) enterIntroduced(t *rounds.Table, c Combatant) error {
-	if err := a.Enter(t, c); err != nil {
+func (f *Fight) enterIntroduced(c Combatant) error {
+	if err := f.Enter(c); err != nil {
 		return err
 	}
-	t.Sayf("%s joins%s%s: %s.", c.Head().Name, forTeam(c, ""), fromWhen(t), a.rules.Introduce(t, c))
+	f.Sayf("%s joins%s%s: %s.", c.Head().Name, forTeam(c, ""), f.fromWhen(), f.rules.Introduce(f.Table, c))
 	return nil
 }
 
-func fromWhen(t *rounds.Table) string {
-	if Current(t).Begun() {
+func (f *Fight) fromWhen() string {
+	if f.Begun() {
 		return " from the next round"
 	}
 	return ""
 }
 
 // Enter enters a fighter without a word.
-func (a *Arena) Enter(t *rounds.Table, c Combatant) error {
-	fight, id := Current(t), c.Head().ID
-	if e := fight.Entrant(id); e != nil && !e.Left {
-		return a.NotNow(t, c.Head().Name+" is already in this fight.")
+func (f *Fight) Enter(c Combatant) error {
+	id := c.Head().ID
+	if e := f.Entrant(id); e != nil && !e.Left {
+		return f.NotNow(c.Head().Name + " is already in this fight.")
 	}
-	if fight.Rematch && !fight.Begun() {
-		a.rules.(Restorer).Restore(t, c)
+	if f.Rematch && !f.Begun() {
+		f.rules.(Restorer).Restore(f, c)
 	}
-	if err := a.rules.Unfit(t, c); err != nil {
+	if err := f.rules.Unfit(f.Table, c); err != nil {
 		return err
 	}
-	fight.Entrants = slices.DeleteFunc(fight.Entrants, func(e *Entrant) bool { return e.ID == id })
-	if len(fight.Entrants) >= maxEntrants {
+	f.Entrants = slices.DeleteFunc(f.Entrants, func(e *Entrant) bool { return e.ID == id })
+	if len(f.Entrants) >= maxEntrants {
 		return rounds.Refusef("A fight holds at most %d fighters. Wait for the next.", maxEntrants)
 	}
-	ally := t.KindOf(c).NPC && c.Head().Player != 0 && (fight.Begun() || fight.Challenged != 0)
-	fight.Entrants = append(fight.Entrants, &Entrant{ID: id, Late: fight.Begun(), Ally: ally})
-	t.Emit(rounds.Event{Kind: rounds.FightJoined, Actor: c.Head().Ref(), New: c.Core().Team})
+	ally := f.KindOf(c).NPC && c.Head().Player != 0 && (f.Begun() || f.Challenged != 0)
+	f.Entrants = append(f.Entrants, &Entrant{ID: id, Late: f.Begun(), Ally: ally})
+	f.Emit(rounds.Event{Kind: rounds.FightJoined, Actor: c.Head().Ref(), New: c.Core().Team})
 	return nil
 }
 
 func (a *Arena) add(c *rounds.Call) error {
+	fight := a.For(c)
 	var added []Combatant
 	var already error
 	for _, r := range c.Sheets(addedArg) {
@@ -201,11 +200,11 @@ func (a *Arena) add(c *rounds.Call) error {
 			return cannotFight(r)
 		}
 		// "Goblin*" may take in some who are in the fight already.
-		if e := Current(c.Table).Entrant(fighter.Head().ID); e != nil && !e.Left {
-			already = a.Enter(c.Table, fighter)
+		if e := fight.Entrant(fighter.Head().ID); e != nil && !e.Left {
+			already = fight.Enter(fighter)
 			continue
 		}
-		if err := a.Enter(c.Table, fighter); err != nil {
+		if err := fight.Enter(fighter); err != nil {
 			return err
 		}
 		added = append(added, fighter)
@@ -213,46 +212,46 @@ func (a *Arena) add(c *rounds.Call) error {
 	if added == nil {
 		return already
 	}
-	c.Sayf("%s adds %s%s.", c.Who(), rounds.Some(rounds.Names(added), "and"), fromWhen(c.Table))
+	c.Sayf("%s adds %s%s.", c.Who(), rounds.Some(rounds.Names(added), "and"), fight.fromWhen())
 	for _, fighter := range added {
-		a.beginIfAccepted(c.Table, fighter)
+		fight.beginIfAccepted(fighter)
 	}
 	return nil
 }
 
-func (a *Arena) beginIfAccepted(t *rounds.Table, joiner Combatant) {
-	fight := Current(t)
-	if fight.Challenged == 0 || fight.Challenged != joiner.Head().Player {
+func (f *Fight) beginIfAccepted(joiner Combatant) {
+	if f.Challenged == 0 || f.Challenged != joiner.Head().Player {
 		return
 	}
-	fight.Challenged = 0
-	if err := a.Begin(t); err != nil {
-		t.Sayf("%s", err)
+	f.Challenged = 0
+	if err := f.Begin(); err != nil {
+		f.Sayf("%s", err)
 	}
 }
 
 func (a *Arena) begin(c *rounds.Call) error {
-	if Current(c.Table).Begun() {
-		return a.NotNow(c.Table, "The fight has already begun.")
+	fight := a.For(c)
+	if fight.Begun() {
+		return fight.NotNow("The fight has already begun.")
 	}
-	if !fights(c) {
+	if !fight.hasFighterOfSpeaker(c) {
 		if !c.CM {
 			return rounds.Refusef("Only a fighter or a CM may begin. !join first.")
 		}
 		c.Override = true
 	}
-	return a.Begin(c.Table)
+	return fight.Begin()
 }
 
 // Begin starts round 1, if there are two sides.
-func (a *Arena) Begin(t *rounds.Table) error {
-	switch sides := a.standingSides(t); {
+func (f *Fight) Begin() error {
+	switch sides := f.standingSides(); {
 	case len(sides) == 1 && len(sides[0]) > 1:
 		return rounds.Refusef("A fight needs two sides, and all here are on one. !join TEAM changes yours.")
 	case len(sides) < 2:
 		return rounds.Refusef("A fight needs two sides. Someone else must !join.")
 	}
-	Current(t).Challenged = 0
-	a.openRound(t)
+	f.Challenged = 0
+	f.openRound()
 	return nil
 }

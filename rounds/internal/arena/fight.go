@@ -40,8 +40,16 @@ func parseTeam(text string) (string, error) {
 	return text, rounds.CheckSpelling("Team " + text)
 }
 
-// Fight is the state of the open fight. It is zero when there is none.
+// Fight is one fight at a table, for the length of one command. It comes from
+// Arena.For, Arena.Of or Arena.All. Two values for the same fight share their state.
 type Fight struct {
+	*rounds.Table
+	*fightState
+	rules Rules
+}
+
+// fightState is what the arena stores of a fight. It is zero unless the fight is open.
+type fightState struct {
 	Number int `json:"number,omitempty"`
 	// Round is 0 while fighters join.
 	Round int `json:"round,omitempty"`
@@ -75,9 +83,16 @@ type Entrant struct {
 	Ally bool `json:"ally,omitempty"`
 }
 
-// Current returns a table's fight.
-func Current(t *rounds.Table) *Fight {
-	return rounds.State[Fight](t, "fight")
+// State returns a game's own record for a fight, or a zero one if there is
+// none. Undo restores it. T is a struct that encodes as JSON.
+func State[T any](f *Fight, name string) *T {
+	return rounds.State[T](f.Table, f.key(name))
+}
+
+// key returns the key under which one of the fight's records is stored. A table
+// has one fight at most, so the record's name is enough.
+func (f *Fight) key(name string) string {
+	return name
 }
 
 // Open reports whether there is a fight at all.
@@ -110,10 +125,10 @@ func (f *Fight) Present(id rounds.ID) bool {
 }
 
 // Everyone returns all who have joined, in order, whatever became of them.
-func Everyone(t *rounds.Table) []Combatant {
+func (f *Fight) Everyone() []Combatant {
 	var all []Combatant
-	for _, e := range Current(t).Entrants {
-		if c := combatant(t, e.ID); !c.Head().Deleted {
+	for _, e := range f.Entrants {
+		if c := combatant(f.Table, e.ID); !c.Head().Deleted {
 			all = append(all, c)
 		}
 	}
@@ -125,38 +140,28 @@ func combatant(t *rounds.Table, id rounds.ID) Combatant {
 }
 
 // Standing returns those who are present and still standing, in join order.
-func (a *Arena) Standing(t *rounds.Table) []Combatant {
-	fight := Current(t)
-	return slices.DeleteFunc(Everyone(t), func(c Combatant) bool {
-		return !fight.Present(c.Head().ID) || !a.rules.Standing(t, c)
+func (f *Fight) Standing() []Combatant {
+	return slices.DeleteFunc(f.Everyone(), func(c Combatant) bool {
+		return !f.Present(c.Head().ID) || !f.rules.Standing(f.Table, c)
 	})
 }
 
-// MayEdit implements rounds.Engine.
-func (a *Arena) MayEdit(t *rounds.Table, player rounds.PersonID) error {
-	if len(fightersOf(t, player)) > 0 {
-		return rounds.Refusef("From joining a fight until it ends, only a CM may change your sheets. Ask one, or wait.")
-	}
-	return nil
+func (f *Fight) fightersOf(player rounds.PersonID) []Combatant {
+	return slices.DeleteFunc(f.Everyone(), func(c Combatant) bool { return c.Head().Player != player })
 }
 
-func fightersOf(t *rounds.Table, player rounds.PersonID) []Combatant {
-	return slices.DeleteFunc(Everyone(t), func(c Combatant) bool { return c.Head().Player != player })
-}
-
-// CheckFight reports a fight that nobody could move on.
-func (a *Arena) CheckFight(t *rounds.Table) error {
-	fight := Current(t)
+// check reports a fight that nobody could move on.
+func (f *Fight) check() error {
 	switch {
-	case !fight.Begun():
-	case !a.contested(t):
-		return fmt.Errorf("fight %d goes on with fewer than two sides", fight.Number)
-	case !fight.AwaitsNext() && len(a.questions(t)) == 0:
-		return fmt.Errorf("fight %d awaits nobody", fight.Number)
+	case !f.Begun():
+	case !f.contested():
+		return fmt.Errorf("fight %d goes on with fewer than two sides", f.Number)
+	case !f.AwaitsNext() && len(f.questions()) == 0:
+		return fmt.Errorf("fight %d awaits nobody", f.Number)
 	}
-	for _, q := range a.questions(t) {
-		if !fight.Present(q.Fighter) {
-			return fmt.Errorf("fight %d awaits sheet %d, which is not in it", fight.Number, q.Fighter)
+	for _, q := range f.questions() {
+		if !f.Present(q.Fighter) {
+			return fmt.Errorf("fight %d awaits sheet %d, which is not in it", f.Number, q.Fighter)
 		}
 	}
 	return nil

@@ -58,9 +58,9 @@ const (
 )
 
 // Bonus returns what would be added to a fighter's next roll of a kind.
-func Bonus(t *rounds.Table, c Combatant, kind RollKind) int {
+func (f *Fight) Bonus(c Combatant, kind RollKind) int {
 	bonus := c.Core().Mods[kind]
-	if e := Current(t).Entrant(c.Head().ID); e != nil {
+	if e := f.Entrant(c.Head().ID); e != nil {
 		for _, effect := range e.Effects {
 			bonus += effect.Bonuses[kind]
 		}
@@ -69,8 +69,8 @@ func Bonus(t *rounds.Table, c Combatant, kind RollKind) int {
 }
 
 // SpendBonus returns the Bonus for a roll that is being made.
-func SpendBonus(t *rounds.Table, c Combatant, kind RollKind) int {
-	bonus := Bonus(t, c, kind)
+func (f *Fight) SpendBonus(c Combatant, kind RollKind) int {
+	bonus := f.Bonus(c, kind)
 	delete(c.Core().Mods, kind)
 	return bonus
 }
@@ -108,7 +108,7 @@ func (a *Arena) ModifierCommands(kinds ...RollKind) []*rounds.Command {
 		Name: "effect", Args: []*rounds.Arg{modifiedArg, effectArg, termsArg}, CMOnly: true,
 		Summary:  "Like !mod, for every roll in so many rounds, or in the whole fight. rounds=0 ends it.",
 		Examples: []string{"effect Bob Stunned rounds=2 hit=-2", "effect Bob Stunned rounds=0"},
-		Ready:    NeedOpen,
+		Ready:    a.NeedOpen,
 		Run:      func(c *rounds.Call) error { return a.effect(c, kinds) },
 	}}
 }
@@ -173,19 +173,20 @@ func (a *Arena) mod(c *rounds.Call, kinds []RollKind) error {
 }
 
 func (a *Arena) effect(c *rounds.Call, kinds []RollKind) error {
+	fight := a.For(c)
 	fighters, err := a.modifiedFighters(c)
 	if err != nil {
 		return err
 	}
-	added, lifted, err := parseEffect(c, kinds)
+	added, lifted, err := fight.parseEffect(c, kinds)
 	if err != nil {
 		return err
 	}
 	same := func(e effect) bool { return parser.Fold(e.Name) == parser.Fold(added.Name) }
 	for _, fighter := range fighters {
-		e := Current(c.Table).Entrant(fighter.Head().ID)
+		e := fight.Entrant(fighter.Head().ID)
 		if e == nil || e.Left {
-			return NeedPresent(c.Table, fighter)
+			return fight.NeedPresent(fighter)
 		}
 		had := slices.ContainsFunc(e.Effects, same)
 		e.Effects = slices.DeleteFunc(e.Effects, same)
@@ -209,7 +210,7 @@ func (a *Arena) effect(c *rounds.Call, kinds []RollKind) error {
 	return nil
 }
 
-func parseEffect(c *rounds.Call, kinds []RollKind) (e effect, lifted bool, err error) {
+func (f *Fight) parseEffect(c *rounds.Call, kinds []RollKind) (e effect, lifted bool, err error) {
 	const length RollKind = "rounds"
 	e.Name = c.Text(effectArg)
 	if err := rounds.CheckSpelling(e.Name); err != nil {
@@ -224,26 +225,25 @@ func parseEffect(c *rounds.Call, kinds []RollKind) (e effect, lifted bool, err e
 	if count < 0 {
 		return e, false, rounds.Refusef("An effect cannot last %d rounds. Give 1 or more, or 0 to end it.", count)
 	}
-	if fight := Current(c.Table); limited {
+	if limited {
 		// Between rounds, "this round" is the coming one.
-		e.Through = fight.Round + count - 1
-		if !fight.Begun() || fight.Stalled {
+		e.Through = f.Round + count - 1
+		if !f.Begun() || f.Stalled {
 			e.Through++
 		}
 	}
 	return e, limited && count == 0, nil
 }
 
-func endEffects(t *rounds.Table) {
-	fight := Current(t)
-	for _, e := range fight.Entrants {
+func (f *Fight) endEffects() {
+	for _, e := range f.Entrants {
 		e.Effects = slices.DeleteFunc(e.Effects, func(effect effect) bool {
-			if effect.Through != fight.Round {
+			if effect.Through != f.Round {
 				return false
 			}
-			sheet := t.Sheet(e.ID).Head()
-			t.Emit(rounds.Event{Kind: effectEnded, Actor: sheet.Ref(), What: effect.Name})
-			t.Sayf("%s wears off %s.", effect.Name, sheet.Name)
+			sheet := f.Sheet(e.ID).Head()
+			f.Emit(rounds.Event{Kind: effectEnded, Actor: sheet.Ref(), What: effect.Name})
+			f.Sayf("%s wears off %s.", effect.Name, sheet.Name)
 			return true
 		})
 	}

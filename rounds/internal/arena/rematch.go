@@ -5,7 +5,7 @@ import "rollbot/rounds"
 // Restorer is Rules under which fighters may get their strength back between
 // fights. Such a game has //rematch.
 type Restorer interface {
-	Restore(*rounds.Table, Combatant)
+	Restore(*Fight, Combatant)
 }
 
 // lastDuel holds the players of the last fight, if it was between just two.
@@ -17,12 +17,12 @@ func lastDuelOf(t *rounds.Table) *lastDuel {
 	return rounds.State[lastDuel](t, "duel")
 }
 
-func rememberDuel(t *rounds.Table) {
+func (f *Fight) rememberDuel() {
 	var players []rounds.PersonID
-	if all := Everyone(t); len(all) == 2 && all[0].Head().Player != all[1].Head().Player {
+	if all := f.Everyone(); len(all) == 2 && all[0].Head().Player != all[1].Head().Player {
 		players = []rounds.PersonID{all[0].Head().Player, all[1].Head().Player}
 	}
-	lastDuelOf(t).Players = players
+	lastDuelOf(f.Table).Players = players
 }
 
 func (a *Arena) rematchCommands() []*rounds.Command {
@@ -38,11 +38,11 @@ func (a *Arena) rematchCommands() []*rounds.Command {
 }
 
 func (a *Arena) rematch(c *rounds.Call) error {
-	fight := Current(c.Table)
+	fight := a.For(c)
 	if fight.Rematch && !fight.Begun() {
-		return a.join(c)
+		return fight.join(c)
 	}
-	if err := a.OpenFight(c); err != nil {
+	if err := fight.OpenFight(c); err != nil {
 		return err
 	}
 	fight.Rematch = true
@@ -53,6 +53,6 @@ func (a *Arena) rematch(c *rounds.Call) error {
 		}
 	}
 	c.Sayf("%s calls for a rematch, at full strength.", c.Who())
-	_, err := a.EnterOwn(c, nil)
+	_, err := fight.EnterOwn(c, nil)
 	return err
 }

@@ -8,17 +8,17 @@ import (
 )
 
 // Enemies returns the standing fighters on other sides than c's, in join order.
-func (a *Arena) Enemies(t *rounds.Table, c Combatant) []Combatant {
-	npcs := npcsFight(t)
-	own := sideOf(t, c, npcs)
-	return slices.DeleteFunc(a.Standing(t), func(other Combatant) bool { return sideOf(t, other, npcs) == own })
+func (f *Fight) Enemies(c Combatant) []Combatant {
+	npcs := f.npcsFight()
+	own := f.sideOf(c, npcs)
+	return slices.DeleteFunc(f.Standing(), func(other Combatant) bool { return f.sideOf(other, npcs) == own })
 }
 
 // Rivals returns those of some characters who would be on other sides than c's
 // if they all fought.
-func Rivals(t *rounds.Table, c Combatant, all []Combatant) []Combatant {
-	npcs := npcsFight(t) || slices.ContainsFunc(all, func(other Combatant) bool { return t.KindOf(other).NPC && !isAlly(t, other) })
-	return slices.DeleteFunc(all, func(other Combatant) bool { return sideOf(t, other, npcs) == sideOf(t, c, npcs) })
+func (f *Fight) Rivals(c Combatant, all []Combatant) []Combatant {
+	npcs := f.npcsFight() || slices.ContainsFunc(all, func(other Combatant) bool { return f.KindOf(other).NPC && !f.isAlly(other) })
+	return slices.DeleteFunc(all, func(other Combatant) bool { return f.sideOf(other, npcs) == f.sideOf(c, npcs) })
 }
 
 // side is equal for allies.
@@ -33,20 +33,20 @@ func (e *Entrant) formsNPCSide(t *rounds.Table) bool {
 	return !e.Ally && t.KindOf(t.Sheet(e.ID)).NPC
 }
 
-func isAlly(t *rounds.Table, c Combatant) bool {
-	if c.Head().Player == 0 || !t.KindOf(c).NPC {
+func (f *Fight) isAlly(c Combatant) bool {
+	if c.Head().Player == 0 || !f.KindOf(c).NPC {
 		return false
 	}
-	e := Current(t).Entrant(c.Head().ID)
+	e := f.Entrant(c.Head().ID)
 	return e != nil && e.Ally
 }
 
 // leaderOf returns whose side an ally takes: the first fighter of its player's
 // that is no ally, or else the first of all.
-func leaderOf(t *rounds.Table, ally Combatant) Combatant {
+func (f *Fight) leaderOf(ally Combatant) Combatant {
 	var first Combatant
-	for _, e := range Current(t).Entrants {
-		c := combatant(t, e.ID)
+	for _, e := range f.Entrants {
+		c := combatant(f.Table, e.ID)
 		if c.Head().Player != ally.Head().Player {
 			continue
 		}
@@ -60,14 +60,14 @@ func leaderOf(t *rounds.Table, ally Combatant) Combatant {
 	return first
 }
 
-func sideOf(t *rounds.Table, c Combatant, npcsFight bool) side {
-	if c.Core().Team == "" && isAlly(t, c) {
-		c = leaderOf(t, c)
+func (f *Fight) sideOf(c Combatant, npcsFight bool) side {
+	if c.Core().Team == "" && f.isAlly(c) {
+		c = f.leaderOf(c)
 	}
 	switch {
 	case c.Core().Team != "":
 		return side{team: parser.Fold(c.Core().Team)}
-	case t.KindOf(c).NPC && !isAlly(t, c):
+	case f.KindOf(c).NPC && !f.isAlly(c):
 		return side{group: "NPCs"}
 	case npcsFight:
 		return side{group: "players"}
@@ -76,25 +76,24 @@ func sideOf(t *rounds.Table, c Combatant, npcsFight bool) side {
 	}
 }
 
-func npcsFight(t *rounds.Table) bool {
-	fight := Current(t)
-	if fight.Begun() {
-		return fight.NPCFought
+func (f *Fight) npcsFight() bool {
+	if f.Begun() {
+		return f.NPCFought
 	}
-	return slices.ContainsFunc(fight.Entrants, func(e *Entrant) bool { return !e.Left && e.formsNPCSide(t) })
+	return slices.ContainsFunc(f.Entrants, func(e *Entrant) bool { return !e.Left && e.formsNPCSide(f.Table) })
 }
 
 // contested reports whether two sides are standing.
-func (a *Arena) contested(t *rounds.Table) bool {
+func (f *Fight) contested() bool {
 	var first *side
-	npcs := npcsFight(t)
-	for _, e := range Current(t).Entrants {
-		c := combatant(t, e.ID)
+	npcs := f.npcsFight()
+	for _, e := range f.Entrants {
+		c := combatant(f.Table, e.ID)
 		if e.Late || e.Left || c.Head().Deleted {
 			continue
 		}
-		switch own := sideOf(t, c, npcs); {
-		case first != nil && *first == own || !a.rules.Standing(t, c):
+		switch own := f.sideOf(c, npcs); {
+		case first != nil && *first == own || !f.rules.Standing(f.Table, c):
 		case first != nil:
 			return true
 		default:
@@ -104,12 +103,12 @@ func (a *Arena) contested(t *rounds.Table) bool {
 	return false
 }
 
-func (a *Arena) standingSides(t *rounds.Table) [][]Combatant {
+func (f *Fight) standingSides() [][]Combatant {
 	var keys []side
 	var sides [][]Combatant
-	npcs := npcsFight(t)
-	for _, c := range a.Standing(t) {
-		key := sideOf(t, c, npcs)
+	npcs := f.npcsFight()
+	for _, c := range f.Standing() {
+		key := f.sideOf(c, npcs)
 		i := slices.Index(keys, key)
 		if i < 0 {
 			i, keys, sides = len(keys), append(keys, key), append(sides, nil)

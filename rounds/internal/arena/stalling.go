@@ -12,14 +12,12 @@ const abandonedAfter = time.Hour
 
 const wentOn rounds.EventKind = "fight.next"
 
-var skippedArg = standInArg(rounds.Arg{Name: "NAME", Optional: true, Wild: true})
-
 func (a *Arena) stallingCommands() []*rounds.Command {
 	return []*rounds.Command{{
-		Name: "skip", Args: []*rounds.Arg{skippedArg},
+		Name: "skip", Args: []*rounds.Arg{a.skippedArg},
 		Summary:  "Answers for whoever is awaited. For a CM, or for any fighter once the bot has sent its reminder.",
 		Examples: []string{"skip Bob", "skip"},
-		Ready:    NeedBegun, Run: a.skip,
+		Ready:    a.NeedBegun, Run: a.skip,
 	}, {
 		Name: "away", Aliases: []string{"afk", "brb"},
 		Summary:  "Has you skipped at once, until your next command.",
@@ -34,38 +32,39 @@ func (a *Arena) stallingCommands() []*rounds.Command {
 		Name:     "next",
 		Summary:  "Goes on after a halt: a round in which nobody was asked anything, or more than one line may set off.",
 		Examples: []string{"next"},
-		Ready:    NeedOpen, Run: a.next, Paced: true,
+		Ready:    a.NeedOpen, Run: a.next, Paced: true,
 	}, {
 		Name: "pause", CMOnly: true,
 		Summary:  "Stops the fight's clocks: no reminders, and no skipping but by a CM.",
 		Examples: []string{"pause"},
-		Ready:    NeedOpen, Run: pause,
+		Ready:    a.NeedOpen, Run: a.pause,
 	}, {
 		Name: "resume", Aliases: []string{"unpause"}, CMOnly: true,
 		Summary:  "Starts the clocks afresh.",
 		Examples: []string{"resume"},
-		Ready:    NeedOpen, Run: a.resume,
+		Ready:    a.NeedOpen, Run: a.resume,
 	}, {
 		Name:     "end",
 		Summary:  "Ends the fight with no result. For a CM, or for anyone once it has stood still for an hour.",
 		Examples: []string{"end"},
-		Ready:    NeedOpen, Run: a.end,
+		Ready:    a.NeedOpen, Run: a.end,
 	}}
 }
 
 func (a *Arena) skip(c *rounds.Call) error {
-	waits := slices.Clone(clocksOf(c.Table).Waits)
-	if named := namedFighters(c, skippedArg); len(named) > 0 {
+	fight := a.For(c)
+	waits := slices.Clone(fight.clocks().Waits)
+	if named := fight.namedFighters(c, a.skippedArg); len(named) > 0 {
 		waits = slices.DeleteFunc(waits, func(w *wait) bool { return !slices.Contains(named, combatant(c.Table, w.Fighter)) })
 		if len(waits) == 0 {
-			return a.NotNow(c.Table, named[0].Head().Name+" is not awaited.")
+			return fight.NotNow(named[0].Head().Name + " is not awaited.")
 		}
 	}
 	if c.CM {
 		c.Override = true
 	} else {
 		var err error
-		waits, err = skippableByFighter(c, waits)
+		waits, err = fight.skippableByFighter(c, waits)
 		if err != nil {
 			return err
 		}
@@ -80,22 +79,22 @@ func (a *Arena) skip(c *rounds.Call) error {
 		}
 	}
 	// Someone who is tired of waiting does not mean to lose their own move.
-	if others != nil && !c.Has(skippedArg) {
+	if others != nil && !c.Has(a.skippedArg) {
 		fighters = others
 	}
 	c.Sayf("%s skips %s.", c.Who(), rounds.Some(rounds.Names(fighters), "and"))
-	a.skipCounted(c.Table, fighters)
+	fight.skipCounted(fighters)
 	return nil
 }
 
-func skippableByFighter(c *rounds.Call, waits []*wait) ([]*wait, error) {
+func (f *Fight) skippableByFighter(c *rounds.Call, waits []*wait) ([]*wait, error) {
 	first := waits[0]
 	patience := remindAfter.In(c.Table)
 	reminded := slices.DeleteFunc(waits, func(w *wait) bool { return !w.Reminded })
 	switch {
-	case !fights(c):
+	case !f.hasFighterOfSpeaker(c):
 		return nil, rounds.Refusef("Only a fighter or a CM may skip. !join enters the fight.")
-	case Current(c.Table).Paused:
+	case f.Paused:
 		return nil, rounds.Refusef("The clocks are paused, so only a CM may skip. Ask one to !resume.")
 	case len(reminded) > 0:
 		return reminded, nil
@@ -117,26 +116,28 @@ func away(c *rounds.Call) error {
 }
 
 func (a *Arena) back(c *rounds.Call) error {
+	fight := a.For(c)
 	*absenceOf(c.Table, playerOf(c)) = absence{}
-	c.Sayf("%s is back. %s", c.Nick(playerOf(c)), a.prompt(c.Table).Prompt())
+	c.Sayf("%s is back. %s", c.Nick(playerOf(c)), fight.prompt().Prompt())
 	return nil
 }
 
 func (a *Arena) next(c *rounds.Call) error {
-	switch fight := Current(c.Table); {
+	fight := a.For(c)
+	switch {
 	case fight.Stalled:
-		a.openRound(c.Table)
+		fight.openRound()
 	case fight.Halted:
 		fight.Halted = false
 		c.Emit(rounds.Event{Kind: wentOn})
 	default:
-		return a.NotNow(c.Table, "The fight has not halted.")
+		return fight.NotNow("The fight has not halted.")
 	}
 	return nil
 }
 
-func pause(c *rounds.Call) error {
-	fight := Current(c.Table)
+func (a *Arena) pause(c *rounds.Call) error {
+	fight := a.For(c)
 	if fight.Paused {
 		return rounds.Refusef("The clocks are already paused. !resume starts them.")
 	}
@@ -147,28 +148,29 @@ func pause(c *rounds.Call) error {
 }
 
 func (a *Arena) resume(c *rounds.Call) error {
-	fight := Current(c.Table)
+	fight := a.For(c)
 	if !fight.Paused {
 		return rounds.Refusef("The clocks are running. !pause stops them.")
 	}
 	fight.Paused = false
-	clocksOf(c.Table).Waits = nil
+	fight.clocks().Waits = nil
 	c.Emit(rounds.Event{Kind: rounds.FightResumed})
 	c.Sayf("%s starts the clocks again.", c.Who())
 	return nil
 }
 
 func (a *Arena) end(c *rounds.Call) error {
-	abandoned := clocksOf(c.Table).LastMove.Add(abandonedAfter)
+	fight := a.For(c)
+	abandoned := fight.clocks().LastMove.Add(abandonedAfter)
 	switch {
 	case c.CM:
 		c.Override = true
-	case Current(c.Table).Paused:
+	case fight.Paused:
 		return rounds.Refusef("A CM has paused this fight, so only a CM may end it. !leave takes you out.")
 	case c.Now.Before(abandoned):
 		return rounds.Refusef("Only a CM may end a live fight. !leave takes you out; if nobody moves, anyone may !end it %s.", c.When(abandoned))
 	}
-	c.Sayf("%s ends the fight with no result. %s", c.Who(), a.rules.Aftermath(c.Table))
-	a.close(c.Table, rounds.Event{Kind: rounds.FightEnded, Outcome: "ended"})
+	c.Sayf("%s ends the fight with no result. %s", c.Who(), a.rules.Aftermath(fight))
+	fight.close(rounds.Event{Kind: rounds.FightEnded, Outcome: "ended"})
 	return nil
 }

@@ -1,0 +1,104 @@
+package arena
+
+import (
+	"slices"
+
+	"rollbot/internal/budget"
+	"rollbot/rounds"
+)
+
+// settle plays on until somebody must answer, and says who.
+func (f *Fight) settle() {
+	f.playOn()
+	f.updateClocks()
+	if f.Open() && f.concernedByCommand() {
+		if f.Speaker != 0 {
+			f.clocks().LastMove = f.Now
+		}
+		f.Sayf("%s", f.prompt().Prompt())
+	}
+}
+
+// playOn ends within two rounds, since a round that asks nobody stalls.
+func (f *Fight) playOn() {
+	for f.Begun() {
+		if !f.contested() {
+			f.finish(f.standingSides())
+			return
+		}
+		if f.AwaitsNext() {
+			return
+		}
+		f.Budget.NextStep()
+		f.Budget.Spend(budget.Key * budget.Work(len(f.Entrants)))
+		progress := f.rules.Step(f)
+		switch progress {
+		case Moved:
+		case RoundOver:
+			f.closeRound()
+		case Waiting:
+			skippedOne := f.skipAbsent()
+			if !skippedOne {
+				f.Asked = true
+				return
+			}
+		}
+		// Each line makes one step at least, so that //next always gets on.
+		f.Halted = f.Budget.Spent() && !f.Stalled
+	}
+}
+
+// concernedByCommand reports whether the command had to do with the fight or
+// with someone in it.
+func (f *Fight) concernedByCommand() bool {
+	return slices.ContainsFunc(f.Events(), func(e rounds.Event) bool {
+		return e.Actor.ID == 0 || e.Kind == rounds.FightLeft || f.Entrant(f.Root(f.Sheet(e.Actor.ID)).ID) != nil
+	})
+}
+
+func (f *Fight) openRound() {
+	f.Round++
+	f.Asked, f.Stalled, f.Halted = false, false, false
+	for _, e := range f.Entrants {
+		if e.Left {
+			continue
+		}
+		e.Late = false
+		f.NPCFought = f.NPCFought || e.formsNPCSide(f.Table)
+	}
+	began := rounds.Event{Kind: rounds.RoundBegan, Amount: f.Round}
+	if f.Round == 1 {
+		began.View = new(f.snapshot()) // Later rounds start as the last one ended.
+	}
+	f.Emit(began)
+	f.rules.StartRound(f)
+}
+
+func (f *Fight) closeRound() {
+	f.endEffects()
+	f.Emit(rounds.Event{Kind: rounds.RoundEnded, Amount: f.Round, View: new(f.snapshot())})
+	f.Stalled = !f.Asked
+	if !f.Stalled {
+		f.openRound()
+	}
+}
+
+// finish ends a fight in which one side is left, or none.
+func (f *Fight) finish(sides [][]Combatant) {
+	ended := rounds.Event{Kind: rounds.FightEnded, Outcome: "draw"}
+	result := "Nobody is left standing"
+	if len(sides) == 1 {
+		ended.Outcome, ended.Targets, result = "won", rounds.Refs(sides[0]), rounds.Subject(sides[0], "wins", "win")
+	}
+	f.Sayf("%s in round %d. %s", rounds.Bold(result), f.Round, f.rules.Aftermath(f))
+	f.close(ended)
+}
+
+func (f *Fight) close(ended rounds.Event) {
+	ended.View = new(f.snapshot())
+	f.Emit(ended)
+	f.rememberDuel()
+	*f.fightState = fightState{}
+	f.clocks().Waits = nil
+	f.rules.Clear(f)
+}
