@@ -34,7 +34,8 @@ func makeNormalRoll(fight *arena.Fight, f *fighter, kind arena.RollKind) rounds.
 	return fight.Roll(f, string(kind), rounds.Plus(rounds.UsualRoll.In(fight.Table), fight.SpendBonus(f, kind)))
 }
 
-// stepAction brings on the next action in the order.
+// stepAction rolls the next action in the order, waits for its roll, or passes
+// over it if it is lost.
 func (r *round) stepAction(fight *arena.Fight) arena.Progress {
 	turn := r.turnOf(r.Order[r.Done])
 	f := fighterOf(fight.Table, turn.Fighter)
@@ -126,7 +127,7 @@ func (r *round) judge(fight *arena.Fight) {
 		outcome, offer = "hit", askDodge
 	}
 	x.Offer = offer
-	disrupts := kind == striking && x.Roll.Value() >= needed+disruptMargin && r.turnOf(target.ID).pending()
+	disrupts := kind == firstStriking && x.Roll.Value() >= needed+disruptMargin && r.turnOf(target.ID).pending()
 	fight.Emit(rounds.Event{
 		Kind: rounds.Attacked, Actor: attacker.Ref(), Targets: []rounds.Ref{target.Ref()}, With: p.Ref(),
 		What: string(kind), Roll: new(x.Roll), Needed: needed, Outcome: outcome,

@@ -84,7 +84,7 @@ var autoCommand = &rounds.Command{
 
 func setAuto(c *rounds.Call) error {
 	fight := fights.For(c)
-	f, err := ownFighter(c)
+	f, err := activeFighter(c)
 	if entered, notEntered := fight.Actor(c); notEntered == nil {
 		f, err = entered.(*fighter), nil
 	}

@@ -12,18 +12,18 @@ import (
 type action string
 
 const (
-	attacking action = "attack"
-	striking  action = "first-strike"
-	using     action = "use"
-	holding   action = "hold"
-	defending action = "defend"
-	resting   action = "rest"
-	passing   action = "pass"
+	attacking     action = "attack"
+	firstStriking action = "first-strike"
+	using         action = "use"
+	holding       action = "hold"
+	defending     action = "defend"
+	resting       action = "rest"
+	passing       action = "pass"
 )
 
 // slotted reports whether the action has a place in the order, and a roll.
 func (a action) slotted() bool {
-	return a == attacking || a == striking || a == using
+	return a == attacking || a == firstStriking || a == using
 }
 
 // plan is what a fighter has declared.
@@ -40,7 +40,7 @@ type plan struct {
 var (
 	targetsArg  = fights.FighterArg(rounds.Arg{Name: "TARGET", Optional: true, Many: true, Or: "all"})
 	targetArg   = fights.FighterArg(rounds.Arg{Name: "TARGET", Optional: true})
-	anyPowerArg = powerArg(true, actor)
+	anyPowerArg = powerArg(true, mustActor)
 	moveArg     = &rounds.Arg{Name: "move", Form: rounds.Keyword, Optional: true}
 )
 
@@ -66,8 +66,9 @@ var declareCommands = []*rounds.Command{{
 	Ready:    needDeclaringOrHolder, Run: pass,
 }}
 
-// acting returns the turn of the fighter for whom a command is.
-func acting(c *rounds.Call, fight *arena.Fight) (*turn, error) {
+// actorTurn returns the turn of the fighter that the command is for. It refuses
+// unless that fighter can act in this round.
+func actorTurn(c *rounds.Call, fight *arena.Fight) (*turn, error) {
 	combatant, err := fight.Fighting(c)
 	if err != nil {
 		return nil, err
@@ -82,8 +83,9 @@ func acting(c *rounds.Call, fight *arena.Fight) (*turn, error) {
 	}
 }
 
-// actor is acting for use once a command's Ready has passed.
-func actor(c *rounds.Call, fight *arena.Fight) *fighter {
+// mustActor returns the fighter that the command is for. It panics unless the
+// command's Ready check has passed.
+func mustActor(c *rounds.Call, fight *arena.Fight) *fighter {
 	combatant, _ := fight.Actor(c)
 	return combatant.(*fighter)
 }
@@ -94,7 +96,7 @@ func needDeclaring(c *rounds.Call) error {
 
 // checkDeclaring refuses unless the actor may declare an action now.
 func checkDeclaring(c *rounds.Call, fight *arena.Fight) error {
-	if _, err := acting(c, fight); err != nil {
+	if _, err := actorTurn(c, fight); err != nil {
 		return err
 	}
 	if roundOf(fight).Phase != declaring {
@@ -105,13 +107,13 @@ func checkDeclaring(c *rounds.Call, fight *arena.Fight) error {
 
 func declarePlain(c *rounds.Call, fight *arena.Fight, a action) error {
 	r := roundOf(fight)
-	r.declare(fight, r.turnOf(actor(c, fight).ID), plan{Action: a})
+	r.declare(fight, r.turnOf(mustActor(c, fight).ID), plan{Action: a})
 	return nil
 }
 
 func declareAttack(c *rounds.Call) error {
 	fight := fights.For(c)
-	f, p := actor(c, fight), chosenPower(c, anyPowerArg)
+	f, p := mustActor(c, fight), chosenPower(c, anyPowerArg)
 	targets, err := chosenTargets(c, fight, targetsArg, f, p, "attack")
 	if err != nil {
 		return err
@@ -226,7 +228,7 @@ func (r *round) record(fight *arena.Fight, turn *turn, p plan) {
 func (p plan) describe(t *rounds.Table, f *fighter) string {
 	text, with := string(p.Action), powerOf(t, p.Power).Name
 	switch p.Action {
-	case attacking, striking:
+	case attacking, firstStriking:
 		text += " " + p.targetNames(t) + " with " + with
 	case using, holding:
 		text += " " + with
@@ -276,11 +278,11 @@ func (r *round) stepDeclaring(fight *arena.Fight) arena.Progress {
 	if !finished {
 		return arena.Moved
 	}
-	r.recheckStrikes(fight)
+	r.recheckFirstStrikes(fight)
 	if r.undeclared() != nil {
 		return arena.Waiting
 	}
 	r.Phase = resolving
-	r.arrange(fight.Table)
+	r.orderActions(fight.Table)
 	return arena.Moved
 }

@@ -53,7 +53,7 @@ func Game() *rounds.Game {
 			[]*rounds.Command{autoCommand, recoverCommand, sparCommand},
 			fights.Commands(),
 			fights.ModifierCommands(hitRoll, dodgeRoll, counterRoll, initiativeRoll),
-			arena.Vitals[*fighter]{Patient: patient, Hurt: hurtByCM, Heal: healByCM}.Commands(),
+			arena.Vitals[*fighter]{HealthOwner: healthOwner, Hurt: hurtByCM, Heal: healByCM}.Commands(),
 		),
 		Packs:  rounds.Packs(packs),
 		Engine: engine{fights},

@@ -9,7 +9,7 @@ func (f *fighter) health() rounds.Gauge {
 	return rounds.Health(f.HP, f.MaxHP, f.Hidden)
 }
 
-// audience is who may know the fighter's health and stamina.
+// audience returns who may know the fighter's health and stamina.
 func (f *fighter) audience() rounds.Audience {
 	if f.Hidden {
 		return rounds.ToCMs
@@ -17,12 +17,12 @@ func (f *fighter) audience() rounds.Audience {
 	return rounds.ToRoom
 }
 
-// strike rolls a power's damage and deals it.
-func strike(fight *arena.Fight, attacker *fighter, p *power, target *fighter) {
+// dealDamage rolls a power's damage and deals it.
+func dealDamage(fight *arena.Fight, attacker *fighter, p *power, target *fighter) {
 	target.hurt(fight, rounds.Event{Actor: attacker.Ref(), With: p.Ref()}, fight.Roll(attacker, "damage", p.damage().Expr()))
 }
 
-func patient(_ *rounds.Table, r rounds.Record) (*fighter, error) {
+func healthOwner(_ *rounds.Table, r rounds.Record) (*fighter, error) {
 	if f, ok := r.(*fighter); ok {
 		return f, nil
 	}
@@ -47,7 +47,7 @@ func (f *fighter) hurt(fight *arena.Fight, cause rounds.Event, damage rounds.Rol
 	case f.down():
 		fight.Sayf("%s and is %s.", taken, rounds.Bold("down"))
 		if !wasDown {
-			fall(fight, f)
+			markFallen(fight, f)
 		}
 	case drained && !f.Hidden:
 		fight.Sayf("%s (%s; stamina drops to %d).", taken, f.health(), f.Stamina)
@@ -56,8 +56,9 @@ func (f *fighter) hurt(fight *arena.Fight, cause rounds.Event, damage rounds.Rol
 	}
 }
 
-// fall costs a fighter the rest of the round, even if a CM raises them.
-func fall(fight *arena.Fight, f *fighter) {
+// markFallen records that a fighter is down. They lose the rest of the round,
+// even if a CM heals them.
+func markFallen(fight *arena.Fight, f *fighter) {
 	fight.Emit(rounds.Event{Kind: rounds.Fell, Actor: f.Ref()})
 	if turn := roundOf(fight).turnOf(f.ID); turn != nil {
 		turn.Out = true
@@ -74,7 +75,7 @@ var recoverCommand = &rounds.Command{
 	Examples: []string{"recover"},
 	Run: func(c *rounds.Call) error {
 		fight := fights.For(c)
-		f, err := ownFighter(c)
+		f, err := activeFighter(c)
 		if err != nil {
 			return err
 		}
@@ -104,14 +105,14 @@ func (f *fighter) gauges() string {
 	return f.health().String() + ", " + f.stamina().String()
 }
 
-// ownFighter returns the character that a command outside the round is for.
-func ownFighter(c *rounds.Call) (*fighter, error) {
-	switch own := c.Character().(type) {
+// activeFighter returns the character that a command outside the round is for.
+func activeFighter(c *rounds.Call) (*fighter, error) {
+	switch character := c.Character().(type) {
 	case *fighter:
-		return own, nil
+		return character, nil
 	case nil:
 		return nil, rounds.Refusef("You have no character. Joining a fight makes one, and so does !new char NAME.")
 	default:
-		return nil, rounds.Refusef("%s is no fighter. Name a char or an npc.", own.Head().Name)
+		return nil, rounds.Refusef("%s is no fighter. Name a char or an npc.", character.Head().Name)
 	}
 }

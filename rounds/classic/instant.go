@@ -11,7 +11,7 @@ var heldPowerArg = powerArg(true, func(c *rounds.Call, fight *arena.Fight) *figh
 	if holder := askedHolder(c, fight); holder != nil {
 		return fighterOf(c.Table, holder.Fighter)
 	}
-	return actor(c, fight)
+	return mustActor(c, fight)
 })
 
 var instantCommands = []*rounds.Command{{
@@ -23,7 +23,7 @@ var instantCommands = []*rounds.Command{{
 	Name: "release", Args: []*rounds.Arg{targetsArg},
 	Summary:  "Fires your held power at once, at any time after the declarations but while a dodge or counter is awaited.",
 	Examples: []string{"release Bob"},
-	Ready:    func(c *rounds.Call) error { _, err := releasing(c, fights.For(c)); return err },
+	Ready:    func(c *rounds.Call) error { _, err := releasableTurn(c, fights.For(c)); return err },
 	Run:      release,
 }}
 
@@ -83,7 +83,7 @@ func hold(c *rounds.Call) error {
 	if holder := askedHolder(c, fight); holder != nil {
 		return holdOn(c, fight, holder)
 	}
-	f, p := actor(c, fight), rounds.Given[*power](c, heldPowerArg)
+	f, p := mustActor(c, fight), rounds.Given[*power](c, heldPowerArg)
 	instants := slices.DeleteFunc(f.powers(c.Table), func(p *power) bool { return p.Speed != instant })
 	switch {
 	case len(instants) == 0:
@@ -115,12 +115,12 @@ func holdOn(c *rounds.Call, fight *arena.Fight, holder *turn) error {
 	return nil
 }
 
-// releasing returns the turn whose held power the speaker may fire now.
-func releasing(c *rounds.Call, fight *arena.Fight) (*turn, error) {
+// releasableTurn returns the turn whose held power the speaker may fire now.
+func releasableTurn(c *rounds.Call, fight *arena.Fight) (*turn, error) {
 	if holder := askedHolder(c, fight); holder != nil {
 		return holder, nil
 	}
-	turn, err := acting(c, fight)
+	turn, err := actorTurn(c, fight)
 	if err != nil {
 		return nil, err
 	}
@@ -137,7 +137,7 @@ func releasing(c *rounds.Call, fight *arena.Fight) (*turn, error) {
 
 func release(c *rounds.Call) error {
 	fight := fights.For(c)
-	turn, err := releasing(c, fight)
+	turn, err := releasableTurn(c, fight)
 	if err != nil {
 		return err
 	}

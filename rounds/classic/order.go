@@ -60,12 +60,12 @@ func compareTurns(a, b *turn) int {
 	)
 }
 
-// arrange orders the actions that are still to come, and announces the order.
-func (r *round) arrange(t *rounds.Table) {
+// orderActions orders the actions that are still to come, and announces the order.
+func (r *round) orderActions(t *rounds.Table) {
 	order := slices.Clone(r.Order[:r.Done])
-	var place func(strikingAt rounds.ID)
-	place = func(strikingAt rounds.ID) {
-		for _, turn := range r.ranked(t, strikingAt) {
+	var place func(target rounds.ID)
+	place = func(target rounds.ID) {
+		for _, turn := range r.ranked(t, target) {
 			place(turn.Fighter)
 			if !slices.Contains(order, turn.Fighter) {
 				order = append(order, turn.Fighter)
@@ -91,14 +91,14 @@ func (r *round) arrange(t *rounds.Table) {
 
 // ranked returns those who first-strike a fighter, or for 0 all who act on
 // their own slots, from first to last.
-func (r *round) ranked(t *rounds.Table, strikingAt rounds.ID) []*turn {
+func (r *round) ranked(t *rounds.Table, target rounds.ID) []*turn {
 	var turns []*turn
 	for _, turn := range r.Turns {
 		var at rounds.ID
-		if turn.Plan.Action == striking {
+		if turn.Plan.Action == firstStriking {
 			at = turn.Plan.Targets[0]
 		}
-		if turn.Plan.Action.slotted() && at == strikingAt {
+		if turn.Plan.Action.slotted() && at == target {
 			turns = append(turns, turn)
 		}
 	}
@@ -133,7 +133,7 @@ func (r *round) places(t *rounds.Table) []rounds.Place {
 		turn := r.turnOf(id)
 		slot := strconv.Itoa(turn.slot())
 		switch {
-		case turn.Plan.Action == striking:
+		case turn.Plan.Action == firstStriking:
 			slot = "(first-strike)"
 		case turn.Plan.Speed == instant:
 			slot = "(instant)"

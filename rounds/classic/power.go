@@ -27,7 +27,7 @@ type power struct {
 	Heal   rounds.Dice `json:"heal,omitempty"`
 }
 
-// fists are everyone's, and have no id.
+// fists returns the power that every fighter has. Its id is 0.
 func fists(t *rounds.Table) *power {
 	return &power{Sheet: rounds.Sheet{Name: fistsName}, Accuracy: direct, Damage: rounds.Dice(t.RuleValue(fistsDamage.Rule))}
 }

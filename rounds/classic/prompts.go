@@ -29,40 +29,40 @@ func (rules) Options(fight *arena.Fight, id rounds.ID) []rounds.Option {
 	case askRoll:
 		return r.rollOptions(fight, f)
 	case askDodge:
-		return []rounds.Option{{Command: "dodge", Hint: r.toBeat(fight, f, dodgeRoll)}, {Command: "take"}}
+		return []rounds.Option{{Command: "dodge", Hint: r.reactionHint(fight, f, dodgeRoll)}, {Command: "take"}}
 	case askCounter:
 		usable := slices.DeleteFunc(f.affordable(fight.Table), func(p *power) bool { return !r.fastEnough(p) })
 		return []rounds.Option{
-			{Command: "counter" + optional(usable), Hint: r.toBeat(fight, f, counterRoll) + "; roll lower and you are hit"},
+			{Command: "counter" + optionalChoices(usable), Hint: r.reactionHint(fight, f, counterRoll) + "; roll lower and you are hit"},
 			{Command: "take", Hint: "let it go"},
 		}
 	default:
 		return []rounds.Option{
-			{Command: "release" + whom(fight, f), Hint: powerOf(fight.Table, r.turnOf(id).Plan.Power).Name},
+			{Command: "release" + targetPlaceholder(fight, f), Hint: powerOf(fight.Table, r.turnOf(id).Plan.Power).Name},
 			{Command: "hold"}, {Command: "pass"},
 		}
 	}
 }
 
 func (r *round) planOptions(fight *arena.Fight, f *fighter) []rounds.Option {
-	var weapons, cures, instants []*power
+	var weapons, harmless, instants []*power
 	for _, p := range f.affordable(fight.Table) {
 		if p.damage() != "0" {
 			weapons = append(weapons, p)
 		} else {
-			cures = append(cures, p)
+			harmless = append(harmless, p)
 		}
 		if p.Speed == instant {
 			instants = append(instants, p)
 		}
 	}
 
-	options := []rounds.Option{{Command: "attack" + whom(fight, f) + optional(weapons), General: "attack TARGET [POWER]"}}
-	if command, p := r.strikeOption(fight, f, f.strongestFirst(fight.Table), false); p != nil {
+	options := []rounds.Option{{Command: "attack" + targetPlaceholder(fight, f) + optionalChoices(weapons), General: "attack TARGET [POWER]"}}
+	if command, p := r.firstStrikeOption(fight, f, f.strongestFirst(fight.Table), false); p != nil {
 		options = append(options, rounds.Option{Command: command + " with " + p.Name})
 	}
-	if cures != nil {
-		options = append(options, rounds.Option{Command: "use " + choices(cures)})
+	if harmless != nil {
+		options = append(options, rounds.Option{Command: "use " + choices(harmless)})
 	}
 	if instants != nil {
 		options = append(options, rounds.Option{Command: "hold " + choices(instants)})
@@ -70,8 +70,9 @@ func (r *round) planOptions(fight *arena.Fight, f *fighter) []rounds.Option {
 	return append(options, rounds.Option{Command: "defend"}, rounds.Option{Command: "rest"})
 }
 
-// whom is the target's place in a command, if it cannot be left out.
-func whom(fight *arena.Fight, f *fighter) string {
+// targetPlaceholder returns the word that stands for the target in a suggested
+// command, or nothing if the fighter has only one enemy.
+func targetPlaceholder(fight *arena.Fight, f *fighter) string {
 	if len(fight.Enemies(f)) > 1 {
 		return " TARGET"
 	}
@@ -86,7 +87,7 @@ func choices(powers []*power) string {
 	return strings.Join(rounds.Names(powers), "|")
 }
 
-func optional(powers []*power) string {
+func optionalChoices(powers []*power) string {
 	if len(powers) == 0 {
 		return ""
 	}
@@ -101,7 +102,7 @@ func (r *round) rollOptions(fight *arena.Fight, f *fighter) []rounds.Option {
 		needed = r.difficulty(p, targets[0])
 	}
 	hint := withChance(fmt.Sprintf("%s, needs %d", p.Name, needed), fight.Chance(normalRoll(fight, f, hitRoll), needed))
-	if turn.Plan.Action == striking {
+	if turn.Plan.Action == firstStriking {
 		hint += fmt.Sprintf("; %d disrupts", needed+disruptMargin)
 	}
 
@@ -109,14 +110,14 @@ func (r *round) rollOptions(fight *arena.Fight, f *fighter) []rounds.Option {
 	if turn.Plan.Action == attacking && !turn.Reacted {
 		declared := *p
 		declared.Speed = turn.Plan.Speed
-		if command, _ := r.strikeOption(fight, f, []*power{&declared}, turn.Plan.Moving); command != "" {
+		if command, _ := r.firstStrikeOption(fight, f, []*power{&declared}, turn.Plan.Moving); command != "" {
 			options = append(options, rounds.Option{Command: command})
 		}
 	}
 	return options
 }
 
-func (r *round) toBeat(fight *arena.Fight, f *fighter, kind arena.RollKind) string {
+func (r *round) reactionHint(fight *arena.Fight, f *fighter, kind arena.RollKind) string {
 	total := r.Exchange.Roll.Value()
 	return withChance(fmt.Sprint("beat ", total), fight.Chance(normalRoll(fight, f, kind), total+1))
 }

@@ -52,7 +52,7 @@ func needAsked(command string, offers ...question) func(*rounds.Call) error {
 		case asked && asking == askCounter:
 			return fight.NotNow("That attack missed, so there is nothing to dodge.")
 		}
-		turn, err := acting(c, fight)
+		turn, err := actorTurn(c, fight)
 		if err != nil {
 			return err
 		}
@@ -60,7 +60,7 @@ func needAsked(command string, offers ...question) func(*rounds.Call) error {
 		switch {
 		case turn.Reacted:
 			return fight.NotNow(name + " has had this round's one reaction.")
-		case turn.Plan.Action == resting || turn.Plan.Action == striking:
+		case turn.Plan.Action == resting || turn.Plan.Action == firstStriking:
 			return fight.NotNow(name + " gave up reacting, to " + string(turn.Plan.Action) + ".")
 		default:
 			return fight.NotNow(name + " has nothing to " + command + " just now.")
@@ -80,7 +80,7 @@ func (r *round) mayReact(fight *arena.Fight) bool {
 	case turn.Plan.Action == defending:
 		return x.Offer == askDodge && defendDodges.In(fight.Table)
 	default:
-		return turn.Plan.Action != resting && turn.Plan.Action != striking
+		return turn.Plan.Action != resting && turn.Plan.Action != firstStriking
 	}
 }
 
@@ -91,30 +91,30 @@ func (r *round) stepReaction(fight *arena.Fight) arena.Progress {
 		if turn := r.turnOf(r.Exchange.Targets[0]); offer == askDodge && turn != nil && turn.Reacted && !auto.Dodge {
 			fight.Sayf("(No dodge left this round.)")
 		}
-		r.letStand(fight)
+		r.applyResult(fight)
 	case offer == askDodge && auto.Dodge:
 		r.dodge(fight)
 	case offer == askCounter && auto.Counter:
 		r.counter(fight, fists(fight.Table))
 	case auto.Dodge || auto.Counter:
-		r.letStand(fight)
+		r.applyResult(fight)
 	default:
 		return arena.Waiting
 	}
 	return arena.Moved
 }
 
-// letStand ends the first target's part in the exchange as it was judged.
-func (r *round) letStand(fight *arena.Fight) {
+// applyResult ends the first target's part in the exchange as it was judged.
+func (r *round) applyResult(fight *arena.Fight) {
 	if r.Exchange.Offer == askDodge {
-		r.land(fight)
+		r.landHit(fight)
 	}
 	r.nextTarget()
 }
 
-func (r *round) land(fight *arena.Fight) {
+func (r *round) landHit(fight *arena.Fight) {
 	x := r.Exchange
-	strike(fight, fighterOf(fight.Table, x.Attacker), powerOf(fight.Table, x.Power), fighterOf(fight.Table, x.Targets[0]))
+	dealDamage(fight, fighterOf(fight.Table, x.Attacker), powerOf(fight.Table, x.Power), fighterOf(fight.Table, x.Targets[0]))
 }
 
 func (r *round) decline(fight *arena.Fight) {
@@ -124,7 +124,7 @@ func (r *round) decline(fight *arena.Fight) {
 	if x.Offer == askCounter {
 		fight.Sayf("%s lets it go.", f.Name)
 	}
-	r.letStand(fight)
+	r.applyResult(fight)
 }
 
 // react spends the target's reaction on a roll against the attack's.
@@ -148,7 +148,7 @@ func (r *round) dodge(fight *arena.Fight) {
 	fight.Emit(event)
 	fight.Sayf("%s's dodge: %s against %d: %s.", f.Name, event.Roll.Working, event.Needed-1, rounds.Bold(event.Outcome))
 	if !escaped {
-		r.land(fight)
+		r.landHit(fight)
 	}
 	r.nextTarget()
 }
@@ -192,10 +192,10 @@ func (r *round) counter(fight *arena.Fight, p *power) {
 	fight.Sayf("%s counters with %s: %s against %d: %s.", f.Name, with, event.Roll.Working, missed, rounds.Bold(event.Outcome))
 	switch event.Outcome {
 	case "hit":
-		strike(fight, f, p, fighterOf(fight.Table, r.Exchange.Attacker))
+		dealDamage(fight, f, p, fighterOf(fight.Table, r.Exchange.Attacker))
 	case "critical miss":
 		fight.Sayf("%s hits after all.", fight.Sheet(r.Exchange.Attacker).Head().Name)
-		r.land(fight)
+		r.landHit(fight)
 	}
 	r.nextTarget()
 }

@@ -95,7 +95,7 @@ func (rules) Step(fight *arena.Fight) arena.Progress {
 		f.Stamina = min(f.Stamina, f.cap(fight.Table))
 		if f.down() && !turn.Out {
 			fight.Sayf("%s is %s.", f.Name, rounds.Bold("down"))
-			fall(fight, f)
+			markFallen(fight, f)
 		}
 	}
 

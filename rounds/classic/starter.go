@@ -62,18 +62,18 @@ func spar(c *rounds.Call) error {
 	if err := fight.OpenFight(c); err != nil {
 		return err
 	}
-	own, err := fight.EnterOwn(c, nil)
+	character, err := fight.EnterOwn(c, nil)
 	if err != nil {
 		return err
 	}
 	known := rounds.State[partner](c.Table, "partner")
-	if known.ID == 0 || known.ID == own.Head().ID || c.Sheet(known.ID).Head().Deleted || c.Sheet(known.ID).Head().Player != 0 {
+	if known.ID == 0 || known.ID == character.Head().ID || c.Sheet(known.ID).Head().Deleted || c.Sheet(known.ID).Head().Player != 0 {
 		made, err := makeStarter(c.Table, "npc", "Rusty", 0)
 		if err != nil {
 			return err
 		}
 		made.Auto.Attack, known.ID = true, made.ID
-		c.Activate(c.Speaker, own) // New powers are still for the player.
+		c.Activate(c.Speaker, character) // New powers are still for the player.
 	}
 	rusty := fighterOf(c.Table, known.ID)
 	rusty.restore(c.Table)

@@ -5,7 +5,7 @@ import (
 	"rollbot/rounds/internal/arena"
 )
 
-var usedPowerArg = powerArg(false, actor)
+var usedPowerArg = powerArg(false, mustActor)
 
 var useCommand = &rounds.Command{
 	Name: "use", Args: []*rounds.Arg{usedPowerArg, targetArg, moveArg},
@@ -16,7 +16,7 @@ var useCommand = &rounds.Command{
 
 func declareUse(c *rounds.Call) error {
 	fight := fights.For(c)
-	f, p := actor(c, fight), chosenPower(c, usedPowerArg)
+	f, p := mustActor(c, fight), chosenPower(c, usedPowerArg)
 	target := f
 	if c.Has(targetArg) {
 		target = rounds.Given[*fighter](c, targetArg)
@@ -35,7 +35,8 @@ func declareUse(c *rounds.Call) error {
 	return nil
 }
 
-// resolveUse takes no account of defence, and nobody reacts to it.
+// resolveUse judges the roll for a power that is not an attack. Defence does not
+// count against it, and nobody reacts to it.
 func resolveUse(fight *arena.Fight, f *fighter, p *power, target *fighter, roll rounds.Roll) {
 	needed, outcome := p.Accuracy.hitsOn(), "fails"
 	works := roll.Value() >= needed

@@ -12,19 +12,19 @@ import (
 
 var byArg = &rounds.Arg{
 	Name: "AVATAR", After: "by", Optional: true, Noun: "avatar of yours",
-	Among: func(c *rounds.Call) []rounds.Record { return rounds.Records(ownAvatars(c, fights.For(c))) },
+	Among: func(c *rounds.Call) []rounds.Record { return rounds.Records(actorAvatars(c, fights.For(c))) },
 }
 
-// actor returns the character that a command is for: the speaker's whose turn
+// findActor returns the character that a command is for: the speaker's whose turn
 // it is, or else their active one.
-func actor(c *rounds.Call, fight *arena.Fight) (character, error) {
+func findActor(c *rounds.Call, fight *arena.Fight) (character, error) {
 	if awaited := fight.Answering(c); awaited != nil {
 		return awaited.(character), nil
 	}
-	own := c.Character()
+	active := c.Character()
 	switch {
-	case own != nil:
-		return rules{}.Combatant(c.Table, own).(character), nil
+	case active != nil:
+		return rules{}.Combatant(c.Table, active).(character), nil
 	case c.CM:
 		return nil, rounds.Refusef("You have no character. !as NAME acts for a creature, and joining a fight makes you one.")
 	default:
@@ -32,16 +32,17 @@ func actor(c *rounds.Call, fight *arena.Fight) (character, error) {
 	}
 }
 
-// onTurn returns the actor, unless it is in a fight and must wait.
-func onTurn(c *rounds.Call, fight *arena.Fight) (character, error) {
-	ch, err := actor(c, fight)
+// actorOnTurn returns the character that a command is for. It refuses if that
+// character is in a fight and must wait for its turn.
+func actorOnTurn(c *rounds.Call, fight *arena.Fight) (character, error) {
+	ch, err := findActor(c, fight)
 	if err != nil {
 		return nil, err
 	}
 	switch e := fight.Entrant(ch.Head().ID); {
 	case e != nil && e.Late && !e.Left:
 		return nil, fight.NeedPresent(ch)
-	case !fighting(fight, ch) || orderOf(fight).Turn.Of == ch.Head().ID:
+	case !isFighting(fight, ch) || orderOf(fight).Turn.Of == ch.Head().ID:
 		return ch, nil
 	case !takesTurns(c.Table, ch.Head().ID):
 		return nil, ch.(*avatar).needAlive()
@@ -50,25 +51,25 @@ func onTurn(c *rounds.Call, fight *arena.Fight) (character, error) {
 	}
 }
 
-// needBody is the Ready of every command that an avatar carries out. After it,
-// own may be used.
-func needBody(c *rounds.Call) error {
+// needAvatar is the Ready of every command that an avatar carries out. Once it
+// has passed, mustActor may be called.
+func needAvatar(c *rounds.Call) error {
 	return checkAvatar(c, fights.For(c))
 }
 
 // checkAvatar refuses unless the actor may act now, and has a living avatar.
 func checkAvatar(c *rounds.Call, fight *arena.Fight) error {
-	ch, err := onTurn(c, fight)
+	ch, err := actorOnTurn(c, fight)
 	if err != nil {
 		return err
 	}
-	if _, ok := ch.(*soul); ok && fighting(fight, ch) && len(avatarsOf(c.Table, ch)) == 0 {
+	if _, ok := ch.(*soul); ok && isFighting(fight, ch) && len(avatarsOf(c.Table, ch)) == 0 {
 		return fight.NotNow(ch.Head().Name + " has no avatar.")
 	}
 	return rules{}.Unfit(c.Table, ch)
 }
 
-// needAction is needBody for a command that costs an action in a fight.
+// needAction is needAvatar for a command that costs an action in a fight.
 func needAction(c *rounds.Call) error {
 	return checkAction(c, fights.For(c))
 }
@@ -78,22 +79,26 @@ func checkAction(c *rounds.Call, fight *arena.Fight) error {
 	if err := checkAvatar(c, fight); err != nil {
 		return err
 	}
-	return afford(fight, own(c, fight), 1)
+	return checkActionsLeft(fight, mustActor(c, fight), 1)
 }
 
-// own returns the actor of a command whose Ready has found one.
-func own(c *rounds.Call, fight *arena.Fight) character {
-	ch, _ := actor(c, fight)
+// mustActor returns the character that the command is for. It panics unless the
+// command's Ready check has passed.
+func mustActor(c *rounds.Call, fight *arena.Fight) character {
+	ch, err := findActor(c, fight)
+	if err != nil {
+		panic(err)
+	}
 	return ch
 }
 
-func ownAvatars(c *rounds.Call, fight *arena.Fight) []*avatar {
-	return avatarsOf(c.Table, own(c, fight))
+func actorAvatars(c *rounds.Call, fight *arena.Fight) []*avatar {
+	return avatarsOf(c.Table, mustActor(c, fight))
 }
 
-func afford(fight *arena.Fight, ch character, actions int) error {
+func checkActionsLeft(fight *arena.Fight, ch character, actions int) error {
 	switch left := orderOf(fight).Turn.Left; {
-	case !fighting(fight, ch) || left >= actions:
+	case !isFighting(fight, ch) || left >= actions:
 		return nil
 	case left == 0:
 		return fight.NotNow(ch.Head().Name + " has no action left.")
@@ -102,10 +107,10 @@ func afford(fight *arena.Fight, ch character, actions int) error {
 	}
 }
 
-// spend takes an action that a character can afford, and returns which of the
+// spendAction takes an action that a character can afford, and returns which of the
 // turn it is. Outside a fight actions are free.
-func spend(fight *arena.Fight, ch character) int {
-	if !fighting(fight, ch) {
+func spendAction(fight *arena.Fight, ch character) int {
+	if !isFighting(fight, ch) {
 		return 1
 	}
 	turn := &orderOf(fight).Turn
@@ -114,9 +119,9 @@ func spend(fight *arena.Fight, ch character) int {
 	return turn.Taken
 }
 
-// doers returns the actor's avatars that the command may be for.
-func doers(c *rounds.Call, fight *arena.Fight) []*avatar {
-	avatars := ownAvatars(c, fight)
+// candidateAvatars returns the actor's avatars that the command may be for.
+func candidateAvatars(c *rounds.Call, fight *arena.Fight) []*avatar {
+	avatars := actorAvatars(c, fight)
 	if named := rounds.Given[*avatar](c, byArg); named != nil {
 		return []*avatar{named}
 	}
@@ -126,10 +131,10 @@ func doers(c *rounds.Call, fight *arena.Fight) []*avatar {
 	return avatars
 }
 
-// doer returns the one avatar that acts. unable, if set, says why one cannot.
-func doer(c *rounds.Call, fight *arena.Fight, unable func(*avatar) error) (*avatar, error) {
+// actingAvatar returns the one avatar that acts. unable, if set, says why one cannot.
+func actingAvatar(c *rounds.Call, fight *arena.Fight, unable func(*avatar) error) (*avatar, error) {
 	var cause error
-	able := slices.DeleteFunc(doers(c, fight), func(a *avatar) bool {
+	able := slices.DeleteFunc(candidateAvatars(c, fight), func(a *avatar) bool {
 		if unable == nil {
 			return false
 		}
@@ -149,7 +154,7 @@ func doer(c *rounds.Call, fight *arena.Fight, unable func(*avatar) error) (*avat
 // carriedArg returns an argument that names an item on one of the actor's avatars.
 func carriedArg(name string, optional bool) *rounds.Arg {
 	return &rounds.Arg{Name: name, Optional: optional, Oldest: true, Noun: "item of yours", Among: func(c *rounds.Call) []rounds.Record {
-		return rounds.Records(oldestFirst(carriedBy(c.Table, ownAvatars(c, fights.For(c))...)))
+		return rounds.Records(oldestFirst(carriedBy(c.Table, actorAvatars(c, fights.For(c))...)))
 	}}
 }
 
@@ -166,16 +171,16 @@ func oldestFirst(items []*item) []*item {
 	return items
 }
 
-// meant returns those of some items that an argument could mean, oldest first.
+// matchingItems returns those of some items that an argument could mean, oldest first.
 // "Sword" is any of that name, and "Wolf.Sword" just one.
-func meant(c *rounds.Call, arg *rounds.Arg, items []*item) []*item {
+func matchingItems(c *rounds.Call, arg *rounds.Arg, items []*item) []*item {
 	given := rounds.Given[*item](c, arg)
 	name := parser.Fold(given.Name)
 	qualified := !strings.HasPrefix(name, parser.Fold(c.Text(arg)))
 	return oldestFirst(slices.DeleteFunc(items, func(it *item) bool { return parser.Fold(it.Name) != name || qualified && it != given }))
 }
 
-func lacks(c *rounds.Call, a *avatar, arg *rounds.Arg) error {
+func refuseMissingItem(c *rounds.Call, a *avatar, arg *rounds.Arg) error {
 	return rounds.Refusef("%s has no %s. !loadout shows who has what.", a.Name, rounds.Given[*item](c, arg).Name)
 }
 

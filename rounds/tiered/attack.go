@@ -22,16 +22,16 @@ var attackCommand = &rounds.Command{
 		if _, err := fight.Fighting(c); err != nil {
 			return err
 		}
-		if ch, err := actor(c, fight); err == nil && !fighting(fight, ch) {
+		if ch, err := findActor(c, fight); err == nil && !isFighting(fight, ch) {
 			return fight.NotNow(ch.Head().Name + " is not in this round.")
 		}
 		return checkAction(c, fight)
 	},
-	Run: attackAsTold,
+	Run: runAttack,
 }
 
-// blow is one attack.
-type blow struct {
+// plannedAttack is an attack that has not been rolled yet.
+type plannedAttack struct {
 	attacker, target *avatar
 	// weapon is nil for bare hands.
 	weapon *item
@@ -39,26 +39,26 @@ type blow struct {
 	action int
 }
 
-func attackAsTold(c *rounds.Call) error {
+func runAttack(c *rounds.Call) error {
 	fight := fights.For(c)
-	target, err := targetOf(c, fight, own(c, fight))
+	target, err := targetOf(c, fight, mustActor(c, fight))
 	if err != nil {
 		return err
 	}
-	attacker, err := doer(c, fight, func(a *avatar) error {
-		if c.Has(weaponArg) && len(meant(c, weaponArg, a.items(c.Table))) == 0 {
-			return lacks(c, a, weaponArg)
+	attacker, err := actingAvatar(c, fight, func(a *avatar) error {
+		if c.Has(weaponArg) && len(matchingItems(c, weaponArg, a.items(c.Table))) == 0 {
+			return refuseMissingItem(c, a, weaponArg)
 		}
 		return needOther(a, target)
 	})
 	if err != nil {
 		return err
 	}
-	b := blow{attacker: attacker, target: target, action: spend(fight, own(c, fight))}
+	planned := plannedAttack{attacker: attacker, target: target, action: spendAction(fight, mustActor(c, fight))}
 	if c.Has(weaponArg) {
-		b.weapon = meant(c, weaponArg, attacker.items(c.Table))[0]
+		planned.weapon = matchingItems(c, weaponArg, attacker.items(c.Table))[0]
 	}
-	b.strike(fight)
+	planned.resolve(fight)
 	return nil
 }
 
@@ -89,27 +89,28 @@ func avatarsOfAll(t *rounds.Table, characters []arena.Combatant) []*avatar {
 	return avatars
 }
 
-func (b blow) strike(fight *arena.Fight) {
-	ch := b.attacker.character(fight.Table)
-	cause := rounds.Event{Actor: b.attacker.Ref(), Targets: []rounds.Ref{b.target.Ref()}}
+// resolve rolls the attack, and deals its damage if it hits.
+func (planned plannedAttack) resolve(fight *arena.Fight) {
+	ch := planned.attacker.character(fight.Table)
+	cause := rounds.Event{Actor: planned.attacker.Ref(), Targets: []rounds.Ref{planned.target.Ref()}}
 	check, tier := rollCheck(fight.Table, ch, string(hitRoll))
 	how := "bare-handed"
-	if b.weapon != nil {
-		how, cause.With = "with "+b.weapon.Name, b.weapon.Ref()
-		check.addAmount(fight.Table, ch, "attack", b.weapon, b.weapon.Attack)
+	if planned.weapon != nil {
+		how, cause.With = "with "+planned.weapon.Name, planned.weapon.Ref()
+		check.addAmount(fight.Table, ch, "attack", planned.weapon, planned.weapon.Attack)
 	}
 	check.addNumber("mod", fight.SpendBonus(ch, hitRoll))
 
-	ac, defence := b.target.defend(fight, check.total)
+	ac, defence := planned.target.defend(fight, check.total)
 	attack := cause
 	attack.Kind, attack.Roll, attack.Needed, attack.Outcome = rounds.Attacked, new(check.roll()), ac+1, "miss"
 	if check.total > ac {
 		attack.Outcome = "hit"
 	}
 	fight.Emit(attack)
-	fight.Sayf("%s attacks %s %s: %s against %s: %s.", b.attacker.Name, b.target.Name, how, attack.Roll.Working, defence, rounds.Bold(attack.Outcome))
+	fight.Sayf("%s attacks %s %s: %s against %s: %s.", planned.attacker.Name, planned.target.Name, how, attack.Roll.Working, defence, rounds.Bold(attack.Outcome))
 	if check.total > ac {
-		b.target.hurt(fight, cause, b.rollDamage(fight.Table, tier))
+		planned.target.hurt(fight, cause, planned.rollDamage(fight.Table, tier))
 	}
 }
 
@@ -125,7 +126,7 @@ func (a *avatar) defend(fight *arena.Fight, attack int) (ac int, shown string) {
 	}
 	if it := preparedBy(fight.Table, ch); attack > ac && it != nil && it.Holder == a.ID {
 		if bonus, ok := it.Reaction.guard(); ok {
-			ch.wits().Prepared = 0
+			ch.traits().Prepared = 0
 			fight.Emit(rounds.Event{Kind: rounds.Reacted, Actor: a.Ref(), With: it.Ref(), What: "guard", Amount: bonus,
 				Text: fmt.Sprintf("%s guards with %s, for %d more AC.", a.Name, it.Name, bonus)})
 			return ac + bonus, fmt.Sprintf("%s + %s's guard %d", shown, it.Name, bonus)
@@ -134,17 +135,17 @@ func (a *avatar) defend(fight *arena.Fight, attack int) (ac int, shown string) {
 	return ac, shown
 }
 
-func (b blow) rollDamage(t *rounds.Table, tier rounds.Roll) rounds.Roll {
-	ch, damage := b.attacker.character(t), &sum{}
+func (planned plannedAttack) rollDamage(t *rounds.Table, tier rounds.Roll) rounds.Roll {
+	ch, damage := planned.attacker.character(t), &sum{}
 	tier.Working = tier.Brief() // Its faces have just been shown.
 	damage.add("tier", tier)
-	if b.weapon != nil {
-		damage.addAmount(t, ch, "damage", b.weapon, b.weapon.Damage)
+	if planned.weapon != nil {
+		damage.addAmount(t, ch, "damage", planned.weapon, planned.weapon.Damage)
 	}
-	for _, it := range b.attacker.items(t) {
+	for _, it := range planned.attacker.items(t) {
 		if it.Attuned {
 			damage.addAmount(t, ch, "damage", it, it.Extra)
 		}
 	}
-	return damage.share(b.action, max(1, damage.total/b.action))
+	return damage.share(planned.action, max(1, damage.total/planned.action))
 }

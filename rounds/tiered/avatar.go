@@ -28,10 +28,10 @@ const (
 )
 
 // avatar is a body. Its Holder is its soul; with none it is a creature, and
-// only then do its team and its mind, other than the tier, mean anything.
+// only then do its team and its traits, other than the tier, mean anything.
 type avatar struct {
 	arena.Fighter
-	mind
+	characterTraits
 	HP     int   `json:"hp"`
 	MaxHP  int   `json:"maxhp"`
 	Move   int   `json:"move"`
@@ -162,7 +162,7 @@ func avatarTeamField() *rounds.Field {
 func settleAvatar(t *rounds.Table, r rounds.Record, edit rounds.Edit) error {
 	a := r.(*avatar)
 	if edit.Made {
-		a.Tier = cmp.Or(a.Tier, a.character(t).wits().Tier, 1)
+		a.Tier = cmp.Or(a.Tier, a.character(t).traits().Tier, 1)
 		if !edit.Sets("hp") && !edit.Sets("maxhp") {
 			a.HP = healthPerTier * a.Tier
 		}

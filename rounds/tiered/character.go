@@ -17,14 +17,14 @@ const (
 	maxExhaustion = 100
 )
 
-// character is who takes turns: a soul, or a creature.
+// character is a sheet that takes turns, which is a soul or a creature.
 type character interface {
 	arena.Combatant
-	wits() *mind
+	traits() *characterTraits
 }
 
-// mind is the part of a sheet that makes it a character.
-type mind struct {
+// characterTraits is the part of a sheet that makes it a character.
+type characterTraits struct {
 	Tier       int       `json:"tier"`
 	Exhaustion int       `json:"exhaustion,omitempty"`
 	Prepared   rounds.ID `json:"prepared,omitempty"`
@@ -32,14 +32,14 @@ type mind struct {
 	Auto bool `json:"auto,omitempty"`
 }
 
-func (m *mind) wits() *mind {
-	return m
+func (c *characterTraits) traits() *characterTraits {
+	return c
 }
 
 // soul is a player's character.
 type soul struct {
 	arena.Fighter
-	mind
+	characterTraits
 }
 
 func characterOf(t *rounds.Table, id rounds.ID) character {
@@ -81,14 +81,14 @@ func leaveFight(t *rounds.Table, r rounds.Record) error {
 }
 
 func tierField(initial, summary string) *rounds.Field {
-	return rounds.IntField(rounds.Field{Name: "tier", Default: initial, Summary: summary}, 1, topTier, func(ch character) *int { return &ch.wits().Tier })
+	return rounds.IntField(rounds.Field{Name: "tier", Default: initial, Summary: summary}, 1, topTier, func(ch character) *int { return &ch.traits().Tier })
 }
 
 func characterFields() []*rounds.Field {
 	return []*rounds.Field{
 		rounds.IntField(rounds.Field{
 			Name: "exhaustion", Default: "0", Quiet: true, Summary: "Each level takes 1 off its d20s.",
-		}, 0, maxExhaustion, func(ch character) *int { return &ch.wits().Exhaustion }),
+		}, 0, maxExhaustion, func(ch character) *int { return &ch.traits().Exhaustion }),
 		rounds.PlayerField,
 		autoField,
 		rounds.ReadOnly(rounds.Field{Name: "avatars", Quiet: true, Summary: "Its living avatars."}, func(t *rounds.Table, ch character) string {
@@ -154,7 +154,7 @@ func parseTierDice(text string) ([]dice.Expr, error) {
 }
 
 func diceOf(t *rounds.Table, ch character) dice.Expr {
-	return tierDice.In(t)[ch.wits().Tier-1]
+	return tierDice.In(t)[ch.traits().Tier-1]
 }
 
 // Combatant implements arena.Rules.

@@ -45,7 +45,7 @@ func checkCharacters(t *rounds.Table) (faults []error) {
 	}
 	for _, ch := range rounds.Only[character](rounds.Records(allCharacters(t))) {
 		avatars := avatarsOf(t, ch)
-		if len(avatars) > ch.wits().Tier {
+		if len(avatars) > ch.traits().Tier {
 			faults = append(faults, fmt.Errorf("%s has %d avatars at %s", ch.Head().Name, len(avatars), tierOf(ch)))
 		}
 		if it := preparedBy(t, ch); it != nil && !slices.Contains(carriedBy(t, avatars...), it) {
@@ -59,10 +59,10 @@ func checkOrder(fight *arena.Fight) (faults []error) {
 	o := orderOf(fight)
 	placed := 0
 	for _, c := range fight.Everyone() {
-		if fighting(fight, c.(character)) != (o.placeOf(c.Head().ID) != nil) {
+		if isFighting(fight, c.(character)) != (o.placeOf(c.Head().ID) != nil) {
 			faults = append(faults, fmt.Errorf("the order is wrong about %s", c.Head().Name))
 		}
-		if fighting(fight, c.(character)) {
+		if isFighting(fight, c.(character)) {
 			placed++
 		}
 	}

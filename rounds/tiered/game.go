@@ -55,7 +55,7 @@ func Game() *rounds.Game {
 			[]*rounds.Command{invadeCommand, autoCommand, loadoutCommand},
 			fights.Commands(),
 			fights.ModifierCommands(hitRoll, armourClass, initiativeRoll),
-			arena.Vitals[*avatar]{Patient: livingAvatar, Hurt: hurtByCM, Heal: healByCM}.Commands(),
+			arena.Vitals[*avatar]{HealthOwner: livingAvatar, Hurt: hurtByCM, Heal: healByCM}.Commands(),
 		),
 		Packs:  rounds.Packs(packs),
 		Engine: engine{fights},

@@ -44,7 +44,7 @@ func gearCommands() []*rounds.Command {
 		Name: "drop", Args: []*rounds.Arg{gearArg, byArg},
 		Summary:  "Puts an item on the ground. In a fight it is done on your turn, at no cost.",
 		Examples: []string{"drop Amulet"},
-		Ready:    needBody, Run: drop,
+		Ready:    needAvatar, Run: drop,
 	}, &rounds.Command{
 		Name: "give", Args: []*rounds.Arg{gearArg, recipientArg, byArg},
 		Summary:  "Hands an item to another avatar. In a fight it costs an action.",
@@ -53,11 +53,11 @@ func gearCommands() []*rounds.Command {
 	})
 }
 
-// choose returns the oldest item that an argument could mean and that suits the
+// chooseItem returns the oldest item that an argument could mean and that suits the
 // command. unsuited, if set, says why one does not.
-func choose(c *rounds.Call, fight *arena.Fight, arg *rounds.Arg, unsuited func(*item) error) (*item, error) {
+func chooseItem(c *rounds.Call, fight *arena.Fight, arg *rounds.Arg, unsuited func(*item) error) (*item, error) {
 	var cause error
-	for _, it := range meant(c, arg, carriedBy(c.Table, doers(c, fight)...)) {
+	for _, it := range matchingItems(c, arg, carriedBy(c.Table, candidateAvatars(c, fight)...)) {
 		if unsuited == nil {
 			return it, nil
 		}
@@ -67,12 +67,12 @@ func choose(c *rounds.Call, fight *arena.Fight, arg *rounds.Arg, unsuited func(*
 		}
 		cause = cmp.Or(cause, err)
 	}
-	return nil, cmp.Or(cause, lacks(c, doers(c, fight)[0], arg))
+	return nil, cmp.Or(cause, refuseMissingItem(c, candidateAvatars(c, fight)[0], arg))
 }
 
 func (g toggle) run(c *rounds.Call) error {
 	fight := fights.For(c)
-	it, err := choose(c, fight, gearArg, func(it *item) error {
+	it, err := chooseItem(c, fight, gearArg, func(it *item) error {
 		if *g.flag(it) == g.to {
 			return rounds.Refusef("%s is %s. !loadout shows your gear.", it.Name, g.already)
 		}
@@ -81,7 +81,7 @@ func (g toggle) run(c *rounds.Call) error {
 	if err != nil {
 		return err
 	}
-	spend(fight, own(c, fight))
+	spendAction(fight, mustActor(c, fight))
 	holder := it.holder(c.Table)
 	before := holder.ac(c.Table)
 	*g.flag(it) = g.to
@@ -99,7 +99,7 @@ func (a *avatar) acSince(t *rounds.Table, before int) string {
 
 func drop(c *rounds.Call) error {
 	fight := fights.For(c)
-	it, err := choose(c, fight, gearArg, nil)
+	it, err := chooseItem(c, fight, gearArg, nil)
 	if err != nil {
 		return err
 	}
@@ -116,10 +116,10 @@ func give(c *rounds.Call) error {
 	if err != nil {
 		return err
 	}
-	if err := needReach(fight, own(c, fight), to); err != nil {
+	if err := checkNotInterfering(fight, mustActor(c, fight), to); err != nil {
 		return err
 	}
-	it, err := choose(c, fight, gearArg, func(it *item) error {
+	it, err := chooseItem(c, fight, gearArg, func(it *item) error {
 		if it.Holder == to.ID {
 			return rounds.Refusef("%s has %s already. Name another avatar.", to.Name, it.Name)
 		}
@@ -128,7 +128,7 @@ func give(c *rounds.Call) error {
 	if err != nil {
 		return err
 	}
-	spend(fight, own(c, fight))
+	spendAction(fight, mustActor(c, fight))
 	from := it.holder(c.Table)
 	before := from.ac(c.Table)
 	it.moveTo(c.Table, to)
@@ -137,9 +137,9 @@ func give(c *rounds.Call) error {
 	return nil
 }
 
-// needReach keeps bystanders, whose actions are free, from tipping a fight.
-func needReach(fight *arena.Fight, ch character, other *avatar) error {
-	if fighting(fight, other.character(fight.Table)) && !fighting(fight, ch) {
+// checkNotInterfering keeps bystanders, whose actions are free, from tipping a fight.
+func checkNotInterfering(fight *arena.Fight, ch character, other *avatar) error {
+	if isFighting(fight, other.character(fight.Table)) && !isFighting(fight, ch) {
 		return rounds.Refusef("%s is in the fight, and %s is not. !join first, or wait until it ends.", other.Name, ch.Head().Name)
 	}
 	return nil

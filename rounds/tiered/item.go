@@ -27,7 +27,7 @@ type item struct {
 	Got int `json:"got,omitempty"`
 }
 
-// ground outlasts fights.
+// ground holds the items that nobody carries. It outlasts fights.
 type ground struct {
 	// Items are in the order they fell.
 	Items []rounds.ID `json:"items,omitempty"`
@@ -60,8 +60,8 @@ func (it *item) holder(t *rounds.Table) *avatar {
 // release ends all that the item does for its holder.
 func (it *item) release(t *rounds.Table) {
 	it.Worn, it.Attuned = false, false
-	if holder := it.holder(t); holder != nil && holder.character(t).wits().Prepared == it.ID {
-		holder.character(t).wits().Prepared = 0
+	if holder := it.holder(t); holder != nil && holder.character(t).traits().Prepared == it.ID {
+		holder.character(t).traits().Prepared = 0
 	}
 }
 

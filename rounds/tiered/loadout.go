@@ -37,7 +37,7 @@ func loadout(c *rounds.Call) error {
 		return rounds.Refusef("There is no living avatar to show. !new avatar NAME makes one.")
 	}
 	for _, a := range avatars[:min(len(avatars), maxLoadouts)] {
-		c.Sayf("%s%s", a.outfit(c.Table), a.prospects(fight))
+		c.Sayf("%s%s", a.describeGear(c.Table), a.describeChances(fight))
 	}
 	if len(avatars) > maxLoadouts {
 		c.Sayf("For %s, type !loadout NAME.", rounds.Some(rounds.Names(avatars[maxLoadouts:]), "or"))
@@ -50,9 +50,9 @@ func inspected(c *rounds.Call, fight *arena.Fight) ([]*avatar, error) {
 	switch {
 	case named != nil:
 	case c.CM && c.As == nil:
-		return avatarsOfAll(c.Table, cast(fight)), nil
+		return avatarsOfAll(c.Table, comparedCharacters(fight)), nil
 	default:
-		ch, err := actor(c, fight)
+		ch, err := findActor(c, fight)
 		if err != nil {
 			return nil, err
 		}
@@ -74,15 +74,16 @@ func inspected(c *rounds.Call, fight *arena.Fight) ([]*avatar, error) {
 	return avatars, nil
 }
 
-// cast returns those who are in the fight, or everyone until it has two.
-func cast(fight *arena.Fight) []arena.Combatant {
+// comparedCharacters returns the characters whom a loadout weighs against each
+// other: those standing in the fight, or everyone if fewer than two are.
+func comparedCharacters(fight *arena.Fight) []arena.Combatant {
 	if standing := fight.Standing(); len(standing) > 1 {
 		return standing
 	}
 	return slices.DeleteFunc(allCharacters(fight.Table), func(c arena.Combatant) bool { return !rules{}.Standing(fight.Table, c) })
 }
 
-func (a *avatar) outfit(t *rounds.Table) string {
+func (a *avatar) describeGear(t *rounds.Table) string {
 	ch := a.character(t)
 	about := []string{tierOf(ch), a.health().String(), a.armour(t), rounds.Count(actionsOf(t, ch), "action")}
 	if a.possessed() {
@@ -107,11 +108,11 @@ func (a *avatar) outfit(t *rounds.Table) string {
 	return fmt.Sprintf("%s (%s) %s.", rounds.Bold(a.Name), strings.Join(about, ", "), strings.Join(groups, "; "))
 }
 
-// prospects tells how the first attack of a turn would fare against each enemy.
-func (a *avatar) prospects(fight *arena.Fight) string {
+// describeChances tells how the first attack of a turn would fare against each enemy.
+func (a *avatar) describeChances(fight *arena.Fight) string {
 	var acs []int
 	enemies := map[int][]string{}
-	for _, enemy := range avatarsOfAll(fight.Table, fight.Rivals(a.character(fight.Table), cast(fight))) {
+	for _, enemy := range avatarsOfAll(fight.Table, fight.Rivals(a.character(fight.Table), comparedCharacters(fight))) {
 		ac := enemy.ac(fight.Table) + fight.Bonus(enemy.character(fight.Table), armourClass)
 		if enemies[ac] == nil {
 			acs = append(acs, ac)
@@ -119,11 +120,11 @@ func (a *avatar) prospects(fight *arena.Fight) string {
 		enemies[ac] = append(enemies[ac], enemy.Name)
 	}
 
-	b, how := blow{attacker: a, weapon: a.bestWeapon(fight.Table)}, "Bare-handed"
-	if b.weapon != nil {
-		how = "With " + b.weapon.Name
+	planned, how := plannedAttack{attacker: a, weapon: a.bestWeapon(fight.Table)}, "Bare-handed"
+	if planned.weapon != nil {
+		how = "With " + planned.weapon.Name
 	}
-	forecast, ok := b.forecast(fight)
+	forecast, ok := planned.forecast(fight)
 	if !ok || acs == nil {
 		return ""
 	}
@@ -145,17 +146,18 @@ type forecast struct {
 	bonus      float64
 }
 
-// forecast fails for dice that can, and once the budget is spent.
-func (b blow) forecast(fight *arena.Fight) (forecast, bool) {
-	ch := b.attacker.character(fight.Table)
-	roll := rounds.Plus(rounds.Pool(1, d20), fight.Bonus(ch, hitRoll)-ch.wits().Exhaustion)
-	if b.weapon != nil {
-		roll = rounds.Combine(roll, '+', b.weapon.Attack.Expr())
+// forecast works out the odds of the attack. It reports false if the dice can
+// fail to roll, or if the budget is spent.
+func (planned plannedAttack) forecast(fight *arena.Fight) (forecast, bool) {
+	ch := planned.attacker.character(fight.Table)
+	roll := rounds.Plus(rounds.Pool(1, d20), fight.Bonus(ch, hitRoll)-ch.traits().Exhaustion)
+	if planned.weapon != nil {
+		roll = rounds.Combine(roll, '+', planned.weapon.Attack.Expr())
 	}
 	tier, tierKnown := fight.Odds(diceOf(fight.Table, ch))
 	rest, restKnown := fight.Odds(roll)
 	fight.Budget.Spend(budget.Work(rest.Spent))
-	return forecast{tier, rest, b.meanBonus(fight.Table)}, tierKnown && restKnown && !fight.Budget.Spent()
+	return forecast{tier, rest, planned.meanBonus(fight.Table)}, tierKnown && restKnown && !fight.Budget.Spent()
 }
 
 // against returns the chance to hit an AC, and the mean damage with misses as 0.

@@ -47,7 +47,7 @@ func namedOrAll[R rounds.Record](c *rounds.Call, fight *arena.Fight, arg *rounds
 		return rounds.Only[R](named), nil
 	case len(all) == 0:
 		return nil, rounds.Refusef("There is no %s. !status shows where things stand.", wanted)
-	case fighting(fight, own(c, fight)):
+	case isFighting(fight, mustActor(c, fight)):
 		return nil, rounds.Refusef("In a fight each costs an action, so all does not work. Name %s.", rounds.Some(rounds.Names(all), "or"))
 	}
 	return all, nil
@@ -59,27 +59,27 @@ func pickUp(c *rounds.Call) error {
 	if err != nil {
 		return err
 	}
-	wanted, err = distinct(c.Table, wanted)
+	wanted, err = resolveRepeatedNames(c.Table, wanted)
 	if err != nil {
 		return err
 	}
-	if err := afford(fight, own(c, fight), len(wanted)); err != nil {
+	if err := checkActionsLeft(fight, mustActor(c, fight), len(wanted)); err != nil {
 		return err
 	}
-	taker, err := doer(c, fight, nil)
+	taker, err := actingAvatar(c, fight, nil)
 	if err != nil {
 		return err
 	}
 	for _, it := range wanted {
-		spend(fight, own(c, fight))
+		spendAction(fight, mustActor(c, fight))
 		it.moveTo(c.Table, taker)
 	}
 	c.Narrate(rounds.Event{Kind: looted, Actor: taker.Ref(), What: "pickup"}, "%s picks up %s.", taker.Name, rounds.Some(rounds.Names(wanted), "and"))
 	return nil
 }
 
-// distinct reads a name that was given again as the next oldest item of that name.
-func distinct(t *rounds.Table, named []*item) ([]*item, error) {
+// resolveRepeatedNames reads a name that was given again as the next oldest item of that name.
+func resolveRepeatedNames(t *rounds.Table, named []*item) ([]*item, error) {
 	lying := oldestFirst(onGround(t))
 	for n, it := range named {
 		i := slices.Index(lying, it)
@@ -95,13 +95,13 @@ func distinct(t *rounds.Table, named []*item) ([]*item, error) {
 	return named, nil
 }
 
-// rummager is who is named as searching or harvesting. Which avatar does it
-// changes nothing, so nobody has to say.
-func rummager(c *rounds.Call, fight *arena.Fight) rounds.Ref {
-	if avatars := doers(c, fight); len(avatars) == 1 {
+// looter returns who is named as searching or harvesting. It makes no difference
+// which avatar does it, so if several could, their character is named.
+func looter(c *rounds.Call, fight *arena.Fight) rounds.Ref {
+	if avatars := candidateAvatars(c, fight); len(avatars) == 1 {
 		return avatars[0].Ref()
 	}
-	return own(c, fight).Head().Ref()
+	return mustActor(c, fight).Head().Ref()
 }
 
 func search(c *rounds.Call) error {
@@ -110,7 +110,7 @@ func search(c *rounds.Call) error {
 	if err != nil {
 		return err
 	}
-	spend(fight, own(c, fight))
+	spendAction(fight, mustActor(c, fight))
 	items, found := carriedBy(c.Table, searched...), "finds nothing"
 	for _, it := range items {
 		it.moveTo(c.Table, nil)
@@ -118,7 +118,7 @@ func search(c *rounds.Call) error {
 	if items != nil {
 		found = "puts " + rounds.Some(rounds.Names(items), "and") + " on the ground"
 	}
-	who := rummager(c, fight)
+	who := looter(c, fight)
 	c.Narrate(rounds.Event{Kind: looted, Actor: who, What: "search"}, "%s searches %s, and %s.", who.Name, rounds.Some(rounds.Names(searched), "and"), found)
 	return nil
 }
@@ -126,18 +126,18 @@ func search(c *rounds.Call) error {
 func harvest(c *rounds.Call) error {
 	fight := fights.For(c)
 	fresh := slices.DeleteFunc(bodies(c.Table), func(a *avatar) bool { return a.State == harvested })
-	reaped, err := namedOrAll(c, fight, bodyArg, fresh, "body left to harvest")
+	chosen, err := namedOrAll(c, fight, bodyArg, fresh, "body left to harvest")
 	if err != nil {
 		return err
 	}
-	for _, a := range reaped {
+	for _, a := range chosen {
 		if a.State == harvested {
 			return rounds.Refusef("%s has been harvested already. Choose another body.", a.Name)
 		}
 		a.State = harvested
 	}
-	spend(fight, own(c, fight))
-	who := rummager(c, fight)
-	c.Narrate(rounds.Event{Kind: looted, Actor: who, What: "harvest"}, "%s harvests %s.", who.Name, rounds.Some(rounds.Names(reaped), "and"))
+	spendAction(fight, mustActor(c, fight))
+	who := looter(c, fight)
+	c.Narrate(rounds.Event{Kind: looted, Actor: who, What: "harvest"}, "%s harvests %s.", who.Name, rounds.Some(rounds.Names(chosen), "and"))
 	return nil
 }

@@ -12,7 +12,7 @@ import (
 
 const d20 = 20
 
-// order is the state of the open fight, beyond what the arena keeps.
+// order is the state of a fight, beyond what the arena keeps.
 type order struct {
 	// Places are in the order of turns.
 	Places []*place `json:"places,omitempty"`
@@ -48,12 +48,13 @@ func (o *order) placeOf(id rounds.ID) *place {
 	return nil
 }
 
-// fighting reports whether a character takes part in a fight that has begun.
-func fighting(fight *arena.Fight, ch character) bool {
+// isFighting reports whether a character takes part in a fight that has begun.
+func isFighting(fight *arena.Fight, ch character) bool {
 	return fight.Begun() && fight.Present(ch.Head().ID)
 }
 
-// takesTurns holds for a soul even with no avatar, since it may invade one.
+// takesTurns reports whether a character still gets turns. A soul does even with
+// no avatar, since it may invade one.
 func takesTurns(t *rounds.Table, id rounds.ID) bool {
 	creature, ok := t.Sheet(id).(*avatar)
 	return !ok || creature.State == alive
@@ -89,7 +90,7 @@ func (rules) StartRound(fight *arena.Fight) {
 }
 
 func rollInitiative(fight *arena.Fight, ch character) rounds.Roll {
-	bonus := fight.SpendBonus(ch, initiativeRoll) - ch.wits().Exhaustion - wornBy(fight.Table, ch, func(it *item) int { return it.Initiative })
+	bonus := fight.SpendBonus(ch, initiativeRoll) - ch.traits().Exhaustion - wornBy(fight.Table, ch, func(it *item) int { return it.Initiative })
 	roll := fight.Roll(ch, "initiative", rounds.Plus(rounds.Pool(1, d20), bonus))
 	fight.Emit(rounds.Event{Kind: rounds.Initiative, Actor: ch.Head().Ref(), Roll: &roll})
 	return roll
@@ -110,7 +111,7 @@ func rollOff(fight *arena.Fight, tied []*place) {
 func (r rules) Step(fight *arena.Fight) arena.Progress {
 	o := orderOf(fight)
 	if o.Turn.Of != 0 && takesTurns(fight.Table, o.Turn.Of) {
-		if ch := characterOf(fight.Table, o.Turn.Of); !ch.wits().Auto || !r.Standing(fight.Table, ch) {
+		if ch := characterOf(fight.Table, o.Turn.Of); !ch.traits().Auto || !r.Standing(fight.Table, ch) {
 			return arena.Waiting
 		}
 		r.Decide(fight)
@@ -125,7 +126,7 @@ func (r rules) Step(fight *arena.Fight) arena.Progress {
 	p.Reached = true
 	if takesTurns(fight.Table, p.Character) {
 		ch := characterOf(fight.Table, p.Character)
-		lapse(fight, ch)
+		expireReaction(fight, ch)
 		o.Turn = turn{Of: p.Character, Left: actionsOf(fight.Table, ch)}
 	}
 	return arena.Moved
@@ -133,7 +134,7 @@ func (r rules) Step(fight *arena.Fight) arena.Progress {
 
 // actionsOf returns the actions that a turn would have if it started now.
 func actionsOf(t *rounds.Table, ch character) int {
-	return max(0, ch.wits().Tier+1+wornBy(t, ch, func(it *item) int { return it.Actions }))
+	return max(0, ch.traits().Tier+1+wornBy(t, ch, func(it *item) int { return it.Actions }))
 }
 
 // Questions implements arena.Rules. Each action restarts the player's clock.

@@ -20,34 +20,34 @@ var invadeCommand = &rounds.Command{
 	Examples: []string{"invade Deer"},
 	Ready: func(c *rounds.Call) error {
 		fight := fights.For(c)
-		ch, err := onTurn(c, fight)
+		ch, err := actorOnTurn(c, fight)
 		if err != nil {
 			return err
 		}
 		if _, ok := ch.(*soul); !ok {
 			return rounds.Refusef("%s is a creature, and has no soul to invade with. Only a char can.", ch.Head().Name)
 		}
-		return afford(fight, ch, 1)
+		return checkActionsLeft(fight, ch, 1)
 	},
 	Run: invade,
 }
 
 func invade(c *rounds.Call) error {
 	fight := fights.For(c)
-	s, a := own(c, fight).(*soul), rounds.Given[*avatar](c, invadedArg)
+	s, a := mustActor(c, fight).(*soul), rounds.Given[*avatar](c, invadedArg)
 	switch {
 	case a.possessed():
 		return rounds.Refusef("%s is possessed by %s. Choose a vacant creature.", a.Name, a.character(c.Table).Head().Name)
 	case !a.Vacant && c.As == nil:
 		return rounds.Refusef("%s is not vacant. A CM can allow it with !set %s vacant=yes", a.Name, rounds.Typed(a.Name))
 	}
-	if err := needReach(fight, s, a); err != nil {
+	if err := checkNotInterfering(fight, s, a); err != nil {
 		return err
 	}
 	if err := needRoom(c.Table, s, 1); err != nil {
 		return err
 	}
-	spend(fight, s)
+	spendAction(fight, s)
 	a.setSoul(c.Table, s)
 	c.Narrate(rounds.Event{Kind: invaded, Actor: s.Ref(), Targets: []rounds.Ref{a.Ref()}}, "%s invades %s (%s).", s.Name, a.Name, a.brief(c.Table))
 	return nil
@@ -57,10 +57,10 @@ func invade(c *rounds.Call) error {
 // character of its own does not carry over.
 func (a *avatar) setSoul(t *rounds.Table, s *soul) {
 	if ready := preparedBy(t, a.character(t)); ready != nil && ready.Holder == a.ID {
-		a.character(t).wits().Prepared = 0
+		a.character(t).traits().Prepared = 0
 	}
 	fights.Of(t, a).Erase(a.ID)
-	a.mind, a.Team, a.Mods, a.Vacant = mind{Tier: a.Tier}, "", nil, false
+	a.characterTraits, a.Team, a.Mods, a.Vacant = characterTraits{Tier: a.Tier}, "", nil, false
 	t.Revise(a, func(sheet *rounds.Sheet) {
 		sheet.Kind, sheet.Holder, sheet.Player, sheet.Hidden = unpossessedKind, 0, 0, false
 		if s != nil {

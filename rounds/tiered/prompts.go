@@ -39,7 +39,7 @@ func (rules) Aftermath(fight *arena.Fight) string {
 }
 
 func tierOf(ch character) string {
-	return "tier " + strconv.Itoa(ch.wits().Tier)
+	return "tier " + strconv.Itoa(ch.traits().Tier)
 }
 
 // Options implements arena.Rules.
@@ -65,7 +65,7 @@ func (rules) Options(fight *arena.Fight, id rounds.ID) []rounds.Option {
 }
 
 func attackOption(fight *arena.Fight, ch character, turn turn) rounds.Option {
-	b := bestArmed(fight.Table, ch)
+	planned := bestArmed(fight.Table, ch)
 	option := rounds.Option{Command: "attack TARGET", Hint: rounds.Count(turn.Left, "action") + " left"}
 	if turn.Taken > 0 {
 		option.Hint += fmt.Sprintf(", 1/%d damage", turn.Taken+1)
@@ -76,10 +76,10 @@ func attackOption(fight *arena.Fight, ch character, turn turn) rounds.Option {
 		option.Command = "attack " + slices.MinFunc([]string{target.Name, enemies[0].Head().Name}, func(a, b string) int { return len(a) - len(b) })
 	}
 	switch {
-	case b.weapon != nil:
-		option.Command += " with " + b.weapon.Name
+	case planned.weapon != nil:
+		option.Command += " with " + planned.weapon.Name
 	case len(avatarsOf(fight.Table, ch)) > 1:
-		option.Command += " by " + b.attacker.Name
+		option.Command += " by " + planned.attacker.Name
 	}
 	return option
 }
@@ -89,7 +89,7 @@ func (rules) Describe(fight *arena.Fight, view *rounds.View) {
 	o := orderOf(fight)
 	var members []rounds.Member
 	for _, member := range view.Members {
-		members = append(members, o.embody(fight.Table, member)...)
+		members = append(members, o.avatarMembers(fight.Table, member)...)
 	}
 	view.Members = members
 	if !fight.Begun() {
@@ -114,9 +114,9 @@ func (rules) Describe(fight *arena.Fight, view *rounds.View) {
 	}
 }
 
-// embody returns a member for each avatar of a character that is alive, or
+// avatarMembers returns a member for each avatar of a character that is alive, or
 // died in this fight.
-func (o *order) embody(t *rounds.Table, character rounds.Member) []rounds.Member {
+func (o *order) avatarMembers(t *rounds.Table, character rounds.Member) []rounds.Member {
 	ch := characterOf(t, character.ID)
 	var members []rounds.Member
 	bodies := []rounds.Record{ch}

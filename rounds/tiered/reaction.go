@@ -17,7 +17,7 @@ import (
 // reaction is "guard N", "strike" or a note. It is empty for none.
 type reaction string
 
-const strikeReaction reaction = "strike"
+const attackReaction reaction = "strike"
 
 const guardPrefix = "guard "
 
@@ -28,8 +28,8 @@ func parseReaction(text string) (reaction, error) {
 	switch guard := guardForm.FindStringSubmatch(folded); {
 	case folded == rounds.None:
 		return "", nil
-	case folded == string(strikeReaction):
-		return strikeReaction, nil
+	case folded == string(attackReaction):
+		return attackReaction, nil
 	case guard != nil && guard[1] == "":
 		return "", errors.New(`a guard needs a number, as in reaction="guard 5"`)
 	case guard != nil:
@@ -55,18 +55,18 @@ func (r reaction) guard() (bonus int, ok bool) {
 
 // preparedBy returns nil if nothing is ready.
 func preparedBy(t *rounds.Table, ch character) *item {
-	if id := ch.wits().Prepared; id != 0 && rounds.Load[*item](t, id).Reaction != "" {
+	if id := ch.traits().Prepared; id != 0 && rounds.Load[*item](t, id).Reaction != "" {
 		return rounds.Load[*item](t, id)
 	}
 	return nil
 }
 
-// lapse drops a reaction that was not used.
-func lapse(fight *arena.Fight, ch character) {
+// expireReaction drops a reaction that was not used.
+func expireReaction(fight *arena.Fight, ch character) {
 	if it := preparedBy(fight.Table, ch); it != nil {
 		fight.Sayf("%s's %s is no longer ready.", ch.Head().Name, it.Name)
 	}
-	ch.wits().Prepared = 0
+	ch.traits().Prepared = 0
 }
 
 var preparedArg = carriedArg("ITEM", false)
@@ -85,12 +85,12 @@ var reactionCommands = []*rounds.Command{{
 
 func prepare(c *rounds.Call) error {
 	fight := fights.For(c)
-	ch := own(c, fight)
-	it, err := choose(c, fight, preparedArg, func(it *item) error {
+	ch := mustActor(c, fight)
+	it, err := chooseItem(c, fight, preparedArg, func(it *item) error {
 		switch {
 		case it.Reaction == "":
 			return rounds.Refusef("%s has no reaction. !show %s shows what it does.", it.Name, rounds.Typed(c.FullName(it)))
-		case it.ID == ch.wits().Prepared:
+		case it.ID == ch.traits().Prepared:
 			return rounds.Refusef("%s is ready already. Choose another action.", it.Name)
 		}
 		return nil
@@ -98,15 +98,15 @@ func prepare(c *rounds.Call) error {
 	if err != nil {
 		return err
 	}
-	spend(fight, ch)
-	lapse(fight, ch)
-	ch.wits().Prepared = it.ID
+	spendAction(fight, ch)
+	expireReaction(fight, ch)
+	ch.traits().Prepared = it.ID
 
 	c.Narrate(rounds.Event{Kind: readied, Actor: ch.Head().Ref(), With: it.Ref()}, "%s prepares %s.", ch.Head().Name, it.Name)
 	switch bonus, guards := it.Reaction.guard(); {
 	case guards:
 		c.Sayf("It adds %d AC against the first attack that would hit %s.", bonus, it.holder(c.Table).Name)
-	case it.Reaction == strikeReaction:
+	case it.Reaction == attackReaction:
 		c.Sayf("Out of turn, !react AVATAR strikes with it.")
 	default:
 		c.Sayf("Use it with !react.")
@@ -114,10 +114,10 @@ func prepare(c *rounds.Call) error {
 	return nil
 }
 
-// reactor returns a character of the speaker's that has something prepared:
+// reactingCharacter returns a character of the speaker's that has something prepared:
 // the active one, or else one in the fight.
-func reactor(c *rounds.Call, fight *arena.Fight) (character, error) {
-	ch, err := actor(c, fight)
+func reactingCharacter(c *rounds.Call, fight *arena.Fight) (character, error) {
+	ch, err := findActor(c, fight)
 	if err != nil {
 		return nil, err
 	}
@@ -133,10 +133,10 @@ func reactor(c *rounds.Call, fight *arena.Fight) (character, error) {
 	return nil, rounds.Refusef("%s has nothing prepared. On your turn, !prepare ITEM readies its reaction.", ch.Head().Name)
 }
 
-// needReaction refuses unless the reactor can use what it has prepared.
+// needReaction refuses unless the reacting character can use what it has prepared.
 func needReaction(c *rounds.Call) error {
 	fight := fights.For(c)
-	ch, err := reactor(c, fight)
+	ch, err := reactingCharacter(c, fight)
 	if err != nil {
 		return err
 	}
@@ -144,7 +144,7 @@ func needReaction(c *rounds.Call) error {
 	switch _, guards := it.Reaction.guard(); {
 	case guards:
 		return rounds.Refusef("%s is a guard, which works by itself against the first attack that would hit. There is nothing to type.", it.Name)
-	case it.Reaction != strikeReaction:
+	case it.Reaction != attackReaction:
 		return nil
 	case orderOf(fight).Turn.Of == ch.Head().ID:
 		return fight.NotNow("A strike is made out of turn.")
@@ -154,13 +154,13 @@ func needReaction(c *rounds.Call) error {
 
 func react(c *rounds.Call) error {
 	fight := fights.For(c)
-	ch, _ := reactor(c, fight)
+	ch, _ := reactingCharacter(c, fight)
 	it := preparedBy(c.Table, ch)
-	if it.Reaction == strikeReaction {
-		return strikeBack(c, fight, ch, it)
+	if it.Reaction == attackReaction {
+		return reactWithAttack(c, fight, ch, it)
 	}
 
-	ch.wits().Prepared = 0
+	ch.traits().Prepared = 0
 	event := rounds.Event{Kind: rounds.Reacted, Actor: it.holder(c.Table).Ref(), With: it.Ref(), What: "note"}
 	var at string
 	if target := rounds.Given[rounds.Record](c, targetArg); target != nil {
@@ -170,7 +170,7 @@ func react(c *rounds.Call) error {
 	return nil
 }
 
-func strikeBack(c *rounds.Call, fight *arena.Fight, ch character, it *item) error {
+func reactWithAttack(c *rounds.Call, fight *arena.Fight, ch character, it *item) error {
 	target, err := targetOf(c, fight, ch)
 	if err == nil {
 		err = needOther(it.holder(c.Table), target)
@@ -178,10 +178,10 @@ func strikeBack(c *rounds.Call, fight *arena.Fight, ch character, it *item) erro
 	if err != nil {
 		return err
 	}
-	ch.wits().Prepared = 0
-	b := blow{attacker: it.holder(c.Table), target: target, weapon: it, action: 1}
-	c.Narrate(rounds.Event{Kind: rounds.Reacted, Actor: b.attacker.Ref(), With: it.Ref(), What: string(strikeReaction)}, "%s reacts.", b.attacker.Name)
-	b.strike(fight)
+	ch.traits().Prepared = 0
+	planned := plannedAttack{attacker: it.holder(c.Table), target: target, weapon: it, action: 1}
+	c.Narrate(rounds.Event{Kind: rounds.Reacted, Actor: planned.attacker.Ref(), With: it.Ref(), What: string(attackReaction)}, "%s reacts.", planned.attacker.Name)
+	planned.resolve(fight)
 	return nil
 }
 

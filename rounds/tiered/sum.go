@@ -88,6 +88,6 @@ func rollCheck(t *rounds.Table, ch character, purpose string) (check *sum, tier 
 	check.add("d20", t.Roll(ch, purpose, rounds.Pool(1, d20)))
 	tier = t.Roll(ch, "tier", diceOf(t, ch))
 	check.add("tier", tier)
-	check.addNumber("exhaustion", -ch.wits().Exhaustion)
+	check.addNumber("exhaustion", -ch.traits().Exhaustion)
 	return check, tier
 }

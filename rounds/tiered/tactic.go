@@ -18,32 +18,32 @@ func (a *avatar) bestWeapon(t *rounds.Table) *item {
 	var best *item
 	worth := []float64{0, 0}
 	for _, it := range a.items(t) {
-		if own := []float64{t.Mean(it.Damage), t.Mean(it.Attack)}; slices.Compare(own, worth) > 0 {
-			best, worth = it, own
+		if means := []float64{t.Mean(it.Damage), t.Mean(it.Attack)}; slices.Compare(means, worth) > 0 {
+			best, worth = it, means
 		}
 	}
 	return best
 }
 
-// bestArmed returns a blow, with no target yet, by whichever of a character's
+// bestArmed returns an attack, with no target yet, by whichever of a character's
 // avatars adds the most damage to the tier dice.
-func bestArmed(t *rounds.Table, ch character) blow {
-	var best blow
+func bestArmed(t *rounds.Table, ch character) plannedAttack {
+	var best plannedAttack
 	for _, a := range avatarsOf(t, ch) {
-		if b := (blow{attacker: a, weapon: a.bestWeapon(t)}); best.attacker == nil || b.meanBonus(t) > best.meanBonus(t) {
-			best = b
+		if planned := (plannedAttack{attacker: a, weapon: a.bestWeapon(t)}); best.attacker == nil || planned.meanBonus(t) > best.meanBonus(t) {
+			best = planned
 		}
 	}
 	return best
 }
 
 // meanBonus returns the mean of the damage that is added to the tier dice.
-func (b blow) meanBonus(t *rounds.Table) float64 {
+func (planned plannedAttack) meanBonus(t *rounds.Table) float64 {
 	mean := 0.0
-	if b.weapon != nil {
-		mean = t.Mean(b.weapon.Damage)
+	if planned.weapon != nil {
+		mean = t.Mean(planned.weapon.Damage)
 	}
-	for _, it := range b.attacker.items(t) {
+	for _, it := range planned.attacker.items(t) {
 		if it.Attuned {
 			mean += t.Mean(it.Extra)
 		}
@@ -59,14 +59,14 @@ func (rules) Tactic() string {
 // Decide implements arena.Rules.
 func (r rules) Decide(fight *arena.Fight) {
 	ch := characterOf(fight.Table, orderOf(fight).Turn.Of)
-	b := bestArmed(fight.Table, ch)
-	if b.attacker == nil || orderOf(fight).Turn.Left == 0 || orderOf(fight).Turn.Taken >= maxTacticActions {
+	planned := bestArmed(fight.Table, ch)
+	if planned.attacker == nil || orderOf(fight).Turn.Left == 0 || orderOf(fight).Turn.Taken >= maxTacticActions {
 		r.Skip(fight, ch.Head().ID)
 		return
 	}
-	b.target = arena.Weakest(avatarsOfAll(fight.Table, fight.Enemies(ch)), (*avatar).health)
-	b.action = spend(fight, ch)
-	b.strike(fight)
+	planned.target = arena.Weakest(avatarsOfAll(fight.Table, fight.Enemies(ch)), (*avatar).health)
+	planned.action = spendAction(fight, ch)
+	planned.resolve(fight)
 }
 
 var autoField = rounds.ValueField(
@@ -84,7 +84,7 @@ var autoField = rounds.ValueField(
 		}
 		return ""
 	},
-	func(ch character) *bool { return &ch.wits().Auto })
+	func(ch character) *bool { return &ch.traits().Auto })
 
 var autoArg = &rounds.Arg{Name: "attack|off", Form: rounds.Word}
 
@@ -94,14 +94,14 @@ var autoCommand = &rounds.Command{
 	Examples: []string{"auto attack", "auto off"},
 	Run: func(c *rounds.Call) error {
 		fight := fights.For(c)
-		ch, err := actor(c, fight)
+		ch, err := findActor(c, fight)
 		if err == nil {
 			_, err = c.Assign(ch, []parser.Assignment{{Key: autoField.Name, Value: c.Text(autoArg)}})
 		}
 		switch {
 		case err != nil:
 			return err
-		case ch.wits().Auto:
+		case ch.traits().Auto:
 			c.Sayf("%s will attack unasked, until !auto off.", ch.Head().Name)
 		default:
 			c.Sayf("%s will be asked.", ch.Head().Name)

@@ -9,21 +9,21 @@ import (
 	"rollbot/rounds/internal/arena"
 )
 
-// maxProse is the most bytes of a deed or a note, so that a reply fits a line.
+// maxProse is the most bytes of a description or a note, so that a reply fits a line.
 const maxProse = 200
 
 var (
-	distanceArg = &rounds.Arg{Name: "N", Form: rounds.Number}
-	deedArg     = &rounds.Arg{Name: "TEXT [vs N]", Form: rounds.Text}
+	distanceArg    = &rounds.Arg{Name: "N", Form: rounds.Number}
+	descriptionArg = &rounds.Arg{Name: "TEXT [vs N]", Form: rounds.Text}
 )
 
 var turnCommands = []*rounds.Command{{
 	Name: "move", Args: []*rounds.Arg{distanceArg, byArg},
 	Summary:  "Moves an avatar, at no cost, up to its move in a turn.",
 	Examples: []string{"move 10", "move 5 by Wolf"},
-	Ready:    needBody, Run: move,
+	Ready:    needAvatar, Run: move,
 }, {
-	Name: "act", Args: []*rounds.Arg{deedArg},
+	Name: "act", Args: []*rounds.Arg{descriptionArg},
 	Summary:  "Spends an action on anything else that needs a die: d20 and your tier dice, which must beat N.",
 	Examples: []string{"act climb the fence vs 15", "act listen at the door"},
 	Ready:    needAction, Run: act,
@@ -37,8 +37,8 @@ var turnCommands = []*rounds.Command{{
 func move(c *rounds.Call) error {
 	fight := fights.For(c)
 	distance, turn := c.Number(distanceArg), &orderOf(fight).Turn
-	limited := fighting(fight, own(c, fight))
-	mover, err := doer(c, fight, func(a *avatar) error {
+	limited := isFighting(fight, mustActor(c, fight))
+	mover, err := actingAvatar(c, fight, func(a *avatar) error {
 		switch left := a.moveLeft(fight); {
 		case !limited || distance <= left:
 			return nil
@@ -71,10 +71,10 @@ var difficulty = regexp.MustCompile(`(?i)^(.*?)(?:^|[ ,]+)(?:vs\.?|versus) *([-+
 
 func act(c *rounds.Call) error {
 	fight := fights.For(c)
-	deed, ch := c.Text(deedArg), own(c, fight)
+	description, ch := c.Text(descriptionArg), mustActor(c, fight)
 	event := rounds.Event{Kind: acted, Actor: ch.Head().Ref()}
 	against, contested := 0, false
-	if match := difficulty.FindStringSubmatch(deed); match != nil {
+	if match := difficulty.FindStringSubmatch(description); match != nil {
 		var err error
 		against, err = parser.Int(match[2], -rounds.MaxAmount, rounds.MaxAmount)
 		if err != nil {
@@ -83,12 +83,12 @@ func act(c *rounds.Call) error {
 		if match[1] == "" {
 			return rounds.Refusef("Say what you do, as in !act climb the fence vs %d", against)
 		}
-		deed, contested = match[1]+match[3], true
+		description, contested = match[1]+match[3], true
 	}
 
-	spend(fight, ch)
+	spendAction(fight, ch)
 	check, _ := rollCheck(c.Table, ch, "act")
-	event.What, event.Roll = deed, new(check.roll())
+	event.What, event.Roll = description, new(check.roll())
 	var result string
 	if contested {
 		event.Needed, event.Outcome = against+1, "failure"
@@ -97,17 +97,17 @@ func act(c *rounds.Call) error {
 		}
 		result = fmt.Sprintf(" against %d: %s", against, rounds.Bold(event.Outcome))
 	}
-	c.Narrate(event, "%s acts “%s”: %s%s.", ch.Head().Name, parser.Shorten(deed, maxProse), event.Roll.Working, result)
+	c.Narrate(event, "%s acts “%s”: %s%s.", ch.Head().Name, parser.Shorten(description, maxProse), event.Roll.Working, result)
 	return nil
 }
 
 func done(c *rounds.Call) error {
 	fight := fights.For(c)
-	ch, err := onTurn(c, fight)
+	ch, err := actorOnTurn(c, fight)
 	if err != nil {
 		return err
 	}
-	if !fighting(fight, ch) {
+	if !isFighting(fight, ch) {
 		return fight.NeedPresent(ch)
 	}
 	rules{}.Skip(fight, ch.Head().ID)

@@ -39,13 +39,13 @@ func (f *Fight) NeedBegun() error {
 	return nil
 }
 
-// Actor returns the entrant for whom a command is: the speaker's active
+// Actor returns the entrant that a command is for: the speaker's active
 // character if that is in the fight, or else another of theirs that is.
 func (f *Fight) Actor(c *rounds.Call) (Combatant, error) {
 	var candidates []Combatant
 	if character := c.Character(); character != nil {
-		if own := f.rules.Combatant(c.Table, character); own != nil && f.Entrant(own.Head().ID) != nil {
-			candidates = append(candidates, own)
+		if active := f.rules.Combatant(c.Table, character); active != nil && f.Entrant(active.Head().ID) != nil {
+			candidates = append(candidates, active)
 		}
 	}
 	if c.As == nil {
@@ -101,9 +101,9 @@ func (f *Fight) Answering(c *rounds.Call) Combatant {
 		return nil
 	}
 	if character := c.Character(); character != nil {
-		own := f.rules.Combatant(c.Table, character)
-		if own != nil && slices.ContainsFunc(questions, func(q Question) bool { return q.Fighter == own.Head().ID }) {
-			return own
+		active := f.rules.Combatant(c.Table, character)
+		if active != nil && slices.ContainsFunc(questions, func(q Question) bool { return q.Fighter == active.Head().ID }) {
+			return active
 		}
 	}
 	for _, q := range questions {
@@ -114,14 +114,15 @@ func (f *Fight) Answering(c *rounds.Call) Combatant {
 	return nil
 }
 
-// NotNow is the refusal of a move that is not wanted at present.
+// NotNow refuses a move that is not wanted at present. The refusal gives the
+// cause, and then says who is awaited.
 func (f *Fight) NotNow(cause string) error {
 	return rounds.Refusef("%s %s", cause, f.prompt().Prompt())
 }
 
 // hasFighterOfSpeaker reports whether the speaker has a fighter who has not left.
 func (f *Fight) hasFighterOfSpeaker(c *rounds.Call) bool {
-	return slices.ContainsFunc(f.fightersOf(c.Speaker), func(c Combatant) bool { return !f.Entrant(c.Head().ID).Left })
+	return slices.ContainsFunc(f.fightersOf(c.Speaker), func(fighter Combatant) bool { return !f.Entrant(fighter.Head().ID).Left })
 }
 
 // FighterArg returns an argument that names those who have joined the fight.

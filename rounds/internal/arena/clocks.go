@@ -29,7 +29,8 @@ const skipsUntilAway = 2
 
 const skipped rounds.EventKind = "skipped"
 
-// clocks lie outside undo, as time does.
+// clocks record how long a fight has waited. Undo does not restore them, since
+// it does not turn back time.
 type clocks struct {
 	// LastMove is when a command last changed the fight.
 	LastMove time.Time `json:"last_move,omitzero"`
@@ -46,8 +47,8 @@ func (f *Fight) clocks() *clocks {
 	return rounds.Note[clocks](f.Table, f.key("clocks"))
 }
 
-// absence is kept for each player. That of nobody stands for the CMs, who
-// answer for sheets with no player.
+// absence records whether a player is away. The record for player 0 stands for
+// the CMs, who answer for sheets with no player.
 type absence struct {
 	Said  bool `json:"said,omitempty"`
 	Skips int  `json:"skips,omitempty"`

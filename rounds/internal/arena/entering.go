@@ -168,7 +168,7 @@ func (f *Fight) fromWhen() string {
 	return ""
 }
 
-// Enter enters a fighter without a word.
+// Enter enters a fighter, and leaves it to the caller to say so.
 func (f *Fight) Enter(c Combatant) error {
 	id := c.Head().ID
 	if e := f.Entrant(id); e != nil && !e.Left {

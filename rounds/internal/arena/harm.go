@@ -10,25 +10,25 @@ import (
 // Vitals is how a game changes the health of sheets of type R. Hurt and Heal
 // say what comes of the roll.
 type Vitals[R rounds.Record] struct {
-	// Patient returns whose health a name stands for, or refuses.
-	Patient    func(*rounds.Table, rounds.Record) (R, error)
-	Hurt, Heal func(t *rounds.Table, target R, amount rounds.Roll)
+	// HealthOwner returns whose health a name stands for, or refuses.
+	HealthOwner func(*rounds.Table, rounds.Record) (R, error)
+	Hurt, Heal  func(t *rounds.Table, target R, amount rounds.Roll)
 }
 
 var (
-	patientArg = &rounds.Arg{Name: "NAME", Wild: true}
-	amountArg  = &rounds.Arg{Name: "DICE", Form: rounds.Amount}
+	healthArg = &rounds.Arg{Name: "NAME", Wild: true}
+	amountArg = &rounds.Arg{Name: "DICE", Form: rounds.Amount}
 )
 
 // Commands returns the CM's //damage and //heal.
 func (v Vitals[R]) Commands() []*rounds.Command {
 	return []*rounds.Command{{
-		Name: "damage", Aliases: []string{"dmg"}, Args: []*rounds.Arg{patientArg, amountArg}, CMOnly: true,
+		Name: "damage", Aliases: []string{"dmg"}, Args: []*rounds.Arg{healthArg, amountArg}, CMOnly: true,
 		Summary:  "Deals damage.",
 		Examples: []string{"damage Bob 2d6"},
 		Run:      func(c *rounds.Call) error { return v.apply(c, "damage", v.Hurt) },
 	}, {
-		Name: "heal", Args: []*rounds.Arg{patientArg, amountArg}, CMOnly: true,
+		Name: "heal", Args: []*rounds.Arg{healthArg, amountArg}, CMOnly: true,
 		Summary:  "Restores health.",
 		Examples: []string{"heal Bob 5"},
 		Run:      func(c *rounds.Call) error { return v.apply(c, "healing", v.Heal) },
@@ -42,9 +42,9 @@ func (v Vitals[R]) apply(c *rounds.Call, purpose string, change func(*rounds.Tab
 	}
 	// "Goblin*" may take in some whose health cannot change.
 	var targets []R
-	for _, named := range c.Sheets(patientArg) {
+	for _, named := range c.Sheets(healthArg) {
 		var target R
-		target, err = v.Patient(c.Table, named)
+		target, err = v.HealthOwner(c.Table, named)
 		if err == nil && !slices.ContainsFunc(targets, func(r R) bool { return r.Head() == target.Head() }) {
 			targets = append(targets, target)
 		}
@@ -72,7 +72,7 @@ func (v Vitals[R]) apply(c *rounds.Call, purpose string, change func(*rounds.Tab
 	return nil
 }
 
-// NoHealth is the refusal of a Patient that has none.
+// NoHealth is the refusal that HealthOwner gives for a sheet with no health.
 func NoHealth(r rounds.Record) error {
 	return rounds.Refusef("%s has no health. Name something that has.", r.Head().Name)
 }

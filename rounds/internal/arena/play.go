@@ -19,7 +19,8 @@ func (f *Fight) settle() {
 	}
 }
 
-// playOn ends within two rounds, since a round that asks nobody stalls.
+// playOn makes steps until somebody must answer, or the fight halts or ends. It
+// returns within two rounds, since a round that asks nobody stalls.
 func (f *Fight) playOn() {
 	for f.Begun() {
 		if !f.contested() {

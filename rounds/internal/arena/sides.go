@@ -10,8 +10,8 @@ import (
 // Enemies returns the standing fighters on other sides than c's, in join order.
 func (f *Fight) Enemies(c Combatant) []Combatant {
 	npcs := f.npcsFight()
-	own := f.sideOf(c, npcs)
-	return slices.DeleteFunc(f.Standing(), func(other Combatant) bool { return f.sideOf(other, npcs) == own })
+	ownSide := f.sideOf(c, npcs)
+	return slices.DeleteFunc(f.Standing(), func(other Combatant) bool { return f.sideOf(other, npcs) == ownSide })
 }
 
 // Rivals returns those of some characters who would be on other sides than c's
@@ -21,7 +21,7 @@ func (f *Fight) Rivals(c Combatant, all []Combatant) []Combatant {
 	return slices.DeleteFunc(all, func(other Combatant) bool { return f.sideOf(other, npcs) == f.sideOf(c, npcs) })
 }
 
-// side is equal for allies.
+// side identifies a side of a fight. Allies have equal values.
 type side struct {
 	team  string
 	group string
@@ -92,12 +92,12 @@ func (f *Fight) contested() bool {
 		if e.Late || e.Left || c.Head().Deleted {
 			continue
 		}
-		switch own := f.sideOf(c, npcs); {
-		case first != nil && *first == own || !f.rules.Standing(f.Table, c):
+		switch ownSide := f.sideOf(c, npcs); {
+		case first != nil && *first == ownSide || !f.rules.Standing(f.Table, c):
 		case first != nil:
 			return true
 		default:
-			first = new(own)
+			first = new(ownSide)
 		}
 	}
 	return false
