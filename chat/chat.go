@@ -2,7 +2,12 @@
 // coming in, replies going out, and the pacing of those replies.
 package chat
 
-import "context"
+import (
+	"context"
+	"iter"
+
+	"rollbot/internal/speech"
+)
 
 // Transport is the bot's presence on one network.
 type Transport interface {
@@ -49,12 +54,16 @@ type User struct {
 // Bold is put on both sides of text to be stressed. Transports translate it.
 const Bold = "\x02"
 
-// Reply is one line from the bot.
+// Reply is something that the bot says. The referee fills in Speech, and a
+// transport renders that into the Text of as many lines as it needs.
 type Reply struct {
 	// To is a room's name or, if Private is set, a nick.
 	To      string
 	Private bool
 	Text    string
+	Speech  speech.Text
+	// Choices, if set, are what those who are awaited may do now.
+	Choices *[]speech.Choice
 	// For is the identity of whom the line answers. If it is private, nobody
 	// else may get it, whoever has the nick by then.
 	For string
@@ -63,6 +72,30 @@ type Reply struct {
 	Aside bool
 	// Receipt, if not zero, is posted back once the line is known to be sent.
 	Receipt Delivered
+}
+
+// Lines renders a reply as lines of Text, with or without its stress. Only the
+// last has the Receipt.
+func (r Reply) Lines(bold bool) iter.Seq[Reply] {
+	return func(yield func(Reply) bool) {
+		lines, receipt := []string{r.Text}, r.Receipt
+		if r.Speech != "" {
+			lines = r.Speech.Lines(speech.LineWidth, !r.Private)
+		}
+		r.Speech, r.Choices, r.Receipt = "", nil, Delivered{}
+		for i, line := range lines {
+			r.Text = line
+			if !bold {
+				r.Text = speech.Text(line).Plain()
+			}
+			if i == len(lines)-1 {
+				r.Receipt = receipt
+			}
+			if !yield(r) {
+				return
+			}
+		}
+	}
 }
 
 // Event is something that happened on a network. The types below are all there are.

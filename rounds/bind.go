@@ -231,7 +231,7 @@ func (b *binder) plainValues(at progress) []reading {
 		case errors.Is(err, errOtherForm):
 		case err != nil && word.IsFiller():
 		case err != nil:
-			b.fail(at.word, b.misused(Sentence(err)))
+			b.fail(at.word, b.misused(Spoken(err)))
 		case word.IsFiller() && arg.Form != Text && (arg.Form != Phrase || arg.Optional):
 			afterFiller = append(afterFiller, r)
 		default:

@@ -25,8 +25,6 @@ type Command struct {
 	// Paced commands set much off without asking anyone, so a player may give
 	// them only as often as look-ups.
 	Paced bool
-	// Respell, if set, rewrites the arguments before they are read.
-	Respell func(c *Call, text string) string
 
 	// Ready, if set, may refuse before the arguments are read, so that "there
 	// is no fight" comes before "there is no such fighter".
@@ -118,20 +116,23 @@ type value struct {
 
 // Invoke reads a command's arguments from text and runs it.
 func (c *Call) Invoke(command *Command, text string) error {
+	if err := c.Bind(command, text); err != nil {
+		return err
+	}
+	return command.Run(c)
+}
+
+// Bind reads a command's arguments from text, once the command is Ready.
+func (c *Call) Bind(command *Command, text string) error {
 	if command.Ready != nil {
 		if err := command.Ready(c); err != nil {
 			return err
 		}
 	}
-	if command.Respell != nil {
-		text = command.Respell(c, text)
-	}
 	c.Budget.Spend(budget.Notation(len(text)))
 	var err error
-	if c.values, err = bind(c, command, text); err != nil {
-		return err
-	}
-	return command.Run(c)
+	c.values, err = bind(c, command, text)
+	return err
 }
 
 func (c *Call) value(arg *Arg) value {

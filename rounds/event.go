@@ -1,10 +1,8 @@
 package rounds
 
 import (
-	"fmt"
-	"strings"
-
 	"rollbot/internal/budget"
+	"rollbot/internal/speech"
 )
 
 // EventKind names a kind of fact. The names are stored, so they never change,
@@ -38,6 +36,8 @@ const (
 	Rolled         EventKind = "rolled"
 	RolledInSecret EventKind = "rolled.secret"
 	Initiative     EventKind = "initiative"
+	Ordered        EventKind = "ordered"
+	Used           EventKind = "used"
 	Attacked       EventKind = "attacked"
 	Reacted        EventKind = "reacted"
 	Damaged        EventKind = "damaged"
@@ -66,16 +66,40 @@ type Event struct {
 	// Old and New are values as a person would type them.
 	Old string `json:"old,omitempty"`
 	New string `json:"new,omitempty"`
+	// Detail is a few words that the game's sentence for the event has besides.
+	Detail string `json:"detail,omitempty"`
 	// Text tells the event in a sentence or two, with no prompt, so that a
 	// reader can print a kind that it does not know.
 	Text string `json:"text,omitempty"`
-	View *View  `json:"view,omitempty"`
+	// Spoken is Text with its spans marked, in an event that was read from the journal.
+	Spoken string `json:"-"`
+	View   *View  `json:"view,omitempty"`
 }
 
 // Ref names a sheet by its id, and by its name at the time.
 type Ref struct {
 	ID   ID     `json:"id,omitempty"`
 	Name string `json:"name"`
+}
+
+// String returns the name as a span of speech.
+func (r Ref) String() string {
+	return speech.Name(r.Name)
+}
+
+// Teller is an Engine that words those of its events which have no Text. The
+// room and every reader get their words from it.
+type Teller interface {
+	// Tell reports false for a kind of event that it leaves to the reader.
+	Tell(Event) (Telling, bool)
+}
+
+// Telling is an event in words.
+type Telling struct {
+	// Clause has no full stop, so that more can be added. It is empty if the event tells nothing.
+	Clause string
+	// Minor events are bookkeeping.
+	Minor bool
 }
 
 // Emit records a fact that the room may know.
@@ -88,10 +112,27 @@ func (t *Table) Narrate(e Event, format string, args ...any) {
 	if t.mute {
 		return
 	}
-	text := fmt.Sprintf(format, args...)
-	t.Sayf("%s", text)
-	e.Text = strings.ReplaceAll(text, BoldMark, "")
+	e.Text = speech.Format(format, args...)
+	t.Sayf("%s", e.Text)
 	t.Emit(e)
+}
+
+// Announce records an event that the game's Teller words, and says it. The
+// format ends the sentence, after the Teller's clause.
+func (t *Table) Announce(e Event, format string, args ...any) {
+	if !t.mute {
+		t.Emit(e)
+		t.Sayf("%s%s", t.Clause(e), speech.Format(format, args...))
+	}
+}
+
+// Clause returns an event as the game's Teller words it.
+func (t *Table) Clause(e Event) string {
+	if t.mute {
+		return ""
+	}
+	telling, _ := t.Game.Engine.(Teller).Tell(e)
+	return telling.Clause
 }
 
 // EmitTo records a fact for any audience. A view that goes to the room is
@@ -105,6 +146,7 @@ func (t *Table) EmitTo(audience Audience, e Event) {
 	// Twice, since what an event tells is mostly on a sheet too.
 	t.Budget.Store(2*(len(e.Old)+len(e.New)) + len(e.Text)/2)
 	if e.View != nil {
+		e.View.Summary, e.View.Next = speech.Text(e.View.Summary).Plain(), speech.Text(e.View.Next).Plain()
 		t.Budget.Spend(budget.Event * budget.Work(len(e.View.Members)))
 	}
 	if audience != ToRoom || e.View == nil || !e.View.hides() {
@@ -116,7 +158,7 @@ func (t *Table) EmitTo(audience Audience, e Event) {
 	t.events = append(t.events, public, e)
 }
 
-// Events returns what has been emitted so far.
-func (t *Table) Events() []Event {
+// SpokenEvents returns what has been emitted so far, with the spans of each Text marked.
+func (t *Table) SpokenEvents() []Event {
 	return t.events
 }

@@ -145,12 +145,6 @@ func (d Dice) Expr() dice.Expr {
 	return expr
 }
 
-// Mean returns the mean of the dice, or 0 if they can fail. In a command,
-// Table.Mean does the same within the budget.
-func (d Dice) Mean() float64 {
-	return new(Table).Mean(d)
-}
-
 // DiceField completes a field that is a number or dice. current returns the
 // value in force, which differs from the stored one if that has a fallback.
 func DiceField[R Record](f Field, at func(R) *Dice, current func(R) Dice) *Field {

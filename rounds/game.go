@@ -66,6 +66,12 @@ type RollAwaiter interface {
 	AwaitsRoll(*Call, parser.Roll) bool
 }
 
+// Chooser is an Engine that can spell out what those who are awaited may do.
+type Chooser interface {
+	// Choices returns commands, without a prefix, that an awaited fighter could give as they stand.
+	Choices(t *Table, fighter ID) []string
+}
+
 // Deadline is something that happens by itself. It follows from the game's
 // state, and Fire must change that state so that it is not due again.
 type Deadline struct {

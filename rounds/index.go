@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"rollbot/internal/budget"
 	"rollbot/parser"
@@ -66,15 +67,19 @@ func (t *Table) Revise(r Record, change func(*Sheet)) {
 			t.putIndexKey(key, r, []byte{1})
 		}
 	}
+	if t.cache().sheets[sheet.ID] == nil {
+		t.Cache.size += recordOverhead
+		t.use(t.keep(sheet.ID, r))
+	}
 	t.countChange(r)
-	t.decode(sheet.ID.location(), nil, loaded{tag: sheet.Kind, pointer: r})
-	t.keep(sheet.ID, r)
 }
 
 // countChange charges for a sheet that will be stored again, with its old self for undo.
 func (t *Table) countChange(r Record) {
 	t.Budget.Spend(budget.Write)
-	t.Budget.Store(2 * len(t.loaded[r.Head().ID.location()].stored))
+	if known := t.cache().sheets[r.Head().ID]; known != nil {
+		t.Budget.Store(2 * len(known.stored))
+	}
 }
 
 // putIndexKey adds a key, or with no value removes it, also from the look-ups
@@ -85,15 +90,15 @@ func (t *Table) putIndexKey(key string, r Record, value []byte) {
 	t.Records.Put(key, value)
 	delete(t.shared, key[:len(key)-idWidth])
 	for end := range len(key) - idWidth + 1 {
-		known, ok := t.indexes[key[:end]]
-		if !ok {
+		known := t.cache().indexes[key[:end]]
+		if known == nil {
 			continue
 		}
-		at, found := slices.BinarySearchFunc(known, r, func(a, b Record) int { return cmp.Compare(a.Head().ID, b.Head().ID) })
+		at, found := slices.BinarySearchFunc(known.sheets, r, func(a, b Record) int { return cmp.Compare(a.Head().ID, b.Head().ID) })
 		if found && value == nil {
-			t.indexes[key[:end]] = slices.Delete(known, at, at+1)
+			known.sheets = slices.Delete(known.sheets, at, at+1)
 		} else if !found && value != nil {
-			t.indexes[key[:end]] = slices.Insert(known, at, r)
+			known.sheets = slices.Insert(known.sheets, at, r)
 		}
 	}
 }
@@ -124,17 +129,33 @@ func (t *Table) sheetsOf(ids []ID) []Record {
 	return records
 }
 
+// index is the sheets under one prefix, from the oldest.
+type index struct {
+	sheets []Record
+	usedBy uint64
+}
+
 // lookUpIndex returns a list that the table keeps, and changes as the index does.
 func (t *Table) lookUpIndex(prefix string) []Record {
-	known, ok := t.indexes[prefix]
-	if !ok {
-		known = t.sheetsOf(t.indexedIDs(prefix))
-		if t.indexes == nil {
-			t.indexes = map[string][]Record{}
+	c := t.cache()
+	known := c.indexes[prefix]
+	switch {
+	case known == nil:
+		known = &index{sheets: t.sheetsOf(t.indexedIDs(prefix))}
+		if c.indexes == nil {
+			c.indexes = map[string]*index{}
 		}
-		t.indexes[prefix] = known
+		c.indexes[strings.Clone(prefix)] = known
+		c.size += recordOverhead + len(prefix) + 16*len(known.sheets)
+	case known.usedBy != c.command:
+		// The same charges, and the same records in use, as if it were read.
+		t.Budget.Spend(budget.Key * budget.Work(4+len(known.sheets)))
+		for _, sheet := range known.sheets {
+			t.Sheet(sheet.Head().ID)
+		}
 	}
-	return known
+	known.usedBy = c.command
+	return known.sheets
 }
 
 func (t *Table) indexed(prefix string) []Record {
@@ -180,8 +201,8 @@ func (t *Table) named(name string) []Record {
 // sharesName reports whether another sheet has a sheet's name. It loads none of them.
 func (t *Table) sharesName(sheet *Sheet) bool {
 	prefix := nameIndex(sheet.Name)
-	if records, loaded := t.indexes[prefix]; loaded {
-		return len(records) > 1
+	if known := t.cache().indexes[prefix]; known != nil && known.usedBy == t.Cache.command {
+		return len(known.sheets) > 1
 	}
 	shared, known := t.shared[prefix]
 	if !known {

@@ -118,6 +118,7 @@ func (t *Table) suits(kinds []*Kind, key, value string, marked bool) bool {
 // accepts tries a value on a blank sheet, at a table that keeps nothing.
 func (t *Table) accepts(f kindField, value string) bool {
 	trial := &Table{Env: t.Env, mute: true}
+	trial.Cache = nil
 	trial.Records, trial.Notes = readOnly{t.Records}, readOnly{t.Notes}
 	blank := f.kind.New()
 	blank.Head().Kind = f.kind.Name

@@ -11,13 +11,6 @@ import (
 )
 
 // Chance returns the chance of rolling needed or more, for a prompt. It is
-// empty for dice that can fail. In a command, Table.Chance does the same within
-// the budget.
-func Chance(expr dice.Expr, needed int) string {
-	return new(Table).Chance(expr, needed)
-}
-
-// Chance returns the chance of rolling needed or more, for a prompt. It is
 // empty for dice that can fail.
 func (t *Table) Chance(expr dice.Expr, needed int) string {
 	odds, ok := t.Odds(expr)

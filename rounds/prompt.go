@@ -4,13 +4,15 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"rollbot/internal/speech"
 )
 
 // maxPromptGroups is how many different sets of options a prompt spells out.
 const maxPromptGroups = 2
 
-// Prompt says who acts next and what they can type.
-func (v View) Prompt() string {
+// SpokenPrompt says who acts next and what they can type.
+func (v View) SpokenPrompt() string {
 	var players [][]Awaited
 	var npcs []Awaited
 	for _, a := range v.Awaited {
@@ -30,20 +32,20 @@ func (v View) Prompt() string {
 
 	var parts []string
 	for _, group := range players {
-		parts = append(parts, callUpon(group)+": "+offer("!", "!", shared(group)))
+		parts = append(parts, callUpon(group)+": "+offer(shared(group)))
 	}
 	switch {
 	case len(npcs) == 1:
-		parts = append(parts, Bold("CM")+": "+offer("!as "+Typed(npcs[0].Name)+" ", "", npcs[0].Options))
+		parts = append(parts, Bold("CM")+": "+offerAs(Typed(npcs[0].Name), npcs[0].Options))
 	case len(npcs) > 1:
 		names := make([]string, len(npcs))
 		for i, npc := range npcs {
 			names[i] = npc.Name
 		}
-		parts = append(parts, Bold("CM")+", for "+Some(names, "and")+": "+offer("!as "+pattern(names)+" ", "", shared(npcs)))
+		parts = append(parts, Bold("CM")+", for "+Some(names, "and")+": "+offerAs(pattern(names), shared(npcs)))
 	}
 	if v.Next != "" {
-		parts = append(parts, v.Next)
+		parts = append(parts, speech.Own(v.Next))
 	}
 	return strings.Join(parts, ". ")
 }
@@ -61,7 +63,8 @@ func callUpon(group []Awaited) string {
 	names := make([]string, len(group))
 	for i, a := range group {
 		// The nick is what makes a chat client ring.
-		if names[i] = Bold(a.Name); !strings.EqualFold(a.Player, a.Name) {
+		names[i] = Bold(a.String())
+		if !strings.EqualFold(a.Player, a.Name) {
 			names[i] += " (" + a.Player + ")"
 		}
 	}
@@ -87,15 +90,28 @@ func shared(group []Awaited) []Option {
 	return options
 }
 
-func offer(firstPrefix, laterPrefix string, options []Option) string {
-	items, prefix := make([]string, len(options)), firstPrefix
+func offer(options []Option) string {
+	items := make([]string, len(options))
 	for i, option := range options {
-		if items[i] = prefix + option.Command; option.Hint != "" {
-			items[i] += " (" + option.Hint + ")"
-		}
-		prefix = laterPrefix
+		name, _, _ := strings.Cut(option.Command, " ")
+		items[i] = speech.Command(name) + option.Command[len(name):] + option.bracketedHint()
 	}
 	return Series(items, "or")
+}
+
+func offerAs(who string, options []Option) string {
+	items := make([]string, len(options))
+	for i, option := range options {
+		items[i] = option.Command + option.bracketedHint()
+	}
+	return speech.Command("as") + " " + who + " " + Series(items, "or")
+}
+
+func (o Option) bracketedHint() string {
+	if o.Hint == "" {
+		return ""
+	}
+	return " (" + o.Hint + ")"
 }
 
 // Typed returns a name as it should be typed in a command.

@@ -3,9 +3,11 @@ package rounds
 import (
 	"fmt"
 	"strconv"
+	"strings"
 
 	"rollbot/dice"
 	"rollbot/internal/budget"
+	"rollbot/internal/speech"
 	"rollbot/parser"
 )
 
@@ -27,6 +29,14 @@ type Roll struct {
 }
 
 const forcedMark = " (forced)"
+
+// String returns the working as a span of speech, which is of dice if it has any.
+func (r Roll) String() string {
+	if !strings.Contains(r.Dice, "d") {
+		return r.Working
+	}
+	return speech.Dice(r.Working)
+}
 
 // Brief shows the total of a roll whose faces have been shown already.
 func (r Roll) Brief() string {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"rollbot/internal/budget"
+	"rollbot/internal/speech"
 )
 
 // ID identifies a sheet within one game at one table. It is never used again,
@@ -40,6 +41,12 @@ func (s *Sheet) Head() *Sheet {
 	return s
 }
 
+// String returns the sheet's name as a span of speech, so that a sheet can be
+// an argument of Sayf.
+func (s *Sheet) String() string {
+	return speech.Name(s.Name)
+}
+
 // Ref names the sheet in an event or a view.
 func (s *Sheet) Ref() Ref {
 	return Ref{s.ID, s.Name}
@@ -63,33 +70,36 @@ func (id ID) key() string {
 // Sheet returns the sheet with an id that the game has stored.
 func (t *Table) Sheet(id ID) Record {
 	t.Budget.Spend(budget.Look)
-	if known, ok := t.sheets[id]; ok {
-		return known
+	r := t.cache().sheets[id]
+	if r == nil {
+		stored := bytes.Clone(t.Records.Get(id.location().key))
+		tag, data, _ := bytes.Cut(stored, []byte(" "))
+		kind := t.Game.Kind(string(tag))
+		if kind == nil {
+			t.fail(fmt.Errorf("sheet %d is missing, or of the unknown kind %q", id, tag))
+			return &Sheet{ID: id, Deleted: true}
+		}
+		sheet := kind.New()
+		sheet.Head().Kind = kind.Name
+		r = t.keep(id, sheet)
+		r.stored = stored
+		t.decode(r, data)
 	}
-	at := id.location()
-	stored := t.Records.Get(at.key)
-	tag, data, _ := bytes.Cut(stored, []byte(" "))
-	kind := t.Game.Kind(string(tag))
-	if kind == nil {
-		t.fail(fmt.Errorf("sheet %d is missing, or of the unknown kind %q", id, tag))
-		return &Sheet{ID: id, Deleted: true}
-	}
-	record := kind.New()
-	record.Head().Kind = kind.Name
-	t.decode(at, data, loaded{kind.Name, record, stored})
-	t.keep(id, record)
-	return record
+	t.use(r)
+	return r.sheet
 }
 
 func (id ID) location() location {
 	return location{key: "sheet/" + id.key()}
 }
 
-func (t *Table) keep(id ID, r Record) {
-	if t.sheets == nil {
-		t.sheets = map[ID]Record{}
+func (t *Table) keep(id ID, sheet Record) *record {
+	c := t.cache()
+	if c.sheets == nil {
+		c.sheets = map[ID]*record{}
 	}
-	t.sheets[id] = r
+	c.sheets[id] = &record{at: id.location(), pointer: sheet, sheet: sheet}
+	return c.sheets[id]
 }
 
 // Load is Table.Sheet for a sheet whose type is known.

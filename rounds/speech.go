@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"rollbot/internal/speech"
 )
 
 // Audience is who may learn of an event or read a reply. There is no default:
@@ -21,14 +23,15 @@ const (
 	ToCMs Audience = "cms"
 )
 
-// Speech is a sentence from the bot. The referee packs sentences into lines.
-// Commands in it are spelled with "!", which the referee changes if it must.
+// Speech is a sentence from the bot.
 type Speech struct {
 	Audience Audience
 	Text     string
 }
 
-// Sayf adds a sentence for the room.
+// Sayf adds a sentence for the room. In the format, !word is a command, which is
+// shown with whatever prefix works. An argument that is a sheet, a Ref, a Roll
+// or an Outcome becomes a span of that kind, and any other is plain words.
 func (t *Table) Sayf(format string, args ...any) {
 	t.Tellf(ToRoom, format, args...)
 }
@@ -36,8 +39,11 @@ func (t *Table) Sayf(format string, args ...any) {
 // Tellf adds a sentence for any audience.
 func (t *Table) Tellf(audience Audience, format string, args ...any) {
 	if !t.mute {
-		text := fmt.Sprintf(format, args...)
+		text := speech.Format(format, args...)
 		t.Budget.Say(len(text))
+		if t.speech == nil {
+			t.speech = make([]Speech, 0, 4)
+		}
 		t.speech = append(t.speech, Speech{audience, text})
 	}
 }
@@ -47,12 +53,12 @@ func (t *Table) Tellf(audience Audience, format string, args ...any) {
 func (t *Table) Reserve() func(format string, args ...any) {
 	at := len(t.speech)
 	return func(format string, args ...any) {
-		t.speech = slices.Insert(t.speech, at, Speech{ToRoom, fmt.Sprintf(format, args...)})
+		t.speech = slices.Insert(t.speech, at, Speech{ToRoom, speech.Format(format, args...)})
 	}
 }
 
-// Speech returns what has been said so far.
-func (t *Table) Speech() []Speech {
+// Spoken returns what has been said so far, with its spans marked.
+func (t *Table) Spoken() []Speech {
 	return t.speech
 }
 
@@ -69,12 +75,12 @@ func Bold(text string) string {
 type Refusal string
 
 func (r Refusal) Error() string {
-	return string(r)
+	return speech.Text(r).Plain()
 }
 
-// Refusef returns a Refusal.
+// Refusef returns a Refusal. Its format and arguments are as for Sayf.
 func Refusef(format string, args ...any) error {
-	return Refusal(fmt.Sprintf(format, args...))
+	return Refusal(speech.Format(format, args...))
 }
 
 // Series joins items as in "a, b or c".
@@ -94,6 +100,15 @@ func Some(items []string, conjunction string) string {
 	return fmt.Sprintf("%s %s %d more", strings.Join(items[:most-1], ", "), conjunction, len(items)-most+1)
 }
 
+// Named is Some for sheets, each of which becomes a span of speech.
+func Named[R Record](records []R, conjunction string) string {
+	names := make([]string, len(records))
+	for i, r := range records {
+		names[i] = r.Head().String()
+	}
+	return Some(names, conjunction)
+}
+
 // Count gives a number with its noun, as in "1 round" and "2 rounds".
 func Count(n int, noun string) string {
 	if n != 1 {
@@ -102,10 +117,19 @@ func Count(n int, noun string) string {
 	return fmt.Sprintf("%d %s", n, noun)
 }
 
-// Sentence returns an error as the room should read it.
+// Sentence returns an error as the room should read it, in plain text.
 func Sentence(err error) string {
+	return speech.Text(Spoken(err)).Plain()
+}
+
+// Spoken returns an error as the room should read it, with its spans marked.
+func Spoken(err error) string {
 	text := err.Error()
-	if errors.As(err, new(Refusal)) {
+	if refusal, ok := errors.AsType[Refusal](err); ok {
+		// Whatever wraps a refusal has put words before its plain text.
+		if before, wraps := strings.CutSuffix(text, refusal.Error()); wraps {
+			return before + string(refusal)
+		}
 		return text
 	}
 	first, size := utf8.DecodeRuneInString(text)
@@ -116,11 +140,11 @@ func Sentence(err error) string {
 	return text + "."
 }
 
-// Subject names some sheets and adds the form of a verb that agrees with them,
-// as in "Ann wins" and "Ann and Bob win".
-func Subject[R Record](records []R, one, several string) string {
+// Agreeing is Named with the form of a verb that agrees with the sheets, as in
+// "Ann wins" and "Ann and Bob win".
+func Agreeing[R Record](records []R, one, several string) string {
 	if len(records) == 1 {
-		several = one
+		return Named(records, "and") + " " + one
 	}
-	return Some(Names(records), "and") + " " + several
+	return Named(records, "and") + " " + several
 }

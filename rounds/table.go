@@ -1,12 +1,8 @@
 package rounds
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
-	"fmt"
 	"iter"
-	"slices"
 	"time"
 
 	"rollbot/internal/budget"
@@ -73,17 +69,19 @@ type Env struct {
 	Records, Notes Store
 	// Budget bounds the command's work. Without one there is no limit.
 	Budget *budget.Line
+	// Cache, if set, is that of the last Table that was saved to these stores.
+	Cache *Cache
 }
 
 // Table is one game at one table, for the length of one command. Records are
 // loaded when first asked for and changed in place; Save writes them back.
 type Table struct {
 	Env
-	loaded map[location]loaded
-	// sheets and indexes spare a long command from looking the same up again.
-	sheets  map[ID]Record
-	indexes map[string][]Record
-	shared  map[string]bool
+
+	// used are the records that the command has asked for.
+	used []*record
+	// shared spares a long command from asking the same of sharesName again.
+	shared map[string]bool
 	// odds holds those that the command has paid for, by their dice.
 	odds map[string]knownOdds
 	// means does the same for Mean.
@@ -96,63 +94,14 @@ type Table struct {
 	err  error
 }
 
-type location struct {
-	note bool
-	key  string
-}
-
-type loaded struct {
-	// tag goes before the JSON, to say which type it decodes into.
-	tag     string
-	pointer any
-	// stored is what the store had, so that most records need no second look at it.
-	stored []byte
-}
-
 // NewTable opens a game's records.
 func NewTable(env Env) *Table {
+	if env.Cache != nil {
+		env.Cache.command++
+	} else {
+		env.Cache = &Cache{}
+	}
 	return &Table{Env: env}
-}
-
-// State returns the record under key, or a zero one if there is none. T is a
-// struct that encodes as JSON.
-func State[T any](t *Table, key string) *T {
-	return load[T](t, location{key: key})
-}
-
-// Note is State for a record that undo leaves alone.
-func Note[T any](t *Table, key string) *T {
-	return load[T](t, location{note: true, key: key})
-}
-
-func load[T any](t *Table, at location) *T {
-	if known, ok := t.loaded[at]; ok {
-		return known.pointer.(*T)
-	}
-	record := new(T)
-	stored := t.store(at).Get(at.key)
-	t.decode(at, stored, loaded{pointer: record, stored: stored})
-	return record
-}
-
-func (t *Table) store(at location) Store {
-	if at.note {
-		return t.Notes
-	}
-	return t.Records
-}
-
-func (t *Table) decode(at location, data []byte, into loaded) {
-	t.Budget.Spend(budget.Record + budget.Bytes(len(data)))
-	if data != nil {
-		if err := json.Unmarshal(data, into.pointer); err != nil {
-			t.fail(fmt.Errorf("record %s: %w", at.key, err))
-		}
-	}
-	if t.loaded == nil {
-		t.loaded = map[location]loaded{}
-	}
-	t.loaded[at] = into
 }
 
 func (t *Table) fail(err error) {
@@ -165,30 +114,4 @@ func (t *Table) fail(err error) {
 // handler made of the zero record that it got instead.
 func (t *Table) Err() error {
 	return t.err
-}
-
-// Save writes the loaded records back to their stores.
-func (t *Table) Save() error {
-	for at, record := range t.loaded {
-		data, err := json.Marshal(record.pointer)
-		switch {
-		case err != nil:
-			t.fail(fmt.Errorf("record %s: %w", at.key, err))
-		case record.tag != "":
-			data = slices.Concat([]byte(record.tag), []byte(" "), data)
-		case string(data) == "{}":
-			data = nil
-		}
-		if !bytes.Equal(data, record.stored) {
-			t.store(at).Put(at.key, data)
-			record.stored = data
-			t.loaded[at] = record
-		}
-	}
-	return t.err
-}
-
-// Forget drops the loaded records, after the stores were changed behind them.
-func (t *Table) Forget() {
-	t.loaded, t.sheets, t.indexes, t.shared = nil, nil, nil, nil
 }

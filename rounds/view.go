@@ -18,7 +18,8 @@ type View struct {
 	Members []Member  `json:"members,omitempty"`
 	Order   []Place   `json:"order,omitempty"`
 	Awaited []Awaited `json:"awaited,omitempty"`
-	// Next says what to type when nobody in particular is awaited.
+	// Next says what to type when nobody in particular is awaited. As in the
+	// format of Sayf, !word in it is a command.
 	Next string `json:"next,omitempty"`
 	Due  []Due  `json:"due,omitempty"`
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"rollbot/chat"
+	"rollbot/internal/play"
 	"rollbot/internal/referee"
 	"rollbot/rounds"
 	"rollbot/rounds/classic"
@@ -41,21 +42,21 @@ func newRig(t *testing.T, path string, content []byte) *rig {
 	db, err := storage.Open(path, storage.Scratch)
 	need(t, err)
 	return &rig{t, path, db, referee.New(db, referee.Options{
-		Games: []*rounds.Game{classic.Game(), divine.Game()}, Prefixes: []string{"!"}, Local: true,
+		Games: []*rounds.Game{classic.Game(), divine.Game()}, Prefixes: []string{"!"},
 		Script: func(sides int) (int, error) { return min(4, sides), nil }, Log: slog.New(slog.DiscardHandler),
 	})}
 }
 
 func (r *rig) say(line string) string {
 	nick, text, _ := strings.Cut(line, " ")
-	user := referee.LocalUser(nick)
+	user := play.User(nick)
 	user.Operator = nick == "Cam"
 	message := chat.Message{Room: chat.Room{Name: "#a", Key: "#a"}, From: user, Text: text}
 	outcomes, _ := r.Handle(time.Date(2027, 1, 4, 12, 0, 0, 0, time.UTC), referee.Input{Network: "net", Event: message})
 	var said []string
 	for _, outcome := range outcomes {
 		for _, reply := range outcome.Replies {
-			said = append(said, reply.Text)
+			said = append(said, reply.Speech.Plain())
 		}
 	}
 	return strings.Join(said, "\n")

@@ -14,6 +14,8 @@ type Step struct {
 	Entry uint64
 	// Label says, to people, what the command was.
 	Label string
+	// Keys is how many records an Undo or a Redo swapped.
+	Keys int
 }
 
 // History is the undo and redo stack of one game at one table.
@@ -94,7 +96,8 @@ func (h *History) swap(index uint64) Step {
 	}
 	label, rest := cutField(stored[size:])
 	swapped := slices.Clone(stored[:len(stored)-len(rest)])
-	for len(rest) > 0 {
+	keys := 0
+	for ; len(rest) > 0; keys++ {
 		var key, value []byte
 		key, rest = cutField(rest)
 		value, rest = cutField(rest)
@@ -102,7 +105,7 @@ func (h *History) swap(index uint64) Step {
 		h.records.Put(string(key), slices.Clone(value))
 	}
 	h.steps.Put(stepKey(index), swapped)
-	return Step{Entry: entry, Label: string(label)}
+	return Step{Entry: entry, Label: string(label), Keys: keys}
 }
 
 func (h *History) forget(from, to uint64) {

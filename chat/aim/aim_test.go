@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"rollbot/chat"
-	"rollbot/internal/chattest"
+	"rollbot/internal/testkit/chattest"
 )
 
 func TestWhatIsHeard(t *testing.T) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"log/slog"
 	"net"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -40,15 +39,16 @@ func (c *Client) Network() string {
 
 // Send implements chat.Transport.
 func (c *Client) Send(reply chat.Reply) {
-	if c.config.Plain {
-		reply.Text = strings.ReplaceAll(reply.Text, chat.Bold, "")
+	s := c.current.Load()
+	if s == nil {
+		return
 	}
-	switch s := c.current.Load(); {
-	case s == nil:
-	case reply.Private:
-		s.private.Put(reply)
-	default:
-		s.public.Put(reply)
+	outbox := s.public
+	if reply.Private {
+		outbox = s.private
+	}
+	for line := range reply.Lines(!c.config.Plain) {
+		outbox.Put(line)
 	}
 }
 

@@ -5,7 +5,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"rollbot/internal/chattest"
+	"rollbot/internal/testkit/chattest"
 )
 
 func (s *stage) expectSilence() {

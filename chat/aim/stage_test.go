@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"rollbot/chat"
-	"rollbot/internal/aimtest"
-	"rollbot/internal/chattest"
+	"rollbot/internal/testkit/aimtest"
+	"rollbot/internal/testkit/chattest"
 )
 
 var arena = chat.Room{Name: "Arena", Key: "arena"}

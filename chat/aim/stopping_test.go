@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"rollbot/chat"
-	"rollbot/internal/aimtest"
-	"rollbot/internal/chattest"
+	"rollbot/internal/testkit/aimtest"
+	"rollbot/internal/testkit/chattest"
 )
 
 // stalling is a connection whose writes, once stalled, go to a pipe that nobody reads.

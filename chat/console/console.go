@@ -6,12 +6,14 @@ import (
 	"errors"
 	"io"
 	"os"
-	"regexp"
+	"slices"
 	"strings"
+	"sync/atomic"
+	"unicode/utf8"
+
+	"rollbot/internal/speech"
 
 	"golang.org/x/term"
-
-	"rollbot/chat"
 )
 
 type style string
@@ -33,6 +35,9 @@ type Terminal struct {
 	before  *term.State
 	editor  *term.Terminal
 	colour  bool
+	offered atomic.Pointer[[]string]
+	// stem is what was typed before the first Tab.
+	stem string
 }
 
 // IsTerminal reports whether a person is at the other end of a file.
@@ -50,10 +55,12 @@ func Open(in, out *os.File) (*Terminal, error) {
 		io.Reader
 		io.Writer
 	}{in, out}
-	return &Terminal{
+	t := &Terminal{
 		in: in, out: out, before: before, editor: term.NewTerminal(both, ""),
 		colour: os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb",
-	}, nil
+	}
+	t.editor.AutoCompleteCallback = t.complete
+	return t, nil
 }
 
 // Close gives the terminal back as it was.
@@ -83,12 +90,12 @@ func (t *Terminal) Say(speaker, text string, alarming bool) {
 	if alarming {
 		colour = red
 	}
-	t.print(t.paint(colour, tag) + strings.TrimPrefix(t.decorate(wrap(tag+" "+text, t.width())), tag))
+	t.print(t.paint(colour, tag) + t.render("", speech.Text(" "+strings.ToValidUTF8(text, "?")), utf8.RuneCountInString(tag)))
 }
 
 // Note shows a remark of the program's own.
 func (t *Terminal) Note(text string) {
-	t.print(t.decorateWithin(faint, wrap(text, t.width())))
+	t.print(t.render(faint, speech.Text(strings.ToValidUTF8(text, "?")), 0))
 }
 
 func (t *Terminal) print(text string) {
@@ -104,53 +111,60 @@ func (t *Terminal) width() int {
 }
 
 func (t *Terminal) paint(s style, text string) string {
-	if !t.colour {
+	if !t.colour || s == "" {
 		return text
 	}
 	return string(s) + text + string(reset)
 }
 
-var marked = regexp.MustCompile(chat.Bold + `[^` + chat.Bold + `]*` + chat.Bold + `?|\B![a-z][a-z-]*`)
-
-func (t *Terminal) decorate(text string) string {
-	return t.decorateWithin(reset, text)
-}
-
-// decorateWithin shows stress in bold and commands in colour, on a base style.
-func (t *Terminal) decorateWithin(base style, text string) string {
-	if !t.colour {
-		return strings.ReplaceAll(text, chat.Bold, "")
-	}
-	text = marked.ReplaceAllStringFunc(text, func(match string) string {
-		if strings.HasPrefix(match, chat.Bold) {
-			return t.paint(reset+bold, strings.Trim(match, chat.Bold)) + string(base)
-		}
-		return t.paint(reset+cyan, match) + string(base)
-	})
-	if base == reset {
-		return text
-	}
-	return t.paint(base, text)
-}
-
-// wrap breaks text between words, and indents all lines but the first.
-func wrap(text string, width int) string {
+// render shows stress in bold and commands in colour, on a base style, and wraps
+// the text to the window. The first line starts at a column.
+func (t *Terminal) render(base style, text speech.Text, column int) string {
 	const indent = "  "
-	var wrapped strings.Builder
-	column := 0
-	for i, word := range strings.Split(text, " ") {
-		length := len([]rune(strings.ReplaceAll(word, chat.Bold, "")))
-		switch {
-		case i == 0:
-		case column+1+length >= width:
-			wrapped.WriteString("\n" + indent)
-			column = len(indent)
-		default:
-			wrapped.WriteByte(' ')
+	var out strings.Builder
+	plain, width := text.Plain(), t.width()
+	for span := range text.Spans() {
+		var shown strings.Builder
+		for _, r := range span.Text {
+			plain = plain[utf8.RuneLen(r):]
+			word, _, _ := strings.Cut(plain, " ")
+			if r == ' ' && column+1+utf8.RuneCountInString(word) >= width {
+				shown.WriteString("\n" + indent)
+				column = len(indent)
+				continue
+			}
+			shown.WriteRune(r)
 			column++
 		}
-		wrapped.WriteString(word)
-		column += length
+		look := base
+		if span.Stressed {
+			look = bold
+		} else if span.Role == speech.CommandRole {
+			look = cyan
+		}
+		out.WriteString(t.paint(look, shown.String()))
 	}
-	return wrapped.String()
+	return out.String()
+}
+
+// Offer lets the Tab key go through some commands, of those that start with what is typed.
+func (t *Terminal) Offer(commands []string) {
+	t.offered.Store(&commands)
+}
+
+func (t *Terminal) complete(line string, _ int, key rune) (string, int, bool) {
+	offered := t.offered.Load()
+	if key != '\t' || offered == nil {
+		return "", 0, false
+	}
+	next := slices.Index(*offered, line) + 1
+	if next == 0 {
+		t.stem = strings.ToLower(line)
+	}
+	for _, command := range slices.Concat((*offered)[next:], (*offered)[:next]) {
+		if strings.HasPrefix(strings.ToLower(command), t.stem) {
+			return command, len(command), true
+		}
+	}
+	return "", 0, false
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"log/slog"
 	"net"
-	"strings"
 	"sync/atomic"
 
 	"rollbot/chat"
@@ -45,11 +44,10 @@ func (c *Client) Network() string {
 
 // Send implements chat.Transport.
 func (c *Client) Send(reply chat.Reply) {
-	if c.config.Plain {
-		reply.Text = strings.ReplaceAll(reply.Text, chat.Bold, "")
-	}
 	if outbox := c.outbox.Load(); outbox != nil {
-		outbox.Put(reply)
+		for line := range reply.Lines(!c.config.Plain) {
+			outbox.Put(line)
+		}
 	}
 }
 

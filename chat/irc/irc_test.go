@@ -12,7 +12,7 @@ import (
 	"unicode/utf8"
 
 	"rollbot/chat"
-	"rollbot/internal/chattest"
+	"rollbot/internal/testkit/chattest"
 )
 
 func TestOnlyLiveMessagesAreHeard(t *testing.T) {

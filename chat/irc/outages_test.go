@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"rollbot/chat"
-	"rollbot/internal/chattest"
+	"rollbot/internal/testkit/chattest"
 )
 
 const standing = `^PRIVMSG #Arena :I am back\..*Ann: !roll`

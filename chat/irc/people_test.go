@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"rollbot/chat"
-	"rollbot/internal/chattest"
+	"rollbot/internal/testkit/chattest"
 )
 
 func TestANewNickKeepsTheTurnAndTheOldOneGivesNothing(t *testing.T) {

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"rollbot/chat"
-	"rollbot/internal/chattest"
-	"rollbot/internal/irctest"
+	"rollbot/internal/testkit/chattest"
+	"rollbot/internal/testkit/irctest"
 )
 
 var (

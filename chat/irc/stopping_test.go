@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"rollbot/chat"
-	"rollbot/internal/chattest"
+	"rollbot/internal/testkit/chattest"
 )
 
 // needPromptStop is for a synctest bubble, whose clock no busy machine can slow.

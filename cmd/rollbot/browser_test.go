@@ -150,7 +150,7 @@ func TestPagesInABrowser(t *testing.T) {
 	game.say("<@Cam> !scene start "+markup, "<Ann> "+markup, "<Ann> !roll 1d6 "+markup, "<Ann> !fight Bob", ":dice 3 7", "<Bob> !join")
 	b.await("Round 1", "Waiting for Ann", "!attack [Jab|Blast|Wave]")
 	game.say("<Ann> !attack with Blast", "<Bob> !rest", ":dice 4 5  6 5 4  2 6", "<Ann> !roll")
-	b.await("Round 2", "5/20", "Bob takes 15 damage")
+	b.await("Round 2", "5/20", "Bob takes 6+5+4 = 15 damage")
 	needInert()
 	if !get(b, chromedp.Evaluate[bool](`"sameLoad" in window`)) {
 		t.Error("the board was reloaded")

@@ -13,8 +13,8 @@ import (
 
 	"rollbot/chat"
 	"rollbot/internal/journal"
-	"rollbot/internal/loadtest"
 	"rollbot/internal/referee"
+	"rollbot/internal/testkit/loadtest"
 	"rollbot/rounds"
 	"rollbot/storage"
 )

@@ -9,7 +9,7 @@ import (
 	"rollbot/internal/control"
 	"rollbot/internal/play"
 	"rollbot/internal/recap"
-	"rollbot/internal/transcript"
+	"rollbot/internal/testkit/transcript"
 )
 
 // keptFormats are databases that every later version must open, oldest first.

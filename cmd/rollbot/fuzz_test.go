@@ -9,9 +9,10 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"rollbot/internal/commands"
 	"rollbot/internal/play"
-	"rollbot/internal/referee"
-	"rollbot/internal/transcript"
+	"rollbot/internal/testkit/transcript"
+	"rollbot/rounds"
 )
 
 // slow matches what is sound, but would leave the fuzzer few tries a second.
@@ -37,7 +38,7 @@ func FuzzScript(f *testing.F) {
 // FuzzCommand types at a table where all four games are in mid-fight.
 func FuzzCommand(f *testing.F) {
 	for _, game := range games() {
-		for _, command := range referee.Commands(game) {
+		for _, command := range commands.NewCatalog([]*rounds.Game{game}).Of(game) {
 			f.Add(game.Name+" "+command.Examples[0], true)
 		}
 	}

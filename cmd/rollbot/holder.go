@@ -25,7 +25,7 @@ type holder struct {
 }
 
 func (h holder) library() recap.Library {
-	return recap.Library{DB: h.db, Zone: h.referee.Zone}
+	return h.referee.Library()
 }
 
 // listen lets other processes have their tasks done on the database at path,

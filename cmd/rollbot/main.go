@@ -10,13 +10,14 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"rollbot/internal/commands"
 	"rollbot/internal/config"
 	"rollbot/internal/referee"
 )
 
 //go:generate go test . -run TestReference -update
 
-type commands struct {
+type subcommands struct {
 	Play   playCommand   `cmd:"" help:"Play at a local table, from a prompt, a script or a pipe."`
 	Serve  serveCommand  `cmd:"" help:"Referee in chat rooms until stopped."`
 	Export exportCommand `cmd:"" help:"Write what was played as a recap, a log or data."`
@@ -32,7 +33,7 @@ func main() {
 	if len(args) == 0 {
 		args = []string{"--help"}
 	}
-	cli := kong.Must(&commands{},
+	cli := kong.Must(&subcommands{},
 		kong.Name("rollbot"), kong.Description("A referee for role-play combat in chat rooms."),
 		kong.Vars{"version": describeBuild()}, kong.ShortUsageOnError(), kong.BindTo(context.Background(), (*context.Context)(nil)),
 	)
@@ -51,7 +52,7 @@ func loadConfig(path string) (config.Config, error) {
 	if path == "" {
 		return config.Default(), nil
 	}
-	return config.Load(path, referee.Rules(games()))
+	return config.Load(path, commands.Rules(games()))
 }
 
 func refereeOptions(c config.Config) referee.Options {

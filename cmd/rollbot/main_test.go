@@ -7,8 +7,10 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"rollbot/internal/referee"
-	"rollbot/internal/transcript"
+	"rollbot/internal/commands"
+	"rollbot/internal/testkit/reference"
+	"rollbot/internal/testkit/transcript"
+	"rollbot/rounds"
 )
 
 func TestMain(m *testing.M) {
@@ -20,7 +22,7 @@ func TestCommandLine(t *testing.T) {
 }
 
 func TestReference(t *testing.T) {
-	transcript.Golden(t, "../../docs/commands.md", referee.Reference(games()))
+	transcript.Golden(t, "../../docs/commands.md", reference.Page(games()))
 }
 
 func TestExamplesInTheDocs(t *testing.T) {
@@ -31,7 +33,7 @@ func TestExamplesInTheDocs(t *testing.T) {
 func TestEveryCommandHasHelpAndItsOwnName(t *testing.T) {
 	for _, game := range games() {
 		var taken []string
-		for _, command := range referee.Commands(game) {
+		for _, command := range commands.NewCatalog([]*rounds.Game{game}).Of(game) {
 			if !strings.HasSuffix(command.Summary, ".") || command.Examples == nil {
 				t.Errorf("%s %s lacks a summary or an example", game.Name, command.Name)
 			}

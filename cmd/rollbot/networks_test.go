@@ -10,8 +10,8 @@ import (
 	"syscall"
 	"testing"
 
-	"rollbot/internal/aimtest"
-	"rollbot/internal/irctest"
+	"rollbot/internal/testkit/aimtest"
+	"rollbot/internal/testkit/irctest"
 )
 
 // configFile writes a config whose database lies beside it.

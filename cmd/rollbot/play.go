@@ -43,6 +43,8 @@ func (p *playCommand) Run(ctx context.Context) (err error) {
 		defer script.Close()
 	}
 
+	interactive := !p.JSON && console.IsTerminal(script) && console.IsTerminal(os.Stdout)
+	options.Choices = interactive
 	var web site
 	if p.Web {
 		if c.Web.Listen == "" {
@@ -70,7 +72,7 @@ func (p *playCommand) Run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if !p.JSON && console.IsTerminal(script) && console.IsTerminal(os.Stdout) {
+	if interactive {
 		return prompt(ctx, table, greeting, notes)
 	}
 	for _, note := range notes {

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"rollbot/internal/config"
-	"rollbot/internal/transcript"
+	"rollbot/internal/testkit/transcript"
 )
 
 func TestRotationKeepsTheLatestAndTouchesNothingElse(t *testing.T) {

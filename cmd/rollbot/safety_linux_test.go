@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"rollbot/internal/loadtest"
+	"rollbot/internal/testkit/loadtest"
 	"rollbot/storage"
 )
 

@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	"rollbot/chat"
-	"rollbot/internal/chattest"
-	"rollbot/internal/irctest"
+	"rollbot/internal/testkit/chattest"
+	"rollbot/internal/testkit/irctest"
 )
 
 // daemon starts rollbot as a process of its own, and returns it with its log.

@@ -18,7 +18,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"rollbot/internal/play"
-	"rollbot/internal/transcript"
+	"rollbot/internal/testkit/transcript"
 )
 
 var (

@@ -12,8 +12,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"rollbot/internal/chattest"
-	"rollbot/internal/loadtest"
+	"rollbot/internal/testkit/chattest"
+	"rollbot/internal/testkit/loadtest"
 )
 
 // running is a daemon with one room and a monitor.

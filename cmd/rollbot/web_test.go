@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"rollbot/internal/irctest"
+	"rollbot/internal/testkit/irctest"
 )
 
 func TestADaemonServesItsPagesAndExports(t *testing.T) {

@@ -14,7 +14,7 @@ import (
 	"rollbot/internal/play"
 	"rollbot/internal/recap"
 	"rollbot/internal/referee"
-	"rollbot/internal/transcript"
+	"rollbot/internal/testkit/transcript"
 	"rollbot/rounds"
 	"rollbot/rounds/classic"
 )
@@ -51,7 +51,7 @@ func open(t *testing.T, viewers int) site {
 		t.Fatal(err)
 	}
 	server := Serve(t.Context(), smallBuffers{listener}, Options{
-		Library: recap.Library{DB: table.DB(), Zone: table.Referee().Zone}, Look: table.Referee().Look,
+		Library: table.Referee().Library(), Look: table.Referee().Look,
 		Now: table.Now, Viewers: viewers, Log: slog.New(slog.NewTextHandler(t.Output(), nil)),
 	})
 	t.Cleanup(func() {

@@ -15,7 +15,7 @@ import (
 
 	"rollbot/chat/aim"
 	"rollbot/chat/irc"
-	"rollbot/internal/referee"
+	"rollbot/internal/commands"
 	"rollbot/rounds"
 	"rollbot/rounds/classic"
 )
@@ -26,7 +26,7 @@ func load(t *testing.T, text string) (Config, error) {
 	if err := os.WriteFile("bot.toml", []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	return Load("bot.toml", referee.Rules([]*rounds.Game{classic.Game()}))
+	return Load("bot.toml", commands.Rules([]*rounds.Game{classic.Game()}))
 }
 
 func example(t *testing.T) string {

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"rollbot/internal/speech"
 	"rollbot/rounds"
 	"rollbot/storage"
 )
@@ -114,6 +115,10 @@ func Decode(data []byte) (*Entry, error) {
 	if err != nil {
 		return nil, fmt.Errorf("reading a journal entry: %w", err)
 	}
+	for i := range stored.Events {
+		e := &stored.Events[i]
+		e.Spoken, e.Text = e.Text, speech.Text(e.Text).Plain()
+	}
 	return &stored.Entry, nil
 }
 
@@ -164,3 +169,11 @@ func Backward(db *storage.DB, table storage.TableID, first, last uint64) iter.Se
 func MayUndo(data []byte) bool {
 	return bytes.Contains(data, []byte(`"struck":`)) || bytes.Contains(data, []byte(`"restored":`))
 }
+
+// Kinds of event that tell of a table's settings.
+const (
+	RuleSet    rounds.EventKind = "rule.set"
+	GameChosen rounds.EventKind = "game.chosen"
+	RoleSet    rounds.EventKind = "role.set"
+	DiceForced rounds.EventKind = "dice.forced"
+)

@@ -9,10 +9,11 @@ import (
 	"time"
 
 	"rollbot/chat/console"
+	"rollbot/internal/speech"
 )
 
 var welcome = []string{
-	"Type !spar to fight the sparring partner, then do as the prompts say.",
+	"Type !spar to fight the sparring partner, then do as the prompts say. Tab goes through your choices.",
 	"!roll 2d6+3 rolls dice, and !help lists the commands.",
 	"Start a line with <Bob> to speak as someone else. Ctrl-D leaves.",
 }
@@ -20,7 +21,10 @@ var welcome = []string{
 // Prompt plays at a terminal until its user leaves or ctx ends. Reminders and
 // deadlines appear when they fall due.
 func (t *Table) Prompt(ctx context.Context, terminal *console.Terminal, greeting Result, notes ...string) error {
-	for _, line := range slices.Concat(welcome, notes) {
+	for _, line := range welcome {
+		terminal.Note(speech.Own(line))
+	}
+	for _, line := range notes {
 		terminal.Note(line)
 	}
 	t.show(terminal, greeting)
@@ -39,7 +43,7 @@ func (t *Table) Prompt(ctx context.Context, terminal *console.Terminal, greeting
 			terminal.Note(err.Error())
 		case result == nil:
 		case result.Status == Chat && !strings.HasPrefix(line, ":"):
-			terminal.Note("(That was talk. Commands start with !, as in !status or !help.)")
+			terminal.Note(speech.Own("(That was talk. Commands start with !, as in !status or !help.)"))
 		default:
 			t.show(terminal, *result)
 		}
@@ -80,7 +84,22 @@ func (t *Table) await(ctx context.Context, terminal *console.Terminal) (string, 
 }
 
 func (t *Table) show(terminal *console.Terminal, result Result) {
-	for _, reply := range result.Replies {
-		terminal.Say(t.voice(reply), reply.Text, result.Status == Refused)
+	for _, reply := range result.Spoken {
+		terminal.Say(t.voice(reply), string(reply.Speech), result.Status == Refused)
+		if reply.Choices != nil {
+			terminal.Offer(t.lines(*reply.Choices))
+		}
 	}
+}
+
+// lines returns choices as they are typed at the prompt, where one user plays everyone.
+func (t *Table) lines(choices []speech.Choice) []string {
+	lines := make([]string, len(choices))
+	for i, choice := range choices {
+		lines[i] = choice.Command
+		if choice.Player != "" && choice.Player != t.speaker.Nick {
+			lines[i] = "<" + choice.Player + "> " + choice.Command
+		}
+	}
+	return lines
 }

@@ -37,7 +37,7 @@ func (t *Table) Run(script io.Reader, out io.Writer) error {
 func (t *Table) Log(result Result) []string {
 	lines := make([]string, len(result.Replies))
 	for i, reply := range result.Replies {
-		lines[i] = "<" + t.voice(reply) + "> " + plain(reply.Text)
+		lines[i] = "<" + t.voice(reply) + "> " + reply.Text
 	}
 	return lines
 }
@@ -59,10 +59,6 @@ func (t *Table) speakerName() string {
 		return "@" + t.speaker.Nick
 	}
 	return t.speaker.Nick
-}
-
-func plain(text string) string {
-	return strings.ReplaceAll(text, chat.Bold, "")
 }
 
 // jsonResult is the format of --json.
@@ -91,7 +87,7 @@ func (t *Table) RunJSON(script io.Reader, out io.Writer) error {
 			object.Dice = append(object.Dice, draw.Face)
 		}
 		for _, reply := range result.Replies {
-			object.Replies = append(object.Replies, jsonReply{reply.To, plain(reply.Text)})
+			object.Replies = append(object.Replies, jsonReply{reply.To, reply.Text})
 		}
 		return encoder.Encode(object)
 	})

@@ -9,7 +9,6 @@ import (
 
 	"rollbot/chat"
 	"rollbot/dice"
-	"rollbot/internal/referee"
 	"rollbot/parser"
 )
 
@@ -44,7 +43,7 @@ func (t *Table) do(line string) (*Result, error) {
 		if nick := match[2]; strings.EqualFold(nick, BotNick) {
 			return &Result{Status: Chat}, nil // The bot never obeys its own echo.
 		}
-		t.speaker = referee.LocalUser(match[2])
+		t.speaker = User(match[2])
 		t.speaker.Operator = match[1] == "@"
 		_, line, _ = strings.Cut(line, ">")
 	case acted.MatchString(clean):
@@ -53,7 +52,7 @@ func (t *Table) do(line string) (*Result, error) {
 			return &Result{Status: Chat}, nil
 		}
 		// Logs leave the @ out of an action, so its absence demotes nobody.
-		t.speaker = referee.LocalUser(match[2])
+		t.speaker = User(match[2])
 		t.speaker.Operator = match[1] == "@" || t.members[member{t.room, match[2]}].Operator
 		line = "/me " + match[3]
 	}
@@ -62,8 +61,8 @@ func (t *Table) do(line string) (*Result, error) {
 
 func (t *Table) say(text string) (*Result, error) {
 	message := chat.Message{Room: t.room, From: t.speaker, Text: text, BotNick: BotNick}
-	if verb, deed, _ := strings.Cut(parser.Clean(text), " "); strings.EqualFold(verb, "/me") {
-		message.Text, message.Action = deed, true
+	if verb, rest, _ := strings.Cut(parser.Clean(text), " "); strings.EqualFold(verb, "/me") {
+		message.Text, message.Action = rest, true
 	}
 	t.members[member{t.room, t.speaker.Nick}] = t.speaker
 	result, err := t.handle(message)

@@ -8,11 +8,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
 	"rollbot/chat"
 	"rollbot/internal/journal"
+	"rollbot/internal/people"
 	"rollbot/internal/referee"
 	"rollbot/parser"
 	"rollbot/storage"
@@ -36,6 +39,8 @@ type Options struct {
 	At time.Time
 	// User speaks, as an operator, until a line names someone.
 	User string
+	// Choices has each result carry those of whoever is awaited.
+	Choices bool
 	// Faces, if set, gives the dice that were not queued, in place of the stream.
 	Faces func(sides int) int
 }
@@ -69,9 +74,15 @@ type queuedFace struct {
 
 // Open opens a table, and returns what the bot says on finding a fight there.
 func Open(options Options) (*Table, Result, error) {
-	t := &Table{options: options, room: roomNamed(firstRoom), speaker: referee.LocalUser(options.User), members: map[member]chat.User{}}
+	t := &Table{options: options, room: roomNamed(firstRoom), speaker: User(options.User), members: map[member]chat.User{}}
 	t.speaker.Operator = true
-	t.options.Referee.Local, t.options.Referee.Script = true, t.nextFace
+	t.options.Referee.Script = t.nextFace
+	t.options.Referee.Customs = map[string]people.Customs{Network: {
+		Summon:  summon,
+		NoCM:    "Here, a line that starts with <@Nick> is a CM's.",
+		NoBoard: "The board is off. Start with rollbot play --web to see it; !status says where things stand.",
+		Choices: options.Choices,
+	}}
 	if options.DB == "" {
 		var err error
 		if t.scratch, err = os.MkdirTemp("", "rollbot-"); err != nil {
@@ -82,11 +93,41 @@ func Open(options Options) (*Table, Result, error) {
 	if err := t.open(); err != nil {
 		return nil, Result{}, errors.Join(err, t.Close())
 	}
-	greeting, err := t.referee.Resume(t.Now(), Network)
+	greeting, err := t.comeBack()
 	if err != nil {
 		return nil, Result{}, errors.Join(err, t.Close())
 	}
 	return t, gather(greeting), nil
+}
+
+// User is who a nick is at a local table.
+func User(nick string) chat.User {
+	return chat.User{Nick: nick, Identity: "nick:" + parser.Fold(nick)}
+}
+
+// summon makes every nick a person in every room, since a script may name
+// someone before they speak.
+func summon(nick string) (chat.User, bool) {
+	return User(nick), !strings.Contains(nick, " ")
+}
+
+// comeBack enters the rooms of a database that has lain closed. Their turn clocks
+// start afresh, and all that was said in them has been read.
+func (t *Table) comeBack() ([]referee.Outcome, error) {
+	known, err := t.referee.Rooms(Network)
+	if err != nil {
+		return nil, err
+	}
+	var rooms []chat.Room
+	for _, read := range known {
+		t.follow(read)
+		rooms = append(rooms, read.Room)
+	}
+	return t.referee.Enter(t.Now(), Network, rooms...)
+}
+
+func (t *Table) follow(event chat.Event) {
+	t.referee.Follow(t.Now(), referee.Input{Network: Network, Event: event})
 }
 
 func (t *Table) open() (err error) {
@@ -104,10 +145,14 @@ func (t *Table) restart() error {
 		return err
 	}
 	t.referee = referee.New(t.db, t.options.Referee)
-	for member, user := range t.members {
-		t.referee.Follow(referee.Input{Network: Network, Event: chat.Present{Room: member.room, User: user}})
+	rooms, err := t.referee.Rooms(Network)
+	for _, known := range rooms {
+		t.follow(chat.Entered{Room: known.Room})
 	}
-	return nil
+	for member, user := range t.members {
+		t.follow(chat.Present{Room: member.room, User: user})
+	}
+	return err
 }
 
 // Close closes the database, and deletes it if it is a throw-away one.
@@ -186,9 +231,10 @@ const (
 
 // Result is what a chat line or a wait came to.
 type Result struct {
-	Status  Status
-	Draws   []journal.Draw
-	Replies []chat.Reply
+	Status Status
+	Draws  []journal.Draw
+	// Replies are in lines, as a chat room would get them, and Spoken as they came.
+	Replies, Spoken []chat.Reply
 }
 
 func (t *Table) handle(events ...chat.Event) (Result, error) {
@@ -200,14 +246,19 @@ func (t *Table) handle(events ...chat.Event) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	return gather(outcomes), nil
+	// With no server there is nobody else to keep waiting.
+	answers, err := t.referee.FinishJobs(t.Now())
+	return gather(append(outcomes, answers...)), err
 }
 
 func gather(outcomes []referee.Outcome) Result {
 	result := Result{Status: Chat}
 	for _, outcome := range outcomes {
 		result.Draws = append(result.Draws, outcome.Draws...)
-		result.Replies = append(result.Replies, outcome.Replies...)
+		result.Spoken = append(result.Spoken, outcome.Replies...)
+		for _, reply := range outcome.Replies {
+			result.Replies = slices.AppendSeq(result.Replies, reply.Lines(false))
+		}
 		switch {
 		case outcome.Refused:
 			result.Status = Refused

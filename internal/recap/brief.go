@@ -20,12 +20,12 @@ const lookBack = 500
 
 // Brief sums up a scene or a fight for the room, in about width bytes. The link
 // comes early, where no line break will fall within it.
-func Brief(ctx context.Context, db *storage.DB, page journal.Page, zone *time.Location, link string, width int) (string, error) {
-	selected, err := selectPage(db, page)
+func (l Library) Brief(ctx context.Context, page journal.Page, zone *time.Location, link string, width int) (string, error) {
+	selected, err := selectPage(l.DB, page)
 	if err != nil {
 		return "", err
 	}
-	r := newReader(ctx, db, selected, Filters{}, zone, nil)
+	r := l.newReader(ctx, selected, Filters{}, zone, nil)
 	r.findUndone()
 	s := takeSurvey(r)
 
@@ -82,10 +82,10 @@ func lately(db *storage.DB, table storage.TableID, last uint64) iter.Seq2[*journ
 
 // Missed tells what happened since a person last acted, in about width bytes.
 // If not all fits, it keeps the latest.
-func Missed(ctx context.Context, db *storage.DB, table storage.TableID, last uint64, person rounds.PersonID, width int) (string, error) {
+func (l Library) Missed(ctx context.Context, table storage.TableID, last uint64, person rounds.PersonID, width int) (string, error) {
 	var told []string
 	since, left, palette := "lately", 0, Palette{}
-	for entry, err := range lately(db, table, last) {
+	for entry, err := range lately(l.DB, table, last) {
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return "", err
 		}
@@ -93,7 +93,7 @@ func Missed(ctx context.Context, db *storage.DB, table storage.TableID, last uin
 			since = "since you last acted"
 			break
 		}
-		happened := lines(entry.Events, palette)
+		happened := lines(l.Games, entry.Game, entry.Events, palette)
 		if entry.Struck != nil || entry.Restored != nil {
 			happened = tellOverride(entry)
 		}

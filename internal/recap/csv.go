@@ -78,3 +78,7 @@ func csvRow(entry *journal.Entry, e rounds.Event, undone bool) []string {
 		strings.Join(drawnFrom, " "), strconv.FormatBool(entry.Override), strconv.FormatBool(undone), strconv.FormatBool(isSecret(e)),
 	}
 }
+
+func hasDice(e rounds.Event) bool {
+	return e.Roll != nil && strings.Contains(e.Roll.Dice, "d")
+}

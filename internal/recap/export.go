@@ -81,6 +81,8 @@ type Progress struct {
 // no table.
 type Library struct {
 	DB *storage.DB
+	// Games word their own events.
+	Games []*rounds.Game
 	// Zone returns a table's time zone.
 	Zone func(storage.TableID) (*time.Location, error)
 }
@@ -115,7 +117,7 @@ func (l Library) Export(ctx context.Context, out io.Writer, request Request, pro
 	if err != nil {
 		return "", err
 	}
-	return selected.fileName(format.Extensions[0]), format.stream(out, newReader(ctx, l.DB, selected, request.Filters, zone, progress))
+	return selected.fileName(format.Extensions[0]), format.stream(out, l.newReader(ctx, selected, request.Filters, zone, progress))
 }
 
 func (l Library) zone(r room, request Request) (*time.Location, error) {
@@ -189,7 +191,7 @@ func (p Page) FileName(format Format) string {
 
 // Write streams the page as a file.
 func (p Page) Write(ctx context.Context, out io.Writer, format Format) error {
-	return format.stream(out, newReader(ctx, p.library.DB, p.selected, Filters{}, p.zone, nil))
+	return format.stream(out, p.library.newReader(ctx, p.selected, Filters{}, p.zone, nil))
 }
 
 // Show streams the page as HTML, with a link "?format=NAME" to each format.

@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"rollbot/internal/recap"
-	"rollbot/internal/transcript"
+	"rollbot/internal/testkit/transcript"
 )
 
 func duel(t *testing.T) table {

@@ -81,7 +81,7 @@ func (c *cast) add(entry *journal.Entry, e rounds.Event) {
 		}
 	case rounds.FightJoined:
 		c.of(game, e.Actor)
-	case rounds.Attacked, rounds.Reacted, used:
+	case rounds.Attacked, rounds.Reacted, rounds.Used:
 		// Other dice are no test of skill, and in some a low roll is the good one.
 		c.of(game, e.Actor).attempt(e)
 	}
@@ -109,11 +109,13 @@ func (c *cast) end(game string, e rounds.Event) {
 func (f *fighter) attempt(e rounds.Event) {
 	switch {
 	case e.Kind == rounds.Attacked:
-		if f.attacks++; e.Outcome == "hit" {
+		f.attacks++
+		if e.Result() == rounds.Hit {
 			f.hits++
 		}
-	case e.Kind == rounds.Reacted && e.What == "dodge":
-		if f.dodgesTried++; e.Outcome == "dodged" {
+	case e.Kind == rounds.Reacted && e.What == rounds.Dodge:
+		f.dodgesTried++
+		if e.Result() == rounds.Dodged {
 			f.dodges++
 		}
 	}

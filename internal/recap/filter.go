@@ -36,7 +36,7 @@ func (f Filters) apply(entry *journal.Entry) {
 	}
 	for i := range entry.Events {
 		e := &entry.Events[i]
-		e.What, e.Text = f.text(e.What), f.text(e.Text)
+		e.What, e.Text, e.Spoken = f.text(e.What), f.text(e.Text), f.text(e.Spoken)
 	}
 }
 

@@ -66,7 +66,7 @@ func execute[T any](h *htmlLayout, name string, part T) {
 func (h *htmlLayout) opening(o opening)   { execute(h, "opening", o) }
 func (h *htmlLayout) heading(t heading)   { execute(h, "heading", t) }
 func (h *htmlLayout) passage(p passage)   { execute(h, "passage", p) }
-func (h *htmlLayout) speech(s speech)     { execute(h, "speech", s) }
+func (h *htmlLayout) speech(s talkLine)   { execute(h, "speech", s) }
 func (h *htmlLayout) standing(s standing) { execute(h, "standing", s) }
 func (h *htmlLayout) chart(c chart)       { execute(h, "chart", c) }
 

@@ -42,7 +42,7 @@ func (l Library) Latest(table storage.TableID, live Live, palette Palette, most 
 		if err != nil {
 			return nil, err
 		}
-		told := slices.DeleteFunc(lines(entry.Events, palette), func(line Line) bool {
+		told := slices.DeleteFunc(lines(l.Games, entry.Game, entry.Events, palette), func(line Line) bool {
 			return line.Minor && !slices.ContainsFunc(line.Spans, func(s Span) bool { return s.Dice })
 		})
 		if len(told) > 0 {

@@ -116,7 +116,7 @@ func (m markupLayout) passage(p passage) {
 	m.paragraph(text)
 }
 
-func (m markupLayout) speech(s speech) {
+func (m markupLayout) speech(s talkLine) {
 	text := m.mark(m.bold, s.Nick+":") + " " + m.escape(s.Text)
 	if s.Action {
 		text = m.mark(m.italic, s.Nick+" "+s.Text)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"rollbot/internal/journal"
+	"rollbot/rounds"
 	"rollbot/storage"
 )
 
@@ -21,15 +22,16 @@ type reader struct {
 	ctx      context.Context
 	cancel   context.CancelCauseFunc
 	db       *storage.DB
+	games    []*rounds.Game
 	filters  Filters
 	zone     *time.Location
 	progress func(Progress)
 	undone   entrySet
 }
 
-func newReader(ctx context.Context, db *storage.DB, s selection, filters Filters, zone *time.Location, progress func(Progress)) *reader {
+func (l Library) newReader(ctx context.Context, s selection, filters Filters, zone *time.Location, progress func(Progress)) *reader {
 	s.scene.Title = filters.talk(s.scene.Title)
-	r := &reader{selection: s, db: db, filters: filters, zone: zone, progress: progress, undone: entrySet{}}
+	r := &reader{selection: s, db: l.DB, games: l.Games, filters: filters, zone: zone, progress: progress, undone: entrySet{}}
 	r.ctx, r.cancel = context.WithCancelCause(ctx)
 	return r
 }

@@ -90,7 +90,7 @@ func (m missing) Unwrap() error { return ErrNoPage }
 func (r room) selectSpan(ctx context.Context, db *storage.DB, span timeSpan, progress func(Progress)) (selection, error) {
 	s := selection{room: r, span: span}
 	var oldest, newest time.Time
-	whole := newReader(ctx, db, r.all(), Filters{Secrets: true}, time.UTC, progress)
+	whole := (Library{DB: db}).newReader(ctx, r.all(), Filters{Secrets: true}, time.UTC, progress)
 	for entry := range whole.entries("searching") {
 		if oldest, newest = cmp.Or(oldest, entry.Time), entry.Time; span.holds(entry.Time) {
 			s.first, s.last = cmp.Or(s.first, entry.Number), entry.Number
@@ -98,7 +98,7 @@ func (r room) selectSpan(ctx context.Context, db *storage.DB, span timeSpan, pro
 	}
 	if s.first == 0 {
 		s.first = 1
-		for range newReader(ctx, db, s, Filters{}, time.UTC, nil).talk() {
+		for range (Library{DB: db}).newReader(ctx, s, Filters{}, time.UTC, nil).talk() {
 			return s, whole.close()
 		}
 		return s, cmp.Or(whole.close(), fmt.Errorf("nothing was played in %s in that time; its journal runs from %s to %s",
@@ -160,7 +160,7 @@ func (s selection) concerns(entry *journal.Entry) bool {
 }
 
 func (s selection) foreign(e rounds.Event) bool {
-	return s.tagged && e.Fight != s.fight.Number && e.Kind != diceForced
+	return s.tagged && e.Fight != s.fight.Number && e.Kind != journal.DiceForced
 }
 
 // name says what is selected, as in "Scene 3".

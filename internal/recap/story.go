@@ -14,7 +14,7 @@ type layout interface {
 	opening(opening)
 	heading(heading)
 	passage(passage)
-	speech(speech)
+	speech(talkLine)
 	standing(standing)
 	chart(chart)
 	closing(closing)
@@ -38,8 +38,8 @@ type passage struct {
 	Override, Undone     bool
 }
 
-// speech is a line of talk.
-type speech struct {
+// talkLine is a line of talk.
+type talkLine struct {
 	journal.Talk
 	Clock string
 	Hue   int
@@ -57,8 +57,9 @@ const mostHeld = 500
 // narrator divides entries and talk into the parts of a story.
 type narrator struct {
 	*survey
-	out    layout
-	undone entrySet
+	out     layout
+	undone  entrySet
+	tellers []*rounds.Game
 
 	// These are as of the last thing told.
 	game, clock, day, week string
@@ -75,7 +76,7 @@ type narrator struct {
 }
 
 func narrate(r *reader, out layout) {
-	n := &narrator{survey: takeSurvey(r), out: out, undone: r.undone, weeks: map[string]int{}, health: &plot{}, weekly: &plot{}}
+	n := &narrator{survey: takeSurvey(r), out: out, undone: r.undone, tellers: r.games, weeks: map[string]int{}, health: &plot{}, weekly: &plot{}}
 	if r.ctx.Err() != nil {
 		return
 	}
@@ -145,7 +146,7 @@ func (n *narrator) weekName(name string, at time.Time) string {
 }
 
 func (n *narrator) talk(talk journal.Talk) {
-	said := speech{talk, n.date(n.game, talk.Time), n.palette.Hue(talk.Nick)}
+	said := talkLine{talk, n.date(n.game, talk.Time), n.palette.Hue(talk.Nick)}
 	n.put(func() { n.out.speech(said) })
 }
 
@@ -173,11 +174,11 @@ func (n *narrator) entry(entry *journal.Entry) {
 		if e.Text != "" || e.Kind == rounds.FightEnded || e.Kind == rounds.SceneEnded {
 			pending = append(pending, e)
 		}
-		tell(lines(pending, n.palette))
+		tell(lines(n.tellers, entry.Game, pending, n.palette))
 		pending = nil
 		n.divide(entry, e)
 	}
-	tell(lines(pending, n.palette))
+	tell(lines(n.tellers, entry.Game, pending, n.palette))
 	if !told && entry.Override {
 		tell(tellOverride(entry))
 	}
@@ -191,7 +192,7 @@ func (n *narrator) divides(game string, e rounds.Event) bool {
 		return true
 	case rounds.FightOpened:
 		return n.chronicled(game) == nil
-	case ordered:
+	case rounds.Ordered:
 		if n.round != nil {
 			n.round.Order = nil
 			for _, ref := range e.Targets {

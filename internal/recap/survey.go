@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"rollbot/internal/journal"
+	"rollbot/internal/speech"
 	"rollbot/rounds"
 )
 
@@ -117,7 +118,7 @@ func (s *survey) add(entry *journal.Entry, undone bool) {
 		return
 	}
 	for _, e := range entry.Events {
-		if s.foreign(e) || e.Kind == gameChosen {
+		if s.foreign(e) || e.Kind == journal.GameChosen {
 			continue
 		}
 		game := s.game(entry.Game)
@@ -146,7 +147,7 @@ func (s *survey) add(entry *journal.Entry, undone bool) {
 }
 
 func (s *survey) end(fight fightKey, e rounds.Event) {
-	told := fightResult{title: "A fight", text: result(e)}
+	told := fightResult{title: "A fight", text: speech.Text(result(e)).Plain()}
 	if e.View != nil {
 		told.title = fmt.Sprint("Fight ", e.View.Fight)
 	}

@@ -6,7 +6,7 @@ import (
 
 	"rollbot/internal/play"
 	"rollbot/internal/recap"
-	"rollbot/internal/transcript"
+	"rollbot/internal/testkit/transcript"
 	"rollbot/rounds/classic"
 	"rollbot/rounds/divine"
 	"rollbot/rounds/godwar"
@@ -43,7 +43,7 @@ func (tb table) play(script string) string {
 }
 
 func (tb table) library() recap.Library {
-	return recap.Library{DB: tb.DB(), Zone: tb.Referee().Zone}
+	return tb.Referee().Library()
 }
 
 func (tb table) export(request recap.Request) string {

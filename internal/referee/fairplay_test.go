@@ -168,7 +168,7 @@ func TestBigRollsAreStoredCompactly(t *testing.T) {
 }
 
 func (b *bench) size() (size int64) {
-	if err := b.db.View(func(tx *storage.Tx) error { size = tx.Size(); return nil }); err != nil {
+	if err := b.site.DB.View(func(tx *storage.Tx) error { size = tx.Size(); return nil }); err != nil {
 		b.t.Fatal(err)
 	}
 	return size
@@ -186,7 +186,7 @@ func TestTwoBotsFallSilent(t *testing.T) {
 				}
 				b.clock = b.clock.Add(time.Hour)
 				for _, reply := range b.post(message) {
-					waiting = append(waiting, said(user(nick, "bot@host"), reply.Text))
+					waiting = append(waiting, said(user(nick, "bot@host"), reply.Speech.Plain()))
 				}
 			}
 		}
@@ -203,7 +203,7 @@ func TestOneSlowJobOverAllTables(t *testing.T) {
 	ctx, stop := context.WithDeadline(t.Context(), time.Time{})
 	defer stop()
 	job := b.takeJobs()[0]
-	job.run(ctx)
+	job.Run(ctx)
 	if outcomes, err := b.Handle(b.clock, Input{done: job}); err != nil || !strings.Contains(text(outcomes[0].Replies), "I stopped working") {
 		t.Errorf("got %v and %v", outcomes, err)
 	}

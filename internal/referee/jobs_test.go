@@ -36,8 +36,8 @@ func (w wire) await(t *testing.T, want string) {
 	t.Helper()
 	select {
 	case reply := <-w.replies:
-		if !strings.Contains(reply.Text, want) {
-			t.Fatalf("got %q, want %q", reply.Text, want)
+		if !strings.Contains(reply.Speech.Plain(), want) {
+			t.Fatalf("got %q, want %q", reply.Speech.Plain(), want)
 		}
 	case <-time.After(time.Minute):
 		t.Fatalf("no reply, want %q", want)

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"rollbot/internal/table"
 )
 
 func TestPastALimitTheRefusalNamesIt(t *testing.T) {
@@ -12,7 +14,7 @@ func TestPastALimitTheRefusalNamesIt(t *testing.T) {
 	for i := range 20 {
 		b.expect(said(cam, fmt.Sprintf("!effect Orc1 Hex%d hit=1", i)), "puts Hex")
 	}
-	for i := range maxMacros {
+	for i := range table.MaxMacros {
 		b.expect(said(cam, fmt.Sprintf("!macro axe%d 1d6", i)), "saves axe")
 	}
 	for line, want := range map[string]string{

@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"rollbot/chat"
-	"rollbot/internal/loadtest"
+	"rollbot/internal/testkit/loadtest"
 )
 
 // crowd is a referee with a thousand busy rooms, and no socket or sync to wait for.
@@ -45,7 +45,7 @@ func (c crowd) round(load loadtest.Load) {
 		events[i] = chat.Message{Room: chat.Room{Name: r.Name, Key: r.Name}, From: user(r.Speaker, "u@h"), Text: r.Command}
 	}
 	for _, reply := range c.post(events...) {
-		c.follow(load, c.byName[reply.To], reply.Text)
+		c.follow(load, c.byName[reply.To], reply.Speech.Plain())
 	}
 }
 

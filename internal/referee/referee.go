@@ -1,20 +1,21 @@
-// Package referee takes what happens in chat, runs it against the games in one
-// transaction, and returns what to say. It owns identity, rights, undo, help
-// and the commands that every table has, and knows no game by name.
+// Package referee is the loop that runs every table. It takes what happens in
+// chat, runs it in one transaction, and only then returns what to say. It knows
+// no game and no network by name. command.go has the way of a command.
 package referee
 
 import (
 	"cmp"
-	"errors"
+	"context"
 	"log/slog"
-	"slices"
 	"time"
 
 	"rollbot/chat"
-	"rollbot/internal/budget"
+	"rollbot/internal/commands"
+	"rollbot/internal/delivery"
+	"rollbot/internal/jobs"
 	"rollbot/internal/journal"
 	"rollbot/internal/people"
-	"rollbot/parser"
+	"rollbot/internal/table"
 	"rollbot/rounds"
 	"rollbot/storage"
 )
@@ -33,9 +34,10 @@ type Options struct {
 	WebURL string
 	// Throttle turns on each person's rates and quotas.
 	Throttle bool
-	// Local is for a table with no server: every nick is a person in every
-	// room, and the bot is never away.
-	Local bool
+	// Customs holds those of each network that is no chat server.
+	Customs map[string]people.Customs
+	// NoCache has every command decode its state, which must change nothing.
+	NoCache bool
 	// Script, if set, is asked for each face before the stream is. It returns 0
 	// when it has none. An error abandons the transaction.
 	Script func(sides int) (int, error)
@@ -46,37 +48,42 @@ type Options struct {
 
 // Referee runs every table in one database. It is not safe for concurrent use.
 type Referee struct {
-	options  Options
-	db       *storage.DB
-	commands *catalog
-	rules    []*rounds.Rule
-	queue    chan Input
+	options Options
+	site    *table.Site
+	catalog *commands.Catalog
+	queue   chan Input
 
 	// What follows is all that is not in the database.
-	rooms    map[roomID]*room
-	quotas   people.Quotas
+	memory   *table.Memory
 	patience people.Patience
+	// receipts and renames wait to be saved.
+	receipts delivery.Receipts
+	renames  []rename
+	// started are the jobs whose commands have been saved, and that nobody runs yet.
+	started []*jobs.Job
 	// stored is how many bytes the last transaction wrote.
 	stored int
-	marks  map[storage.TableID]streamMark
-	// delivered and renames wait to be saved.
-	delivered map[roomID]uint64
-	renames   []rename
-	// busy holds the askers whose slow work is not done, and started that work.
-	busy    map[asker]bool
-	started []*job
+}
+
+type rename struct {
+	network string
+	chat.Renamed
 }
 
 // New returns a referee for a database.
 func New(db *storage.DB, options Options) *Referee {
-	if options.Log == nil {
-		options.Log = slog.Default()
+	site := &table.Site{
+		DB: db, Games: options.Games, Rules: options.Rules, Packs: options.Packs, WebURL: options.WebURL,
+		Script: options.Script, Log: cmp.Or(options.Log, slog.Default()),
+	}
+	memory := table.NewMemory(!options.NoCache)
+	memory.Presence.Customs = options.Customs
+	if options.Throttle {
+		memory.Quotas = &people.Quotas{}
 	}
 	return &Referee{
-		options: options, db: db, queue: make(chan Input, queueSize),
-		commands: newCatalog(options.Games), rules: Rules(options.Games),
-		rooms: map[roomID]*room{}, delivered: map[roomID]uint64{}, busy: map[asker]bool{},
-		marks: map[storage.TableID]streamMark{},
+		options: options, site: site, catalog: commands.NewCatalog(options.Games, options.Prefixes...),
+		queue: make(chan Input, queueSize), memory: memory, receipts: delivery.Receipts{},
 	}
 }
 
@@ -85,7 +92,7 @@ type Input struct {
 	Network string
 	Event   chat.Event
 	// done is set in place of Event when slow work comes back.
-	done *job
+	done *jobs.Job
 }
 
 // Outcome is what came of an input or a deadline that had anything to say.
@@ -97,161 +104,48 @@ type Outcome struct {
 	Replies []chat.Reply
 }
 
-// batch is the work of one transaction.
-type batch struct {
-	*Referee
-	tx       *storage.Tx
-	now      time.Time
-	outcomes []Outcome
-	// commanded are the messages that will have to be retracted if the commit fails.
-	commanded []Input
-	jobs      []*job
-	wrote     bool
-	budgets   []*budget.Line
-	work      budget.Work
-	// err, once set, abandons the transaction.
-	err error
-}
-
-// maxBatchWork bounds the memory of one transaction, and how long its first
-// command waits for its reply.
-const maxBatchWork = 2_000_000
-
 // Handle fires the deadlines that are due, runs the inputs in order, and
 // commits, as a rule once. If it returns an error, the outcomes tell people
 // what was not saved.
 func (r *Referee) Handle(now time.Time, inputs ...Input) ([]Outcome, error) {
-	var all []Outcome
-	var first error
-	for {
-		outcomes, rest, err := r.handleSome(now, inputs)
-		all, inputs, first = append(all, outcomes...), rest, cmp.Or(first, err)
-		if len(inputs) == 0 {
-			return all, first
-		}
+	outcomes, inputs, first := r.handleSome(now, inputs)
+	for len(inputs) > 0 {
+		more, rest, err := r.handleSome(now, inputs)
+		outcomes, inputs, first = append(outcomes, more...), rest, cmp.Or(first, err)
 	}
+	return outcomes, first
 }
 
-func (b *batch) isFull() bool {
-	for _, line := range b.budgets {
-		b.work += line.Work()
-	}
-	b.budgets = b.budgets[:0]
-	return b.work > maxBatchWork
-}
-
-// handleSome runs one transaction, and returns the inputs that it had no room for.
-func (r *Referee) handleSome(now time.Time, inputs []Input) (outcomes []Outcome, rest []Input, err error) {
-	b := &batch{Referee: r, now: now.UTC()}
-	handled, began := 0, time.Now()
-	err = r.db.Update(func(tx *storage.Tx) error {
-		b.tx = tx
-		for _, rename := range r.renames {
-			b.saveRename(rename)
-		}
-		b.fireDeadlines()
-		for ; handled < len(inputs) && b.err == nil && (handled == 0 || !b.isFull()); handled++ {
-			b.handle(inputs[handled])
-		}
-		// A shortened house rule can make a deadline due at once.
-		b.fireDeadlines()
-		if b.wrote || len(inputs) == 0 {
-			b.saveDelivered()
-		}
-		r.stored = tx.Written()
-		return b.err
-	})
-	if r.options.Observe != nil {
-		r.options.Observe(handled, b.wrote, time.Since(began), err)
-	}
-	unconfirmed := errors.Is(err, storage.ErrUnconfirmed)
-	if err != nil && !unconfirmed {
-		return b.tellSenders(inputs[handled:], b.notSaved()), nil, err
-	}
-	if unconfirmed {
-		// The file holds it, so it did happen.
-		warnings := b.tellSenders(nil, "That counts, but the disk did not confirm it, so a power cut could lose it. Tell whoever runs the bot.")
-		b.outcomes = append(b.outcomes, warnings...)
-	}
-	r.renames = nil
-	if b.wrote || len(inputs) == 0 {
-		clear(r.delivered)
-	}
-	for _, job := range b.jobs {
-		r.busy[job.asker] = true
-	}
-	r.started = append(r.started, b.jobs...)
-	if !r.options.Local {
-		return b.outcomes, inputs[handled:], err
-	}
-	// With no server there is nobody else to keep waiting.
-	answers, jobErr := r.finishJobs(now)
-	return append(b.outcomes, answers...), inputs[handled:], cmp.Or(err, jobErr)
-}
-
-func (b *batch) handle(in Input) {
-	arrived := b.isArrival(in)
-	b.Follow(in)
+// Follow keeps track of who is where, and what they have heard. Handle does that too.
+func (r *Referee) Follow(now time.Time, in Input) (arrived bool) {
 	if in.done != nil {
-		b.answer(in.done)
+		delete(r.memory.Busy, in.done.Asker)
 	}
 	switch event := in.Event.(type) {
-	case chat.Message:
-		b.hear(in.Network, event)
-	case chat.Rolled:
-		b.hearHostRoll(in.Network, event)
-	case chat.Entered:
-		b.rooms[roomID{in.Network, event.Room.Key}].entered = b.now
-		b.comeBack(roomID{in.Network, event.Room.Key})
-	case chat.Present:
-		b.at(in.Network, event.Room, event.User).see(arrived)
 	case chat.Renamed:
-		b.saveRename(rename{in.Network, event})
-	case chat.Invited:
-		b.saveInvitation(in.Network, event)
+		r.renames = append(r.renames, rename{in.Network, event})
+	case chat.Delivered:
+		r.receipts.Note(in.Network, event)
 	}
+	return r.memory.Presence.Follow(in.Network, in.Event, now)
 }
 
-func (b *batch) notSaved() string {
-	if b.db.CheckPath() != nil {
-		return "That was not saved, so it did not happen. My database is gone from its place; tell whoever runs the bot."
+// FinishJobs runs the slow work that has been asked for, and waits for it. Serve
+// does that on other goroutines.
+func (r *Referee) FinishJobs(now time.Time) ([]Outcome, error) {
+	var inputs []Input
+	for _, job := range r.takeJobs() {
+		job.Run(context.Background())
+		inputs = append(inputs, Input{done: job})
 	}
-	return "That was not saved, so it did not happen. Try again in a moment, or tell whoever runs the bot."
+	if inputs == nil {
+		return nil, nil
+	}
+	return r.Handle(now, inputs...)
 }
 
-// tellSenders tells the senders of a batch's commands how its commit failed.
-// The inputs that were not reached still change who is where.
-func (b *batch) tellSenders(unreached []Input, text string) []Outcome {
-	for _, in := range unreached {
-		b.Follow(in)
-		if message, ok := in.Event.(chat.Message); ok && b.parse(message).Summons != 0 {
-			b.commanded = append(b.commanded, in)
-		}
-	}
-	var outcomes []Outcome
-	for _, in := range b.commanded {
-		message := in.Event.(chat.Message)
-		if answer, _ := b.patience.Refuse(people.Speaker{Network: in.Network, Nick: message.From.Nick}); !answer && !b.startsWithPrefix(parser.Clean(message.Text)) {
-			continue
-		}
-		reply := chat.Reply{To: message.Room.Name, Text: harmless(message.From.Nick + ": " + text)}
-		if message.Room == (chat.Room{}) {
-			reply.To, reply.Private = message.From.Nick, true
-		}
-		outcomes = append(outcomes, Outcome{Network: in.Network, Refused: true, Replies: []chat.Reply{reply}})
-	}
-	return outcomes
-}
-
-func (b *batch) fail(err error) {
-	if b.err == nil {
-		b.err = err
-	}
-}
-
-func (r *Referee) game(name string) *rounds.Game {
-	if i := slices.IndexFunc(r.options.Games, func(g *rounds.Game) bool { return g.Name == name }); i >= 0 {
-		return r.options.Games[i]
-	}
-	return nil
+func (r *Referee) takeJobs() []*jobs.Job {
+	started := r.started
+	r.started = nil
+	return started
 }

@@ -12,8 +12,10 @@ import (
 	"time"
 
 	"rollbot/chat"
+	"rollbot/internal/delivery"
 	"rollbot/internal/journal"
 	"rollbot/internal/people"
+	"rollbot/internal/speech"
 	"rollbot/rounds"
 	"rollbot/rounds/classic"
 	"rollbot/storage"
@@ -79,7 +81,7 @@ func said(from chat.User, text string) chat.Message {
 func text(replies []chat.Reply) string {
 	lines := make([]string, len(replies))
 	for i, reply := range replies {
-		lines[i] = reply.To + " " + strings.ReplaceAll(reply.Text, chat.Bold, "")
+		lines[i] = reply.To + " " + reply.Speech.Plain()
 	}
 	return strings.Join(lines, "\n")
 }
@@ -100,12 +102,12 @@ func (b *bench) duel() []chat.Reply {
 
 // crash forgets all that was only in memory.
 func (b *bench) crash() {
-	b.Referee = New(b.db, b.options)
+	b.Referee = New(b.site.DB, b.options)
 }
 
 func (b *bench) journal() (entries []*journal.Entry) {
 	b.t.Helper()
-	for entry, err := range journal.Entries(b.db, 1, 1) {
+	for entry, err := range journal.Entries(b.site.DB, 1, 1) {
 		if err != nil {
 			b.t.Fatal(err)
 		}
@@ -174,10 +176,10 @@ func TestUnsentRepliesAreSaidAgainButNotRun(t *testing.T) {
 	b.post(resent[0].Receipt)
 	b.expect(chat.Entered{Room: arena}, "")
 
-	for range maxResent {
+	for range delivery.MaxResent {
 		b.post(said(ann, "!roll"))
 	}
-	if got := b.post(chat.Entered{Room: arena}); len(got) != maxResent {
+	if got := b.post(chat.Entered{Room: arena}); len(got) != delivery.MaxResent {
 		t.Errorf("got %d lines", len(got))
 	}
 	b.post(said(ann, "!roll"))
@@ -299,7 +301,7 @@ func TestLongRollsTakeTwoLines(t *testing.T) {
 	for _, dice := range []string{"10000d1000000", "300d6", "370d6", "100x1d100", "100x100d6>=350", "100x1d6!", strings.Repeat("1d9+", 120) + "1"} {
 		for _, line := range []string{dice, dice + remark} {
 			replies := b.expect(said(ann, "!roll "+line), "Ann rolls")
-			if len(replies) > 2 || slices.ContainsFunc(replies, func(r chat.Reply) bool { return len(r.Text) > lineWidth }) {
+			if len(replies) != 1 || len(replies[0].Speech.Lines(speech.LineWidth, true)) > 2 {
 				t.Errorf("%.40s: got %s", line, text(replies))
 			}
 		}

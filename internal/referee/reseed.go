@@ -1,11 +1,11 @@
 package referee
 
 import (
-	"cmp"
 	"time"
 
 	"rollbot/internal/journal"
-	"rollbot/rounds"
+	"rollbot/internal/people"
+	"rollbot/internal/table"
 	"rollbot/storage"
 )
 
@@ -15,55 +15,46 @@ import (
 //
 // It returns the time of the latest entry from before, or zero if there is none.
 func (r *Referee) Reseed() (latest time.Time, err error) {
-	err = r.db.Update(func(tx *storage.Tx) error {
-		tables, err := tx.Tables()
-		if err != nil {
-			return err
-		}
-		b := &batch{Referee: r, tx: tx}
-		for _, table := range tables {
+	_, _, err = r.update(time.Time{}, func(b *batch) {
+		tables, err := b.Tables()
+		b.Fail(err)
+		for _, t := range tables {
 			// The new entry takes the time of the last, so that it does not come
 			// after the deadlines that have yet to fire at their own times.
-			b.now, err = lastEntryTime(tx, table.ID)
-			if err != nil {
-				return err
+			at, err := lastEntryTime(b.Tx.Tx, t.ID)
+			b.Fail(err)
+			if at.After(latest) {
+				latest = at
 			}
-			if b.now.After(latest) {
-				latest = b.now
-			}
-			if err := b.reseed(table); err != nil {
-				return err
-			}
+			b.Fail(b.reseed(b.Begin(people.RoomID{Network: t.Network, Key: t.Room}, at)))
 		}
-		return nil
 	})
 	return latest, err
 }
 
-func (b *batch) reseed(table storage.Table) error {
-	a := b.begin(roomID{table.Network, table.Room}, table.ID, b.now)
-	if diceNote(table.ID).read(a.book).SeedNumber == 0 {
-		return a.book.damage()
+func (b *batch) reseed(a *table.Action) error {
+	if !a.Dice.HasSeed() {
+		return a.Book.Damage()
 	}
-	a.open(a.current())
-	a.effect = arranges
-	err := a.play(func() error {
-		a.table.Sayf("The database was recovered after a crash, and may lack the last commands before it, so the dice start afresh.")
-		a.revealSeed(&rounds.Call{Table: a.table})
+	a.Open(a.Settings.Current())
+	a.Reach = table.Arrangement
+	err := a.Play(func() error {
+		a.Table.Sayf("The database was recovered after a crash, and may lack the last commands before it, so the dice start afresh.")
+		a.Dice.Reveal(a.Table)
 		return nil
 	})
 	if err == nil {
-		a.conclude(a.table.Speech())
+		b.conclude(a, false, a.Table.Spoken())
 	}
-	return cmp.Or(err, b.err)
+	return err
 }
 
-func lastEntryTime(tx *storage.Tx, table storage.TableID) (time.Time, error) {
-	last, err := tx.LastEntry(table)
+func lastEntryTime(tx *storage.Tx, id storage.TableID) (time.Time, error) {
+	last, err := tx.LastEntry(id)
 	if err != nil || last == 0 {
 		return time.Time{}, err
 	}
-	page, err := tx.Page(table, last)
+	page, err := tx.Page(id, last)
 	if err != nil {
 		return time.Time{}, err
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"rollbot/chat"
+	"rollbot/internal/jobs"
 	"rollbot/storage"
 )
 
@@ -36,8 +37,8 @@ func (r *Referee) Serve(ctx context.Context, transports ...chat.Transport) {
 		close(queue)
 	}()
 
-	workers := newWorkers(ctx)
-	defer workers.wait()
+	workers := jobs.NewWorkers(ctx)
+	defer workers.Stop()
 
 	timer := time.NewTimer(0)
 	defer timer.Stop()
@@ -47,10 +48,11 @@ func (r *Referee) Serve(ctx context.Context, transports ...chat.Transport) {
 		var inputs []Input
 		select {
 		case in, ok := <-queue:
-			if open = ok; ok {
+			open = ok
+			if ok {
 				inputs = drain(queue, in)
 			}
-		case done := <-workers.done:
+		case done := <-workers.Done:
 			inputs = []Input{{done: done}}
 		case <-timer.C:
 		}
@@ -70,10 +72,12 @@ func (r *Referee) Serve(ctx context.Context, transports ...chat.Transport) {
 				}
 			}
 		}
-		workers.start(r.takeJobs())
+		for _, job := range r.takeJobs() {
+			workers.Start(job)
+		}
 		if err != nil {
 			if err.Error() != lastFailure || inputs != nil {
-				r.options.Log.Error("could not save", "error", err)
+				r.site.Log.Error("could not save", "error", err)
 			}
 			lastFailure = err.Error()
 			timer.Reset(housekeeping)
@@ -100,7 +104,7 @@ func drain(queue <-chan Input, first Input) []Input {
 // idleTime is how long Serve may sleep if nothing comes in.
 func (r *Referee) idleTime() time.Duration {
 	idle := time.Minute // Timers do not notice a clock being set, or a machine asleep.
-	if len(r.delivered) > 0 {
+	if len(r.receipts) > 0 {
 		idle = housekeeping
 	}
 	if at, ok := r.NextDeadline(); ok {
@@ -113,7 +117,7 @@ func (r *Referee) idleTime() time.Duration {
 func (r *Referee) NextDeadline() (time.Time, bool) {
 	var wake storage.Wake
 	var ok bool
-	err := r.db.View(func(tx *storage.Tx) (err error) {
+	err := r.site.DB.View(func(tx *storage.Tx) (err error) {
 		wake, ok, err = tx.NextWake()
 		return err
 	})

@@ -3,7 +3,7 @@ package referee_test
 import (
 	"testing"
 
-	"rollbot/internal/transcript"
+	"rollbot/internal/testkit/transcript"
 	"rollbot/rounds/classic"
 )
 

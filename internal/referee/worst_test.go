@@ -144,7 +144,7 @@ func BenchmarkWorstLines(b *testing.B) {
 					stored.note(float64(table.stored)/1024, line)
 				}
 				table.takeJobs()
-				clear(table.busy)
+				clear(table.memory.Busy)
 				// The table must stay as costly as it was made.
 				if strings.HasPrefix(line, "!delete") || strings.HasPrefix(line, "!set") {
 					table.undoLast(line)
@@ -159,7 +159,7 @@ func BenchmarkWorstLines(b *testing.B) {
 }
 
 func (b *bench) undoLast(line string) {
-	for entry, err := range journal.Backward(b.db, 1, 1, b.lastEntry()) {
+	for entry, err := range journal.Backward(b.site.DB, 1, 1, b.lastEntry()) {
 		if err == nil && entry.Line == line && !entry.Refused {
 			b.post(said(cam, "!undo"))
 		}
@@ -168,7 +168,7 @@ func (b *bench) undoLast(line string) {
 }
 
 func (b *bench) lastEntry() (last uint64) {
-	if err := b.db.View(func(tx *storage.Tx) (err error) { last, err = tx.LastEntry(1); return err }); err != nil {
+	if err := b.site.DB.View(func(tx *storage.Tx) (err error) { last, err = tx.LastEntry(1); return err }); err != nil {
 		b.t.Fatal(err)
 	}
 	return last

@@ -1,8 +1,6 @@
 package classic
 
 import (
-	"fmt"
-
 	"rollbot/dice"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
@@ -57,19 +55,16 @@ func (r *round) stepAction(fight *arena.Fight) arena.Progress {
 // no longer be made.
 func (r *round) dropIfImpossible(fight *arena.Fight, turn *turn) {
 	f, p := fighterOf(fight.Table, turn.Fighter), powerOf(fight.Table, turn.Plan.Power)
-	event := rounds.Event{Kind: lost, Actor: f.Ref(), With: p.Ref(), Outcome: "fizzled"}
+	event := rounds.Event{Kind: lost, Actor: f.Ref(), With: p.Ref(), Outcome: string(fizzled)}
 	switch {
 	case !anyTargetable(fight, turn.Plan.Targets):
-		event.Outcome = "dropped"
-		fight.Sayf("%s has no target left.", f.Name)
+		event.What, event.Outcome = noTarget, string(dropped)
 	case p.Deleted:
-		fight.Sayf("%s no longer has %s.", f.Name, p.Name)
-	case !f.canPay(p):
-		fight.Sayf("%s's %s fizzles for lack of stamina.", f.Name, p.Name)
-	default:
+		event.What = powerGone
+	case f.canPay(p):
 		return
 	}
-	fight.Emit(event)
+	fight.Announce(event, ".")
 	turn.Spent = true
 }
 
@@ -122,26 +117,25 @@ func (r *round) judge(fight *arena.Fight) {
 	attacker, p, target := fighterOf(fight.Table, x.Attacker), powerOf(fight.Table, x.Power), fighterOf(fight.Table, x.Targets[0])
 	needed, kind := r.difficulty(p, target.ID), r.turnOf(x.Attacker).Plan.Action
 
-	outcome, offer := "miss", askCounter
+	outcome, offer := rounds.Miss, askCounter
 	if x.Roll.Value() >= needed {
-		outcome, offer = "hit", askDodge
+		outcome, offer = rounds.Hit, askDodge
 	}
 	x.Offer = offer
 	disrupts := kind == firstStriking && x.Roll.Value() >= needed+disruptMargin && r.turnOf(target.ID).pending()
-	fight.Emit(rounds.Event{
+	event := rounds.Event{
 		Kind: rounds.Attacked, Actor: attacker.Ref(), Targets: []rounds.Ref{target.Ref()}, With: p.Ref(),
-		What: string(kind), Roll: new(x.Roll), Needed: needed, Outcome: outcome,
-	})
-
-	working, needs := x.Roll.Working, fmt.Sprint("needs ", needed)
-	x.Judged++
-	if x.Judged > 1 {
-		working = x.Roll.Brief()
+		What: string(kind), Roll: new(x.Roll), Needed: needed, Outcome: string(outcome),
 	}
 	if needed > p.Accuracy.hitsOn() {
-		needs += " against defence"
+		event.Detail = " against defence"
 	}
-	fight.Sayf("%s's %s at %s: %s, %s: %s.", attacker.Name, p.Name, target.Name, working, needs, rounds.Bold(outcome))
+	fight.Emit(event)
+	x.Judged++
+	if x.Judged > 1 {
+		event.Roll = &rounds.Roll{Dice: x.Roll.Dice, Working: x.Roll.Brief()} // The room has seen the faces.
+	}
+	fight.Sayf("%s.", fight.Clause(event))
 	if disrupts {
 		r.disrupt(fight, attacker, target)
 	}

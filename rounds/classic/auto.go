@@ -94,7 +94,7 @@ func setAuto(c *rounds.Call) error {
 	if _, err := c.Assign(f, []parser.Assignment{{Key: "auto", Value: c.Text(answersArg)}}); err != nil {
 		return err
 	}
-	c.Sayf("%s's standing answers: %s.", f.Name, &f.Auto)
+	c.Sayf("%s's standing answers: %s.", f, &f.Auto)
 	return nil
 }
 
@@ -137,7 +137,7 @@ func (r *round) declareForAuto(fight *arena.Fight) bool {
 		if crowds[intent] == nil {
 			intents = append(intents, intent)
 		}
-		crowds[intent] = append(crowds[intent], f.Name)
+		crowds[intent] = append(crowds[intent], f.String())
 	}
 	for _, intent := range intents {
 		fight.Sayf("%s will %s.", rounds.Some(crowds[intent], "and"), intent)

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"rollbot/internal/play"
-	"rollbot/internal/transcript"
+	"rollbot/internal/testkit/transcript"
 	"rollbot/rounds/classic"
 )
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"rollbot/internal/speech"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
 )
@@ -200,54 +201,37 @@ func (r *round) declare(fight *arena.Fight, turn *turn, p plan) {
 	case resting:
 		terms = append(terms, "no dodge or counter")
 	case holding:
-		terms = append(terms, "!release fires it once all have declared")
+		terms = append(terms, speech.Own("!release fires it once all have declared"))
 	}
 	if terms == nil {
-		fight.Sayf("%s%s%s.", f.Name, will, p.describe(fight.Table, f))
+		fight.Sayf("%s%s%s.", f, will, p.describe(fight.Table, f))
 	} else {
-		fight.Sayf("%s%s%s (%s).", f.Name, will, p.describe(fight.Table, f), strings.Join(terms, ", "))
+		fight.Sayf("%s%s%s (%s).", f, will, p.describe(fight.Table, f), strings.Join(terms, ", "))
 	}
 }
 
 func (r *round) record(fight *arena.Fight, turn *turn, p plan) {
 	turn.Plan = p
-	event := rounds.Event{Kind: declared, Actor: fight.Sheet(turn.Fighter).Head().Ref(), What: string(p.Action)}
+	fight.Emit(p.event(fight.Table, fighterOf(fight.Table, turn.Fighter)))
+}
+
+func (p plan) event(t *rounds.Table, f *fighter) rounds.Event {
+	event := rounds.Event{Kind: declared, Actor: f.Ref(), What: string(p.Action)}
 	if p.Action.slotted() || p.Action == holding {
-		event.With = powerOf(fight.Table, p.Power).Ref()
+		event.With = powerOf(t, p.Power).Ref()
 	}
 	if p.Moving {
-		event.Outcome = "moving"
+		event.Outcome = string(moving)
 	}
 	for _, id := range p.Targets {
-		event.Targets = append(event.Targets, fight.Sheet(id).Head().Ref())
+		event.Targets = append(event.Targets, t.Sheet(id).Head().Ref())
 	}
-	fight.Emit(event)
+	return event
 }
 
 // describe gives the plan as what follows "will".
 func (p plan) describe(t *rounds.Table, f *fighter) string {
-	text, with := string(p.Action), powerOf(t, p.Power).Name
-	switch p.Action {
-	case attacking, firstStriking:
-		text += " " + p.targetNames(t) + " with " + with
-	case using, holding:
-		text += " " + with
-		if len(p.Targets) > 0 && p.Targets[0] != f.ID {
-			text += " on " + p.targetNames(t)
-		}
-	}
-	if p.Moving {
-		return "move and " + text
-	}
-	return text
-}
-
-func (p plan) targetNames(t *rounds.Table) string {
-	names := make([]string, len(p.Targets))
-	for i, id := range p.Targets {
-		names[i] = t.Sheet(id).Head().Name
-	}
-	return rounds.Some(names, "and")
+	return tellPlan(p.event(t, f))
 }
 
 func (r *round) undeclared() []*turn {
@@ -267,7 +251,7 @@ func (r *round) stepDeclaring(fight *arena.Fight) arena.Progress {
 		case turn.Out:
 			turn.Plan = plan{}
 		case p.Deleted || turn.Plan.Action == holding && p.Speed != instant:
-			fight.Sayf("%s can no longer %s, and must declare again.", fight.Sheet(turn.Fighter).Head().Name,
+			fight.Sayf("%s can no longer %s, and must declare again.", fight.Sheet(turn.Fighter).Head(),
 				turn.Plan.describe(fight.Table, fighterOf(fight.Table, turn.Fighter)))
 			turn.Plan = plan{}
 		default:

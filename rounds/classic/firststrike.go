@@ -108,7 +108,7 @@ func (r *round) recheckFirstStrikes(fight *arena.Fight) {
 			plain := turn.Plan
 			plain.Action = attacking
 			r.record(fight, turn, plain)
-			fight.Sayf("%s's first-strike becomes a plain attack: %s.", fight.Sheet(turn.Fighter).Head().Name, obstacle)
+			fight.Sayf("%s's first-strike becomes a plain attack: %s.", fight.Sheet(turn.Fighter).Head(), obstacle)
 		}
 	}
 }
@@ -119,11 +119,11 @@ func (r *round) disrupt(fight *arena.Fight, attacker, target *fighter) {
 	p := powerOf(fight.Table, turn.Plan.Power)
 	turn.Spent = true
 	target.pay(fight, p)
-	fight.Emit(rounds.Event{Kind: lost, Actor: target.Ref(), Targets: []rounds.Ref{attacker.Ref()}, With: p.Ref(), Outcome: "disrupted"})
+	event := rounds.Event{Kind: lost, Actor: target.Ref(), Targets: []rounds.Ref{attacker.Ref()}, With: p.Ref(), Outcome: string(disrupted)}
 	if p.Cost == 0 {
-		fight.Sayf("%s's %s is %s.", target.Name, p.Name, rounds.Bold("disrupted"))
+		fight.Announce(event, ".")
 	} else {
-		fight.Sayf("%s's %s is %s, its %d stamina spent.", target.Name, p.Name, rounds.Bold("disrupted"), p.Cost)
+		fight.Announce(event, ", its %d stamina spent.", p.Cost)
 	}
 }
 

@@ -22,8 +22,6 @@ const (
 // Kinds of event that only this game emits.
 const (
 	declared  rounds.EventKind = "declared"
-	ordered   rounds.EventKind = "ordered"
-	used      rounds.EventKind = "used"
 	lost      rounds.EventKind = "action.lost"
 	paid      rounds.EventKind = "stamina.paid"
 	rested    rounds.EventKind = "rested"

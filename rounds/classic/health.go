@@ -9,14 +9,6 @@ func (f *fighter) health() rounds.Gauge {
 	return rounds.Health(f.HP, f.MaxHP, f.Hidden)
 }
 
-// audience returns who may know the fighter's health and stamina.
-func (f *fighter) audience() rounds.Audience {
-	if f.Hidden {
-		return rounds.ToCMs
-	}
-	return rounds.ToRoom
-}
-
 // dealDamage rolls a power's damage and deals it.
 func dealDamage(fight *arena.Fight, attacker *fighter, p *power, target *fighter) {
 	target.hurt(fight, rounds.Event{Actor: attacker.Ref(), With: p.Ref()}, fight.Roll(attacker, "damage", p.damage().Expr()))
@@ -82,8 +74,8 @@ var recoverCommand = &rounds.Command{
 		if fight.Entrant(f.ID) != nil {
 			return rounds.Refusef("%s has joined a fight, and can !recover once it ends. Until then !rest regains stamina.", f.Name)
 		}
-		f.restore(c.Table)
-		c.Sayf("%s recovers: %s.", f.Name, f.gauges())
+		event := f.restore(c.Table)
+		c.Sayf("%s: %s.", c.Clause(event), f.gauges())
 		return nil
 	},
 }
@@ -93,9 +85,11 @@ func (rules) Restore(fight *arena.Fight, c arena.Combatant) {
 	c.(*fighter).restore(fight.Table)
 }
 
-func (f *fighter) restore(t *rounds.Table) {
+func (f *fighter) restore(t *rounds.Table) rounds.Event {
 	f.HP, f.Stamina = f.MaxHP, f.MaxStamina
-	t.Emit(rounds.Event{Kind: recovered, Actor: f.Ref()})
+	event := rounds.Event{Kind: recovered, Actor: f.Ref()}
+	t.Emit(event)
+	return event
 }
 
 func (f *fighter) gauges() string {

@@ -74,8 +74,7 @@ func pass(c *rounds.Call) error {
 func (r *round) dropHeld(fight *arena.Fight, holder *turn) {
 	f, p := fighterOf(fight.Table, holder.Fighter), powerOf(fight.Table, holder.Plan.Power)
 	holder.Spent = true
-	fight.Emit(rounds.Event{Kind: lost, Actor: f.Ref(), With: p.Ref(), Outcome: "dropped"})
-	fight.Sayf("%s lets %s go.", f.Name, p.Name)
+	fight.Announce(rounds.Event{Kind: lost, Actor: f.Ref(), With: p.Ref(), Outcome: string(dropped)}, ".")
 }
 
 func hold(c *rounds.Call) error {
@@ -111,7 +110,7 @@ func holdOn(c *rounds.Call, fight *arena.Fight, holder *turn) error {
 	}
 	holder.HoldsOn = true
 	roundOf(fight).record(fight, holder, holder.Plan)
-	c.Sayf("%s holds on.", f.Name)
+	c.Sayf("%s holds on.", f)
 	return nil
 }
 
@@ -152,7 +151,7 @@ func release(c *rounds.Call) error {
 	if turn.Spent {
 		return nil
 	}
-	c.Sayf("%s releases %s.", f.Name, p.Name)
+	c.Sayf("%s releases %s.", f, p.Name)
 	r.Order = slices.Insert(r.Order, r.Done, f.ID)
 	r.rollAction(fight)
 	return nil

@@ -75,7 +75,7 @@ func (r *round) orderActions(t *rounds.Table) {
 	place(0)
 	r.Order = order
 
-	event := rounds.Event{Kind: ordered}
+	event := rounds.Event{Kind: rounds.Ordered}
 	var coming []string
 	for _, p := range r.places(t) {
 		event.Targets = append(event.Targets, p.Ref)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"rollbot/internal/speech"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
 )
@@ -17,7 +18,7 @@ func (rules) Idle() string {
 
 // Aftermath implements arena.Rules.
 func (rules) Aftermath(*arena.Fight) string {
-	return "Wounds last until you !recover, or call a !rematch."
+	return speech.Own("Wounds last until you !recover, or call a !rematch.")
 }
 
 // Options implements arena.Rules.
@@ -146,7 +147,7 @@ func (rules) Describe(fight *arena.Fight, view *rounds.View) {
 		case turn.Plan.Action == "":
 			member.Notes = append(member.Notes, fmt.Sprint("initiative ", turn.Initiative))
 		case !turn.Spent:
-			member.Notes = append(member.Notes, "will "+turn.Plan.describe(fight.Table, f))
+			member.Notes = append(member.Notes, "will "+speech.Text(turn.Plan.describe(fight.Table, f)).Plain())
 		}
 	}
 	view.Phase = cmp.Or(string(r.Phase), view.Phase)

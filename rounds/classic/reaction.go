@@ -120,9 +120,11 @@ func (r *round) landHit(fight *arena.Fight) {
 func (r *round) decline(fight *arena.Fight) {
 	x := r.Exchange
 	f := fighterOf(fight.Table, x.Targets[0])
-	fight.Emit(rounds.Event{Kind: rounds.Reacted, Actor: f.Ref(), What: string(x.Offer), Outcome: "declined"})
+	event := rounds.Event{Kind: rounds.Reacted, Actor: f.Ref(), What: string(x.Offer), Outcome: string(declined)}
 	if x.Offer == askCounter {
-		fight.Sayf("%s lets it go.", f.Name)
+		fight.Announce(event, ".")
+	} else {
+		fight.Emit(event)
 	}
 	r.applyResult(fight)
 }
@@ -139,15 +141,14 @@ func (r *round) react(fight *arena.Fight, kind arena.RollKind) (*fighter, rounds
 }
 
 func (r *round) dodge(fight *arena.Fight) {
-	f, event := r.react(fight, dodgeRoll)
-	escaped := event.Roll.Value() >= event.Needed
-	event.Outcome = "failed"
-	if escaped {
-		event.Outcome = "dodged"
+	_, event := r.react(fight, dodgeRoll)
+	outcome := rounds.Failed
+	if event.Roll.Value() >= event.Needed {
+		outcome = rounds.Dodged
 	}
-	fight.Emit(event)
-	fight.Sayf("%s's dodge: %s against %d: %s.", f.Name, event.Roll.Working, event.Needed-1, rounds.Bold(event.Outcome))
-	if !escaped {
+	event.Outcome = string(outcome)
+	fight.Announce(event, ".")
+	if outcome == rounds.Failed {
 		r.landHit(fight)
 	}
 	r.nextTarget()
@@ -173,28 +174,20 @@ func counter(c *rounds.Call) error {
 
 func (r *round) counter(fight *arena.Fight, p *power) {
 	f, event := r.react(fight, counterRoll)
-	with, missed := p.Name, r.Exchange.Roll.Value()
-	if price := f.price(p); price != "" {
-		with += " (" + price + ")"
+	outcome, missed := tie, r.Exchange.Roll.Value()
+	if event.Roll.Value() > missed {
+		outcome = rounds.Hit
+	} else if event.Roll.Value() < missed {
+		outcome = criticalMiss
 	}
+	event.With, event.Detail, event.Outcome = p.Ref(), f.price(p), string(outcome)
 	f.pay(fight, p)
-
-	event.With = p.Ref()
-	switch total := event.Roll.Value(); {
-	case total > missed:
-		event.Outcome = "hit"
-	case total < missed:
-		event.Outcome = "critical miss"
-	default:
-		event.Outcome = "tie"
-	}
-	fight.Emit(event)
-	fight.Sayf("%s counters with %s: %s against %d: %s.", f.Name, with, event.Roll.Working, missed, rounds.Bold(event.Outcome))
-	switch event.Outcome {
-	case "hit":
+	fight.Announce(event, ".")
+	switch outcome {
+	case rounds.Hit:
 		dealDamage(fight, f, p, fighterOf(fight.Table, r.Exchange.Attacker))
-	case "critical miss":
-		fight.Sayf("%s hits after all.", fight.Sheet(r.Exchange.Attacker).Head().Name)
+	case criticalMiss:
+		fight.Sayf("%s hits after all.", fight.Sheet(r.Exchange.Attacker).Head())
 		r.landHit(fight)
 	}
 	r.nextTarget()

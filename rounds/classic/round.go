@@ -94,7 +94,7 @@ func (rules) Step(fight *arena.Fight) arena.Progress {
 		f := fighterOf(fight.Table, turn.Fighter)
 		f.Stamina = min(f.Stamina, f.cap(fight.Table))
 		if f.down() && !turn.Out {
-			fight.Sayf("%s is %s.", f.Name, rounds.Bold("down"))
+			fight.Sayf("%s is %s.", f, rounds.Bold("down"))
 			markFallen(fight, f)
 		}
 	}

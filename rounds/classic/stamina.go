@@ -73,13 +73,14 @@ func (f *fighter) pay(fight *arena.Fight, p *power) {
 func (f *fighter) rest(fight *arena.Fight) {
 	gain := min(restGain, f.cap(fight.Table)-f.Stamina)
 	f.Stamina += gain
-	fight.EmitTo(f.audience(), rounds.Event{Kind: rested, Actor: f.Ref(), Amount: gain})
+	event := rounds.Event{Kind: rested, Actor: f.Ref(), Amount: gain}
 	switch {
 	case f.Hidden:
-		fight.Sayf("%s has rested.", f.Name)
+		fight.EmitTo(rounds.ToCMs, event)
+		fight.Sayf("%s has rested.", f)
 	case gain < restGain && f.Stamina < f.MaxStamina:
-		fight.Sayf("%s has rested: +%d stamina (%d, all that wounds allow).", f.Name, gain, f.Stamina)
+		fight.Announce(event, " (%d, all that wounds allow).", f.Stamina)
 	default:
-		fight.Sayf("%s has rested: +%d stamina (%d/%d).", f.Name, gain, f.Stamina, f.MaxStamina)
+		fight.Announce(event, " (%d/%d).", f.Stamina, f.MaxStamina)
 	}
 }

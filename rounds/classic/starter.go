@@ -80,6 +80,6 @@ func spar(c *rounds.Call) error {
 	if err := fight.Enter(rusty); err != nil {
 		return err
 	}
-	c.Sayf("%s steps up: %s.", rusty.Name, rusty.gauges())
+	c.Sayf("%s steps up: %s.", rusty, rusty.gauges())
 	return fight.Begin()
 }

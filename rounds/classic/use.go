@@ -38,18 +38,16 @@ func declareUse(c *rounds.Call) error {
 // resolveUse judges the roll for a power that is not an attack. Defence does not
 // count against it, and nobody reacts to it.
 func resolveUse(fight *arena.Fight, f *fighter, p *power, target *fighter, roll rounds.Roll) {
-	needed, outcome := p.Accuracy.hitsOn(), "fails"
-	works := roll.Value() >= needed
-	if works {
-		outcome = "works"
+	needed, outcome := p.Accuracy.hitsOn(), fails
+	if roll.Value() >= needed {
+		outcome = works
 	}
-	fight.Emit(rounds.Event{
-		Kind: used, Actor: f.Ref(), Targets: []rounds.Ref{target.Ref()}, With: p.Ref(),
-		Roll: &roll, Needed: needed, Outcome: outcome,
-	})
-	fight.Sayf("%s's %s on %s: %s, needs %d: %s.", f.Name, p.Name, target.Name, roll.Working, needed, rounds.Bold(outcome))
+	fight.Announce(rounds.Event{
+		Kind: rounds.Used, Actor: f.Ref(), Targets: []rounds.Ref{target.Ref()}, With: p.Ref(),
+		Roll: &roll, Needed: needed, Outcome: string(outcome),
+	}, ".")
 	switch {
-	case !works:
+	case outcome == fails:
 	case p.Heal == "":
 		fight.Sayf("Its effect is the CM's to apply.")
 	default:

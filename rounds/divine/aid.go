@@ -54,7 +54,7 @@ func (p pledge) refund(t *rounds.Table) {
 	from, to := beingOf(t, p.From), t.Sheet(p.To).Head()
 	godOf(t, from).gain(t, p.Paid, "pledge to "+to.Name+" refunded")
 	t.Narrate(rounds.Event{Kind: pledged, Actor: from.Head().Ref(), Targets: []rounds.Ref{to.Ref()}, Outcome: "refunded", Amount: p.Paid},
-		"%s's pledge to %s is refunded (%d AP).", from.Head().Name, to.Name, p.Paid)
+		"%s's pledge to %s is refunded (%d AP).", from.Head(), to, p.Paid)
 }
 
 func dropPledge(t *rounds.Table, b being) {
@@ -70,8 +70,8 @@ func (f *combat) callPledges(t *rounds.Table, friend being) {
 			p.refund(t)
 			continue
 		}
-		slow.Notify(t, []being{aider}, fmt.Sprintf("%s's pledge drew it into the combat of %s.", aider.Head().Name, f.title(t)))
-		f.join(t, aider, friend, fmt.Sprintf("%s joins %s, as pledged.", aider.Head().Name, friend.Head().Name))
+		slow.Notify(t, []being{aider}, fmt.Sprintf("%s's pledge drew it into the combat of %s.", aider.Head(), f.title(t)))
+		f.join(t, aider, friend, fmt.Sprintf("%s joins %s, as pledged.", aider.Head(), friend.Head()))
 	}
 }
 

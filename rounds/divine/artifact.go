@@ -139,7 +139,7 @@ func craft(c *rounds.Call) error {
 		power = fmt.Sprintf("%+d in combat", bonus)
 	}
 	c.Narrate(rounds.Event{Kind: wielded, Actor: b.Head().Ref(), With: made.Head().Ref(), What: "craft", Amount: price},
-		"%s crafts %s, %s %s.", b.Head().Name, rounds.Bold(name), power, g.receipt(price))
+		"%s crafts %s, %s %s.", b.Head(), rounds.Bold(name), power, g.receipt(price))
 	return nil
 }
 
@@ -165,7 +165,7 @@ func give(c *rounds.Call) error {
 	a.Combats = worldOf(c.Table).Combats
 	c.Revise(a, func(s *rounds.Sheet) { s.Holder = to.Head().ID })
 	c.Narrate(rounds.Event{Kind: wielded, Actor: from.Head().Ref(), Targets: []rounds.Ref{to.Head().Ref()}, With: a.Ref(), What: "give"},
-		"%s gives %s to %s.", from.Head().Name, a.Name, to.Head().Name)
+		"%s gives %s to %s.", from.Head(), a.Name, to.Head())
 	return nil
 }
 
@@ -185,6 +185,6 @@ func use(c *rounds.Call) error {
 	if c.Has(occasionArg) {
 		occasion = purpose(c.Text(occasionArg))
 	}
-	c.Narrate(rounds.Event{Kind: wielded, Actor: b.Head().Ref(), With: a.Ref(), What: "use"}, "%s uses %s%s.", b.Head().Name, a.Name, occasion)
+	c.Narrate(rounds.Event{Kind: wielded, Actor: b.Head().Ref(), With: a.Ref(), What: "use"}, "%s uses %s%s.", b.Head(), a.Name, occasion)
 	return nil
 }

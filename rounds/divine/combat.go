@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"rollbot/internal/speech"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/slow"
 )
@@ -152,10 +153,10 @@ func attack(c *rounds.Call) error {
 	fight := openCombat(c.Table)
 	fight.Attackers.enter(attacker)
 	fight.Defenders.enter(defender)
-	told := fmt.Sprintf("%s attacks %s %s.", attacker.Head().Name, defender.Head().Name, g.receipt(price))
+	told := fmt.Sprintf("%s attacks %s %s.", attacker.Head(), defender.Head(), g.receipt(price))
 	say("%s", told)
 	c.Emit(rounds.Event{Kind: rounds.FightOpened, Fight: fight.Number, Actor: attacker.Head().Ref(), Targets: []rounds.Ref{defender.Head().Ref()}, Text: told})
-	slow.Notify(c.Table, []being{defender}, fmt.Sprintf("%s attacked %s. !status shows where that stands.", attacker.Head().Name, defender.Head().Name))
+	slow.Notify(c.Table, []being{defender}, speech.Format("%s attacked %s. !status shows where that stands.", attacker.Head().Name, defender.Head().Name))
 
 	fight.callPledges(c.Table, attacker)
 	fight.callPledges(c.Table, defender)
@@ -179,11 +180,11 @@ func (s *side) enter(b being) {
 func (f *combat) remove(t *rounds.Table, b being) {
 	s := f.sideOf(b)
 	if len(s.Members) == 1 || b == f.defender(t) {
-		f.close(t, rounds.Event{Outcome: "ended"}, fmt.Sprintf("With %s out of it, the combat of %s ends with no result.", b.Head().Name, f.title(t)))
+		f.close(t, rounds.Event{Outcome: string(rounds.Ended)}, fmt.Sprintf("With %s out of it, the combat of %s ends with no result.", b.Head(), f.title(t)))
 		return
 	}
 	s.Members = slices.DeleteFunc(s.Members, func(id rounds.ID) bool { return id == b.Head().ID })
-	t.Narrate(rounds.Event{Kind: rounds.FightLeft, Fight: f.Number, Actor: b.Head().Ref()}, "%s is out of the combat.", b.Head().Name)
+	t.Narrate(rounds.Event{Kind: rounds.FightLeft, Fight: f.Number, Actor: b.Head().Ref()}, "%s is out of the combat.", b.Head())
 }
 
 func (f *combat) close(t *rounds.Table, ended rounds.Event, story string) {
@@ -212,7 +213,7 @@ func rollCombat(c *rounds.Call) error {
 		return rounds.Refusef("The attackers have rolled their %d already. Wait for %s.", fight.Attackers.Die, fight.defender(c.Table).Head().Name)
 	default:
 		roll := fight.Attackers.roll(c.Table, b)
-		c.Narrate(rounds.Event{Kind: threw, Fight: fight.Number, Actor: b.Head().Ref(), Roll: &roll}, "%s rolls %s for the attackers.", b.Head().Name, roll.Brief())
+		c.Narrate(rounds.Event{Kind: threw, Fight: fight.Number, Actor: b.Head().Ref(), Roll: &roll}, "%s rolls %s for the attackers.", b.Head(), roll.Brief())
 	}
 	return nil
 }
@@ -235,7 +236,7 @@ func roller(c *rounds.Call) being {
 
 func (f *combat) deadlines(t *rounds.Table) []rounds.Deadline {
 	expire := func(t *rounds.Table) {
-		t.Sayf("%s's time is up.", f.defender(t).Head().Name)
+		t.Sayf("%s's time is up.", f.defender(t).Head())
 		f.resolve(t)
 	}
 	if f.Brief {

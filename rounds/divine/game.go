@@ -76,7 +76,7 @@ func (engine) Settle(t *rounds.Table) {
 	payOwed(t)
 	syncCalendar(t)
 	for _, fight := range worldOf(t).Open {
-		if slices.ContainsFunc(t.Events(), func(e rounds.Event) bool { return e.Fight == fight.Number }) {
+		if slices.ContainsFunc(t.SpokenEvents(), func(e rounds.Event) bool { return e.Fight == fight.Number }) {
 			t.Sayf("%s", fight.prompt(t))
 		}
 	}

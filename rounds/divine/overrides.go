@@ -3,6 +3,7 @@ package divine
 import (
 	"fmt"
 
+	"rollbot/internal/speech"
 	"rollbot/rounds"
 )
 
@@ -17,18 +18,18 @@ var overrideCommands = []*rounds.Command{
 		Summary:  "Has an extra rollover, now. The weekly one still comes.",
 		Examples: []string{"rollover"},
 		Run: func(c *rounds.Call) error {
-			c.Sayf("%s calls an extra rollover.", c.Who())
+			c.Sayf("%s calls an extra rollover.", speech.Name(c.Who()))
 			rollOver(c.Table)
 			return nil
 		},
 	},
 	onCombat("skip", "Rolls what is missing in someone's combat, as its deadline would.", func(c *rounds.Call, f *combat) error {
-		c.Sayf("%s skips %s.", c.Who(), f.defender(c.Table).Head().Name)
+		c.Sayf("%s skips %s.", speech.Name(c.Who()), f.defender(c.Table).Head())
 		f.resolve(c.Table)
 		return nil
 	}),
 	onCombat("end", "Ends someone's combat with no result, and no refund.", func(c *rounds.Call, f *combat) error {
-		f.close(c.Table, rounds.Event{Outcome: "ended"}, fmt.Sprintf("%s ends the combat of %s with no result.", c.Who(), f.title(c.Table)))
+		f.close(c.Table, rounds.Event{Outcome: string(rounds.Ended)}, fmt.Sprintf("%s ends the combat of %s with no result.", speech.Name(c.Who()), f.title(c.Table)))
 		return nil
 	}),
 	onCombat("pause", "Stops the defender's clock in someone's combat.", func(c *rounds.Call, f *combat) error {
@@ -44,7 +45,7 @@ var overrideCommands = []*rounds.Command{
 		Run: func(c *rounds.Call) error {
 			f, err := namedCombat(c, kickedArg)
 			if err == nil {
-				c.Sayf("(By %s)", c.Who())
+				c.Sayf("(By %s)", speech.Name(c.Who()))
 				f.remove(c.Table, rounds.Given[being](c, kickedArg))
 			}
 			return err

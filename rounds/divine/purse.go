@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"rollbot/internal/speech"
 	"rollbot/parser"
 	"rollbot/rounds"
 )
@@ -145,7 +146,7 @@ func lend(c *rounds.Call) error {
 	}
 	to.gain(c.Table, amount, "lent by "+from.Name)
 	c.Narrate(rounds.Event{Kind: transacted, Actor: from.Ref(), Targets: []rounds.Ref{to.Ref()}, Amount: -amount},
-		"%s lends %d AP to %s. %[1]s has %[4]d, and %[3]s %[5]d.", from.Name, amount, to.Name, from.AP, to.AP)
+		"%s lends %d AP to %s. %[1]s has %[4]d, and %[3]s %[5]d.", from, amount, to, from.AP, to.AP)
 	return nil
 }
 
@@ -156,7 +157,7 @@ func spendOnStory(c *rounds.Call) error {
 		return err
 	}
 	c.Narrate(rounds.Event{Kind: transacted, Actor: b.Head().Ref(), Amount: -amount, What: story},
-		"%s spends %d AP%s (%d left).", b.Head().Name, amount, purpose(story), g.AP)
+		"%s spends %d AP%s (%d left).", b.Head(), amount, purpose(story), g.AP)
 	return nil
 }
 
@@ -168,7 +169,7 @@ func purpose(story string) string {
 	story = parser.Shorten(story, maxStoryLen)
 	switch {
 	case strings.ContainsAny(story, ".:([→"):
-		return ": “" + story + "”"
+		return ": " + speech.Typed(story)
 	case preposition.MatchString(story):
 		return " " + story
 	}
@@ -197,7 +198,7 @@ func showLedger(c *rounds.Call) error {
 	if book.Carried != 0 {
 		lines = append(lines, fmt.Sprintf("%d from before", book.Carried))
 	}
-	c.Sayf("%s has %s.", g.Name, rounds.Bold(fmt.Sprint(g.AP, " AP")))
+	c.Sayf("%s has %s.", g, rounds.Bold(fmt.Sprint(g.AP, " AP")))
 	if lines != nil {
 		c.Sayf("%s.", strings.Join(lines, "; "))
 	}

@@ -1,6 +1,7 @@
 package divine
 
 import (
+	"rollbot/internal/speech"
 	"rollbot/rounds"
 )
 
@@ -36,9 +37,9 @@ var recoveryCommands = []*rounds.Command{{
 // cure says how a wounded god gets well.
 func (g *god) cure(t *rounds.Table) string {
 	if g.Raw {
-		return "It can !heal after the rollover, " + nextRollover(t) + "."
+		return speech.Format("It can !heal after the rollover, %s.", nextRollover(t))
 	}
-	return "!heal ends that, for 1 AP."
+	return speech.Own("!heal ends that, for 1 AP.")
 }
 
 func heal(c *rounds.Call) error {
@@ -117,8 +118,8 @@ func remake(c *rounds.Call) error {
 
 func restore(t *rounds.Table, g *god, target being, deed string, price int) {
 	target.core().State = well
-	t.Narrate(rounds.Event{Kind: restored, Actor: g.Ref(), Targets: []rounds.Ref{target.Head().Ref()}, Amount: price}, "%s %s %s.", g.Name, deed, g.receipt(price))
+	t.Narrate(rounds.Event{Kind: restored, Actor: g.Ref(), Targets: []rounds.Ref{target.Head().Ref()}, Amount: price}, "%s %s %s.", g, deed, g.receipt(price))
 	if target.core().Barred {
-		t.Sayf("%s stays barred until the rollover.", target.Head().Name)
+		t.Sayf("%s stays barred until the rollover.", target.Head())
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"rollbot/internal/speech"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/slow"
 )
@@ -72,15 +73,15 @@ func (f *combat) resolve(t *rounds.Table) {
 	winners, losers, margin := f.Attackers.beings(t), f.Defenders.beings(t), attack-defence
 	switch {
 	case margin == 0:
-		f.close(t, rounds.Event{Outcome: "draw"}, rounds.Bold("A tie")+": nobody is harmed.")
+		f.close(t, rounds.Event{Outcome: string(rounds.Draw)}, rounds.Bold("A tie")+": nobody is harmed.")
 		return
 	case margin < 0:
 		winners, losers, margin = losers, winners, -margin
 	}
-	won := fmt.Sprintf("%s by %d", rounds.Subject(winners, "wins", "win"), margin)
+	won := fmt.Sprintf("%s by %d", rounds.Agreeing(winners, "wins", "win"), margin)
 	degree, fate := defeat(losers, margin)
 	slow.Notify(t, losers, fmt.Sprintf("The combat of %s was lost by %d. %s", f.title(t), margin, fate))
-	f.close(t, rounds.Event{Outcome: "won", Targets: rounds.Refs(winners), Amount: margin, What: degree},
+	f.close(t, rounds.Event{Outcome: string(rounds.Won), Targets: rounds.Refs(winners), Amount: margin, What: degree},
 		fmt.Sprintf("%s: %s. %s", rounds.Bold(won), degree, fate))
 }
 
@@ -102,16 +103,16 @@ func defeat(losers []being, margin int) (degree, fate string) {
 
 	switch {
 	case margin >= deathMargin:
-		return "Destroyed", rounds.Subject(losers, "is", "are") + " dead."
+		return "Destroyed", rounds.Agreeing(losers, "is", "are") + " dead."
 	case margin < woundMargin:
-		return "Pwned", rounds.Subject(losers, "is", "are") + " barred from attacking and aiding until the rollover."
+		return "Pwned", rounds.Agreeing(losers, "is", "are") + " barred from attacking and aiding until the rollover."
 	}
 	var fates []string
 	if gods != nil {
-		fates = append(fates, rounds.Subject(gods, "is", "are")+" barred and wounded, and can !heal after the rollover.")
+		fates = append(fates, rounds.Agreeing(gods, "is", "are")+speech.Own(" barred and wounded, and can !heal after the rollover."))
 	}
 	if exarchs != nil {
-		fates = append(fates, rounds.Subject(exarchs, "is", "are")+" barred and discorporate.")
+		fates = append(fates, rounds.Agreeing(exarchs, "is", "are")+" barred and discorporate.")
 	}
 	return "Beat Down Hardcore", strings.Join(fates, " ")
 }

@@ -51,7 +51,7 @@ func rollOver(t *rounds.Table) {
 		told += " AP: " + rounds.Some(gains, "and") + "."
 	}
 	if held != nil {
-		told += " " + rounds.Subject(held, "waits", "wait") + " for a combat to end."
+		told += " " + rounds.Agreeing(held, "waits", "wait") + " for a combat to end."
 	}
 	say("%s: %s", rounds.Bold("Rollover"), told)
 	t.Emit(rounds.Event{
@@ -83,7 +83,7 @@ func payOwed(t *rounds.Table) {
 	if caught == nil {
 		return
 	}
-	told := rounds.Subject(caught, "has", "have") + " the rollover now, so bars lift and wounds can be healed."
+	told := rounds.Agreeing(caught, "has", "have") + " the rollover now, so bars lift and wounds can be healed."
 	if gains != nil {
 		told += " AP: " + rounds.Some(gains, "and") + "."
 	}
@@ -114,5 +114,5 @@ func (g *god) catchUp(t *rounds.Table) string {
 	if gained == 0 {
 		return ""
 	}
-	return fmt.Sprintf("%s %d (%+d)", g.Name, g.AP, gained)
+	return fmt.Sprintf("%s %d (%+d)", g, g.AP, gained)
 }

@@ -46,7 +46,7 @@ func exarchKind() *rounds.Kind {
 			if err := g.spend(t, exarchPrice, "the exarch "+r.Head().Name); err != nil {
 				return err
 			}
-			t.Narrate(rounds.Event{Kind: transacted, Actor: g.Ref(), Amount: -exarchPrice}, "%s pays for %s %s.", g.Name, r.Head().Name, g.receipt(exarchPrice))
+			t.Narrate(rounds.Event{Kind: transacted, Actor: g.Ref(), Amount: -exarchPrice}, "%s pays for %s %s.", g, r.Head(), g.receipt(exarchPrice))
 			return nil
 		},
 		Settle: func(t *rounds.Table, r rounds.Record, _ rounds.Edit) error {

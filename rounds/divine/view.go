@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"rollbot/internal/speech"
 	"rollbot/rounds"
 )
 
@@ -103,12 +104,12 @@ func (f *combat) awaited(t *rounds.Table) rounds.Awaited {
 }
 
 func (f *combat) prompt(t *rounds.Table) string {
-	told := f.tally(t) + " " + rounds.View{Awaited: []rounds.Awaited{f.awaited(t)}}.Prompt() + " ends it"
+	told := f.tally(t) + " " + rounds.View{Awaited: []rounds.Awaited{f.awaited(t)}}.SpokenPrompt() + " ends it"
 	if f.Clock.Running() {
 		told += ", or I roll " + t.When(f.Clock.End)
 	}
 	if f.Attackers.Die == 0 {
-		return told + ". An attacker may !roll combat, and others !aid NAME"
+		return told + speech.Own(". An attacker may !roll combat, and others !aid NAME")
 	}
-	return told + ". Others may !aid NAME"
+	return told + speech.Own(". Others may !aid NAME")
 }

@@ -67,19 +67,19 @@ func check(c *rounds.Call) error {
 	first, firstWorking := gods[0].rating(c.Table, stat)
 	second, secondWorking := gods[1].rating(c.Table, stat)
 	c.Narrate(rounds.Event{Kind: chronicled, Fight: w.Number, What: stat, Roll: &roll},
-		"%s (%s: %s): %s. %s", checkLabel, roll.Dice, roll.Working, rounds.Bold(stat), told.contest(stat))
+		"%s (%s: %s): %s. %s", checkLabel, roll.Dice, roll, rounds.Bold(stat), told.contest(stat))
 	c.Narrate(rounds.Event{Kind: chronicled, Fight: w.Number},
-		"%s is rated %d (%s), and %s %d (%s).", gods[0].Name, first, firstWorking, gods[1].Name, second, secondWorking)
+		"%s is rated %d (%s), and %s %d (%s).", gods[0], first, firstWorking, gods[1], second, secondWorking)
 
 	if first == second {
-		w.close(c.Table, rounds.Event{Outcome: "draw", What: stat}, rounds.Bold("A tie")+". "+told.tell(stalemates)+" Nobody falls, and nobody gains.")
+		w.close(c.Table, rounds.Event{Outcome: string(rounds.Draw), What: stat}, rounds.Bold("A tie")+". "+told.tell(stalemates)+" Nobody falls, and nobody gains.")
 		return nil
 	}
 	if second > first {
 		told.one, told.other = told.other, told.one
 	}
-	story := fmt.Sprintf("%s. %s %s %s", rounds.Bold(told.one.Name+" wins"), told.tell(victories), told.disgraceLosers(c.Table), told.rewardWinners(c.Table))
-	w.close(c.Table, rounds.Event{Outcome: "won", What: stat, Targets: []rounds.Ref{told.one.Ref()}}, strings.Join(strings.Fields(story), " "))
+	story := fmt.Sprintf("%s. %s %s %s", rounds.Bold(told.one.String()+" wins"), told.tell(victories), told.disgraceLosers(c.Table), told.rewardWinners(c.Table))
+	w.close(c.Table, rounds.Event{Outcome: string(rounds.Won), What: stat, Targets: []rounds.Ref{told.one.Ref()}}, strings.Join(strings.Fields(story), " "))
 	return nil
 }
 
@@ -87,7 +87,7 @@ func check(c *rounds.Call) error {
 func (s teller) disgraceLosers(t *rounds.Table) string {
 	fallen := s.other.host(t)
 	for _, v := range s.other.supporters(t) {
-		slow.Notify(t, []*valkyrie{v}, fmt.Sprintf("%s lost the war with %s, and %s lost %d Einherjar to the Disgraced.", s.other.Name, s.one.Name, v.Name, len(v.warriors(t))))
+		slow.Notify(t, []*valkyrie{v}, fmt.Sprintf("%s lost the war with %s, and %s lost %d Einherjar to the Disgraced.", s.other, s.one, v, len(v.warriors(t))))
 	}
 	for _, e := range fallen {
 		e.disgrace(t)
@@ -104,7 +104,7 @@ func (s teller) rewardWinners(t *rounds.Table) string {
 	for _, v := range s.one.supporters(t) {
 		xp := xpForEachWarrior * len(v.warriors(t))
 		v.Acorns, v.XP = v.Acorns+acornsWon, v.XP+xp
-		gains = append(gains, fmt.Sprintf("%s gains %d acorns and %d xp", v.Name, acornsWon, xp))
+		gains = append(gains, fmt.Sprintf("%s gains %d acorns and %d xp", v, acornsWon, xp))
 	}
 	if gains == nil {
 		return "No Valkyrie rode for " + s.one.Name + ", and the spoils lie where they fell."

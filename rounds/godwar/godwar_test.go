@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"rollbot/internal/transcript"
+	"rollbot/internal/testkit/transcript"
 	"rollbot/rounds/godwar"
 )
 

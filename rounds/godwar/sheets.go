@@ -87,7 +87,7 @@ func godKind() *rounds.Kind {
 				v.Supports = 0
 			}
 			if len(orphans) > 0 {
-				t.Narrate(rounds.Event{Kind: supported, Targets: rounds.Refs(orphans)}, "%s no god now.", rounds.Subject(orphans, "supports", "support"))
+				t.Narrate(rounds.Event{Kind: supported, Targets: rounds.Refs(orphans)}, "%s no god now.", rounds.Agreeing(orphans, "supports", "support"))
 			}
 			return nil
 		},

@@ -27,7 +27,7 @@ func (s teller) tell(lines []string) string {
 	start := fnv.New32a()
 	_, _ = start.Write([]byte(s.annals.First.UTC().Format(time.RFC3339Nano) + lines[0])) // A hash takes any bytes.
 	line := lines[(int(start.Sum32()>>8)+s.annals.Wars)%len(lines)]
-	return strings.NewReplacer("{A}", s.one.Name, "{B}", s.other.Name).Replace(line)
+	return strings.NewReplacer("{A}", s.one.String(), "{B}", s.other.String()).Replace(line)
 }
 
 func (s teller) contest(stat string) string {

@@ -97,7 +97,7 @@ func support(c *rounds.Call) error {
 	if modifiers != "" {
 		modifiers = " (" + modifiers + ")"
 	}
-	c.Narrate(rounds.Event{Kind: supported, Actor: v.Ref(), Targets: []rounds.Ref{g.Ref()}}, "%s %s %s%s.", v.Name, deed, g.Name, modifiers)
+	c.Narrate(rounds.Event{Kind: supported, Actor: v.Ref(), Targets: []rounds.Ref{g.Ref()}}, "%s %s %s%s.", v, deed, g, modifiers)
 	return nil
 }
 
@@ -126,7 +126,7 @@ func recruit(c *rounds.Call) error {
 		rolls = append(rolls, stat+" "+roll.Working)
 	}
 	c.Narrate(rounds.Event{Kind: recruited, Actor: v.Ref(), Targets: []rounds.Ref{e.Ref()}},
-		"%s recruits %s, on %s each: %s. She has %d of %d Einherjar.", v.Name, rounds.Bold(name), dice, strings.Join(rolls, ", "), owned+1, most)
+		"%s recruits %s, on %s each: %s. She has %d of %d Einherjar.", v, rounds.Bold(name), dice, strings.Join(rolls, ", "), owned+1, most)
 	return nil
 }
 
@@ -148,7 +148,7 @@ func skirmish(c *rounds.Call) error {
 
 	ours, ourWorking := mine.prowess(c.Table, stat)
 	others, theirWorking := theirs.prowess(c.Table, stat)
-	event := rounds.Event{Kind: skirmished, Actor: mine.Ref(), Targets: []rounds.Ref{theirs.Ref()}, What: stat, Roll: &roll, Outcome: "draw"}
+	event := rounds.Event{Kind: skirmished, Actor: mine.Ref(), Targets: []rounds.Ref{theirs.Ref()}, What: stat, Roll: &roll, Outcome: string(rounds.Draw)}
 	result := "A tie, which earns nothing"
 	if ours != others {
 		winner := mine
@@ -159,9 +159,9 @@ func skirmish(c *rounds.Call) error {
 		trainer := rounds.Load[*valkyrie](c.Table, winner.Holder)
 		event.Amount = skirmishXP.In(c.Table)
 		trainer.XP += event.Amount
-		result = fmt.Sprintf("%s, and %s gains %d xp (now %d)", rounds.Bold(winner.Name+" wins"), trainer.Name, event.Amount, trainer.XP)
+		result = fmt.Sprintf("%s, and %s gains %d xp (now %d)", rounds.Bold(winner.String()+" wins"), trainer, event.Amount, trainer.XP)
 	}
-	c.Narrate(event, "A skirmish in %s (%s: %s): %s, against %s. %s.", stat, roll.Dice, roll.Working, ourWorking, theirWorking, result)
+	c.Narrate(event, "A skirmish in %s (%s: %s): %s, against %s. %s.", stat, roll.Dice, roll, ourWorking, theirWorking, result)
 	return nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"rollbot/internal/speech"
 	"rollbot/parser"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/slow"
@@ -19,7 +20,7 @@ const (
 	lastCall     = 6 * time.Hour
 )
 
-const errNoGods = rounds.Refusal("This table has no gods yet. The Allfather brings them with !load aesir, or !new god NAME.")
+var errNoGods = rounds.Refusef("This table has no gods yet. The Allfather brings them with !load aesir, or !new god NAME.")
 
 // war is the one that is open. It is zero when there is none.
 type war struct {
@@ -94,9 +95,9 @@ func needWar(c *rounds.Call) error {
 // nextWar says when there can be one.
 func nextWar(t *rounds.Table) string {
 	if next := annalsOf(t).Last.Add(betweenWars); t.Now.Before(next) {
-		return "The Allfather may !war declare " + t.When(next) + "."
+		return speech.Format("The Allfather may !war declare %s.", t.When(next))
 	}
-	return "The Allfather may !war declare."
+	return speech.Own("The Allfather may !war declare.")
 }
 
 var warCommands = []*rounds.Command{{
@@ -116,7 +117,7 @@ var warCommands = []*rounds.Command{{
 	Ready:    needWar,
 	Run: func(c *rounds.Call) error {
 		w := warOf(c.Table)
-		w.close(c.Table, rounds.Event{Outcome: "ended"}, fmt.Sprintf("%s ends the war of %s with no result.", c.Who(), w.foes(c.Table)))
+		w.close(c.Table, rounds.Event{Outcome: string(rounds.Ended)}, fmt.Sprintf("%s ends the war of %s with no result.", speech.Name(c.Who()), w.foes(c.Table)))
 		return nil
 	},
 }, {
@@ -170,7 +171,7 @@ func declare(c *rounds.Call) error {
 		"%s (2d%d: %s). %s %s", rounds.Bold("Declaration of War"), len(gods), strings.Join(throws, ", then "), told.tell(grievances), told.tell(omens))
 	c.Narrate(rounds.Event{Kind: chronicled, Fight: w.Number}, "%s", w.muster(c.Table))
 	c.Sayf("%s Until it ends nobody may change god, recruit or skirmish.", w.window(c.Table))
-	slow.Notify(c.Table, w.supporters(c.Table), fmt.Sprintf("%s went to war, and your Einherjar with them. !war says where that stands.", w.foes(c.Table)))
+	slow.Notify(c.Table, w.supporters(c.Table), speech.Format("%s went to war, and your Einherjar with them. !war says where that stands.", w.foes(c.Table)))
 	return nil
 }
 
@@ -182,7 +183,7 @@ func (w *war) muster(t *rounds.Table) string {
 		if len(supporters) == 0 {
 			hosts = append(hosts, g.Name+" stands alone.")
 		} else {
-			hosts = append(hosts, fmt.Sprintf("For %s %s, with %d Einherjar.", g.Name, rides(supporters), count))
+			hosts = append(hosts, fmt.Sprintf("For %s %s, with %d Einherjar.", g, rides(supporters), count))
 		}
 	}
 	return strings.Join(hosts, " ")
@@ -199,13 +200,13 @@ func rides(valkyries []*valkyrie) string {
 func (w *war) window(t *rounds.Table) string {
 	switch {
 	case w.Clock.Paused() && w.early(t):
-		return fmt.Sprintf("The clock is paused, %s before the window for the battle opens. !resume starts it.", parser.FormatDuration(w.Clock.Left(t)-windowLength))
+		return speech.Format("The clock is paused, %s before the window for the battle opens. !resume starts it.", parser.FormatDuration(w.Clock.Left(t)-windowLength))
 	case w.Clock.Paused():
-		return "The clock is paused with the window open. Allfather: !war check"
+		return speech.Own("The clock is paused with the window open. Allfather: !war check")
 	case w.early(t):
-		return fmt.Sprintf("The window for the Allfather's !war check opens %s, and closes on %s.", t.When(w.opening()), t.Clock(w.Clock.End))
+		return speech.Format("The window for the Allfather's !war check opens %s, and closes on %s.", t.When(w.opening()), t.Clock(w.Clock.End))
 	default:
-		return fmt.Sprintf("The window closes %s. %s: !war check", t.When(w.Clock.End), rounds.Bold("Allfather"))
+		return speech.Format("The window closes %s. %s: !war check", t.When(w.Clock.End), rounds.Bold("Allfather"))
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"rollbot/internal/speech"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
 )
@@ -94,21 +95,20 @@ func (planned plannedAttack) resolve(fight *arena.Fight) {
 	ch := planned.attacker.character(fight.Table)
 	cause := rounds.Event{Actor: planned.attacker.Ref(), Targets: []rounds.Ref{planned.target.Ref()}}
 	check, tier := rollCheck(fight.Table, ch, string(hitRoll))
-	how := "bare-handed"
 	if planned.weapon != nil {
-		how, cause.With = "with "+planned.weapon.Name, planned.weapon.Ref()
+		cause.With = planned.weapon.Ref()
 		check.addAmount(fight.Table, ch, "attack", planned.weapon, planned.weapon.Attack)
 	}
 	check.addNumber("mod", fight.SpendBonus(ch, hitRoll))
 
 	ac, defence := planned.target.defend(fight, check.total)
 	attack := cause
-	attack.Kind, attack.Roll, attack.Needed, attack.Outcome = rounds.Attacked, new(check.roll()), ac+1, "miss"
+	attack.Kind, attack.Roll, attack.Needed, attack.Detail = rounds.Attacked, new(check.roll()), ac+1, defence
+	attack.Outcome = string(rounds.Miss)
 	if check.total > ac {
-		attack.Outcome = "hit"
+		attack.Outcome = string(rounds.Hit)
 	}
-	fight.Emit(attack)
-	fight.Sayf("%s attacks %s %s: %s against %s: %s.", planned.attacker.Name, planned.target.Name, how, attack.Roll.Working, defence, rounds.Bold(attack.Outcome))
+	fight.Announce(attack, ".")
 	if check.total > ac {
 		planned.target.hurt(fight, cause, planned.rollDamage(fight.Table, tier))
 	}
@@ -128,7 +128,7 @@ func (a *avatar) defend(fight *arena.Fight, attack int) (ac int, shown string) {
 		if bonus, ok := it.Reaction.guard(); ok {
 			ch.traits().Prepared = 0
 			fight.Emit(rounds.Event{Kind: rounds.Reacted, Actor: a.Ref(), With: it.Ref(), What: "guard", Amount: bonus,
-				Text: fmt.Sprintf("%s guards with %s, for %d more AC.", a.Name, it.Name, bonus)})
+				Text: speech.Format("%s guards with %s, for %d more AC.", a, it.Name, bonus)})
 			return ac + bonus, fmt.Sprintf("%s + %s's guard %d", shown, it.Name, bonus)
 		}
 	}

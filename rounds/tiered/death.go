@@ -45,9 +45,9 @@ func (a *avatar) die(fight *arena.Fight) {
 	a.State = body
 	if a.possessed() {
 		a.State = gone
-		fight.Sayf("%s %s, and vanishes in purple light.", a.Name, rounds.Bold("dies"))
+		fight.Sayf("%s %s, and vanishes in purple light.", a, rounds.Bold("dies"))
 	} else {
-		fight.Sayf("%s %s.", a.Name, rounds.Bold("dies"))
+		fight.Sayf("%s %s.", a, rounds.Bold("dies"))
 	}
 
 	var fallen, destroyed []*item
@@ -78,7 +78,7 @@ func (a *avatar) die(fight *arena.Fight) {
 func (a *avatar) leaveCrystal(t *rounds.Table) []*item {
 	crystal, err := t.Make(rounds.Blueprint{Kind: "item", Name: fmt.Sprintf("Tier %d soul crystal", a.Tier), Unannounced: true})
 	if err != nil {
-		t.Sayf("No soul crystal falls. %s", rounds.Sentence(err))
+		t.Sayf("No soul crystal falls. %s", rounds.Spoken(err))
 		return nil
 	}
 	return []*item{crystal.(*item)}

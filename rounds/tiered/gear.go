@@ -85,7 +85,7 @@ func (g toggle) run(c *rounds.Call) error {
 	holder := it.holder(c.Table)
 	before := holder.ac(c.Table)
 	*g.flag(it) = g.to
-	c.Narrate(rounds.Event{Kind: geared, Actor: holder.Ref(), With: it.Ref(), What: g.name}, "%s %s %s%s.", holder.Name, g.does, it.Name, holder.acSince(c.Table, before))
+	c.Narrate(rounds.Event{Kind: geared, Actor: holder.Ref(), With: it.Ref(), What: g.name}, "%s %s %s%s.", holder, g.does, it.Name, holder.acSince(c.Table, before))
 	return nil
 }
 
@@ -106,7 +106,7 @@ func drop(c *rounds.Call) error {
 	holder := it.holder(c.Table)
 	before := holder.ac(c.Table)
 	it.moveTo(c.Table, nil)
-	c.Narrate(rounds.Event{Kind: geared, Actor: holder.Ref(), With: it.Ref(), What: "drop"}, "%s drops %s%s.", holder.Name, it.Name, holder.acSince(c.Table, before))
+	c.Narrate(rounds.Event{Kind: geared, Actor: holder.Ref(), With: it.Ref(), What: "drop"}, "%s drops %s%s.", holder, it.Name, holder.acSince(c.Table, before))
 	return nil
 }
 
@@ -133,7 +133,7 @@ func give(c *rounds.Call) error {
 	before := from.ac(c.Table)
 	it.moveTo(c.Table, to)
 	c.Narrate(rounds.Event{Kind: geared, Actor: from.Ref(), Targets: []rounds.Ref{to.Ref()}, With: it.Ref(), What: "give"},
-		"%s%s gives %s to %s.", from.Name, from.acSince(c.Table, before), it.Name, to.Name)
+		"%s%s gives %s to %s.", from, from.acSince(c.Table, before), it.Name, to)
 	return nil
 }
 

@@ -40,7 +40,7 @@ func loadout(c *rounds.Call) error {
 		c.Sayf("%s%s", a.describeGear(c.Table), a.describeChances(fight))
 	}
 	if len(avatars) > maxLoadouts {
-		c.Sayf("For %s, type !loadout NAME.", rounds.Some(rounds.Names(avatars[maxLoadouts:]), "or"))
+		c.Sayf("For %s, type !loadout NAME.", rounds.Named(avatars[maxLoadouts:], "or"))
 	}
 	return nil
 }

@@ -74,7 +74,7 @@ func pickUp(c *rounds.Call) error {
 		spendAction(fight, mustActor(c, fight))
 		it.moveTo(c.Table, taker)
 	}
-	c.Narrate(rounds.Event{Kind: looted, Actor: taker.Ref(), What: "pickup"}, "%s picks up %s.", taker.Name, rounds.Some(rounds.Names(wanted), "and"))
+	c.Narrate(rounds.Event{Kind: looted, Actor: taker.Ref(), What: "pickup"}, "%s picks up %s.", taker, rounds.Some(rounds.Names(wanted), "and"))
 	return nil
 }
 
@@ -119,7 +119,7 @@ func search(c *rounds.Call) error {
 		found = "puts " + rounds.Some(rounds.Names(items), "and") + " on the ground"
 	}
 	who := looter(c, fight)
-	c.Narrate(rounds.Event{Kind: looted, Actor: who, What: "search"}, "%s searches %s, and %s.", who.Name, rounds.Some(rounds.Names(searched), "and"), found)
+	c.Narrate(rounds.Event{Kind: looted, Actor: who, What: "search"}, "%s searches %s, and %s.", who, rounds.Named(searched, "and"), found)
 	return nil
 }
 
@@ -138,6 +138,6 @@ func harvest(c *rounds.Call) error {
 	}
 	spendAction(fight, mustActor(c, fight))
 	who := looter(c, fight)
-	c.Narrate(rounds.Event{Kind: looted, Actor: who, What: "harvest"}, "%s harvests %s.", who.Name, rounds.Some(rounds.Names(chosen), "and"))
+	c.Narrate(rounds.Event{Kind: looted, Actor: who, What: "harvest"}, "%s harvests %s.", who, rounds.Named(chosen, "and"))
 	return nil
 }

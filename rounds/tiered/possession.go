@@ -49,7 +49,7 @@ func invade(c *rounds.Call) error {
 	}
 	spendAction(fight, s)
 	a.setSoul(c.Table, s)
-	c.Narrate(rounds.Event{Kind: invaded, Actor: s.Ref(), Targets: []rounds.Ref{a.Ref()}}, "%s invades %s (%s).", s.Name, a.Name, a.brief(c.Table))
+	c.Narrate(rounds.Event{Kind: invaded, Actor: s.Ref(), Targets: []rounds.Ref{a.Ref()}}, "%s invades %s (%s).", s, a, a.brief(c.Table))
 	return nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"rollbot/internal/speech"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
 )
@@ -33,9 +34,9 @@ func (rules) Aftermath(fight *arena.Fight) string {
 	}
 	bodiless := slices.DeleteFunc(rounds.Only[*soul](rounds.Records(fight.Everyone())), func(s *soul) bool { return len(avatarsOf(fight.Table, s)) > 0 })
 	if len(bodiless) > 0 {
-		steps = append(steps, rounds.Subject(bodiless, "needs", "need")+" a body: !invade AVATAR, or !new avatar NAME.")
+		steps = append(steps, rounds.Agreeing(bodiless, "needs", "need")+" a body: !invade AVATAR, or !new avatar NAME.")
 	}
-	return strings.Join(steps, " ")
+	return speech.Own(strings.Join(steps, " "))
 }
 
 func tierOf(ch character) string {

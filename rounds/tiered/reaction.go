@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"rollbot/internal/speech"
 	"rollbot/parser"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
@@ -64,7 +65,7 @@ func preparedBy(t *rounds.Table, ch character) *item {
 // expireReaction drops a reaction that was not used.
 func expireReaction(fight *arena.Fight, ch character) {
 	if it := preparedBy(fight.Table, ch); it != nil {
-		fight.Sayf("%s's %s is no longer ready.", ch.Head().Name, it.Name)
+		fight.Sayf("%s's %s is no longer ready.", ch.Head(), it.Name)
 	}
 	ch.traits().Prepared = 0
 }
@@ -102,10 +103,10 @@ func prepare(c *rounds.Call) error {
 	expireReaction(fight, ch)
 	ch.traits().Prepared = it.ID
 
-	c.Narrate(rounds.Event{Kind: readied, Actor: ch.Head().Ref(), With: it.Ref()}, "%s prepares %s.", ch.Head().Name, it.Name)
+	c.Narrate(rounds.Event{Kind: readied, Actor: ch.Head().Ref(), With: it.Ref()}, "%s prepares %s.", ch.Head(), it.Name)
 	switch bonus, guards := it.Reaction.guard(); {
 	case guards:
-		c.Sayf("It adds %d AC against the first attack that would hit %s.", bonus, it.holder(c.Table).Name)
+		c.Sayf("It adds %d AC against the first attack that would hit %s.", bonus, it.holder(c.Table))
 	case it.Reaction == attackReaction:
 		c.Sayf("Out of turn, !react AVATAR strikes with it.")
 	default:
@@ -166,7 +167,7 @@ func react(c *rounds.Call) error {
 	if target := rounds.Given[rounds.Record](c, targetArg); target != nil {
 		at, event.Targets = " to "+target.Head().Name, []rounds.Ref{target.Head().Ref()}
 	}
-	c.Narrate(event, "%s reacts%s with %s: “%s”.", event.Actor.Name, at, it.Name, strings.TrimRight(rollNote(c.Table, ch, string(it.Reaction)), "."))
+	c.Narrate(event, "%s reacts%s with %s: %s.", event.Actor, at, it.Name, speech.Typed(strings.TrimRight(rollNote(c.Table, ch, string(it.Reaction)), ".")))
 	return nil
 }
 
@@ -180,7 +181,7 @@ func reactWithAttack(c *rounds.Call, fight *arena.Fight, ch character, it *item)
 	}
 	ch.traits().Prepared = 0
 	planned := plannedAttack{attacker: it.holder(c.Table), target: target, weapon: it, action: 1}
-	c.Narrate(rounds.Event{Kind: rounds.Reacted, Actor: planned.attacker.Ref(), With: it.Ref(), What: string(attackReaction)}, "%s reacts.", planned.attacker.Name)
+	c.Narrate(rounds.Event{Kind: rounds.Reacted, Actor: planned.attacker.Ref(), With: it.Ref(), What: string(attackReaction)}, "%s reacts.", planned.attacker)
 	planned.resolve(fight)
 	return nil
 }

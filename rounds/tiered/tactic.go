@@ -102,9 +102,9 @@ var autoCommand = &rounds.Command{
 		case err != nil:
 			return err
 		case ch.traits().Auto:
-			c.Sayf("%s will attack unasked, until !auto off.", ch.Head().Name)
+			c.Sayf("%s will attack unasked, until !auto off.", ch.Head())
 		default:
-			c.Sayf("%s will be asked.", ch.Head().Name)
+			c.Sayf("%s will be asked.", ch.Head())
 		}
 		return nil
 	},

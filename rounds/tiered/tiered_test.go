@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"rollbot/internal/transcript"
+	"rollbot/internal/testkit/transcript"
 	"rollbot/rounds/tiered"
 )
 

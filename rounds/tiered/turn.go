@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 
+	"rollbot/internal/speech"
 	"rollbot/parser"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
@@ -59,7 +60,7 @@ func move(c *rounds.Call) error {
 		turn.Moved[mover.ID] += distance
 		rest = fmt.Sprintf(" (%d left)", mover.moveLeft(fight))
 	}
-	c.Narrate(rounds.Event{Kind: moved, Actor: mover.Ref(), Amount: distance}, "%s moves %d%s.", mover.Name, distance, rest)
+	c.Narrate(rounds.Event{Kind: moved, Actor: mover.Ref(), Amount: distance}, "%s moves %d%s.", mover, distance, rest)
 	return nil
 }
 
@@ -95,9 +96,9 @@ func act(c *rounds.Call) error {
 		if check.total > against {
 			event.Outcome = "success"
 		}
-		result = fmt.Sprintf(" against %d: %s", against, rounds.Bold(event.Outcome))
+		result = fmt.Sprintf(" against %d: %s", against, event.Result())
 	}
-	c.Narrate(event, "%s acts “%s”: %s%s.", ch.Head().Name, parser.Shorten(description, maxProse), event.Roll.Working, result)
+	c.Narrate(event, "%s acts %s: %s%s.", ch.Head(), speech.Typed(parser.Shorten(description, maxProse)), event.Roll, result)
 	return nil
 }
 
@@ -111,6 +112,6 @@ func done(c *rounds.Call) error {
 		return fight.NeedPresent(ch)
 	}
 	rules{}.Skip(fight, ch.Head().ID)
-	c.Sayf("%s is done.", ch.Head().Name)
+	c.Sayf("%s.", c.Clause(rounds.Event{Kind: turnEnded, Actor: ch.Head().Ref()}))
 	return nil
 }

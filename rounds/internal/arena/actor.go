@@ -117,7 +117,7 @@ func (f *Fight) Answering(c *rounds.Call) Combatant {
 // NotNow refuses a move that is not wanted at present. The refusal gives the
 // cause, and then says who is awaited.
 func (f *Fight) NotNow(cause string) error {
-	return rounds.Refusef("%s %s", cause, f.prompt().Prompt())
+	return rounds.Refusef("%s %s", cause, f.prompt().SpokenPrompt())
 }
 
 // hasFighterOfSpeaker reports whether the speaker has a fighter who has not left.

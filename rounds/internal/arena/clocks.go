@@ -3,7 +3,6 @@ package arena
 import (
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"rollbot/parser"
@@ -152,7 +151,7 @@ func (f *Fight) remind() {
 			due = append(due, w.Question)
 		}
 	}
-	f.Sayf("Still waiting; any fighter may now !skip. %s", rounds.View{Awaited: f.awaited(due)}.Prompt())
+	f.Sayf("Still waiting; any fighter may now !skip. %s", rounds.View{Awaited: f.awaited(due)}.SpokenPrompt())
 }
 
 func (f *Fight) skipOverdue() {
@@ -190,12 +189,25 @@ func (f *Fight) skipAbsent() bool {
 		if !absenceOf(f.Table, fighter.Head().Player).away() {
 			continue
 		}
-		notice := fighter.Head().Name + " is away"
-		if !slices.ContainsFunc(f.Speech(), func(s rounds.Speech) bool { return strings.HasPrefix(s.Text, notice) }) {
-			f.Sayf("%s.", notice)
+		if !f.knownAway(fighter) {
+			f.Sayf("%s is away.", fighter.Head())
 		}
-		f.skipOne(fighter)
+		f.Emit(rounds.Event{Kind: skipped, Actor: fighter.Head().Ref(), What: forAbsence})
+		f.rules.Skip(f, fighter.Head().ID)
 		return true
 	}
 	return false
+}
+
+// forAbsence is the What of a skip that nobody had to ask for.
+const forAbsence = "away"
+
+// knownAway reports whether this line has told the room that a fighter is away.
+func (f *Fight) knownAway(fighter Combatant) bool {
+	sheet := fighter.Head()
+	// Any command but //away would have ended the speaker's absence.
+	if f.Speaker != 0 && sheet.Player == f.Speaker && sheet.Name == f.Nick(f.Speaker) {
+		return true
+	}
+	return slices.ContainsFunc(f.SpokenEvents(), func(e rounds.Event) bool { return e.Kind == skipped && e.What == forAbsence && e.Actor.ID == sheet.ID })
 }

@@ -3,6 +3,7 @@ package arena
 import (
 	"slices"
 
+	"rollbot/internal/speech"
 	"rollbot/rounds"
 )
 
@@ -63,7 +64,7 @@ func (f *Fight) OpenFight(c *rounds.Call) error {
 func (a *Arena) openOrChallenge(c *rounds.Call) error {
 	fight := a.For(c)
 	if !c.Has(rivalArg) {
-		c.Sayf("%s opens a fight.", c.Who())
+		c.Sayf("%s opens a fight.", speech.Name(c.Who()))
 		return fight.OpenFight(c)
 	}
 
@@ -81,7 +82,7 @@ func (a *Arena) openOrChallenge(c *rounds.Call) error {
 		return err
 	}
 	fight.Challenged = rival
-	c.Sayf("%s challenges %s.", c.Who(), c.Nick(rival))
+	c.Sayf("%s challenges %s.", speech.Name(c.Who()), speech.Name(c.Nick(rival)))
 	_, err = fight.EnterOwn(c, nil)
 	return err
 }
@@ -134,8 +135,7 @@ func (f *Fight) EnterOwn(c *rounds.Call, team *string) (Combatant, error) {
 		joiner.Core().Team = *team
 	}
 	if team != nil && !f.Begun() && f.Present(joiner.Head().ID) {
-		c.Emit(rounds.Event{Kind: teamChosen, Actor: joiner.Head().Ref(), New: *team})
-		c.Sayf("%s now fights%s.", joiner.Head().Name, forTeam(joiner, " for no team"))
+		c.Announce(rounds.Event{Kind: teamChosen, Actor: joiner.Head().Ref(), New: *team}, ".")
 		return joiner, nil
 	}
 	return joiner, f.enterIntroduced(joiner)
@@ -145,11 +145,11 @@ func cannotFight(r rounds.Record) error {
 	return rounds.Refusef("%s cannot fight. Name a character; !list shows them.", r.Head().Name)
 }
 
-func forTeam(c Combatant, otherwise string) string {
+func forTeam(c Combatant) string {
 	if team := c.Core().Team; team != "" {
 		return " for team " + team
 	}
-	return otherwise
+	return ""
 }
 
 // enterIntroduced enters a fighter, and says what they bring.
@@ -157,7 +157,7 @@ func (f *Fight) enterIntroduced(c Combatant) error {
 	if err := f.Enter(c); err != nil {
 		return err
 	}
-	f.Sayf("%s joins%s%s: %s.", c.Head().Name, forTeam(c, ""), f.fromWhen(), f.rules.Introduce(f.Table, c))
+	f.Sayf("%s joins%s%s: %s.", c.Head(), forTeam(c), f.fromWhen(), f.rules.Introduce(f.Table, c))
 	return nil
 }
 
@@ -212,7 +212,7 @@ func (a *Arena) add(c *rounds.Call) error {
 	if added == nil {
 		return already
 	}
-	c.Sayf("%s adds %s%s.", c.Who(), rounds.Some(rounds.Names(added), "and"), fight.fromWhen())
+	c.Sayf("%s adds %s%s.", speech.Name(c.Who()), rounds.Named(added, "and"), fight.fromWhen())
 	for _, fighter := range added {
 		fight.beginIfAccepted(fighter)
 	}
@@ -225,7 +225,7 @@ func (f *Fight) beginIfAccepted(joiner Combatant) {
 	}
 	f.Challenged = 0
 	if err := f.Begin(); err != nil {
-		f.Sayf("%s", err)
+		f.Sayf("%s", rounds.Spoken(err))
 	}
 }
 

@@ -3,6 +3,7 @@ package arena
 import (
 	"slices"
 
+	"rollbot/internal/speech"
 	"rollbot/parser"
 	"rollbot/rounds"
 )
@@ -56,10 +57,10 @@ func (v Vitals[R]) apply(c *rounds.Call, purpose string, change func(*rounds.Tab
 		return rounds.Refusef("%d is less than nothing. !damage takes health away, and !heal gives it.", n)
 	}
 
-	c.Sayf("(By %s)", c.Who())
+	c.Sayf("(By %s)", speech.Name(c.Who()))
 	for i, target := range targets {
 		if i > 0 && c.Budget.Spent() {
-			c.Sayf("That is all that one line may do. Not done for %s.", rounds.Some(rounds.Names(targets[i:]), "and"))
+			c.Sayf("That is all that one line may do. Not done for %s.", rounds.Named(targets[i:], "and"))
 			break
 		}
 		c.Budget.NextStep()
@@ -107,22 +108,21 @@ func HealthFields[R rounds.Record](initial, summary string, of func(R) (hp, maxH
 // Hurt takes damage off hp and records it, and returns a clause that tells of
 // it. cause holds who did it and with what, if anyone did.
 func Hurt(t *rounds.Table, target rounds.Record, hp *int, cause rounds.Event, damage rounds.Roll) string {
-	*hp = max(0, *hp-record(t, rounds.Damaged, target, cause, damage))
-	if damage.Value() < 0 {
-		return target.Head().Name + " takes no damage from " + damage.Working
-	}
-	return target.Head().Name + " takes " + damage.Working + " damage"
+	event := healthEvent(rounds.Damaged, target, cause, damage)
+	*hp = max(0, *hp-event.Amount)
+	t.Emit(event)
+	return t.Clause(event)
 }
 
 // Heal adds to hp, records it and tells of it.
 func Heal(t *rounds.Table, target rounds.Record, hp *int, maxHP int, cause rounds.Event, healing rounds.Roll) {
-	*hp = min(maxHP, *hp+record(t, rounds.Healed, target, cause, healing))
-	t.Sayf("%s is healed by %s (%s).", target.Head().Name, healing.Working, rounds.Health(*hp, maxHP, target.Head().Hidden))
+	event := healthEvent(rounds.Healed, target, cause, healing)
+	*hp = min(maxHP, *hp+event.Amount)
+	t.Announce(event, " (%s).", rounds.Health(*hp, maxHP, target.Head().Hidden))
 }
 
-// record emits the amount that was rolled: what was lost or gained could betray hidden health.
-func record(t *rounds.Table, kind rounds.EventKind, target rounds.Record, e rounds.Event, roll rounds.Roll) int {
+// healthEvent has the amount that was rolled: what was lost or gained could betray hidden health.
+func healthEvent(kind rounds.EventKind, target rounds.Record, e rounds.Event, roll rounds.Roll) rounds.Event {
 	e.Kind, e.Targets, e.Roll, e.Amount = kind, []rounds.Ref{target.Head().Ref()}, &roll, max(0, roll.Value())
-	t.Emit(e)
-	return e.Amount
+	return e
 }

@@ -3,6 +3,7 @@ package arena
 import (
 	"slices"
 
+	"rollbot/internal/speech"
 	"rollbot/rounds"
 )
 
@@ -16,10 +17,10 @@ func (a *Arena) leave(c *rounds.Call) error {
 		return fight.NeedPresent(leaver)
 	}
 	fight.Remove(leaver.Head().ID)
-	c.Sayf("%s leaves the fight.", leaver.Head().Name)
+	c.Sayf("%s leaves the fight.", leaver.Head())
 	if fight.Challenged != 0 && len(fight.Standing()) == 0 {
 		c.Sayf("The challenge is off.")
-		fight.close(rounds.Event{Kind: rounds.FightEnded, Outcome: "ended"})
+		fight.close(rounds.Event{Kind: rounds.FightEnded, Outcome: string(rounds.Ended)})
 	}
 	return nil
 }
@@ -34,7 +35,7 @@ func (a *Arena) kick(c *rounds.Call) error {
 	for _, fighter := range kicked {
 		fight.Remove(fighter.Head().ID)
 	}
-	c.Sayf("%s puts %s out of the fight.", c.Who(), rounds.Some(rounds.Names(kicked), "and"))
+	c.Sayf("%s puts %s out of the fight.", speech.Name(c.Who()), rounds.Named(kicked, "and"))
 	return nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"rollbot/internal/speech"
 	"rollbot/parser"
 	"rollbot/rounds"
 )
@@ -168,7 +169,7 @@ func (a *Arena) mod(c *rounds.Call, kinds []RollKind) error {
 		}
 		c.Emit(rounds.Event{Kind: modified, Actor: core.Ref(), New: bonuses.String()})
 	}
-	c.Sayf("%s gives %s %s on the next such roll.", c.Who(), rounds.Some(rounds.Names(fighters), "and"), bonuses)
+	c.Sayf("%s gives %s %s on the next such roll.", speech.Name(c.Who()), rounds.Named(fighters, "and"), bonuses)
 	return nil
 }
 
@@ -203,9 +204,9 @@ func (a *Arena) effect(c *rounds.Call, kinds []RollKind) error {
 		}
 	}
 	if who := rounds.Some(rounds.Names(fighters), "and"); lifted {
-		c.Sayf("%s lifts %s from %s.", c.Who(), added.Name, who)
+		c.Sayf("%s lifts %s from %s.", speech.Name(c.Who()), added.Name, who)
 	} else {
-		c.Sayf("%s puts %s on %s.", c.Who(), added, who)
+		c.Sayf("%s puts %s on %s.", speech.Name(c.Who()), added, who)
 	}
 	return nil
 }
@@ -242,8 +243,7 @@ func (f *Fight) endEffects() {
 				return false
 			}
 			sheet := f.Sheet(e.ID).Head()
-			f.Emit(rounds.Event{Kind: effectEnded, Actor: sheet.Ref(), What: effect.Name})
-			f.Sayf("%s wears off %s.", effect.Name, sheet.Name)
+			f.Announce(rounds.Event{Kind: effectEnded, Actor: sheet.Ref(), What: effect.Name}, ".")
 			return true
 		})
 	}

@@ -15,7 +15,7 @@ func (f *Fight) settle() {
 		if f.Speaker != 0 {
 			f.clocks().LastMove = f.Now
 		}
-		f.Sayf("%s", f.prompt().Prompt())
+		f.Sayf("%s", f.prompt().SpokenPrompt())
 	}
 }
 
@@ -52,7 +52,7 @@ func (f *Fight) playOn() {
 // concernedByCommand reports whether the command had to do with the fight or
 // with someone in it.
 func (f *Fight) concernedByCommand() bool {
-	return slices.ContainsFunc(f.Events(), func(e rounds.Event) bool {
+	return slices.ContainsFunc(f.SpokenEvents(), func(e rounds.Event) bool {
 		return e.Actor.ID == 0 || e.Kind == rounds.FightLeft || f.Entrant(f.Root(f.Sheet(e.Actor.ID)).ID) != nil
 	})
 }
@@ -86,10 +86,10 @@ func (f *Fight) closeRound() {
 
 // finish ends a fight in which one side is left, or none.
 func (f *Fight) finish(sides [][]Combatant) {
-	ended := rounds.Event{Kind: rounds.FightEnded, Outcome: "draw"}
+	ended := rounds.Event{Kind: rounds.FightEnded, Outcome: string(rounds.Draw)}
 	result := "Nobody is left standing"
 	if len(sides) == 1 {
-		ended.Outcome, ended.Targets, result = "won", rounds.Refs(sides[0]), rounds.Subject(sides[0], "wins", "win")
+		ended.Outcome, ended.Targets, result = string(rounds.Won), rounds.Refs(sides[0]), rounds.Agreeing(sides[0], "wins", "win")
 	}
 	f.Sayf("%s in round %d. %s", rounds.Bold(result), f.Round, f.rules.Aftermath(f))
 	f.close(ended)

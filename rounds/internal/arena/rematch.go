@@ -1,6 +1,9 @@
 package arena
 
-import "rollbot/rounds"
+import (
+	"rollbot/internal/speech"
+	"rollbot/rounds"
+)
 
 // Restorer is Rules under which fighters may get their strength back between
 // fights. Such a game has //rematch.
@@ -52,7 +55,7 @@ func (a *Arena) rematch(c *rounds.Call) error {
 			fight.Challenged = players[1-i]
 		}
 	}
-	c.Sayf("%s calls for a rematch, at full strength.", c.Who())
+	c.Sayf("%s calls for a rematch, at full strength.", speech.Name(c.Who()))
 	_, err := fight.EnterOwn(c, nil)
 	return err
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"rollbot/internal/speech"
 	"rollbot/rounds"
 )
 
@@ -82,7 +83,7 @@ func (a *Arena) skip(c *rounds.Call) error {
 	if others != nil && !c.Has(a.skippedArg) {
 		fighters = others
 	}
-	c.Sayf("%s skips %s.", c.Who(), rounds.Some(rounds.Names(fighters), "and"))
+	c.Sayf("%s skips %s.", speech.Name(c.Who()), rounds.Named(fighters, "and"))
 	fight.skipCounted(fighters)
 	return nil
 }
@@ -111,14 +112,14 @@ func away(c *rounds.Call) error {
 		return rounds.Refusef("%s has no player to be away. !skip answers for it.", c.As.Head().Name)
 	}
 	absenceOf(c.Table, player).Said = true
-	c.Sayf("%s is away until !back, or any other command.", c.Nick(player))
+	c.Sayf("%s is away until !back, or any other command.", speech.Name(c.Nick(player)))
 	return nil
 }
 
 func (a *Arena) back(c *rounds.Call) error {
 	fight := a.For(c)
 	*absenceOf(c.Table, playerOf(c)) = absence{}
-	c.Sayf("%s is back. %s", c.Nick(playerOf(c)), fight.prompt().Prompt())
+	c.Sayf("%s is back. %s", speech.Name(c.Nick(playerOf(c))), fight.prompt().SpokenPrompt())
 	return nil
 }
 
@@ -143,7 +144,7 @@ func (a *Arena) pause(c *rounds.Call) error {
 	}
 	fight.Paused = true
 	c.Emit(rounds.Event{Kind: rounds.FightPaused})
-	c.Sayf("%s pauses the clocks until !resume.", c.Who())
+	c.Sayf("%s pauses the clocks until !resume.", speech.Name(c.Who()))
 	return nil
 }
 
@@ -155,7 +156,7 @@ func (a *Arena) resume(c *rounds.Call) error {
 	fight.Paused = false
 	fight.clocks().Waits = nil
 	c.Emit(rounds.Event{Kind: rounds.FightResumed})
-	c.Sayf("%s starts the clocks again.", c.Who())
+	c.Sayf("%s starts the clocks again.", speech.Name(c.Who()))
 	return nil
 }
 
@@ -170,7 +171,7 @@ func (a *Arena) end(c *rounds.Call) error {
 	case c.Now.Before(abandoned):
 		return rounds.Refusef("Only a CM may end a live fight. !leave takes you out; if nobody moves, anyone may !end it %s.", c.When(abandoned))
 	}
-	c.Sayf("%s ends the fight with no result. %s", c.Who(), a.rules.Aftermath(fight))
-	fight.close(rounds.Event{Kind: rounds.FightEnded, Outcome: "ended"})
+	c.Sayf("%s ends the fight with no result. %s", speech.Name(c.Who()), a.rules.Aftermath(fight))
+	fight.close(rounds.Event{Kind: rounds.FightEnded, Outcome: string(rounds.Ended)})
 	return nil
 }

@@ -1,0 +1,41 @@
+package commands
+
+import (
+	"rollbot/internal/journal"
+	"rollbot/internal/speech"
+	"rollbot/internal/table"
+	"rollbot/rounds"
+)
+
+const linksReset rounds.EventKind = "links.reset"
+
+var resetArg = &rounds.Arg{Name: "reset", Form: rounds.Keyword, Optional: true}
+
+func boardCommands() []*Command {
+	return []*Command{{
+		Name: "board", Args: []*rounds.Arg{resetArg},
+		Summary:  "Gives the link to this table's live board. With reset, a CM voids all the links so far, those to recaps too.",
+		Examples: []string{"board reset", "board"},
+		Uses: []Use{
+			{When: startsWith("reset"), Right: onlyCMMay("reset the board's link"), Reach: table.Arrangement, Run: resetLinks},
+			{Reach: table.Lookup, Run: showBoard},
+		},
+	}}
+}
+
+func resetLinks(c *Context) error {
+	c.Log.Index().ResetLinks()
+	c.Narrate(rounds.Event{Kind: linksReset}, "%s voids the old links to the board and the recaps.", speech.Name(c.Who()))
+	if c.Site.WebURL == "" {
+		return nil
+	}
+	return showBoard(c)
+}
+
+func showBoard(c *Context) error {
+	if c.Site.WebURL == "" {
+		return rounds.Refusal(speech.Own(c.Room.Customs.NoBoard))
+	}
+	c.Sayf("The live board: %s", c.Log.Link(journal.Page{Kind: journal.BoardPage}))
+	return nil
+}

@@ -1,0 +1,109 @@
+package commands
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"rollbot/dice"
+	"rollbot/internal/people"
+	"rollbot/internal/speech"
+	"rollbot/parser"
+	"rollbot/rounds"
+)
+
+// freeRolls rolls dice that no game asked for, on one budget, and tells of
+// them in width bytes.
+func freeRolls(c *Context, audience rounds.Audience, width int, requests ...parser.Roll) (string, error) {
+	scores := scoreRule.In(c.Table)
+	needs := func(r parser.Roll) int { return r.Expr.TotalsWidth() + scores.totalsWidth(r.Expr) }
+	told := roller(c).String() + " rolls "
+	note := doubtAbout(c, requests)
+	spare, totals, count := width-len(told)-len(note), 0, 0
+	for _, request := range requests {
+		spare -= needs(request)
+		count += request.Expr.Dice()
+		totals += max(1, request.Expr.Repeats)
+	}
+	if spare < max(leastLeadWidth, len(requests)*leastLeadWidth/2) {
+		return "", rounds.Refusef("%d totals of that size would not fit in two lines. Ask for fewer.", totals)
+	}
+	if err := dice.CheckTogether(exprsOf(requests)...); err != nil {
+		return "", err
+	}
+
+	if c.Quotas != nil {
+		if wait := c.Quotas.WaitForDice(c.Speaker, count, c.Now); wait > 0 {
+			return "", rounds.Refusef("You have had your %d free dice for this hour. Roll fewer, or wait %s.", people.FreeDice, parser.FormatDuration(wait+time.Second))
+		}
+		defer func(before int) { c.Quotas.CountDice(c.Speaker, len(c.Dice.Draws)-before, c.Now) }(len(c.Dice.Draws))
+	}
+	source, budget := c.Dice.Free(audience != rounds.ToRoom), dice.MaxDice
+	for i, request := range requests {
+		rolled, err := request.Expr.Roll(source, budget)
+		if err != nil {
+			return "", fmt.Errorf("%s: %w", parser.Quote(request.Expr.String()), err)
+		}
+		budget -= rolled.Drawn()
+		if i > 0 {
+			told += " and "
+		}
+		// The totals come first, then the words, and the dice get what is left.
+		share := spare / len(requests)
+		lead := rollLead(request, min(share-40, speech.LineWidth-60))
+		left := share + needs(request) - len(lead) - len(" and ")
+		points := scores.show(rolled, left/2)
+		working := rolled.Show(left - len(points))
+		c.EmitTo(audience, rounds.Event{
+			Kind: rounds.Rolled, Actor: roller(c), What: request.Remark,
+			Roll: &rounds.Roll{Dice: request.Expr.String(), Working: working + points, Total: rolled.Total()},
+		})
+		told += lead + speech.Dice(working) + points
+	}
+	return told + note, nil
+}
+
+// doubtAbout returns a note on rolls that may not be what their writer meant.
+func doubtAbout(c *Context, requests []parser.Roll) string {
+	for _, request := range requests {
+		if note := unreadNote(request); note != "" {
+			return note
+		}
+	}
+	first := requests[0]
+	if len(requests) == 1 && first.Expr.Dice() == 0 {
+		return speech.Own(" (no die was rolled; !roll d20 rolls one)")
+	}
+	if first.Bare && first.Remark != "" && !strings.Contains(first.Remark, " ") {
+		if nearest, typos := parser.Nearest(first.Remark, slices.Sorted(maps.Keys(c.Macros.Usable()))); typos == 1 {
+			return " (that was the usual roll; your macro is " + nearest + ")"
+		}
+	}
+	return ""
+}
+
+func unreadNote(request parser.Roll) string {
+	if unread := request.Unread(); unread != "" {
+		return " (" + quoted(unread, 36) + " is in the remark, and does not count)"
+	}
+	return ""
+}
+
+func exprsOf(requests []parser.Roll) []dice.Expr {
+	exprs := make([]dice.Expr, len(requests))
+	for i, request := range requests {
+		exprs[i] = request.Expr
+	}
+	return exprs
+}
+
+// rollLead says what is rolled and why, in about width bytes.
+func rollLead(request parser.Roll, width int) string {
+	lead := parser.Shorten(request.Expr.String(), max(width/2, width-len(request.Remark)))
+	if request.Remark != "" {
+		lead += " " + quoted(request.Remark, width-len(lead))
+	}
+	return lead + ": "
+}

@@ -1,0 +1,155 @@
+package commands
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"rollbot/internal/speech"
+	"rollbot/internal/table"
+	"rollbot/parser"
+	"rollbot/rounds"
+)
+
+// listWidth keeps a look-up to two lines.
+const listWidth = 2*speech.LineWidth - 60
+
+var (
+	shownArg   = &rounds.Arg{Name: "NAME", Optional: true, Or: "fight"}
+	listedArg  = &rounds.Arg{Name: "KIND", Form: rounds.Word, Optional: true}
+	subjectArg = &rounds.Arg{Name: "NAME", Or: "fight"}
+	fieldArg   = &rounds.Arg{Name: "FIELD", Form: rounds.Word}
+)
+
+func lookupCommands() []*Command {
+	return []*Command{{
+		Name:     "status",
+		Summary:  "Says where the fight stands, and who is awaited.",
+		Examples: []string{"status"},
+		Uses:     []Use{{Reach: table.Lookup, Run: sayStatus}},
+	}, {
+		Name: "show", Aliases: []string{"sheet"}, Args: []*rounds.Arg{shownArg},
+		Summary:  "Shows a sheet, or your own.",
+		Examples: []string{"show Ann", "show Ann.Blast", "show"},
+		Uses:     []Use{{Reach: table.Lookup, Run: show}},
+	}, {
+		Name: "list", Args: []*rounds.Arg{listedArg},
+		Summary:  "Lists the sheets of a kind, or of all kinds.",
+		Examples: []string{"list npc", "list"},
+		Uses:     []Use{{Reach: table.Lookup, Run: list}},
+	}, {
+		Name: "get", Args: []*rounds.Arg{subjectArg, fieldArg},
+		Summary:  "Gives one field of a sheet, or of the fight.",
+		Examples: []string{"get Ann hp", "get fight waiting"},
+		Uses:     []Use{{Reach: table.Lookup, Run: get}},
+	}}
+}
+
+// fitted joins as many items as fit in width bytes, and counts the rest.
+func fitted(items []string, separator string, width int) string {
+	used := 0
+	for i, item := range items {
+		if used += len(item) + len(separator); used > width && i > 0 {
+			return fmt.Sprintf("%s and %d more", strings.Join(items[:i], separator), len(items)-i)
+		}
+	}
+	return strings.Join(items, separator)
+}
+
+func show(c *Context) error {
+	record := rounds.Given[rounds.Record](c.Call, shownArg)
+	if record == nil && c.Has(shownArg) {
+		return sayStatus(c)
+	}
+	if record == nil {
+		if record = c.Character(); record == nil {
+			return rounds.Refusef("You have no character. !show NAME shows another's, and !list says who there is.")
+		}
+	}
+	c.Sayf("%s", describe(c.Table, record))
+	var held []string
+	for _, h := range c.Held(record.Head().ID) {
+		held = append(held, strings.TrimSuffix(h.Head().Name+" ("+c.Describe(h)+")", " ()"))
+	}
+	if held != nil {
+		c.Sayf("Has %s.", fitted(held, "; ", listWidth))
+	}
+	return nil
+}
+
+func describe(t *rounds.Table, record rounds.Record) string {
+	return strings.TrimSuffix(record.Head().Name+" ("+role(t, record)+"): "+t.Describe(record), ": ") + "."
+}
+
+// role gives a sheet's kind, and whose it is.
+func role(t *rounds.Table, record rounds.Record) string {
+	sheet := record.Head()
+	if sheet.Holder != 0 {
+		return t.Sheet(sheet.Holder).Head().Name + "'s " + sheet.Kind
+	}
+	return sheet.Kind
+}
+
+func findKind(game *rounds.Game, typed string) (*rounds.Kind, error) {
+	name := parser.Fold(typed)
+	names := make([]string, len(game.Kinds))
+	for i, kind := range game.Kinds {
+		if singular := strings.TrimSuffix(name, "s"); singular == kind.Name || slices.Contains(kind.Aliases, singular) || name == kind.Name {
+			return kind, nil
+		}
+		names[i] = kind.Name
+	}
+	return nil, rounds.Refusef("The %s game has no kind of sheet called %s. Choose %s.", game.Name, parser.Quote(typed), rounds.Series(names, "or"))
+}
+
+func list(c *Context) error {
+	kinds := c.Game.Kinds
+	if c.Has(listedArg) {
+		kind, err := findKind(c.Game, c.Text(listedArg))
+		if err != nil {
+			return err
+		}
+		kinds = []*rounds.Kind{kind}
+	}
+	empty := true
+	for _, kind := range kinds {
+		var names []string
+		// No more names than this fit, and the others are only counted.
+		first, all := c.First(kind.Name, listWidth/3)
+		for _, record := range first {
+			names = append(names, c.FullName(record))
+		}
+		names = append(names, make([]string, all-len(first))...)
+		if len(names) > 0 {
+			c.Sayf("%s: %s.", kind.Name, fitted(names, ", ", listWidth/len(kinds)-len(kind.Name)))
+			empty = false
+		}
+	}
+	if empty {
+		c.Sayf("There is none yet. !new %s NAME makes one.", kinds[0].Name)
+	}
+	return nil
+}
+
+func get(c *Context) error {
+	key := parser.Fold(c.Text(fieldArg))
+	record := rounds.Given[rounds.Record](c.Call, subjectArg)
+	if record == nil {
+		fact, err := rounds.FindField(c.Game.Facts, key, "fight")
+		if err == nil {
+			c.Sayf("fight %s = %s", fact.Name, fact.Get(c.Table, nil))
+		}
+		return err
+	}
+
+	field, err := c.Field(c.KindOf(record), key)
+	if err != nil {
+		return err
+	}
+	if field.Veiled(record) && c.CM {
+		c.Tellf(rounds.ToSpeaker, "%s %s = %s", c.FullName(record), field.Name, field.Get(c.Table, record))
+	} else {
+		c.Sayf("%s %s = %s", c.FullName(record), field.Name, field.Public(c.Table, record))
+	}
+	return nil
+}

@@ -1,0 +1,124 @@
+package commands
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"rollbot/dice"
+	"rollbot/internal/journal"
+	"rollbot/internal/table"
+	"rollbot/parser"
+	"rollbot/rounds"
+)
+
+const maxForced = 100
+
+var (
+	puppetArg = &rounds.Arg{Name: "NAME", Wild: true, Noun: "character"}
+	innerArg  = &rounds.Arg{Name: "COMMAND…", Form: rounds.Text}
+	facesArg  = &rounds.Arg{Name: "N…", Form: rounds.Text}
+	stepsArg  = &rounds.Arg{Name: "N", Form: rounds.Number, Optional: true}
+)
+
+func overrideCommands() []*Command {
+	return []*Command{{
+		Name: "as", Args: []*rounds.Arg{puppetArg, innerArg},
+		Summary:   "Acts for any character, an absent player's too.",
+		Examples:  []string{"as Bob dodge", "as Goblin* auto attack"},
+		ForNobody: true,
+		Uses:      []Use{{Right: onlyCM, Reach: table.Inherited, Run: as}},
+	}, {
+		Name: "force", Args: []*rounds.Arg{facesArg},
+		Summary:   "Chooses the faces of the game's next dice, in place of any chosen before; none takes them back. Free rolls are not affected.",
+		Examples:  []string{"force 6 6", "force none"},
+		ForNobody: true,
+		Uses:      []Use{{Right: onlyCM, Reach: table.Arrangement, Run: force}},
+	}, {
+		Name: "undo", Args: []*rounds.Arg{stepsArg},
+		Summary:   "Takes back the last commands that changed the game. Dice are not rewound.",
+		Examples:  []string{"undo 2", "undo"},
+		ForNobody: true,
+		Uses:      []Use{{Right: onlyCM, Reach: table.Arrangement, Run: undo}},
+	}, {
+		Name: "redo", Args: []*rounds.Arg{stepsArg},
+		Summary:   "Puts back what !undo took, with the dice as they fell.",
+		Examples:  []string{"redo 2", "redo"},
+		ForNobody: true,
+		Uses:      []Use{{Right: onlyCM, Reach: table.Arrangement, Run: redo}},
+	}}
+}
+
+func as(c *Context) error {
+	puppets := c.Sheets(puppetArg)
+	body := parser.ParseLine(c.Text(innerArg), c.catalog.prefixes, "").Body
+	inner, ok := c.catalog.find(body, c.Game)
+	switch {
+	case !ok:
+		_, refusal := c.catalog.unknown(body, c.Game)
+		return refusal
+	case inner.Command.ForNobody:
+		return rounds.Refusef("No character does that. Type !%s without !as.", inner.Command.Name)
+	case slices.ContainsFunc(puppets, func(r rounds.Record) bool { return c.KindOf(r).SharesName }):
+		return rounds.Refusef("%s is no character. !list shows those there are.", puppets[0].Head().Name)
+	}
+
+	c.Sayf("(By %s)", c.Who())
+	var refusals []error
+	var leftOut []string
+	for i, puppet := range puppets {
+		if i > 0 && c.Budget.Spent() {
+			c.Sayf("That is all that one line may do. Not done for %s.", rounds.Some(rounds.Names(puppets[i:]), "and"))
+			break
+		}
+		c.Budget.NextStep()
+		c.As = puppet
+		events, draws := len(c.SpokenEvents()), len(c.Dice.Draws)
+		plan := inner.Plan(c)
+		err := plan.Authorize(c)
+		if err == nil {
+			err = plan.Execute(c)
+		}
+		switch {
+		case err == nil:
+		case len(c.SpokenEvents()) > events || len(c.Dice.Draws) > draws:
+			return err // It was half done, so the others cannot stand.
+		default:
+			refusals, leftOut = append(refusals, err), append(leftOut, puppet.Head().Name)
+		}
+	}
+	switch len(refusals) {
+	case len(puppets):
+		return refusals[0]
+	case 0:
+	default:
+		cause, _, _ := strings.Cut(rounds.Spoken(refusals[0]), ". ")
+		c.Sayf("Not done for %s (%s).", rounds.Some(leftOut, "and"), strings.TrimSuffix(cause, "."))
+	}
+	return nil
+}
+
+func force(c *Context) error {
+	var faces []int
+	var shown []string
+	if text := parser.Fold(c.Text(facesArg)); text != rounds.None && text != "off" {
+		for _, word := range slices.DeleteFunc(parser.Words(text), parser.Word.IsFiller) {
+			face, err := parser.Int(word.Text, 1, dice.MaxSides)
+			if err != nil {
+				return rounds.Refusef("%s Give faces, as in !force 6 6", rounds.Spoken(err))
+			}
+			faces, shown = append(faces, face), append(shown, strconv.Itoa(face))
+		}
+	}
+	if len(faces) > maxForced {
+		return rounds.Refusef("That is %d faces. Force at most %d at a time.", len(faces), maxForced)
+	}
+	c.Dice.Force(faces)
+	c.Emit(rounds.Event{Kind: journal.DiceForced, New: strings.Join(shown, " ")})
+	if faces == nil {
+		c.Sayf("%s leaves the dice to chance.", c.Who())
+	} else {
+		c.Sayf("%s forces the game's next dice: %s.", c.Who(), strings.Join(shown, ", "))
+	}
+	return nil
+}

@@ -1,0 +1,105 @@
+package commands
+
+import (
+	"slices"
+
+	"rollbot/internal/notes"
+	"rollbot/internal/people"
+	"rollbot/internal/table"
+	"rollbot/rounds"
+)
+
+// Context is what a command is given, besides its call.
+type Context struct {
+	*rounds.Call
+	Site     *table.Site
+	Room     *people.Room
+	Settings *table.Settings
+	Dice     *table.Dice
+	Macros   *table.Macros
+	Log      *table.Log
+	Notes    *notes.Book
+	Games    Games
+	// Quotas is nil where there are none.
+	Quotas *people.Quotas
+
+	catalog *Catalog
+	// Reach and UndoLabel are those of what has been run.
+	Reach     table.Reach
+	UndoLabel string
+}
+
+// Games reaches the table's other games.
+type Games interface {
+	Switch(*rounds.Game) (*rounds.Table, error)
+	EachGame(change func(*rounds.Table) error) error
+}
+
+// Context returns the context for the speaker of an action, whose game is open.
+func (k *Catalog) Context(a *table.Action, site *table.Site, quotas *people.Quotas) *Context {
+	return &Context{
+		Call: &rounds.Call{Table: a.Table, CM: a.Room.IsCM(a.Room.User)},
+		Site: site, Room: &a.Room, Settings: &a.Settings, Dice: &a.Dice, Macros: &a.Macros, Log: &a.Log, Notes: &a.Book, Games: a,
+		Quotas: quotas, catalog: k, Reach: table.Inherited,
+	}
+}
+
+// Request is a command for a game, or the refusal to give instead.
+type Request struct {
+	Game    *rounds.Game
+	Command *Command
+	Args    string
+	Refusal error
+}
+
+// Plan is a request, with the use that it makes of its command.
+type Plan struct {
+	Request
+	Use
+}
+
+// Plan finds what a request would do, without doing any of it.
+func (r Request) Plan(c *Context) Plan {
+	if r.Command == nil {
+		return Plan{r, Use{Reach: table.Lookup}}
+	}
+	i := slices.IndexFunc(r.Command.Uses, func(use Use) bool { return use.When == nil || use.When(c, r.Args) })
+	return Plan{r, r.Command.Uses[i]}
+}
+
+// Authorize is the one place where a command's rights are applied.
+func (p Plan) Authorize(c *Context) error {
+	switch {
+	case p.Refusal != nil:
+		return p.Refusal
+	case c.Room.ID.Private() && !p.Command.InPrivate:
+		return rounds.Refusef("!%s belongs in a room. In private I know %s.", p.Command.Name, c.catalog.privateNames())
+	case p.Right != nil:
+		return p.Right(c, p.Command)
+	}
+	return nil
+}
+
+// Execute reads the arguments of an authorized plan, and runs it.
+func (p Plan) Execute(c *Context) error {
+	c.UndoLabel = c.Who() + "'s " + p.Command.Name
+	if c.As != nil {
+		c.UndoLabel += " for " + c.As.Head().Name
+	}
+	args := p.Args
+	if p.Command.Respell != nil {
+		args = p.Command.Respell(c, args)
+	}
+	if err := c.Bind(p.Command.syntax, args); err != nil {
+		return err
+	}
+	if err := p.Run(c); err != nil {
+		return err
+	}
+	c.Reach = min(c.Reach, p.Reach)
+	if c.Reach != table.Lookup {
+		c.Room.MarkPlaying(c.Speaker)
+		forgetRefusedNPC(c)
+	}
+	return nil
+}

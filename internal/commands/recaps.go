@@ -1,0 +1,128 @@
+package commands
+
+import (
+	"context"
+	"strings"
+
+	"rollbot/internal/journal"
+	"rollbot/internal/recap"
+	"rollbot/internal/speech"
+	"rollbot/internal/table"
+	"rollbot/parser"
+	"rollbot/rounds"
+)
+
+const (
+	// recapWidth is three lines, less what breaking between them can cost.
+	recapWidth   = 3*speech.LineWidth - 120
+	catchupWidth = 4 * speech.LineWidth
+)
+
+var recapArg = &rounds.Arg{Name: "[scene|fight] N", Form: rounds.Text, Optional: true}
+
+func recapCommands() []*Command {
+	return []*Command{{
+		Name: "recap", Args: []*rounds.Arg{recapArg},
+		Summary:  "Sums up the latest scene or fight, with the link to its page. A bare number is a scene's, or a fight's where there is no such scene.",
+		Examples: []string{"recap fight 2", "recap 1", "recap"},
+		Uses:     []Use{{Reach: table.Lookup, Run: sumUp}},
+	}, {
+		Name: "catchup", Aliases: []string{"catch-up", "catch up"},
+		Summary:  "Tells you in private what has happened since you last acted.",
+		Examples: []string{"catchup"},
+		Uses:     []Use{{Reach: table.Lookup, Run: catchUp}},
+	}}
+}
+
+func sumUp(c *Context) error {
+	page, err := recapPage(c, c.Text(recapArg))
+	if err != nil {
+		return err
+	}
+	page.Table = c.Log.Entry.Table
+	library, link, zone := library(c), c.Log.Link(page), c.Settings.Zone()
+	return c.Background(rounds.ToRoom, func(ctx context.Context) (string, error) {
+		brief, err := library.Brief(ctx, page, zone, link, recapWidth)
+		return brief, journal.Fault(err)
+	})
+}
+
+// recapPage finds what "fight 2", "scene", "3" or nothing at all stands for.
+func recapPage(c *Context, typed string) (journal.Page, error) {
+	kind, rest := journal.PageKind(""), parser.Fold(typed)
+	for _, known := range []journal.PageKind{journal.ScenePage, journal.FightPage} {
+		if after, ok := strings.CutPrefix(rest, string(known)); ok {
+			kind, rest = known, strings.TrimSpace(after)
+		}
+	}
+	scene, fight := latestScene(c), latestFight(c)
+	if scene.Number == 0 && fight.Number == 0 {
+		return journal.Page{}, rounds.Refusef("There is no scene or fight to recap yet. !scene start TITLE records one.")
+	}
+	there := whatThereIs(scene, fight)
+	if rest != "" {
+		number, err := parser.Int(rest, 1, rounds.MaxAmount)
+		if err != nil {
+			return journal.Page{}, rounds.Refusef("Say which by its number, as in %s.", there)
+		}
+		scene, fight = c.Log.Scene(number), c.Log.Fight(number)
+	}
+
+	hasScene, hasFight := scene.Number != 0 && !scene.Deleted && kind != journal.FightPage, fight.Number != 0 && kind != journal.ScenePage
+	// A fight that began within a scene is part of it.
+	fightIsLater := rest == "" && hasFight && scene.Last != 0 && fight.First > scene.Last
+	switch {
+	case hasScene && !fightIsLater:
+		return journal.Page{Kind: journal.ScenePage, Number: scene.Number}, nil
+	case hasFight:
+		return journal.Page{Kind: journal.FightPage, Number: fight.Number}, nil
+	case kind == "":
+		kind = "scene or fight"
+	}
+	return journal.Page{}, rounds.Refusef("There is no %s. For the latest, type %s.", strings.TrimSpace(string(kind)+" "+rest), there)
+}
+
+func whatThereIs(scene journal.Scene, fight journal.Fight) string {
+	var commands []string
+	if scene.Number != 0 {
+		commands = append(commands, speech.Format("!recap scene %d", scene.Number))
+	}
+	if fight.Number != 0 {
+		commands = append(commands, speech.Format("!recap fight %d", fight.Number))
+	}
+	return rounds.Series(commands, "or")
+}
+
+func latestScene(c *Context) journal.Scene {
+	for number := c.Settings.Scenes; number > 0; number-- {
+		if scene := c.Log.Scene(number); !scene.Deleted {
+			return scene
+		}
+	}
+	return journal.Scene{}
+}
+
+func latestFight(c *Context) journal.Fight {
+	for number := c.Settings.Fights; number > 0; number-- {
+		if fight := c.Log.Fight(number); fight.Number != 0 {
+			return fight
+		}
+	}
+	return journal.Fight{}
+}
+
+func catchUp(c *Context) error {
+	var now string
+	if open, _ := c.Game.Fights(c.Table); len(open) > 0 {
+		now = " Now: " + strings.Join(Status(c.Table), " ")
+	}
+	library, id, last, person, room := library(c), c.Log.Entry.Table, c.Log.Entry.Number, c.Speaker, parser.Shorten(c.Log.RoomName(), 60)
+	return c.Background(rounds.ToSpeaker, func(ctx context.Context) (string, error) {
+		missed, err := library.Missed(ctx, id, last, person, catchupWidth)
+		return "In " + room + ", " + missed + now, journal.Fault(err)
+	})
+}
+
+func library(c *Context) recap.Library {
+	return recap.Library{DB: c.Site.DB, Games: c.Site.Games}
+}

@@ -1,0 +1,132 @@
+package commands
+
+import (
+	"cmp"
+
+	"rollbot/internal/speech"
+	"rollbot/internal/table"
+	"rollbot/parser"
+	"rollbot/rounds"
+)
+
+const (
+	// rollWidth is two lines, less what breaking between them can cost.
+	rollWidth = 2*speech.LineWidth - 40
+	// leastLeadWidth is kept for saying who rolled what, however many the totals.
+	leastLeadWidth = 100
+)
+
+var rollArg = &rounds.Arg{Name: "DICE", Form: rounds.Text, Optional: true}
+
+func diceCommands() []*Command {
+	return []*Command{{
+		Name: "roll", Aliases: []string{"r"}, Args: []*rounds.Arg{rollArg},
+		Summary:   "Rolls dice; words after them are a remark. If the game awaits your roll, a bare !roll is that roll.",
+		Examples:  []string{"roll 1d20+5 to climb", "roll", "roll-dice4-sides8"},
+		InPrivate: true,
+		Uses: []Use{
+			{When: isAwaitedRoll, Reach: table.Move, Run: rollForGame},
+			{Reach: table.Lookup, Run: rollFreely},
+		},
+	}, {
+		Name: "secret", Args: []*rounds.Arg{rollArg},
+		Summary:   "Rolls dice whose result only you and the CMs are told.",
+		Examples:  []string{"secret 1d100"},
+		InPrivate: true,
+		Uses:      []Use{{Reach: table.Lookup, Run: secret}},
+	}}
+}
+
+// diceReader returns a reader for all the dice of one line.
+func diceReader(c *Context) *parser.Reader {
+	return &parser.Reader{Usual: rounds.UsualRoll.In(c.Table), Macros: c.Macro, IsName: func(word string) bool {
+		_, isNick := c.Room.InRoster(word)
+		return isNick || c.IsName(word)
+	}}
+}
+
+func awaits(c *Context, roll parser.Roll) bool {
+	awaiter, ok := c.Game.Engine.(rounds.RollAwaiter)
+	return ok && awaiter.AwaitsRoll(c.Call, roll)
+}
+
+func isAwaitedRoll(c *Context, args string) bool {
+	// Most rolls come from someone who is not awaited at all, and are then read only once.
+	if !awaits(c, parser.Roll{Expr: rounds.UsualRoll.In(c.Table), Bare: true}) {
+		return false
+	}
+	rolls, err := diceReader(c).Rolls(args)
+	return err == nil && len(rolls) == 1 && awaits(c, rolls[0])
+}
+
+func rollForGame(c *Context) error {
+	rolls, err := diceReader(c).Rolls(c.Text(rollArg))
+	if err != nil {
+		return err
+	}
+	c.Log.Entry.Label = cmp.Or(c.Log.Entry.Label, rolls[0].Remark)
+	_, err = c.Game.ClaimRoll(c.Call, rolls[0])
+	return err
+}
+
+func rollFreely(c *Context) error {
+	requests, err := diceReader(c).Rolls(c.Text(rollArg))
+	if err != nil {
+		return err
+	}
+	note := freeRollNote(c)
+	shown, err := freeRolls(c, rounds.ToRoom, rollWidth-len(Heading(c.Log.Entry.Label))-len(note), requests...)
+	if err != nil {
+		return err
+	}
+	if note != "" && requests[0].Bare && requests[0].Remark == "" {
+		// They most likely thought that it was their turn.
+		note += ". " + c.Game.View(c.Table).SpokenPrompt()
+	}
+	c.Sayf("%s%s", shown, note)
+	return nil
+}
+
+// Heading echoes a command's label, before the reply.
+func Heading(label string) string {
+	const mostShown = 80
+	if label == "" {
+		return ""
+	}
+	return quoted(label, mostShown) + " "
+}
+
+// quoted is speech.Typed in about width bytes.
+func quoted(typed string, width int) string {
+	return speech.Typed(parser.Shorten(typed, width-len("“”")))
+}
+
+func freeRollNote(c *Context) string {
+	if _, live := c.Game.Fights(c.Table); live {
+		return " (free roll: it does not count in the fight)"
+	}
+	return ""
+}
+
+func secret(c *Context) error {
+	requests, err := diceReader(c).Rolls(c.Text(rollArg))
+	if err != nil {
+		return err
+	}
+	var where string
+	if !c.Room.ID.Private() {
+		where = "In secret, in " + parser.Shorten(c.Log.RoomName(), 60) + ": "
+		c.Emit(rounds.Event{Kind: rounds.RolledInSecret, Actor: roller(c)})
+		c.Sayf("%s rolls in secret.", roller(c).Name)
+	}
+	shown, err := freeRolls(c, rounds.ToCMs, rollWidth-len(Heading(c.Log.Entry.Label))-len(where), requests...)
+	c.Tellf(rounds.ToCMs, "%s%s", where, shown)
+	return err
+}
+
+func roller(c *Context) rounds.Ref {
+	if c.As != nil {
+		return c.As.Head().Ref()
+	}
+	return rounds.Ref{Name: c.Who()}
+}

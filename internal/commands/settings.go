@@ -1,0 +1,179 @@
+package commands
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"rollbot/internal/journal"
+	"rollbot/internal/speech"
+	"rollbot/internal/table"
+	"rollbot/parser"
+	"rollbot/rounds"
+)
+
+var (
+	ruleArg = &rounds.Arg{Name: "NAME [VALUE]", Form: rounds.Text, Optional: true}
+	gameArg = &rounds.Arg{Name: "NAME", Form: rounds.Word, Optional: true}
+)
+
+func settingCommands() []*Command {
+	return []*Command{{
+		Name: "rule", Aliases: []string{"rules"}, Args: []*rounds.Arg{ruleArg},
+		Summary:   "Lists the house rules, or explains one. A CM sets one with a value, or with default.",
+		Examples:  []string{"rule remind_after 5m", "rule roll", "rule"},
+		ForNobody: true,
+		Uses: []Use{
+			{When: givesRuleAValue, Right: onlyCMMay("change a house rule"), Reach: table.Arrangement, Run: setRule},
+			{Reach: table.Lookup, Run: showRules},
+		},
+	}, {
+		Name: "game", Args: []*rounds.Arg{gameArg},
+		Summary:   "Says which game the table runs. A CM changes it; each game keeps its state, and answers with its name in front.",
+		Examples:  []string{"game classic", "game"},
+		ForNobody: true,
+		Uses: []Use{
+			{When: withArgs, Right: onlyCMMay("change the game"), Reach: table.Arrangement, Run: chooseGame},
+			{Reach: table.Lookup, Run: showGame},
+		},
+	}}
+}
+
+// TableRules returns the house rules that hold whatever the game.
+func TableRules() []*rounds.Rule {
+	return append(slices.Clone(rounds.CommonRules), inlineRolls.Rule, scoreRule.Rule, sheetsLocked.Rule)
+}
+
+// Rules returns every house rule that a table with these games can have.
+func Rules(games []*rounds.Game) []*rounds.Rule {
+	rules := TableRules()
+	for _, game := range games {
+		for _, rule := range game.Rules {
+			if !slices.Contains(rules, rule) {
+				rules = append(rules, rule)
+			}
+		}
+	}
+	return rules
+}
+
+// cutRule splits "NAME VALUE", "NAME = VALUE" or "NAME to VALUE".
+func cutRule(text string) (name, value string) {
+	end := strings.IndexAny(text+" ", " =")
+	return text[:end], parser.Unquote(strings.TrimPrefix(strings.TrimLeft(text[end:], " ="), "to "))
+}
+
+func givesRuleAValue(_ *Context, args string) bool {
+	_, value := cutRule(args)
+	return value != ""
+}
+
+func showRules(c *Context) error {
+	if c.Has(ruleArg) {
+		name, _ := cutRule(c.Text(ruleArg))
+		rule, err := findRule(c, name)
+		if err == nil {
+			c.Sayf("%s = %s. %s", rule.Name, c.RuleValue(rule), speech.Own(rule.Summary))
+		}
+		return err
+	}
+	var values []string
+	for _, rule := range append(TableRules(), c.Game.Rules...) {
+		values = append(values, rule.Name+" "+c.RuleValue(rule))
+	}
+	c.Sayf("House rules: %s. !rule NAME explains one.", strings.Join(values, "; "))
+	return nil
+}
+
+func findRule(c *Context, typed string) (*rounds.Rule, error) {
+	rules := Rules(c.Site.Games)
+	names := make([]string, len(rules))
+	for i, rule := range rules {
+		names[i] = rule.Name
+		if rule.Name == strings.ReplaceAll(parser.Fold(typed), "-", "_") {
+			return rule, nil
+		}
+	}
+	if nearest, typos := parser.Nearest(typed, names); typos <= 2 {
+		return nil, rounds.Refusef("There is no house rule %s. Did you mean %s?", parser.Quote(typed), nearest)
+	}
+	return nil, rounds.Refusef("There is no house rule %s. !rule lists them.", parser.Quote(typed))
+}
+
+func setRule(c *Context) error {
+	name, value := cutRule(c.Text(ruleArg))
+	rule, err := findRule(c, name)
+	if err != nil {
+		return err
+	}
+	var normal string
+	if parser.Fold(value) != "default" {
+		if normal, err = rule.Normalize(value); err != nil {
+			return fmt.Errorf("bad %s: %w", rule.Name, err)
+		}
+	}
+	old := c.RuleValue(rule)
+	c.Settings.Change(func(s *table.Stored) {
+		if s.Rules == nil {
+			s.Rules = map[string]string{}
+		}
+		s.Rules[rule.Name] = normal
+		if normal == "" {
+			delete(s.Rules, rule.Name)
+		}
+	})
+	c.Emit(rounds.Event{Kind: journal.RuleSet, What: rule.Name, Old: old, New: c.RuleValue(rule)})
+	c.Sayf("%s sets the house rule %s: %s → %s.", c.Who(), rule.Name, old, c.RuleValue(rule))
+	c.Budget.Finalize() // A full table must still be able to change its rules.
+	// The rule may bear on any game's sheets and deadlines.
+	return c.Games.EachGame(settleSheets)
+}
+
+func settleSheets(t *rounds.Table) error {
+	for _, kind := range t.Game.Kinds {
+		if kind.Settle == nil {
+			continue
+		}
+		for _, record := range t.All(kind.Name) {
+			if err := kind.Settle(t, record, rounds.Edit{}); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func gameNames(c *Context) []string {
+	names := make([]string, len(c.Site.Games))
+	for i, game := range c.Site.Games {
+		names[i] = game.Name
+	}
+	return names
+}
+
+func showGame(c *Context) error {
+	current := c.Settings.Current()
+	c.Sayf("This table runs %s. %s A CM changes it with !game NAME: %s.", current.Name, current.Summary, rounds.Series(gameNames(c), "or"))
+	return nil
+}
+
+func chooseGame(c *Context) error {
+	name, err := parser.Choice(c.Text(gameArg), gameNames(c)...)
+	if err != nil {
+		return err
+	}
+	old := c.Settings.Current().Name
+	c.Settings.Change(func(s *table.Stored) { s.Game = name })
+	t, err := c.Games.Switch(c.Settings.Current())
+	if err != nil {
+		return err
+	}
+	c.Table = t
+	c.Emit(rounds.Event{Kind: journal.GameChosen, Old: old, New: name})
+	c.Sayf("%s sets the game to %s.", c.Who(), name)
+	if open, _ := c.Game.Fights(t); len(open) > 0 {
+		return sayStatus(c)
+	}
+	c.Sayf("%s", speech.Own(c.Game.Start))
+	return nil
+}

@@ -1,0 +1,96 @@
+// Package delivery decides who hears what the bot says, and keeps track of what
+// each room and each absent person has yet to hear.
+package delivery
+
+import (
+	"strings"
+
+	"rollbot/chat"
+	"rollbot/internal/journal"
+	"rollbot/internal/people"
+	"rollbot/internal/speech"
+	"rollbot/rounds"
+)
+
+// Post addresses what one action has to say.
+type Post struct {
+	Room *people.Room
+	// RoomName is known even while the bot is out of the room.
+	RoomName string
+	// Aside is set if no fight waits on the replies.
+	Aside bool
+	// Spell makes the commands in a text ones that work as they are shown.
+	Spell func(speech.Text) speech.Text
+}
+
+var audiences = [...]rounds.Audience{rounds.ToRoom, rounds.ToSpeaker, rounds.ToCMs}
+
+// Compose gathers sentences by their audience, records them in their entry, and
+// addresses them. heading goes before the first.
+func (p Post) Compose(entry *journal.Entry, heading string, said []rounds.Speech) []chat.Reply {
+	var replies []chat.Reply
+	for _, audience := range audiences {
+		text := gather(said, audience, heading)
+		if text == "" {
+			continue
+		}
+		text, heading = p.Spell(text), ""
+		if p.Room.ID.Private() {
+			audience = rounds.ToSpeaker
+		}
+		for _, line := range text.Lines(speech.LineWidth, audience == rounds.ToRoom) {
+			entry.Replies = append(entry.Replies, journal.Reply{Audience: audience, Text: speech.Text(line).Plain()})
+		}
+		replies = p.address(replies, audience, text)
+		if audience == rounds.ToRoom && replies != nil {
+			replies[0].Receipt = p.Receipt(entry.Number)
+		}
+	}
+	return replies
+}
+
+func gather(said []rounds.Speech, audience rounds.Audience, heading string) speech.Text {
+	sentences := make([]string, 0, 8)
+	for _, s := range said {
+		if s.Audience == audience {
+			sentences = append(sentences, heading+strings.TrimSpace(s.Text))
+			heading = ""
+		}
+	}
+	return speech.Join(sentences...)
+}
+
+// Receipt stands for the room's having had its replies up to an entry.
+func (p Post) Receipt(entry uint64) chat.Delivered {
+	return chat.Delivered{Room: chat.Room{Name: p.RoomName, Key: p.Room.ID.Key}, Entry: entry}
+}
+
+// To addresses some sentences that are no part of the journal.
+func (p Post) To(audience rounds.Audience, sentences ...string) []chat.Reply {
+	return p.address(nil, audience, p.Spell(speech.Join(sentences...)))
+}
+
+func (p Post) address(replies []chat.Reply, audience rounds.Audience, text speech.Text) []chat.Reply {
+	speaker := p.Room.User
+	if audience == rounds.ToRoom {
+		if !p.Room.Online() {
+			return replies // It is in the journal, and will be said on our return.
+		}
+		return append(replies, chat.Reply{To: p.RoomName, Speech: text, For: speaker.Identity, Aside: p.Aside})
+	}
+	var readers []chat.User
+	if speaker.Nick != "" {
+		readers = append(readers, speaker)
+	}
+	if audience == rounds.ToCMs {
+		for _, nick := range p.Room.CMNicks() {
+			if cm, _ := p.Room.Member(nick); !strings.EqualFold(nick, speaker.Nick) {
+				readers = append(readers, cm)
+			}
+		}
+	}
+	for _, reader := range readers {
+		replies = append(replies, chat.Reply{To: reader.Nick, Private: true, Speech: text, For: reader.Identity, Aside: p.Aside})
+	}
+	return replies
+}

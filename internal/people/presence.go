@@ -1,0 +1,125 @@
+package people
+
+import (
+	"time"
+
+	"rollbot/chat"
+	"rollbot/internal/notes"
+	"rollbot/rounds"
+	"rollbot/storage"
+)
+
+// RoomID names a room. Its Key is empty for a network's private messages, which
+// share one table for their dice and their journal.
+type RoomID struct {
+	Network, Key string
+}
+
+// Private reports whether it stands for private messages.
+func (id RoomID) Private() bool {
+	return id.Key == ""
+}
+
+// Customs are the ways in which a network differs from a chat server.
+type Customs struct {
+	// Summon, if set, returns who a nick is, although they are not in the room's roster.
+	Summon func(nick string) (chat.User, bool)
+	// NoCM says how a table gets a CM, and NoBoard how it gets a board.
+	NoCM, NoBoard string
+	// Choices is set if the network's replies should carry them.
+	Choices bool
+}
+
+var chatServer = Customs{
+	NoCM:    "No CM is here. CMs are the room's operators, and the admins that the bot is started with (--admin).",
+	NoBoard: "The board is off, until whoever runs the bot turns its web server on. !status says where things stand.",
+}
+
+// Presence is who is where now. The zero value has the bot in no room.
+type Presence struct {
+	// Customs holds those of each network that is no chat server.
+	Customs map[string]Customs
+	rosters map[RoomID]*roster
+	// identities spares each command from building its network's key.
+	identities map[string]notes.Note[[]rounds.PersonID]
+}
+
+// roster is a room that the bot is in.
+type roster struct {
+	name    string
+	members map[string]chat.User // by exact nick
+	entered time.Time
+}
+
+// Follow takes note of an event. It reports whether the event tells of someone
+// who was not in the room.
+func (p *Presence) Follow(network string, event chat.Event, now time.Time) (arrived bool) {
+	switch event := event.(type) {
+	case chat.Entered:
+		p.enter(network, event.Room).entered = now
+	case chat.Exited:
+		delete(p.rosters, RoomID{network, event.Room.Key})
+	case chat.Present:
+		members := p.enter(network, event.Room).members
+		_, known := members[event.User.Nick]
+		members[event.User.Nick] = event.User
+		return !known
+	case chat.Message:
+		if event.Room.Key != "" {
+			p.enter(network, event.Room).members[event.From.Nick] = event.From
+		}
+	case chat.Absent:
+		if room := p.rosters[RoomID{network, event.Room.Key}]; room != nil {
+			delete(room.members, event.Nick)
+		}
+	case chat.Renamed:
+		p.rename(network, event)
+	}
+	return false
+}
+
+// rename keeps a new nick from looking like an arrival.
+func (p *Presence) rename(network string, event chat.Renamed) {
+	for id, room := range p.rosters {
+		if user, ok := room.members[event.From.Nick]; ok && id.Network == network {
+			delete(room.members, user.Nick)
+			user.Nick, user.Identity = event.To.Nick, event.To.Identity
+			room.members[user.Nick] = user
+		}
+	}
+}
+
+func (p *Presence) enter(network string, room chat.Room) *roster {
+	id := RoomID{network, room.Key}
+	found := p.rosters[id]
+	if found == nil {
+		if p.rosters == nil {
+			p.rosters = map[RoomID]*roster{}
+		}
+		found = &roster{name: room.Name, members: map[string]chat.User{}}
+		p.rosters[id] = found
+	}
+	return found
+}
+
+// Directory returns a network's people within a book.
+func (p *Presence) Directory(network string, book *notes.Book) Directory {
+	identities, ok := p.identities[network]
+	if !ok {
+		if p.identities == nil {
+			p.identities = map[string]notes.Note[[]rounds.PersonID]{}
+		}
+		identities = notes.At[[]rounds.PersonID](storage.Everywhere, "people", "identity/"+network+"\x00")
+		p.identities[network] = identities
+	}
+	return Directory{book, identities}
+}
+
+// Room returns a room's people for one action. roles are those of its table.
+func (p *Presence) Room(id RoomID, book *notes.Book, roles *Roles) Room {
+	customs, ok := p.Customs[id.Network]
+	if !ok {
+		customs = chatServer
+	}
+	return Room{Directory: p.Directory(id.Network, book), ID: id, Customs: customs, roles: roles, roster: p.rosters[id]}
+}

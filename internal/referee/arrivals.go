@@ -1,0 +1,150 @@
+package referee
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"rollbot/chat"
+	"rollbot/internal/budget"
+	"rollbot/internal/commands"
+	"rollbot/internal/delivery"
+	"rollbot/internal/journal"
+	"rollbot/internal/people"
+	"rollbot/internal/speech"
+	"rollbot/internal/table"
+	"rollbot/parser"
+	"rollbot/rounds"
+	"rollbot/storage"
+)
+
+// rosterTime is how long after the bot enters a room it is still learning who
+// was there already.
+const rosterTime = 10 * time.Second
+
+// Enter has the bot come back to some rooms before any deadline fires, as Handle
+// would not, and returns its greetings.
+func (r *Referee) Enter(now time.Time, network string, rooms ...chat.Room) ([]Outcome, error) {
+	b, _, err := r.update(now, func(b *batch) {
+		for _, room := range rooms {
+			b.handle(Input{Network: network, Event: chat.Entered{Room: room}})
+		}
+	})
+	return b.outcomes, err
+}
+
+// comeBack follows the bot's entering a room. It starts the turn clocks afresh,
+// says what was stored but never sent, and says where the fight stands.
+func (b *batch) comeBack(room people.RoomID) {
+	if b.TableOf(room) == storage.Everywhere {
+		return
+	}
+	outcome := Outcome{Network: room.Network}
+	for _, game := range b.Site.Games {
+		a := b.Begin(room, b.now)
+		a.Budget, a.Reach = budget.For(true), table.Arrangement
+		a.Budget.Finalize()
+		a.Open(game)
+		err := a.Play(func() error {
+			game.RestartClocks(a.Table)
+			if game == a.Settings.Current() {
+				outcome.Replies = b.greeting(a)
+			}
+			return nil
+		})
+		if err != nil {
+			b.Site.Log.Error("could not resume", "network", room.Network, "room", room.Key, "game", game.Name, "error", err)
+			continue
+		}
+		b.Save(&a.Book)
+	}
+	if outcome.Replies != nil {
+		b.outcomes = append(b.outcomes, outcome)
+	}
+}
+
+// greeting is not journaled: it only repeats what is.
+func (b *batch) greeting(a *table.Action) []chat.Reply {
+	last, post := a.Log.Entry.Number-1, b.post(a, a.Table.Game)
+	lines, tooMany := b.referee.receipts.Backlog(b.Tx.Tx, &a.Book, a.Room.ID, a.ID(), last)
+	var replies []chat.Reply
+	for _, line := range lines {
+		replies = append(replies, post.To(rounds.ToRoom, line)...)
+	}
+	var sentences []string
+	if tooMany {
+		sentences = append(sentences, "More happened than I could say before I lost touch; it is all in the journal.")
+	}
+	if len(a.Fights) > 0 {
+		sentences = append(sentences, "I am back.")
+	}
+	if a.Settings.Recording {
+		sentences = append(sentences, recordingNotice(a))
+	}
+	if len(a.Fights) > 0 || tooMany {
+		sentences = append(sentences, commands.Status(a.Table)...)
+	}
+	if sentences != nil {
+		replies = append(replies, post.To(rounds.ToRoom, sentences...)...)
+	}
+	if replies != nil {
+		replies[len(replies)-1].Receipt = post.Receipt(last)
+	}
+	return replies
+}
+
+func recordingNotice(a *table.Action) string {
+	scene, _ := a.Log.OpenScene()
+	return fmt.Sprintf("What is said in %s is being recorded for the recap of %s.", a.Log.RoomName(), scene.Name())
+}
+
+// see follows any news of a user in a room.
+func (b *batch) see(a *table.Action, arrived bool) {
+	if arrived && a.Settings.Recording {
+		// Those who were there when the bot came back heard its greeting.
+		scene, _ := a.Log.OpenScene()
+		if entered := a.Room.Entered(); !entered.After(scene.Started) || b.now.Sub(entered) > rosterTime {
+			b.tell(a, false, recordingNotice(a))
+		}
+	}
+	b.deliverNotices(a)
+}
+
+func (b *batch) deliverNotices(a *table.Action) {
+	news, erased := delivery.Take(&a.Book, a.ID(), a.Room.Speaker)
+	if erased {
+		b.Save(&a.Book)
+	}
+	var sentences []string
+	for _, notice := range news {
+		ago := max(b.now.Sub(notice.Time).Truncate(time.Minute), time.Minute)
+		text := b.post(a, cmp.Or(b.Site.Game(notice.Game), a.Settings.Current())).Spell(notice.Text)
+		sentences = append(sentences, fmt.Sprintf("In %s, %s ago: %s", a.Log.RoomName(), parser.FormatDuration(ago), text))
+	}
+	if sentences != nil {
+		b.tell(a, false, sentences...)
+	}
+}
+
+// recordTalk stores a line that is no command, if a scene is being recorded.
+func (b *batch) recordTalk(a *table.Action, text string, isAction bool) {
+	if !a.Settings.Recording || text == "" {
+		return
+	}
+	if full := a.Log.AddTalk(parser.Shorten(text, maxLineBytes), isAction); full {
+		replies := b.post(a, a.Settings.Current()).To(rounds.ToRoom, speech.Own("The scene is full, so talk is no longer recorded. !scene end closes it."))
+		b.outcomes = append(b.outcomes, Outcome{Network: a.Room.ID.Network, Replies: replies})
+	}
+	b.Save(&a.Book)
+}
+
+// BoardLink returns the link to a room's board, before anyone has asked there.
+func (r *Referee) BoardLink(network string, room chat.Room) (link string, err error) {
+	_, _, err = r.update(time.Time{}, func(b *batch) {
+		a := b.begin(network, room, chat.User{})
+		a.EnsureTable(room.Name)
+		link = a.Log.Link(journal.Page{Kind: journal.BoardPage})
+		b.Fail(a.Book.Save())
+	})
+	return link, err
+}

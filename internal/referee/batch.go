@@ -1,0 +1,164 @@
+package referee
+
+import (
+	"errors"
+	"time"
+
+	"rollbot/chat"
+	"rollbot/internal/budget"
+	"rollbot/internal/jobs"
+	"rollbot/internal/people"
+	"rollbot/internal/speech"
+	"rollbot/internal/table"
+	"rollbot/parser"
+	"rollbot/storage"
+)
+
+// maxBatchWork bounds the memory of one transaction, and how long its first
+// command waits for its reply.
+const maxBatchWork = 4_000_000
+
+// batch is the work of one transaction.
+type batch struct {
+	table.Tx
+	referee  *Referee
+	now      time.Time
+	outcomes []Outcome
+	jobs     []*jobs.Job
+	// commanded are the messages whose senders must be told if the commit fails.
+	commanded []Input
+	wrote     bool
+	work      budget.Work
+}
+
+// update runs work in one transaction. If the file does not hold it afterwards,
+// nothing of it stays in memory either.
+func (r *Referee) update(now time.Time, work func(*batch)) (b *batch, saved bool, err error) {
+	b = &batch{Tx: table.Tx{Site: r.site, Memory: r.memory}, referee: r, now: now.UTC()}
+	err = r.site.DB.Update(func(tx *storage.Tx) error {
+		b.Tx.Tx = tx
+		work(b)
+		r.stored = tx.Written()
+		return b.Err
+	})
+	if err == nil || errors.Is(err, storage.ErrUnconfirmed) {
+		r.started = append(r.started, b.jobs...)
+		return b, true, err
+	}
+	r.memory.DropCaches()
+	for _, job := range b.jobs {
+		delete(r.memory.Busy, job.Asker)
+	}
+	return b, false, err
+}
+
+// handleSome runs one transaction, and returns the inputs that it had no room for.
+func (r *Referee) handleSome(now time.Time, inputs []Input) (outcomes []Outcome, rest []Input, err error) {
+	handled, began, savesReceipts := 0, time.Now(), false
+	b, saved, err := r.update(now, func(b *batch) {
+		b.outcomes, b.commanded = make([]Outcome, 0, len(inputs)), make([]Input, 0, len(inputs))
+		for _, rename := range r.renames {
+			b.saveRename(rename)
+		}
+		b.fireDeadlines()
+		for ; handled < len(inputs) && b.Err == nil && (handled == 0 || b.work < maxBatchWork); handled++ {
+			b.handle(inputs[handled])
+		}
+		// A shortened house rule can make a deadline due at once.
+		b.fireDeadlines()
+		// Receipts ride on a commit that is needed anyway, or wait for a quiet moment.
+		savesReceipts = b.wrote || len(inputs) == 0
+		if savesReceipts {
+			book := b.Book()
+			r.receipts.Save(&book, b.TableOf)
+			b.Save(&book)
+		}
+	})
+	if r.options.Observe != nil {
+		r.options.Observe(handled, b.wrote, time.Since(began), err)
+	}
+	if !saved {
+		return r.tellSenders(append(b.commanded, r.passOver(now, inputs[handled:])...), r.notSaved()), nil, err
+	}
+	r.renames = nil
+	if savesReceipts {
+		clear(r.receipts)
+	}
+	if err != nil {
+		const unconfirmed = "That counts, but the disk did not confirm it, so a power cut could lose it. Tell whoever runs the bot."
+		b.outcomes = append(b.outcomes, r.tellSenders(b.commanded, unconfirmed)...)
+	}
+	return b.outcomes, inputs[handled:], err
+}
+
+func (b *batch) handle(in Input) {
+	arrived := b.referee.Follow(b.now, in)
+	if in.done != nil {
+		b.answer(in.done)
+	}
+	switch event := in.Event.(type) {
+	case chat.Message:
+		b.hear(in, event)
+	case chat.Rolled:
+		b.hearHostRoll(in.Network, event)
+	case chat.Entered:
+		b.comeBack(people.RoomID{Network: in.Network, Key: event.Room.Key})
+	case chat.Present:
+		b.see(b.begin(in.Network, event.Room, event.User), arrived)
+	case chat.Renamed:
+		b.saveRename(rename{in.Network, event})
+	case chat.Invited:
+		b.saveInvitation(in.Network, event)
+	}
+}
+
+// begin starts an action for a user in a room, which may have no table yet.
+func (b *batch) begin(network string, room chat.Room, user chat.User) *table.Action {
+	a := b.Begin(people.RoomID{Network: network, Key: room.Key}, b.now)
+	a.Room.Speaker = a.Room.Known(user)
+	a.Room.User = user
+	return a
+}
+
+func (b *batch) saveRename(r rename) {
+	book := b.Book()
+	b.Memory.Presence.Directory(r.network, &book).Rename(r.Renamed)
+	b.Save(&book)
+}
+
+// passOver follows inputs that were not reached, since they still change who is
+// where, and returns the commands among them.
+func (r *Referee) passOver(now time.Time, inputs []Input) (commanded []Input) {
+	for _, in := range inputs {
+		r.Follow(now, in)
+		if message, ok := in.Event.(chat.Message); ok && r.parse(message, parser.Clean(message.Text)).Summons != parser.NotCalled {
+			commanded = append(commanded, in)
+		}
+	}
+	return commanded
+}
+
+func (r *Referee) notSaved() string {
+	if r.site.DB.CheckPath() != nil {
+		return "That was not saved, so it did not happen. My database is gone from its place; tell whoever runs the bot."
+	}
+	return "That was not saved, so it did not happen. Try again in a moment, or tell whoever runs the bot."
+}
+
+// tellSenders tells the senders of some commands how their commit failed.
+func (r *Referee) tellSenders(commanded []Input, text string) []Outcome {
+	var outcomes []Outcome
+	for _, in := range commanded {
+		message := in.Event.(chat.Message)
+		patient, _ := r.patience.Refuse(people.Speaker{Network: in.Network, Nick: message.From.Nick})
+		if !patient && !r.hasPrefix(parser.Clean(message.Text)) {
+			continue
+		}
+		reply := chat.Reply{To: message.Room.Name, Speech: speech.Text(speech.Name(message.From.Nick) + ": " + text)}
+		if message.Room == (chat.Room{}) {
+			reply.To, reply.Private = message.From.Nick, true
+		}
+		outcomes = append(outcomes, Outcome{Network: in.Network, Refused: true, Replies: []chat.Reply{reply}})
+	}
+	return outcomes
+}

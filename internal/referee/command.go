@@ -1,0 +1,135 @@
+package referee
+
+import (
+	"slices"
+	"strings"
+
+	"rollbot/chat"
+	"rollbot/internal/budget"
+	"rollbot/internal/commands"
+	"rollbot/internal/table"
+	"rollbot/parser"
+	"rollbot/rounds"
+)
+
+// maxLineBytes leaves room for the longest dice, and bounds what is journaled.
+const maxLineBytes = 2000
+
+// hear sorts a message into a command, talk with dice in it, or just talk.
+func (b *batch) hear(in Input, message chat.Message) {
+	a := b.begin(in.Network, message.Room, message.From)
+	if a.Room.Ignores(message.From) {
+		return
+	}
+	a.Room.BotNick = message.BotNick
+	b.deliverNotices(a)
+
+	text := parser.Clean(message.Text)
+	line := b.referee.parse(message, text)
+	request, answered := commands.Request{Game: a.Settings.Current()}, false
+	if line.Summons != parser.NotCalled {
+		request, answered = b.referee.catalog.Resolve(line, request.Game)
+	}
+	prefixed := b.referee.hasPrefix(text)
+	if request.Command == nil {
+		inline, hasDice := commands.Inline(text, request.Game, &a.Settings, &a.Macros)
+		if hasDice || !answered {
+			b.recordTalk(a, text, message.Action)
+		}
+		if hasDice {
+			request, answered, prefixed, text, line.Label = inline, true, false, inline.Args, ""
+		}
+	}
+	switch {
+	case !answered:
+	case message.From.Identity == "":
+		b.turnAway(a)
+	default:
+		b.commanded = append(b.commanded, in)
+		a.Log.Entry.Line, a.Log.Entry.Label = parser.Shorten(text, maxLineBytes), line.Label
+		b.obey(&command{Action: a, prefixed: prefixed}, message.Room, request)
+	}
+}
+
+// command is an action that someone asked for.
+type command struct {
+	*table.Action
+	context *commands.Context
+	plan    commands.Plan
+	// prefixed is not set for a line that another bot's answer could be.
+	prefixed bool
+	// exempt is set for dice that the network has rolled already, and nobody can hold back.
+	exempt bool
+}
+
+// obey is the way of a command, stage by stage.
+func (b *batch) obey(c *command, room chat.Room, request commands.Request) {
+	b.identify(c, room, request.Game)
+	if !b.admit(c, request) {
+		return
+	}
+	err := c.Play(c.run)
+	if err == nil {
+		err = c.Remember(c.context.UndoLabel)
+	}
+	b.work += c.Budget.Work()
+	if err != nil {
+		b.refuse(c, err)
+		return
+	}
+	b.accept(c)
+}
+
+// identify settles who speaks, with what rights and what budget, and opens the game.
+func (b *batch) identify(c *command, room chat.Room, game *rounds.Game) {
+	c.Seat(room.Name)
+	c.Budget = budget.For(c.Room.IsCM(c.Room.User))
+	c.Open(game)
+	c.context = b.referee.catalog.Context(c.Action, b.Site, b.Memory.Quotas)
+}
+
+// run authorizes the command, and has its handler change the game.
+func (c *command) run() error {
+	entry, call := &c.Log.Entry, c.context.Call
+	if len(c.plan.Args)+len(entry.Label) > maxLineBytes {
+		return rounds.Refusef("That line is too long to read. Keep it under %d bytes.", maxLineBytes)
+	}
+	call.Game.Heard(call)
+	if err := c.plan.Authorize(c.context); err != nil {
+		return err
+	}
+	if err := c.plan.Execute(c.context); err != nil {
+		return err
+	}
+	c.Reach = c.context.Reach
+	entry.Override = call.Override && (c.Reach != table.Lookup || call.As != nil)
+	if character := call.Character(); character != nil {
+		entry.Character = character.Head().Ref()
+	}
+	return nil
+}
+
+func (b *batch) hearHostRoll(network string, event chat.Rolled) {
+	a := b.begin(network, event.Room, event.From)
+	if a.Room.Ignores(event.From) || event.From.Identity == "" || len(event.Faces) == 0 {
+		return
+	}
+	a.Log.Entry.Line = "//roll " + rounds.Pool(len(event.Faces), event.Sides).String()
+	b.obey(&command{Action: a, prefixed: true, exempt: true}, event.Room, commands.HostRoll(a.Settings.Current(), event))
+}
+
+// parse takes a message's cleaned text apart. In private, no prefix is needed.
+func (r *Referee) parse(message chat.Message, text string) parser.Line {
+	if message.Action {
+		return parser.Line{}
+	}
+	line := parser.ParseLine(text, r.options.Prefixes, message.BotNick)
+	if message.Room.Key == "" && line.Body != "" {
+		line.Summons = parser.ByName
+	}
+	return line
+}
+
+func (r *Referee) hasPrefix(text string) bool {
+	return slices.ContainsFunc(r.options.Prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+}

@@ -1,0 +1,148 @@
+package referee
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"rollbot/internal/commands"
+	"rollbot/internal/delivery"
+	"rollbot/internal/jobs"
+	"rollbot/internal/journal"
+	"rollbot/internal/speech"
+	"rollbot/internal/table"
+	"rollbot/parser"
+	"rollbot/rounds"
+)
+
+func (b *batch) accept(c *command) {
+	if c.Reach == table.Lookup && !c.exempt {
+		b.countLookup(c.Room.Speaker)
+	}
+	b.referee.patience.Understood(speakerOf(c.Action))
+	if c.Job != nil {
+		b.jobs, b.Memory.Busy[c.Job.Asker] = append(b.jobs, c.Job), true
+	}
+	b.conclude(c.Action, b.isAside(c), c.Table.Spoken())
+}
+
+// isAside reports whether no fight waits on a command's replies: it looked
+// something up, asked nobody anything, or is a bystander's that at most edited sheets.
+func (b *batch) isAside(c *command) bool {
+	plays := func(event rounds.Event) bool {
+		return event.Kind != rounds.SheetMade && event.Kind != rounds.SheetEdited && event.Kind != rounds.SheetDeleted
+	}
+	switch {
+	case c.Reach == table.Lookup:
+		return true
+	case c.context.CM:
+		return false
+	}
+	// Without quotas nothing is paced either, so the game need not be asked.
+	return c.plan.Paced || b.Memory.Quotas != nil && !slices.ContainsFunc(c.Log.Entry.Events, plays) && !isAwaited(c.Action)
+}
+
+// refuse drops all that a command did, but for its dice, and says why.
+func (b *batch) refuse(c *command, cause error) {
+	c.Refuse()
+	if command := c.plan.Command; command != nil && command.Refused != nil {
+		command.Refused(c.context, c.plan.Args)
+	}
+	if answered, addition := b.answersRefusal(c); answered || errors.Is(cause, journal.ErrFault) && c.prefixed {
+		b.sayRefusal(c.Action, cause, addition)
+	} else {
+		c.SaveState()
+	}
+}
+
+func (b *batch) sayRefusal(a *table.Action, cause error, addition string) {
+	text, nick := rounds.Spoken(cause), a.Room.User.Nick
+	if errors.Is(cause, journal.ErrFault) {
+		b.Site.Log.Error("command failed", "network", a.Room.ID.Network, "room", a.Room.ID.Key, "entry", a.Log.Entry.Number, "error", cause)
+		text = "Something went wrong on my side, and nothing was changed. Tell whoever runs the bot; its log has the cause."
+	}
+	if !strings.HasPrefix(speech.Text(text).Plain(), nick+" ") {
+		text = speech.Name(nick) + ": " + text
+	}
+	if len(speech.Text(text).Bold()) > speech.LineWidth {
+		text = parser.Shorten(text, speech.LineWidth)
+	}
+	b.conclude(a, true, []rounds.Speech{{Audience: rounds.ToRoom, Text: text + addition}})
+}
+
+// answer says the result of a job, as an entry of its own.
+func (b *batch) answer(job *jobs.Job) {
+	a := b.Begin(job.Room, b.now)
+	a.Room.User, a.Room.Speaker, a.Reach = job.User, job.Asker.Person, table.Lookup
+	a.Log.Entry.Person, a.Log.Entry.Nick = job.Asker.Person, job.User.Nick
+	// The asker may have changed nick meanwhile, and someone else taken it.
+	a.Room.User.Nick = a.Room.LastNick(job.Asker.Person)
+	a.Open(job.Game)
+	if err := a.Play(func() error { return job.Err }); err != nil {
+		a.Refuse()
+		b.sayRefusal(a, err, "")
+		return
+	}
+	b.conclude(a, true, []rounds.Speech{{Audience: job.Audience, Text: job.Answer}})
+}
+
+// conclude addresses an action's replies, saves it and journals it.
+func (b *batch) conclude(a *table.Action, aside bool, said []rounds.Speech) {
+	entry, post := &a.Log.Entry, b.post(a, a.Table.Game)
+	post.Aside = aside
+	var heading string
+	if a.Table.Game != a.Settings.Current() && a.Room.Speaker == 0 {
+		heading = "[" + a.Table.Game.Name + "] "
+	}
+	if !entry.Refused {
+		heading += commands.Heading(entry.Label)
+	}
+	outcome := Outcome{Network: a.Room.ID.Network, Refused: entry.Refused, Replies: post.Compose(entry, heading, said)}
+	if a.Room.Customs.Choices && outcome.Replies != nil {
+		outcome.Replies[0].Choices = new(b.choices(a))
+	}
+	if b.Site.Script != nil {
+		outcome.Draws = a.Dice.Draws
+	}
+	a.Save()
+	b.wrote, b.outcomes = true, append(b.outcomes, outcome)
+}
+
+// post addresses what is said of one of a table's games.
+func (b *batch) post(a *table.Action, game *rounds.Game) delivery.Post {
+	current := a.Settings.Current()
+	return delivery.Post{
+		Room: &a.Room, RoomName: a.Log.RoomName(),
+		Spell: func(text speech.Text) speech.Text { return b.referee.catalog.Spell(text, game, current) },
+	}
+}
+
+// tell says something in private that is no part of the table's journal.
+func (b *batch) tell(a *table.Action, refused bool, sentences ...string) {
+	replies := b.post(a, a.Settings.Current()).To(rounds.ToSpeaker, sentences...)
+	b.outcomes = append(b.outcomes, Outcome{Network: a.Room.ID.Network, Refused: refused, Replies: replies})
+}
+
+// choices returns what those who are awaited in the open game may do.
+func (b *batch) choices(a *table.Action) (choices []speech.Choice) {
+	game := a.Table.Game
+	chooser, ok := game.Engine.(rounds.Chooser)
+	if !ok {
+		return nil
+	}
+	a.Budget.Finalize()
+	_ = a.Guarded(func() error { // A fault has been reported by the command, or will be by the next.
+		for _, who := range game.View(a.Table).Awaited {
+			var as string
+			if who.Player == "" {
+				as = "as " + rounds.Typed(who.Name) + " "
+			}
+			for _, choice := range chooser.Choices(a.Table, who.ID) {
+				spelled := b.referee.catalog.Spell(speech.Text(speech.Command(as+choice)), game, a.Settings.Current())
+				choices = append(choices, speech.Choice{Fighter: who.Name, Player: who.Player, Command: spelled.Plain()})
+			}
+		}
+		return nil
+	})
+	return choices
+}

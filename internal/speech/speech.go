@@ -1,0 +1,120 @@
+// Package speech is what the bot says, as spans that each reader renders in its
+// own way: a name, dice, an outcome, a command, typed text, or plain words.
+//
+// A span is marked where its value is put into a sentence, so nothing has to
+// search the sentence later. The marks are control characters, which
+// parser.Clean takes out of all that people type. Marked text is thus still a
+// string, and is put together with + and Format.
+package speech
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Role is what a span is.
+type Role byte
+
+// The roles. Each but Words is also the mark that opens its span.
+const (
+	Words       Role = 0
+	NameRole    Role = 0x11
+	DiceRole    Role = 0x12
+	OutcomeRole Role = 0x13
+	CommandRole Role = 0x14
+	TypedRole   Role = 0x15
+)
+
+const (
+	closeMark = "\x17"
+	// stressMark stands on both sides of stressed text, which may hold other spans.
+	stressMark = "\x02"
+	// sentenceMark stands between sentences.
+	sentenceMark = "\n"
+)
+
+func mark(role Role, text string) string {
+	return string(rune(role)) + text + closeMark
+}
+
+// Name marks the name of a person or a sheet.
+func Name(name string) string {
+	return mark(NameRole, name)
+}
+
+// Dice marks the working of a roll.
+func Dice(working string) string {
+	return mark(DiceRole, working)
+}
+
+// Outcome marks and stresses the word for what came of a roll.
+func Outcome(word string) string {
+	return stressMark + mark(OutcomeRole, word) + stressMark
+}
+
+// Command marks a command, which is given without a prefix.
+func Command(name string) string {
+	return mark(CommandRole, "!"+name)
+}
+
+// Typed marks and quotes what someone typed. parser.Clean takes these quotes out
+// of typed text, so nobody can close them early and go on in the bot's voice.
+func Typed(text string) string {
+	return mark(TypedRole, "“"+text+"”")
+}
+
+// Format is fmt.Sprintf for the bot's own words. In the format, and never in the
+// arguments, !word and !%s are commands.
+func Format(format string, args ...any) string {
+	return fmt.Sprintf(Own(format), args...)
+}
+
+// Own marks the commands in words that the bot's authors wrote, such as a
+// command's summary. It must not be given anything that was typed.
+func Own(words string) string {
+	if !strings.Contains(words, "!") {
+		return words
+	}
+	var marked strings.Builder
+	marked.Grow(len(words) + 8)
+	copied := 0
+	for at := 0; at < len(words); at++ {
+		if isOpening(words[at]) {
+			at += max(0, strings.Index(words[at:], closeMark))
+		} else if length := commandLength(words, at); length > 0 {
+			marked.WriteString(words[copied:at])
+			marked.WriteString(mark(CommandRole, words[at:at+length]))
+			copied = at + length
+		}
+	}
+	marked.WriteString(words[copied:])
+	return marked.String()
+}
+
+// commandLength returns the length of the command at an offset, or 0.
+func commandLength(words string, at int) int {
+	const lowercase = "abcdefghijklmnopqrstuvwxyz"
+	if words[at] != '!' || at > 0 && !strings.Contains(" (\x02", words[at-1:at]) {
+		return 0
+	}
+	rest := words[at+1:]
+	if strings.HasPrefix(rest, "%") {
+		return len("!") + strings.IndexByte(rest, 's') + 1
+	}
+	if rest == "" || !strings.Contains(lowercase, rest[:1]) {
+		return 0
+	}
+	return len(words) - at - len(strings.TrimLeft(rest, lowercase+"-"))
+}
+
+func isOpening(c byte) bool {
+	return Role(c) >= NameRole && Role(c) <= TypedRole
+}
+
+// Choice is something that a fighter may do now.
+type Choice struct {
+	// Fighter is who may, and Player who must type it, or nobody if a CM must.
+	Fighter, Player string
+	// Command can be run as it stands.
+	Command string
+}

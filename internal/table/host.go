@@ -1,0 +1,51 @@
+package table
+
+import (
+	"context"
+
+	"rollbot/internal/delivery"
+	"rollbot/internal/jobs"
+	"rollbot/internal/speech"
+	"rollbot/rounds"
+)
+
+// host is an Action as its game sees it: a rounds.Host.
+type host Action
+
+func (h *host) Draw(roller rounds.PersonID, purpose string, sides int) int {
+	return h.Dice.forGame(roller, purpose, sides)
+}
+
+func (h *host) ForcedFaces() int                            { return h.Dice.forced }
+func (h *host) RuleValue(rule *rounds.Rule) string          { return h.Settings.RuleValue(rule) }
+func (h *host) Nick(id rounds.PersonID) string              { return h.Room.Nick(id) }
+func (h *host) Person(nick string) (rounds.PersonID, error) { return h.Room.Person(nick) }
+func (h *host) Macro(name string) (string, bool)            { return h.Macros.Dice(name) }
+
+func (h *host) NextFight() int {
+	h.Settings.Change(func(s *Stored) { s.Fights++ })
+	return h.Settings.Fights
+}
+
+func (h *host) Notify(person rounds.PersonID, text string) {
+	if person != 0 && !h.Room.Holds(person) {
+		delivery.Keep(&h.Book, &h.Log.Entry, person, speech.Text(text))
+	}
+}
+
+func (h *host) Later(audience rounds.Audience, work func() (string, error)) error {
+	return h.Background(audience, func(context.Context) (string, error) { return work() })
+}
+
+func (h *host) Background(audience rounds.Audience, work func(context.Context) (string, error)) error {
+	table := h.Log.Entry.Table
+	asker := jobs.Asker{Person: h.Room.Speaker}
+	if h.tx.Memory.Quotas == nil {
+		asker.Table = table
+	}
+	if h.Job != nil || h.tx.Memory.Busy[asker] {
+		return rounds.Refusef("I am still working on your last question. Ask again when it is answered.")
+	}
+	h.Job = &jobs.Job{Asker: asker, Table: table, Room: h.Room.ID, User: h.Room.User, Game: h.Table.Game, Audience: audience, Work: work}
+	return nil
+}

@@ -1,0 +1,101 @@
+package classic
+
+import (
+	"rollbot/internal/speech"
+	"rollbot/rounds"
+	"rollbot/rounds/internal/arena"
+)
+
+// Outcomes that only this game has.
+const (
+	criticalMiss rounds.Outcome = "critical miss"
+	tie          rounds.Outcome = "tie"
+	declined     rounds.Outcome = "declined"
+	works        rounds.Outcome = "works"
+	fails        rounds.Outcome = "fails"
+	// moving is the outcome of a declaration that moves too.
+	moving rounds.Outcome = "moving"
+
+	// These are how an action is lost.
+	dropped   rounds.Outcome = "dropped"
+	fizzled   rounds.Outcome = "fizzled"
+	disrupted rounds.Outcome = "disrupted"
+)
+
+// These narrow a lost action, as its What.
+const (
+	noTarget  = "no target"
+	powerGone = "power gone"
+)
+
+// Tell implements rounds.Teller.
+func (g engine) Tell(e rounds.Event) (rounds.Telling, bool) {
+	var told rounds.Telling
+	switch e.Kind {
+	case declared:
+		told.Clause, told.Minor = speech.Format("%s will %s", e.Actor, tellPlan(e)), true
+	case rounds.Attacked:
+		told.Clause = speech.Format("%s's %s at %s: %s, needs %d%s: %s", e.Actor, e.With.Name, e.Targets[0], e.Roll, e.Needed, e.Detail, e.Result())
+	case rounds.Used:
+		told.Clause = speech.Format("%s's %s on %s: %s, needs %d: %s", e.Actor, e.With.Name, e.Targets[0], e.Roll, e.Needed, e.Result())
+	case rounds.Reacted:
+		told.Clause = tellReaction(e)
+	case lost:
+		told.Clause = tellLoss(e)
+	case rested:
+		told.Clause = speech.Format("%s has rested: +%d stamina", e.Actor, e.Amount)
+	case recovered:
+		told.Clause = speech.Format("%s recovers", e.Actor)
+	default:
+		return g.Arena.Tell(e)
+	}
+	return told, true
+}
+
+// tellPlan gives a declaration as what follows "will".
+func tellPlan(e rounds.Event) string {
+	targets := make([]string, len(e.Targets))
+	for i, target := range e.Targets {
+		targets[i] = target.String()
+	}
+	text := e.What
+	switch action(e.What) {
+	case attacking, firstStriking:
+		text += " " + rounds.Some(targets, "and") + " with " + e.With.Name
+	case using, holding:
+		text += " " + e.With.Name
+		if len(targets) > 0 && e.Targets[0].ID != e.Actor.ID {
+			text += " on " + rounds.Some(targets, "and")
+		}
+	}
+	if e.Result() == moving {
+		return "move and " + text
+	}
+	return text
+}
+
+func tellReaction(e rounds.Event) string {
+	switch dodges := e.What == rounds.Dodge; {
+	case e.Result() == declined && dodges:
+		return ""
+	case e.Result() == declined:
+		return speech.Format("%s lets it go", e.Actor)
+	case dodges:
+		return speech.Format("%s's dodge: %s against %d: %s", e.Actor, e.Roll, e.Needed-1, e.Result())
+	}
+	return speech.Format("%s counters with %s%s: %s against %d: %s", e.Actor, e.With.Name, arena.Bracketed(e.Detail), e.Roll, e.Needed-1, e.Result())
+}
+
+func tellLoss(e rounds.Event) string {
+	switch {
+	case e.What == noTarget:
+		return speech.Format("%s has no target left", e.Actor)
+	case e.What == powerGone:
+		return speech.Format("%s no longer has %s", e.Actor, e.With.Name)
+	case e.Result() == fizzled:
+		return speech.Format("%s's %s fizzles for lack of stamina", e.Actor, e.With.Name)
+	case e.Result() == dropped:
+		return speech.Format("%s lets %s go", e.Actor, e.With.Name)
+	}
+	return speech.Format("%s's %s is %s", e.Actor, e.With.Name, e.Result())
+}
