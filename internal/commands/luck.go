@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"rollbot/internal/journal"
+	"rollbot/internal/speech"
 	"rollbot/parser"
 	"rollbot/rounds"
 )
@@ -78,7 +79,7 @@ func (t tally) add(sides, face int) {
 func (t tally) describe(whose string) string {
 	const mostShown = 3
 	if len(t) == 0 {
-		return whose + " has rolled no dice yet. !roll makes a start."
+		return speech.Format("%s has rolled no dice yet. !roll makes a start.", whose)
 	}
 	var parts []string
 	dice, excess := 0, 0.0

@@ -132,7 +132,7 @@ func loadFile(c *Context, source packFile) error {
 	}
 	c.Sayf("%s loads %s: %s.", c.Who(), source.name(), fitted(rounds.Names(made), ", ", speech.LineWidth-100))
 	if pack.About != "" {
-		c.Sayf("(%s)", parser.Shorten(pack.About, maxAboutShown))
+		c.Sayf("(%s)", speech.Own(parser.Shorten(pack.About, maxAboutShown)))
 	}
 	return nil
 }

@@ -32,6 +32,7 @@ const (
 
 // Options configure a Table.
 type Options struct {
+	// Referee's Script, if it has one, gives the dice that were not queued.
 	Referee referee.Options
 	// DB is the database's path. If it is empty, a throw-away one is used.
 	DB string
@@ -41,8 +42,6 @@ type Options struct {
 	User string
 	// Choices has each result carry those of whoever is awaited.
 	Choices bool
-	// Faces, if set, gives the dice that were not queued, in place of the stream.
-	Faces func(sides int) int
 }
 
 // Table is a local table.
@@ -60,6 +59,7 @@ type Table struct {
 	// a restart does not clear.
 	members map[member]chat.User
 	queued  []queuedFace
+	script  func(sides int) (int, error)
 	line    int
 }
 
@@ -76,7 +76,7 @@ type queuedFace struct {
 func Open(options Options) (*Table, Result, error) {
 	t := &Table{options: options, room: roomNamed(firstRoom), speaker: User(options.User), members: map[member]chat.User{}}
 	t.speaker.Operator = true
-	t.options.Referee.Script = t.nextFace
+	t.script, t.options.Referee.Script = options.Referee.Script, t.nextFace
 	t.options.Referee.Customs = map[string]people.Customs{Network: {
 		Summon:  summon,
 		NoCM:    "Here, a line that starts with <@Nick> is a CM's.",
@@ -204,8 +204,8 @@ func roomNamed(name string) chat.Room {
 }
 
 func (t *Table) nextFace(sides int) (int, error) {
-	if len(t.queued) == 0 && t.options.Faces != nil {
-		return t.options.Faces(sides), nil
+	if len(t.queued) == 0 && t.script != nil {
+		return t.script(sides)
 	}
 	if len(t.queued) == 0 {
 		return 0, nil

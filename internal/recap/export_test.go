@@ -262,3 +262,14 @@ func TestALongExport(t *testing.T) {
 		t.Errorf("with play going on, the export has %d rolls (%v)", count, err)
 	}
 }
+
+func TestANameColoursOnlyItself(t *testing.T) {
+	tb := played(t, `<hit> !fight Bob
+		:dice 6 1
+		<Bob> !join
+		<hit> !attack Bob with Jab
+		<Bob> !defend
+		:dice 6 6
+		<hit> !roll # hit it`)
+	need(t, tb.export(recap.Request{Format: "html"}), `">hit it</p>`, "hit</bdi>&#39;s Jab", "against defence: <strong>hit</strong>.")
+}

@@ -214,6 +214,8 @@ func TestPromptsUseAPrefixThatWorks(t *testing.T) {
 	b := newBench(t, Options{Prefixes: []string{"."}})
 	b.expect(said(ann, "!fight"), "")
 	b.expect(said(ann, ".fight"), "Anyone: .join, or .join TEAM")
+	b.expect(said(ann, ".roll 1d1 she shouts !help"), "she shouts !help")
+	b.expect(said(ann, ".help roll"), ".roll")
 }
 
 func TestEveryDrawIsJournaledInOrder(t *testing.T) {

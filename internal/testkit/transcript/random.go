@@ -1,6 +1,8 @@
 package transcript
 
 import (
+	"cmp"
+	"errors"
 	"flag"
 	"fmt"
 	"maps"
@@ -9,7 +11,10 @@ import (
 	"strings"
 	"testing"
 
+	"rollbot/chat"
 	"rollbot/internal/play"
+	"rollbot/internal/referee"
+	"rollbot/internal/speech"
 	"rollbot/parser"
 	"rollbot/rounds"
 	"rollbot/storage"
@@ -30,8 +35,7 @@ type Random struct {
 	Unstick []string
 	Stuck   string
 	Idle    []string
-	// Outages plays every line at a second table too, which is up all through
-	// each :wait while the first sleeps through it. They must stay alike.
+	// Outages has the table sleep through each :wait, while its twin stays up.
 	Outages bool
 }
 
@@ -41,8 +45,10 @@ var walks = flag.Int("walks", 40, "how many seeds to play in random play")
 const walkLength = 150
 
 // Play checks, after every line, that the game's invariants hold, that a
-// refusal changed nothing, and that the fight can go on; and that undo and redo
-// restore the exact bytes. A seed fixes the lines and the dice.
+// refusal changed nothing, that the fight can go on, and that a twin table with no
+// cache holds the same bytes. Now and then it checks that undo and redo restore
+// the bytes, that a failed commit leaves nothing behind, and that a choice which
+// the bot offered is accepted. A seed fixes the lines and the dice.
 func (r Random) Play(t *testing.T) {
 	t.Helper()
 	accepted := map[string]int{}
@@ -72,18 +78,19 @@ type walk struct {
 	Random
 	t     *testing.T
 	table *play.Table
-	// awake is the second table of Outages.
-	awake  *play.Table
-	source *rand.Rand
-	log    []string
+	// twin is given the same lines, and caches nothing.
+	twin    *play.Table
+	choices []speech.Choice
+	source  *rand.Rand
+	log     []string
 }
 
 func (r Random) begin(t *testing.T, seed uint64) *walk {
 	t.Helper()
 	w := &walk{Random: r, t: t, source: rand.New(rand.NewPCG(seed, 0))}
-	if w.table = OpenSeeded(t, seed, r.Game); r.Outages {
-		w.awake = OpenSeeded(t, seed, r.Game)
-	}
+	uncached := seeded(seed)
+	uncached.Referee.NoCache = true
+	w.table, w.twin = OpenSeeded(t, seed, r.Game), open(t, uncached, r.Game)
 	t.Cleanup(func() {
 		if t.Failed() {
 			t.Log(strings.Join(w.log, "\n"))
@@ -120,11 +127,11 @@ func (w *walk) expand(template string) string {
 	}
 }
 
-// mirror plays a line at the table that stays up, and a wait in many steps.
+// mirror plays a line at the twin. If that stays up, a wait takes many steps.
 func (w *walk) mirror(line string) {
 	const steps = 12
 	lines := []string{line}
-	if text, ok := strings.CutPrefix(line, ":wait "); ok {
+	if text, ok := strings.CutPrefix(line, ":wait "); ok && w.Outages {
 		length, err := parser.Duration(text)
 		if err != nil {
 			w.t.Fatal(err)
@@ -133,14 +140,14 @@ func (w *walk) mirror(line string) {
 		w.do(":restart")
 	}
 	for _, line := range lines {
-		if _, err := w.awake.Do(line); err != nil {
+		if _, err := w.twin.Do(line); err != nil {
 			w.t.Fatalf("%s: %v", line, err)
 		}
 	}
 }
 
 func (w *walk) do(line string) play.Result {
-	if w.Outages && line != ":restart" {
+	if line != ":restart" {
 		w.mirror(line)
 	}
 	result, err := w.table.Do(line)
@@ -150,30 +157,30 @@ func (w *walk) do(line string) play.Result {
 	if result == nil {
 		return play.Result{Status: play.OK}
 	}
+	if result.Spoken != nil && result.Spoken[0].Choices != nil {
+		w.choices = *result.Spoken[0].Choices
+	}
 	w.log = append(append(w.log, line), w.table.Log(*result)...)
 	return *result
 }
 
 func (w *walk) get(subject string) string {
-	result, err := w.table.Do("<Checker> !get " + subject)
-	if err != nil {
-		w.t.Fatal(err)
-	}
-	_, value, _ := strings.Cut(result.Replies[0].Text, " = ")
+	_, value, _ := strings.Cut(w.do("<Checker> !get " + subject).Replies[0].Text, " = ")
 	return value
 }
 
 // step plays a line, and reports whether it was accepted.
 func (w *walk) step(line string) bool {
+	if w.pick(8) == 0 {
+		w.failToCommit(line)
+	}
 	before := w.state()
 	result := w.do(line)
 	after := w.state()
 	if err := w.table.Check(); err != nil {
 		w.t.Fatalf("%s: %v", line, err)
 	}
-	if w.Outages {
-		w.needSameAwake(line, after)
-	}
+	w.needSameAsTwin(line, after)
 	switch {
 	case result.Status == play.Refused:
 		if len(result.Replies) != 1 || len(result.Draws) > 0 || !before.equal(after) {
@@ -181,10 +188,13 @@ func (w *walk) step(line string) bool {
 		}
 	case strings.HasPrefix(line, ":") || strings.Contains(line, "!rule") || strings.Contains(line, "!undo") || strings.Contains(line, "!redo"):
 	case after.undo > before.undo && w.pick(4) == 0:
-		w.travel("undo", before)
-		w.travel("redo", after)
+		w.needAfter("undo", before)
+		w.needAfter("redo", after)
 	case after.undo == before.undo && !maps.Equal(before.records, after.records):
 		w.t.Fatalf("%s: changed the game, but cannot be undone", line)
+	}
+	if w.pick(10) == 0 {
+		w.takeAChoice()
 	}
 	if w.pick(10) == 0 {
 		w.needWayOn()
@@ -192,14 +202,49 @@ func (w *walk) step(line string) bool {
 	return result.Status == play.OK
 }
 
-// needSameAwake leaves out the notes, which hold each table's own secret seed.
-func (w *walk) needSameAwake(line string, slept state) {
-	if awake := w.stateOf(w.awake); !maps.Equal(slept.records, awake.records) || slept.undo != awake.undo {
-		w.t.Fatalf("%s: after outages the state is\n%v\nand after staying up\n%v", line, slept, awake)
+// needSameAsTwin leaves out the notes, which hold each table's own secret seed.
+func (w *walk) needSameAsTwin(line string, got state) {
+	if want := w.stateOf(w.twin); !maps.Equal(got.records, want.records) || got.undo != want.undo {
+		w.t.Fatalf("%s: the state is\n%v\nand at the twin table\n%v", line, got, want)
 	}
 }
 
-func (w *walk) travel(command string, want state) {
+// failToCommit plays a line in a transaction that then fails.
+func (w *walk) failToCommit(line string) {
+	speaker, text, spoken := strings.Cut(strings.TrimPrefix(line, "<"), "> ")
+	if !spoken {
+		return
+	}
+	nick, operator := strings.CutPrefix(speaker, "@")
+	message := chat.Message{Room: chat.Room{Name: "#table", Key: "#table"}, From: play.User(nick), Text: text}
+	message.From.Operator = operator
+	fatal := message
+	fatal.From, fatal.Text = play.User("Checker"), fmt.Sprint("!roll 1d", fatalDie)
+	before := w.state()
+	for _, table := range []*play.Table{w.table, w.twin} {
+		_, err := table.Referee().Handle(table.Now(), referee.Input{Network: play.Network, Event: message}, referee.Input{Network: play.Network, Event: fatal})
+		if !errors.Is(err, errFatalDie) {
+			w.t.Fatalf("%s: the commit gave %v", line, err)
+		}
+	}
+	if !before.equal(w.state()) {
+		w.t.Fatalf("%s: a failed commit changed something", line)
+	}
+}
+
+func (w *walk) takeAChoice() {
+	w.do("<Checker> !get fight waiting") // Its reply carries the choices as they stand.
+	if len(w.choices) == 0 {
+		return
+	}
+	choice := w.choices[w.pick(len(w.choices))]
+	if line := "<" + cmp.Or(choice.Player, "@Cam") + "> " + choice.Command; w.do(line).Status != play.OK {
+		w.t.Fatalf("%s was offered, but is refused", line)
+	}
+}
+
+// needAfter has the CM undo or redo.
+func (w *walk) needAfter(command string, want state) {
 	w.do("<@Cam> !" + command)
 	if got := w.state(); !maps.Equal(got.records, want.records) {
 		w.t.Fatalf("%s gave\n%v\nwant\n%v", command, got.records, want.records)

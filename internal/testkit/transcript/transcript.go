@@ -11,20 +11,24 @@
 package transcript
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"log/slog"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"rollbot/chat"
 	"rollbot/internal/journal"
 	"rollbot/internal/play"
 	"rollbot/internal/referee"
+	"rollbot/internal/speech"
 	"rollbot/rounds"
 )
 
@@ -42,8 +46,22 @@ func Open(t testing.TB, games ...*rounds.Game) *play.Table {
 // OpenSeeded is Open with dice that a seed fixes.
 func OpenSeeded(t testing.TB, seed uint64, games ...*rounds.Game) *play.Table {
 	t.Helper()
+	return open(t, seeded(seed), games...)
+}
+
+// fatalDie is a number of sides that no seeded table can draw: its commit fails.
+const fatalDie = 999_983
+
+var errFatalDie = errors.New("the fatal die was drawn")
+
+func seeded(seed uint64) play.Options {
 	faces := rand.New(rand.NewPCG(seed, 1))
-	return open(t, play.Options{Faces: func(sides int) int { return faces.IntN(sides) + 1 }}, games...)
+	return play.Options{Choices: true, Referee: referee.Options{Script: func(sides int) (int, error) {
+		if sides == fatalDie {
+			return 0, errFatalDie
+		}
+		return faces.IntN(sides) + 1, nil
+	}}}
 }
 
 // OpenCopy is Open on a copy of a database.
@@ -62,7 +80,8 @@ func OpenCopy(t testing.TB, path string, games ...*rounds.Game) *play.Table {
 func open(t testing.TB, options play.Options, games ...*rounds.Game) *play.Table {
 	t.Helper()
 	options.At, options.User = Start, "Cam"
-	options.Referee = referee.Options{Games: games, Prefixes: []string{"!", "//", "/"}, Log: slog.New(slog.NewTextHandler(failingLog{t}, nil))}
+	options.Referee.Games, options.Referee.Prefixes = games, []string{"!", "//", "/"}
+	options.Referee.Log = slog.New(slog.NewTextHandler(failingLog{t}, nil))
 	table, _, err := play.Open(options)
 	if err != nil {
 		t.Fatal(err)
@@ -231,6 +250,9 @@ func (p *player) say(line string, want play.Status) []string {
 	if !p.markdown {
 		p.needNoDice()
 	}
+	if command := unmarkedCommand(result.Spoken); command != "" {
+		p.errorf("%s: %q is not marked as a command, so it would keep its prefix: %q", line, command, replies)
+	}
 	if err := p.table.Check(); err != nil {
 		p.errorf("%s: %v", line, err)
 	}
@@ -257,4 +279,18 @@ func (p *player) check(checks string) {
 			p.errorf("want %s, got %s", check, answer)
 		}
 	}
+}
+
+var commandInWords = regexp.MustCompile(`(^|[ (])![a-z]+`)
+
+// unmarkedCommand returns what looks like a command among the bot's plain words.
+func unmarkedCommand(replies []chat.Reply) string {
+	for _, reply := range replies {
+		for span := range reply.Speech.Spans() {
+			if command := commandInWords.FindString(span.Text); span.Role == speech.Words && command != "" {
+				return command
+			}
+		}
+	}
+	return ""
 }
