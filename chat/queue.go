@@ -64,12 +64,14 @@ func (q *queue) take(fits, due func(Reply) bool, join bool) Reply {
 	if q.overflowed && !slices.ContainsFunc(q.replies, func(r Reply) bool { return !due(r) }) {
 		q.replies, q.overflowed = slices.Insert(q.replies, i, Reply{Text: overflowNotice}), false
 	}
-	if line.Text = q.replies[i].Text; !fitting(line.Text) {
+	line.Text = q.replies[i].Text
+	if !fitting(line.Text) {
 		line.Text, q.replies[i].Text = split(line.Text, fitting)
 		return line
 	}
 	for q.remove(i); join; q.remove(i) {
-		if i = slices.IndexFunc(q.replies, due); i < 0 || !fitting(line.Text+joiner+q.replies[i].Text) {
+		i = slices.IndexFunc(q.replies, due)
+		if i < 0 || !fitting(line.Text+joiner+q.replies[i].Text) {
 			break
 		}
 		line.Text += joiner + q.replies[i].Text

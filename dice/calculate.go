@@ -18,7 +18,8 @@ type calculator struct {
 
 // spend pays for steps of arithmetic on numbers as long as size.
 func (c *calculator) spend(steps int, size *big.Int) error {
-	if c.effort -= int64(steps) * int64(1+size.BitLen()/512); c.effort < 0 {
+	c.effort -= int64(steps) * int64(1+size.BitLen()/512)
+	if c.effort < 0 {
 		return errTooCostly
 	}
 	return c.stopped()

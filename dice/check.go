@@ -53,10 +53,12 @@ func CheckTogether(exprs ...Expr) error {
 		if _, err := asWhole(e.Root).span(&c); err != nil {
 			return err
 		}
-		if dice += c.dice * max(e.Repeats, 1); dice > MaxDice {
+		dice += c.dice * max(e.Repeats, 1)
+		if dice > MaxDice {
 			return errTooManyDice
 		}
-		if terms += c.terms * max(e.Repeats, 1); terms > maxTerms {
+		terms += c.terms * max(e.Repeats, 1)
+		if terms > maxTerms {
 			return errTooManyTerms
 		}
 	}
@@ -123,7 +125,8 @@ func (b Binary) span(c *checker) (span, error) {
 	for _, x := range [...]int64{left.low, left.high} {
 		for _, y := range operands {
 			var value int64
-			if value, err = apply(b.Op, x, y); errors.Is(err, errDivideByZero) {
+			value, err = apply(b.Op, x, y)
+			if errors.Is(err, errDivideByZero) {
 				continue
 			}
 			possible = possible || err == nil
@@ -142,7 +145,8 @@ func (p *Pool) span(c *checker) (span, error) {
 	}
 	// Each die is held against each reroll.
 	c.terms += 1 + len(p.Selects) + len(p.Rerolls)*(1+p.Count/20)
-	if c.dice += p.Count; c.edge {
+	c.dice += p.Count
+	if c.edge {
 		c.dice += p.Count
 		c.edge = false
 	}

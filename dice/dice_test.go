@@ -27,7 +27,8 @@ type script struct {
 }
 
 func (s *script) Draw(int) int {
-	if s.drawn++; s.drawn > len(s.faces) {
+	s.drawn++
+	if s.drawn > len(s.faces) {
 		return 1
 	}
 	return s.faces[s.drawn-1]

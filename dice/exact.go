@@ -74,7 +74,8 @@ func evaluate[V any](with exactArithmetic[V], node Node, quotient operation) (V,
 	}
 	for i := 1; i < len(operands) && err == nil; i++ {
 		var next V
-		if next, err = evaluate(with, operands[i], quotient); err == nil {
+		next, err = evaluate(with, operands[i], quotient)
+		if err == nil {
 			value, err = with.combine(op, value, next)
 		}
 	}

@@ -124,7 +124,8 @@ func (o Odds) Histogram(low, high int64, bars int) []float64 {
 // Quantile returns the lowest total that a share of all rolls do not exceed.
 func (o Odds) Quantile(share float64) int64 {
 	for _, outcome := range o.distribution.outcomes {
-		if share -= ratio(outcome.weight, o.distribution.total); share <= 0 {
+		share -= ratio(outcome.weight, o.distribution.total)
+		if share <= 0 {
 			return outcome.value
 		}
 	}

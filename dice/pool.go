@@ -126,13 +126,15 @@ func (p *Pool) appendDie(text []byte) []byte {
 		text = strconv.AppendInt(text, int64(p.Sides), 10)
 	}
 	for _, reroll := range p.Rerolls {
-		if text = append(text, 'r'); reroll.Once {
+		text = append(text, 'r')
+		if reroll.Once {
 			text = append(text, 'o')
 		}
 		text = reroll.When.appendTo(text, Equal)
 	}
 	if p.Explode != nil {
-		if text = append(text, '!'); p.Explode.Compound {
+		text = append(text, '!')
+		if p.Explode.Compound {
 			text = append(text, '!')
 		}
 		if p.Explode.When != (Condition{Equal, p.Top()}) {

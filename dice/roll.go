@@ -155,7 +155,8 @@ func (p *Pool) roll(r *roller) (int64, error) {
 // draw gives 0 and leaves the budget negative once it is spent. Every chain
 // of rerolls or explosions stops on that.
 func (r *roller) draw(p *Pool) int64 {
-	if r.budget--; r.budget < 0 {
+	r.budget--
+	if r.budget < 0 {
 		return 0
 	}
 	return p.value(r.source.Draw(p.Sides))

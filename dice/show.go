@@ -200,7 +200,8 @@ func (p *presenter) dice(t throw, dropped bool) (shown int) {
 		if d.dropped != dropped {
 			continue
 		}
-		if shown++; counts != nil {
+		shown++
+		if counts != nil {
 			counts[d.value]++
 			continue
 		}

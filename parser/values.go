@@ -64,10 +64,12 @@ func Duration(text string) (time.Duration, error) {
 			return 0, fmt.Errorf("%s is not a length of time, such as 90s, 3m, 25h or 7d", Quote(text))
 		}
 		amount, _ := strconv.ParseFloat(match[1], 64) // Too big a number is infinite.
-		if total += amount * float64(unitLengths[match[2][0]]); total > float64(longestDuration) {
+		total += amount * float64(unitLengths[match[2][0]])
+		if total > float64(longestDuration) {
 			return 0, fmt.Errorf("%s is more than 100 years", Quote(text))
 		}
-		if rest = rest[len(match[0]):]; rest == "" {
+		rest = rest[len(match[0]):]
+		if rest == "" {
 			return time.Duration(total).Round(time.Millisecond), nil
 		}
 	}

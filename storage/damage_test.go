@@ -41,7 +41,8 @@ func dump(t *testing.T, db *DB) string {
 	var out bytes.Buffer
 	must(t, db.View(func(tx *Tx) error {
 		return tx.bolt.ForEach(func(name []byte, b *bolt.Bucket) error {
-			if fmt.Fprintf(&out, "%s\n", name); string(name) == "rooms" || string(name) == "journal" {
+			fmt.Fprintf(&out, "%s\n", name)
+			if string(name) == "rooms" || string(name) == "journal" {
 				fmt.Fprintln(&out, b.Sequence())
 			}
 			return b.ForEach(func(key, value []byte) error {
@@ -158,7 +159,8 @@ func TestABackupIsWholeAndHoldsNothingDeleted(t *testing.T) {
 	must(t, err)
 	defer restored.Close()
 	_, err = restored.Check()
-	if must(t, err); dump(t, restored) != want {
+	must(t, err)
+	if dump(t, restored) != want {
 		t.Error("the copy differs")
 	}
 	if left, _ := os.ReadDir(filepath.Dir(db.path)); len(left) != 1 {
@@ -188,7 +190,8 @@ func TestMigration(t *testing.T) {
 	needOriginal := func(path string) {
 		t.Helper()
 		db, err := Open(path, ReadOnly)
-		if must(t, err); dump(t, db) != meaning {
+		must(t, err)
+		if dump(t, db) != meaning {
 			t.Errorf("%s is not as it was", path)
 		}
 		must(t, db.Close())
@@ -200,7 +203,8 @@ func TestMigration(t *testing.T) {
 	needOriginal(path)
 	for _, mode := range []Mode{ReadOnly, Durable, Durable} {
 		db, err := open(mode, mark("2"), mark("3"))
-		if must(t, err); marks(db) != "23" {
+		must(t, err)
+		if marks(db) != "23" {
 			t.Errorf("mode %d: the steps did not each run once, in order", mode)
 		}
 		if mode == ReadOnly {

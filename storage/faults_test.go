@@ -106,14 +106,16 @@ func TestEachOperationFailsInTurn(t *testing.T) {
 		for failing, reached := 1, true; reached; failing++ {
 			r, count := newRig(t, path, before), 0
 			r.db.FailWith(func() error {
-				if count++; count == failing {
+				count++
+				if count == failing {
 					return errors.New("input/output error")
 				}
 				return nil
 			})
 			got := r.say(line)
 			r.db.FailWith(nil)
-			if reached = count >= failing; got != reply {
+			reached = count >= failing
+			if got != reply {
 				if !strings.Contains(got, "not saved") && !strings.Contains(got, "nothing was changed") || r.games() != stateBefore {
 					t.Fatalf("%s, operation %d: said %q, and left\n%s\nwant\n%s", line, failing, got, r.games(), stateBefore)
 				}

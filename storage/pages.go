@@ -184,7 +184,8 @@ func (w *pageWalk) read(id uint64) ([]byte, error) {
 		if _, err := w.file.ReadAt(page[len(page)-int(w.pageSize):], int64(next*w.pageSize)); err != nil {
 			return nil, fmt.Errorf("page %d: %w", next, err)
 		}
-		if last = id + uint64(order.Uint32(page[12:])); order.Uint64(page) != id || last >= uint64(len(w.seen)) {
+		last = id + uint64(order.Uint32(page[12:]))
+		if order.Uint64(page) != id || last >= uint64(len(w.seen)) {
 			return nil, errBadPage
 		}
 	}

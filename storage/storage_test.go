@@ -129,7 +129,8 @@ func TestJournalKeepsTablesApart(t *testing.T) {
 	for _, first := range []int{1, pageSize, pageSize + 1, 2 * pageSize, count, count + 1} {
 		next := first
 		for entry, err := range db.Journal(1, uint64(first)) {
-			if must(t, err); string(entry) != fmt.Sprint(next) {
+			must(t, err)
+			if string(entry) != fmt.Sprint(next) {
 				t.Fatalf("from %d: got %s, want %d", first, entry, next)
 			}
 			next++
@@ -148,7 +149,8 @@ func TestScheduleKeepsTheEarliest(t *testing.T) {
 		}
 		for _, want := range []Wake{{at(1960), 2, "a"}, {at(2030), 1, "a"}, {at(2500), 1, "b"}, {}} {
 			got, _, err := tx.NextWake()
-			if must(t, err); got != want {
+			must(t, err)
+			if got != want {
 				t.Errorf("got %v, want %v", got, want)
 			}
 			must(t, tx.Unschedule(got))

@@ -94,7 +94,8 @@ func ParseServer(text string) (Server, error) {
 		server.Port = 6697
 	}
 	if u.Port() != "" {
-		if server.Port, err = strconv.Atoi(u.Port()); err != nil || server.Port < 1 || server.Port > 65535 {
+		server.Port, err = strconv.Atoi(u.Port())
+		if err != nil || server.Port < 1 || server.Port > 65535 {
 			return Server{}, fmt.Errorf("the port %s is not from 1 to 65535", u.Port())
 		}
 	}
@@ -129,7 +130,8 @@ func ParseChannel(text string) (Channel, error) {
 	if err := checkChannel(name); err != nil {
 		return Channel{}, err
 	}
-	if key = strings.TrimSpace(key); strings.HasPrefix(key, "#") {
+	key = strings.TrimSpace(key)
+	if strings.HasPrefix(key, "#") {
 		return Channel{}, fmt.Errorf("put a comma between %s and the next channel", name)
 	}
 	if err := checkKey(key); err != nil {

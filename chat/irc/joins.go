@@ -73,10 +73,12 @@ func joinLines(channels []Channel) (lines []string) {
 		var names, keys []string
 		for size := 0; len(channels) > 0; channels = channels[1:] {
 			c := channels[0]
-			if size += len(c.Name) + len(c.Key) + 2; size > mostBytes && names != nil {
+			size += len(c.Name) + len(c.Key) + 2
+			if size > mostBytes && names != nil {
 				break
 			}
-			if names = append(names, c.Name); c.Key != "" {
+			names = append(names, c.Name)
+			if c.Key != "" {
 				keys = append(keys, string(c.Key))
 			}
 		}

@@ -19,10 +19,12 @@ func TestBackAfterTenMinutesAndNobodyIsSkipped(t *testing.T) {
 		s.startFight()
 		s.down.Store(true)
 		s.Close()
-		if time.Sleep(5 * time.Second); s.refused.Load() == 0 {
+		time.Sleep(5 * time.Second)
+		if s.refused.Load() == 0 {
 			t.Error("no retry within 5 s")
 		}
-		if time.Sleep(10 * time.Minute); s.refused.Load() > 30 {
+		time.Sleep(10 * time.Minute)
+		if s.refused.Load() > 30 {
 			t.Errorf("%d tries in ten minutes", s.refused.Load())
 		}
 		s.down.Store(false)

@@ -67,7 +67,8 @@ func TestASpammerDelaysNeitherAFightNorAnotherRoom(t *testing.T) {
 				synctest.Wait()
 				asked := time.Now()
 				s.Send(move[0])
-				if s.Expect(move[1]); time.Since(asked) > usualPace.Interval/4 {
+				s.Expect(move[1])
+				if time.Since(asked) > usualPace.Interval/4 {
 					t.Errorf("%v: %q waited %v", spam, move[1], time.Since(asked))
 				}
 			}

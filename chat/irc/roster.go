@@ -192,7 +192,8 @@ func (s *session) onMode(e *girc.Event) {
 			u := s.users[s.server.fold(param(e, next))]
 			next++
 			if modes, member := c.members[u]; member {
-				if modes = strings.ReplaceAll(modes, string(mode), ""); adding {
+				modes = strings.ReplaceAll(modes, string(mode), "")
+				if adding {
 					modes += string(mode)
 				}
 				s.admit(u, c, modes)

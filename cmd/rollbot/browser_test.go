@@ -165,7 +165,8 @@ func TestPagesInABrowser(t *testing.T) {
 	}
 	fresh := game.link("board")
 	for _, link := range []string{board, recap, fresh[:len(fresh)-32] + strings.Repeat("0", 32)} {
-		if b.do(chromedp.Navigate(link)); strings.TrimSpace(b.text()) != "There is nothing here. Ask the bot for a new link." {
+		b.do(chromedp.Navigate(link))
+		if strings.TrimSpace(b.text()) != "There is nothing here. Ask the bot for a new link." {
 			t.Errorf("%s shows %s", link, b.text())
 		}
 	}

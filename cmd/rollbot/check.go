@@ -30,7 +30,8 @@ var checkTask = task[struct{}]{"check", func(ctx context.Context, h holder, _ st
 	entries := 0
 	for _, table := range tables {
 		count, err := checkEntries(ctx, h.db, table)
-		if entries += count; err != nil {
+		entries += count
+		if err != nil {
 			return "", err
 		}
 	}
@@ -39,7 +40,8 @@ var checkTask = task[struct{}]{"check", func(ctx context.Context, h holder, _ st
 
 func checkEntries(ctx context.Context, db *storage.DB, table storage.Table) (count int, err error) {
 	for entry, err := range journal.Entries(db, table.ID, 1) {
-		if count++; err == nil && (entry.Number != uint64(count) || entry.Table != table.ID) {
+		count++
+		if err == nil && (entry.Number != uint64(count) || entry.Table != table.ID) {
 			err = fmt.Errorf("it calls itself entry %d of table %d", entry.Number, entry.Table)
 		}
 		if err != nil {

@@ -111,7 +111,8 @@ func (c *crashes) playUntilKilled(first bool, moment time.Duration) {
 			c.answers++
 		}
 		whole, err := loadtest.Duel(r, line)
-		if must(c.t, err); whole {
+		must(c.t, err)
+		if whole {
 			c.sent++
 			r.Command += fmt.Sprint(" # c", c.sent)
 		}
@@ -135,7 +136,8 @@ func (c *crashes) needHealthAsJournaled(server *loadtest.Server) {
 	}
 	for len(want) > 0 {
 		_, line, err := server.Next()
-		if must(c.t, err); strings.Contains(line, " hp = ") && !strings.HasPrefix(line, "(Earlier)") && !want[line] {
+		must(c.t, err)
+		if strings.Contains(line, " hp = ") && !strings.HasPrefix(line, "(Earlier)") && !want[line] {
 			c.t.Fatalf("got %q, want one of %v", line, want)
 		}
 		delete(want, line)
@@ -167,7 +169,8 @@ func (c *crashes) auditEntry(entry *journal.Entry) {
 		if c.journaled[entry.Label] {
 			c.t.Fatalf("%s was run twice", entry.Line)
 		}
-		if c.journaled[entry.Label] = true; c.answered[entry.Label] == entry.Replies[0].Text {
+		c.journaled[entry.Label] = true
+		if c.answered[entry.Label] == entry.Replies[0].Text {
 			delete(c.answered, entry.Label)
 		}
 	}

@@ -24,7 +24,8 @@ func TestKeptFormatsOpenAndExport(t *testing.T) {
 		for _, format := range []string{"html", "markdown", "bbcode", "text", "csv", "json"} {
 			var export bytes.Buffer
 			_, err := held.library().Export(t.Context(), &export, recap.Request{Format: format}, nil)
-			if must(t, err); !strings.Contains(export.String(), "Ann") || format != "csv" && !strings.Contains(export.String(), "cracks his knuckles") {
+			must(t, err)
+			if !strings.Contains(export.String(), "Ann") || format != "csv" && !strings.Contains(export.String(), "cracks his knuckles") {
 				t.Errorf("%s: the %s export lacks the play or the talk", path, format)
 			}
 			if format == "json" {
@@ -55,7 +56,8 @@ func TestKeptFormatsPlayOnAndUndo(t *testing.T) {
 			{":wait 4d", ""}, {"<Bob> !divine get Gaia ap", "= 14"},
 		} {
 			result, err := table.Do(step.line)
-			if must(t, err); result.Status != play.OK || !strings.Contains(strings.Join(table.Log(*result), " "), step.want) {
+			must(t, err)
+			if result.Status != play.OK || !strings.Contains(strings.Join(table.Log(*result), " "), step.want) {
 				t.Fatalf("%s: %s got %q, want %q", path, step.line, table.Log(*result), step.want)
 			}
 			must(t, table.Check())

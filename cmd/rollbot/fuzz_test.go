@@ -52,7 +52,8 @@ func FuzzCommand(f *testing.F) {
 		}
 		for line := range strings.Lines(text) {
 			result, err := table.Do(speaker + strings.TrimSpace(line))
-			if must(t, err); result.Status == play.Refused && len(result.Replies) != 1 {
+			must(t, err)
+			if result.Status == play.Refused && len(result.Replies) != 1 {
 				t.Errorf("the refusal took %d lines", len(result.Replies))
 			}
 			must(t, table.Check())

@@ -32,7 +32,8 @@ func TestADaemonServesItsPagesAndExports(t *testing.T) {
 			t.Fatal(err)
 		}
 		page, err := io.ReadAll(response.Body)
-		if response.Body.Close(); err != nil || !strings.Contains(string(page), want) || strings.Contains(string(page), "whisper") {
+		response.Body.Close()
+		if err != nil || !strings.Contains(string(page), want) || strings.Contains(string(page), "whisper") {
 			t.Errorf("%s leads to %s (%v)", command, page, err)
 		}
 	}

@@ -190,7 +190,8 @@ func TestViewersAreCapped(t *testing.T) {
 
 	first.Body.Close()
 	for tries := 0; s.request(http.MethodHead, board).StatusCode != http.StatusOK; tries++ {
-		if time.Sleep(10 * time.Millisecond); tries == 1000 {
+		time.Sleep(10 * time.Millisecond)
+		if tries == 1000 {
 			t.Fatal("a viewer who left still has a seat")
 		}
 	}

@@ -16,9 +16,9 @@ import (
 )
 
 const (
-	// glance is how often a watched table is looked at. The referee is never
+	// pollInterval is how often a watched table is looked at. The referee is never
 	// told of viewers, so none can hold it up.
-	glance = 200 * time.Millisecond
+	pollInterval = 200 * time.Millisecond
 	// refresh is how often a quiet board is drawn again, for its deadlines, and
 	// how often a viewer is sent something, so that proxies keep the line open.
 	refresh = 15 * time.Second
@@ -76,10 +76,10 @@ func (s *Server) update(f *feed, table storage.TableID) error {
 func (s *Server) sendUpdates(ctx context.Context, w *sender, table storage.TableID, key journal.LinkKey) error {
 	w.Header().Set("Content-Type", "text/event-stream")
 	w.Header().Set("X-Accel-Buffering", "no")
-	ticker := time.NewTicker(glance)
+	ticker := time.NewTicker(pollInterval)
 	defer ticker.Stop()
 	var shown string
-	for sent, maxAge := time.Now(), time.Duration(0); ; maxAge = glance / 2 {
+	for sent, maxAge := time.Now(), time.Duration(0); ; maxAge = pollInterval / 2 {
 		board, err := s.current(table, key, maxAge)
 		switch {
 		case errors.Is(err, recap.ErrNoPage):

@@ -163,7 +163,8 @@ type sender struct {
 
 func (s *sender) Write(data []byte) (n int, err error) {
 	controller := http.NewResponseController(s.ResponseWriter)
-	if err = controller.SetWriteDeadline(time.Now().Add(patience)); err == nil {
+	err = controller.SetWriteDeadline(time.Now().Add(patience))
+	if err == nil {
 		n, err = s.ResponseWriter.Write(data)
 	}
 	if err == nil {

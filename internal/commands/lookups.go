@@ -49,7 +49,8 @@ func lookupCommands() []*Command {
 func fitted(items []string, separator string, width int) string {
 	used := 0
 	for i, item := range items {
-		if used += len(item) + len(separator); used > width && i > 0 {
+		used += len(item) + len(separator)
+		if used > width && i > 0 {
 			return fmt.Sprintf("%s and %d more", strings.Join(items[:i], separator), len(items)-i)
 		}
 	}
@@ -62,7 +63,8 @@ func show(c *Context) error {
 		return sayStatus(c)
 	}
 	if record == nil {
-		if record = c.Character(); record == nil {
+		record = c.Character()
+		if record == nil {
 			return rounds.Refusef("You have no character. !show NAME shows another's, and !list says who there is.")
 		}
 	}

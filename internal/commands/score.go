@@ -56,7 +56,8 @@ func parseScoreRange(match []string) (r scoreRange, err error) {
 	if r.low, err = parser.Int(match[1], 0, dice.MaxSides); err != nil {
 		return r, err
 	}
-	switch r.high = r.low; {
+	r.high = r.low
+	switch {
 	case match[3] != "":
 		r.high = dice.MaxSides
 	case match[2] != "":

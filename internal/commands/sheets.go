@@ -162,7 +162,8 @@ func set(c *Context) error {
 func summarize(changes []rounds.Change) string {
 	parts := make([]string, len(changes))
 	for i, change := range changes {
-		switch parts[i] = change.Field + " "; {
+		parts[i] = change.Field + " "
+		switch {
 		case change.Old != change.New:
 			parts[i] += change.Old + " → " + change.New
 		case change.Veiled:

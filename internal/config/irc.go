@@ -75,7 +75,8 @@ func (l *loader) addIRC(n *document.Node) error {
 		return errors.New("needs a cert_file: the bot's certificate, in PEM form")
 	case s.certFile != "":
 		certificate, err := tls.LoadX509KeyPair(s.certFile, cmp.Or(s.keyFile, s.certFile))
-		if s.Certificate = &certificate; err != nil {
+		s.Certificate = &certificate
+		if err != nil {
 			l.putOff(n, fmt.Errorf("cert_file, with its key in it or in key_file: %w", err))
 		}
 	}

@@ -18,7 +18,8 @@ func (c Config) CheckNetworks() error {
 		if slices.Contains(taken, name) {
 			err = errNameTaken(name)
 		}
-		if taken = append(taken, name); err != nil {
+		taken = append(taken, name)
+		if err != nil {
 			faults = append(faults, fmt.Errorf("%s: %w", name, err))
 		}
 	}

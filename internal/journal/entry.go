@@ -150,7 +150,8 @@ func Backward(db *storage.DB, table storage.TableID, first, last uint64) iter.Se
 					yield(nil, err)
 					return
 				}
-				if stored = append(stored, data); uint64(len(stored)) > end-start {
+				stored = append(stored, data)
+				if uint64(len(stored)) > end-start {
 					break
 				}
 			}

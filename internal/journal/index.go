@@ -57,7 +57,8 @@ func (x Index) MarkFight(number int, open bool, entry *Entry) error {
 	if err := get(x.space, numbered(fightPrefix, number), &fight); err != nil {
 		return err
 	}
-	if fight.Last = entry.Number; open {
+	fight.Last = entry.Number
+	if open {
 		fight.Last = 0
 	}
 	return put(x.space, numbered(fightPrefix, number), fight)

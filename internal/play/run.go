@@ -15,7 +15,8 @@ import (
 func (t *Table) Run(script io.Reader, out io.Writer) error {
 	return t.run(script, func(line string, result *Result) error {
 		var log []string
-		switch line = parser.Clean(line); {
+		line = parser.Clean(line)
+		switch {
 		case line == "":
 		case result == nil || line[0] == ':' || line[0] == '<' || acted.MatchString(line):
 			log = append(log, line)

@@ -58,7 +58,8 @@ func newAudit(head claims) (*audit, error) {
 			return nil, errors.New("its list of seeds has a blank or a repeat")
 		}
 		seed := &seedAudit{seedUse: use, next: use.From}
-		if a.seeds[use.Number] = seed; use.Seed == nil {
+		a.seeds[use.Number] = seed
+		if use.Seed == nil {
 			continue
 		}
 		if use.Seed.Commitment() != use.SHA256 {

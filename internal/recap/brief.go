@@ -73,7 +73,8 @@ func lately(db *storage.DB, table storage.TableID, last uint64) iter.Seq2[*journ
 					undone[number] = entry.Struck != nil
 				}
 			}
-			if (Filters{}).apply(entry); !undone[entry.Number] && !yield(entry, nil) {
+			(Filters{}).apply(entry)
+			if !undone[entry.Number] && !yield(entry, nil) {
 				return
 			}
 		}
@@ -99,7 +100,8 @@ func (l Library) Missed(ctx context.Context, table storage.TableID, last uint64,
 		}
 		for _, line := range slices.Backward(happened) {
 			text := parser.Shorten(line.String(), 300)
-			if width -= len(text) + 1; width < 0 {
+			width -= len(text) + 1
+			if width < 0 {
 				left++
 			} else {
 				told = append(told, text)

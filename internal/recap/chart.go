@@ -172,7 +172,8 @@ func (p *plot) members() (members []rounds.Member, top int) {
 	top = 1
 	for _, s := range slices.Backward(p.samples) {
 		for _, m := range s.members {
-			if top = max(top, m.Gauges[0].Value); !seen[m.ID] {
+			top = max(top, m.Gauges[0].Value)
+			if !seen[m.ID] {
 				seen[m.ID], members = true, append(members, m)
 			}
 		}

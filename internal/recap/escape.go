@@ -60,7 +60,8 @@ func escapeBBCode(text string) string {
 var formula = regexp.MustCompile(`(^|;)([ "]*[-=+@＝＋－＠])`)
 
 func escapeCell(text string) string {
-	if text = printable(text); !strings.ContainsAny(text, "-=+@＝＋－＠") {
+	text = printable(text)
+	if !strings.ContainsAny(text, "-=+@＝＋－＠") {
 		return text
 	}
 	return formula.ReplaceAllString(text, "$1'$2")

@@ -203,7 +203,8 @@ func (p Page) Show(ctx context.Context, out io.Writer) error {
 func (f Format) stream(out io.Writer, r *reader) error {
 	w := bufio.NewWriterSize(watchedWriter{out, r.fail}, 64<<10)
 	r.findUndone()
-	if f.write(w, r); r.ctx.Err() == nil {
+	f.write(w, r)
+	if r.ctx.Err() == nil {
 		r.fail(w.Flush())
 	}
 	return r.close()

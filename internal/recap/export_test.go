@@ -91,7 +91,8 @@ func TestSecretsAreWithheldUnlessAskedFor(t *testing.T) {
 		public := seedOrHash.ReplaceAllString(tb.export(recap.Request{Format: format}), "")
 		forbid(t, public, "987651", "876541", "765431", "654321")
 		full := tb.export(recap.Request{Format: format, Filters: recap.Filters{Secrets: true}})
-		if need(t, full, "654321"); format != "csv" {
+		need(t, full, "654321")
+		if format != "csv" {
 			need(t, full, "765431")
 		}
 	})

@@ -54,7 +54,8 @@ func (c *cast) of(game string, ref rounds.Ref) *fighter {
 		c.overflowed = true
 		return &fighter{}
 	default:
-		if f = (&fighter{}); c.known == nil {
+		f = (&fighter{})
+		if c.known == nil {
 			c.known = map[sheetKey]*fighter{}
 		}
 		c.known[key], c.fighters = f, append(c.fighters, f)
@@ -98,7 +99,8 @@ func (c *cast) end(game string, e rounds.Event) {
 			return winner.ID == m.ID || e.View.Round == 0 && winner.Name == m.Team || e.View.Round > 0 && m.Out == ""
 		})
 		f := c.of(game, m.Ref)
-		if f.fights++; won {
+		f.fights++
+		if won {
 			f.wins++
 		} else if e.Targets != nil {
 			f.losses++
@@ -122,7 +124,8 @@ func (f *fighter) attempt(e rounds.Event) {
 	if e.Roll == nil {
 		return
 	}
-	if f.rolls++; f.rolls == 1 {
+	f.rolls++
+	if f.rolls == 1 {
 		f.best, f.worst = e.Roll.Total, e.Roll.Total
 	}
 	f.best, f.worst = max(f.best, e.Roll.Total), min(f.worst, e.Roll.Total)
@@ -190,7 +193,8 @@ func (f *fighter) roll(total int64) string {
 func (s *survey) closing() closing {
 	columns := recordColumns
 	if s.rounds > 0 || slices.ContainsFunc(s.cast.fighters, func(f *fighter) bool { return f.rolls > 0 || f.taken > 0 }) {
-		if columns = blowColumns; s.ended > 1 {
+		columns = blowColumns
+		if s.ended > 1 {
 			columns = append([]column{winColumn}, blowColumns...)
 		}
 	}

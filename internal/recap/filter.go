@@ -124,7 +124,8 @@ func asideLength(from string) int {
 		case '(':
 			depth++
 		case ')':
-			if depth--; depth <= 0 && from[i-1] == ')' {
+			depth--
+			if depth <= 0 && from[i-1] == ')' {
 				return i + 1
 			}
 		}

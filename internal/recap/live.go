@@ -48,7 +48,8 @@ func (l Library) Latest(table storage.TableID, live Live, palette Palette, most 
 		if len(told) > 0 {
 			moments = append(moments, Moment{entry.Time.In(live.Zone), told[max(0, len(told)-most):]})
 		}
-		if most -= len(told); most <= 0 {
+		most -= len(told)
+		if most <= 0 {
 			break
 		}
 	}

@@ -69,7 +69,8 @@ func (s *survey) castLine() Line {
 	var line Line
 	named, count := slices.Clone(s.cms), 0
 	add := func(name, aside string) {
-		if count++; count > 2*mostListed {
+		count++
+		if count > 2*mostListed {
 			return
 		}
 		if count > 1 {

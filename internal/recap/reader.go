@@ -52,10 +52,12 @@ func (r *reader) stored(stage string, last uint64) iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
 		next := r.first
 		for data, err := range r.db.Journal(r.room.ID, r.first) {
-			if r.fail(err); next > last || r.ctx.Err() != nil || !yield(data) {
+			r.fail(err)
+			if next > last || r.ctx.Err() != nil || !yield(data) {
 				return
 			}
-			if next++; r.progress != nil && (next-r.first)%progressStep == 0 {
+			next++
+			if r.progress != nil && (next-r.first)%progressStep == 0 {
 				r.progress(Progress{stage, next - r.first, last - r.first + 1})
 			}
 		}
@@ -91,7 +93,8 @@ func (r *reader) entries(stage string) iter.Seq[*journal.Entry] {
 				return
 			}
 			entry.Time = entry.Time.In(r.zone)
-			if r.filters.apply(entry); !yield(entry) {
+			r.filters.apply(entry)
+			if !yield(entry) {
 				return
 			}
 		}
@@ -102,7 +105,8 @@ func (r *reader) talk() iter.Seq[journal.Talk] {
 	return func(yield func(journal.Talk) bool) {
 		for _, scene := range r.scenes() {
 			for talk, err := range journal.TalkOf(r.db, r.room.ID, scene) {
-				if r.fail(err); r.ctx.Err() != nil {
+				r.fail(err)
+				if r.ctx.Err() != nil {
 					return
 				}
 				talk.Time, talk.Nick, talk.Text = talk.Time.In(r.zone), printable(talk.Nick), r.filters.talk(talk.Text)

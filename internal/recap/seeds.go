@@ -42,7 +42,8 @@ func (d *diceSurvey) add(entry *journal.Entry) {
 		d.sources = map[journal.Source]uint64{}
 	}
 	for _, draw := range entry.Draws {
-		if d.sources[draw.Source]++; draw.Seed == 0 {
+		d.sources[draw.Source]++
+		if draw.Seed == 0 {
 			continue
 		}
 		use := d.seed(draw.Seed)

@@ -92,7 +92,8 @@ func (r room) selectSpan(ctx context.Context, db *storage.DB, span timeSpan, pro
 	var oldest, newest time.Time
 	whole := (Library{DB: db}).newReader(ctx, r.all(), Filters{Secrets: true}, time.UTC, progress)
 	for entry := range whole.entries("searching") {
-		if oldest, newest = cmp.Or(oldest, entry.Time), entry.Time; span.holds(entry.Time) {
+		oldest, newest = cmp.Or(oldest, entry.Time), entry.Time
+		if span.holds(entry.Time) {
 			s.first, s.last = cmp.Or(s.first, entry.Number), entry.Number
 		}
 	}

@@ -94,7 +94,10 @@ func narrate(r *reader, out layout) {
 func (n *narrator) put(part func()) {
 	if n.round == nil {
 		part()
-	} else if n.held = append(n.held, part); len(n.held) == mostHeld {
+		return
+	}
+	n.held = append(n.held, part)
+	if len(n.held) == mostHeld {
 		n.release()
 	}
 }
@@ -209,7 +212,8 @@ func (n *narrator) divide(entry *journal.Entry, e rounds.Event) {
 		n.release()
 		n.draw(n.health, "round")
 		n.order = nil
-		if n.opened++; n.fight.Number == 0 {
+		n.opened++
+		if n.fight.Number == 0 {
 			n.date(entry.Game, entry.Time)
 			n.clock = ""
 			n.head(n.fightName(), true)
@@ -217,7 +221,8 @@ func (n *narrator) divide(entry *journal.Entry, e rounds.Event) {
 	case rounds.RoundBegan:
 		n.release()
 		n.round = &heading{Text: fmt.Sprint("Round ", e.Amount)}
-		if n.health.begin(e); e.View != nil {
+		n.health.begin(e)
+		if e.View != nil {
 			n.order = e.View.Order
 		}
 	case rounds.RoundEnded:

@@ -111,7 +111,8 @@ func (s *survey) game(name string) *gameSurvey {
 }
 
 func (s *survey) add(entry *journal.Entry, undone bool) {
-	if s.see(entry.Time); entry.Override {
+	s.see(entry.Time)
+	if entry.Override {
 		s.cms = addFew(s.cms, entry.Nick)
 	}
 	if undone {
@@ -155,7 +156,8 @@ func (s *survey) end(fight fightKey, e rounds.Event) {
 		told.title, told.titled = between, true
 	}
 	delete(s.open, fight)
-	if s.ended, s.latest = s.ended+1, nil; len(s.results) < mostListed/2 {
+	s.ended, s.latest = s.ended+1, nil
+	if len(s.results) < mostListed/2 {
 		s.results = append(s.results, told)
 	}
 }

@@ -61,7 +61,8 @@ func scanExport(export io.ReadSeeker, each func(*journal.Entry) error) (head cla
 	for err == nil && decoder.More() {
 		var key json.Token
 		var value json.RawMessage
-		switch key, err = decoder.Token(); {
+		key, err = decoder.Token()
+		switch {
 		case err != nil:
 			err = malformed(err)
 		case key == "entries" && each != nil:

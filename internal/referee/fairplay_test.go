@@ -128,7 +128,8 @@ func TestPlayHaltsWhenALineHasSetOffEnough(t *testing.T) {
 	b.expect(said(ann, "!begin"), "all that one line may set off")
 	b.expect(said(ann, "!rest"), "halted")
 	for halts := 1; !strings.Contains(text(b.post(said(ann, "!next"))), "Nobody was asked"); halts++ {
-		if b.crash(); halts > 12 {
+		b.crash()
+		if halts > 12 {
 			t.Fatal("the round does not end")
 		}
 	}
@@ -181,7 +182,8 @@ func TestTwoBotsFallSilent(t *testing.T) {
 		for ; len(waiting) > 0 && lines < 100; waiting, lines = waiting[1:], lines+1 {
 			for nick, b := range bots {
 				message := waiting[0]
-				if message.BotNick = nick; message.From.Nick == nick {
+				message.BotNick = nick
+				if message.From.Nick == nick {
 					continue
 				}
 				b.clock = b.clock.Add(time.Hour)

@@ -45,7 +45,9 @@ func (c crowd) round(load loadtest.Load) {
 		events[i] = chat.Message{Room: chat.Room{Name: r.Name, Key: r.Name}, From: user(r.Speaker, "u@h"), Text: r.Command}
 	}
 	for _, reply := range c.post(events...) {
-		c.follow(load, c.byName[reply.To], reply.Speech.Plain())
+		for line := range reply.Lines(true) {
+			c.follow(load, c.byName[reply.To], line.Text)
+		}
 	}
 }
 

@@ -1,33 +1,50 @@
-// Package textfile reads text files as people's editors save them.
+// Package textfile reads text as people's editors and clients write it.
 package textfile
 
 import (
 	"bufio"
-	"bytes"
+	"errors"
 	"io"
 	"iter"
 	"strings"
+	"unicode/utf8"
 
+	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
-
-	"rollbot/chat"
 )
 
-// maxLineBytes is far above any real line, and stops a file that is no text.
-const maxLineBytes = 1 << 20
+// maxLineBytes is far above any real line, and any file whose lines end in CR alone.
+const maxLineBytes = 16 << 20
 
-// Lines yields the lines of UTF-8, UTF-16 or Latin-1 text, with any kind of
-// line ending. It reads no further than it must, so it suits a live pipe.
+var errNotText = errors.New("it has zero bytes, so it is not text, or is UTF-16 with no byte-order mark; save it as UTF-8")
+
+// Decode reads a line as UTF-8 or, failing that, as Latin-1 in the form that
+// Windows gave it. IRC clients send both, and so the logs that become scripts hold both.
+func Decode(raw string) string {
+	if utf8.ValidString(raw) {
+		return raw
+	}
+	text, _ := charmap.Windows1252.NewDecoder().String(raw) // Every byte has a meaning.
+	return text
+}
+
+// Lines yields the lines of a text, with any kind of line ending. It reads no
+// further than it must, so it suits a live pipe.
 func Lines(r io.Reader) iter.Seq2[string, error] {
 	return func(yield func(string, error) bool) {
-		scanner := bufio.NewScanner(decoded(bufio.NewReader(r)))
+		scanner := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
 		scanner.Buffer(nil, maxLineBytes)
-		scanner.Split(splitAtAnyEnding())
 		for scanner.Scan() {
-			// Files that were joined together have a byte-order mark inside.
-			if !yield(chat.Decode(strings.TrimPrefix(scanner.Text(), "\ufeff")), nil) {
+			if strings.Contains(scanner.Text(), "\x00") {
+				yield("", errNotText)
 				return
+			}
+			for line := range strings.SplitSeq(scanner.Text(), "\r") {
+				// Files that were joined together have a byte-order mark inside.
+				if !yield(Decode(strings.TrimPrefix(line, "\ufeff")), nil) {
+					return
+				}
 			}
 		}
 		if err := scanner.Err(); err != nil {
@@ -46,40 +63,4 @@ func Read(r io.Reader) (string, error) {
 		text.WriteString(line + "\n")
 	}
 	return text.String(), nil
-}
-
-func decoded(r *bufio.Reader) io.Reader {
-	start, _ := r.Peek(2)
-	var order unicode.Endianness
-	switch {
-	case len(start) < 2:
-		return r
-	case string(start) == "\xff\xfe" || start[0] != 0 && start[1] == 0:
-		order = unicode.LittleEndian
-	case string(start) == "\xfe\xff" || start[0] == 0 && start[1] != 0:
-		order = unicode.BigEndian
-	default:
-		return r
-	}
-	return transform.NewReader(r, unicode.UTF16(order, unicode.UseBOM).NewDecoder())
-}
-
-// splitAtAnyEnding ends a line at CR without waiting to see if LF follows.
-func splitAtAnyEnding() bufio.SplitFunc {
-	afterCR := false
-	return func(data []byte, atEOF bool) (int, []byte, error) {
-		start := 0
-		if afterCR && len(data) > 0 && data[0] == '\n' {
-			start = 1
-		}
-		if length := bytes.IndexAny(data[start:], "\r\n"); length >= 0 {
-			end := start + length
-			afterCR = data[end] == '\r'
-			return end + 1, data[start:end], nil
-		}
-		if atEOF && len(data) > start {
-			return len(data), data[start:], nil
-		}
-		return 0, nil, nil
-	}
 }

@@ -116,9 +116,9 @@ func remake(c *rounds.Call) error {
 	return nil
 }
 
-func restore(t *rounds.Table, g *god, target being, deed string, price int) {
+func restore(t *rounds.Table, g *god, target being, did string, price int) {
 	target.core().State = well
-	t.Narrate(rounds.Event{Kind: restored, Actor: g.Ref(), Targets: []rounds.Ref{target.Head().Ref()}, Amount: price}, "%s %s %s.", g, deed, g.receipt(price))
+	t.Narrate(rounds.Event{Kind: restored, Actor: g.Ref(), Targets: []rounds.Ref{target.Head().Ref()}, Amount: price}, "%s %s %s.", g, did, g.receipt(price))
 	if target.core().Barred {
 		t.Sayf("%s stays barred until the rollover.", target.Head())
 	}

@@ -64,7 +64,8 @@ func TestNoStoryIsToldTwiceRunning(t *testing.T) {
 		say(":wait 132h")
 		for i, post := range told {
 			// The first sentence gives the dice, and the second starts the story.
-			if told[i] = strings.Split(post, ". ")[1]; strings.ContainsAny(post, "{}") || slices.Contains(last, told[i]) {
+			told[i] = strings.Split(post, ". ")[1]
+			if strings.ContainsAny(post, "{}") || slices.Contains(last, told[i]) {
 				t.Errorf("after %q came %q", last, post)
 			}
 		}

@@ -86,18 +86,18 @@ func useDaily(t *rounds.Table, v *valkyrie, last *time.Time, verb string) error 
 
 func support(c *rounds.Call) error {
 	v, g := own(c), rounds.Given[*god](c, chosenArg)
-	deed := "supports"
+	verb := "supports"
 	if old := v.god(c.Table); old == g {
-		deed = "still supports"
+		verb = "still supports"
 	} else if old != nil {
-		deed = "leaves " + old.Name + ", and supports"
+		verb = "leaves " + old.Name + ", and supports"
 	}
 	v.Supports = g.ID
 	modifiers := c.Describe(g)
 	if modifiers != "" {
 		modifiers = " (" + modifiers + ")"
 	}
-	c.Narrate(rounds.Event{Kind: supported, Actor: v.Ref(), Targets: []rounds.Ref{g.Ref()}}, "%s %s %s%s.", v, deed, g, modifiers)
+	c.Narrate(rounds.Event{Kind: supported, Actor: v.Ref(), Targets: []rounds.Ref{g.Ref()}}, "%s %s %s%s.", v, verb, g, modifiers)
 	return nil
 }
 

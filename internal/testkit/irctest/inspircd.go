@@ -61,7 +61,8 @@ func (n Network) awaitServices(t testing.TB) {
 	probe := Dial(t, n.Open, "probe", "#probe")
 	defer probe.Close()
 	for deadline := time.Now().Add(chattest.Patience); time.Now().Before(deadline); time.Sleep(100 * time.Millisecond) {
-		if probe.Send("ISON NickServ"); probe.Expect(`^\S+ 303 \S+ :(.*)`)[1] != "" {
+		probe.Send("ISON NickServ")
+		if probe.Expect(`^\S+ 303 \S+ :(.*)`)[1] != "" {
 			return
 		}
 	}

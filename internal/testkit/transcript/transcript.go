@@ -68,7 +68,8 @@ func seeded(seed uint64) play.Options {
 func OpenCopy(t testing.TB, path string, games ...*rounds.Game) *play.Table {
 	t.Helper()
 	content, err := os.ReadFile(path)
-	if path = filepath.Join(t.TempDir(), "copy.db"); err == nil {
+	path = filepath.Join(t.TempDir(), "copy.db")
+	if err == nil {
 		err = os.WriteFile(path, content, 0o600)
 	}
 	if err != nil {
@@ -270,7 +271,8 @@ func (p *player) needNoDice() {
 
 func (p *player) check(checks string) {
 	for check := range strings.SplitSeq(checks, ";") {
-		if check = strings.TrimSpace(check); slices.Contains([]string{"refused", "silent"}, check) {
+		check = strings.TrimSpace(check)
+		if slices.Contains([]string{"refused", "silent"}, check) {
 			continue
 		}
 		subject, want, _ := strings.Cut(check, " = ")

@@ -103,7 +103,8 @@ func (b bench) with(c contender, home string, rooms int, use func(*bot) error) e
 		return fmt.Errorf("%w (on Debian: apt-get install eggdrop limnoria)", err)
 	}
 	running.process = cmd.Process
-	if err = server.Admit(rooms); err == nil {
+	err = server.Admit(rooms)
+	if err == nil {
 		err = use(running)
 	}
 	_ = cmd.Process.Kill() // It may have died, and then err says so.
