@@ -35,6 +35,7 @@ linters:
           funcs:
             - (*rollbot/rounds.Table).Sayf
             - (*rollbot/rounds.Table).Narrate
+            - (*rollbot/rounds.Table).Announce
     thelper:
       test: {name: false}
       tb: {name: false}
@@ -50,42 +51,80 @@ linters:
         kong:
           files: ["!**/cmd/rollbot/*.go"]
           deny: [{pkg: github.com/alecthomas/kong, desc: only cmd has flags}]
+        testkit:
+          files: ["!**/internal/testkit/**", "!$test"]
+          deny: [{pkg: rollbot/internal/testkit, desc: the product needs no test helper}]
         foundations:
-          files: ["**/dice/*.go", "**/storage/*.go", "**/chat/*.go", "!$test"]
-          deny: [{pkg: rollbot/, desc: the lowest row imports nothing of ours}]
+          files: ["**/dice/*.go", "**/storage/*.go", "**/internal/speech/*.go", "**/internal/budget/*.go", "**/internal/cache/*.go", "**/internal/textfile/*.go", "!$test"]
+          deny: [{pkg: rollbot/, desc: "the lowest row imports nothing of ours"}]
+        chat:
+          files: ["**/chat/*.go", "!$test"]
+          list-mode: lax
+          allow: [rollbot/internal/speech$, rollbot/internal/textfile$]
+          deny: [{pkg: rollbot/, desc: "chat knows only text"}]
         parser:
           files: ["**/parser/*.go", "!$test"]
           list-mode: lax
           allow: [rollbot/dice$]
-          deny: [{pkg: rollbot/, desc: parser knows only dice}]
+          deny: [{pkg: rollbot/, desc: "parser knows only dice"}]
+        notes:
+          files: ["**/internal/notes/*.go", "!$test"]
+          list-mode: lax
+          allow: [rollbot/storage$, rollbot/internal/cache$]
+          deny: [{pkg: rollbot/, desc: "notes know only storage"}]
         packs:
           files: ["**/powers/*.go", "!$test"]
           list-mode: lax
           allow: [rollbot/parser$, rollbot/internal/document$]
-          deny: [{pkg: rollbot/, desc: a pack knows no game}]
+          deny: [{pkg: rollbot/, desc: "a pack knows no game"}]
         transports:
           files: ["**/chat/*/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/chat$]
-          deny: [{pkg: rollbot/, desc: a transport knows only chat}]
+          allow: [rollbot/chat$, rollbot/internal/speech$]
+          deny: [{pkg: rollbot/, desc: "a transport knows only chat"}]
         games:
           files: ["**/rounds/*.go", "**/rounds/**/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/rounds/internal/, rollbot/internal/budget$]
+          allow: [rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/rounds/internal/, rollbot/internal/budget$, rollbot/internal/speech$]
           deny:
             - {pkg: rollbot/, desc: "a game knows no storage, no chat and no other game"}
             - {pkg: os, desc: games are pure}
             - {pkg: net, desc: games are pure}
-        readers:
-          files: ["**/internal/referee/*.go", "**/internal/recap/*.go", "**/internal/board/*.go", "**/internal/control/*.go", "**/internal/journal/*.go", "!$test"]
+        records:
+          files: ["**/internal/journal/*.go", "**/internal/people/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/powers$, rollbot/storage$, rollbot/internal/journal$, rollbot/internal/recap$, rollbot/internal/budget$, rollbot/internal/people$]
-          deny: [{pkg: rollbot/, desc: the referee and the readers name no game and no network}]
+          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/storage$, rollbot/internal/notes$, rollbot/internal/speech$]
+          deny: [{pkg: rollbot/, desc: "the journal and people know no command"}]
+        services:
+          files: ["**/internal/delivery/*.go", "**/internal/jobs/*.go", "**/internal/recap/*.go", "!$test"]
+          list-mode: lax
+          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/storage$, rollbot/internal/journal$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/speech$]
+          deny: [{pkg: rollbot/, desc: "these know no table and no game"}]
+        table:
+          files: ["**/internal/table/*.go", "!$test"]
+          list-mode: lax
+          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/storage$, rollbot/internal/budget$, rollbot/internal/cache$, rollbot/internal/delivery$, rollbot/internal/jobs$, rollbot/internal/journal$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/speech$]
+          deny: [{pkg: rollbot/, desc: "a table knows no command and no game"}]
+        commands:
+          files: ["**/internal/commands/*.go", "!$test"]
+          list-mode: lax
+          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/storage$, rollbot/powers$, rollbot/internal/budget$, rollbot/internal/delivery$, rollbot/internal/journal$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/recap$, rollbot/internal/speech$, rollbot/internal/table$]
+          deny: [{pkg: rollbot/, desc: "commands know no referee and no game"}]
+        referee:
+          files: ["**/internal/referee/*.go", "!$test"]
+          list-mode: lax
+          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/storage$, rollbot/internal/budget$, rollbot/internal/commands$, rollbot/internal/delivery$, rollbot/internal/jobs$, rollbot/internal/journal$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/recap$, rollbot/internal/speech$, rollbot/internal/table$]
+          deny: [{pkg: rollbot/, desc: "the referee names no game and no network"}]
+        readers:
+          files: ["**/internal/board/*.go", "**/internal/control/*.go", "!$test"]
+          list-mode: lax
+          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/storage$, rollbot/internal/journal$, rollbot/internal/recap$, rollbot/internal/speech$]
+          deny: [{pkg: rollbot/, desc: "a reader names no game and no network"}]
         config:
           files: ["**/internal/config/*.go", "!$test"]
           list-mode: lax
           allow: [rollbot/chat, rollbot/parser$, rollbot/rounds$, rollbot/internal/document$]
-          deny: [{pkg: rollbot/, desc: config names no game and runs nothing}]
+          deny: [{pkg: rollbot/, desc: "config names no game and runs nothing"}]
   exclusions:
     presets: [std-error-handling]
 

@@ -42,6 +42,9 @@ func (d *Draft) space(in bucket, table TableID, name string) *Space {
 		}
 	}
 	s := &Space{draft: d, bucket: in, table: table, name: name}
+	if d.spaces == nil {
+		d.spaces = make([]*Space, 0, 6)
+	}
 	d.spaces = append(d.spaces, s)
 	return s
 }
@@ -64,15 +67,14 @@ func (d *Draft) Merge() error {
 		return d.err
 	}
 	for _, s := range d.spaces {
-		for _, key := range s.touched.from("") {
-			switch value, changed := s.pending[key]; {
-			case value != nil:
-				d.fail(d.tx.put(s.bucket, s.key(key), value))
-			case changed:
-				d.fail(d.tx.delete(s.bucket, s.key(key)))
+		for change := range s.pending.from("") {
+			if change.value != nil {
+				d.fail(d.tx.put(s.bucket, s.key(change.key), change.value))
+			} else {
+				d.fail(d.tx.delete(s.bucket, s.key(change.key)))
 			}
 		}
-		s.pending, s.touched = nil, sortedKeys{}
+		s.pending = changes{}
 	}
 	return d.err
 }
@@ -83,10 +85,8 @@ type Space struct {
 	bucket bucket
 	table  TableID
 	name   string
-	// pending holds only real changes; nil marks a deletion.
-	pending map[string][]byte
-	// touched holds the keys that have been pending.
-	touched sortedKeys
+	// pending holds only real changes.
+	pending changes
 }
 
 // key returns a key as it is stored, in a buffer that the next call takes back.
@@ -99,7 +99,7 @@ func (s *Space) key(key string) []byte {
 
 // Get returns the value of key, or nil.
 func (s *Space) Get(key string) []byte {
-	if value, ok := s.pending[key]; ok {
+	if value, changed := s.pending.get(key); changed {
 		return value
 	}
 	return s.stored(key)
@@ -116,20 +116,23 @@ func (s *Space) Put(key string, value []byte) {
 	if len(value) == 0 {
 		value = nil
 	}
-	if bytes.Equal(value, s.stored(key)) {
-		delete(s.pending, key)
+	old := s.stored(key)
+	if bytes.Equal(value, old) {
+		s.pending.drop(key)
 		return
 	}
-	if s.pending == nil {
-		s.pending = map[string][]byte{}
-	}
-	s.pending[key] = value
-	s.touched.add(key)
+	s.pending.set(change{key, value, old})
+}
+
+// overwrite is Put that saves looking the key up, for a value that is known to
+// be new. It is not for records, since undo needs their old values.
+func (s *Space) overwrite(key string, value []byte) {
+	s.pending.set(change{key: key, value: value})
 }
 
 // Changed reports whether the space differs from what the transaction holds.
 func (s *Space) Changed() bool {
-	return len(s.pending) > 0
+	return !s.pending.empty()
 }
 
 // Scan yields the keys that start with prefix, in order, with their values.
@@ -156,15 +159,15 @@ func (s *Space) rows(prefix string) []row {
 	s.draft.fail(s.draft.tx.db.attempt())
 	for stored, sealed := cursor.Seek(start); bytes.HasPrefix(stored, start); stored, sealed = cursor.Next() {
 		key := string(stored[len(start)-len(prefix):])
-		if _, changed := s.pending[key]; !changed {
+		if _, changed := s.pending.get(key); !changed {
 			value, err := unseal(s.bucket, stored, sealed)
 			s.draft.fail(err)
 			rows = append(rows, row{key, value})
 		}
 	}
 	unchanged := len(rows)
-	for _, key := range s.touched.from(prefix) {
-		rows = append(rows, row{key, s.pending[key]})
+	for change := range s.pending.from(prefix) {
+		rows = append(rows, row{change.key, change.value})
 	}
 	if unchanged > 0 && unchanged < len(rows) {
 		slices.SortFunc(rows, func(a, b row) int { return strings.Compare(a.key, b.key) })

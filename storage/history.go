@@ -50,13 +50,11 @@ func (h *History) Depth() (undo, redo int) {
 // the steps that could have been redone.
 func (h *History) Push(step Step) {
 	h.forget(h.next, h.end)
-	value := appendField(binary.AppendUvarint(nil, step.Entry), []byte(step.Label))
-	for _, key := range h.records.touched.from("") {
-		if _, changed := h.records.pending[key]; changed {
-			value = appendField(appendField(value, []byte(key)), h.records.stored(key))
-		}
+	value := appendField(binary.AppendUvarint(make([]byte, 0, 512), step.Entry), []byte(step.Label))
+	for change := range h.records.pending.from("") {
+		value = appendField(appendField(value, []byte(change.key)), change.old)
 	}
-	h.steps.Put(stepKey(h.next), value)
+	h.steps.overwrite(stepKey(h.next), value)
 	h.next++
 	h.end = h.next
 	if h.next-h.oldest > undoDepth {
@@ -110,12 +108,12 @@ func (h *History) swap(index uint64) Step {
 
 func (h *History) forget(from, to uint64) {
 	for index := from; index < to; index++ {
-		h.steps.Put(stepKey(index), nil)
+		h.steps.overwrite(stepKey(index), nil)
 	}
 }
 
 func (h *History) saveBounds() {
-	h.steps.Put(boundsKey, slices.Concat(number(h.oldest), number(h.next), number(h.end)))
+	h.steps.overwrite(boundsKey, slices.Concat(number(h.oldest), number(h.next), number(h.end)))
 }
 
 func stepKey(index uint64) string {

@@ -99,7 +99,7 @@ func longTable(b *testing.B, entries uint64) benchTable {
 
 // repeat appends the tour again, as a scene of its own with talk and a seed.
 func repeat(tx *storage.Tx, index journal.Index, tour []*journal.Entry, number int) error {
-	length := uint64(len(tour))
+	length, writer := uint64(len(tour)), journal.NewWriter(tx)
 	for _, entry := range tour {
 		entry.Number, entry.Time = entry.Number+length, entry.Time.Add(time.Hour)
 		for i := range entry.Struck {
@@ -110,13 +110,12 @@ func repeat(tx *storage.Tx, index journal.Index, tour []*journal.Entry, number i
 				entry.Events[i].Amount++
 			}
 		}
-		if err := journal.Append(tx, entry); err != nil {
-			return err
-		}
+		writer.Add(entry)
 	}
 	first := tour[0]
 	scene := journal.Scene{Number: number, Title: "Once more", Game: first.Game, Started: first.Time, First: first.Number, Last: first.Number + length - 1}
 	return errors.Join(
+		writer.Flush(),
 		index.AddTalk(scene, journal.Talk{After: first.Number, Time: first.Time, Nick: "Ann", Text: "Here we go again."}),
 		index.AddSeed(journal.Seed{Number: number, Seed: dice.NewSeed()}),
 	)

@@ -92,19 +92,6 @@ type storedEntry struct {
 	Packed *packedDraws `json:"packed,omitempty"`
 }
 
-// Append stores an entry, whose Number must be the table's next.
-func Append(tx *storage.Tx, entry *Entry) error {
-	stored := storedEntry{Entry: *entry}
-	if len(entry.Draws) >= packFrom {
-		stored.Draws, stored.Packed = nil, pack(entry.Draws)
-	}
-	data, err := json.Marshal(&stored)
-	if err != nil {
-		return err
-	}
-	return tx.Append(entry.Table, data)
-}
-
 // Decode reads a stored entry.
 func Decode(data []byte) (*Entry, error) {
 	var stored storedEntry

@@ -7,6 +7,7 @@ import (
 	"rollbot/chat"
 	"rollbot/internal/budget"
 	"rollbot/internal/jobs"
+	"rollbot/internal/journal"
 	"rollbot/internal/people"
 	"rollbot/internal/speech"
 	"rollbot/internal/table"
@@ -36,8 +37,9 @@ type batch struct {
 func (r *Referee) update(now time.Time, work func(*batch)) (b *batch, saved bool, err error) {
 	b = &batch{Tx: table.Tx{Site: r.site, Memory: r.memory}, referee: r, now: now.UTC()}
 	err = r.site.DB.Update(func(tx *storage.Tx) error {
-		b.Tx.Tx = tx
+		b.Tx.Tx, b.Journal = tx, journal.NewWriter(tx)
 		work(b)
+		b.Fail(b.Journal.Flush())
 		r.stored = tx.Written()
 		return b.Err
 	})

@@ -327,3 +327,20 @@ func BenchmarkCommand(b *testing.B) {
 		})
 	}
 }
+
+// A long batch has its entries encoded on other goroutines.
+func TestALongBatchIsJournaledInOrder(t *testing.T) {
+	b := newBench(t, Options{})
+	b.duel()
+	var lines []chat.Event
+	for i := range 100 {
+		lines = append(lines, said(ann, fmt.Sprint([]string{"!attack", "!defend"}[i%2], " # ", i)))
+	}
+	b.post(lines...)
+	entries := b.journal()[2:]
+	for i, entry := range entries {
+		if entry.Number != uint64(i+3) || entry.Label != fmt.Sprint(i) || len(entries) != len(lines) {
+			t.Fatalf("entry %d of %d is %+v", i, len(entries), entry)
+		}
+	}
+}

@@ -14,6 +14,9 @@ const (
 	queueSize = 4096
 	// maxBatch bounds how long the first command of a batch waits for its reply.
 	maxBatch = 1024
+	// sendApartFrom is how many outcomes are worth a goroutine, which renders and
+	// queues them while the next batch runs.
+	sendApartFrom = 32
 	// housekeeping is how long a delivery mark waits for a commit to ride on,
 	// and how long a deadline waits after a commit has failed.
 	housekeeping = 2 * time.Second
@@ -40,6 +43,9 @@ func (r *Referee) Serve(ctx context.Context, transports ...chat.Transport) {
 	workers := jobs.NewWorkers(ctx)
 	defer workers.Stop()
 
+	var sending sync.WaitGroup
+	defer sending.Wait()
+
 	timer := time.NewTimer(0)
 	defer timer.Stop()
 	var stopAt time.Time
@@ -64,13 +70,11 @@ func (r *Referee) Serve(ctx context.Context, transports ...chat.Transport) {
 			continue // Nobody would hear the answers.
 		}
 		outcomes, err := r.Handle(time.Now(), inputs...)
-		for _, outcome := range outcomes {
-			// A deadline may belong to a network that is no longer configured.
-			if transport := networks[outcome.Network]; transport != nil {
-				for _, reply := range outcome.Replies {
-					transport.Send(reply)
-				}
-			}
+		sending.Wait()
+		if len(outcomes) < sendApartFrom {
+			send(networks, outcomes)
+		} else {
+			sending.Go(func() { send(networks, outcomes) })
 		}
 		for _, job := range r.takeJobs() {
 			workers.Start(job)
@@ -84,6 +88,17 @@ func (r *Referee) Serve(ctx context.Context, transports ...chat.Transport) {
 		} else {
 			lastFailure = ""
 			timer.Reset(r.idleTime())
+		}
+	}
+}
+
+func send(networks map[string]chat.Transport, outcomes []Outcome) {
+	for _, outcome := range outcomes {
+		// A deadline may belong to a network that is no longer configured.
+		if transport := networks[outcome.Network]; transport != nil {
+			for _, reply := range outcome.Replies {
+				transport.Send(reply)
+			}
 		}
 	}
 }

@@ -154,7 +154,7 @@ func (a *Action) Guarded(run func() error) (err error) {
 // for, and writes the result into the draft.
 func (a *Action) Play(handler func() error) error {
 	return a.Guarded(func() error {
-		last, err := a.tx.LastEntry(a.ID())
+		last, err := a.tx.Journal.Last(a.ID())
 		if err != nil {
 			return journal.Fault(err)
 		}
@@ -234,7 +234,7 @@ func (a *Action) Save() {
 	}
 	a.SaveState()
 	if entry.Number != 0 {
-		a.tx.Fail(journal.Append(a.tx.Tx, entry))
+		a.tx.Journal.Add(entry)
 	}
 }
 

@@ -69,7 +69,7 @@ func (l *Log) Link(page journal.Page) string {
 // the recording and reports true.
 func (l *Log) AddTalk(text string, isAction bool) (full bool) {
 	a := l.action
-	last, err := a.tx.LastEntry(l.Entry.Table)
+	last, err := a.tx.Journal.Last(l.Entry.Table)
 	a.tx.Fail(err)
 	scene, _ := l.OpenScene()
 	a.Book.Fail("talk", l.Index().AddTalk(scene, journal.Talk{After: last, Time: l.Entry.Time, Nick: a.Room.User.Nick, Text: text, Action: isAction}))

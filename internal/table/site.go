@@ -9,6 +9,7 @@ import (
 
 	"rollbot/internal/cache"
 	"rollbot/internal/jobs"
+	"rollbot/internal/journal"
 	"rollbot/internal/notes"
 	"rollbot/internal/people"
 	"rollbot/rounds"
@@ -83,6 +84,8 @@ type Tx struct {
 	*storage.Tx
 	Site   *Site
 	Memory *Memory
+	// Journal is nil in a reader's transaction.
+	Journal *journal.Writer
 	// Err, once set, abandons the transaction.
 	Err error
 }

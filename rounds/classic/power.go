@@ -65,8 +65,10 @@ const (
 
 var classes = map[accuracy]int{direct: 6, "indirect": 6, "nonbeam": 5, area: 4, "auto": 2}
 
+var joinWords = strings.NewReplacer("-", "", " ", "")
+
 func parseAccuracy(text string) (accuracy, error) {
-	if class := accuracy(strings.NewReplacer("-", "", " ", "").Replace(parser.Fold(text))); classes[class] != 0 {
+	if class := accuracy(joinWords.Replace(parser.Fold(text))); classes[class] != 0 {
 		return class, nil
 	}
 	n, err := parser.Int(strings.TrimSuffix(text, "+"), 0, rounds.MaxAmount)
