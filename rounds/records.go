@@ -133,7 +133,7 @@ func (r *record) remember() {
 func sharesNothing(value reflect.Value) bool {
 	switch value.Kind() {
 	case reflect.Struct:
-		for i := range value.NumField() {
+		for i := range value.NumField() { //nolint:modernize // Fields would also describe each, which is slow.
 			if !sharesNothing(value.Field(i)) {
 				return false
 			}

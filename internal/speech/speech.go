@@ -94,7 +94,7 @@ func Own(words string) string {
 // commandLength returns the length of the command at an offset, or 0.
 func commandLength(words string, at int) int {
 	const lowercase = "abcdefghijklmnopqrstuvwxyz"
-	if words[at] != '!' || at > 0 && !strings.Contains(" (\x02", words[at-1:at]) {
+	if words[at] != '!' || at > 0 && !strings.ContainsAny(words[at-1:at], " ("+stressMark) {
 		return 0
 	}
 	rest := words[at+1:]
