@@ -18,6 +18,8 @@ type Writer struct {
 	last     map[storage.TableID]uint64
 	waiting  []*unwritten
 	encoding sync.WaitGroup
+	// err is that of a flush for Page, which the last Flush must still report.
+	err error
 }
 
 type unwritten struct {
@@ -37,6 +39,14 @@ func (w *Writer) Last(table storage.TableID) (uint64, error) {
 		return last, nil
 	}
 	return w.tx.LastEntry(table)
+}
+
+// Page is storage.Tx.Page that sees the entries which have been added here too.
+func (w *Writer) Page(table storage.TableID, first uint64) ([][]byte, error) {
+	if len(w.waiting) > 0 {
+		w.err = w.Flush()
+	}
+	return w.tx.Page(table, first)
 }
 
 // Add takes an entry, whose Number must be its table's next. Nothing that it
@@ -64,7 +74,7 @@ func (w *Writer) Flush() error {
 			return err
 		}
 	}
-	return nil
+	return w.err
 }
 
 func encode(chunk []*unwritten) {

@@ -66,7 +66,7 @@ func (b *batch) comeBack(room people.RoomID) {
 // greeting is not journaled: it only repeats what is.
 func (b *batch) greeting(a *table.Action) []chat.Reply {
 	last, post := a.Log.Entry.Number-1, b.post(a, a.Table.Game)
-	lines, tooMany := b.referee.receipts.Backlog(b.Tx.Tx, &a.Book, a.Room.ID, a.ID(), last)
+	lines, tooMany := b.referee.receipts.Backlog(b.Journal, &a.Book, a.Room.ID, a.ID(), last)
 	var replies []chat.Reply
 	for _, line := range lines {
 		replies = append(replies, post.To(rounds.ToRoom, line)...)
