@@ -75,8 +75,8 @@ linters:
         packs:
           files: ["**/powers/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/parser$, rollbot/internal/document$]
-          deny: [{pkg: rollbot/, desc: "a pack knows no game"}]
+          allow: [rollbot/parser$, rollbot/rounds$, rollbot/internal/document$]
+          deny: [{pkg: rollbot/, desc: "powers know no game"}]
         transports:
           files: ["**/chat/*/*.go", "!$test"]
           list-mode: lax
@@ -85,7 +85,7 @@ linters:
         games:
           files: ["**/rounds/*.go", "**/rounds/**/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/rounds/internal/, rollbot/internal/budget$, rollbot/internal/speech$]
+          allow: [rollbot/dice$, rollbot/parser$, rollbot/powers$, rollbot/rounds$, rollbot/rounds/internal/, rollbot/internal/budget$, rollbot/internal/speech$]
           deny:
             - {pkg: rollbot/, desc: "a game knows no storage, no chat and no other game"}
             - {pkg: os, desc: games are pure}

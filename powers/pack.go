@@ -1,7 +1,3 @@
-// Package powers reads packs: TOML files of powers, gear and artifacts, and of
-// those who wield them. A pack is a list of //new commands in another form, so
-// this package knows no game, and leaves each kind and field to be checked by
-// whoever makes the sheets.
 package powers
 
 import (
@@ -13,7 +9,8 @@ import (
 	"rollbot/parser"
 )
 
-// Pack is a file of sheets.
+// Pack is a TOML file of sheets: a list of //new commands in another form. Each
+// kind and field is left to be checked by whoever makes the sheets.
 type Pack struct {
 	// Game is empty if the pack does not say which it is for.
 	Game  string

@@ -126,7 +126,7 @@ func (t *Table) Assign(r Record, values []parser.Assignment) ([]Change, error) {
 
 	var asked, followed []Change
 	for i, field := range fields {
-		assigned := slices.ContainsFunc(values, func(a parser.Assignment) bool { return a.Key == field.Name })
+		assigned := slices.ContainsFunc(values, func(a parser.Assignment) bool { return field.IsCalled(a.Key) })
 		if field.Set == nil || !assigned && field.Get(t, r) == olds[i].value {
 			continue
 		}

@@ -3,6 +3,7 @@ package rounds
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -18,6 +19,7 @@ const None = "none"
 // the display and the documentation.
 type Field struct {
 	Name    string
+	Aliases []string
 	Summary string
 	// Default is assigned when a sheet is made.
 	Default string
@@ -28,14 +30,24 @@ type Field struct {
 	Quiet bool
 	// Prose fields hold free text, and not a list.
 	Prose bool
+	// Strict fields need their = or :, since their names are common in those of sheets.
+	Strict bool
 	// Max names the field that this one is shown out of, as in "hp 7/20".
 	Max string
 
 	Get func(*Table, Record) string
 	// Set is nil for a read-only field.
 	Set func(*Table, Record, parser.Assignment) error
+	// Unset, if set, reports whether a sheet has no value of its own, whatever
+	// Get shows. A Quiet field is then left out too.
+	Unset func(Record) bool
 	// Veil, if set, returns what players see in place of Get on a hidden sheet.
 	Veil func(Record) string
+}
+
+// IsCalled reports whether a folded key names the field.
+func (f *Field) IsCalled(key string) bool {
+	return f.Name == key || slices.Contains(f.Aliases, key)
 }
 
 // Withheld is the Veil of a field that players get no hint of.

@@ -96,7 +96,7 @@ func (t *Table) Field(k *Kind, key string) (*Field, error) {
 
 // FindField returns the field that a folded key names among those of owner.
 func FindField(fields []*Field, key, owner string) (*Field, error) {
-	if i := slices.IndexFunc(fields, func(f *Field) bool { return f.Name == key }); i >= 0 {
+	if i := slices.IndexFunc(fields, func(f *Field) bool { return f.IsCalled(key) }); i >= 0 {
 		return fields[i], nil
 	}
 	names := make([]string, len(fields))
@@ -128,6 +128,9 @@ func (t *Table) Describe(r Record) string {
 	}
 	var parts []string
 	for _, field := range fields {
+		if field.Quiet && field.Unset != nil && field.Unset(r) {
+			continue
+		}
 		isMax := slices.ContainsFunc(fields, func(f *Field) bool { return f.Max == field.Name })
 		value := field.Public(t, r)
 		usual := field.Quiet && (value == field.Default || value == r.Head().Name)

@@ -70,7 +70,7 @@ func (t *Table) fieldsCalled(kinds []*Kind, key string) []kindField {
 	for _, kind := range kinds {
 		t.Budget.Spend(budget.Key)
 		for _, field := range t.Fields(kind) {
-			if field.Name == key && field.Set != nil {
+			if field.IsCalled(key) && field.Set != nil {
 				found = append(found, kindField{field, kind})
 			}
 		}
@@ -97,12 +97,12 @@ func (t *Table) looseField(kinds []*Kind, text string, words []parser.Word, edit
 	if !marked && key != strings.ToLower(key) || editing && strings.IndexAny(value, "+-−") == 0 {
 		return "", 0, false
 	}
-	return key, valueAt, t.suits(kinds, parser.Fold(key), value, marked)
+	return key, valueAt, t.suits(kinds, parser.Fold(key), value, marked, editing)
 }
 
 var numeric = regexp.MustCompile(`^[-+−]?(\d+|\d*[dD]\d.*)$`)
 
-func (t *Table) suits(kinds []*Kind, key, value string, marked bool) bool {
+func (t *Table) suits(kinds []*Kind, key, value string, marked, editing bool) bool {
 	switch key {
 	case "count":
 		return numeric.MatchString(value)
@@ -111,6 +111,9 @@ func (t *Table) suits(kinds []*Kind, key, value string, marked bool) bool {
 		return err == nil && kinds[0].HeldBy != nil && (t.IsName(value) || strings.HasSuffix(value, "*"))
 	}
 	return slices.ContainsFunc(t.fieldsCalled(kinds, key), func(f kindField) bool {
+		if f.Strict && !marked && !editing {
+			return false
+		}
 		return numeric.MatchString(value) || (marked || !f.Prose) && t.accepts(f, value)
 	})
 }

@@ -16,7 +16,7 @@ var topicArg = &rounds.Arg{Name: "COMMAND", Form: rounds.Text, Optional: true}
 func helpCommands() []*Command {
 	return []*Command{{
 		Name: "help", Aliases: []string{"commands"}, Args: []*rounds.Arg{topicArg},
-		Summary:   "Explains a command, a kind of sheet or a game. Asked in private, it goes through all the commands.",
+		Summary:   "Explains a command, a kind of sheet, a field or a game. Asked in private, it goes through all the commands.",
 		Examples:  []string{"help attack", "help power", "help"},
 		InPrivate: true,
 		Uses:      []Use{{Reach: table.Lookup, Run: help}},
@@ -44,6 +44,9 @@ func help(c *Context) error {
 		}
 		if kind, err := findKind(game, topic); err == nil {
 			c.Sayf("%s%s", origin, explainKind(kind, c.Fields(kind)))
+			return nil
+		}
+		if game == c.Game && explainField(c, topic) {
 			return nil
 		}
 	}
@@ -116,4 +119,22 @@ func explainKind(kind *rounds.Kind, fields []*rounds.Field) string {
 		}
 	}
 	return rounds.Bold(kind.Name) + ": " + speech.Own(kind.Summary+" !new ") + kind.Name + " NAME takes " + strings.Join(keys, " ")
+}
+
+// explainField reports false if no kind of the game has such a field.
+func explainField(c *Context, key string) bool {
+	var summaries []string
+	kinds := map[string][]string{}
+	for _, kind := range c.Game.Kinds {
+		if field, err := rounds.FindField(c.Fields(kind), key, kind.Name); err == nil {
+			if kinds[field.Summary] == nil {
+				summaries = append(summaries, field.Summary)
+			}
+			kinds[field.Summary] = append(kinds[field.Summary], kind.Name)
+		}
+	}
+	for _, summary := range summaries {
+		c.Sayf("%s, a field of %s: %s", rounds.Bold(key), rounds.Series(kinds[summary], "and"), speech.Own(summary))
+	}
+	return summaries != nil
 }

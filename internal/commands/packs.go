@@ -139,24 +139,25 @@ func loadFile(c *Context, source packFile) error {
 
 // makeAll makes a pack's sheets and all that they hold, and returns the former.
 func makeAll(c *Context, sheets []powers.Sheet, holders []rounds.Record) ([]rounds.Record, error) {
-	var all []rounds.Record
-	for _, sheet := range sheets {
+	groups := make([][]rounds.Record, len(sheets))
+	for i, sheet := range sheets {
 		kind, err := findKind(c.Game, sheet.Kind)
-		var made []rounds.Record
 		if err == nil {
-			made, err = makeSheets(c, order{kind: kind, name: sheet.Name, values: sheet.Values, holders: holders, packed: true})
+			groups[i], err = makeSheets(c, order{kind: kind, name: sheet.Name, values: sheet.Values, holders: holders, packed: true})
 		}
 		if keyed, ok := errors.AsType[rounds.KeyError](err); ok {
 			return nil, sheet.Fault(keyed.Key, keyed.Err)
 		} else if err != nil {
 			return nil, sheet.Fault("", err)
 		}
-		if _, err := makeAll(c, sheet.Holds, made); err != nil {
+	}
+	// What they hold comes last, since it may name any of them, as a summon does.
+	for i, sheet := range sheets {
+		if _, err := makeAll(c, sheet.Holds, groups[i]); err != nil {
 			return nil, err
 		}
-		all = append(all, made...)
 	}
-	return all, nil
+	return slices.Concat(groups...), nil
 }
 
 // cause is a pack's fault as it stands, since it starts with the name of a file.

@@ -21,15 +21,18 @@ type exchange struct {
 	Judged int `json:"judged,omitempty"`
 	// Offer is the reaction that the first target's result allows, once known.
 	Offer question `json:"offer,omitempty"`
+	// Disrupted is set if it has cost the first target their action, and Landed once it has hit anyone.
+	Disrupted bool `json:"disrupted,omitempty"`
+	Landed    bool `json:"landed,omitempty"`
 }
 
 // normalRoll is a fighter's next roll of a kind, with its modifiers.
 func normalRoll(fight *arena.Fight, f *fighter, kind arena.RollKind) dice.Expr {
-	return rounds.Plus(rounds.UsualRoll.In(fight.Table), fight.Bonus(f, kind))
+	return rounds.Plus(rounds.UsualRoll.In(fight.Table), fight.Bonus(f, kind, f))
 }
 
 func makeNormalRoll(fight *arena.Fight, f *fighter, kind arena.RollKind) rounds.Roll {
-	return fight.Roll(f, string(kind), rounds.Plus(rounds.UsualRoll.In(fight.Table), fight.SpendBonus(f, kind)))
+	return fight.Roll(f, string(kind), rounds.Plus(rounds.UsualRoll.In(fight.Table), fight.SpendBonus(f, kind, f)))
 }
 
 // stepAction rolls the next action in the order, waits for its roll, or passes
@@ -56,11 +59,13 @@ func (r *round) stepAction(fight *arena.Fight) arena.Progress {
 func (r *round) dropIfImpossible(fight *arena.Fight, turn *turn) {
 	f, p := fighterOf(fight.Table, turn.Fighter), powerOf(fight.Table, turn.Plan.Power)
 	event := rounds.Event{Kind: lost, Actor: f.Ref(), With: p.Ref(), Outcome: string(fizzled)}
-	switch {
+	switch limit := f.limit(fight, p); {
 	case !anyTargetable(fight, turn.Plan.Targets):
 		event.What, event.Outcome = noTarget, string(dropped)
 	case p.Deleted:
 		event.What = powerGone
+	case limit == outOfUses || limit == coolingDown:
+		event.What = byLimit
 	case f.canPay(p):
 		return
 	}
@@ -75,9 +80,9 @@ func (r *round) rollAction(fight *arena.Fight) {
 	r.Done++
 	turn.Spent = true
 	f.pay(fight, p)
-	roll := makeNormalRoll(fight, f, hitRoll)
-	if turn.Plan.Action == using {
-		resolveUse(fight, f, p, fighterOf(fight.Table, turn.Plan.Targets[0]), roll)
+	roll := makeNormalRoll(fight, f, arena.Hit)
+	if turn.Plan.Action == using || turn.Plan.AsUse {
+		r.rollUse(fight, f, p, turn.Plan.Targets, roll)
 		return
 	}
 	r.Exchange = &exchange{Attacker: f.ID, Power: p.ID, Roll: roll, Targets: turn.Plan.Targets}
@@ -94,7 +99,7 @@ func (r *round) difficulty(p *power, target rounds.ID) int {
 func (r *round) stepExchange(fight *arena.Fight) arena.Progress {
 	switch x := r.Exchange; {
 	case !targetable(fight, x.Targets[0]):
-		r.nextTarget()
+		r.nextTarget(fight)
 	case x.Offer == "":
 		r.judge(fight)
 	default:
@@ -103,11 +108,15 @@ func (r *round) stepExchange(fight *arena.Fight) arena.Progress {
 	return arena.Moved
 }
 
-func (r *round) nextTarget() {
+func (r *round) nextTarget(fight *arena.Fight) {
 	x := r.Exchange
-	x.Targets, x.Offer = x.Targets[1:], ""
-	if len(x.Targets) == 0 {
-		r.Exchange = nil
+	x.Targets, x.Offer, x.Disrupted = x.Targets[1:], "", false
+	if len(x.Targets) > 0 {
+		return
+	}
+	r.Exchange = nil
+	if x.Landed {
+		afterLanding(fight, fighterOf(fight.Table, x.Attacker), powerOf(fight.Table, x.Power))
 	}
 }
 
@@ -137,6 +146,7 @@ func (r *round) judge(fight *arena.Fight) {
 	}
 	fight.Sayf("%s.", fight.Clause(event))
 	if disrupts {
+		x.Disrupted = true
 		r.disrupt(fight, attacker, target)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"rollbot/internal/budget"
 	"rollbot/parser"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
@@ -16,6 +17,8 @@ type standingAnswers struct {
 	Dodge   bool `json:"dodge,omitempty"`
 	Counter bool `json:"counter,omitempty"`
 	Attack  bool `json:"attack,omitempty"`
+	// Tactics is never on together with Attack.
+	Tactics bool `json:"tactics,omitempty"`
 }
 
 type answer struct {
@@ -24,7 +27,7 @@ type answer struct {
 }
 
 func (s *standingAnswers) each() []answer {
-	return []answer{{"roll", &s.Roll}, {"dodge", &s.Dodge}, {"counter", &s.Counter}, {"attack", &s.Attack}}
+	return []answer{{"roll", &s.Roll}, {"dodge", &s.Dodge}, {"counter", &s.Counter}, {"attack", &s.Attack}, {"tactics", &s.Tactics}}
 }
 
 func (s *standingAnswers) String() string {
@@ -48,12 +51,13 @@ func (s *standingAnswers) change(text string) error {
 		case i >= 0:
 			last = s.each()[i].on
 			*last = true
+			s.Attack, s.Tactics = s.Attack && name != "tactics", s.Tactics && name != "attack"
 		case name == "off" && last != nil:
 			*last = false
 		case name == "off" || name == rounds.None:
 			*s = standingAnswers{}
 		case !word.IsFiller() || last == nil:
-			return fmt.Errorf("%s is not one of roll, dodge, counter, attack, off", parser.Quote(word.Text))
+			return fmt.Errorf("%s is not one of roll, dodge, counter, attack, tactics, off", parser.Quote(word.Text))
 		}
 	}
 	return nil
@@ -72,12 +76,12 @@ func autoField(initially string) *rounds.Field {
 	}
 }
 
-var answersArg = &rounds.Arg{Name: "roll|dodge|counter|attack|off", Form: rounds.Text}
+var answersArg = &rounds.Arg{Name: "roll|dodge|counter|attack|tactics|off", Form: rounds.Text}
 
 var autoCommand = &rounds.Command{
 	Name: "auto", Args: []*rounds.Arg{answersArg},
 	Summary: "Sets standing answers, so that the bot does not stop to ask. With only one of dodge and counter on, the other is declined. " +
-		"attack declares your strongest affordable power on the weakest enemy.",
+		"attack declares your strongest power that is ready; tactics plays your whole sheet.",
 	Examples: []string{"auto roll dodge", "auto dodge off", "auto off"},
 	Run:      setAuto,
 }
@@ -98,10 +102,11 @@ func setAuto(c *rounds.Call) error {
 	return nil
 }
 
-// strongestFirst returns what the fighter can pay for, by mean damage and then
+// strongestFirst returns what the fighter can use now, by mean damage and then
 // by age. Fists are the oldest.
-func (f *fighter) strongestFirst(t *rounds.Table) []*power {
-	powers := append([]*power{fists(t)}, f.affordable(t)...)
+func (f *fighter) strongestFirst(fight *arena.Fight) []*power {
+	t := fight.Table
+	powers := append([]*power{fists(t)}, f.usable(fight)...)
 	means := make(map[*power]float64, len(powers))
 	for _, p := range powers {
 		means[p] = t.Mean(p.damage())
@@ -110,28 +115,19 @@ func (f *fighter) strongestFirst(t *rounds.Table) []*power {
 	return powers
 }
 
-func (f *fighter) affordable(t *rounds.Table) []*power {
-	return slices.DeleteFunc(f.powers(t), func(p *power) bool { return !f.canPay(p) })
-}
-
 // declareForAuto declares for those who attack unasked. A crowd that does the
 // same thing shares one sentence. It reports false if the budget ran out first.
 func (r *round) declareForAuto(fight *arena.Fight) bool {
 	finished := true
 	var intents []string
 	crowds := map[string][]string{}
-	for _, turn := range r.undeclared() {
+	for _, turn := range r.undeclaredOnAuto(fight) {
 		f := fighterOf(fight.Table, turn.Fighter)
-		if !f.Auto.Attack {
-			continue
-		}
 		if intents != nil && fight.Budget.Spent() {
 			finished = false
 			break
 		}
-		p := f.strongestFirst(fight.Table)[0]
-		weakest := arena.Weakest(fight.Enemies(f), func(enemy arena.Combatant) rounds.Gauge { return enemy.(*fighter).health() })
-		r.record(fight, turn, plan{Action: attacking, Power: p.ID, Targets: []rounds.ID{weakest.Head().ID}, Speed: p.Speed})
+		r.record(fight, turn, r.autoPlan(fight, f))
 
 		intent := turn.Plan.describe(fight.Table, f)
 		if crowds[intent] == nil {
@@ -145,20 +141,57 @@ func (r *round) declareForAuto(fight *arena.Fight) bool {
 	return finished
 }
 
+// undeclaredOnAuto puts those with tactics last, so that they can answer the others' plans.
+func (r *round) undeclaredOnAuto(fight *arena.Fight) []*turn {
+	var attackers, tacticians []*turn
+	for _, turn := range r.undeclared() {
+		switch auto := fighterOf(fight.Table, turn.Fighter).Auto; {
+		case auto.Attack:
+			attackers = append(attackers, turn)
+		case auto.Tactics:
+			tacticians = append(tacticians, turn)
+		}
+	}
+	return append(attackers, tacticians...)
+}
+
+func (r *round) autoPlan(fight *arena.Fight, f *fighter) plan {
+	enemies := fightersOf(fight.Enemies(f))
+	target := arena.ChooseTarget(fight, f, enemies, func(enemy *fighter) (attacks int) {
+		fight.Budget.Spend(budget.Look * budget.Work(len(r.Turns)))
+		for _, turn := range r.Turns {
+			if turn.Plan.Action != using && slices.Contains(turn.Plan.Targets, enemy.ID) {
+				attacks++
+			}
+		}
+		return attacks
+	})
+	if f.Auto.Tactics {
+		return tacticalPlan(fight, f, target, enemies)
+	}
+	p := f.strongestFirst(fight)[0]
+	return plan{Action: attacking, Power: p.ID, Targets: []rounds.ID{target.ID}, Speed: p.Speed}
+}
+
 // Tactic implements arena.Rules.
 func (rules) Tactic() string {
-	return "all attack the weakest enemy with the strongest power they can pay for, and dodge"
+	return "all dodge and play as on auto attack, or on auto tactics if that is set or their powers call for it"
 }
 
 // Decide gives everyone the standing answers of the tactic. A power that was
 // being held is dropped.
 func (r rules) Decide(fight *arena.Fight) {
-	tactic := standingAnswers{Roll: true, Dodge: true, Attack: true}
 	asked := fighterOf(fight.Table, r.Questions(fight)[0].Fighter)
-	if asked.Auto == tactic {
+	if asked.Auto == asked.simulated(fight.Table) {
 		r.Skip(fight, asked.ID)
 	}
-	for _, f := range fight.Everyone() {
-		f.(*fighter).Auto = tactic
+	for _, f := range fightersOf(fight.Everyone()) {
+		f.Auto = f.simulated(fight.Table)
 	}
+}
+
+// simulated returns the fighter's standing answers in a simulation.
+func (f *fighter) simulated(t *rounds.Table) standingAnswers {
+	tactics := f.Auto.Tactics || !f.Auto.Attack && slices.ContainsFunc(f.powers(t), (*power).DoesMoreThanHeal)
+	return standingAnswers{Roll: true, Dodge: true, Attack: !tactics, Tactics: tactics}
 }

@@ -16,21 +16,26 @@ func (engine) Choices(t *rounds.Table, id rounds.ID) []string {
 	case askRoll:
 		return []string{"roll"}
 	case askDodge:
+		if r.heldHelp(fight, f) != nil {
+			return []string{"dodge", "take", "release"}
+		}
 		return []string{"dodge", "take"}
 	case askCounter:
 		choices := []string{"counter"}
-		for _, p := range f.affordable(t) {
-			if r.fastEnough(p) {
-				choices = append(choices, "counter with "+rounds.Typed(p.Name))
-			}
+		for _, p := range r.counters(fight, f) {
+			choices = append(choices, "counter with "+rounds.Typed(p.Name))
 		}
 		return append(choices, "take")
 	}
 	var choices []string
-	for _, enemy := range fight.Enemies(f) {
-		choices = append(choices, "release "+rounds.Typed(enemy.Head().Name))
+	targets := fight.Enemies(f)
+	if r.heldHelp(fight, f) != nil {
+		targets = fight.Allies(f)
 	}
-	if f.canPay(powerOf(t, r.turnOf(id).Plan.Power)) {
+	for _, target := range targets {
+		choices = append(choices, "release "+rounds.Typed(target.Head().Name))
+	}
+	if f.needUsable(fight, powerOf(t, r.turnOf(id).Plan.Power)) == nil {
 		choices = append(choices, "hold")
 	}
 	return append(choices, "pass")
@@ -39,13 +44,13 @@ func (engine) Choices(t *rounds.Table, id rounds.ID) []string {
 func (r *round) planChoices(fight *arena.Fight, f *fighter) []string {
 	var choices []string
 	enemies := fight.Enemies(f)
-	for _, p := range f.strongestFirst(fight.Table) {
+	for _, p := range f.strongestFirst(fight) {
 		name := rounds.Typed(p.Name)
 		if p.Speed == instant {
 			choices = append(choices, "hold "+name)
 		}
-		if p.ID != 0 && p.damage() == "0" {
-			choices = append(choices, "use "+name)
+		if p.ID != 0 && !p.isWeapon() {
+			choices = append(choices, useChoices(fight, f, p)...)
 			continue
 		}
 		if p.Accuracy == area && len(enemies) > 1 {
@@ -60,4 +65,18 @@ func (r *round) planChoices(fight *arena.Fight, f *fighter) []string {
 		}
 	}
 	return append(choices, "defend", "rest")
+}
+
+func useChoices(fight *arena.Fight, f *fighter, p *power) []string {
+	command, allies := "use "+rounds.Typed(p.Name), fight.Allies(f)
+	choices := []string{command}
+	if p.Accuracy == area && len(allies) > 1 {
+		choices = append(choices, command+" on all")
+	}
+	for _, ally := range allies {
+		if ally != f && (p.Summon == 0 && !p.Self || p.Heal != "") {
+			choices = append(choices, command+" on "+rounds.Typed(ally.Head().Name))
+		}
+	}
+	return choices
 }

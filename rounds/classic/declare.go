@@ -36,6 +36,12 @@ type plan struct {
 	// Speed is the power's as of the last declaration, so that no later edit
 	// can upset the order.
 	Speed speed `json:"speed,omitempty"`
+	// Shift is what delays and a CM have added to the slot. Of equal slots, the
+	// one with the higher Behind goes later.
+	Shift  int `json:"shift,omitempty"`
+	Behind int `json:"behind,omitempty"`
+	// AsUse is set for a held power that is released as a use.
+	AsUse bool `json:"as_use,omitempty"`
 }
 
 var (
@@ -62,9 +68,9 @@ var declareCommands = []*rounds.Command{{
 	Ready:    needDeclaring, Run: func(c *rounds.Call) error { return declarePlain(c, fights.For(c), resting) },
 }, {
 	Name:     "pass",
-	Summary:  "Declares something that is not fighting, or drops a held power when asked.",
+	Summary:  "Declares something that is not fighting, or drops a held power when asked. With !as, a CM drops any roll that is still to come.",
 	Examples: []string{"pass"},
-	Ready:    needDeclaringOrHolder, Run: pass,
+	Ready:    needPass, Run: pass,
 }}
 
 // actorTurn returns the turn of the fighter that the command is for. It refuses
@@ -79,6 +85,8 @@ func actorTurn(c *rounds.Call, fight *arena.Fight) (*turn, error) {
 		return nil, rounds.Refusef("%s is down, and out of this fight unless a CM heals them. !status shows how it goes.", f.Name)
 	case turn == nil || turn.Out:
 		return nil, rounds.Refusef("%s acts again from the next round. Wait for that.", f.Name)
+	case turn.Stunned:
+		return nil, fight.NotNow(f.Name + " is stunned.")
 	default:
 		return turn, nil
 	}
@@ -119,11 +127,11 @@ func declareAttack(c *rounds.Call) error {
 	if err != nil {
 		return err
 	}
-	if err := f.needStamina(p); err != nil {
+	if err := f.needUsable(fight, p); err != nil {
 		return err
 	}
 	r := roundOf(fight)
-	r.declare(fight, r.turnOf(f.ID), plan{attacking, p.ID, targets, c.Has(moveArg), p.Speed})
+	r.declare(fight, r.turnOf(f.ID), plan{Action: attacking, Power: p.ID, Targets: targets, Moving: c.Has(moveArg), Speed: p.Speed})
 	return nil
 }
 
@@ -143,28 +151,35 @@ func chosenTargets(c *rounds.Call, fight *arena.Fight, arg *rounds.Arg, f *fight
 			return nil, rounds.Refusef("Say whom: %s, as in !%s", rounds.Some(rounds.Names(targets), "or"), example)
 		}
 	}
-	if standing := slices.DeleteFunc(slices.Clone(targets), func(target arena.Combatant) bool {
-		return !targetable(fight, target.Head().ID) || target == f
-	}); len(standing) > 0 && strings.HasSuffix(c.Text(arg), "*") {
-		targets = standing // "Goblin*" means those that are left.
+	targets = thoseLeft(c, fight, arg, targets, f)
+	if slices.Contains(targets, arena.Combatant(f)) {
+		return nil, rounds.Refusef("%s cannot be their own target. Name someone else.", f.Name)
 	}
+	return checkTargets(fight, targets, p.Accuracy == area && arg.Many, p)
+}
 
+// thoseLeft reads "Goblin*" as those that can still be targets.
+func thoseLeft(c *rounds.Call, fight *arena.Fight, arg *rounds.Arg, named []arena.Combatant, except *fighter) []arena.Combatant {
+	left := slices.DeleteFunc(slices.Clone(named), func(target arena.Combatant) bool { return !targetable(fight, target.Head().ID) || target == except })
+	if len(left) > 0 && strings.HasSuffix(c.Text(arg), "*") {
+		return left
+	}
+	return named
+}
+
+func checkTargets(fight *arena.Fight, targets []arena.Combatant, several bool, p *power) ([]rounds.ID, error) {
 	var ids []rounds.ID
 	for _, target := range targets {
 		if err := needTarget(fight, target.(*fighter)); err != nil {
 			return nil, err
 		}
-		switch id := target.Head().ID; {
-		case id == f.ID:
-			return nil, rounds.Refusef("%s cannot be their own target. Name someone else.", f.Name)
-		case slices.Contains(ids, id):
+		if slices.Contains(ids, target.Head().ID) {
 			return nil, rounds.Refusef("%s is named twice. Name each target once.", target.Head().Name)
-		default:
-			ids = append(ids, id)
 		}
+		ids = append(ids, target.Head().ID)
 	}
-	if len(ids) > 1 && (p.Accuracy != area || !arg.Many) {
-		return nil, rounds.Refusef("Only an attack with an area power takes several targets. Name one for %s.", p.Name)
+	if len(ids) > 1 && !several {
+		return nil, rounds.Refusef("Only an attack or a use with an area power takes several targets. Name one for %s.", p.Name)
 	}
 	return ids, nil
 }
@@ -193,6 +208,11 @@ func (r *round) declare(fight *arena.Fight, turn *turn, p plan) {
 		terms = append(terms, turn.slotWorking())
 		if price := f.price(powerOf(fight.Table, p.Power)); price != "" {
 			terms = append(terms, price)
+		}
+	}
+	if summoned := powerOf(fight.Table, p.Power).Summon; summoned != 0 {
+		if obstacle := fight.SummonObstacle(f, fighterOf(fight.Table, summoned)); obstacle != "" {
+			terms = append(terms, "nobody will come: "+obstacle)
 		}
 	}
 	switch p.Action {
@@ -237,7 +257,7 @@ func (p plan) describe(t *rounds.Table, f *fighter) string {
 func (r *round) undeclared() []*turn {
 	var turns []*turn
 	for _, turn := range r.Turns {
-		if turn.Plan.Action == "" && !turn.Out {
+		if turn.Plan.Action == "" && !turn.Out && !turn.Stunned {
 			turns = append(turns, turn)
 		}
 	}

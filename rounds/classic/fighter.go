@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"rollbot/powers"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
 )
@@ -16,6 +17,16 @@ type fighter struct {
 	Stamina    int             `json:"stamina"`
 	MaxStamina int             `json:"maxstamina"`
 	Auto       standingAnswers `json:"auto,omitzero"`
+	// Terms are always on.
+	Terms powers.Terms `json:"terms,omitzero"`
+}
+
+func fightersOf(combatants []arena.Combatant) []*fighter {
+	fighters := make([]*fighter, len(combatants))
+	for i, c := range combatants {
+		fighters[i] = c.(*fighter)
+	}
+	return fighters
 }
 
 func fighterOf(t *rounds.Table, id rounds.ID) *fighter {
@@ -47,7 +58,7 @@ func npcKind() *rounds.Kind {
 }
 
 func fighterFields(auto string) []*rounds.Field {
-	return append(
+	fields := append(
 		arena.HealthFields("20", "Full health.", func(f *fighter) (hp, maxHP *int) { return &f.HP, &f.MaxHP }),
 		rounds.IntField(rounds.Field{
 			Name: "stamina", Default: "10", Max: "maxstamina", Veil: rounds.Withheld,
@@ -62,24 +73,11 @@ func fighterFields(auto string) []*rounds.Field {
 		arena.TeamField,
 		rounds.PlayerField,
 		autoField(auto),
-		rounds.ReadOnly(rounds.Field{Name: "initiative", Summary: "This round's initiative."}, initiativeOf),
-		rounds.ReadOnly(rounds.Field{Name: "slot", Summary: "When its declared action goes."}, slotOf),
+		arena.TargetField,
 		rounds.ReadOnly(rounds.Field{Name: "state", Default: "up", Quiet: true, Summary: "up or down."}, stateOf),
 	)
-}
-
-func initiativeOf(t *rounds.Table, f *fighter) string {
-	if turn := roundOf(fights.Of(t, f)).turnOf(f.ID); turn != nil {
-		return strconv.Itoa(turn.Initiative)
-	}
-	return ""
-}
-
-func slotOf(t *rounds.Table, f *fighter) string {
-	if turn := roundOf(fights.Of(t, f)).turnOf(f.ID); turn != nil && turn.Plan.Action.slotted() && turn.Plan.Speed != instant {
-		return strconv.Itoa(turn.slot())
-	}
-	return ""
+	terms := powers.SheetFields(func(r rounds.Record) *powers.Terms { return &r.(*fighter).Terms })
+	return slices.Concat(fields, arena.Without(terms, string(arena.AC)), orderFields(), fights.EffectFields())
 }
 
 func stateOf(_ *rounds.Table, f *fighter) string {

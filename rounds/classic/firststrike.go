@@ -64,8 +64,12 @@ func firstStrike(c *rounds.Call) error {
 	if obstacle := r.firstStrikeObstacle(c.Table, turn, planned); obstacle != "" {
 		return fight.NotNow("No first-strike: " + obstacle + ".")
 	}
-	if err := f.needStamina(p); err != nil {
-		return err
+	usable := f.needUsable(fight, p)
+	if late {
+		usable = f.needStamina(p) // It was ready when it was declared.
+	}
+	if usable != nil {
+		return usable
 	}
 
 	r.declare(fight, turn, planned)
@@ -92,9 +96,13 @@ func (r *round) firstStrikeObstacle(t *rounds.Table, ownTurn *turn, planned plan
 		return fmt.Sprintf("%s (speed %s) is not twice as fast as %s's %s (speed %s)",
 			powerOf(t, planned.Power).Name, planned.Speed, name, theirs, target.Plan.Speed)
 	case planned.Speed != instant && attacker.slot() >= target.slot():
-		return fmt.Sprintf("slot %d is not lower than %s's %d", attacker.slot(), name, target.slot())
+		return slotObstacle(t, &attacker, target)
 	}
 	return ""
+}
+
+func slotObstacle(t *rounds.Table, striker, target *turn) string {
+	return fmt.Sprintf("slot %d is not lower than %s's %d", striker.slot(), t.Sheet(target.Fighter).Head().Name, target.slot())
 }
 
 // recheckFirstStrikes makes a plain attack of each first-strike whose conditions no
@@ -105,12 +113,16 @@ func (r *round) recheckFirstStrikes(fight *arena.Fight) {
 			continue
 		}
 		if obstacle := r.firstStrikeObstacle(fight.Table, turn, turn.Plan); obstacle != "" {
-			plain := turn.Plan
-			plain.Action = attacking
-			r.record(fight, turn, plain)
-			fight.Sayf("%s's first-strike becomes a plain attack: %s.", fight.Sheet(turn.Fighter).Head(), obstacle)
+			r.makePlainAttack(fight, turn, obstacle)
 		}
 	}
+}
+
+func (r *round) makePlainAttack(fight *arena.Fight, turn *turn, obstacle string) {
+	plain := turn.Plan
+	plain.Action = attacking
+	r.record(fight, turn, plain)
+	fight.Sayf("%s's first-strike becomes a plain attack: %s.", fight.Sheet(turn.Fighter).Head(), obstacle)
 }
 
 // disrupt costs a target their action, and its stamina too.
@@ -129,7 +141,7 @@ func (r *round) disrupt(fight *arena.Fight, attacker, target *fighter) {
 
 // firstStrikeOption suggests a first-strike that the fighter could make now with
 // one of the powers, which should come strongest first.
-func (r *round) firstStrikeOption(fight *arena.Fight, f *fighter, powers []*power, moving bool) (string, *power) {
+func (r *round) firstStrikeOption(fight *arena.Fight, f *fighter, powers []*power) (string, *power) {
 	ownTurn := r.turnOf(f.ID)
 	for _, enemy := range fight.Enemies(f) {
 		if theirs := r.turnOf(enemy.Head().ID); theirs == nil || theirs.Plan.Speed <= 0 {
@@ -140,7 +152,10 @@ func (r *round) firstStrikeOption(fight *arena.Fight, f *fighter, powers []*powe
 		}
 		fight.Budget.Spend(2 * budget.Key * budget.Work(len(powers)))
 		for _, p := range powers {
-			if r.firstStrikeObstacle(fight.Table, ownTurn, plan{firstStriking, p.ID, []rounds.ID{enemy.Head().ID}, moving, p.Speed}) == "" {
+			// An attack that has been declared keeps its move and its delays.
+			planned := ownTurn.Plan
+			planned.Action, planned.Power, planned.Targets, planned.Speed = firstStriking, p.ID, []rounds.ID{enemy.Head().ID}, p.Speed
+			if (p.ID == 0 || p.isWeapon()) && r.firstStrikeObstacle(fight.Table, ownTurn, planned) == "" {
 				return "first-strike " + enemy.Head().Name, p
 			}
 		}

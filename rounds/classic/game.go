@@ -11,21 +11,14 @@ import (
 	"rollbot/rounds/internal/arena"
 )
 
-// The rolls that a CM can modify.
-const (
-	hitRoll        arena.RollKind = "hit"
-	dodgeRoll      arena.RollKind = "dodge"
-	counterRoll    arena.RollKind = "counter"
-	initiativeRoll arena.RollKind = "initiative"
-)
-
 // Kinds of event that only this game emits.
 const (
-	declared  rounds.EventKind = "declared"
-	lost      rounds.EventKind = "action.lost"
-	paid      rounds.EventKind = "stamina.paid"
-	rested    rounds.EventKind = "rested"
-	recovered rounds.EventKind = "recovered"
+	declared rounds.EventKind = "declared"
+	lost     rounds.EventKind = "action.lost"
+	paid     rounds.EventKind = "stamina.paid"
+	rested   rounds.EventKind = "rested"
+	sapped   rounds.EventKind = "stamina.sapped"
+	delayed  rounds.EventKind = "delayed"
 )
 
 // rules is what happens within a round.
@@ -48,10 +41,10 @@ func Game() *rounds.Game {
 		Facts:   fights.Facts("none, joining, declare or resolve.", "This round's attacks, first to last."),
 		Commands: slices.Concat(
 			declareCommands, []*rounds.Command{firstStrikeCommand, useCommand}, instantCommands, reactionCommands,
-			[]*rounds.Command{autoCommand, recoverCommand, sparCommand},
+			[]*rounds.Command{autoCommand, sparCommand, fights.RematchCommand()},
 			fights.Commands(),
-			fights.ModifierCommands(hitRoll, dodgeRoll, counterRoll, initiativeRoll),
-			arena.Vitals[*fighter]{HealthOwner: healthOwner, Hurt: hurtByCM, Heal: healByCM}.Commands(),
+			fights.ModifierCommands(arena.Hit, arena.Dodge, arena.Counter, arena.Initiative),
+			fights.HealthCommands(healthOwner),
 		),
 		Packs:  rounds.Packs(packs),
 		Engine: engine{fights},

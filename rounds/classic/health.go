@@ -1,38 +1,34 @@
 package classic
 
 import (
+	"rollbot/powers"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
 )
 
-func (f *fighter) health() rounds.Gauge {
+// Health implements arena.Body.
+func (f *fighter) Health() rounds.Gauge {
 	return rounds.Health(f.HP, f.MaxHP, f.Hidden)
 }
 
-// dealDamage rolls a power's damage and deals it.
-func dealDamage(fight *arena.Fight, attacker *fighter, p *power, target *fighter) {
-	target.hurt(fight, rounds.Event{Actor: attacker.Ref(), With: p.Ref()}, fight.Roll(attacker, "damage", p.damage().Expr()))
-}
-
-func healthOwner(_ *rounds.Table, r rounds.Record) (*fighter, error) {
+func healthOwner(_ *rounds.Table, r rounds.Record) (arena.Body, error) {
 	if f, ok := r.(*fighter); ok {
 		return f, nil
 	}
 	return nil, arena.NoHealth(r)
 }
 
-func hurtByCM(t *rounds.Table, f *fighter, amount rounds.Roll) {
-	f.hurt(fights.Of(t, f), rounds.Event{}, amount)
+// OwnTerms implements arena.Body.
+func (f *fighter) OwnTerms(*rounds.Table) powers.Stack {
+	return powers.Stack(nil).With(&f.Terms)
 }
 
-func healByCM(t *rounds.Table, f *fighter, amount rounds.Roll) {
-	f.heal(t, rounds.Event{}, amount)
-}
-
-// hurt deals damage. cause holds who did it and with what, if anyone did.
-func (f *fighter) hurt(fight *arena.Fight, cause rounds.Event, damage rounds.Roll) {
+// Hurt implements arena.Body.
+func (f *fighter) Hurt(fight *arena.Fight, damaged rounds.Event) {
 	wasDown := f.down()
-	taken := arena.Hurt(fight.Table, f, &f.HP, cause, damage)
+	f.HP = max(0, f.HP-damaged.Amount)
+	fight.Emit(damaged)
+	taken := fight.Clause(damaged)
 	drained := f.Stamina > f.cap(fight.Table)
 	f.Stamina = min(f.Stamina, f.cap(fight.Table))
 	switch {
@@ -42,9 +38,9 @@ func (f *fighter) hurt(fight *arena.Fight, cause rounds.Event, damage rounds.Rol
 			markFallen(fight, f)
 		}
 	case drained && !f.Hidden:
-		fight.Sayf("%s (%s; stamina drops to %d).", taken, f.health(), f.Stamina)
+		fight.Sayf("%s (%s; stamina drops to %d).", taken, f.Health(), f.Stamina)
 	default:
-		fight.Sayf("%s (%s).", taken, f.health())
+		fight.Sayf("%s (%s).", taken, f.Health())
 	}
 }
 
@@ -55,48 +51,38 @@ func markFallen(fight *arena.Fight, f *fighter) {
 	if turn := roundOf(fight).turnOf(f.ID); turn != nil {
 		turn.Out = true
 	}
+	fight.Dismiss(f.ID)
 }
 
-func (f *fighter) heal(t *rounds.Table, cause rounds.Event, healing rounds.Roll) {
-	arena.Heal(t, f, &f.HP, f.MaxHP, cause, healing)
+// Heal implements arena.Body.
+func (f *fighter) Heal(t *rounds.Table, healed rounds.Event) {
+	f.HP = min(f.MaxHP, f.HP+healed.Amount)
+	t.Announce(healed, " (%s).", f.Health())
 }
 
-var recoverCommand = &rounds.Command{
-	Name:     "recover",
-	Summary:  "Restores your character's health and stamina, outside a fight.",
-	Examples: []string{"recover"},
-	Run: func(c *rounds.Call) error {
-		fight := fights.For(c)
-		f, err := activeFighter(c)
-		if err != nil {
-			return err
-		}
-		if fight.Entrant(f.ID) != nil {
-			return rounds.Refusef("%s has joined a fight, and can !recover once it ends. Until then !rest regains stamina.", f.Name)
-		}
-		event := f.restore(c.Table)
-		c.Sayf("%s: %s.", c.Clause(event), f.gauges())
-		return nil
-	},
+// Wounded implements arena.Rules.
+func (rules) Wounded(_ *rounds.Table, c arena.Combatant) bool {
+	f := c.(*fighter)
+	return f.Hidden || f.HP < f.MaxHP || f.Stamina < f.MaxStamina
 }
 
-// Restore implements arena.Restorer.
-func (rules) Restore(fight *arena.Fight, c arena.Combatant) {
-	c.(*fighter).restore(fight.Table)
-}
-
-func (f *fighter) restore(t *rounds.Table) rounds.Event {
+// Restore implements arena.Rules.
+func (rules) Restore(t *rounds.Table, c arena.Combatant) {
+	f := c.(*fighter)
 	f.HP, f.Stamina = f.MaxHP, f.MaxStamina
-	event := rounds.Event{Kind: recovered, Actor: f.Ref()}
-	t.Emit(event)
-	return event
+	t.Emit(rounds.Event{Kind: arena.Recovered, Actor: f.Ref()})
+}
+
+// Strength implements arena.Rules.
+func (rules) Strength(_ *rounds.Table, c arena.Combatant) string {
+	return c.(*fighter).gauges()
 }
 
 func (f *fighter) gauges() string {
 	if f.Hidden {
-		return f.health().String()
+		return f.Health().String()
 	}
-	return f.health().String() + ", " + f.stamina().String()
+	return f.Health().String() + ", " + f.stamina().String()
 }
 
 // activeFighter returns the character that a command outside the round is for.

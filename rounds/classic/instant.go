@@ -21,7 +21,7 @@ var instantCommands = []*rounds.Command{{
 	Ready:    needDeclaringOrHolder, Run: hold,
 }, {
 	Name: "release", Args: []*rounds.Arg{targetsArg},
-	Summary:  "Fires your held power at once, at any time after the declarations but while a dodge or counter is awaited.",
+	Summary:  "Fires your held power at once, at any time after the declarations. While a dodge or counter is awaited, only whoever is asked may, with a power that helps.",
 	Examples: []string{"release Bob"},
 	Ready:    func(c *rounds.Call) error { _, err := releasableTurn(c, fights.For(c)); return err },
 	Run:      release,
@@ -39,7 +39,7 @@ func (r *round) nextHolder() *turn {
 
 func (r *round) stepHolder(fight *arena.Fight) arena.Progress {
 	if holder := r.nextHolder(); powerOf(fight.Table, holder.Plan.Power).Deleted {
-		r.dropHeld(fight, holder)
+		r.dropRoll(fight, holder)
 		return arena.Moved
 	}
 	return arena.Waiting
@@ -62,18 +62,40 @@ func needDeclaringOrHolder(c *rounds.Call) error {
 	return checkDeclaring(c, fight)
 }
 
+func needPass(c *rounds.Call) error {
+	if droppedByCM(c, fights.For(c)) != nil {
+		return nil
+	}
+	return needDeclaringOrHolder(c)
+}
+
+// droppedByCM returns the turn whose roll a CM's //as would drop, if there is one.
+func droppedByCM(c *rounds.Call, fight *arena.Fight) *turn {
+	if c.As == nil || roundOf(fight).Phase != resolving {
+		return nil
+	}
+	if turn, err := actorTurn(c, fight); err == nil && turn.rollToCome() {
+		return turn
+	}
+	return nil
+}
+
 func pass(c *rounds.Call) error {
 	fight := fights.For(c)
+	if turn := droppedByCM(c, fight); turn != nil {
+		roundOf(fight).dropRoll(fight, turn)
+		return nil
+	}
 	if holder := askedHolder(c, fight); holder != nil {
-		roundOf(fight).dropHeld(fight, holder)
+		roundOf(fight).dropRoll(fight, holder)
 		return nil
 	}
 	return declarePlain(c, fight, passing)
 }
 
-func (r *round) dropHeld(fight *arena.Fight, holder *turn) {
-	f, p := fighterOf(fight.Table, holder.Fighter), powerOf(fight.Table, holder.Plan.Power)
-	holder.Spent = true
+func (r *round) dropRoll(fight *arena.Fight, turn *turn) {
+	f, p := fighterOf(fight.Table, turn.Fighter), powerOf(fight.Table, turn.Plan.Power)
+	turn.Spent, turn.HoldsOn = true, false
 	fight.Announce(rounds.Event{Kind: lost, Actor: f.Ref(), With: p.Ref(), Outcome: string(dropped)}, ".")
 }
 
@@ -92,7 +114,7 @@ func hold(c *rounds.Call) error {
 	case p == nil || p.Speed != instant:
 		return rounds.Refusef("Name an instant power to hold: %s.", rounds.Some(rounds.Names(instants), "or"))
 	}
-	if err := f.needStamina(p); err != nil {
+	if err := f.needUsable(fight, p); err != nil {
 		return err
 	}
 	r := roundOf(fight)
@@ -107,6 +129,9 @@ func holdOn(c *rounds.Call, fight *arena.Fight, holder *turn) error {
 	}
 	if !f.canPay(p) {
 		return rounds.Refusef("%s can no longer pay for %s. !pass lets it go.", f.Name, p.Name)
+	}
+	if f.limit(fight, p) != noLimit {
+		return rounds.Refusef("%s is no longer ready. !pass lets it go.", p.Name)
 	}
 	holder.HoldsOn = true
 	roundOf(fight).record(fight, holder, holder.Plan)
@@ -128,10 +153,14 @@ func releasableTurn(c *rounds.Call, fight *arena.Fight) (*turn, error) {
 		return nil, fight.NotNow(c.Sheet(turn.Fighter).Head().Name + " is holding no power.")
 	case r.Phase == declaring:
 		return nil, fight.NotNow("A held power can be released once all have declared.")
-	case r.Exchange != nil:
-		return nil, fight.NotNow("Release it once this attack has been answered.")
+	case r.Exchange != nil && (r.Exchange.Targets[0] != turn.Fighter || !powerOf(c.Table, turn.Plan.Power).helpsWhenHeld()):
+		return nil, refuseDuringExchange(fight)
 	}
 	return turn, nil
+}
+
+func refuseDuringExchange(fight *arena.Fight) error {
+	return fight.NotNow("Release it once this attack has been answered.")
 }
 
 func release(c *rounds.Call) error {
@@ -141,12 +170,20 @@ func release(c *rounds.Call) error {
 		return err
 	}
 	f, p := fighterOf(c.Table, turn.Fighter), powerOf(c.Table, turn.Plan.Power)
-	turn.Plan.Targets, err = chosenTargets(c, fight, targetsArg, f, p, "release")
+	r := roundOf(fight)
+	turn.Plan.AsUse = p.helpsWhenHeld() && !aimsAtEnemy(c, fight, f)
+	switch {
+	case turn.Plan.AsUse:
+		turn.Plan.Targets, err = targetsOfUse(c, fight, f, p)
+	case r.Exchange != nil:
+		err = refuseDuringExchange(fight)
+	default:
+		turn.Plan.Targets, err = chosenTargets(c, fight, targetsArg, f, p, "release")
+	}
 	if err != nil {
 		return err
 	}
 	turn.HoldsOn = false
-	r := roundOf(fight)
 	r.dropIfImpossible(fight, turn)
 	if turn.Spent {
 		return nil

@@ -20,8 +20,8 @@ type tiebreak struct {
 	Place   int `json:"place"`
 }
 
-// delay is the turn's speed, moving included. Instant powers have none.
-func (turn *turn) delay() int {
+// slowness is the turn's speed, moving included. Instant powers have none.
+func (turn *turn) slowness() int {
 	switch {
 	case turn.Plan.Speed == instant:
 		return 0
@@ -33,14 +33,14 @@ func (turn *turn) delay() int {
 }
 
 func (turn *turn) slot() int {
-	return turn.Initiative + turn.delay()
+	return turn.Initiative + turn.slowness() + turn.Plan.Shift
 }
 
 func (turn *turn) slotWorking() string {
 	if turn.Plan.Speed == instant {
 		return "instant"
 	}
-	if turn.delay() == 0 {
+	if turn.slowness() == 0 || turn.Plan.Shift != 0 {
 		return fmt.Sprint("slot ", turn.slot())
 	}
 	working := fmt.Sprintf("slot %d+%d", turn.Initiative, turn.Plan.Speed)
@@ -51,12 +51,13 @@ func (turn *turn) slotWorking() string {
 }
 
 // compareTurns puts instant powers first, by initiative; then the lower slot,
-// then the lower speed.
+// then those that were not moved there, and then the lower speed.
 func compareTurns(a, b *turn) int {
 	return cmp.Or(
 		cmp.Compare(min(a.Plan.Speed, 0), min(b.Plan.Speed, 0)),
 		cmp.Compare(a.slot(), b.slot()),
-		cmp.Compare(a.delay(), b.delay()),
+		cmp.Compare(a.Plan.Behind, b.Plan.Behind),
+		cmp.Compare(a.slowness(), b.slowness()),
 	)
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"rollbot/parser"
+	"rollbot/powers"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
 )
@@ -22,9 +23,9 @@ type power struct {
 	Accuracy accuracy `json:"accuracy"`
 	Speed    speed    `json:"speed"`
 	Cost     int      `json:"cost"`
-	// Damage is empty until set, so that it can follow whether the power heals.
+	// Damage is empty until set, so that it can follow whether the power has terms.
 	Damage rounds.Dice `json:"damage,omitempty"`
-	Heal   rounds.Dice `json:"heal,omitempty"`
+	powers.Power
 }
 
 // fists returns the power that every fighter has. Its id is 0.
@@ -48,11 +49,30 @@ func (p *power) damage() rounds.Dice {
 	switch {
 	case p.Damage != "":
 		return p.Damage
-	case p.Heal != "":
+	case p.HasTerms():
 		return "0"
 	default:
 		return "1d6"
 	}
+}
+
+func (p *power) harmful() bool {
+	return p.Harmful(p.Damage)
+}
+
+// isWeapon reports whether the power is one to attack with.
+func (p *power) isWeapon() bool {
+	return p.damage() != "0" || p.harmful()
+}
+
+// canCounter allows a power that only heals too.
+func (p *power) canCounter() bool {
+	return p.isWeapon() || !p.DoesMoreThanHeal()
+}
+
+// helpsWhenHeld reports whether the power is released as a use, unless it is aimed at an enemy.
+func (p *power) helpsWhenHeld() bool {
+	return p.HasTerms() && !p.isWeapon()
 }
 
 // accuracy is a class, or the number that the power hits on.
@@ -109,12 +129,13 @@ func (s speed) String() string {
 }
 
 func powerKind() *rounds.Kind {
+	terms := powers.PowerFields(func(r rounds.Record) *powers.Power { return &r.(*power).Power })
 	return &rounds.Kind{
 		Name: "power", Summary: "Something that a fighter can do.",
 		HeldBy: []string{"char", "npc"}, SharesName: true, OnePerHolder: true,
 		New:    func() rounds.Record { return &power{} },
 		Settle: settlePower,
-		Fields: []*rounds.Field{
+		Fields: slices.Concat([]*rounds.Field{
 			rounds.ValueField(rounds.Field{
 				Name: "accuracy", Default: string(direct), Quiet: true,
 				Summary: "direct or indirect (hits on 6), nonbeam (5), area (4), auto (2), or a number.",
@@ -126,12 +147,9 @@ func powerKind() *rounds.Kind {
 				Name: "cost", Default: "0", Summary: "In stamina.",
 			}, 0, rounds.MaxAmount, func(p *power) *int { return &p.Cost }),
 			rounds.DiceField(rounds.Field{
-				Name: "damage", Summary: "A number or dice. Unless set it is 1d6, or 0 if the power heals.",
+				Name: "damage", Summary: "A number or dice. Unless set it is 1d6, or 0 if the power has any term.",
 			}, func(p *power) *rounds.Dice { return &p.Damage }, (*power).damage),
-			rounds.DiceField(rounds.Field{
-				Name: "heal", Summary: "A number or dice, for !use.",
-			}, func(p *power) *rounds.Dice { return &p.Heal }, func(p *power) rounds.Dice { return p.Heal }),
-		},
+		}, arena.Without(terms, string(arena.AC)), []*rounds.Field{readyField}),
 	}
 }
 
@@ -150,7 +168,7 @@ func settlePower(t *rounds.Table, r rounds.Record, _ rounds.Edit) error {
 }
 
 // brief describes a power in the few words that a choice needs.
-func (p *power) brief() string {
+func (p *power) brief(t *rounds.Table) string {
 	var parts []string
 	if p.Accuracy != direct {
 		parts = append(parts, string(p.Accuracy))
@@ -167,8 +185,8 @@ func (p *power) brief() string {
 	if p.damage() != "0" {
 		parts = append(parts, "damage "+string(p.damage()))
 	}
-	if p.Heal != "" {
-		parts = append(parts, "heals "+string(p.Heal))
+	if terms := p.Describe(t); terms != "" {
+		parts = append(parts, terms)
 	}
 	return p.Name + " (" + strings.Join(parts, ", ") + ")"
 }

@@ -3,7 +3,6 @@ package classic
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"rollbot/internal/speech"
@@ -30,25 +29,38 @@ func (rules) Options(fight *arena.Fight, id rounds.ID) []rounds.Option {
 	case askRoll:
 		return r.rollOptions(fight, f)
 	case askDodge:
-		return []rounds.Option{{Command: "dodge", Hint: r.reactionHint(fight, f, dodgeRoll)}, {Command: "take"}}
+		options := []rounds.Option{{Command: "dodge", Hint: r.reactionHint(fight, f, arena.Dodge)}, {Command: "take"}}
+		if held := r.heldHelp(fight, f); held != nil {
+			options = append(options, rounds.Option{Command: "release", Hint: held.Name + ", and then answer"})
+		}
+		return options
 	case askCounter:
-		usable := slices.DeleteFunc(f.affordable(fight.Table), func(p *power) bool { return !r.fastEnough(p) })
 		return []rounds.Option{
-			{Command: "counter" + optionalChoices(usable), Hint: r.reactionHint(fight, f, counterRoll) + "; roll lower and you are hit"},
+			{Command: "counter" + optionalChoices(r.counters(fight, f)), Hint: r.reactionHint(fight, f, arena.Counter) + "; roll lower and you are hit"},
 			{Command: "take", Hint: "let it go"},
 		}
 	default:
-		return []rounds.Option{
-			{Command: "release" + targetPlaceholder(fight, f), Hint: powerOf(fight.Table, r.turnOf(id).Plan.Power).Name},
-			{Command: "hold"}, {Command: "pass"},
+		release := rounds.Option{Command: "release", Hint: powerOf(fight.Table, r.turnOf(id).Plan.Power).Name}
+		if r.heldHelp(fight, f) == nil {
+			release.Command += targetPlaceholder(fight, f)
 		}
+		return []rounds.Option{release, {Command: "hold"}, {Command: "pass"}}
 	}
+}
+
+// heldHelp returns the power that a fighter holds, if it would be released as a use.
+func (r *round) heldHelp(fight *arena.Fight, f *fighter) *power {
+	turn := r.turnOf(f.ID)
+	if p := powerOf(fight.Table, turn.Plan.Power); turn.Plan.Action == holding && turn.pending() && p.helpsWhenHeld() {
+		return p
+	}
+	return nil
 }
 
 func (r *round) planOptions(fight *arena.Fight, f *fighter) []rounds.Option {
 	var weapons, harmless, instants []*power
-	for _, p := range f.affordable(fight.Table) {
-		if p.damage() != "0" {
+	for _, p := range f.usable(fight) {
+		if p.isWeapon() {
 			weapons = append(weapons, p)
 		} else {
 			harmless = append(harmless, p)
@@ -59,7 +71,7 @@ func (r *round) planOptions(fight *arena.Fight, f *fighter) []rounds.Option {
 	}
 
 	options := []rounds.Option{{Command: "attack" + targetPlaceholder(fight, f) + optionalChoices(weapons), General: "attack TARGET [POWER]"}}
-	if command, p := r.firstStrikeOption(fight, f, f.strongestFirst(fight.Table), false); p != nil {
+	if command, p := r.firstStrikeOption(fight, f, f.strongestFirst(fight)); p != nil {
 		options = append(options, rounds.Option{Command: command + " with " + p.Name})
 	}
 	if harmless != nil {
@@ -102,7 +114,7 @@ func (r *round) rollOptions(fight *arena.Fight, f *fighter) []rounds.Option {
 	if targets := turn.Plan.Targets; turn.Plan.Action != using && len(targets) == 1 {
 		needed = r.difficulty(p, targets[0])
 	}
-	hint := withChance(fmt.Sprintf("%s, needs %d", p.Name, needed), fight.Chance(normalRoll(fight, f, hitRoll), needed))
+	hint := withChance(fmt.Sprintf("%s, needs %d", p.Name, needed), fight.Chance(normalRoll(fight, f, arena.Hit), needed))
 	if turn.Plan.Action == firstStriking {
 		hint += fmt.Sprintf("; %d disrupts", needed+disruptMargin)
 	}
@@ -111,7 +123,7 @@ func (r *round) rollOptions(fight *arena.Fight, f *fighter) []rounds.Option {
 	if turn.Plan.Action == attacking && !turn.Reacted {
 		declared := *p
 		declared.Speed = turn.Plan.Speed
-		if command, _ := r.firstStrikeOption(fight, f, []*power{&declared}, turn.Plan.Moving); command != "" {
+		if command, _ := r.firstStrikeOption(fight, f, []*power{&declared}); command != "" {
 			options = append(options, rounds.Option{Command: command})
 		}
 	}
@@ -136,7 +148,7 @@ func (rules) Describe(fight *arena.Fight, view *rounds.View) {
 	for i := range view.Members {
 		member := &view.Members[i]
 		f := fighterOf(fight.Table, member.ID)
-		member.Gauges = []rounds.Gauge{f.health(), f.stamina()}
+		member.Gauges = []rounds.Gauge{f.Health(), f.stamina()}
 		turn := r.turnOf(f.ID)
 		if member.Out != "" || r.Phase == "" {
 			continue

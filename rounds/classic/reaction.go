@@ -73,7 +73,7 @@ func (r *round) mayReact(fight *arena.Fight) bool {
 	x := r.Exchange
 	turn := r.turnOf(x.Targets[0])
 	switch {
-	case turn == nil || turn.Out || turn.Reacted:
+	case turn == nil || turn.Out || turn.Reacted || turn.Stunned:
 		return false
 	case x.Offer == askCounter && !targetable(fight, x.Attacker):
 		return false
@@ -109,12 +109,17 @@ func (r *round) applyResult(fight *arena.Fight) {
 	if r.Exchange.Offer == askDodge {
 		r.landHit(fight)
 	}
-	r.nextTarget()
+	r.nextTarget(fight)
 }
 
 func (r *round) landHit(fight *arena.Fight) {
 	x := r.Exchange
-	dealDamage(fight, fighterOf(fight.Table, x.Attacker), powerOf(fight.Table, x.Power), fighterOf(fight.Table, x.Targets[0]))
+	first := !x.Landed
+	x.Landed = true
+	landing{
+		user: fighterOf(fight.Table, x.Attacker), target: fighterOf(fight.Table, x.Targets[0]),
+		power: powerOf(fight.Table, x.Power), rollWasToCome: x.Disrupted,
+	}.hit(fight, first)
 }
 
 func (r *round) decline(fight *arena.Fight) {
@@ -141,7 +146,7 @@ func (r *round) react(fight *arena.Fight, kind arena.RollKind) (*fighter, rounds
 }
 
 func (r *round) dodge(fight *arena.Fight) {
-	_, event := r.react(fight, dodgeRoll)
+	_, event := r.react(fight, arena.Dodge)
 	outcome := rounds.Failed
 	if event.Roll.Value() >= event.Needed {
 		outcome = rounds.Dodged
@@ -151,7 +156,7 @@ func (r *round) dodge(fight *arena.Fight) {
 	if outcome == rounds.Failed {
 		r.landHit(fight)
 	}
-	r.nextTarget()
+	r.nextTarget(fight)
 }
 
 // fastEnough reports whether a power may counter the exchange's attack.
@@ -159,13 +164,21 @@ func (r *round) fastEnough(p *power) bool {
 	return p.ID == 0 || p.Speed <= r.turnOf(r.Exchange.Attacker).Plan.Speed
 }
 
+// counters returns the powers with which a fighter could counter the exchange's attack.
+func (r *round) counters(fight *arena.Fight, f *fighter) []*power {
+	return slices.DeleteFunc(f.usable(fight), func(p *power) bool { return !p.canCounter() || !r.fastEnough(p) })
+}
+
 func counter(c *rounds.Call) error {
 	fight := fights.For(c)
 	r, p := roundOf(fight), chosenPower(c, counterPowerArg)
+	if !p.canCounter() {
+		return fight.NotNow(p.Name + " does no harm, and cannot counter.")
+	}
 	if !r.fastEnough(p) {
 		return fight.NotNow(p.Name + " is slower than " + powerOf(c.Table, r.Exchange.Power).Name + ", and cannot counter it.")
 	}
-	if err := fighterOf(c.Table, r.Exchange.Targets[0]).needStamina(p); err != nil {
+	if err := fighterOf(c.Table, r.Exchange.Targets[0]).needUsable(fight, p); err != nil {
 		return err
 	}
 	r.counter(fight, p)
@@ -173,7 +186,7 @@ func counter(c *rounds.Call) error {
 }
 
 func (r *round) counter(fight *arena.Fight, p *power) {
-	f, event := r.react(fight, counterRoll)
+	f, event := r.react(fight, arena.Counter)
 	outcome, missed := tie, r.Exchange.Roll.Value()
 	if event.Roll.Value() > missed {
 		outcome = rounds.Hit
@@ -185,10 +198,11 @@ func (r *round) counter(fight *arena.Fight, p *power) {
 	fight.Announce(event, ".")
 	switch outcome {
 	case rounds.Hit:
-		dealDamage(fight, f, p, fighterOf(fight.Table, r.Exchange.Attacker))
+		landing{user: f, target: fighterOf(fight.Table, r.Exchange.Attacker), power: p}.hit(fight, true)
+		afterLanding(fight, f, p)
 	case criticalMiss:
 		fight.Sayf("%s hits after all.", fight.Sheet(r.Exchange.Attacker).Head())
 		r.landHit(fight)
 	}
-	r.nextTarget()
+	r.nextTarget(fight)
 }

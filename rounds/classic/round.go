@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"rollbot/powers"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
 )
@@ -28,7 +29,11 @@ type round struct {
 	Done  int         `json:"done,omitempty"`
 	// Exchange is the attack that is being judged.
 	Exchange *exchange `json:"exchange,omitempty"`
-	RollOffs int       `json:"rolloffs,omitempty"`
+	// Use is a power that has worked, and is landing. It comes before the Exchange.
+	Use *use `json:"use,omitempty"`
+	// RollOffs and Shifts count those of the round.
+	RollOffs int `json:"rolloffs,omitempty"`
+	Shifts   int `json:"shifts,omitempty"`
 }
 
 // turn is one fighter's part in a round.
@@ -40,6 +45,8 @@ type turn struct {
 	// Spent is set once the action has been rolled, or lost.
 	Spent   bool `json:"spent,omitempty"`
 	Reacted bool `json:"reacted,omitempty"`
+	// Stunned follows the fighter's effects, at each step.
+	Stunned bool `json:"stunned,omitempty"`
 	// Out is set for one who has fallen or left.
 	Out bool `json:"out,omitempty"`
 	// HoldsOn carries a held power into the next round.
@@ -63,6 +70,11 @@ func (turn *turn) pending() bool {
 	return !turn.Spent && !turn.Out
 }
 
+// rollToCome reports whether there is a turn, with a declared roll that has not been made.
+func (turn *turn) rollToCome() bool {
+	return turn != nil && turn.pending() && (turn.Plan.Action.slotted() || turn.Plan.Action == holding)
+}
+
 // StartRound rolls initiative.
 func (rules) StartRound(fight *arena.Fight) {
 	r := roundOf(fight)
@@ -72,7 +84,7 @@ func (rules) StartRound(fight *arena.Fight) {
 	var rolls, holders []string
 	for _, f := range fight.Standing() {
 		sheet := f.Head()
-		roll := fight.Roll(f, "initiative", rounds.Plus(rounds.Pool(1, initiativeDie), fight.SpendBonus(f, initiativeRoll)))
+		roll := fight.Roll(f, "initiative", rounds.Plus(rounds.Pool(1, initiativeDie), fight.SpendBonus(f, arena.Initiative, f.(*fighter))))
 		fight.Emit(rounds.Event{Kind: rounds.Initiative, Actor: sheet.Ref(), Roll: &roll})
 		rolls = append(rolls, sheet.Name+" "+roll.Working)
 
@@ -84,6 +96,12 @@ func (rules) StartRound(fight *arena.Fight) {
 		r.Turns = append(r.Turns, next)
 	}
 	fight.Sayf("%s. Initiative: %s.%s", rounds.Bold(fmt.Sprint("Round ", fight.Round)), strings.Join(rolls, ", "), strings.Join(holders, ""))
+	for _, turn := range r.Turns {
+		fight.EndEffects(turn.Fighter, (*powers.Effect).AfterInitiative)
+		if fight.Entrant(turn.Fighter).Stunned(turn.Fighter) {
+			fight.Sayf("%s is stunned.", fight.Sheet(turn.Fighter).Head())
+		}
+	}
 }
 
 // Step implements arena.Rules.
@@ -99,9 +117,15 @@ func (rules) Step(fight *arena.Fight) arena.Progress {
 		}
 	}
 
+	r.noteStuns(fight)
 	switch {
+	case fight.HasSummons && !fight.Contested():
+		return arena.Moved // A summoner has fallen, and taken the rest of a side along.
 	case r.Phase == declaring:
 		return r.stepDeclaring(fight)
+	case r.Use != nil:
+		r.stepUse(fight)
+		return arena.Moved
 	case r.Exchange != nil:
 		return r.stepExchange(fight)
 	case r.Done < len(r.Order):
@@ -109,12 +133,7 @@ func (rules) Step(fight *arena.Fight) arena.Progress {
 	case r.nextHolder() != nil:
 		return r.stepHolder(fight)
 	}
-	for _, turn := range r.Turns {
-		if turn.Plan.Action == resting && !turn.Out {
-			fighterOf(fight.Table, turn.Fighter).rest(fight)
-		}
-	}
-	return arena.RoundOver
+	return r.stepEnding(fight)
 }
 
 // question is what the round waits for.
@@ -176,7 +195,7 @@ func (rules) Skip(fight *arena.Fight, id rounds.ID) {
 	case askCounter:
 		r.decline(fight)
 	case askHolder:
-		r.dropHeld(fight, r.turnOf(id))
+		r.dropRoll(fight, r.turnOf(id))
 	}
 }
 
@@ -193,5 +212,5 @@ func (rules) Withdraw(fight *arena.Fight, id rounds.ID) {
 
 // Clear implements arena.Rules.
 func (rules) Clear(fight *arena.Fight) {
-	*roundOf(fight) = round{}
+	*roundOf(fight), *paymentsOf(fight) = round{}, payments{}
 }

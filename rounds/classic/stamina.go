@@ -64,9 +64,21 @@ func (f *fighter) price(p *power) string {
 
 // pay takes a power's cost, or as much of it as there is.
 func (f *fighter) pay(fight *arena.Fight, p *power) {
+	p.countPayment(fight)
 	if p.Cost > 0 {
 		f.Stamina = max(0, f.Stamina-p.Cost)
 		fight.Emit(rounds.Event{Kind: paid, Actor: f.Ref(), With: p.Ref(), Amount: p.Cost})
+	}
+}
+
+// sap takes stamina, or for a roll below 0 gives it.
+func (f *fighter) sap(fight *arena.Fight, cause rounds.Event, roll rounds.Roll) {
+	f.Stamina = max(0, min(f.Stamina-roll.Value(), f.cap(fight.Table)))
+	cause.Kind, cause.Targets, cause.Roll, cause.Amount = sapped, []rounds.Ref{f.Ref()}, &roll, roll.Value()
+	if f.Hidden {
+		fight.Announce(cause, ".")
+	} else {
+		fight.Announce(cause, " (%d/%d).", f.Stamina, f.MaxStamina)
 	}
 }
 

@@ -31,18 +31,18 @@ func makeStarter(t *rounds.Table, kind, name string, player rounds.PersonID) (*f
 func (rules) Introduce(t *rounds.Table, c arena.Combatant) string {
 	const mostShown = 6
 	f := c.(*fighter)
-	powers := f.powers(t)
+	powers, strength := f.powers(t), strings.TrimSuffix(f.gauges()+", "+f.Terms.Words(), ", ")
 	if powers == nil {
-		return f.gauges() + "; fists only"
+		return strength + "; fists only"
 	}
 	var shown []string
 	for _, p := range powers[:min(len(powers), mostShown)] {
-		shown = append(shown, p.brief())
+		shown = append(shown, p.brief(t))
 	}
 	if len(powers) > mostShown {
 		shown = append(shown, "and more")
 	}
-	return f.gauges() + "; " + strings.Join(shown, ", ")
+	return strength + "; " + strings.Join(shown, ", ")
 }
 
 // partner is the table's sparring partner, once it has one.
@@ -76,7 +76,7 @@ func spar(c *rounds.Call) error {
 		c.Activate(c.Speaker, character) // New powers are still for the player.
 	}
 	rusty := fighterOf(c.Table, known.ID)
-	rusty.restore(c.Table)
+	rules{}.Restore(c.Table, rusty)
 	if err := fight.Enter(rusty); err != nil {
 		return err
 	}

@@ -26,6 +26,8 @@ const (
 const (
 	noTarget  = "no target"
 	powerGone = "power gone"
+	byStun    = "stunned"
+	byLimit   = "limit"
 )
 
 // Tell implements rounds.Teller.
@@ -37,15 +39,17 @@ func (g engine) Tell(e rounds.Event) (rounds.Telling, bool) {
 	case rounds.Attacked:
 		told.Clause = speech.Format("%s's %s at %s: %s, needs %d%s: %s", e.Actor, e.With.Name, e.Targets[0], e.Roll, e.Needed, e.Detail, e.Result())
 	case rounds.Used:
-		told.Clause = speech.Format("%s's %s on %s: %s, needs %d: %s", e.Actor, e.With.Name, e.Targets[0], e.Roll, e.Needed, e.Result())
+		told.Clause = speech.Format("%s's %s on %s: %s, needs %d: %s", e.Actor, e.With.Name, named(e.Targets), e.Roll, e.Needed, e.Result())
 	case rounds.Reacted:
 		told.Clause = tellReaction(e)
 	case lost:
 		told.Clause = tellLoss(e)
 	case rested:
 		told.Clause = speech.Format("%s has rested: +%d stamina", e.Actor, e.Amount)
-	case recovered:
-		told.Clause = speech.Format("%s recovers", e.Actor)
+	case sapped:
+		told.Clause = tellSap(e)
+	case delayed:
+		told.Clause = speech.Format("%s is delayed by %d", e.Actor, e.Amount)
 	default:
 		return g.Arena.Tell(e)
 	}
@@ -54,24 +58,38 @@ func (g engine) Tell(e rounds.Event) (rounds.Telling, bool) {
 
 // tellPlan gives a declaration as what follows "will".
 func tellPlan(e rounds.Event) string {
-	targets := make([]string, len(e.Targets))
-	for i, target := range e.Targets {
-		targets[i] = target.String()
-	}
 	text := e.What
 	switch action(e.What) {
 	case attacking, firstStriking:
-		text += " " + rounds.Some(targets, "and") + " with " + e.With.Name
+		text += " " + named(e.Targets) + " with " + e.With.Name
 	case using, holding:
 		text += " " + e.With.Name
-		if len(targets) > 0 && e.Targets[0].ID != e.Actor.ID {
-			text += " on " + rounds.Some(targets, "and")
+		if len(e.Targets) > 1 || len(e.Targets) == 1 && e.Targets[0].ID != e.Actor.ID {
+			text += " on " + named(e.Targets)
 		}
 	}
 	if e.Result() == moving {
 		return "move and " + text
 	}
 	return text
+}
+
+func named(sheets []rounds.Ref) string {
+	names := make([]string, len(sheets))
+	for i, sheet := range sheets {
+		names[i] = sheet.String()
+	}
+	return rounds.Some(names, "and")
+}
+
+func tellSap(e rounds.Event) string {
+	switch {
+	case e.Amount >= 0:
+		return speech.Format("%s loses %s stamina", e.Targets[0], e.Roll)
+	case e.Roll.Working == e.Roll.Brief():
+		return speech.Format("%s gains %d stamina", e.Targets[0], -e.Amount)
+	}
+	return speech.Format("%s gains %d stamina, from %s", e.Targets[0], -e.Amount, e.Roll)
 }
 
 func tellReaction(e rounds.Event) string {
@@ -92,6 +110,10 @@ func tellLoss(e rounds.Event) string {
 		return speech.Format("%s has no target left", e.Actor)
 	case e.What == powerGone:
 		return speech.Format("%s no longer has %s", e.Actor, e.With.Name)
+	case e.What == byStun:
+		return speech.Format("%s is stunned, and loses %s", e.Actor, e.With.Name)
+	case e.What == byLimit:
+		return speech.Format("%s's %s is no longer ready, and fizzles", e.Actor, e.With.Name)
 	case e.Result() == fizzled:
 		return speech.Format("%s's %s fizzles for lack of stamina", e.Actor, e.With.Name)
 	case e.Result() == dropped:

@@ -1,6 +1,9 @@
 package classic
 
 import (
+	"cmp"
+	"slices"
+
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
 )
@@ -8,49 +11,95 @@ import (
 var usedPowerArg = powerArg(false, mustActor)
 
 var useCommand = &rounds.Command{
-	Name: "use", Args: []*rounds.Arg{usedPowerArg, targetArg, moveArg},
-	Summary:  "Declares a power that is no attack, on yourself unless you name someone. If it works it heals; any other effect is the CM's to apply.",
+	Name: "use", Args: []*rounds.Arg{usedPowerArg, targetsArg, moveArg},
+	Summary: "Declares a power on yourself, or on those you name; an area power takes all, for your side. " +
+		"Aimed at an enemy, one that does harm is an attack.",
 	Examples: []string{"use Mend on Bob", "use Mend"},
 	Ready:    needDeclaring, Run: declareUse,
+}
+
+// use is a power that has worked, and lands on each of its targets in turn.
+type use struct {
+	User    rounds.ID   `json:"user"`
+	Power   rounds.ID   `json:"power"`
+	Targets []rounds.ID `json:"targets"`
 }
 
 func declareUse(c *rounds.Call) error {
 	fight := fights.For(c)
 	f, p := mustActor(c, fight), chosenPower(c, usedPowerArg)
-	target := f
-	if c.Has(targetArg) {
-		target = rounds.Given[*fighter](c, targetArg)
-	}
 	if p.ID == 0 {
 		return rounds.Refusef("Fists are for hitting. Type !attack")
 	}
-	if err := needTarget(fight, target); err != nil {
-		return err
+	planned := plan{Action: using, Power: p.ID, Moving: c.Has(moveArg), Speed: p.Speed}
+	var err error
+	if c.Sheets(targetsArg) == nil && p.harmful() || aimsAtEnemy(c, fight, f) && p.Attacks(p.Damage) {
+		planned.Action = attacking
+		planned.Targets, err = chosenTargets(c, fight, targetsArg, f, p, "attack")
+	} else {
+		planned.Targets, err = targetsOfUse(c, fight, f, p)
 	}
-	if err := f.needStamina(p); err != nil {
+	if err := cmp.Or(err, f.needUsable(fight, p)); err != nil {
 		return err
 	}
 	r := roundOf(fight)
-	r.declare(fight, r.turnOf(f.ID), plan{using, p.ID, []rounds.ID{target.ID}, c.Has(moveArg), p.Speed})
+	r.declare(fight, r.turnOf(f.ID), planned)
+	if planned.Action == using && aimsAtEnemy(c, fight, f) && p.damage() != "0" {
+		c.Sayf("A use deals no damage; !attack would hurt.")
+	}
 	return nil
 }
 
-// resolveUse judges the roll for a power that is not an attack. Defence does not
-// count against it, and nobody reacts to it.
-func resolveUse(fight *arena.Fight, f *fighter, p *power, target *fighter, roll rounds.Roll) {
-	needed, outcome := p.Accuracy.hitsOn(), fails
-	if roll.Value() >= needed {
-		outcome = works
-	}
-	fight.Announce(rounds.Event{
-		Kind: rounds.Used, Actor: f.Ref(), Targets: []rounds.Ref{target.Ref()}, With: p.Ref(),
-		Roll: &roll, Needed: needed, Outcome: string(outcome),
-	}, ".")
+func aimsAtEnemy(c *rounds.Call, fight *arena.Fight, f *fighter) bool {
+	return slices.ContainsFunc(c.Sheets(targetsArg), func(r rounds.Record) bool { return fight.Opposed(f, r.(*fighter)) })
+}
+
+// targetsOfUse returns those who are named, the user's side for "all", or else the user.
+func targetsOfUse(c *rounds.Call, fight *arena.Fight, f *fighter, p *power) ([]rounds.ID, error) {
+	targets := rounds.Only[arena.Combatant](c.Sheets(targetsArg))
 	switch {
-	case outcome == fails:
-	case p.Heal == "":
-		fight.Sayf("Its effect is the CM's to apply.")
+	case targets != nil:
+	case c.Has(targetsArg):
+		targets = fight.Allies(f)
 	default:
-		target.heal(fight.Table, rounds.Event{Actor: f.Ref(), With: p.Ref()}, fight.Roll(f, "healing", p.Heal.Expr()))
+		targets = []arena.Combatant{f}
+	}
+	return checkTargets(fight, thoseLeft(c, fight, targetsArg, targets, nil), p.Accuracy == area, p)
+}
+
+// rollUse judges the roll for a power that is not an attack. Defence does not
+// count against it, and nobody reacts to it.
+func (r *round) rollUse(fight *arena.Fight, f *fighter, p *power, targets []rounds.ID, roll rounds.Roll) {
+	targets = slices.DeleteFunc(slices.Clone(targets), func(id rounds.ID) bool { return !targetable(fight, id) })
+	event := rounds.Event{Kind: rounds.Used, Actor: f.Ref(), With: p.Ref(), Roll: &roll, Needed: p.Accuracy.hitsOn(), Outcome: string(fails)}
+	if roll.Value() >= event.Needed {
+		event.Outcome = string(works)
+	}
+	for _, id := range targets {
+		event.Targets = append(event.Targets, fight.Sheet(id).Head().Ref())
+	}
+	fight.Announce(event, ".")
+	switch {
+	case event.Result() == fails:
+	case p.HasTerms():
+		r.Use = &use{User: f.ID, Power: p.ID, Targets: targets}
+	case p.damage() != "0" && fight.Opposed(f, fighterOf(fight.Table, targets[0])):
+		fight.Sayf("Its effect is the CM's to apply; !attack would hurt.")
+	default:
+		fight.Sayf("Its effect is the CM's to apply.")
+	}
+}
+
+func (r *round) stepUse(fight *arena.Fight) {
+	u := r.Use
+	l := landing{user: fighterOf(fight.Table, u.User), target: fighterOf(fight.Table, u.Targets[0]), power: powerOf(fight.Table, u.Power)}
+	if l.power.Heal != "" && targetable(fight, l.target.ID) {
+		l.heal(fight, l.target)
+	}
+	l.applyTerms(fight)
+	u.Targets = u.Targets[1:]
+	if len(u.Targets) == 0 {
+		r.Use = nil
+		afterLanding(fight, l.user, l.power)
 	}
 }

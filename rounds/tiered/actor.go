@@ -66,6 +66,9 @@ func checkAvatar(c *rounds.Call, fight *arena.Fight) error {
 	if _, ok := ch.(*soul); ok && isFighting(fight, ch) && len(avatarsOf(c.Table, ch)) == 0 {
 		return fight.NotNow(ch.Head().Name + " has no avatar.")
 	}
+	if puppet, ok := c.As.(*avatar); ok && fight.Stunned(puppet) {
+		return puppet.needFree(fight)
+	}
 	return rules{}.Unfit(c.Table, ch)
 }
 
@@ -135,10 +138,10 @@ func candidateAvatars(c *rounds.Call, fight *arena.Fight) []*avatar {
 func actingAvatar(c *rounds.Call, fight *arena.Fight, unable func(*avatar) error) (*avatar, error) {
 	var cause error
 	able := slices.DeleteFunc(candidateAvatars(c, fight), func(a *avatar) bool {
-		if unable == nil {
-			return false
+		err := a.needFree(fight)
+		if err == nil && unable != nil {
+			err = unable(a)
 		}
-		err := unable(a)
 		cause = cmp.Or(cause, err)
 		return err != nil
 	})

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"rollbot/internal/speech"
+	"rollbot/powers"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
 )
@@ -16,7 +17,7 @@ var (
 
 var attackCommand = &rounds.Command{
 	Name: "attack", Aliases: []string{"a", "hit"}, Args: []*rounds.Arg{targetArg, weaponArg, byArg},
-	Summary:  "Spends an action on an attack, which is rolled at once. With no weapon named it is bare-handed.",
+	Summary:  "Spends an action on an attack, which is rolled at once. With no weapon named it is made with the one that you !wield, or bare-handed.",
 	Examples: []string{"attack Orc with Sword", "attack Orc by Wolf"},
 	Ready: func(c *rounds.Call) error {
 		fight := fights.For(c)
@@ -55,7 +56,7 @@ func runAttack(c *rounds.Call) error {
 	if err != nil {
 		return err
 	}
-	planned := plannedAttack{attacker: attacker, target: target, action: spendAction(fight, mustActor(c, fight))}
+	planned := plannedAttack{attacker: attacker, target: target, weapon: attacker.wielded(c.Table), action: spendAction(fight, mustActor(c, fight))}
 	if c.Has(weaponArg) {
 		planned.weapon = matchingItems(c, weaponArg, attacker.items(c.Table))[0]
 	}
@@ -94,12 +95,12 @@ func avatarsOfAll(t *rounds.Table, characters []arena.Combatant) []*avatar {
 func (planned plannedAttack) resolve(fight *arena.Fight) {
 	ch := planned.attacker.character(fight.Table)
 	cause := rounds.Event{Actor: planned.attacker.Ref(), Targets: []rounds.Ref{planned.target.Ref()}}
-	check, tier := rollCheck(fight.Table, ch, string(hitRoll))
+	check, tier := rollCheck(fight.Table, ch, string(arena.Hit))
 	if planned.weapon != nil {
 		cause.With = planned.weapon.Ref()
 		check.addAmount(fight.Table, ch, "attack", planned.weapon, planned.weapon.Attack)
 	}
-	check.addNumber("mod", fight.SpendBonus(ch, hitRoll))
+	check.addNumber("mod", fight.SpendBonus(ch, arena.Hit, planned.attacker))
 
 	ac, defence := planned.target.defend(fight, check.total)
 	attack := cause
@@ -109,8 +110,12 @@ func (planned plannedAttack) resolve(fight *arena.Fight) {
 		attack.Outcome = string(rounds.Hit)
 	}
 	fight.Announce(attack, ".")
+	orderOf(fight).countAttack(planned.target)
 	if check.total > ac {
-		planned.target.hurt(fight, cause, planned.rollDamage(fight.Table, tier))
+		does := onHit(planned.weapon)
+		hit := arena.HealthEvent(rounds.Damaged, planned.target, cause, planned.rollDamage(fight, tier))
+		fight.Strike(planned.target, hit, powers.Damage{Amount: hit.Amount}, does.Type)
+		afflict(fight, planned.weapon, does, planned.attacker, planned.target)
 	}
 }
 
@@ -120,11 +125,11 @@ func (a *avatar) defend(fight *arena.Fight, attack int) (ac int, shown string) {
 	ch := a.character(fight.Table)
 	ac = a.ac(fight.Table)
 	shown = "AC " + strconv.Itoa(ac)
-	if bonus := fight.SpendBonus(ch, armourClass); bonus != 0 {
+	if bonus := fight.SpendBonus(ch, arena.AC, a); bonus != 0 {
 		ac += bonus
 		shown += fmt.Sprintf("%+d", bonus)
 	}
-	if it := preparedBy(fight.Table, ch); attack > ac && it != nil && it.Holder == a.ID {
+	if it := preparedBy(fight.Table, ch); attack > ac && it != nil && it.Holder == a.ID && !fight.Stunned(a) {
 		if bonus, ok := it.Reaction.guard(); ok {
 			ch.traits().Prepared = 0
 			fight.Emit(rounds.Event{Kind: rounds.Reacted, Actor: a.Ref(), With: it.Ref(), What: "guard", Amount: bonus,
@@ -135,7 +140,8 @@ func (a *avatar) defend(fight *arena.Fight, attack int) (ac int, shown string) {
 	return ac, shown
 }
 
-func (planned plannedAttack) rollDamage(t *rounds.Table, tier rounds.Roll) rounds.Roll {
+func (planned plannedAttack) rollDamage(fight *arena.Fight, tier rounds.Roll) rounds.Roll {
+	t := fight.Table
 	ch, damage := planned.attacker.character(t), &sum{}
 	tier.Working = tier.Brief() // Its faces have just been shown.
 	damage.add("tier", tier)
@@ -147,5 +153,6 @@ func (planned plannedAttack) rollDamage(t *rounds.Table, tier rounds.Roll) round
 			damage.addAmount(t, ch, "damage", it, it.Extra)
 		}
 	}
+	damage.addNumber("boost", fight.TermsOn(planned.attacker).Boost())
 	return damage.share(planned.action, max(1, damage.total/planned.action))
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"rollbot/parser"
+	"rollbot/powers"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
 )
@@ -37,6 +38,8 @@ type avatar struct {
 	Move   int   `json:"move"`
 	Vacant bool  `json:"vacant,omitempty"`
 	State  state `json:"state"`
+	// Terms are always on.
+	Terms powers.Terms `json:"terms,omitzero"`
 }
 
 func (a *avatar) possessed() bool {
@@ -146,7 +149,7 @@ func avatarFields() []*rounds.Field {
 				func(t *rounds.Table, a *avatar) string { return rounds.List(rounds.Names(a.items(t))) }),
 			rounds.ReadOnly(rounds.Field{Name: "state", Default: string(alive), Quiet: true, Summary: "alive, body, harvested or gone."},
 				func(_ *rounds.Table, a *avatar) string { return string(a.State) }),
-		})
+		}, avatarTermFields())
 }
 
 // avatarTeamField is its character's team, since a soul's avatars are one side.

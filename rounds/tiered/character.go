@@ -28,6 +28,8 @@ type characterTraits struct {
 	Tier       int       `json:"tier"`
 	Exhaustion int       `json:"exhaustion,omitempty"`
 	Prepared   rounds.ID `json:"prepared,omitempty"`
+	// PreparedAt is the avatar at whose turn a prepared strike fires by itself.
+	PreparedAt rounds.ID `json:"prepared_at,omitempty"`
 	// Auto has its turns played by the tactic.
 	Auto bool `json:"auto,omitempty"`
 }
@@ -68,7 +70,7 @@ func soulKind() *rounds.Kind {
 	return &rounds.Kind{
 		Name: "char", Aliases: []string{"character", "soul"}, Summary: "A player's character: a soul, which acts through avatars.", Playable: true,
 		New:    func() rounds.Record { return &soul{} },
-		Fields: append([]*rounds.Field{tierField("1", "From 1 to 5. It gives the tier dice, the actions in a turn and the most avatars."), arena.TeamField}, characterFields()...),
+		Fields: append([]*rounds.Field{tierField("1", "From 1 to 5. It gives the tier dice, the actions in a turn and the most avatars."), arena.TeamField, fights.EffectFields()[0]}, characterFields()...),
 		Settle: func(t *rounds.Table, r rounds.Record, _ rounds.Edit) error { return needRoom(t, r.(*soul), 0) },
 
 		Deleting: leaveFight,
@@ -91,6 +93,7 @@ func characterFields() []*rounds.Field {
 		}, 0, maxExhaustion, func(ch character) *int { return &ch.traits().Exhaustion }),
 		rounds.PlayerField,
 		autoField,
+		arena.TargetField,
 		rounds.ReadOnly(rounds.Field{Name: "avatars", Quiet: true, Summary: "Its living avatars."}, func(t *rounds.Table, ch character) string {
 			return rounds.List(rounds.Names(avatarsOf(t, ch)))
 		}),

@@ -26,7 +26,7 @@ func checkItems(t *rounds.Table) (faults []error) {
 		if places[it] != 1 {
 			faults = append(faults, fmt.Errorf("%s is in %d places", it.Name, places[it]))
 		}
-		if holder := it.holder(t); holder == nil && (it.Worn || it.Attuned) || holder != nil && holder.State == gone {
+		if holder := it.holder(t); holder == nil && (it.Worn || it.Attuned || it.Wielded) || holder != nil && holder.State == gone {
 			faults = append(faults, fmt.Errorf("%s is used or held by nobody", it.Name))
 		}
 		delete(places, it)

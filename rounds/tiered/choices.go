@@ -7,7 +7,7 @@ func (engine) Choices(t *rounds.Table, id rounds.ID) []string {
 	ch := characterOf(t, id)
 	fight := fights.Of(t, ch)
 	var choices []string
-	for _, a := range avatarsOf(t, ch) {
+	for _, a := range freeAvatars(fight, ch) {
 		if orderOf(fight).Turn.Left == 0 {
 			break
 		}
@@ -24,6 +24,9 @@ func (engine) Choices(t *rounds.Table, id rounds.ID) []string {
 		for _, it := range a.items(t) {
 			if it.Reaction != "" && preparedBy(t, ch) == nil {
 				choices = append(choices, "prepare "+rounds.Typed(it.Name)+by)
+			}
+			if it.consumable() {
+				choices = append(choices, "use "+rounds.Typed(it.Name)+by)
 			}
 		}
 	}

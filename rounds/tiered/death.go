@@ -9,7 +9,8 @@ import (
 	"rollbot/rounds/internal/arena"
 )
 
-func (a *avatar) health() rounds.Gauge {
+// Health implements arena.Body.
+func (a *avatar) Health() rounds.Gauge {
 	return rounds.Health(a.HP, a.MaxHP, a.Hidden)
 }
 
@@ -17,19 +18,23 @@ func (a *avatar) armour(t *rounds.Table) string {
 	return "AC " + strconv.Itoa(a.ac(t))
 }
 
-func hurtByCM(t *rounds.Table, a *avatar, amount rounds.Roll) {
-	a.hurt(fights.Of(t, a), rounds.Event{}, amount)
+func healthOwner(t *rounds.Table, r rounds.Record) (arena.Body, error) {
+	return livingAvatar(t, r)
 }
 
-func healByCM(t *rounds.Table, a *avatar, amount rounds.Roll) {
-	arena.Heal(t, a, &a.HP, a.MaxHP, rounds.Event{}, amount)
+// Heal implements arena.Body.
+func (a *avatar) Heal(t *rounds.Table, healed rounds.Event) {
+	a.HP = min(a.MaxHP, a.HP+healed.Amount)
+	t.Announce(healed, " (%s).", a.Health())
 }
 
-// hurt deals damage. cause holds who did it and with what, if anyone did.
-func (a *avatar) hurt(fight *arena.Fight, cause rounds.Event, damage rounds.Roll) {
-	taken := arena.Hurt(fight.Table, a, &a.HP, cause, damage)
+// Hurt implements arena.Body.
+func (a *avatar) Hurt(fight *arena.Fight, damaged rounds.Event) {
+	a.HP = max(0, a.HP-damaged.Amount)
+	fight.Emit(damaged)
+	taken := fight.Clause(damaged)
 	if a.HP > 0 {
-		fight.Sayf("%s (%s).", taken, a.health())
+		fight.Sayf("%s (%s).", taken, a.Health())
 		return
 	}
 	fight.Sayf("%s.", taken)
@@ -42,6 +47,7 @@ func (a *avatar) die(fight *arena.Fight) {
 		o.Fallen = append(o.Fallen, a.ID)
 	}
 	fight.Emit(rounds.Event{Kind: rounds.Fell, Actor: a.Ref()})
+	a.dropEffects(fight)
 	a.State = body
 	if a.possessed() {
 		a.State = gone
@@ -82,4 +88,30 @@ func (a *avatar) leaveCrystal(t *rounds.Table) []*item {
 		return nil
 	}
 	return []*item{crystal.(*item)}
+}
+
+// Wounded implements arena.Rules.
+func (rules) Wounded(t *rounds.Table, c arena.Combatant) bool {
+	return slices.ContainsFunc(avatarsOf(t, c.(character)), func(a *avatar) bool { return a.Hidden || a.HP < a.MaxHP })
+}
+
+// Restore implements arena.Rules. It raises nobody from the dead.
+func (rules) Restore(t *rounds.Table, c arena.Combatant) {
+	for _, a := range avatarsOf(t, c.(character)) {
+		a.HP = a.MaxHP
+		t.Emit(rounds.Event{Kind: arena.Recovered, Actor: a.Ref()})
+	}
+}
+
+// Strength implements arena.Rules.
+func (rules) Strength(t *rounds.Table, c arena.Combatant) string {
+	var healths []string
+	for _, a := range avatarsOf(t, c.(character)) {
+		health := a.Health().String()
+		if a.possessed() {
+			health += " in " + a.Name
+		}
+		healths = append(healths, health)
+	}
+	return rounds.List(healths)
 }

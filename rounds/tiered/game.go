@@ -11,21 +11,16 @@ import (
 	"rollbot/rounds/internal/arena"
 )
 
-// What a CM can modify.
-const (
-	hitRoll        arena.RollKind = "hit"
-	armourClass    arena.RollKind = "ac"
-	initiativeRoll arena.RollKind = "initiative"
-)
-
 // Kinds of event that only this game emits.
 const (
 	turnEnded rounds.EventKind = "turn.ended"
+	turnLost  rounds.EventKind = "turn.lost"
 	moved     rounds.EventKind = "moved"
 	acted     rounds.EventKind = "acted"
 	readied   rounds.EventKind = "prepared"
 	geared    rounds.EventKind = "gear"
 	looted    rounds.EventKind = "loot"
+	consumed  rounds.EventKind = "consumed"
 	invaded   rounds.EventKind = "invaded"
 )
 
@@ -51,11 +46,11 @@ func Game() *rounds.Game {
 				return rounds.List(rounds.Names(onGround(t)))
 			})),
 		Commands: slices.Concat(
-			[]*rounds.Command{attackCommand}, turnCommands, reactionCommands, gearCommands(), lootCommands,
+			[]*rounds.Command{attackCommand, useCommand}, turnCommands, reactionCommands, gearCommands(), lootCommands,
 			[]*rounds.Command{invadeCommand, autoCommand, loadoutCommand},
 			fights.Commands(),
-			fights.ModifierCommands(hitRoll, armourClass, initiativeRoll),
-			arena.Vitals[*avatar]{HealthOwner: livingAvatar, Hurt: hurtByCM, Heal: healByCM}.Commands(),
+			fights.ModifierCommands(arena.Hit, arena.AC, arena.Initiative),
+			fights.HealthCommands(healthOwner),
 		),
 		Packs:  rounds.Packs(packs),
 		Engine: engine{fights},

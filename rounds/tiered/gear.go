@@ -23,12 +23,15 @@ type toggle struct {
 
 func gearCommands() []*rounds.Command {
 	worn, attuned := func(it *item) *bool { return &it.Worn }, func(it *item) *bool { return &it.Attuned }
+	wielded := func(it *item) *bool { return &it.Wielded }
 	var commands []*rounds.Command
 	for _, g := range []toggle{
-		{"wear", "equip", "Puts an item on, so that its ac, initiative and actions count.", worn, true, "puts on", "worn already"},
+		{"wear", "equip", "Puts an item on, so that its ac, initiative, actions and terms count.", worn, true, "puts on", "worn already"},
 		{"remove", "unequip", "Takes an item off.", worn, false, "takes off", "not worn"},
-		{"attune", "", "Attunes an item, so that its extra counts.", attuned, true, "attunes", "attuned already"},
+		{"attune", "", "Attunes an item, so that its extra and terms count.", attuned, true, "attunes", "attuned already"},
 		{"unattune", "", "Ends an attunement.", attuned, false, "unattunes", "not attuned"},
+		{"wield", "", "Makes an item the weapon of a bare !attack.", wielded, true, "wields", "wielded already"},
+		{"unwield", "", "Makes a bare !attack bare-handed again.", wielded, false, "puts away", "not wielded"},
 	} {
 		command := &rounds.Command{
 			Name: g.name, Args: []*rounds.Arg{gearArg, byArg},
@@ -58,10 +61,10 @@ func gearCommands() []*rounds.Command {
 func chooseItem(c *rounds.Call, fight *arena.Fight, arg *rounds.Arg, unsuited func(*item) error) (*item, error) {
 	var cause error
 	for _, it := range matchingItems(c, arg, carriedBy(c.Table, candidateAvatars(c, fight)...)) {
-		if unsuited == nil {
-			return it, nil
+		err := it.holder(c.Table).needFree(fight)
+		if err == nil && unsuited != nil {
+			err = unsuited(it)
 		}
-		err := unsuited(it)
 		if err == nil {
 			return it, nil
 		}
@@ -85,6 +88,9 @@ func (g toggle) run(c *rounds.Call) error {
 	holder := it.holder(c.Table)
 	before := holder.ac(c.Table)
 	*g.flag(it) = g.to
+	if err := it.takePlace(c.Table); err != nil {
+		return err
+	}
 	c.Narrate(rounds.Event{Kind: geared, Actor: holder.Ref(), With: it.Ref(), What: g.name}, "%s %s %s%s.", holder, g.does, it.Name, holder.acSince(c.Table, before))
 	return nil
 }

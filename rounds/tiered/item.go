@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"rollbot/powers"
 	"rollbot/rounds"
 )
 
@@ -21,6 +22,10 @@ type item struct {
 	Reaction   reaction    `json:"reaction,omitempty"`
 	Worn       bool        `json:"worn,omitempty"`
 	Attuned    bool        `json:"attuned,omitempty"`
+	// Wielded is set for at most one item of an avatar's.
+	Wielded bool         `json:"wielded,omitempty"`
+	Slot    string       `json:"slot,omitempty"`
+	Does    powers.Power `json:"does,omitzero"`
 	// Destroyed items keep their last Holder.
 	Destroyed bool `json:"destroyed,omitempty"`
 	// Got orders the items of one avatar.
@@ -59,7 +64,7 @@ func (it *item) holder(t *rounds.Table) *avatar {
 
 // release ends all that the item does for its holder.
 func (it *item) release(t *rounds.Table) {
-	it.Worn, it.Attuned = false, false
+	it.Worn, it.Attuned, it.Wielded = false, false, false
 	if holder := it.holder(t); holder != nil && holder.character(t).traits().Prepared == it.ID {
 		holder.character(t).traits().Prepared = 0
 	}
@@ -118,7 +123,7 @@ func itemFields() []*rounds.Field {
 	whileWorn := func(name, summary string, most int, at func(*item) *int) *rounds.Field {
 		return rounds.IntField(rounds.Field{Name: name, Default: "0", Quiet: true, Summary: summary}, -most, most, at)
 	}
-	return []*rounds.Field{
+	return append([]*rounds.Field{
 		amount("attack", "A number or dice, added to attacks made with it.", func(it *item) *rounds.Dice { return &it.Attack }),
 		amount("damage", "A weapon's base damage.", func(it *item) *rounds.Dice { return &it.Damage }),
 		amount("extra", "Damage added to every hit while it is attuned.", func(it *item) *rounds.Dice { return &it.Extra }),
@@ -131,8 +136,12 @@ func itemFields() []*rounds.Field {
 			func(it *item) *bool { return &it.Worn }),
 		rounds.FlagField(rounds.Field{Name: "attuned", Default: "no", Summary: "Changed in a fight by !attune and !unattune."},
 			func(it *item) *bool { return &it.Attuned }),
+		rounds.FlagField(rounds.Field{Name: "wielded", Summary: "Whether a bare !attack is made with it. Changed in a fight by !wield."},
+			func(it *item) *bool { return &it.Wielded }),
+		rounds.ValueField(rounds.Field{Name: "slot", Strict: true, Summary: "Any word, such as body. An avatar wears one item in each slot."},
+			powers.ParseWord, func(slot string) string { return slot }, func(it *item) *string { return &it.Slot }),
 		rounds.ReadOnly(rounds.Field{Name: "where", Summary: "An avatar, ground or destroyed."}, whereIs),
-	}
+	}, itemTermFields()...)
 }
 
 func whereIs(t *rounds.Table, it *item) string {
@@ -150,12 +159,40 @@ func settleItem(t *rounds.Table, r rounds.Record, edit rounds.Edit) error {
 	it := r.(*item)
 	holder := it.holder(t)
 	switch {
-	case holder == nil && (it.Worn || it.Attuned):
-		return rounds.Refusef("Nobody has %s, so it cannot be worn or attuned. Give it to an avatar first.", it.Name)
+	case holder == nil && (it.Worn || it.Attuned || it.Wielded):
+		return rounds.Refusef("Nobody has %s, so it cannot be worn, attuned or wielded. Give it to an avatar first.", it.Name)
 	case edit.Made && holder != nil && holder.State == gone:
 		return rounds.Refusef("%s is gone, and can carry nothing. Give another for=.", holder.Name)
 	case edit.Made:
 		it.arrive(t)
+	}
+	return it.takePlace(t)
+}
+
+// takePlace follows a change in how the item is borne. It takes the place of
+// another that was wielded, and refuses if another is worn in its slot.
+func (it *item) takePlace(t *rounds.Table) error {
+	if !it.Wielded && (!it.Worn || it.Slot == "") {
+		return nil
+	}
+	holder := it.holder(t)
+	for _, other := range holder.items(t) {
+		if other == it {
+			continue
+		}
+		if it.Worn && other.Worn && it.Slot != "" && other.Slot == it.Slot {
+			return rounds.Refusef("%s wears %s in the slot %s. !remove %s first.", holder.Name, other.Name, it.Slot, rounds.Typed(other.Name))
+		}
+		other.Wielded = other.Wielded && !it.Wielded
+	}
+	return nil
+}
+
+// wielded returns nil if a bare attack is bare-handed.
+func (a *avatar) wielded(t *rounds.Table) *item {
+	items := a.items(t)
+	if i := slices.IndexFunc(items, func(it *item) bool { return it.Wielded }); i >= 0 {
+		return items[i]
 	}
 	return nil
 }

@@ -85,7 +85,7 @@ func comparedCharacters(fight *arena.Fight) []arena.Combatant {
 
 func (a *avatar) describeGear(t *rounds.Table) string {
 	ch := a.character(t)
-	about := []string{tierOf(ch), a.health().String(), a.armour(t), rounds.Count(actionsOf(t, ch), "action")}
+	about := []string{tierOf(ch), a.Health().String(), a.armour(t), rounds.Count(actionsOf(t, ch), "action")}
 	if a.possessed() {
 		about[0] = ch.Head().Name + "'s, " + about[0]
 	}
@@ -96,7 +96,8 @@ func (a *avatar) describeGear(t *rounds.Table) string {
 	}{
 		{"wears", func(it *item) bool { return it.Worn }},
 		{"has attuned", func(it *item) bool { return it.Attuned }},
-		{"carries", func(it *item) bool { return !it.Worn && !it.Attuned }},
+		{"wields", func(it *item) bool { return it.Wielded }},
+		{"carries", func(it *item) bool { return !it.Worn && !it.Attuned && !it.Wielded }},
 	} {
 		if items := slices.DeleteFunc(a.items(t), func(it *item) bool { return !group.has(it) }); len(items) > 0 {
 			groups = append(groups, group.verb+" "+rounds.Some(rounds.Names(items), "and"))
@@ -113,7 +114,7 @@ func (a *avatar) describeChances(fight *arena.Fight) string {
 	var acs []int
 	enemies := map[int][]string{}
 	for _, enemy := range avatarsOfAll(fight.Table, fight.Rivals(a.character(fight.Table), comparedCharacters(fight))) {
-		ac := enemy.ac(fight.Table) + fight.Bonus(enemy.character(fight.Table), armourClass)
+		ac := enemy.ac(fight.Table) + fight.Bonus(enemy.character(fight.Table), arena.AC, enemy)
 		if enemies[ac] == nil {
 			acs = append(acs, ac)
 		}
@@ -150,14 +151,14 @@ type forecast struct {
 // fail to roll, or if the budget is spent.
 func (planned plannedAttack) forecast(fight *arena.Fight) (forecast, bool) {
 	ch := planned.attacker.character(fight.Table)
-	roll := rounds.Plus(rounds.Pool(1, d20), fight.Bonus(ch, hitRoll)-ch.traits().Exhaustion)
+	roll := rounds.Plus(rounds.Pool(1, d20), fight.Bonus(ch, arena.Hit, planned.attacker)-ch.traits().Exhaustion)
 	if planned.weapon != nil {
 		roll = rounds.Combine(roll, '+', planned.weapon.Attack.Expr())
 	}
 	tier, tierKnown := fight.Odds(diceOf(fight.Table, ch))
 	rest, restKnown := fight.Odds(roll)
 	fight.Budget.Spend(budget.Work(rest.Spent))
-	return forecast{tier, rest, planned.meanBonus(fight.Table)}, tierKnown && restKnown && !fight.Budget.Spent()
+	return forecast{tier, rest, planned.meanBonus(fight.Table) + float64(fight.TermsOn(planned.attacker).Boost())}, tierKnown && restKnown && !fight.Budget.Spent()
 }
 
 // against returns the chance to hit an AC, and the mean damage with misses as 0.

@@ -1,6 +1,7 @@
 package tiered
 
 import (
+	"cmp"
 	"slices"
 
 	"rollbot/parser"
@@ -104,10 +105,17 @@ func looter(c *rounds.Call, fight *arena.Fight) rounds.Ref {
 	return mustActor(c, fight).Head().Ref()
 }
 
+func needFreeLooter(c *rounds.Call, fight *arena.Fight) error {
+	if named := rounds.Given[*avatar](c, byArg); named != nil {
+		return named.needFree(fight)
+	}
+	return nil
+}
+
 func search(c *rounds.Call) error {
 	fight := fights.For(c)
 	searched, err := namedOrAll(c, fight, bodyArg, bodies(c.Table), "body to search")
-	if err != nil {
+	if err := cmp.Or(err, needFreeLooter(c, fight)); err != nil {
 		return err
 	}
 	spendAction(fight, mustActor(c, fight))
@@ -127,7 +135,7 @@ func harvest(c *rounds.Call) error {
 	fight := fights.For(c)
 	fresh := slices.DeleteFunc(bodies(c.Table), func(a *avatar) bool { return a.State == harvested })
 	chosen, err := namedOrAll(c, fight, bodyArg, fresh, "body left to harvest")
-	if err != nil {
+	if err := cmp.Or(err, needFreeLooter(c, fight)); err != nil {
 		return err
 	}
 	for _, a := range chosen {

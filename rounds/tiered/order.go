@@ -19,6 +19,15 @@ type order struct {
 	Turn   turn     `json:"turn,omitzero"`
 	// Fallen are the avatars that died in this fight.
 	Fallen []rounds.ID `json:"fallen,omitempty"`
+	// Attacks counts those on each avatar in this round.
+	Attacks map[rounds.ID]int `json:"attacks,omitempty"`
+}
+
+func (o *order) countAttack(on *avatar) {
+	if o.Attacks == nil {
+		o.Attacks = map[rounds.ID]int{}
+	}
+	o.Attacks[on.ID]++
 }
 
 type place struct {
@@ -64,6 +73,7 @@ func takesTurns(t *rounds.Table, id rounds.ID) bool {
 func (rules) StartRound(fight *arena.Fight) {
 	o := orderOf(fight)
 	fight.Sayf("%s.", rounds.Bold(fmt.Sprint("Round ", fight.Round)))
+	clear(o.Attacks)
 	for _, p := range o.Places {
 		p.Reached = false
 	}
@@ -90,7 +100,8 @@ func (rules) StartRound(fight *arena.Fight) {
 }
 
 func rollInitiative(fight *arena.Fight, ch character) rounds.Roll {
-	bonus := fight.SpendBonus(ch, initiativeRoll) - ch.traits().Exhaustion - wornBy(fight.Table, ch, func(it *item) int { return it.Initiative })
+	bodies := rounds.Only[arena.Body](rounds.Records(avatarsOf(fight.Table, ch)))
+	bonus := fight.SpendBonus(ch, arena.Initiative, bodies...) - ch.traits().Exhaustion - wornBy(fight.Table, ch, func(it *item) int { return it.Initiative })
 	roll := fight.Roll(ch, "initiative", rounds.Plus(rounds.Pool(1, d20), bonus))
 	fight.Emit(rounds.Event{Kind: rounds.Initiative, Actor: ch.Head().Ref(), Roll: &roll})
 	return roll
@@ -111,18 +122,29 @@ func rollOff(fight *arena.Fight, tied []*place) {
 func (r rules) Step(fight *arena.Fight) arena.Progress {
 	o := orderOf(fight)
 	if o.Turn.Of != 0 && takesTurns(fight.Table, o.Turn.Of) {
-		if ch := characterOf(fight.Table, o.Turn.Of); !ch.traits().Auto || !r.Standing(fight.Table, ch) {
+		switch ch := characterOf(fight.Table, o.Turn.Of); {
+		case allStunned(fight, ch):
+			fight.Narrate(rounds.Event{Kind: turnLost, Actor: ch.Head().Ref()}, "%s is stunned, and loses the turn.", ch.Head())
+			endTurn(fight, ch)
+		case !ch.traits().Auto || !r.Standing(fight.Table, ch):
 			return arena.Waiting
+		default:
+			r.Decide(fight)
 		}
-		r.Decide(fight)
 		return arena.Moved
 	}
 	o.Turn = turn{}
 	next := slices.IndexFunc(o.Places, func(p *place) bool { return !p.Reached })
 	if next < 0 {
+		if tickCMEffects(fight) {
+			return arena.Moved
+		}
 		return arena.RoundOver
 	}
 	p := o.Places[next]
+	if fireStrikeAt(fight, p.Character) {
+		return arena.Moved
+	}
 	p.Reached = true
 	if takesTurns(fight.Table, p.Character) {
 		ch := characterOf(fight.Table, p.Character)
@@ -149,7 +171,7 @@ func (rules) Questions(fight *arena.Fight) []arena.Question {
 // Skip ends the turn.
 func (rules) Skip(fight *arena.Fight, id rounds.ID) {
 	fight.Emit(rounds.Event{Kind: turnEnded, Actor: fight.Sheet(id).Head().Ref()})
-	orderOf(fight).Turn = turn{}
+	endTurn(fight, characterOf(fight.Table, id))
 }
 
 // Withdraw implements arena.Rules.

@@ -59,7 +59,9 @@ func (a *avatar) setSoul(t *rounds.Table, s *soul) {
 	if ready := preparedBy(t, a.character(t)); ready != nil && ready.Holder == a.ID {
 		a.character(t).traits().Prepared = 0
 	}
-	fights.Of(t, a).Erase(a.ID)
+	fight := fights.Of(t, a)
+	a.dropEffects(fight)
+	fight.Erase(a.ID)
 	a.characterTraits, a.Team, a.Mods, a.Vacant = characterTraits{Tier: a.Tier}, "", nil, false
 	t.Revise(a, func(sheet *rounds.Sheet) {
 		sheet.Kind, sheet.Holder, sheet.Player, sheet.Hidden = unpossessedKind, 0, 0, false

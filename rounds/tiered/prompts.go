@@ -46,7 +46,7 @@ func tierOf(ch character) string {
 // Options implements arena.Rules.
 func (rules) Options(fight *arena.Fight, id rounds.ID) []rounds.Option {
 	ch, turn := characterOf(fight.Table, id), orderOf(fight).Turn
-	avatars := avatarsOf(fight.Table, ch)
+	avatars := freeAvatars(fight, ch)
 	var options []rounds.Option
 	switch {
 	case turn.Left == 0:
@@ -58,6 +58,9 @@ func (rules) Options(fight *arena.Fight, id rounds.ID) []rounds.Option {
 		if i := slices.IndexFunc(items, func(it *item) bool { return it.Reaction != "" }); i >= 0 && preparedBy(fight.Table, ch) == nil {
 			options = append(options, rounds.Option{Command: "prepare " + items[i].Name})
 		}
+		if i := slices.IndexFunc(items, (*item).consumable); i >= 0 {
+			options = append(options, rounds.Option{Command: "use " + items[i].Name})
+		}
 	}
 	if slices.ContainsFunc(avatars, func(a *avatar) bool { return a.moveLeft(fight) > 0 }) {
 		options = append(options, rounds.Option{Command: "move N"})
@@ -66,7 +69,7 @@ func (rules) Options(fight *arena.Fight, id rounds.ID) []rounds.Option {
 }
 
 func attackOption(fight *arena.Fight, ch character, turn turn) rounds.Option {
-	planned := bestArmed(fight.Table, ch)
+	planned := bestArmed(fight, ch)
 	option := rounds.Option{Command: "attack TARGET", Hint: rounds.Count(turn.Left, "action") + " left"}
 	if turn.Taken > 0 {
 		option.Hint += fmt.Sprintf(", 1/%d damage", turn.Taken+1)
@@ -77,6 +80,7 @@ func attackOption(fight *arena.Fight, ch character, turn turn) rounds.Option {
 		option.Command = "attack " + slices.MinFunc([]string{target.Name, enemies[0].Head().Name}, func(a, b string) int { return len(a) - len(b) })
 	}
 	switch {
+	case planned.weapon != nil && planned.weapon.Wielded && len(avatarsOf(fight.Table, ch)) == 1:
 	case planned.weapon != nil:
 		option.Command += " with " + planned.weapon.Name
 	case len(avatarsOf(fight.Table, ch)) > 1:
@@ -90,7 +94,7 @@ func (rules) Describe(fight *arena.Fight, view *rounds.View) {
 	o := orderOf(fight)
 	var members []rounds.Member
 	for _, member := range view.Members {
-		members = append(members, o.avatarMembers(fight.Table, member)...)
+		members = append(members, o.avatarMembers(fight, member)...)
 	}
 	view.Members = members
 	if !fight.Begun() {
@@ -117,7 +121,8 @@ func (rules) Describe(fight *arena.Fight, view *rounds.View) {
 
 // avatarMembers returns a member for each avatar of a character that is alive, or
 // died in this fight.
-func (o *order) avatarMembers(t *rounds.Table, character rounds.Member) []rounds.Member {
+func (o *order) avatarMembers(fight *arena.Fight, character rounds.Member) []rounds.Member {
+	t := fight.Table
 	ch := characterOf(t, character.ID)
 	var members []rounds.Member
 	bodies := []rounds.Record{ch}
@@ -129,7 +134,7 @@ func (o *order) avatarMembers(t *rounds.Table, character rounds.Member) []rounds
 			continue
 		}
 		member := character
-		member.Ref, member.Gauges = a.Ref(), []rounds.Gauge{a.health()}
+		member.Ref, member.Gauges, member.Effects = a.Ref(), []rounds.Gauge{a.Health()}, fight.EffectNotes(ch, a.ID)
 		if a.State != alive {
 			member.Out, member.Effects = "dead", nil
 		} else if !t.Budget.Spent() {

@@ -70,12 +70,15 @@ func expireReaction(fight *arena.Fight, ch character) {
 	ch.traits().Prepared = 0
 }
 
-var preparedArg = carriedArg("ITEM", false)
+var (
+	preparedArg = carriedArg("ITEM", false)
+	ambushedArg = livingArg(rounds.Arg{After: "at", Optional: true, Noun: "living avatar in this fight"}, standingInFight)
+)
 
 var reactionCommands = []*rounds.Command{{
-	Name: "prepare", Aliases: []string{"ready"}, Args: []*rounds.Arg{preparedArg, byArg},
-	Summary:  "Spends an action to ready an item's reaction, until your next turn starts.",
-	Examples: []string{"prepare Shield"},
+	Name: "prepare", Aliases: []string{"ready"}, Args: []*rounds.Arg{preparedArg, ambushedArg, byArg},
+	Summary:  "Spends an action to ready an item's reaction, until your next turn starts. A strike at an avatar fires by itself as that one's turn starts.",
+	Examples: []string{"prepare Shield", "prepare Spear at Orc"},
 	Ready:    needAction, Run: prepare,
 }, {
 	Name: "react", Args: []*rounds.Arg{targetArg},
@@ -87,11 +90,26 @@ var reactionCommands = []*rounds.Command{{
 func prepare(c *rounds.Call) error {
 	fight := fights.For(c)
 	ch := mustActor(c, fight)
+	var at rounds.ID
+	if named := rounds.Given[rounds.Record](c, ambushedArg); named != nil {
+		target, err := livingAvatar(c.Table, named)
+		switch {
+		case err != nil:
+			return err
+		case target.character(c.Table) == ch:
+			return rounds.Refusef("A strike is made out of turn, so it cannot be at %s. Name another's avatar.", target.Name)
+		case !fight.Present(ch.Head().ID):
+			return fight.NeedPresent(ch)
+		}
+		at = target.ID
+	}
 	it, err := chooseItem(c, fight, preparedArg, func(it *item) error {
 		switch {
 		case it.Reaction == "":
 			return rounds.Refusef("%s has no reaction. !show %s shows what it does.", it.Name, rounds.Typed(c.FullName(it)))
-		case it.ID == ch.traits().Prepared:
+		case at != 0 && it.Reaction != attackReaction:
+			return rounds.Refusef("Only a strike is prepared at someone. Type just !prepare %s", rounds.Typed(it.Name))
+		case it.ID == ch.traits().Prepared && at == ch.traits().PreparedAt:
 			return rounds.Refusef("%s is ready already. Choose another action.", it.Name)
 		}
 		return nil
@@ -101,12 +119,14 @@ func prepare(c *rounds.Call) error {
 	}
 	spendAction(fight, ch)
 	expireReaction(fight, ch)
-	ch.traits().Prepared = it.ID
+	ch.traits().Prepared, ch.traits().PreparedAt = it.ID, at
 
 	c.Narrate(rounds.Event{Kind: readied, Actor: ch.Head().Ref(), With: it.Ref()}, "%s prepares %s.", ch.Head(), it.Name)
 	switch bonus, guards := it.Reaction.guard(); {
 	case guards:
 		c.Sayf("It adds %d AC against the first attack that would hit %s.", bonus, it.holder(c.Table))
+	case at != 0:
+		c.Sayf("It strikes as the turn of %s starts.", c.Sheet(at).Head())
 	case it.Reaction == attackReaction:
 		c.Sayf("Out of turn, !react AVATAR strikes with it.")
 	default:
@@ -143,6 +163,8 @@ func needReaction(c *rounds.Call) error {
 	}
 	it := preparedBy(c.Table, ch)
 	switch _, guards := it.Reaction.guard(); {
+	case fight.Stunned(it.holder(c.Table)):
+		return it.holder(c.Table).needFree(fight)
 	case guards:
 		return rounds.Refusef("%s is a guard, which works by itself against the first attack that would hit. There is nothing to type.", it.Name)
 	case it.Reaction != attackReaction:
@@ -179,11 +201,32 @@ func reactWithAttack(c *rounds.Call, fight *arena.Fight, ch character, it *item)
 	if err != nil {
 		return err
 	}
-	ch.traits().Prepared = 0
-	planned := plannedAttack{attacker: it.holder(c.Table), target: target, weapon: it, action: 1}
-	c.Narrate(rounds.Event{Kind: rounds.Reacted, Actor: planned.attacker.Ref(), With: it.Ref(), What: string(attackReaction)}, "%s reacts.", planned.attacker)
-	planned.resolve(fight)
+	strike(fight, ch, it, target)
 	return nil
+}
+
+// fireStrikeAt fires the first strike that waits for a character's turn, if there is one.
+func fireStrikeAt(fight *arena.Fight, id rounds.ID) bool {
+	for _, p := range orderOf(fight).Places {
+		ch := characterOf(fight.Table, p.Character)
+		it := preparedBy(fight.Table, ch)
+		if it == nil || ch.traits().PreparedAt == 0 || it.Reaction != attackReaction || fight.Stunned(it.holder(fight.Table)) {
+			continue
+		}
+		target := rounds.Load[*avatar](fight.Table, ch.traits().PreparedAt)
+		if target.State == alive && !target.Deleted && fight.Root(target).ID == id && id != p.Character {
+			strike(fight, ch, it, target)
+			return true
+		}
+	}
+	return false
+}
+
+func strike(fight *arena.Fight, ch character, it *item, target *avatar) {
+	ch.traits().Prepared = 0
+	planned := plannedAttack{attacker: it.holder(fight.Table), target: target, weapon: it, action: 1}
+	fight.Narrate(rounds.Event{Kind: rounds.Reacted, Actor: planned.attacker.Ref(), With: it.Ref(), What: string(attackReaction)}, "%s reacts.", planned.attacker)
+	planned.resolve(fight)
 }
 
 // rollNote returns a note with the result of each roll in it.

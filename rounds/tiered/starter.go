@@ -38,7 +38,7 @@ func (rules) Introduce(t *rounds.Table, c arena.Combatant) string {
 }
 
 func (a *avatar) brief(t *rounds.Table) string {
-	parts := []string{a.health().String(), a.armour(t)}
+	parts := []string{a.Health().String(), a.armour(t)}
 	if weapon := a.bestWeapon(t); weapon != nil {
 		parts = append(parts, weapon.Name)
 	}

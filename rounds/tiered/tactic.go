@@ -26,10 +26,11 @@ func (a *avatar) bestWeapon(t *rounds.Table) *item {
 }
 
 // bestArmed returns an attack, with no target yet, by whichever of a character's
-// avatars adds the most damage to the tier dice.
-func bestArmed(t *rounds.Table, ch character) plannedAttack {
+// free avatars adds the most damage to the tier dice.
+func bestArmed(fight *arena.Fight, ch character) plannedAttack {
 	var best plannedAttack
-	for _, a := range avatarsOf(t, ch) {
+	t := fight.Table
+	for _, a := range freeAvatars(fight, ch) {
 		if planned := (plannedAttack{attacker: a, weapon: a.bestWeapon(t)}); best.attacker == nil || planned.meanBonus(t) > best.meanBonus(t) {
 			best = planned
 		}
@@ -53,18 +54,18 @@ func (planned plannedAttack) meanBonus(t *rounds.Table) float64 {
 
 // Tactic implements arena.Rules.
 func (rules) Tactic() string {
-	return "all attack the weakest enemy with every action and their best weapon"
+	return "all attack with every action and their best weapon"
 }
 
 // Decide implements arena.Rules.
 func (r rules) Decide(fight *arena.Fight) {
 	ch := characterOf(fight.Table, orderOf(fight).Turn.Of)
-	planned := bestArmed(fight.Table, ch)
+	planned := bestArmed(fight, ch)
 	if planned.attacker == nil || orderOf(fight).Turn.Left == 0 || orderOf(fight).Turn.Taken >= maxTacticActions {
 		r.Skip(fight, ch.Head().ID)
 		return
 	}
-	planned.target = arena.Weakest(avatarsOfAll(fight.Table, fight.Enemies(ch)), (*avatar).health)
+	planned.target = arena.ChooseTarget(fight, ch, avatarsOfAll(fight.Table, fight.Enemies(ch)), func(a *avatar) int { return orderOf(fight).Attacks[a.ID] })
 	planned.action = spendAction(fight, ch)
 	planned.resolve(fight)
 }
@@ -90,7 +91,7 @@ var autoArg = &rounds.Arg{Name: "attack|off", Form: rounds.Word}
 
 var autoCommand = &rounds.Command{
 	Name: "auto", Args: []*rounds.Arg{autoArg},
-	Summary:  "Has the bot play your turns: every action attacks the weakest enemy, with your best weapon.",
+	Summary:  "Has the bot play your turns: every action attacks the enemy that your target chooses, with your best weapon.",
 	Examples: []string{"auto attack", "auto off"},
 	Run: func(c *rounds.Call) error {
 		fight := fights.For(c)

@@ -111,7 +111,7 @@ func done(c *rounds.Call) error {
 	if !isFighting(fight, ch) {
 		return fight.NeedPresent(ch)
 	}
-	rules{}.Skip(fight, ch.Head().ID)
-	c.Sayf("%s.", c.Clause(rounds.Event{Kind: turnEnded, Actor: ch.Head().Ref()}))
+	c.Announce(rounds.Event{Kind: turnEnded, Actor: ch.Head().Ref()}, ".")
+	endTurn(fight, ch)
 	return nil
 }

@@ -33,6 +33,8 @@ func (f *Fight) NeedBegun() error {
 		return rounds.Refusef("The fight has not begun. !join enters it, and !begin starts it.")
 	case f.Stalled:
 		return rounds.Refusef("The fight has halted between rounds. !next goes on.")
+	case f.Ruling != "":
+		return rounds.Refusef("The fight has halted for a ruling on %s. A CM's !next goes on.", f.Ruling)
 	case f.Halted:
 		return rounds.Refusef("The fight has halted for a moment. !next goes on.")
 	}
@@ -52,7 +54,8 @@ func (f *Fight) Actor(c *rounds.Call) (Combatant, error) {
 		candidates = append(candidates, f.fightersOf(c.Speaker)...)
 	}
 	for _, candidate := range candidates {
-		if f.Present(candidate.Head().ID) && f.rules.Standing(c.Table, candidate) {
+		// One who was summoned plays by itself, and is not what its player means.
+		if (c.As != nil || f.summonerOf(candidate) == nil) && f.Present(candidate.Head().ID) && f.rules.Standing(c.Table, candidate) {
 			return candidate, nil
 		}
 	}

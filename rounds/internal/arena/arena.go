@@ -25,6 +25,11 @@ type Rules interface {
 	// Introduce says what a fighter brings.
 	Introduce(*rounds.Table, Combatant) string
 
+	// Wounded reports whether Restore would change a fighter, and Strength says how it stands.
+	Wounded(*rounds.Table, Combatant) bool
+	Restore(*rounds.Table, Combatant)
+	Strength(*rounds.Table, Combatant) string
+
 	// StartRound follows the admission of latecomers.
 	StartRound(*Fight)
 	// Step does the next thing that needs nobody's answer.
@@ -124,7 +129,7 @@ func (a *Arena) load(t *rounds.Table) *Fight {
 
 // Commands returns the commands that every such game has.
 func (a *Arena) Commands() []*rounds.Command {
-	return slices.Concat(a.enteringCommands(), a.rematchCommands(), a.stallingCommands(), []*rounds.Command{a.balanceCommand()})
+	return slices.Concat(a.enteringCommands(), a.stallingCommands(), []*rounds.Command{a.recoverCommand(), a.balanceCommand()})
 }
 
 // Settle implements rounds.Engine.

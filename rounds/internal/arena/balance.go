@@ -83,11 +83,7 @@ func (f *Fight) lineUp(c *rounds.Call) ([]rounds.ID, error) {
 	case len(f.Standing()) > 1 && !f.Begun():
 		candidates = rounds.Records(f.Standing())
 	default:
-		for _, kind := range c.Game.Kinds {
-			if kind.Playable {
-				candidates = append(candidates, c.All(kind.Name)...)
-			}
-		}
+		candidates = playable(c.Table)
 	}
 
 	lineUp := []rounds.ID{}
@@ -176,7 +172,7 @@ func (s *simulation) play(ctx context.Context, fight *Fight) {
 		fight.openRound()
 	}
 	played := 1
-	for undecided := false; !undecided && fight.contested(); s.work += len(fight.Entrants) {
+	for undecided := false; !undecided && fight.Contested(); s.work += len(fight.Entrants) {
 		if ctx.Err() != nil {
 			return
 		}
@@ -188,7 +184,7 @@ func (s *simulation) play(ctx context.Context, fight *Fight) {
 		case RoundOver:
 			undecided = played == maxTrialRounds
 			if !undecided {
-				fight.endEffects()
+				fight.endCMEffects()
 				fight.openRound()
 				played++
 			}
@@ -196,7 +192,7 @@ func (s *simulation) play(ctx context.Context, fight *Fight) {
 	}
 	s.fights++
 	s.rounds += played
-	if fight.contested() {
+	if fight.Contested() {
 		s.unended++
 	} else if left := fight.Standing(); len(left) > 0 {
 		s.tallyOf(fight, left[0]).wins++

@@ -20,7 +20,7 @@ var (
 	})
 
 	// HouseRules are the rules of every game that has an arena.
-	HouseRules = []*rounds.Rule{remindAfter.Rule, skipAfter.Rule}
+	HouseRules = []*rounds.Rule{remindAfter.Rule, skipAfter.Rule, usualTargeting.Rule}
 )
 
 // skipsUntilAway is how many skips in a row mark a player as away.
@@ -34,6 +34,7 @@ type clocks struct {
 	// LastMove is when a command last changed the fight.
 	LastMove time.Time `json:"last_move,omitzero"`
 	Waits    []*wait   `json:"waits,omitempty"`
+	Ruling   *wait     `json:"ruling,omitempty"`
 }
 
 type wait struct {
@@ -80,6 +81,7 @@ func (f *Fight) updateClocks() {
 		}
 	}
 	c.Waits = waits
+	f.updateRulingClock()
 }
 
 // RestartClocks implements rounds.Engine.
@@ -92,7 +94,7 @@ func (a *Arena) RestartClocks(t *rounds.Table) {
 
 func (f *Fight) restartClocks() {
 	c := f.clocks()
-	c.Waits = nil
+	c.Waits, c.Ruling = nil, nil
 	f.updateClocks()
 	if f.Speaker == 0 {
 		return
@@ -126,7 +128,7 @@ func (a *Arena) Deadlines(t *rounds.Table) []rounds.Deadline {
 func (f *Fight) deadlines() []rounds.Deadline {
 	waits := f.clocks().Waits
 	if len(waits) == 0 || f.Paused {
-		return nil
+		return f.rulingDeadlines()
 	}
 	var deadlines []rounds.Deadline
 	remind, skip := remindAfter.In(f.Table), skipAfter.In(f.Table)

@@ -175,7 +175,7 @@ func (f *Fight) Enter(c Combatant) error {
 		return f.NotNow(c.Head().Name + " is already in this fight.")
 	}
 	if f.Rematch && !f.Begun() {
-		f.rules.(Restorer).Restore(f, c)
+		f.rules.Restore(f.Table, c)
 	}
 	if err := f.rules.Unfit(f.Table, c); err != nil {
 		return err

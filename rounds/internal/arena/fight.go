@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"rollbot/parser"
+	"rollbot/powers"
 	"rollbot/rounds"
 )
 
@@ -12,6 +13,8 @@ import (
 type Fighter struct {
 	rounds.Sheet
 	Team string `json:"team,omitempty"`
+	// Targeting is empty to follow the house rule.
+	Targeting targeting `json:"target,omitempty"`
 	// Mods each apply to the next roll of their kind.
 	Mods Bonuses `json:"mods,omitempty"`
 }
@@ -67,6 +70,12 @@ type fightState struct {
 	Stalled bool `json:"stalled,omitempty"`
 	// Halted is the halt within a round, when a line's budget has run out.
 	Halted bool `json:"halted,omitempty"`
+	// Ruling names the power for which play has halted, until a CM has had a say.
+	Ruling string `json:"ruling,omitempty"`
+	// Ticked counts the entrants whose effects have ticked, as the round ends.
+	Ticked int `json:"ticked,omitempty"`
+	// HasSummons spares most fights from looking for a fighter's Summoner.
+	HasSummons bool `json:"summons,omitempty"`
 	// Paused is a CM's stop on the clocks.
 	Paused bool `json:"paused,omitempty"`
 }
@@ -75,9 +84,11 @@ type fightState struct {
 type Entrant struct {
 	ID rounds.ID `json:"id"`
 	// Late entrants wait for the next round.
-	Late    bool     `json:"late,omitempty"`
-	Left    bool     `json:"left,omitempty"`
-	Effects []effect `json:"effects,omitempty"`
+	Late bool `json:"late,omitempty"`
+	Left bool `json:"left,omitempty"`
+	powers.Burden
+	// Summoner is the fighter whose side it takes, and with whom it leaves.
+	Summoner rounds.ID `json:"summoner,omitempty"`
 	// Ally is set for a player's NPC that came into a fight whose sides stood
 	// already. It takes its player's side.
 	Ally bool `json:"ally,omitempty"`
@@ -107,7 +118,7 @@ func (f *Fight) Begun() bool {
 
 // AwaitsNext reports whether play has stopped until someone types //next.
 func (f *Fight) AwaitsNext() bool {
-	return f.Stalled || f.Halted
+	return f.Stalled || f.Halted || f.Ruling != ""
 }
 
 // Entrant returns a fighter's entry, even one who has left, or nil.
@@ -154,10 +165,15 @@ func (f *Fight) fightersOf(player rounds.PersonID) []Combatant {
 func (f *Fight) check() error {
 	switch {
 	case !f.Begun():
-	case !f.contested():
+	case !f.Contested():
 		return fmt.Errorf("fight %d goes on with fewer than two sides", f.Number)
 	case !f.AwaitsNext() && len(f.questions()) == 0:
 		return fmt.Errorf("fight %d awaits nobody", f.Number)
+	}
+	for _, e := range f.Entrants {
+		if i := slices.IndexFunc(e.Effects, f.outlived); i >= 0 {
+			return fmt.Errorf("%s has outlived its time on sheet %d", e.Effects[i].Name, e.ID)
+		}
 	}
 	for _, q := range f.questions() {
 		if !f.Present(q.Fighter) {
@@ -165,4 +181,11 @@ func (f *Fight) check() error {
 		}
 	}
 	return nil
+}
+
+func (f *Fight) outlived(e powers.Effect) bool {
+	if e.Source == 0 {
+		return e.Through != 0 && e.Through < f.Round
+	}
+	return e.Empty() || e.Left == 0 && !e.AwaitsInitiative || e.Terms.Stun != (e.StunLeft > 0)
 }

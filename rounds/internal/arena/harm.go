@@ -8,45 +8,40 @@ import (
 	"rollbot/rounds"
 )
 
-// Vitals is how a game changes the health of sheets of type R. Hurt and Heal
-// say what comes of the roll.
-type Vitals[R rounds.Record] struct {
-	// HealthOwner returns whose health a name stands for, or refuses.
-	HealthOwner func(*rounds.Table, rounds.Record) (R, error)
-	Hurt, Heal  func(t *rounds.Table, target R, amount rounds.Roll)
-}
+// HealthOwner returns whose health a name stands for, or refuses.
+type HealthOwner func(*rounds.Table, rounds.Record) (Body, error)
 
 var (
 	healthArg = &rounds.Arg{Name: "NAME", Wild: true}
 	amountArg = &rounds.Arg{Name: "DICE", Form: rounds.Amount}
 )
 
-// Commands returns the CM's //damage and //heal.
-func (v Vitals[R]) Commands() []*rounds.Command {
+// HealthCommands returns the CM's //damage and //heal, which pass every term by.
+func (a *Arena) HealthCommands(owner HealthOwner) []*rounds.Command {
 	return []*rounds.Command{{
 		Name: "damage", Aliases: []string{"dmg"}, Args: []*rounds.Arg{healthArg, amountArg}, CMOnly: true,
-		Summary:  "Deals damage.",
+		Summary:  "Deals damage, past any armor or shield.",
 		Examples: []string{"damage Bob 2d6"},
-		Run:      func(c *rounds.Call) error { return v.apply(c, "damage", v.Hurt) },
+		Run:      func(c *rounds.Call) error { return a.changeHealth(c, owner, rounds.Damaged, "damage") },
 	}, {
 		Name: "heal", Args: []*rounds.Arg{healthArg, amountArg}, CMOnly: true,
 		Summary:  "Restores health.",
 		Examples: []string{"heal Bob 5"},
-		Run:      func(c *rounds.Call) error { return v.apply(c, "healing", v.Heal) },
+		Run:      func(c *rounds.Call) error { return a.changeHealth(c, owner, rounds.Healed, "healing") },
 	}}
 }
 
-func (v Vitals[R]) apply(c *rounds.Call, purpose string, change func(*rounds.Table, R, rounds.Roll)) error {
+func (a *Arena) changeHealth(c *rounds.Call, owner HealthOwner, kind rounds.EventKind, purpose string) error {
 	expr, err := parser.ParseDice(c.Text(amountArg), c.Macro)
 	if err != nil {
 		return err
 	}
 	// "Goblin*" may take in some whose health cannot change.
-	var targets []R
+	var targets []Body
 	for _, named := range c.Sheets(healthArg) {
-		var target R
-		target, err = v.HealthOwner(c.Table, named)
-		if err == nil && !slices.ContainsFunc(targets, func(r R) bool { return r.Head() == target.Head() }) {
+		var target Body
+		target, err = owner(c.Table, named)
+		if err == nil && !slices.Contains(targets, target) {
 			targets = append(targets, target)
 		}
 	}
@@ -68,7 +63,11 @@ func (v Vitals[R]) apply(c *rounds.Call, purpose string, change func(*rounds.Tab
 		if err != nil {
 			return err
 		}
-		change(c.Table, target, amount)
+		if event := HealthEvent(kind, target, rounds.Event{}, amount); kind == rounds.Damaged {
+			target.Hurt(a.Of(c.Table, target), event)
+		} else {
+			target.Heal(c.Table, event)
+		}
 	}
 	return nil
 }
@@ -103,26 +102,4 @@ func HealthFields[R rounds.Record](initial, summary string, of func(R) (hp, maxH
 			Name: "maxhp", Default: initial, Summary: summary, Veil: rounds.Withheld,
 		}, 1, rounds.MaxAmount, func(r R) *int { _, maxHP := of(r); return maxHP }),
 	}
-}
-
-// Hurt takes damage off hp and records it, and returns a clause that tells of
-// it. cause holds who did it and with what, if anyone did.
-func Hurt(t *rounds.Table, target rounds.Record, hp *int, cause rounds.Event, damage rounds.Roll) string {
-	event := healthEvent(rounds.Damaged, target, cause, damage)
-	*hp = max(0, *hp-event.Amount)
-	t.Emit(event)
-	return t.Clause(event)
-}
-
-// Heal adds to hp, records it and tells of it.
-func Heal(t *rounds.Table, target rounds.Record, hp *int, maxHP int, cause rounds.Event, healing rounds.Roll) {
-	event := healthEvent(rounds.Healed, target, cause, healing)
-	*hp = min(maxHP, *hp+event.Amount)
-	t.Announce(event, " (%s).", rounds.Health(*hp, maxHP, target.Head().Hidden))
-}
-
-// healthEvent has the amount that was rolled: what was lost or gained could betray hidden health.
-func healthEvent(kind rounds.EventKind, target rounds.Record, e rounds.Event, roll rounds.Roll) rounds.Event {
-	e.Kind, e.Targets, e.Roll, e.Amount = kind, []rounds.Ref{target.Head().Ref()}, &roll, max(0, roll.Value())
-	return e
 }

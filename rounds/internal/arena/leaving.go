@@ -50,6 +50,7 @@ func (f *Fight) Remove(id rounds.ID) {
 	}
 	e.Left, e.Effects = true, nil
 	f.Emit(rounds.Event{Kind: rounds.FightLeft, Actor: f.Sheet(id).Head().Ref()})
+	f.Dismiss(id)
 }
 
 // Erase takes a sheet out of the fight as if it had never joined, for one

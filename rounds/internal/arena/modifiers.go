@@ -8,11 +8,38 @@ import (
 
 	"rollbot/internal/speech"
 	"rollbot/parser"
+	"rollbot/powers"
 	"rollbot/rounds"
 )
 
 // RollKind is a kind of roll that a CM can modify.
 type RollKind string
+
+// The kinds. Each game has some of them.
+const (
+	Hit        RollKind = "hit"
+	Dodge      RollKind = "dodge"
+	Counter    RollKind = "counter"
+	AC         RollKind = "ac"
+	Initiative RollKind = "initiative"
+)
+
+// of returns what some terms add to the roll.
+func (kind RollKind) of(t *powers.Terms) int {
+	switch kind {
+	case Hit:
+		return t.Hit
+	case Dodge:
+		return t.Dodge
+	case Counter:
+		return t.Counter
+	case AC:
+		return t.AC
+	case Initiative:
+		return t.Initiative
+	}
+	return 0
+}
 
 // Bonuses are what is added to each kind of roll.
 type Bonuses map[RollKind]int
@@ -25,73 +52,37 @@ func (b Bonuses) String() string {
 	return strings.Join(parts, ", ")
 }
 
-// effect is a named set of bonuses that lasts.
-type effect struct {
-	Name    string  `json:"name"`
-	Bonuses Bonuses `json:"bonuses,omitempty"`
-	// Through is the last round in which it applies, or 0 for the whole fight.
-	Through int `json:"through,omitempty"`
-}
+const maxBonus = 1000
 
-func (e effect) String() string {
-	var terms []string
-	if len(e.Bonuses) > 0 {
-		terms = append(terms, e.Bonuses.String())
-	}
-	if e.Through > 0 {
-		terms = append(terms, fmt.Sprintf("through round %d", e.Through))
-	}
-	if terms == nil {
-		return e.Name
-	}
-	return e.Name + " (" + strings.Join(terms, ", ") + ")"
-}
+const modified rounds.EventKind = "modified"
 
-const (
-	maxBonus   = 1000
-	maxEffects = 20
-)
-
-const (
-	modified    rounds.EventKind = "modified"
-	effectBegan rounds.EventKind = "effect.began"
-	effectEnded rounds.EventKind = "effect.ended"
-)
-
-// Bonus returns what would be added to a fighter's next roll of a kind.
-func (f *Fight) Bonus(c Combatant, kind RollKind) int {
+// Bonus returns what would be added to a fighter's next roll of a kind: its modifier,
+// and the terms on the bodies that make the roll.
+func (f *Fight) Bonus(c Combatant, kind RollKind, bodies ...Body) int {
 	bonus := c.Core().Mods[kind]
+	for _, b := range bodies {
+		bonus += b.OwnTerms(f.Table).Sum(kind.of)
+	}
 	if e := f.Entrant(c.Head().ID); e != nil {
-		for _, effect := range e.Effects {
-			bonus += effect.Bonuses[kind]
+		for i := range e.Effects {
+			if on := e.Effects[i].On; on == 0 || slices.ContainsFunc(bodies, func(b Body) bool { return b.Head().ID == on }) {
+				bonus += kind.of(&e.Effects[i].Terms)
+			}
 		}
 	}
 	return bonus
 }
 
 // SpendBonus returns the Bonus for a roll that is being made.
-func (f *Fight) SpendBonus(c Combatant, kind RollKind) int {
-	bonus := f.Bonus(c, kind)
+func (f *Fight) SpendBonus(c Combatant, kind RollKind, bodies ...Body) int {
+	bonus := f.Bonus(c, kind, bodies...)
 	delete(c.Core().Mods, kind)
 	return bonus
-}
-
-func modifierNotes(c Combatant, e *Entrant) []string {
-	var notes []string
-	for _, effect := range e.Effects {
-		notes = append(notes, effect.String())
-	}
-	if mods := c.Core().Mods; len(mods) > 0 {
-		notes = append(notes, "next "+mods.String())
-	}
-	return notes
 }
 
 var (
 	modifiedArg = &rounds.Arg{Name: "NAME", Wild: true, Noun: "character"}
 	bonusesArg  = &rounds.Arg{Name: "ROLL=N…", Form: rounds.Assignments}
-	effectArg   = &rounds.Arg{Name: "EFFECT", Form: rounds.Phrase}
-	termsArg    = &rounds.Arg{Name: "KEY=N…", Form: rounds.Assignments, Optional: true}
 )
 
 // ModifierCommands returns //mod and //effect for a game's kinds of roll.
@@ -105,13 +96,7 @@ func (a *Arena) ModifierCommands(kinds ...RollKind) []*rounds.Command {
 		Summary:  "Adds to a fighter's next roll of each kind: " + rounds.Series(names, "or") + ".",
 		Examples: []string{"mod Ann hit=+2 initiative=-1"},
 		Run:      func(c *rounds.Call) error { return a.mod(c, kinds) },
-	}, {
-		Name: "effect", Args: []*rounds.Arg{modifiedArg, effectArg, termsArg}, CMOnly: true,
-		Summary:  "Like !mod, for every roll in so many rounds, or in the whole fight. rounds=0 ends it.",
-		Examples: []string{"effect Bob Stunned rounds=2 hit=-2", "effect Bob Stunned rounds=0"},
-		Ready:    a.NeedOpen,
-		Run:      func(c *rounds.Call) error { return a.effect(c, kinds) },
-	}}
+	}, a.effectCommand(kinds)}
 }
 
 func parseBonuses(assignments []parser.Assignment, kinds []RollKind) (Bonuses, error) {
@@ -171,80 +156,4 @@ func (a *Arena) mod(c *rounds.Call, kinds []RollKind) error {
 	}
 	c.Sayf("%s gives %s %s on the next such roll.", speech.Name(c.Who()), rounds.Named(fighters, "and"), bonuses)
 	return nil
-}
-
-func (a *Arena) effect(c *rounds.Call, kinds []RollKind) error {
-	fight := a.For(c)
-	fighters, err := a.modifiedFighters(c)
-	if err != nil {
-		return err
-	}
-	added, lifted, err := fight.parseEffect(c, kinds)
-	if err != nil {
-		return err
-	}
-	same := func(e effect) bool { return parser.Fold(e.Name) == parser.Fold(added.Name) }
-	for _, fighter := range fighters {
-		e := fight.Entrant(fighter.Head().ID)
-		if e == nil || e.Left {
-			return fight.NeedPresent(fighter)
-		}
-		had := slices.ContainsFunc(e.Effects, same)
-		e.Effects = slices.DeleteFunc(e.Effects, same)
-		switch {
-		case lifted && !had:
-			return rounds.Refusef("%s is not under %s. !status shows the effects.", fighter.Head().Name, added.Name)
-		case lifted:
-			c.Emit(rounds.Event{Kind: effectEnded, Actor: fighter.Head().Ref(), What: added.Name})
-		case len(e.Effects) >= maxEffects:
-			return rounds.Refusef("%s has %d effects, which is the most. End one with rounds=0.", fighter.Head().Name, maxEffects)
-		default:
-			e.Effects = append(e.Effects, added)
-			c.Emit(rounds.Event{Kind: effectBegan, Actor: fighter.Head().Ref(), What: added.Name, New: added.Bonuses.String(), Amount: added.Through})
-		}
-	}
-	if who := rounds.Some(rounds.Names(fighters), "and"); lifted {
-		c.Sayf("%s lifts %s from %s.", speech.Name(c.Who()), added.Name, who)
-	} else {
-		c.Sayf("%s puts %s on %s.", speech.Name(c.Who()), added, who)
-	}
-	return nil
-}
-
-func (f *Fight) parseEffect(c *rounds.Call, kinds []RollKind) (e effect, lifted bool, err error) {
-	const length RollKind = "rounds"
-	e.Name = c.Text(effectArg)
-	if err := rounds.CheckSpelling(e.Name); err != nil {
-		return e, false, err
-	}
-	e.Bonuses, err = parseBonuses(c.Assignments(termsArg), append([]RollKind{length}, kinds...))
-	if err != nil {
-		return e, false, err
-	}
-	count, limited := e.Bonuses[length]
-	delete(e.Bonuses, length)
-	if count < 0 {
-		return e, false, rounds.Refusef("An effect cannot last %d rounds. Give 1 or more, or 0 to end it.", count)
-	}
-	if limited {
-		// Between rounds, "this round" is the coming one.
-		e.Through = f.Round + count - 1
-		if !f.Begun() || f.Stalled {
-			e.Through++
-		}
-	}
-	return e, limited && count == 0, nil
-}
-
-func (f *Fight) endEffects() {
-	for _, e := range f.Entrants {
-		e.Effects = slices.DeleteFunc(e.Effects, func(effect effect) bool {
-			if effect.Through != f.Round {
-				return false
-			}
-			sheet := f.Sheet(e.ID).Head()
-			f.Announce(rounds.Event{Kind: effectEnded, Actor: sheet.Ref(), What: effect.Name}, ".")
-			return true
-		})
-	}
 }

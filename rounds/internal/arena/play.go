@@ -23,7 +23,7 @@ func (f *Fight) settle() {
 // returns within two rounds, since a round that asks nobody stalls.
 func (f *Fight) playOn() {
 	for f.Begun() {
-		if !f.contested() {
+		if !f.Contested() {
 			f.finish(f.standingSides())
 			return
 		}
@@ -59,7 +59,7 @@ func (f *Fight) concernedByCommand() bool {
 
 func (f *Fight) openRound() {
 	f.Round++
-	f.Asked, f.Stalled, f.Halted = false, false, false
+	f.Asked, f.Stalled, f.Halted, f.Ticked = false, false, false, 0
 	for _, e := range f.Entrants {
 		if e.Left {
 			continue
@@ -76,7 +76,7 @@ func (f *Fight) openRound() {
 }
 
 func (f *Fight) closeRound() {
-	f.endEffects()
+	f.endCMEffects()
 	f.Emit(rounds.Event{Kind: rounds.RoundEnded, Amount: f.Round, View: new(f.snapshot())})
 	f.Stalled = !f.Asked
 	if !f.Stalled {
@@ -100,6 +100,6 @@ func (f *Fight) close(ended rounds.Event) {
 	f.Emit(ended)
 	f.rememberDuel()
 	*f.fightState = fightState{}
-	f.clocks().Waits = nil
+	f.clocks().Waits, f.clocks().Ruling = nil, nil
 	f.rules.Clear(f)
 }

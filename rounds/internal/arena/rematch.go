@@ -1,15 +1,11 @@
 package arena
 
 import (
+	"slices"
+
 	"rollbot/internal/speech"
 	"rollbot/rounds"
 )
-
-// Restorer is Rules under which fighters may get their strength back between
-// fights. Such a game has //rematch.
-type Restorer interface {
-	Restore(*Fight, Combatant)
-}
 
 // lastDuel holds the players of the last fight, if it was between just two.
 type lastDuel struct {
@@ -22,22 +18,21 @@ func lastDuelOf(t *rounds.Table) *lastDuel {
 
 func (f *Fight) rememberDuel() {
 	var players []rounds.PersonID
-	if all := f.Everyone(); len(all) == 2 && all[0].Head().Player != all[1].Head().Player {
+	all := slices.DeleteFunc(f.Everyone(), func(c Combatant) bool { return f.summonerOf(c) != nil })
+	if len(all) == 2 && all[0].Head().Player != all[1].Head().Player {
 		players = []rounds.PersonID{all[0].Head().Player, all[1].Head().Player}
 	}
 	lastDuelOf(f.Table).Players = players
 }
 
-func (a *Arena) rematchCommands() []*rounds.Command {
-	if _, ok := a.rules.(Restorer); !ok {
-		return nil
-	}
-	return []*rounds.Command{{
+// RematchCommand returns //rematch, for a game in which the fallen get up again.
+func (a *Arena) RematchCommand() *rounds.Command {
+	return &rounds.Command{
 		Name:     "rematch",
 		Summary:  "Opens a fight that all enter at full strength. After a duel, it challenges the same rival.",
 		Examples: []string{"rematch"},
 		Run:      a.rematch,
-	}}
+	}
 }
 
 func (a *Arena) rematch(c *rounds.Call) error {

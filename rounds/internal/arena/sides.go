@@ -14,6 +14,17 @@ func (f *Fight) Enemies(c Combatant) []Combatant {
 	return slices.DeleteFunc(f.Standing(), func(other Combatant) bool { return f.sideOf(other, npcs) == ownSide })
 }
 
+// Allies returns the standing fighters on c's side, c among them, in join order.
+func (f *Fight) Allies(c Combatant) []Combatant {
+	return slices.DeleteFunc(f.Standing(), func(other Combatant) bool { return f.Opposed(c, other) })
+}
+
+// Opposed reports whether two fighters are on different sides.
+func (f *Fight) Opposed(a, b Combatant) bool {
+	npcs := f.npcsFight()
+	return f.sideOf(a, npcs) != f.sideOf(b, npcs)
+}
+
 // Rivals returns those of some characters who would be on other sides than c's
 // if they all fought.
 func (f *Fight) Rivals(c Combatant, all []Combatant) []Combatant {
@@ -61,6 +72,9 @@ func (f *Fight) leaderOf(ally Combatant) Combatant {
 }
 
 func (f *Fight) sideOf(c Combatant, npcsFight bool) side {
+	if summoner := f.summonerOf(c); summoner != nil {
+		c = summoner
+	}
 	if c.Core().Team == "" && f.isAlly(c) {
 		c = f.leaderOf(c)
 	}
@@ -83,8 +97,8 @@ func (f *Fight) npcsFight() bool {
 	return slices.ContainsFunc(f.Entrants, func(e *Entrant) bool { return !e.Left && e.formsNPCSide(f.Table) })
 }
 
-// contested reports whether two sides are standing.
-func (f *Fight) contested() bool {
+// Contested reports whether two sides are standing.
+func (f *Fight) Contested() bool {
 	var first *side
 	npcs := f.npcsFight()
 	for _, e := range f.Entrants {
@@ -116,27 +130,4 @@ func (f *Fight) standingSides() [][]Combatant {
 		sides[i] = append(sides[i], c)
 	}
 	return sides
-}
-
-// Weakest returns the first of those with the least health. Hidden health counts
-// only by its word, so that the choice tells the room nothing more.
-func Weakest[R rounds.Record](targets []R, health func(R) rounds.Gauge) R {
-	words := []string{"down", "critical", "bloodied", "hurt", "unhurt"}
-	rank := func(r R) int {
-		gauge := health(r)
-		return slices.Index(words, rounds.Health(gauge.Value, gauge.Max, true).Word)
-	}
-	shown := -1
-	for i, r := range targets {
-		if !health(r).Hidden && (shown < 0 || health(r).Value < health(targets[shown]).Value) {
-			shown = i
-		}
-	}
-	weakest := -1
-	for i, r := range targets {
-		if (i == shown || health(r).Hidden) && (weakest < 0 || rank(r) < rank(targets[weakest])) {
-			weakest = i
-		}
-	}
-	return targets[weakest]
 }

@@ -31,7 +31,7 @@ func (a *Arena) stallingCommands() []*rounds.Command {
 		Lookup:   true, Run: a.back,
 	}, {
 		Name:     "next",
-		Summary:  "Goes on after a halt: a round in which nobody was asked anything, or more than one line may set off.",
+		Summary:  "Goes on after a halt: a round in which nobody was asked anything, more than one line may set off, or a ruling.",
 		Examples: []string{"next"},
 		Ready:    a.NeedOpen, Run: a.next, Paced: true,
 	}, {
@@ -126,6 +126,12 @@ func (a *Arena) back(c *rounds.Call) error {
 func (a *Arena) next(c *rounds.Call) error {
 	fight := a.For(c)
 	switch {
+	case fight.Ruling != "":
+		if err := fight.needRuler(c); err != nil {
+			return err
+		}
+		fight.Ruling, fight.Halted = "", false
+		c.Emit(rounds.Event{Kind: wentOn})
 	case fight.Stalled:
 		fight.openRound()
 	case fight.Halted:
@@ -154,7 +160,7 @@ func (a *Arena) resume(c *rounds.Call) error {
 		return rounds.Refusef("The clocks are running. !pause stops them.")
 	}
 	fight.Paused = false
-	fight.clocks().Waits = nil
+	fight.clocks().Waits, fight.clocks().Ruling = nil, nil
 	c.Emit(rounds.Event{Kind: rounds.FightResumed})
 	c.Sayf("%s starts the clocks again.", speech.Name(c.Who()))
 	return nil

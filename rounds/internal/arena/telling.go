@@ -10,12 +10,13 @@ func (*Arena) Tell(e rounds.Event) (rounds.Telling, bool) {
 	var told rounds.Telling
 	switch e.Kind {
 	case rounds.Damaged:
-		told.Clause = speech.Format("%s takes %s damage", e.Targets[0], e.Roll)
-		if e.Roll.Value() < 0 {
-			told.Clause = speech.Format("%s takes no damage from %s", e.Targets[0], e.Roll)
-		}
+		told.Clause = tellDamage(e)
 	case rounds.Healed:
-		told.Clause = speech.Format("%s is healed by %s", e.Targets[0], e.Roll)
+		told.Clause = speech.Format("%s is healed by %s%s", e.Targets[0], e.Roll, fromTick(e))
+	case Recovered:
+		told.Clause = speech.Format("%s recovers", e.Actor)
+	case aimed:
+		told.Clause, told.Minor = speech.Format("%s picks %s at random: %s", e.Actor, e.Targets[0], e.Roll), true
 	case teamChosen:
 		told.Clause, told.Minor = speech.Format("%s now fights for %s", e.Actor, teamName(e.New)), true
 	case rolledOff:
@@ -26,12 +27,42 @@ func (*Arena) Tell(e rounds.Event) (rounds.Telling, bool) {
 		told.Clause = speech.Format("%s gets %s on the next such roll", e.Actor, e.New)
 	case effectBegan:
 		told.Clause = speech.Format("%s is under %s%s", e.Actor, e.What, Bracketed(e.New))
+		if e.Roll != nil && e.Roll.Working != e.Roll.Brief() {
+			told.Clause += speech.Format(", from %s", e.Roll)
+		}
 	case effectEnded:
-		told.Clause = speech.Format("%s wears off %s", e.What, e.Actor)
+		told.Clause = tellEnding(e)
 	default:
 		return told, false
 	}
 	return told, true
+}
+
+func tellDamage(e rounds.Event) string {
+	switch {
+	case e.Detail != "":
+		return speech.Format("%s takes %s, %s: %d damage%s", e.Targets[0], e.Roll, e.Detail, e.Amount, fromTick(e))
+	case e.Roll.Value() < 0:
+		return speech.Format("%s takes no damage from %s", e.Targets[0], e.Roll)
+	}
+	return speech.Format("%s takes %s damage%s", e.Targets[0], e.Roll, fromTick(e))
+}
+
+func fromTick(e rounds.Event) string {
+	if e.What != ticked {
+		return ""
+	}
+	return " from " + e.With.Name
+}
+
+func tellEnding(e rounds.Event) string {
+	switch e.Result() {
+	case cured:
+		return speech.Format("%s is cured of %s", e.Actor, e.What)
+	case usedUp:
+		return speech.Format("%s's %s is used up", e.Actor, e.What)
+	}
+	return speech.Format("%s wears off %s", e.What, e.Actor)
 }
 
 func teamName(team string) string {

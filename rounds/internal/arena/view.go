@@ -57,7 +57,7 @@ func (f *Fight) snapshot() rounds.View {
 		case !f.rules.Standing(f.Table, c):
 			member.Out = "down"
 		}
-		member.Effects = modifierNotes(c, e)
+		member.Effects = f.EffectNotes(c, member.ID)
 		view.Members = append(view.Members, member)
 	}
 	f.rules.Describe(f, &view)
@@ -75,13 +75,15 @@ func (f *Fight) prompt() rounds.View {
 		return rounds.View{Next: f.rules.Idle()}
 	case f.Stalled:
 		return rounds.View{Next: fmt.Sprintf("Nobody was asked anything in round %d. !next goes on.", f.Round)}
+	case f.Ruling != "":
+		return rounds.View{Next: rounds.Bold("CM") + ": rule on " + f.Ruling + ", and then !next"}
 	case f.Halted:
 		return rounds.View{Next: "That is all that one line may set off. !next goes on."}
 	case f.Begun():
 		return rounds.View{Awaited: f.awaited(f.questions())}
 	case f.Challenged != 0:
 		return rounds.View{Next: rounds.Bold(f.Nick(f.Challenged)) + ": !join to accept"}
-	case !f.contested():
+	case !f.Contested():
 		return rounds.View{Next: "Anyone: !join, or !join TEAM"}
 	default:
 		return rounds.View{Next: "More may !join. Any fighter: !begin"}

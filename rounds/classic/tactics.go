@@ -1,0 +1,271 @@
+package classic
+
+import (
+	"math"
+	"slices"
+
+	"rollbot/internal/budget"
+	"rollbot/powers"
+	"rollbot/rounds"
+	"rollbot/rounds/internal/arena"
+)
+
+// The tactics put a worth, in health, on each thing that a fighter could declare,
+// and take the best. The figures below are rough, and assume the usual 2d6.
+const (
+	// horizon is how many rounds ahead they look.
+	horizon = 4
+	// usualLanding is the share of attacks that hit and are not dodged.
+	usualLanding = 0.5
+	// pointShare is the share of an attack's worth that 1 on its roll makes.
+	pointShare = 0.2
+	// staminaWorth is what a point buys while stamina is short.
+	staminaWorth = 0.6
+)
+
+// tactician weighs the moves of one fighter.
+type tactician struct {
+	fight           *arena.Fight
+	self, target    *fighter
+	enemies, allies []*fighter
+	usable          []*power
+	// incoming is the damage that each ally can expect in a round.
+	incoming float64
+}
+
+// tacticalPlan returns what a sensible player would declare. target is whom they would attack.
+func tacticalPlan(fight *arena.Fight, f, target *fighter, enemies []*fighter) plan {
+	t := tactician{fight: fight, self: f, target: target, enemies: enemies, allies: fightersOf(fight.Allies(f)), usable: f.usable(fight)}
+	t.incoming = t.threat(target) * float64(len(enemies)) / float64(len(t.allies))
+
+	var best plan
+	bestWorth := math.Inf(-1)
+	consider := func(p plan, worth float64) {
+		if worth > bestWorth {
+			best, bestWorth = p, worth
+		}
+	}
+	for _, p := range append([]*power{fists(fight.Table)}, t.usable...) {
+		if p.ID != 0 && fight.Budget.Spent() {
+			break
+		}
+		planned, worth := t.weighUse(p)
+		if p.isWeapon() {
+			planned, worth = t.weighAttack(p)
+		}
+		consider(planned, worth-t.price(p))
+	}
+	consider(plan{Action: resting}, t.restWorth())
+	consider(plan{Action: defending}, t.defenceWorth())
+	return best
+}
+
+// threat is the damage that a fighter can be expected to deal in a round.
+func (t *tactician) threat(f *fighter) float64 {
+	most := t.fight.Mean(fists(t.fight.Table).damage())
+	for _, p := range f.usable(t.fight) {
+		most = max(most, t.fight.Mean(p.damage())+t.fight.Mean(p.Poison))
+	}
+	return most * usualLanding
+}
+
+// price is what paying for a power gives up.
+func (t *tactician) price(p *power) float64 {
+	if t.self.Stamina >= horizon*p.Cost || t.nearDefeat() {
+		return 0.1 * float64(p.Cost)
+	}
+	return staminaWorth * float64(p.Cost)
+}
+
+func (t *tactician) nearDefeat() bool {
+	return float64(t.self.HP) < 2*t.incoming
+}
+
+// chance returns that of 2d6 and a bonus reaching a number, and of a dodge then failing.
+func chance(bonus, needed int, mayDodge bool, dodgeBonus int) (total float64) {
+	ways := func(sum int) float64 { return float64(6-max(sum-7, 7-sum)) / 36 }
+	for sum := max(2, needed-bonus); sum <= 12; sum++ {
+		lands := 1.0
+		for dodge := max(2, sum+bonus-dodgeBonus+1); mayDodge && dodge <= 12; dodge++ {
+			lands -= ways(dodge)
+		}
+		total += ways(sum) * lands
+	}
+	return total
+}
+
+func (t *tactician) weighAttack(p *power) (plan, float64) {
+	targets := []*fighter{t.target}
+	if p.Accuracy == area {
+		targets = t.enemies
+	}
+	planned, r := plan{Action: attacking, Power: p.ID, Speed: p.Speed}, roundOf(t.fight)
+	var worth, likeliest, dealt float64
+	for _, target := range targets {
+		t.fight.Budget.Spend(budget.Event)
+		odds := chance(t.fight.Bonus(t.self, arena.Hit, t.self), r.difficulty(p, target.ID), !t.fight.Stunned(target), t.fight.Bonus(target, arena.Dodge, target))
+		damage := t.damageTo(target, p)
+		dealt, likeliest = dealt+damage, max(likeliest, odds)
+		if target.Hidden || damage < float64(target.HP) {
+			worth += odds * (damage + t.harmWorth(target, p))
+		} else {
+			worth += odds * (damage + 2*t.threat(target))
+		}
+		planned.Targets = append(planned.Targets, target.ID)
+	}
+	if p.Uses > 0 && dealt < 0.6*t.fight.Mean(p.damage()) && len(t.enemies) > len(targets) && !t.nearDefeat() {
+		return planned, 0 // An ultimate is kept for an enemy that is worth it.
+	}
+	own := t.summonWorth(p)
+	if p.Damage != "" {
+		own += t.healWorth(t.self, p)
+	}
+	if p.Self {
+		own += t.effectWorth(t.self, p)
+	}
+	return planned, worth + likeliest*own
+}
+
+// damageTo returns the mean damage that a hit would do.
+func (t *tactician) damageTo(target *fighter, p *power) float64 {
+	if p.damage() == "0" {
+		return 0
+	}
+	const scale = 10 // Damage is summed in whole numbers.
+	terms := t.fight.TermsOn(target)
+	damage := powers.Damage{Amount: int(scale*t.fight.Mean(p.damage())) + scale*t.fight.TermsOn(t.self).Boost()}
+	damage.Typed(p.Type, terms)
+	mean := max(0, float64(damage.Amount)/scale-float64(terms.Sum(func(t *powers.Terms) int { return t.Armor })))
+	if target.Hidden {
+		return mean
+	}
+	return min(mean, float64(target.HP))
+}
+
+// harmWorth is that of a power's terms on an enemy.
+func (t *tactician) harmWorth(target *fighter, p *power) (worth float64) {
+	if !p.DoesMoreThanHeal() {
+		return 0
+	}
+	if !p.Self {
+		worth = -t.effectWorth(target, p)
+	}
+	sap := t.fight.Mean(p.Sap)
+	if !target.Hidden {
+		sap = min(sap, float64(target.Stamina))
+	}
+	return worth + staminaWorth*sap + 0.1*float64(min(p.Delay, 5))
+}
+
+// effectWorth is what a power's effect is worth to its bearer, and is below 0 for a harmful one.
+func (t *tactician) effectWorth(bearer *fighter, p *power) float64 {
+	burden := t.fight.BurdenOf(bearer)
+	if !p.Lasts() || burden.From(p.ID, bearer.ID) != nil {
+		return 0
+	}
+	length := float64(min(max(1, p.Rounds), horizon))
+	if p.Rounds == powers.WholeFight {
+		length = horizon
+	}
+	deals, takes := t.threat(bearer), t.incoming
+	if t.fight.Opposed(t.self, bearer) {
+		takes = t.threat(t.self)
+	}
+	poison := powers.Damage{Amount: int(t.fight.Mean(p.Poison) + 0.5)}
+	poison.Typed(p.Type, t.fight.TermsOn(bearer))
+	// Points on a roll soon stop helping.
+	points := func(n int) float64 { return pointShare * float64(max(-5, min(n, 4))) }
+	worth := length * (points(p.Hit)*deals + points(p.Dodge)*takes/2 + usualLanding*float64(p.Boost) + min(takes, usualLanding*float64(p.Armor)))
+	worth += min(t.fight.Mean(p.Shield), length*takes)
+	worth += min(length*t.fight.Mean(p.Regen), float64(bearer.MaxHP-bearer.HP)+takes)
+	worth -= min(length*float64(poison.Amount), float64(bearer.MaxHP))
+	if p.Stun && (bearer == t.self || burden.MayBeStunned(bearer.ID, t.fight.Round)) {
+		worth -= min(length, 2) * (deals + takes/2)
+	}
+	return worth
+}
+
+func (t *tactician) healWorth(f *fighter, p *power) float64 {
+	healed := min(t.fight.Mean(p.Heal), float64(f.MaxHP-f.HP))
+	if 2*f.HP <= f.MaxHP {
+		return healed
+	}
+	return healed / 2
+}
+
+func (t *tactician) summonWorth(p *power) float64 {
+	if p.Summon == 0 {
+		return 0
+	}
+	npc := fighterOf(t.fight.Table, p.Summon)
+	if t.fight.SummonObstacle(t.self, npc) != "" {
+		return 0
+	}
+	return horizon*t.threat(npc) + float64(npc.MaxHP)/2
+}
+
+// weighUse aims a power that is no weapon at whoever gains most by it.
+func (t *tactician) weighUse(p *power) (plan, float64) {
+	planned, worth := plan{Action: using, Power: p.ID, Speed: p.Speed, Targets: []rounds.ID{t.self.ID}}, 0.0
+	if p.isWeapon() {
+		return planned, 0
+	}
+	if p.Accuracy == area {
+		planned.Targets = nil
+	}
+	for _, ally := range t.allies {
+		switch gain := t.helpWorth(ally, p); {
+		case p.Accuracy == area:
+			planned.Targets, worth = append(planned.Targets, ally.ID), worth+gain
+		case gain > worth || gain == worth && ally == t.self:
+			planned.Targets[0], worth = ally.ID, gain
+		}
+	}
+	worth += t.summonWorth(p)
+	if p.Self {
+		worth += t.effectWorth(t.self, p)
+	}
+	return planned, worth * chance(t.fight.Bonus(t.self, arena.Hit, t.self), p.Accuracy.hitsOn(), false, 0)
+}
+
+func (t *tactician) helpWorth(ally *fighter, p *power) float64 {
+	t.fight.Budget.Spend(budget.Event)
+	worth := t.healWorth(ally, p) + staminaWorth*min(-t.fight.Mean(p.Sap), float64(ally.cap(t.fight.Table)-ally.Stamina))
+	if !p.Self {
+		worth += t.effectWorth(ally, p)
+	}
+	for _, e := range t.fight.BurdenOf(ally).Effects {
+		if p.Cure && t.fight.IsAffliction(ally, &e) {
+			worth += 1 + t.fight.Mean(e.Terms.Poison)*float64(min(max(1, e.Left), horizon))
+		}
+	}
+	return worth
+}
+
+// restWorth is that of the stamina that a rest brings, less the dodge that it gives up.
+func (t *tactician) restWorth() float64 {
+	room := t.self.cap(t.fight.Table) - t.self.Stamina
+	var best float64
+	for _, p := range t.self.powers(t.fight.Table) {
+		if p.Cost > t.self.Stamina && p.Cost <= t.self.Stamina+room && t.self.limit(t.fight, p) == noLimit && p.isWeapon() && !t.fight.Budget.Spent() {
+			_, worth := t.weighAttack(p)
+			rests := (p.Cost - t.self.Stamina + restGain - 1) / restGain
+			best = max(best, worth/float64(rests+1))
+		}
+	}
+	return best - 0.3*t.incoming
+}
+
+// defenceWorth is what all-out defence would waste of the costly attacks that
+// have been declared on the fighter. Against a free one it only puts things off.
+func (t *tactician) defenceWorth() (worth float64) {
+	const shareStopped = 0.35
+	for _, turn := range roundOf(t.fight).Turns {
+		if turn.Plan.Action == attacking && slices.Contains(turn.Plan.Targets, t.self.ID) {
+			if p := powerOf(t.fight.Table, turn.Plan.Power); p.Cost > 0 || p.Uses > 0 {
+				worth += shareStopped * t.fight.Mean(p.damage())
+			}
+		}
+	}
+	return worth
+}

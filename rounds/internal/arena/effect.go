@@ -1,0 +1,144 @@
+package arena
+
+import (
+	"slices"
+	"strings"
+
+	"rollbot/internal/speech"
+	"rollbot/parser"
+	"rollbot/powers"
+	"rollbot/rounds"
+)
+
+var (
+	effectArg = &rounds.Arg{Name: "EFFECT", Form: rounds.Phrase}
+	termsArg  = &rounds.Arg{Name: "TERM=N…", Form: rounds.Assignments, Optional: true}
+)
+
+// typedEffect is a sheet that exists only while a CM's terms are read into it.
+type typedEffect struct {
+	rounds.Sheet
+	power powers.Power
+}
+
+func (a *Arena) effectCommand(kinds []RollKind) *rounds.Command {
+	fields := powers.EffectFields(func(r rounds.Record) *powers.Power { return &r.(*typedEffect).power })
+	for _, kind := range []RollKind{Hit, Dodge, Counter, AC, Initiative} {
+		if !slices.Contains(kinds, kind) {
+			fields = Without(fields, string(kind))
+		}
+	}
+	return &rounds.Command{
+		Name: "effect", Args: []*rounds.Arg{modifiedArg, effectArg, termsArg}, CMOnly: true,
+		Summary:  "Puts any of a power's lasting terms on a fighter, for so many rounds from this one, or for the whole fight. rounds=0 ends it.",
+		Examples: []string{"effect Bob Dazed rounds=2 hit=-2", "effect Bob Burning burn=1d4 type=fire rounds=3", "effect Bob Dazed rounds=0"},
+		Ready:    a.NeedOpen,
+		Run:      func(c *rounds.Call) error { return a.effect(c, fields) },
+	}
+}
+
+func (a *Arena) effect(c *rounds.Call, fields []*rounds.Field) error {
+	fight := a.For(c)
+	fighters, err := a.modifiedFighters(c)
+	if err != nil {
+		return err
+	}
+	added, lifted, err := fight.parseEffect(c, fields)
+	if err != nil {
+		return err
+	}
+	for _, fighter := range fighters {
+		if err := fight.checkEffect(fighter, added, lifted); err != nil {
+			return err
+		}
+	}
+	who, whom := speech.Name(c.Who()), rounds.Named(fighters, "and")
+	if lifted {
+		c.Sayf("%s lifts %s from %s.", who, added.Name, whom)
+	} else {
+		c.Sayf("%s puts %s%s on %s.", who, added.Name, Bracketed(describe(&added)), whom)
+	}
+	for _, fighter := range fighters {
+		fight.putEffect(fighter, added, lifted)
+	}
+	return nil
+}
+
+// replacedBy says which effects give way to a CM's. To lift one by its name, a
+// CM's own comes before any power's.
+func replacedBy(added powers.Effect, lifted bool, burden *powers.Burden) func(*powers.Effect) bool {
+	name := parser.Fold(added.Name)
+	hasOwn := slices.ContainsFunc(burden.Effects, func(e powers.Effect) bool { return e.Source == 0 && parser.Fold(e.Name) == name })
+	return func(e *powers.Effect) bool {
+		return parser.Fold(e.Name) == name && (e.Source == 0 || lifted && !hasOwn)
+	}
+}
+
+func (f *Fight) checkEffect(fighter Combatant, added powers.Effect, lifted bool) error {
+	e := f.Entrant(fighter.Head().ID)
+	if e == nil || e.Left {
+		return f.NeedPresent(fighter)
+	}
+	replaces := replacedBy(added, lifted, &e.Burden)
+	had := slices.ContainsFunc(e.Effects, func(e powers.Effect) bool { return replaces(&e) })
+	switch {
+	case lifted && !had:
+		return rounds.Refusef("%s is not under %s. !status shows the effects.", fighter.Head().Name, added.Name)
+	case !had && len(e.Effects) >= maxEffects:
+		return rounds.Refusef("%s has %d effects, which is the most. End one with rounds=0.", fighter.Head().Name, maxEffects)
+	}
+	return nil
+}
+
+func (f *Fight) putEffect(fighter Combatant, added powers.Effect, lifted bool) {
+	burden := f.BurdenOf(fighter)
+	burden.End(f.Round, replacedBy(added, lifted, burden))
+	if lifted {
+		f.Emit(rounds.Event{Kind: effectEnded, Actor: fighter.Head().Ref(), What: added.Name})
+		return
+	}
+	f.Budget.NextStep()
+	shield := f.rollShield(&added, nil)
+	if shield != nil && strings.Contains(shield.Dice, "d") {
+		f.Sayf("%s's shield: %s.", fighter.Head(), shield)
+	}
+	if shield == nil || !added.Empty() {
+		burden.Effects = append(burden.Effects, added)
+		f.Emit(rounds.Event{Kind: effectBegan, Actor: fighter.Head().Ref(), What: added.Name, New: added.Does(), Amount: added.Through, Roll: shield})
+	}
+}
+
+func (f *Fight) parseEffect(c *rounds.Call, fields []*rounds.Field) (e powers.Effect, lifted bool, err error) {
+	name, typed := c.Text(effectArg), &typedEffect{}
+	if err := rounds.CheckSpelling(name); err != nil {
+		return e, false, err
+	}
+	for _, a := range c.Assignments(termsArg) {
+		field, err := rounds.FindField(fields, a.Key, "effect")
+		if err != nil {
+			return e, false, err
+		}
+		_, notNumber := parser.Int(a.Value, -maxBonus, maxBonus)
+		switch {
+		case field.Name == "rounds" && a.Value == "0":
+			lifted = true
+			continue
+		case field.Name == "rounds" && a.Sign > 0:
+			a.Sign = 0
+		case a.Sign == 0 && notNumber == nil && RollKind(field.Name).of(&typed.power.Terms) != 0:
+			a.Sign = 1 // A roll that is named twice adds up.
+		}
+		if err := field.Set(c.Table, typed, a); err != nil {
+			return e, false, rounds.KeyError{Key: a.Key, Err: err}
+		}
+	}
+	e = powers.Effect{Name: name, Terms: typed.power.Terms, Type: typed.power.Type}
+	if length := int(typed.power.Rounds); length > 0 {
+		// Between rounds, "this round" is the coming one.
+		e.Through = f.Round + length - 1
+		if !f.Begun() || f.Stalled {
+			e.Through++
+		}
+	}
+	return e, lifted, nil
+}

@@ -1,0 +1,193 @@
+package arena
+
+import (
+	"slices"
+	"strconv"
+
+	"rollbot/internal/budget"
+	"rollbot/powers"
+	"rollbot/rounds"
+)
+
+const (
+	maxEffects = 20
+	// maxFightEffects keeps the fight's record, which each move stores, small.
+	maxFightEffects = 150
+)
+
+const (
+	effectBegan rounds.EventKind = "effect.began"
+	effectEnded rounds.EventKind = "effect.ended"
+)
+
+// These say why an effect ended, as the event's Outcome. With none it wore off.
+const (
+	cured  rounds.Outcome = "cured"
+	usedUp rounds.Outcome = "used up"
+)
+
+// Strike deals a hit's damage, which has had its boost: its type, the target's
+// armor and then its shields come first. hit is a Damaged event.
+func (f *Fight) Strike(target Body, hit rounds.Event, damage powers.Damage, kind string) {
+	terms := f.TermsOn(target)
+	damage.Typed(kind, terms)
+	damage.Armor(terms)
+	ended := damage.Shields(f.BurdenOf(target), target.Head().ID, f.Round)
+	hit.Amount, hit.Detail = damage.Amount, damage.Steps()
+	target.Hurt(f, hit)
+	f.announceEnded(target, ended, usedUp)
+}
+
+// Afflict lands an effect that a power or an item has made, on the body that it names.
+func (f *Fight) Afflict(e powers.Effect) {
+	bearer := f.Sheet(e.On)
+	burden, stuns := f.BurdenOf(bearer), e.Terms.Stun
+	if burden.From(e.Source, e.On) == nil && (len(burden.Effects) >= maxEffects || f.effectCount() >= maxFightEffects) {
+		f.Sayf("%s does not last on %s: there are too many effects.", e.Name, bearer.Head())
+		return
+	}
+	began := rounds.Event{Kind: effectBegan, Actor: bearer.Head().Ref(), What: e.Name, Roll: f.rollShield(&e, f.Sheet(e.By))}
+	shrugged := stuns && e.By != e.On && !burden.MayBeStunned(e.On, f.Round)
+	e = burden.Land(e, f.Round)
+	if !e.Empty() {
+		began.New = describe(&e)
+		f.Announce(began, ".")
+	}
+	switch {
+	case shrugged:
+		f.Sayf("%s cannot be stunned again so soon.", bearer.Head())
+	case e.Empty():
+		f.Sayf("%s has no strength, and does not last.", e.Name)
+	}
+}
+
+func (f *Fight) effectCount() (count int) {
+	for _, e := range f.Entrants {
+		count += len(e.Effects)
+	}
+	return count
+}
+
+// rollShield turns an effect's shield into what it can soak. It returns nil if it has none.
+func (f *Fight) rollShield(e *powers.Effect, by rounds.Record) *rounds.Roll {
+	if e.Terms.Shield == "" {
+		return nil
+	}
+	roll := f.Roll(by, "shield", e.Terms.Shield.Expr())
+	e.Terms.Shield, e.Soak = "", max(0, roll.Value())
+	return &roll
+}
+
+// Cure ends each effect on a body that an enemy put there, or that poisons or stuns.
+func (f *Fight) Cure(b Body) {
+	own := combatant(f.Table, f.Root(b).ID)
+	ended := f.BurdenOf(b).End(f.Round, func(e *powers.Effect) bool {
+		return e.Covers(b.Head().ID) && f.IsAffliction(own, e)
+	})
+	if ended == nil {
+		f.Sayf("%s has nothing to cure.", b.Head())
+	}
+	f.announceEnded(b, ended, cured)
+}
+
+// IsAffliction reports whether a cure would end an effect that a fighter bears.
+func (f *Fight) IsAffliction(bearer Combatant, e *powers.Effect) bool {
+	return e.Terms.Stun || e.Terms.Poison != "" || e.By != 0 && f.Opposed(bearer, combatant(f.Table, f.Root(f.Sheet(e.By)).ID))
+}
+
+// EndEffects takes off a fighter's effects for which ends holds, and says so.
+func (f *Fight) EndEffects(id rounds.ID, ends func(*powers.Effect) bool) {
+	e := f.Entrant(id)
+	if e == nil || len(e.Effects) == 0 {
+		return
+	}
+	f.Budget.Spend(budget.Look * budget.Work(len(e.Effects)))
+	f.announceEnded(f.Sheet(id), e.End(f.Round, ends), "")
+}
+
+func (f *Fight) announceEnded(fighter rounds.Record, ended []powers.Effect, why rounds.Outcome) {
+	for _, e := range ended {
+		bearer := fighter
+		if e.On != 0 {
+			bearer = f.Sheet(e.On)
+		}
+		event := rounds.Event{Kind: effectEnded, Actor: bearer.Head().Ref(), What: e.Name, Outcome: string(why)}
+		if body, ok := bearer.(Body); ok && e.Source != 0 && body.Health().Value == 0 {
+			f.Emit(event) // Nobody cares what wears off the fallen.
+		} else {
+			f.Announce(event, ".")
+		}
+	}
+}
+
+// Tick has a body's effects hurt and heal it, from the oldest. Only those for which
+// due holds tick, and none in a round that does not count.
+func (f *Fight) Tick(b Body, due func(*powers.Effect) bool) {
+	// A death can take effects away.
+	for _, e := range slices.Clone(f.BurdenOf(b).Effects) {
+		if e.Waiting || !e.Covers(b.Head().ID) || !due(&e) {
+			continue
+		}
+		cause := rounds.Event{What: ticked, With: rounds.Ref{ID: e.Source, Name: e.Name}}
+		var by rounds.Record
+		if e.By != 0 {
+			by = f.Sheet(e.By)
+			cause.Actor = by.Head().Ref()
+		}
+		if e.Terms.Poison != "" && b.Health().Value > 0 {
+			hurt := HealthEvent(rounds.Damaged, b, cause, f.Roll(by, "poison", e.Terms.Poison.Expr()))
+			damage := powers.Damage{Amount: hurt.Amount}
+			damage.Typed(e.Type, f.TermsOn(b))
+			hurt.Amount, hurt.Detail = damage.Amount, damage.Steps()
+			b.Hurt(f, hurt)
+		}
+		f.regenerate(b, by, cause, e.Terms.Regen)
+	}
+}
+
+// ticked is the What of damage or healing that comes at a tick.
+const ticked = "tick"
+
+// Regenerate heals a body by the regen that it always has.
+func (f *Fight) Regenerate(b Body) {
+	for _, own := range b.OwnTerms(f.Table) {
+		f.regenerate(b, b, rounds.Event{What: ticked, With: rounds.Ref{Name: "regen"}}, own.Regen)
+	}
+}
+
+func (f *Fight) regenerate(b Body, by rounds.Record, cause rounds.Event, regen rounds.Dice) {
+	health := b.Health()
+	if regen == "" || health.Value == 0 {
+		return
+	}
+	if _, err := strconv.Atoi(string(regen)); err == nil && health.Value == health.Max {
+		return // There is no die to show, and no change.
+	}
+	b.Heal(f.Table, HealthEvent(rounds.Healed, b, cause, f.Roll(by, "regen", regen.Expr())))
+}
+
+// TickNext has tick run for the next standing fighter, in join order, as a round
+// ends. It reports false once all have had their turn. Each fighter is a step of
+// play, so that a tick can end the fight, and the line's budget can halt it.
+func (f *Fight) TickNext(tick func(Combatant)) bool {
+	for f.Ticked < len(f.Entrants) {
+		e := f.Entrants[f.Ticked]
+		f.Ticked++
+		c := combatant(f.Table, e.ID)
+		body, isBody := c.(Body)
+		if !e.Late && !e.Left && (len(e.Effects) > 0 || isBody && body.OwnTerms(f.Table) != nil) && f.rules.Standing(f.Table, c) {
+			tick(c)
+			return true
+		}
+	}
+	return false
+}
+
+// endCMEffects ends those whose last round this is.
+func (f *Fight) endCMEffects() {
+	for _, e := range f.Entrants {
+		if len(e.Effects) > 0 {
+			f.EndEffects(e.ID, func(effect *powers.Effect) bool { return effect.Through == f.Round })
+		}
+	}
+}

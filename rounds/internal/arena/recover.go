@@ -1,0 +1,96 @@
+package arena
+
+import (
+	"slices"
+
+	"rollbot/rounds"
+)
+
+var recoveredArg = &rounds.Arg{Name: "NAME", Many: true, Optional: true, Or: "all", Noun: "character"}
+
+// Recovered is the event of a fighter whom Rules.Restore has restored.
+const Recovered rounds.EventKind = "recovered"
+
+func (a *Arena) recoverCommand() *rounds.Command {
+	return &rounds.Command{
+		Name: "recover", Args: []*rounds.Arg{recoveredArg},
+		Summary:  "Restores your character to full strength, outside a fight. A CM may name others, or all.",
+		Examples: []string{"recover", "recover Ann, Goblin*", "recover all"},
+		Run:      a.recover,
+	}
+}
+
+func (a *Arena) recover(c *rounds.Call) error {
+	named := c.Sheets(recoveredArg)
+	switch {
+	case c.Has(recoveredArg) && !c.CM:
+		return rounds.Refusef("Only a CM may name who recovers. For your own character, type just !recover")
+	case c.Has(recoveredArg):
+		c.Override = true
+	case c.Character() == nil:
+		return rounds.Refusef("You have no character. Joining a fight makes one, and so does !new char NAME.")
+	default:
+		named = []rounds.Record{c.Character()}
+	}
+	if named == nil {
+		return a.recoverAll(c)
+	}
+	var fighters []Combatant
+	for _, r := range named {
+		fighter := a.rules.Combatant(c.Table, r)
+		switch {
+		case fighter == nil:
+			return cannotFight(r)
+		case a.Of(c.Table, fighter).Entrant(fighter.Head().ID) != nil:
+			return rounds.Refusef("%s has joined a fight, and can !recover once it ends.", fighter.Head().Name)
+		case slices.Contains(fighters, fighter):
+			continue
+		}
+		a.rules.Restore(c.Table, fighter)
+		if err := a.rules.Unfit(c.Table, fighter); err == nil {
+			fighters = append(fighters, fighter)
+		} else if len(named) == 1 {
+			return err
+		}
+	}
+	switch len(fighters) {
+	case 0:
+		return rounds.Refusef("None of them is alive to recover.")
+	case 1:
+		c.Sayf("%s recovers: %s.", fighters[0].Head(), a.rules.Strength(c.Table, fighters[0]))
+	default:
+		c.Sayf("%s recover.", rounds.Named(fighters, "and"))
+	}
+	return nil
+}
+
+func (a *Arena) recoverAll(c *rounds.Call) error {
+	var recovered, fighting []Combatant
+	for _, fighter := range rounds.Only[Combatant](playable(c.Table)) {
+		if a.Of(c.Table, fighter).Entrant(fighter.Head().ID) != nil {
+			fighting = append(fighting, fighter)
+		} else if a.rules.Wounded(c.Table, fighter) {
+			a.rules.Restore(c.Table, fighter)
+			recovered = append(recovered, fighter)
+		}
+	}
+	switch {
+	case recovered != nil:
+		c.Sayf("%s.", rounds.Agreeing(recovered, "recovers", "recover"))
+	case fighting == nil:
+		c.Sayf("Everyone is at full strength.")
+	}
+	if fighting != nil {
+		c.Sayf("%s in a fight, and must wait until it ends.", rounds.Agreeing(fighting, "is", "are"))
+	}
+	return nil
+}
+
+func playable(t *rounds.Table) (all []rounds.Record) {
+	for _, kind := range t.Game.Kinds {
+		if kind.Playable {
+			all = append(all, t.All(kind.Name)...)
+		}
+	}
+	return all
+}

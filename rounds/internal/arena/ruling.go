@@ -1,0 +1,44 @@
+package arena
+
+import "rollbot/rounds"
+
+// AwaitRuling halts play, so that a CM can say what a power has done.
+func (f *Fight) AwaitRuling(power string) {
+	f.Ruling, f.Asked = power, true
+}
+
+// updateRulingClock starts the clock of a halt for a ruling, or drops it.
+func (f *Fight) updateRulingClock() {
+	switch c := f.clocks(); {
+	case f.Ruling == "":
+		c.Ruling = nil
+	case c.Ruling == nil:
+		c.Ruling = &wait{Since: f.Now}
+	}
+}
+
+func (f *Fight) rulingDeadlines() []rounds.Deadline {
+	w := f.clocks().Ruling
+	if w == nil || w.Reminded || f.Paused || remindAfter.In(f.Table) == 0 {
+		return nil
+	}
+	return []rounds.Deadline{{At: w.Since.Add(remindAfter.In(f.Table)), Soft: true, Fire: func(*rounds.Table) {
+		w.Reminded = true
+		f.Sayf("Still no ruling on %s. Any fighter may now go on with !next.", f.Ruling)
+	}}}
+}
+
+// needRuler refuses unless the speaker may end the halt for a ruling.
+func (f *Fight) needRuler(c *rounds.Call) error {
+	switch w, patience := f.clocks().Ruling, remindAfter.In(f.Table); {
+	case c.CM:
+		c.Override = true
+	case !f.hasFighterOfSpeaker(c):
+		return rounds.Refusef("Only a CM or a fighter may go on from a ruling. !join enters the fight.")
+	case f.Paused || patience == 0 || w == nil:
+		return rounds.Refusef("Only a CM may go on from this ruling. Ask one.")
+	case !w.Reminded:
+		return rounds.Refusef("A CM is to rule on %s first. You may !next %s.", f.Ruling, c.When(w.Since.Add(patience)))
+	}
+	return nil
+}

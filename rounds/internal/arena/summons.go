@@ -1,0 +1,65 @@
+package arena
+
+import (
+	"slices"
+
+	"rollbot/rounds"
+)
+
+// SummonObstacle says why a fighter could not summon an NPC now, or nothing.
+func (f *Fight) SummonObstacle(summoner, npc Combatant) string {
+	sheet, entered := npc.Head(), f.Entrant(npc.Head().ID)
+	switch {
+	case f.Entrant(summoner.Head().ID).Summoner != 0:
+		return "one who was summoned cannot summon"
+	case sheet.Deleted:
+		return sheet.Name + " has been deleted"
+	case sheet.Player != summoner.Head().Player:
+		return sheet.Name + " and " + summoner.Head().Name + " do not have the same player"
+	case entered != nil && entered.Summoner != 0:
+		return sheet.Name + " comes only once a fight"
+	case entered != nil && !entered.Left:
+		return sheet.Name + " is in the fight already"
+	case len(f.Entrants) >= maxEntrants:
+		return "the fight is full"
+	}
+	return ""
+}
+
+// Summon enters an NPC with the next round, at full strength and on its
+// summoner's side. If it cannot, it says why and reports false.
+func (f *Fight) Summon(summoner, npc Combatant) bool {
+	if obstacle := f.SummonObstacle(summoner, npc); obstacle != "" {
+		f.Sayf("Nobody comes: %s.", obstacle)
+		return false
+	}
+	id := npc.Head().ID
+	f.rules.Restore(f.Table, npc)
+	f.Entrants = slices.DeleteFunc(f.Entrants, func(e *Entrant) bool { return e.ID == id })
+	f.Entrants = append(f.Entrants, &Entrant{ID: id, Late: true, Ally: true, Summoner: summoner.Head().ID})
+	f.HasSummons = true
+	f.Emit(rounds.Event{Kind: rounds.FightJoined, Actor: npc.Head().Ref()})
+	f.Sayf("%s comes to %s's side, from the next round.", npc.Head(), summoner.Head())
+	return true
+}
+
+// Dismiss sends away those whom a fighter has summoned.
+func (f *Fight) Dismiss(summoner rounds.ID) {
+	for _, e := range f.Entrants {
+		if e.Summoner == summoner && !e.Left {
+			f.Remove(e.ID)
+			f.Sayf("%s leaves with %s.", f.Sheet(e.ID).Head(), f.Sheet(summoner).Head())
+		}
+	}
+}
+
+// summonerOf returns nil for a fighter who was not summoned.
+func (f *Fight) summonerOf(c Combatant) Combatant {
+	if !f.HasSummons {
+		return nil
+	}
+	if e := f.Entrant(c.Head().ID); e != nil && e.Summoner != 0 {
+		return combatant(f.Table, e.Summoner)
+	}
+	return nil
+}

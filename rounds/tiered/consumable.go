@@ -1,0 +1,97 @@
+package tiered
+
+import (
+	"rollbot/powers"
+	"rollbot/rounds"
+	"rollbot/rounds/internal/arena"
+)
+
+var (
+	consumedArg = carriedArg("ITEM", false)
+	patientArg  = livingArg(rounds.Arg{Optional: true, Noun: "living avatar"}, func(c *rounds.Call) []arena.Combatant { return allCharacters(c.Table) })
+)
+
+var useCommand = &rounds.Command{
+	Name: "use", Aliases: []string{"drink", "quaff"}, Args: []*rounds.Arg{consumedArg, patientArg, byArg},
+	Summary:  "Uses up one of an item's uses, on its holder or on an avatar that is no enemy. In a fight it costs an action.",
+	Examples: []string{"use Potion", "use Potion on Wolf"},
+	Ready:    needAction, Run: use,
+}
+
+func use(c *rounds.Call) error {
+	fight := fights.For(c)
+	ch := mustActor(c, fight)
+	it, err := chooseItem(c, fight, consumedArg, func(it *item) error {
+		if !it.consumable() {
+			return rounds.Refusef("%s has no uses, so it is no consumable. To hit with it, type !attack AVATAR with %s", it.Name, rounds.Typed(it.Name))
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	target := it.holder(c.Table)
+	if named := rounds.Given[rounds.Record](c, patientArg); named != nil {
+		if target, err = livingAvatar(c.Table, named); err != nil {
+			return err
+		}
+	}
+	if err := checkUse(fight, ch, it, target); err != nil {
+		return err
+	}
+	spendAction(fight, ch)
+	it.consume(fight, target)
+	return nil
+}
+
+func checkUse(fight *arena.Fight, ch character, it *item, target *avatar) error {
+	other := target.character(fight.Table)
+	inFight := func(c character) bool {
+		e := fight.Entrant(c.Head().ID)
+		return e != nil && !e.Left
+	}
+	switch {
+	case inFight(ch) && inFight(other) && fight.Opposed(ch, other):
+		return rounds.Refusef("%s is an enemy. Use %s on your own side.", target.Name, it.Name)
+	case !inFight(other) && it.Does.Heal == "" && it.onUse().Lasts():
+		return rounds.Refusef("Effects last only within a fight, and %s is in none. Keep %s for one.", target.Name, it.Name)
+	case inFight(other) && !inFight(ch) && !fight.Begun():
+		return rounds.Refusef("%s has joined the fight, and %s has not. !join first.", target.Name, ch.Head().Name)
+	}
+	return checkNotInterfering(fight, ch, target)
+}
+
+// onUse returns what a consumable lands. Its ac and initiative are among that,
+// unless it is worn and so gives them already.
+func (it *item) onUse() *powers.Power {
+	does := it.Does
+	if !it.Worn {
+		does.AC, does.Initiative = it.AC, -it.Initiative
+	}
+	return &does
+}
+
+func (it *item) consume(fight *arena.Fight, target *avatar) {
+	user, does := it.holder(fight.Table), it.onUse()
+	it.Does.Uses--
+	var onWhom string
+	if target != user {
+		onWhom = " on " + target.String()
+	}
+	fight.Narrate(rounds.Event{Kind: consumed, Actor: user.Ref(), Targets: []rounds.Ref{target.Ref()}, With: it.Ref()},
+		"%s uses %s%s (%s left).", user, it.Name, onWhom, rounds.Count(it.Does.Uses, "use"))
+	if does.Heal != "" {
+		cause := rounds.Event{Actor: user.Ref(), With: it.Ref()}
+		target.Heal(fight.Table, arena.HealthEvent(rounds.Healed, target, cause, fight.Roll(user, "healing", does.Heal.Expr())))
+	}
+	if does.Cure {
+		fight.Cure(target)
+	}
+	if e := fight.Entrant(target.character(fight.Table).Head().ID); e != nil && !e.Left {
+		afflict(fight, it, does, user, target)
+	}
+	if it.Does.Uses == 0 {
+		it.release(fight.Table)
+		it.Destroyed = true
+	}
+}
