@@ -61,6 +61,48 @@ func TestRandomPlay(t *testing.T) {
 	}.Play(t)
 }
 
+// The powers are made up anew as play goes on, from every term.
+func TestRandomPlayWithTerms(t *testing.T) {
+	moves := []string{
+		"<{awaited}> !{attack|attack|use|use|first-strike} {power} {fighter}",
+		"<{awaited}> !{use|hold|use all|attack all} {power}",
+		"<{awaited}> !roll", "<{awaited}> !roll", "<{awaited}> !{take|take|dodge|counter One|counter Two}",
+		"<{player}> !release {|fighter}", "<@Cam> !{skip|skip|next}",
+		"<@Cam> !set {fighter}.{power} {term} {term}",
+	}
+	setUp := []string{"<@Cam> !new npc Wolf hp=9", "<@Cam> !new npc Imp hp=9", "<@Cam> !new npc Orc hp=90 hidden=yes auto=tactics"}
+	for _, name := range []string{"Ann", "Bob", "Cy"} {
+		setUp = append(setUp, "<"+name+"> !new char "+name+" hp=70 stamina=30")
+	}
+	for _, name := range []string{"Ann", "Bob", "Cy", "Orc", "Wolf"} {
+		setUp = append(setUp,
+			"<@Cam> !new power One speed=1 accuracy=auto stun=yes poison=1d4 rounds=3 for="+name,
+			"<@Cam> !new power Two speed=instant accuracy=area shield=1d6 initiative=-2 for="+name,
+			"<@Cam> !new power Three speed=6 accuracy=area damage=3 delay=3 summon=Wolf for="+name)
+	}
+	transcript.Random{
+		Game:  classic.Game(),
+		SetUp: append(setUp, "<@Cam> !set Wolf player=Ann", "<@Cam> !set Bob team=red", "<@Cam> !fight", "<@Cam> !add Ann Bob Cy Orc", "<@Cam> !begin"),
+		Words: map[string][]string{
+			"player": {"Ann", "Bob", "Cy"}, "fighter": {"Ann", "Bob", "Cy", "Orc", "Wolf"}, "|fighter": {"", "", "Ann", "Bob"},
+			"power": {"One", "Two", "Three"},
+			"term": {
+				"{hit|dodge|counter|initiative|boost|armor}={0|2|-3}", "{resist|weak|immune|type}={fire|none}", "{regen|poison|shield|heal}={none|2|1d6|1/(1d2-1)}",
+				"stun={no|yes|2|5}", "sap={none|3|-1d4}", "delay={0|1|9}", "{cure|self|self|ruling}={yes|no|no}", "summon={none|Wolf|Imp}", "rounds={1|2|fight}",
+				"uses={none|1|2}", "cooldown={0|1}", "below={none|none|50%}", "speed={0|2|7|instant}", "damage={none|0|4|30}", "accuracy={auto|area}",
+			},
+		},
+		Lines: append(slices.Repeat(moves, 5),
+			"<@Cam> !set {fighter} {initiative=3|slot=5|slot+=9|hp=0|hp=60|regen=1d4|armor=2|weak=fire|team=none|target=random|target=spread}",
+			"<@Cam> !effect {fighter} {Hex|One} {stun=yes|poison=9|shield=1d4|regen=1|rounds=0} {|rounds=2}",
+			"<@Cam> !as {fighter} {pass|leave|auto tactics|auto attack|auto off}", "<@Cam> !{add|kick} {fighter}", "<@Cam> !delete {Imp|Cy.One|Bob.Two}",
+			"<@Cam> !end\n<@Cam> !recover all\n<@Cam> !fight\n<@Cam> !add Ann Bob Cy Orc\n<@Cam> !begin",
+			"<{player}> !{next|status|away}", "<@Cam> !{undo|undo 3|redo}", ":wait 4m", ":restart",
+		),
+		Stuck: "fight phase", Idle: []string{"none", "joining"}, Unstick: []string{"<@Cam> !skip", "<@Cam> !next"},
+	}.Play(t)
+}
+
 // The server's pace, about a line a second, is what players wait for.
 func TestFourAgainstSixCostsFewLines(t *testing.T) {
 	table := transcript.OpenSeeded(t, 1, classic.Game())

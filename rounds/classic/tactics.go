@@ -19,7 +19,9 @@ const (
 	usualLanding = 0.5
 	// pointShare is the share of an attack's worth that 1 on its roll makes.
 	pointShare = 0.2
-	// staminaWorth is what a point buys while stamina is short.
+	// stunShare is how much of an action a stun takes, since its stamina is kept.
+	stunShare = 0.7
+	// staminaWorth is what a point is worth when it is given or taken.
 	staminaWorth = 0.6
 )
 
@@ -38,6 +40,7 @@ func tacticalPlan(fight *arena.Fight, f, target *fighter, enemies []*fighter) pl
 	t := tactician{fight: fight, self: f, target: target, enemies: enemies, allies: fightersOf(fight.Allies(f)), usable: f.usable(fight)}
 	t.incoming = t.threat(target) * float64(len(enemies)) / float64(len(t.allies))
 
+	price := t.staminaPrice()
 	var best plan
 	bestWorth := math.Inf(-1)
 	consider := func(p plan, worth float64) {
@@ -53,7 +56,7 @@ func tacticalPlan(fight *arena.Fight, f, target *fighter, enemies []*fighter) pl
 		if p.isWeapon() {
 			planned, worth = t.weighAttack(p)
 		}
-		consider(planned, worth-t.price(p))
+		consider(planned, worth-price*float64(p.Cost))
 	}
 	consider(plan{Action: resting}, t.restWorth())
 	consider(plan{Action: defending}, t.defenceWorth())
@@ -69,12 +72,27 @@ func (t *tactician) threat(f *fighter) float64 {
 	return most * usualLanding
 }
 
-// price is what paying for a power gives up.
-func (t *tactician) price(p *power) float64 {
-	if t.self.Stamina >= horizon*p.Cost || t.nearDefeat() {
-		return 0.1 * float64(p.Cost)
+// staminaPrice is what a point of stamina would buy later: the most that any weapon
+// makes of one, beyond fists, if the fight will outlast the stamina.
+func (t *tactician) staminaPrice() (price float64) {
+	if t.nearDefeat() {
+		return 0
 	}
-	return staminaWorth * float64(p.Cost)
+	_, free := t.weighAttack(fists(t.fight.Table))
+	for _, p := range t.usable {
+		if p.Cost == 0 || p.Uses > 0 || !p.isWeapon() || t.fight.Budget.Spent() {
+			continue
+		}
+		_, worth := t.weighAttack(p)
+		// Wounds take about a third of the stamina before it can be spent.
+		length := t.healthOf(t.target) * float64(len(t.enemies)) / float64(len(t.allies)) / max(1, worth)
+		scarcity := min(1, 1.5*length*float64(p.Cost)/float64(t.self.Stamina))
+		price = max(price, 0.8*scarcity*scarcity*(worth-free)/float64(p.Cost))
+	}
+	if t.self.Stamina+restGain > t.self.cap(t.fight.Table) {
+		return price / 2 // The next wound would take some of it anyway.
+	}
+	return price
 }
 
 func (t *tactician) nearDefeat() bool {
@@ -104,9 +122,9 @@ func (t *tactician) weighAttack(p *power) (plan, float64) {
 	for _, target := range targets {
 		t.fight.Budget.Spend(budget.Event)
 		odds := chance(t.fight.Bonus(t.self, arena.Hit, t.self), r.difficulty(p, target.ID), !t.fight.Stunned(target), t.fight.Bonus(target, arena.Dodge, target))
-		damage := t.damageTo(target, p)
+		damage := t.damageTo(t.self, target, p)
 		dealt, likeliest = dealt+damage, max(likeliest, odds)
-		if target.Hidden || damage < float64(target.HP) {
+		if damage < t.healthOf(target) {
 			worth += odds * (damage + t.harmWorth(target, p))
 		} else {
 			worth += odds * (damage + 2*t.threat(target))
@@ -127,19 +145,25 @@ func (t *tactician) weighAttack(p *power) (plan, float64) {
 }
 
 // damageTo returns the mean damage that a hit would do.
-func (t *tactician) damageTo(target *fighter, p *power) float64 {
+func (t *tactician) damageTo(attacker, target *fighter, p *power) float64 {
 	if p.damage() == "0" {
 		return 0
 	}
 	const scale = 10 // Damage is summed in whole numbers.
 	terms := t.fight.TermsOn(target)
-	damage := powers.Damage{Amount: int(scale*t.fight.Mean(p.damage())) + scale*t.fight.TermsOn(t.self).Boost()}
+	damage := powers.Damage{Amount: int(scale*t.fight.Mean(p.damage())) + scale*t.fight.TermsOn(attacker).Boost()}
 	damage.Typed(p.Type, terms)
 	mean := max(0, float64(damage.Amount)/scale-float64(terms.Sum(func(t *powers.Terms) int { return t.Armor })))
-	if target.Hidden {
-		return mean
+	return min(mean, t.healthOf(target))
+}
+
+// healthOf takes hidden health to be ample, so that no choice gives it away.
+func (t *tactician) healthOf(f *fighter) float64 {
+	const ample = 50
+	if f.Hidden && f != t.self {
+		return ample
 	}
-	return min(mean, float64(target.HP))
+	return float64(f.HP)
 }
 
 // harmWorth is that of a power's terms on an enemy.
@@ -180,7 +204,7 @@ func (t *tactician) effectWorth(bearer *fighter, p *power) float64 {
 	worth += min(length*t.fight.Mean(p.Regen), float64(bearer.MaxHP-bearer.HP)+takes)
 	worth -= min(length*float64(poison.Amount), float64(bearer.MaxHP))
 	if p.Stun && (bearer == t.self || burden.MayBeStunned(bearer.ID, t.fight.Round)) {
-		worth -= min(length, 2) * (deals + takes/2)
+		worth -= min(length, 2) * deals * stunShare
 	}
 	return worth
 }
@@ -249,22 +273,26 @@ func (t *tactician) restWorth() float64 {
 	for _, p := range t.self.powers(t.fight.Table) {
 		if p.Cost > t.self.Stamina && p.Cost <= t.self.Stamina+room && t.self.limit(t.fight, p) == noLimit && p.isWeapon() && !t.fight.Budget.Spent() {
 			_, worth := t.weighAttack(p)
-			rests := (p.Cost - t.self.Stamina + restGain - 1) / restGain
-			best = max(best, worth/float64(rests+1))
+			best = max(best, worth/(1+float64(p.Cost)/restGain))
 		}
 	}
-	return best - 0.3*t.incoming
+	return best - 0.4*t.incoming
 }
 
-// defenceWorth is what all-out defence would waste of the costly attacks that
-// have been declared on the fighter. Against a free one it only puts things off.
+// defenceWorth is what all-out defence would waste of the heavy, costly attacks
+// that have been declared on the fighter. Against others it only puts things off.
 func (t *tactician) defenceWorth() (worth float64) {
-	const shareStopped = 0.35
 	for _, turn := range roundOf(t.fight).Turns {
-		if turn.Plan.Action == attacking && slices.Contains(turn.Plan.Targets, t.self.ID) {
-			if p := powerOf(t.fight.Table, turn.Plan.Power); p.Cost > 0 || p.Uses > 0 {
-				worth += shareStopped * t.fight.Mean(p.damage())
+		if turn.Plan.Action != attacking || !slices.Contains(turn.Plan.Targets, t.self.ID) {
+			continue
+		}
+		attacker, p := fighterOf(t.fight.Table, turn.Fighter), powerOf(t.fight.Table, turn.Plan.Power)
+		if damage := t.damageTo(attacker, t.self, p); 4*damage >= float64(t.self.HP) && (p.Cost > restGain || p.Uses > 0) {
+			odds := func(needed int) float64 {
+				return chance(t.fight.Bonus(attacker, arena.Hit, attacker), needed, true, t.fight.Bonus(t.self, arena.Dodge, t.self))
 			}
+			// A wound costs stamina too, and their power is spent either way.
+			worth += 1.5 * damage * (odds(p.Accuracy.hitsOn()) - odds(p.Accuracy.hitsOn()+defenceBonus))
 		}
 	}
 	return worth

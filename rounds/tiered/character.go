@@ -32,6 +32,8 @@ type characterTraits struct {
 	PreparedAt rounds.ID `json:"prepared_at,omitempty"`
 	// Auto has its turns played by the tactic.
 	Auto bool `json:"auto,omitempty"`
+	// Tactics has it use consumables too.
+	Tactics bool `json:"tactics,omitempty"`
 }
 
 func (c *characterTraits) traits() *characterTraits {

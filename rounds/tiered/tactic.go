@@ -54,7 +54,7 @@ func (planned plannedAttack) meanBonus(t *rounds.Table) float64 {
 
 // Tactic implements arena.Rules.
 func (rules) Tactic() string {
-	return "all attack with every action and their best weapon"
+	return "all attack with every action and their best weapon, and use consumables from half health down unless on auto attack"
 }
 
 // Decide implements arena.Rules.
@@ -65,33 +65,65 @@ func (r rules) Decide(fight *arena.Fight) {
 		r.Skip(fight, ch.Head().ID)
 		return
 	}
+	if traits := ch.traits(); traits.Tactics || !traits.Auto {
+		if it := neededConsumable(fight, ch); it != nil {
+			spendAction(fight, ch)
+			it.consume(fight, it.holder(fight.Table))
+			return
+		}
+	}
 	planned.target = arena.ChooseTarget(fight, ch, avatarsOfAll(fight.Table, fight.Enemies(ch)), func(a *avatar) int { return orderOf(fight).Attacks[a.ID] })
 	planned.action = spendAction(fight, ch)
 	planned.resolve(fight)
 }
 
-var autoField = rounds.ValueField(
-	rounds.Field{Name: "auto", Default: "off", Summary: "With attack, the bot plays its turns. Changed in a fight by !auto."},
-	func(text string) (bool, error) {
-		if on, err := parser.Flag(text); err == nil || parser.Fold(text) == rounds.None {
-			return on, nil
+// neededConsumable returns one that would help an avatar at half health or less, or nil.
+func neededConsumable(fight *arena.Fight, ch character) *item {
+	for _, a := range avatarsOf(fight.Table, ch) {
+		if 2*a.HP > a.MaxHP || fight.Stunned(a) {
+			continue
 		}
-		_, err := parser.Choice(text, "attack", "off")
-		return true, err
-	},
-	func(on bool) string {
-		if on {
+		for _, it := range a.items(fight.Table) {
+			if !it.consumable() {
+				continue
+			}
+			does := it.onUse()
+			if !does.Harmful("") && (does.Heal != "" || does.Lasts() && fight.BurdenOf(a).From(it.ID, a.ID) == nil) {
+				return it
+			}
+		}
+	}
+	return nil
+}
+
+var autoField = &rounds.Field{
+	Name: "auto", Summary: "With attack or tactics, the bot plays its turns. Changed in a fight by !auto.", Default: "off",
+	Get: func(_ *rounds.Table, r rounds.Record) string {
+		switch traits := r.(character).traits(); {
+		case traits.Tactics:
+			return "tactics"
+		case traits.Auto:
 			return "attack"
 		}
-		return ""
+		return rounds.None
 	},
-	func(ch character) *bool { return &ch.traits().Auto })
+	Set: func(_ *rounds.Table, r rounds.Record, a parser.Assignment) error {
+		traits := r.(character).traits()
+		if on, err := parser.Flag(a.Value); err == nil || parser.Fold(a.Value) == rounds.None {
+			traits.Auto, traits.Tactics = on, false
+			return nil
+		}
+		choice, err := parser.Choice(a.Value, "attack", "tactics", "off")
+		traits.Auto, traits.Tactics = true, choice == "tactics"
+		return err
+	},
+}
 
-var autoArg = &rounds.Arg{Name: "attack|off", Form: rounds.Word}
+var autoArg = &rounds.Arg{Name: "attack|tactics|off", Form: rounds.Word}
 
 var autoCommand = &rounds.Command{
 	Name: "auto", Args: []*rounds.Arg{autoArg},
-	Summary:  "Has the bot play your turns: every action attacks the enemy that your target chooses, with your best weapon.",
+	Summary:  "Has the bot play your turns: every action attacks the enemy that your target chooses, with your best weapon. tactics also uses consumables, from half health down.",
 	Examples: []string{"auto attack", "auto off"},
 	Run: func(c *rounds.Call) error {
 		fight := fights.For(c)

@@ -18,6 +18,7 @@ func TestRandomPlay(t *testing.T) {
 		"<@Cam> !as {awaited} {done|done|move 20|act leap vs 12|prepare Spear|prepare Shield}",
 		"<{player}> !attack {avatar} {|Sword} {||by Wolf}",
 		"<{player}> !react {avatar}",
+		"<@Cam> !as {awaited} {use Potion|use Potion on Wolf|prepare Spear at Orc1|prepare Spear at Wolf|wield Spear|attack Wolf}",
 		"<{player}> !{wear|remove|attune|unattune|drop|pickup|pickup|prepare} {item}",
 	}
 	transcript.Random{
@@ -27,6 +28,8 @@ func TestRandomPlay(t *testing.T) {
 			"<Ann> !new avatar Crow hp=6", "<Ann> !new item Sword attack=1d4 actions=1 for=Crow",
 			"<@Cam> !new creature Orc count=2 hp=9 hidden=yes vacant=yes", `<@Cam> !new item Shield ac=8 worn=yes reaction="guard 4" for=Orc*`,
 			"<@Cam> !new item Spear reaction=strike extra=2 for=Orc*", "<@Cam> !new creature Deer tier=5 hp=4 vacant=yes", "<@Cam> !new item Sword",
+			"<@Cam> !set Wolf.Spear stun=yes poison=1 rounds=3", "<@Cam> !new item Potion uses=3 heal=2 shield=1d4 for=Wolf",
+			"<@Cam> !new item Potion uses=2 cure=yes regen=1 rounds=2 for=Orc*",
 			"<Ann> !fight", "<Ann> !join", "<Bob> !join", "<Cy> !join red", "<@Cam> !add Orc*", "<Ann> !begin",
 		},
 		Words: map[string][]string{
@@ -44,6 +47,9 @@ func TestRandomPlay(t *testing.T) {
 			"<@Cam> !set {Wolf|Orc1}.Spear {reaction=none|reaction=[[1/(1d2-1)]]|attack=1/(1d2-1)|worn=yes}",
 			"<@Cam> !delete {Cy|Crow|Orc2|Wolf.Spear|Orc1.Shield|Tier*}", "<@Cam> !new item Sword for={avatar}",
 			"<@Cam> !mod {avatar} {hit|ac|initiative}={+4|-4}", "<@Cam> !effect {avatar} Dazed rounds={0|1|2} ac=-1",
+			"<@Cam> !set {Wolf|Orc1|Orc2}.{Spear|Potion} {stun=2|stun=no|poison=1d4|type=fire|armor=2|regen=1|boost=-9|slot=body|attuned=yes|rounds=fight}",
+			"<@Cam> !effect {avatar} Hex {stun=yes|poison=3|shield=4|weak=fire} {|rounds=1|rounds=0}",
+			"<@Cam> !set {Kai|Bob|Orc1} {auto=tactics|target=random|target=spread}", "<@Cam> !recover {all|Bob}",
 			"<@Cam> !{undo|undo 3|redo|force 20 1}", "<@Cam> !rule {skip_after 5m|skip_after off|tier_dice 1 2 3 4 1d100}",
 			":wait {1m|4m|2h}", ":restart",
 		),
