@@ -23,7 +23,7 @@ type Effect struct {
 	Through int `json:"through,omitempty"`
 
 	// Source is the power or item, By its user and On its bearer. A CM's effect
-	// has none of them, and covers every body of the fighter that has it.
+	// has only On, or with none covers every body of the fighter that has it.
 	Source rounds.ID `json:"source,omitempty"`
 	By     rounds.ID `json:"by,omitempty"`
 	On     rounds.ID `json:"on,omitempty"`

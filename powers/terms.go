@@ -48,7 +48,7 @@ var lasting = append(slices.Clip(alwaysOn),
 	lastingDice("poison", "A number or dice, which hurt its bearer at each tick, past armor and shields.",
 		func(t *Terms) *rounds.Dice { return &t.Poison }).or("burn", "bleed").harmful(),
 	lastingDice("shield", "A number or dice, rolled as it lands. It soaks hits until it is used up.", func(t *Terms) *rounds.Dice { return &t.Shield }),
-	flag(stunName, "Its bearer cannot act or react. stun=2 lasts 2 rounds, which is the most unless a CM puts it on.", func(t *Terms) *bool { return &t.Stun }).harmful(),
+	flag(stunName, "Its bearer cannot act or react. stun=2 lasts 2 rounds, which is a power's most. No power stuns anyone again before the second round after.", func(t *Terms) *bool { return &t.Stun }).harmful(),
 )
 
 // landing are the terms that work once, as a power lands.

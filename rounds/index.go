@@ -185,7 +185,16 @@ func (t *Table) All(kind string) []Record {
 
 // Held returns the sheets that a sheet holds, from the oldest.
 func (t *Table) Held(holder ID) []Record {
-	return t.indexed(byHolder + holder.key() + "/")
+	c := t.cache()
+	name, known := c.heldIndexes[holder]
+	if !known {
+		name = byHolder + holder.key() + "/"
+		if c.heldIndexes == nil {
+			c.heldIndexes = map[ID]string{}
+		}
+		c.heldIndexes[holder] = name
+	}
+	return t.indexed(name)
 }
 
 // Owned returns the sheets whose Player is a person, from the oldest.

@@ -18,6 +18,8 @@ type Cache struct {
 	states  map[location]*record
 	sheets  map[ID]*record
 	indexes map[string]*index
+	// heldIndexes spares Held from building the same name again.
+	heldIndexes map[ID]string
 	// command counts the tables that have had the cache.
 	command uint64
 	size    int

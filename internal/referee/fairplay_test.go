@@ -143,6 +143,18 @@ func TestPlayHaltsWhenALineHasSetOffEnough(t *testing.T) {
 	}
 }
 
+func TestTicksCountTowardALine(t *testing.T) {
+	b := newBench(t, Options{})
+	b.post(said(cam, "!new npc Rat count=12 hp=1000000"), said(ann, "!fight"), said(ann, "!join"), said(cam, "!add Rat*"), said(ann, "!begin"))
+	b.post(said(cam, "!effect Rat* Plague poison=10000d1"), said(cam, "!as Rat* rest"))
+	b.expect(said(ann, "!rest"), "all that one line may set off")
+	for range 12 {
+		b.post(said(ann, "!next"))
+	}
+	b.expect(said(ann, "!get Rat1 hp"), "= 990000")
+	b.expect(said(ann, "!get Rat12 hp"), "= 990000")
+}
+
 func TestALineThatAsksTooMuchIsRefusedWhole(t *testing.T) {
 	b := newBench(t, Options{})
 	b.post(said(ann, "!macro a 1"), said(ann, "!macro b a"+strings.Repeat("+a", 19)), said(ann, "!macro c b"+strings.Repeat("+b", 99)))

@@ -74,6 +74,10 @@ func manyPowers(n int) string {
 
 func novas(int) string { return "power P1 accuracy=area damage=10000d1000000%2" }
 
+func plagues(n int) string {
+	return fmt.Sprintf("power P%d accuracy=area rounds=fight shield=9999d9 regen=9999d9 %s", n, []string{"poison=9999d9 delay=1 damage=1", "cure=yes heal=9999d9"}[n%2])
+}
+
 func manyItems(n int) string {
 	return fmt.Sprintf("item P%d damage=%dd%d!k9 attack=1d%d extra=%dd1000000%%2 attuned=yes", n, 20+n, 30+n, 900+n, 9000+n)
 }
@@ -83,6 +87,7 @@ var scenarios = []scenario{
 	{"prompts", fighting(crowdOf("char", "", 99, 48, manyPowers)), []string{"!rest", "!as F* rest", "!first-strike {name}"}},
 	{"automatic", fighting(crowdOf("char", "auto=attack,roll,dodge", 99, 48, manyPowers)), []string{"!as Boss rest", "!balance"}},
 	{"area", fighting(crowdOf("char", "auto=roll,dodge", 99, 1, novas)), []string{"!as F* attack all with P1", "!as Boss rest", "!damage F* {dice}"}},
+	{"effects", fighting(crowdOf("char", "auto=tactics,roll regen=9999d9", 99, 20, plagues)), []string{"!as Boss rest", "!effect F* Hex poison=9999d9", "!use P1 all"}},
 	{"gear", inTiered(crowdOf("creature", "", 49, 100, manyItems)), []string{"!loadout", "!loadout {name}", "!drop {name}", "!give {name} to {name}", "!pickup all"}},
 	{"blows", inTiered(fighting(crowdOf("creature", "tier=4", 49, 100, manyItems))), []string{"!loadout", "!attack Boss with P1", "!attack Boss", "!done", "!as F* auto attack", "!damage F1* 1000000"}},
 	{"bulk", func(say func(chat.User, string, ...any)) { say(cam, "!new npc F count=500") }, []string{"!new power P count=9 for=F*", "!new power P count=4 for=F*", "!undo", "!as F* roll {dice}", "!rule stamina_cap none"}},

@@ -179,7 +179,7 @@ func checkTargets(fight *arena.Fight, targets []arena.Combatant, several bool, p
 		ids = append(ids, target.Head().ID)
 	}
 	if len(ids) > 1 && !several {
-		return nil, rounds.Refusef("Only an attack or a use with an area power takes several targets. Name one for %s.", p.Name)
+		return nil, rounds.Refusef("Several targets need an area power, and no first-strike. Name one for %s.", p.Name)
 	}
 	return ids, nil
 }

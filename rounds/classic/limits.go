@@ -88,3 +88,10 @@ var readyField = rounds.ReadOnly(rounds.Field{Name: "ready", Default: "yes", Qui
 		}
 		return "yes"
 	})
+
+// summonsInVain reports whether all that a power does is a summon to which nobody would come.
+func (p *power) summonsInVain(fight *arena.Fight, f *fighter) bool {
+	rest := p.Power
+	rest.Summon = 0
+	return p.Summon != 0 && !rest.HasTerms() && p.damage() == "0" && fight.SummonObstacle(f, fighterOf(fight.Table, p.Summon)) != ""
+}

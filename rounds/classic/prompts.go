@@ -29,23 +29,33 @@ func (rules) Options(fight *arena.Fight, id rounds.ID) []rounds.Option {
 	case askRoll:
 		return r.rollOptions(fight, f)
 	case askDodge:
-		options := []rounds.Option{{Command: "dodge", Hint: r.reactionHint(fight, f, arena.Dodge)}, {Command: "take"}}
-		if held := r.heldHelp(fight, f); held != nil {
-			options = append(options, rounds.Option{Command: "release", Hint: held.Name + ", and then answer"})
-		}
-		return options
+		return r.withRelease(fight, f, rounds.Option{Command: "dodge", Hint: r.reactionHint(fight, f, arena.Dodge)}, rounds.Option{Command: "take"})
 	case askCounter:
-		return []rounds.Option{
-			{Command: "counter" + optionalChoices(r.counters(fight, f)), Hint: r.reactionHint(fight, f, arena.Counter) + "; roll lower and you are hit"},
-			{Command: "take", Hint: "let it go"},
-		}
-	default:
-		release := rounds.Option{Command: "release", Hint: powerOf(fight.Table, r.turnOf(id).Plan.Power).Name}
-		if r.heldHelp(fight, f) == nil {
+		return r.withRelease(fight, f,
+			rounds.Option{Command: "counter" + optionalChoices(r.counters(fight, f)), Hint: r.reactionHint(fight, f, arena.Counter) + "; roll lower and you are hit"},
+			rounds.Option{Command: "take", Hint: "let it go"})
+	}
+	held := powerOf(fight.Table, r.turnOf(id).Plan.Power)
+	var options []rounds.Option
+	if limit := f.limit(fight, held); limit == noLimit || limit == tooHealthy {
+		release := rounds.Option{Command: "release", Hint: held.Name}
+		if !held.helpsWhenHeld() {
 			release.Command += targetPlaceholder(fight, f)
 		}
-		return []rounds.Option{release, {Command: "hold"}, {Command: "pass"}}
+		options = append(options, release)
 	}
+	if f.needUsable(fight, held) == nil {
+		options = append(options, rounds.Option{Command: "hold"})
+	}
+	return append(options, rounds.Option{Command: "pass"})
+}
+
+// withRelease adds to a reaction's options that of a held power which may come first.
+func (r *round) withRelease(fight *arena.Fight, f *fighter, options ...rounds.Option) []rounds.Option {
+	if held := r.heldHelp(fight, f); held != nil {
+		return append(options, rounds.Option{Command: "release", Hint: held.Name + ", and then answer"})
+	}
+	return options
 }
 
 // heldHelp returns the power that a fighter holds, if it would be released as a use.
@@ -60,6 +70,9 @@ func (r *round) heldHelp(fight *arena.Fight, f *fighter) *power {
 func (r *round) planOptions(fight *arena.Fight, f *fighter) []rounds.Option {
 	var weapons, harmless, instants []*power
 	for _, p := range f.usable(fight) {
+		if p.summonsInVain(fight, f) {
+			continue
+		}
 		if p.isWeapon() {
 			weapons = append(weapons, p)
 		} else {
@@ -75,7 +88,7 @@ func (r *round) planOptions(fight *arena.Fight, f *fighter) []rounds.Option {
 		options = append(options, rounds.Option{Command: command + " with " + p.Name})
 	}
 	if harmless != nil {
-		options = append(options, rounds.Option{Command: "use " + choices(harmless)})
+		options = append(options, rounds.Option{Command: "use " + choices(harmless), General: "use POWER"})
 	}
 	if instants != nil {
 		options = append(options, rounds.Option{Command: "hold " + choices(instants)})

@@ -73,11 +73,13 @@ func (f *fighter) pay(fight *arena.Fight, p *power) {
 
 // sap takes stamina, or for a roll below 0 gives it.
 func (f *fighter) sap(fight *arena.Fight, cause rounds.Event, roll rounds.Roll) {
+	before := f.Stamina
 	f.Stamina = max(0, min(f.Stamina-roll.Value(), f.cap(fight.Table)))
 	cause.Kind, cause.Targets, cause.Roll, cause.Amount = sapped, []rounds.Ref{f.Ref()}, &roll, roll.Value()
 	if f.Hidden {
-		fight.Announce(cause, ".")
+		fight.Announce(cause, ".") // What it really lost could betray its health.
 	} else {
+		cause.Amount = before - f.Stamina
 		fight.Announce(cause, " (%d/%d).", f.Stamina, f.MaxStamina)
 	}
 }

@@ -83,13 +83,14 @@ func named(sheets []rounds.Ref) string {
 }
 
 func tellSap(e rounds.Event) string {
-	switch {
-	case e.Amount >= 0:
-		return speech.Format("%s loses %s stamina", e.Targets[0], e.Roll)
-	case e.Roll.Working == e.Roll.Brief():
-		return speech.Format("%s gains %d stamina", e.Targets[0], -e.Amount)
+	clause := speech.Format("%s loses %d stamina", e.Targets[0], e.Amount)
+	if e.Roll.Value() < 0 {
+		clause = speech.Format("%s gains %d stamina", e.Targets[0], -e.Amount)
 	}
-	return speech.Format("%s gains %d stamina, from %s", e.Targets[0], -e.Amount, e.Roll)
+	if e.Roll.Working != e.Roll.Brief() {
+		clause += speech.Format(", from %s", e.Roll)
+	}
+	return clause
 }
 
 func tellReaction(e rounds.Event) string {
@@ -111,7 +112,7 @@ func tellLoss(e rounds.Event) string {
 	case e.What == powerGone:
 		return speech.Format("%s no longer has %s", e.Actor, e.With.Name)
 	case e.What == byStun:
-		return speech.Format("%s is stunned, and loses %s", e.Actor, e.With.Name)
+		return speech.Format("%s is stunned, and loses the roll for %s", e.Actor, e.With.Name)
 	case e.What == byLimit:
 		return speech.Format("%s's %s is no longer ready, and fizzles", e.Actor, e.With.Name)
 	case e.Result() == fizzled:

@@ -78,8 +78,12 @@ func (it *item) consume(fight *arena.Fight, target *avatar) {
 	if target != user {
 		onWhom = " on " + target.String()
 	}
+	left := "and that is the last of it"
+	if it.Does.Uses > 0 {
+		left = "with " + rounds.Count(it.Does.Uses, "use") + " left"
+	}
 	fight.Narrate(rounds.Event{Kind: consumed, Actor: user.Ref(), Targets: []rounds.Ref{target.Ref()}, With: it.Ref()},
-		"%s uses %s%s (%s left).", user, it.Name, onWhom, rounds.Count(it.Does.Uses, "use"))
+		"%s uses %s%s, %s.", user, it.Name, onWhom, left)
 	if does.Heal != "" {
 		cause := rounds.Event{Actor: user.Ref(), With: it.Ref()}
 		target.Heal(fight.Table, arena.HealthEvent(rounds.Healed, target, cause, fight.Roll(user, "healing", does.Heal.Expr())))

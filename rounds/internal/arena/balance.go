@@ -105,6 +105,7 @@ func (f *Fight) lineUp(c *rounds.Call) ([]rounds.ID, error) {
 // setUp returns the fight that one trial starts from, on a table of its own.
 func (s *simulation) setUp() *Fight {
 	fight := s.arena.load(s.sandbox.Table())
+	fight.simulated = true
 	if s.lineUp != nil {
 		fight.rules.Clear(fight)
 		*fight.fightState = fightState{Number: 1}

@@ -47,39 +47,48 @@ func (a *Arena) effect(c *rounds.Call, fields []*rounds.Field) error {
 	if err != nil {
 		return err
 	}
-	for _, fighter := range fighters {
-		if err := fight.checkEffect(fighter, added, lifted); err != nil {
+	// Modifiers are a whole fighter's, but the other terms go on the very body that is named.
+	bearers, bodily := rounds.Records(fighters), added.Terms
+	bodily.Hit, bodily.Dodge, bodily.Counter, bodily.AC, bodily.Initiative = 0, 0, 0, 0, 0
+	if bodily != (powers.Terms{}) {
+		bearers = c.Sheets(modifiedArg)
+	}
+	for _, bearer := range bearers {
+		if err := fight.checkEffect(bearer, added, lifted); err != nil {
 			return err
 		}
 	}
-	who, whom := speech.Name(c.Who()), rounds.Named(fighters, "and")
+	who, whom := speech.Name(c.Who()), rounds.Named(bearers, "and")
 	if lifted {
 		c.Sayf("%s lifts %s from %s.", who, added.Name, whom)
 	} else {
 		c.Sayf("%s puts %s%s on %s.", who, added.Name, Bracketed(describe(&added)), whom)
 	}
-	for _, fighter := range fighters {
-		fight.putEffect(fighter, added, lifted)
+	for _, bearer := range bearers {
+		fight.putEffect(bearer, added, lifted)
 	}
 	return nil
 }
 
 // replacedBy says which effects give way to a CM's. To lift one by its name, a
 // CM's own comes before any power's.
-func replacedBy(added powers.Effect, lifted bool, burden *powers.Burden) func(*powers.Effect) bool {
+func replacedBy(added powers.Effect, lifted bool, bearer rounds.Record, burden *powers.Burden) func(*powers.Effect) bool {
 	name := parser.Fold(added.Name)
 	hasOwn := slices.ContainsFunc(burden.Effects, func(e powers.Effect) bool { return e.Source == 0 && parser.Fold(e.Name) == name })
 	return func(e *powers.Effect) bool {
-		return parser.Fold(e.Name) == name && (e.Source == 0 || lifted && !hasOwn)
+
+		return parser.Fold(e.Name) == name && (e.Source == 0 || lifted && !hasOwn) && (bearer.Head().Holder == 0 || e.Covers(bearer.Head().ID))
+
 	}
 }
 
-func (f *Fight) checkEffect(fighter Combatant, added powers.Effect, lifted bool) error {
+func (f *Fight) checkEffect(bearer rounds.Record, added powers.Effect, lifted bool) error {
+	fighter := f.rules.Combatant(f.Table, bearer)
 	e := f.Entrant(fighter.Head().ID)
 	if e == nil || e.Left {
 		return f.NeedPresent(fighter)
 	}
-	replaces := replacedBy(added, lifted, &e.Burden)
+	replaces := replacedBy(added, lifted, bearer, &e.Burden)
 	had := slices.ContainsFunc(e.Effects, func(e powers.Effect) bool { return replaces(&e) })
 	switch {
 	case lifted && !had:
@@ -88,24 +97,6 @@ func (f *Fight) checkEffect(fighter Combatant, added powers.Effect, lifted bool)
 		return rounds.Refusef("%s has %d effects, which is the most. End one with rounds=0.", fighter.Head().Name, maxEffects)
 	}
 	return nil
-}
-
-func (f *Fight) putEffect(fighter Combatant, added powers.Effect, lifted bool) {
-	burden := f.BurdenOf(fighter)
-	burden.End(f.Round, replacedBy(added, lifted, burden))
-	if lifted {
-		f.Emit(rounds.Event{Kind: effectEnded, Actor: fighter.Head().Ref(), What: added.Name})
-		return
-	}
-	f.Budget.NextStep()
-	shield := f.rollShield(&added, nil)
-	if shield != nil && strings.Contains(shield.Dice, "d") {
-		f.Sayf("%s's shield: %s.", fighter.Head(), shield)
-	}
-	if shield == nil || !added.Empty() {
-		burden.Effects = append(burden.Effects, added)
-		f.Emit(rounds.Event{Kind: effectBegan, Actor: fighter.Head().Ref(), What: added.Name, New: added.Does(), Amount: added.Through, Roll: shield})
-	}
 }
 
 func (f *Fight) parseEffect(c *rounds.Call, fields []*rounds.Field) (e powers.Effect, lifted bool, err error) {
@@ -141,4 +132,25 @@ func (f *Fight) parseEffect(c *rounds.Call, fields []*rounds.Field) (e powers.Ef
 		}
 	}
 	return e, lifted, nil
+}
+
+func (f *Fight) putEffect(bearer rounds.Record, added powers.Effect, lifted bool) {
+	burden := f.BurdenOf(bearer)
+	if bearer.Head().Holder != 0 {
+		added.On = bearer.Head().ID
+	}
+	burden.End(f.Round, replacedBy(added, lifted, bearer, burden))
+	if lifted {
+		f.Emit(rounds.Event{Kind: effectEnded, Actor: bearer.Head().Ref(), What: added.Name})
+		return
+	}
+	f.Budget.NextStep()
+	shield := f.rollShield(&added, nil)
+	if shield != nil && strings.Contains(shield.Dice, "d") {
+		f.Sayf("%s's shield: %s.", bearer.Head(), shield)
+	}
+	if shield == nil || !added.Empty() {
+		burden.Effects = append(burden.Effects, added)
+		f.Emit(rounds.Event{Kind: effectBegan, Actor: bearer.Head().Ref(), What: added.Name, New: added.Does(), Amount: added.Through, Roll: shield})
+	}
 }

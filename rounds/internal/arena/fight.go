@@ -49,6 +49,8 @@ type Fight struct {
 	*rounds.Table
 	*fightState
 	rules Rules
+	// simulated is set in a trial of //balance, which nobody sees.
+	simulated bool
 }
 
 // fightState is what the arena stores of a fight. It is zero unless the fight is open.

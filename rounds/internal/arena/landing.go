@@ -48,17 +48,34 @@ func (f *Fight) Afflict(e powers.Effect) {
 	}
 	began := rounds.Event{Kind: effectBegan, Actor: bearer.Head().Ref(), What: e.Name, Roll: f.rollShield(&e, f.Sheet(e.By))}
 	shrugged := stuns && e.By != e.On && !burden.MayBeStunned(e.On, f.Round)
-	e = burden.Land(e, f.Round)
-	if !e.Empty() {
-		began.New = describe(&e)
-		f.Announce(began, ".")
-	}
+	onlyStuns := e.Terms == powers.Terms{Stun: true} && e.Soak == 0
 	switch {
+	case shrugged && burden.Stunned(e.On):
+		f.Sayf("%s is stunned already, and for no longer.", bearer.Head())
 	case shrugged:
 		f.Sayf("%s cannot be stunned again so soon.", bearer.Head())
-	case e.Empty():
+	}
+	e = burden.Land(e, f.Round)
+	switch {
+	case shrugged && onlyStuns:
+	case !e.Empty():
+		began.New = describe(&e)
+		f.announceBegun(began)
+	default:
 		f.Sayf("%s has no strength, and does not last.", e.Name)
 	}
+}
+
+// announceBegun is brief about each further bearer of the same effect.
+func (f *Fight) announceBegun(began rounds.Event) {
+	if before := f.SpokenEvents(); len(before) > 0 && began.Roll == nil {
+		if last := before[len(before)-1]; last.Kind == effectBegan && last.What == began.What && last.New == began.New {
+			f.Emit(began)
+			f.Sayf("So is %s.", began.Actor)
+			return
+		}
+	}
+	f.Announce(began, ".")
 }
 
 func (f *Fight) effectCount() (count int) {
@@ -86,8 +103,14 @@ func (f *Fight) Cure(b Body) {
 	})
 	if ended == nil {
 		f.Sayf("%s has nothing to cure.", b.Head())
+		return
 	}
-	f.announceEnded(b, ended, cured)
+	names := make([]string, len(ended))
+	for i, e := range ended {
+		names[i] = e.Name
+		f.Emit(rounds.Event{Kind: effectEnded, Actor: b.Head().Ref(), What: e.Name, Outcome: string(cured)})
+	}
+	f.Sayf("%s.", f.Clause(rounds.Event{Kind: effectEnded, Actor: b.Head().Ref(), What: rounds.Some(names, "and"), Outcome: string(cured)}))
 }
 
 // IsAffliction reports whether a cure would end an effect that a fighter bears.

@@ -68,7 +68,7 @@ func (f *Fight) openRound() {
 		f.NPCFought = f.NPCFought || e.formsNPCSide(f.Table)
 	}
 	began := rounds.Event{Kind: rounds.RoundBegan, Amount: f.Round}
-	if f.Round == 1 {
+	if f.Round == 1 && !f.simulated {
 		began.View = new(f.snapshot()) // Later rounds start as the last one ended.
 	}
 	f.Emit(began)

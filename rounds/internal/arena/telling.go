@@ -41,7 +41,7 @@ func (*Arena) Tell(e rounds.Event) (rounds.Telling, bool) {
 func tellDamage(e rounds.Event) string {
 	switch {
 	case e.Detail != "":
-		return speech.Format("%s takes %s, %s: %d damage%s", e.Targets[0], e.Roll, e.Detail, e.Amount, fromTick(e))
+		return speech.Format("%s takes %d damage%s: %s, then %s", e.Targets[0], e.Amount, fromTick(e), e.Roll, e.Detail)
 	case e.Roll.Value() < 0:
 		return speech.Format("%s takes no damage from %s", e.Targets[0], e.Roll)
 	}
