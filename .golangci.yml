@@ -72,10 +72,15 @@ linters:
           list-mode: lax
           allow: [rollbot/storage$, rollbot/internal/cache$]
           deny: [{pkg: rollbot/, desc: "notes know only storage"}]
+        sheetfile:
+          files: ["**/internal/sheetfile/*.go", "!$test"]
+          list-mode: lax
+          allow: [rollbot/parser$, rollbot/internal/document$, rollbot/internal/textfile$]
+          deny: [{pkg: rollbot/, desc: "files of sheets know no game"}]
         packs:
           files: ["**/powers/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/parser$, rollbot/rounds$, rollbot/internal/document$]
+          allow: [rollbot/parser$, rollbot/rounds$, rollbot/internal/sheetfile$]
           deny: [{pkg: rollbot/, desc: "powers know no game"}]
         transports:
           files: ["**/chat/*/*.go", "!$test"]

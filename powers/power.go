@@ -1,6 +1,6 @@
 // Package powers says what a power is and does, as data: its terms, how their
 // effects stack and run down, and the sum of a hit's damage. It draws no dice
-// and says nothing; the games do. It also reads packs.
+// and says nothing; the games do.
 package powers
 
 import (

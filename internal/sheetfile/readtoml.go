@@ -1,4 +1,4 @@
-package powers
+package sheetfile
 
 import (
 	"fmt"
@@ -9,29 +9,8 @@ import (
 	"rollbot/parser"
 )
 
-// Pack is a TOML file of sheets: a list of //new commands in another form. Each
-// kind and field is left to be checked by whoever makes the sheets.
-type Pack struct {
-	// Game is empty if the pack does not say which it is for.
-	Game  string
-	About string
-	// Sheets are in the order of the file.
-	Sheets []Sheet
-}
-
-// Sheet is one sheet to be made.
-type Sheet struct {
-	Kind   string
-	Name   string
-	Values []parser.Assignment
-	// Holds are the sheets to be made for this one.
-	Holds []Sheet
-
-	table *document.Node
-}
-
-// ReadPack parses a pack. A fault names the file, the line and the key.
-func ReadPack(file string, r io.Reader) (Pack, error) {
+// ReadTOML parses TOML whatever the file is called, as powers.ReadPack must.
+func ReadTOML(file string, r io.Reader) (Pack, error) {
 	root, err := document.Read(file, r)
 	if err != nil {
 		return Pack{}, err
@@ -59,7 +38,7 @@ func ReadPack(file string, r io.Reader) (Pack, error) {
 }
 
 func appendSheet(sheets []Sheet, table *document.Node) ([]Sheet, error) {
-	sheet := Sheet{Kind: table.Key, table: table}
+	sheet := Sheet{Kind: table.Key, place: tablePlace{table}}
 	for _, n := range table.Keys {
 		var err error
 		switch value := text(n); {
@@ -87,13 +66,15 @@ func text(n *document.Node) string {
 	return parser.Clean(strings.Join(n.Values, ", "))
 }
 
-// Fault places an error at one of the sheet's keys, or at its first line if it
-// has no such key.
-func (s Sheet) Fault(key string, err error) error {
-	for _, n := range s.table.Keys {
+type tablePlace struct {
+	table *document.Node
+}
+
+func (p tablePlace) fault(key string, err error) error {
+	for _, n := range p.table.Keys {
 		if n.Key == key && !n.IsTable {
 			return n.Errorf("%w", err)
 		}
 	}
-	return s.table.Errorf("%w", err)
+	return p.table.Errorf("%w", err)
 }
