@@ -113,12 +113,12 @@ linters:
         commands:
           files: ["**/internal/commands/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/storage$, rollbot/powers$, rollbot/internal/budget$, rollbot/internal/delivery$, rollbot/internal/journal$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/recap$, rollbot/internal/speech$, rollbot/internal/table$]
+          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/storage$, rollbot/powers$, rollbot/internal/budget$, rollbot/internal/delivery$, rollbot/internal/journal$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/recap$, rollbot/internal/sheetfile$, rollbot/internal/speech$, rollbot/internal/table$]
           deny: [{pkg: rollbot/, desc: "commands know no referee and no game"}]
         referee:
           files: ["**/internal/referee/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/storage$, rollbot/internal/budget$, rollbot/internal/commands$, rollbot/internal/delivery$, rollbot/internal/jobs$, rollbot/internal/journal$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/recap$, rollbot/internal/speech$, rollbot/internal/table$]
+          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/storage$, rollbot/internal/budget$, rollbot/internal/commands$, rollbot/internal/delivery$, rollbot/internal/jobs$, rollbot/internal/journal$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/recap$, rollbot/internal/sheetfile$, rollbot/internal/speech$, rollbot/internal/table$]
           deny: [{pkg: rollbot/, desc: "the referee names no game and no network"}]
         readers:
           files: ["**/internal/board/*.go", "**/internal/control/*.go", "!$test"]

@@ -169,6 +169,13 @@ func (g *grammar) factor() dice.Node {
 		g.takeSpaced("(")
 		return dice.Call{Function: function, Args: g.list(")"), Label: g.label()}
 	}
+	if n, ok := g.numberAhead(); ok {
+		g.at += len(g.name())
+		if n < 0 {
+			return dice.Group{Inner: dice.Negation{Of: dice.Number{Value: -int64(n)}}}
+		}
+		return dice.Number{Value: int64(n)}
+	}
 	if g.name() != "" && g.reader.Macros != nil {
 		g.fail("that is neither dice nor a macro of yours; " + remarkAdvice)
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"rollbot/dice"
@@ -90,4 +91,13 @@ func (r *Reader) stored(text string, nesting int) ([]Roll, error) {
 	g := grammar{scanner: scanner{text: text}, reader: r, nesting: nesting, basic: true}
 	g.expr.Root = g.whole()
 	return []Roll{{Expr: g.expr}}, g.check()
+}
+
+// numberAhead reports whether the next word follows an operator, and is one of the reader's Numbers.
+func (g *grammar) numberAhead() (int, bool) {
+	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(g.text[:g.at], " ("))
+	if g.reader.Numbers == nil || g.name() == "" || !strings.ContainsRune("+-−*×/÷", last) {
+		return 0, false
+	}
+	return g.reader.Numbers(Fold(g.name()))
 }

@@ -34,6 +34,8 @@ type Reader struct {
 	Usual dice.Expr
 	// Macros may be nil.
 	Macros Macros
+	// Numbers, if set, returns the number that a folded word stands for after an operator.
+	Numbers func(word string) (int, bool)
 	// IsName, if set, reports whether a word names someone at the table. Such a
 	// word is no shorthand of another bot's, even if it looks like one.
 	IsName func(word string) bool

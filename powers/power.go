@@ -67,7 +67,7 @@ func (p *Power) Attacks(damage rounds.Dice) bool {
 // Describe lists the terms and settings that are set.
 func (p *Power) Describe(t *rounds.Table) string {
 	words := slices.Concat(wordsOf(lasting, &p.Terms), wordsOf(landing, p), wordsOf(settings, p))
-	if i := slices.Index(words, summonName); i >= 0 {
+	if i := slices.Index(words, summonName); i >= 0 && !t.Sheet(p.Summon).Head().Secret {
 		words[i] += " " + t.Sheet(p.Summon).Head().Name
 	}
 	return strings.Join(words, ", ")

@@ -50,12 +50,13 @@ func (t term[T]) harmful() term[T] {
 // loose lets the term be typed with no = or :.
 func (t term[T]) loose() term[T] {
 	t.Strict = false
+	t.Optional = t.Name != "heal" // That one is older than a table's own fields.
 	return t
 }
 
 func value[T any, V comparable](name, summary string, parse func(string) (V, error), format func(V) string, at func(*T) *V) term[T] {
 	return term[T]{
-		Field: rounds.Field{Name: name, Summary: summary, Quiet: true, Strict: true},
+		Field: rounds.Field{Name: name, Summary: summary, Quiet: true, Strict: true, Optional: true},
 		complete: func(f rounds.Field, of func(rounds.Record) *T) *rounds.Field {
 			return rounds.ValueField(f, parse, format, func(r rounds.Record) *V { return at(of(r)) })
 		},
@@ -135,6 +136,9 @@ func npc[T any](name, summary string, at func(*T) *rounds.ID) term[T] {
 	t.complete = func(f rounds.Field, of func(rounds.Record) *T) *rounds.Field {
 		f.Get = func(table *rounds.Table, r rounds.Record) string {
 			if id := *at(of(r)); id != 0 && !table.Sheet(id).Head().Deleted {
+				if table.Sheet(id).Head().Secret && !table.Secrets {
+					return rounds.Withheld(r)
+				}
 				return table.Sheet(id).Head().Name
 			}
 			return rounds.None

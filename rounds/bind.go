@@ -57,6 +57,9 @@ type values []reading
 func (all values) of(arg *Arg) (v value, given bool) {
 	for _, r := range slices.Backward(all) {
 		if r.arg == arg {
+			if arg.Wild && given {
+				r.value.records = filter(r.value.records, func(record Record) bool { return !slices.Contains(v.records, record) })
+			}
 			r.value.records = slices.Concat(v.records, r.value.records)
 			v, given = r.value, true
 		}
@@ -119,11 +122,16 @@ func (b *binder) openNames(at progress) []*Arg {
 		case arg.Form != Name:
 		case !at.has(i):
 			empty = append(empty, arg)
-		case arg.Many:
+		case arg.Many, arg.Wild && b.continuesList(at.word):
 			more = append(more, arg)
 		}
 	}
 	return append(empty, more...)
+}
+
+// continuesList reports whether a word follows a comma or an "and".
+func (b *binder) continuesList(word int) bool {
+	return b.words[word].AfterComma || word > 0 && parser.Fold(b.words[word-1].Text) == "and"
 }
 
 // stretch is some words that could be one name.
@@ -161,11 +169,24 @@ func (b *binder) wholeNames(at progress) []reading {
 				readings = append(readings, reading{arg, s.end, value{text: arg.Or}})
 			} else if r, ok := b.choose(arg, s, b.scope(arg).whole(s.text)); ok {
 				readings = append(readings, r)
+			} else if r, ok := b.allOfKind(arg, s); ok {
+				readings = append(readings, r)
 			}
 		}
 	}
 	slices.SortStableFunc(readings, func(a, b reading) int { return b.end - a.end })
 	return readings
+}
+
+func (b *binder) allOfKind(arg *Arg, s stretch) (reading, bool) {
+	if !arg.Many && !arg.Wild {
+		return reading{}, false
+	}
+	matches, kind := b.scope(arg).allOfKind(s.text)
+	if kind != nil && len(matches) == 0 {
+		b.fail(s.end, Refusef("There is no %s for that. !list shows what there is.", kind.Name))
+	}
+	return reading{arg, s.end, value{records: matches, text: s.text + "*"}}, len(matches) > 0
 }
 
 func (b *binder) partialNames(at progress) []reading {
@@ -286,7 +307,7 @@ func (b *binder) phrase(arg *Arg, start int) reading {
 		}
 		text = b.text[b.words[start].Offset:b.words[end].Offset]
 	}
-	return reading{arg, end, value{text: parser.Unquote(strings.TrimRight(text, " ,"))}}
+	return reading{arg, end, value{text: parser.Unquote(strings.TrimRight(text, " ,")), quoted: b.words[start].Quoted}}
 }
 
 // unexpected explains a word that no argument could take.

@@ -92,6 +92,9 @@ type Arg struct {
 	Or string
 	// Oldest takes the first among sheets of one name, even if their holders differ.
 	Oldest bool
+
+	// secrets lets Among return secret sheets, if the table may meet them.
+	secrets bool
 }
 
 // Call is one use of a command.
@@ -111,6 +114,7 @@ type value struct {
 	records     []Record
 	text        string
 	number      int
+	quoted      bool
 	assignments []parser.Assignment
 }
 
@@ -163,6 +167,11 @@ func Given[R Record](c *Call, arg *Arg) R {
 // Text returns an argument as it was typed.
 func (c *Call) Text(arg *Arg) string {
 	return c.value(arg).text
+}
+
+// Quoted reports whether an argument of the form Phrase was typed in quotes.
+func (c *Call) Quoted(arg *Arg) bool {
+	return c.value(arg).quoted
 }
 
 // Number returns an argument of the form Number, or 0.

@@ -31,6 +31,8 @@ type Blueprint struct {
 	Player PersonID
 	Holder ID
 	Values []parser.Assignment
+	// Secret is taken from the holder too.
+	Secret bool
 	// Unannounced leaves it to the caller to record how the sheet came to be.
 	Unannounced bool
 }
@@ -65,18 +67,19 @@ func (t *Table) Make(b Blueprint) (Record, error) {
 	if err := t.NeedRoom(1); err != nil {
 		return nil, err
 	}
-	if b.Holder != 0 && len(t.lookUpIndex(byHolder+b.Holder.key()+"/")) >= maxHeld {
+	if b.Holder != 0 && len(t.Holdings(t.Sheet(b.Holder))) >= maxHeld {
 		return nil, Refusef("%s holds %d things, which is the most. !delete some first.", t.Sheet(b.Holder).Head().Name, maxHeld)
 	}
 	ids := Note[idCounter](t, "ids")
 	ids.Last++
 	t.count(t.Speaker, 1)
 
-	kind := t.Game.Kind(b.Kind)
+	kind := t.kind(b.Kind)
 	record := kind.New()
 	record.Head().Deleted = true // Not yet in any index.
 	t.Revise(record, func(s *Sheet) {
 		*s = Sheet{ID: ids.Last, Kind: b.Kind, Name: b.Name, Player: b.Player, Holder: b.Holder, Maker: t.Speaker}
+		s.Secret = b.Secret || b.Holder != 0 && t.Sheet(b.Holder).Head().Secret
 	})
 	for _, field := range kind.Fields {
 		if field.Default != "" && field.Set != nil {
@@ -94,7 +97,7 @@ func (t *Table) Make(b Blueprint) (Record, error) {
 	}
 
 	made := t.sheetEvent(SheetMade, record)
-	made.What, made.New = record.Head().Kind, t.Describe(record)
+	made.What, made.New = record.Head().Kind, t.describeToAll(record)
 	t.Emit(made)
 	return record, nil
 }
@@ -215,7 +218,7 @@ func (t *Table) Delete(r Record) error {
 			return err
 		}
 	}
-	for _, held := range t.Held(r.Head().ID) {
+	for _, held := range t.holdings(r, true) {
 		if err := t.Delete(held); err != nil {
 			return err
 		}
@@ -224,6 +227,13 @@ func (t *Table) Delete(r Record) error {
 	t.Revise(r, func(s *Sheet) { s.Deleted = true })
 	t.count(r.Head().Maker, -1)
 	return nil
+}
+
+// describeToAll is Describe that names nothing secret, whoever is speaking.
+func (t *Table) describeToAll(r Record) string {
+	defer func(saw bool) { t.Secrets = saw }(t.Secrets)
+	t.Secrets = t.Secrets && r.Head().Secret
+	return t.Describe(r)
 }
 
 func (t *Table) sheetEvent(kind EventKind, r Record) Event {

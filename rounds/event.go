@@ -137,9 +137,13 @@ func (t *Table) Clause(e Event) string {
 
 // EmitTo records a fact for any audience. A view that goes to the room is
 // censored, and if that hid anything the CMs get the event in full as well.
+// One who joins a fight stops being secret.
 func (t *Table) EmitTo(audience Audience, e Event) {
 	if t.mute {
 		return
+	}
+	if e.Kind == FightJoined {
+		t.revealEntrant(&e)
 	}
 	e.Audience = audience
 	t.Budget.Spend(budget.Event + budget.Key*budget.Work(len(e.Targets)))

@@ -32,6 +32,8 @@ type Field struct {
 	Prose bool
 	// Strict fields need their = or :, since their names are common in those of sheets.
 	Strict bool
+	// Optional fields give way to one of a table's own that has their name.
+	Optional bool
 	// Max names the field that this one is shown out of, as in "hp 7/20".
 	Max string
 
@@ -41,6 +43,8 @@ type Field struct {
 	// Unset, if set, reports whether a sheet has no value of its own, whatever
 	// Get shows. A Quiet field is then left out too.
 	Unset func(Record) bool
+	// Export, if set, returns what gives a copy the same value, or nothing if a new sheet has it.
+	Export func(*Table, Record) string
 	// Veil, if set, returns what players see in place of Get on a hidden sheet.
 	Veil func(Record) string
 }

@@ -18,11 +18,14 @@ const (
 	byKind   = "kind/"
 	byHolder = "holder/"
 	byPlayer = "player/"
+	// byKeeper takes the place of byHolder for the table's own kinds.
+	byKeeper = "keeper/"
 	// byLook holds only the names that look like something other than they are.
 	byLook = "look/"
 )
 
-func (s *Sheet) indexKeys() []string {
+func indexKeys(r Record) []string {
+	s := r.Head()
 	if s.Deleted {
 		return nil
 	}
@@ -30,7 +33,9 @@ func (s *Sheet) indexKeys() []string {
 	if look := parser.Look(s.Name); look != parser.Fold(s.Name) {
 		keys = append(keys, byLook+look+"\x00")
 	}
-	if s.Holder != 0 {
+	if _, own := r.(*plain); own && s.Holder != 0 {
+		keys = append(keys, byKeeper+s.Holder.key()+"/")
+	} else if s.Holder != 0 {
 		keys = append(keys, byHolder+s.Holder.key()+"/")
 	}
 	if s.Player != 0 {
@@ -38,6 +43,9 @@ func (s *Sheet) indexKeys() []string {
 	}
 	for i := range keys {
 		keys[i] += s.ID.key()
+		if s.Secret {
+			keys[i] = secretIndex + keys[i]
+		}
 	}
 	return keys
 }
@@ -50,13 +58,13 @@ func playerIndex(player PersonID) string {
 	return byPlayer + strconv.FormatUint(uint64(player), 10) + "/"
 }
 
-// Revise runs change, which may alter the name, kind, player or holder of a
+// Revise runs change, which may alter the name, kind, player, holder or secrecy of a
 // sheet, or delete it, and keeps the indexes true.
 func (t *Table) Revise(r Record, change func(*Sheet)) {
 	sheet := r.Head()
-	before := sheet.indexKeys()
+	before := indexKeys(r)
 	change(sheet)
-	after := sheet.indexKeys()
+	after := indexKeys(r)
 	for _, key := range before {
 		if !slices.Contains(after, key) {
 			t.putIndexKey(key, r, nil)
@@ -158,7 +166,30 @@ func (t *Table) lookUpIndex(prefix string) []Record {
 	return known.sheets
 }
 
+// indexed returns the sheets under a prefix that the speaker may meet.
 func (t *Table) indexed(prefix string) []Record {
+	return t.indexedWith(prefix, t.Secrets)
+}
+
+func (t *Table) indexedWith(prefix string, secrets bool) []Record {
+	found := t.underPrefix(prefix)
+	if secrets && len(t.lookUpIndex(secretIndex+prefix)) > 0 {
+		t.metSecret = true
+		found = append(found, t.underPrefix(secretIndex+prefix)...)
+		slices.SortFunc(found, func(a, b Record) int { return cmp.Compare(a.Head().ID, b.Head().ID) })
+	}
+	return found
+}
+
+// visibleIDs is indexed that loads no sheet.
+func (t *Table) visibleIDs(prefix string) []ID {
+	if t.Secrets {
+		return append(t.indexedIDs(prefix), t.indexedIDs(secretIndex+prefix)...)
+	}
+	return t.indexedIDs(prefix)
+}
+
+func (t *Table) underPrefix(prefix string) []Record {
 	known := t.lookUpIndex(prefix)
 	t.Budget.Spend(budget.Look * budget.Work(2+len(known)/2))
 	return slices.Clone(known)
@@ -166,7 +197,7 @@ func (t *Table) indexed(prefix string) []Record {
 
 // First returns the oldest few sheets of a kind, and how many there are in all.
 func (t *Table) First(kind string, most int) (first []Record, all int) {
-	ids := t.indexedIDs(byKind + kind + "/")
+	ids := t.visibleIDs(byKind + kind + "/")
 	return t.sheetsOf(ids[:min(most, len(ids))]), len(ids)
 }
 
@@ -183,7 +214,7 @@ func (t *Table) All(kind string) []Record {
 	return t.indexed(byKind + kind + "/")
 }
 
-// Held returns the sheets that a sheet holds, from the oldest.
+// Held returns what a sheet holds as far as the game's rules go, from the oldest.
 func (t *Table) Held(holder ID) []Record {
 	c := t.cache()
 	name, known := c.heldIndexes[holder]
@@ -194,7 +225,26 @@ func (t *Table) Held(holder ID) []Record {
 		}
 		c.heldIndexes[holder] = name
 	}
-	return t.indexed(name)
+	if holder != 0 && t.Sheet(holder).Head().Secret {
+		return t.underPrefix(secretIndex + name)
+	}
+	return t.underPrefix(name)
+}
+
+// Holdings is Held with the sheets of the table's own kinds too, and the secret
+// ones if the speaker may meet them.
+func (t *Table) Holdings(holder Record) []Record {
+	return t.holdings(holder, t.Secrets)
+}
+
+func (t *Table) holdings(holder Record, secrets bool) []Record {
+	defer func(met bool) { t.metSecret = met }(t.metSecret)
+	id, secrets := holder.Head().ID.key()+"/", secrets || holder.Head().Secret
+	held := t.indexedWith(byHolder+id, secrets)
+	if t.Schema().Kinds != nil {
+		held = append(held, t.indexedWith(byKeeper+id, secrets)...)
+	}
+	return held
 }
 
 // Owned returns the sheets whose Player is a person, from the oldest.
@@ -202,8 +252,8 @@ func (t *Table) Owned(player PersonID) []Record {
 	return t.indexed(playerIndex(player))
 }
 
-// named returns the sheets with a name, in any letter case.
-func (t *Table) named(name string) []Record {
+// Called returns the sheets with a name, in any letter case.
+func (t *Table) Called(name string) []Record {
 	return t.indexed(nameIndex(name))
 }
 
@@ -222,4 +272,9 @@ func (t *Table) sharesName(sheet *Sheet) bool {
 		t.shared[prefix] = shared
 	}
 	return shared
+}
+
+// StartingWith returns the sheets whose names start with some text, in any letter case.
+func (t *Table) StartingWith(text string) []Record {
+	return t.indexed(byName + parser.Fold(text))
 }

@@ -30,6 +30,8 @@ type Kind struct {
 	Kept bool
 	// HeldBy lists the kinds that "for=" may name. Empty, the kind stands alone.
 	HeldBy []string
+	// Loose kinds may have no holder, if a CM makes them so.
+	Loose bool
 	// HolderField, if set, names the field that shows the holder. In //new it means "for".
 	HolderField string
 	// StandIn, if set, returns who holds things for a sheet of another kind, or nil.
@@ -47,6 +49,8 @@ type Kind struct {
 	// Settle, if set, follows each edit. It may refuse, or bring the sheet
 	// back within the rules.
 	Settle func(*Table, Record, Edit) error
+	// Gone, if set, reports a sheet that is kept only as a memory, and is not copied.
+	Gone func(Record) bool
 	// Deleting, if set, precedes a deletion. It may refuse.
 	Deleting func(*Table, Record) error
 }
@@ -81,12 +85,23 @@ func nameField() *Field {
 	return &Field{Name: "name", Get: func(_ *Table, r Record) string { return r.Head().Name }, Set: rename}
 }
 
-// Fields returns a kind's fields at this table, without the name.
+// Fields returns a kind's fields at this table, without the name. Those that a
+// table has added, by itself or by a house rule, win over any of the same name.
 func (t *Table) Fields(k *Kind) []*Field {
-	if k.MoreFields == nil {
-		return slices.Clip(k.Fields)
+	var byRule, own []*Field
+	if k.MoreFields != nil {
+		byRule = k.MoreFields(t)
 	}
-	return slices.Concat(k.MoreFields(t), k.Fields)
+	for _, field := range t.Schema().Fields {
+		if field.Kind == k.Name && !slices.ContainsFunc(byRule, func(f *Field) bool { return f.Name == field.Name }) {
+			own = append(own, field.field())
+		}
+	}
+	builtIn := slices.DeleteFunc(slices.Concat(k.Fields, CommonFields(k)), func(f *Field) bool {
+		replaces := func(added *Field) bool { return f.Optional && added.Name == f.Name }
+		return slices.ContainsFunc(byRule, replaces) || slices.ContainsFunc(own, replaces)
+	})
+	return slices.Clip(slices.Concat(byRule, builtIn, own))
 }
 
 // Field returns the field of a kind that a folded key names, or a refusal.
@@ -96,15 +111,20 @@ func (t *Table) Field(k *Kind, key string) (*Field, error) {
 
 // FindField returns the field that a folded key names among those of owner.
 func FindField(fields []*Field, key, owner string) (*Field, error) {
-	if i := slices.IndexFunc(fields, func(f *Field) bool { return f.IsCalled(key) }); i >= 0 {
-		return fields[i], nil
+	for _, called := range []func(*Field) bool{
+		func(f *Field) bool { return f.Name == key },
+		func(f *Field) bool { return f.IsCalled(key) },
+	} {
+		if i := slices.IndexFunc(fields, called); i >= 0 {
+			return fields[i], nil
+		}
 	}
 	names := make([]string, len(fields))
 	for i, field := range fields {
 		names[i] = field.Name
 	}
 	cause := "A" + article(owner)[1:] + " has no field " + parser.Quote(key) + "."
-	if nearest, typos := parser.Nearest(key, names); typos == 1 {
+	if nearest, typos := parser.Nearest(key, names); typos == 1 || typos == 2 && len(key) > 5 {
 		return nil, Refusef("%s Did you mean %s?", cause, nearest)
 	}
 	return nil, Refusef("%s It has %s.", cause, Series(names, "and"))
@@ -133,14 +153,17 @@ func (t *Table) Describe(r Record) string {
 		}
 		isMax := slices.ContainsFunc(fields, func(f *Field) bool { return f.Max == field.Name })
 		value := field.Public(t, r)
+		if t.Unveiled {
+			value = field.Get(t, r)
+		}
 		usual := field.Quiet && (value == field.Default || value == r.Head().Name)
-		if isMax || value == None || value == "no" || value == Withheld(r) || value == holder || usual {
+		if isMax || value == None || value == "no" && !field.Prose || value == Withheld(r) || value == holder || usual {
 			continue
 		}
-		if most := slices.IndexFunc(fields, func(f *Field) bool { return f.Name == field.Max }); most >= 0 && !field.Veiled(r) {
+		if most := slices.IndexFunc(fields, func(f *Field) bool { return f.Name == field.Max }); most >= 0 && (t.Unveiled || !field.Veiled(r)) {
 			value += "/" + fields[most].Get(t, r)
 		}
-		if value == "yes" {
+		if value == "yes" && !field.Prose {
 			parts = append(parts, field.Name)
 		} else {
 			parts = append(parts, field.Name+" "+unlisted(field, value))

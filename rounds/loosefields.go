@@ -18,7 +18,7 @@ var looseKey = regexp.MustCompile(`^(\pL[\pL\d_]*)(:(.*))?$`)
 func (t *Table) SpellFields(kind *Kind, text string) string {
 	kinds, words, first := []*Kind{kind}, parser.Words(text), 1
 	if kind == nil {
-		kinds, first = t.Game.Kinds, t.wordsOfName(words)
+		kinds, first = t.Kinds(), t.wordsOfName(words)
 	}
 	var spelled strings.Builder
 	copied, inProse := 0, false
@@ -52,7 +52,7 @@ func (t *Table) wordsOfName(words []parser.Word) int {
 	for i, word := range words[:min(len(words), maxNameWords)] {
 		name = strings.TrimSpace(name + " " + word.Text)
 		_, held, _ := strings.Cut(name, ".")
-		if len(t.indexedIDs(nameIndex(name))) > 0 || held != "" && len(t.indexedIDs(nameIndex(held))) > 0 {
+		if len(t.visibleIDs(nameIndex(name))) > 0 || held != "" && len(t.visibleIDs(nameIndex(held))) > 0 {
 			length = i + 1
 		}
 	}

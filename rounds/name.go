@@ -45,7 +45,8 @@ func (t *Table) CheckName(kind *Kind, name string) error {
 }
 
 func (t *Table) checkName(kind *Kind, name string, self ID) error {
-	if err := CheckSpelling(name); err != nil {
+	// A sheet's name may hold a comma, and is then typed in quotes.
+	if err := CheckSpelling(strings.ReplaceAll(name, ",", "")); err != nil {
 		return err
 	}
 	if slices.Contains(reservedNames, parser.Look(name)) {
@@ -68,12 +69,15 @@ func (t *Table) checkName(kind *Kind, name string, self ID) error {
 
 func (t *Table) firstTwo(prefix string) []Record {
 	all := t.lookUpIndex(prefix)
+	if t.Secrets && len(all) < 2 {
+		all = t.indexed(prefix)
+	}
 	return all[:min(2, len(all))]
 }
 
 // IsName reports whether a word is a sheet's name, or the first word of one.
 func (t *Table) IsName(word string) bool {
-	return len(t.indexedIDs(nameIndex(word))) > 0 || len(t.indexedIDs(byName+parser.Fold(word)+" ")) > 0
+	return len(t.visibleIDs(nameIndex(word))) > 0 || len(t.visibleIDs(byName+parser.Fold(word)+" ")) > 0
 }
 
 // FreeName returns a name that is as near to wanted as a new sheet's can be.

@@ -116,7 +116,7 @@ func (o Option) bracketedHint() string {
 
 // Typed returns a name as it should be typed in a command.
 func Typed(name string) string {
-	if strings.Contains(name, " ") {
+	if strings.ContainsAny(name, " ,") {
 		return `"` + name + `"`
 	}
 	return name

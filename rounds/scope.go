@@ -21,6 +21,9 @@ type scope struct {
 func newScope(c *Call, arg *Arg) *scope {
 	s := &scope{table: c.Table, noun: cmp.Or(arg.Noun, "sheet"), limited: arg.Among != nil}
 	if s.limited {
+		// Only a name that is typed out may find a secret sheet.
+		defer func(saw bool) { c.Secrets = saw }(c.Secrets)
+		c.Secrets = c.Secrets && arg.secrets
 		s.among = arg.Among(c)
 	}
 	return s
@@ -33,7 +36,7 @@ func (t *Table) Find(name string) ([]Record, error) {
 
 // FindOne returns the one sheet of a kind that a field's typed value names.
 func FindOne[R Record](t *Table, name, kind string) (found R, err error) {
-	records, err := t.lookUp(&Arg{Name: "NAME", Noun: kind, Among: func(*Call) []Record { return t.All(kind) }}, name)
+	records, err := t.lookUp(&Arg{Name: "NAME", Noun: kind, secrets: true, Among: func(*Call) []Record { return t.All(kind) }}, name)
 	if err == nil {
 		found = records[0].(R)
 	}
@@ -41,7 +44,11 @@ func FindOne[R Record](t *Table, name, kind string) (found R, err error) {
 }
 
 func (t *Table) lookUp(arg *Arg, name string) ([]Record, error) {
-	values, err := bind(&Call{Table: t}, &Command{Name: "show", Args: []*Arg{arg}, Examples: []string{"show Ann"}}, `"`+name+`"`)
+	command := &Command{Name: "show", Args: []*Arg{arg}, Examples: []string{"show Ann"}}
+	values, err := bind(&Call{Table: t}, command, `"`+name+`"`)
+	if err != nil && arg.Wild && strings.Contains(name, ",") {
+		values, err = bind(&Call{Table: t}, command, name)
+	}
 	found, _ := values.of(arg)
 	return found.records, err
 }
@@ -80,6 +87,22 @@ func (s *scope) whole(name string) []Record {
 		}
 	}
 	return s.qualified(name, (*scope).whole)
+}
+
+// allOfKind reads "all npc" and "all npcs". The kind is nil for any other text.
+func (s *scope) allOfKind(text string) (matches []Record, kind *Kind) {
+	word, ok := strings.CutPrefix(parser.Fold(text), "all ")
+	if !ok {
+		return nil, nil
+	}
+	kind = s.table.KindCalled(word)
+	switch {
+	case kind == nil:
+		return nil, nil
+	case s.limited:
+		return filter(s.among, func(r Record) bool { return r.Head().Kind == kind.Name }), kind
+	}
+	return s.table.All(kind.Name), kind
 }
 
 // partial returns the sheets whose names start with text. A whole name beats a
@@ -135,7 +158,7 @@ func (s *scope) qualified(text string, match func(*scope, string) []Record) []Re
 // within returns what a sheet holds, and what those hold.
 func (t *Table) within(holder Record) []Record {
 	var all []Record
-	for _, held := range t.Held(holder.Head().ID) {
+	for _, held := range t.Holdings(holder) {
 		all = append(append(all, held), t.within(held)...)
 	}
 	return all
@@ -143,7 +166,7 @@ func (t *Table) within(holder Record) []Record {
 
 // standalone returns the sheet that has a name to itself, or nil.
 func (t *Table) standalone(name string) Record {
-	for _, r := range t.named(name) {
+	for _, r := range t.Called(name) {
 		if !t.KindOf(r).SharesName {
 			return r
 		}
@@ -176,7 +199,7 @@ func unknownName(word string, scopes []*scope) error {
 		}
 	}
 	cause := "No " + strings.Join(nouns, " or ") + " is called " + parser.Quote(word) + "."
-	if known := scopes[0].table.named(word); len(known) > 0 {
+	if known := scopes[0].table.Called(word); len(known) > 0 {
 		cause = known[0].Head().Name + " is not " + strings.Join(articled, " or ") + "."
 	} else if nearest, typos := parser.Nearest(word, names); typos == 1 {
 		return Refusef("%s Did you mean %s?", cause, nearest)

@@ -28,7 +28,7 @@ func (t *Table) Activate(person PersonID, r Record) {
 func (t *Table) welcome(r Record) {
 	switch sheet := r.Head(); {
 	case !t.KindOf(r).Playable || sheet.Holder != 0:
-	case sheet.Player != 0:
+	case sheet.Player != 0 && !sheet.Secret:
 		t.Activate(sheet.Player, r)
 	case t.Speaker != 0:
 		t.seat(t.Speaker).Latest = sheet.ID
@@ -60,20 +60,28 @@ func (c *Call) Character() Record {
 	if c.As != nil {
 		return c.As
 	}
-	if id := c.seat(c.Speaker).Active; id != 0 && c.Controls(c.Sheet(id)) {
+	if id := c.seat(c.Speaker).Active; id != 0 && c.Controls(c.Sheet(id)) && !c.Sheet(id).Head().Secret {
 		return c.Sheet(id)
 	}
 	for _, r := range slices.Backward(c.Owned(c.Speaker)) {
-		if c.KindOf(r).Playable {
+		if c.KindOf(r).Playable && !r.Head().Secret {
 			return r
 		}
 	}
 	return nil
 }
 
+// mayFurnish reports whether the speaker's new things may go to a sheet unasked.
+func (c *Call) mayFurnish(r Record) bool {
+	if sheet := r.Head(); sheet.Secret {
+		return c.CM && !sheet.Deleted
+	}
+	return c.Controls(r)
+}
+
 // Latest returns the character that new things are for, or nil.
 func (c *Call) Latest() Record {
-	if id := c.seat(c.Speaker).Latest; c.As == nil && id != 0 && c.Controls(c.Sheet(id)) {
+	if id := c.seat(c.Speaker).Latest; c.As == nil && id != 0 && c.mayFurnish(c.Sheet(id)) {
 		return c.Sheet(id)
 	}
 	return c.Character()

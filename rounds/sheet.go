@@ -26,6 +26,12 @@ type Sheet struct {
 	Maker PersonID `json:"maker,omitempty"`
 	// Hidden keeps the sheet's health from the players.
 	Hidden bool `json:"hidden,omitempty"`
+	// Secret keeps the whole sheet from them.
+	Secret bool `json:"secret,omitempty"`
+	// Approved is set by a CM, and cleared by any edit of its player's.
+	Approved bool `json:"approved,omitempty"`
+	// Extras is set if it has values that are stored apart, such as about.
+	Extras bool `json:"extras,omitempty"`
 	// Deleted sheets cannot be found by name or listed, but still load, so
 	// that no id held elsewhere dangles.
 	Deleted bool `json:"deleted,omitempty"`
@@ -74,7 +80,7 @@ func (t *Table) Sheet(id ID) Record {
 	if r == nil {
 		stored := bytes.Clone(t.Records.Get(id.location().key))
 		tag, data, _ := bytes.Cut(stored, []byte(" "))
-		kind := t.Game.Kind(string(tag))
+		kind := t.kind(string(tag))
 		if kind == nil {
 			t.fail(fmt.Errorf("sheet %d is missing, or of the unknown kind %q", id, tag))
 			return &Sheet{ID: id, Deleted: true}
@@ -109,7 +115,7 @@ func Load[R Record](t *Table, id ID) R {
 
 // KindOf returns a sheet's kind.
 func (t *Table) KindOf(r Record) *Kind {
-	return t.Game.Kind(r.Head().Kind)
+	return t.kind(r.Head().Kind)
 }
 
 // Only returns the records that are of type R.

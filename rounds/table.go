@@ -78,6 +78,12 @@ type Env struct {
 type Table struct {
 	Env
 
+	// Secrets lets look-ups find secret sheets too. It is for a CM's work on sheets.
+	Secrets   bool
+	metSecret bool
+	// Unveiled has Describe show hidden numbers, for a look-up that only a CM will read.
+	Unveiled bool
+
 	// used are the records that the command has asked for.
 	used []*record
 	// shared spares a long command from asking the same of sharesName again.

@@ -93,7 +93,7 @@ func longTable(b *testing.B, entries uint64) benchTable {
 	}
 	_, err = table.Do(":room #busy")
 	check(err)
-	b.Cleanup(holder{table.DB(), table.Referee()}.listen(b.Context(), path, slog.Default()))
+	b.Cleanup(holder{db: table.DB(), referee: table.Referee()}.listen(b.Context(), path, slog.Default()))
 	return benchTable{table, path}
 }
 

@@ -18,7 +18,7 @@ var keptFormats = []string{"testdata/formats/1.bolt"}
 func TestKeptFormatsOpenAndExport(t *testing.T) {
 	for _, path := range keptFormats {
 		table := transcript.OpenCopy(t, path, games()...)
-		held := holder{table.DB(), table.Referee()}
+		held := holder{db: table.DB(), referee: table.Referee()}
 		_, err := checkTask.run(t.Context(), held, struct{}{}, control.Output{Writer: io.Discard})
 		must(t, err)
 		for _, format := range []string{"html", "markdown", "bbcode", "text", "csv", "json"} {

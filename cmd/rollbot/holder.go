@@ -22,6 +22,8 @@ import (
 type holder struct {
 	db      *storage.DB
 	referee *referee.Referee
+	// serving is set if the referee's Serve runs, and can take an import.
+	serving bool
 }
 
 func (h holder) library() recap.Library {
@@ -31,7 +33,7 @@ func (h holder) library() recap.Library {
 // listen lets other processes have their tasks done on the database at path,
 // until stop is called. Play can go on without that, so a failure is only logged.
 func (h holder) listen(ctx context.Context, path string, log *slog.Logger) (stop func()) {
-	server, err := control.Listen(ctx, path, exportTask.handler(h), backupTask.handler(h), checkTask.handler(h))
+	server, err := control.Listen(ctx, path, exportTask.handler(h), backupTask.handler(h), checkTask.handler(h), sheetsExportTask.handler(h), h.importHandler())
 	if err != nil {
 		log.Warn("other commands cannot reach the database until this one stops", "error", err)
 		return func() {}
@@ -69,7 +71,7 @@ func (t task[A]) do(ctx context.Context, c config.Config, args A, out control.Ou
 		return "", err
 	}
 	defer db.Close()
-	return t.run(ctx, holder{db, referee.New(db, refereeOptions(c))}, args, out)
+	return t.run(ctx, holder{db: db, referee: referee.New(db, refereeOptions(c))}, args, out)
 }
 
 // databaseFlags name the database of a task.

@@ -21,6 +21,7 @@ type subcommands struct {
 	Play   playCommand   `cmd:"" help:"Play at a local table, from a prompt, a script or a pipe."`
 	Serve  serveCommand  `cmd:"" help:"Referee in chat rooms until stopped."`
 	Export exportCommand `cmd:"" help:"Write what was played as a recap, a log or data."`
+	Sheets sheetsCommand `cmd:"" help:"Export a table's sheets, or import them."`
 	Verify verifyCommand `cmd:"" help:"Recompute the dice of a JSON export."`
 	Backup backupCommand `cmd:"" help:"Write a compacted copy of a database."`
 	Check  checkCommand  `cmd:"" help:"Check a database's pages, records and games."`

@@ -61,7 +61,7 @@ func (p *playCommand) Run(ctx context.Context) (err error) {
 	}
 	defer func() { err = errors.Join(err, table.Close()) }()
 
-	held := holder{table.DB(), table.Referee()}
+	held := holder{db: table.DB(), referee: table.Referee()}
 	if p.DB != "" {
 		defer held.listen(ctx, p.DB, options.Referee.Log)()
 	}

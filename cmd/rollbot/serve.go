@@ -68,7 +68,7 @@ func (s *serveCommand) Run(ctx context.Context) (err error) {
 
 	// Until here a signal simply kills us. From here it also cuts short the tasks and the viewers.
 	ctx = untilSignal(ctx, log)
-	held := holder{db, ref}
+	held := holder{db: db, referee: ref, serving: true}
 	defer held.listen(ctx, c.DB, log)()
 	if web.listener != nil {
 		defer web.serve(ctx, held, time.Now, log).Close()

@@ -27,7 +27,7 @@ func NewCatalog(games []*rounds.Game, prefixes ...string) *Catalog {
 	k := &Catalog{
 		games: games, prefix: "!", prefixes: prefixes,
 		general: declare(slices.Concat(diceCommands(), oddsCommands(), macroCommands(), helpCommands(), fairnessCommands(), lookupCommands(),
-			sheetCommands(), sceneCommands(), recapCommands(), boardCommands(), settingCommands(), roleCommands(), overrideCommands())...),
+			sheetCommands(), copyCommands(), libraryCommands(), schemaCommands(), sceneCommands(), recapCommands(), boardCommands(), settingCommands(), roleCommands(), overrideCommands())...),
 		all: map[*rounds.Game][]*Command{}, spellings: map[*rounds.Game]map[string]*Command{},
 	}
 	if len(prefixes) > 0 && !slices.Contains(prefixes, "!") {

@@ -26,6 +26,8 @@ type Command struct {
 
 	// InPrivate commands work outside a room too.
 	InPrivate bool
+	// EditsSheets commands reach a table in private too, as look-ups do, and a CM's meet secret sheets.
+	EditsSheets bool
 	// ForNobody commands make no sense within //as.
 	ForNobody bool
 	// Respell, if set, rewrites the arguments before they are read.

@@ -42,7 +42,11 @@ func help(c *Context) error {
 			c.Sayf("%s%s", origin, explain(found.Command))
 			return nil
 		}
-		if kind, err := findKind(game, topic); err == nil {
+		kind := game.Kind(topic)
+		if game == c.Game {
+			kind = c.KindCalled(topic)
+		}
+		if kind != nil {
 			c.Sayf("%s%s", origin, explainKind(kind, c.Fields(kind)))
 			return nil
 		}
@@ -125,7 +129,7 @@ func explainKind(kind *rounds.Kind, fields []*rounds.Field) string {
 func explainField(c *Context, key string) bool {
 	var summaries []string
 	kinds := map[string][]string{}
-	for _, kind := range c.Game.Kinds {
+	for _, kind := range c.Kinds() {
 		if field, err := rounds.FindField(c.Fields(kind), key, kind.Name); err == nil {
 			if kinds[field.Summary] == nil {
 				summaries = append(summaries, field.Summary)

@@ -2,7 +2,6 @@ package commands
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"rollbot/internal/speech"
@@ -70,7 +69,7 @@ func show(c *Context) error {
 	}
 	c.Sayf("%s", describe(c.Table, record))
 	var held []string
-	for _, h := range c.Held(record.Head().ID) {
+	for _, h := range c.Holdings(record) {
 		held = append(held, strings.TrimSuffix(h.Head().Name+" ("+c.Describe(h)+")", " ()"))
 	}
 	if held != nil {
@@ -92,22 +91,21 @@ func role(t *rounds.Table, record rounds.Record) string {
 	return sheet.Kind
 }
 
-func findKind(game *rounds.Game, typed string) (*rounds.Kind, error) {
-	name := parser.Fold(typed)
-	names := make([]string, len(game.Kinds))
-	for i, kind := range game.Kinds {
-		if singular := strings.TrimSuffix(name, "s"); singular == kind.Name || slices.Contains(kind.Aliases, singular) || name == kind.Name {
-			return kind, nil
-		}
-		names[i] = kind.Name
+func findKind(t *rounds.Table, typed string) (*rounds.Kind, error) {
+	if kind := t.KindCalled(parser.Fold(typed)); kind != nil {
+		return kind, nil
 	}
-	return nil, rounds.Refusef("The %s game has no kind of sheet called %s. Choose %s.", game.Name, parser.Quote(typed), rounds.Series(names, "or"))
+	var names []string
+	for _, kind := range t.Kinds() {
+		names = append(names, kind.Name)
+	}
+	return nil, rounds.Refusef("The %s game has no kind of sheet called %s. Choose %s.", t.Game.Name, parser.Quote(typed), rounds.Some(names, "or"))
 }
 
 func list(c *Context) error {
-	kinds := c.Game.Kinds
+	kinds := c.Kinds()
 	if c.Has(listedArg) {
-		kind, err := findKind(c.Game, c.Text(listedArg))
+		kind, err := findKind(c.Table, c.Text(listedArg))
 		if err != nil {
 			return err
 		}
@@ -119,11 +117,15 @@ func list(c *Context) error {
 		// No more names than this fit, and the others are only counted.
 		first, all := c.First(kind.Name, listWidth/3)
 		for _, record := range first {
-			names = append(names, c.FullName(record))
+			name := c.FullName(record)
+			if holder := record.Head().Holder; kind.Loose && holder != 0 {
+				name = record.Head().Name + " (" + c.Sheet(holder).Head().Name + ")"
+			}
+			names = append(names, name)
 		}
 		names = append(names, make([]string, all-len(first))...)
 		if len(names) > 0 {
-			c.Sayf("%s: %s.", kind.Name, fitted(names, ", ", listWidth/len(kinds)-len(kind.Name)))
+			c.Sayf("%s: %s.", kind.Name, fitted(names, ", ", max(listWidth/len(kinds), listWidth/8)-len(kind.Name)))
 			empty = false
 		}
 	}

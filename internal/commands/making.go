@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"rollbot/dice"
+	"rollbot/internal/budget"
 	"rollbot/internal/notes"
 	"rollbot/internal/people"
 	"rollbot/parser"
@@ -24,6 +26,8 @@ type order struct {
 	holders []rounds.Record
 	// packed sheets are nobody's unless they say so.
 	packed bool
+	// inTheOpen keeps what is made in private from being secret.
+	inTheOpen bool
 }
 
 // timesAfterName reads "Orc x5" as a count.
@@ -31,7 +35,7 @@ var timesAfterName = regexp.MustCompile(`^(.+) [x×](\d+)$`)
 
 func spellNew(c *Context, text string) string {
 	typed, rest, _ := strings.Cut(text, " ")
-	kind, err := findKind(c.Game, strings.TrimRight(typed, ","))
+	kind, err := findKind(c.Table, strings.TrimRight(typed, ","))
 	if err != nil {
 		return text
 	}
@@ -46,7 +50,7 @@ func refusedNPCNote(c *Context) notes.Note[bool] {
 
 func noteRefusedNPC(c *Context, args string) {
 	typed, _, _ := strings.Cut(args, " ")
-	if kind, err := findKind(c.Game, typed); err == nil && kind.NPC {
+	if kind, err := findKind(c.Table, typed); err == nil && kind.NPC {
 		refusedNPCNote(c).Write(c.Notes, true)
 	}
 }
@@ -60,20 +64,23 @@ func forgetRefusedNPC(c *Context) {
 // offerCrowd says how to give the rest of a crowd what only its last has got.
 func offerCrowd(c *Context, made rounds.Record) {
 	holder := c.Sheet(made.Head().Holder).Head()
-	stem := strings.TrimRight(holder.Name, "0123456789")
+	stem := stem(holder.Name)
 	if stem != holder.Name && holder.Name != stem+"1" && c.IsName(stem+"1") {
 		c.Sayf("Only %s has it. For the others, repeat the line with for=%s", holder.Name, rounds.Typed(stem+"*"))
 	}
 }
 
 func newSheets(c *Context) error {
-	kind, err := findKind(c.Game, c.Text(kindArg))
+	kind, err := findKind(c.Table, c.Text(kindArg))
 	if err != nil {
 		return err
 	}
 	wanted := order{kind: kind, name: c.Text(newNameArg), values: c.Assignments(newValuesArg)}
 	if match := timesAfterName.FindStringSubmatch(wanted.name); match != nil {
 		wanted.name, wanted.values = match[1], append([]parser.Assignment{{Key: "count", Value: match[2]}}, wanted.values...)
+	}
+	if strings.Contains(wanted.name, ",") && !c.Quoted(newNameArg) {
+		return rounds.Refusef(`A name with a comma needs quotes, as in !new %s "%s". For several sheets, give a line for each.`, kind.Name, wanted.name)
 	}
 	_, holder := cutValue(wanted.values, "for")
 	guessed := holder == "" && kind.SharesName && kind.HeldBy != nil && c.As == nil
@@ -92,9 +99,10 @@ func newSheets(c *Context) error {
 		}
 		return nil
 	}
-	names := make([]string, len(made))
-	for i, record := range made {
-		names[i] = c.FullName(record)
+	names := withHealth(c, made)
+	if !slices.Equal(names, fullNames(c, made)) {
+		say("%s makes %s (%s).", c.Who(), rounds.Some(names, "and"), kind.Name)
+		return nil
 	}
 	say("%s makes %s (%s), each with %s.", c.Who(), rounds.Some(names, "and"), kind.Name, cmp.Or(c.Describe(made[0]), "the defaults"))
 	return nil
@@ -117,7 +125,7 @@ func makeSheets(c *Context, o order) ([]rounds.Record, error) {
 		return nil, err
 	}
 	values, count := cutValue(values, "count")
-	names, err := numbered(o.name, count)
+	names, err := o.numbered(c, count, holders)
 	if err != nil {
 		return nil, rounds.KeyError{Key: "count", Err: err}
 	}
@@ -128,16 +136,18 @@ func makeSheets(c *Context, o order) ([]rounds.Record, error) {
 	if err := needRoom(c, len(names), holders); err != nil {
 		return nil, err
 	}
+	values, hitDice, err := readHealth(c, values)
+	if err != nil {
+		return nil, err
+	}
+	if hitDice != nil {
+		// Once a die is drawn, the line can no longer be refused as too much.
+		c.Budget.Spend(budget.Record * budget.Work(8*len(names)*max(1, len(holders))))
+	}
 	var made []rounds.Record
 	for _, blueprint := range o.blueprints(c, holders, values) {
 		for _, blueprint.Name = range names {
-			if err := c.CheckName(o.kind, blueprint.Name); err != nil {
-				return nil, rounds.KeyError{Key: "name", Err: err}
-			}
-			record, err := c.Make(blueprint)
-			if err == nil && o.kind.Charge != nil && !c.CM {
-				err = o.kind.Charge(c.Table, record)
-			}
+			record, err := o.makeOne(c, blueprint, hitDice)
 			if err != nil {
 				return nil, err
 			}
@@ -147,11 +157,29 @@ func makeSheets(c *Context, o order) ([]rounds.Record, error) {
 	return made, nil
 }
 
+func (o order) makeOne(c *Context, blueprint rounds.Blueprint, hitDice *dice.Expr) (rounds.Record, error) {
+	if err := c.CheckName(o.kind, blueprint.Name); err != nil {
+		return nil, rounds.KeyError{Key: "name", Err: err}
+	}
+	if hitDice != nil {
+		health, err := rollHealth(c, *hitDice, blueprint.Secret || c.Private || c.Log.Entry.Secret)
+		if err != nil {
+			return nil, err
+		}
+		blueprint.Values = append([]parser.Assignment{health}, blueprint.Values...)
+	}
+	record, err := c.Make(blueprint)
+	if err == nil && o.kind.Charge != nil && !c.CM {
+		err = o.kind.Charge(c.Table, record)
+	}
+	return record, err
+}
+
 // lacking returns those of some holders that have nothing of a name, or all of
 // them if none lacks it.
 func lacking(c *Context, holders []rounds.Record, name string) []rounds.Record {
 	without := slices.DeleteFunc(slices.Clone(holders), func(holder rounds.Record) bool {
-		return slices.ContainsFunc(c.Held(holder.Head().ID), func(held rounds.Record) bool { return parser.Fold(held.Head().Name) == parser.Fold(name) })
+		return slices.ContainsFunc(c.Holdings(holder), func(held rounds.Record) bool { return parser.Fold(held.Head().Name) == parser.Fold(name) })
 	})
 	if len(without) == 0 {
 		return holders
@@ -170,11 +198,17 @@ func needRoom(c *Context, each int, holders []rounds.Record) error {
 
 // blueprints returns one for each holder, or one that stands alone.
 func (o order) blueprints(c *Context, holders []rounds.Record, values []parser.Assignment) []rounds.Blueprint {
-	blueprints := slices.Repeat([]rounds.Blueprint{{Kind: o.kind.Name, Values: values}}, max(1, len(holders)))
+	_, secrecy := cutValue(values, "secret")
+	secret, notSaid := parser.Flag(secrecy)
+	secret = secret || notSaid != nil && c.Private && c.CM && !o.inTheOpen
+	blueprints := slices.Repeat([]rounds.Blueprint{{Kind: o.kind.Name, Values: values, Secret: secret}}, max(1, len(holders)))
 	for i, holder := range holders {
 		blueprints[i].Holder = holder.Head().ID
+		if _, quick := c.Game.Engine.(rounds.FightKeeper); quick && c.InFight(holder) {
+			blueprints[i].Secret = false // What a fighter has is in play.
+		}
 	}
-	if _, given := cutValue(values, "player"); holders == nil && given == "" && !o.packed && !o.kind.CMOnly && (!o.kind.NPC || !c.CM) {
+	if _, given := cutValue(values, "player"); holders == nil && given == "" && !o.packed && !o.kind.CMOnly && !o.kind.Loose && (!o.kind.NPC || !c.CM) {
 		blueprints[0].Player = c.Speaker
 		if c.As != nil {
 			blueprints[0].Player = c.Root(c.As).Player
@@ -183,19 +217,37 @@ func (o order) blueprints(c *Context, holders []rounds.Record, values []parser.A
 	return blueprints
 }
 
-func numbered(name, count string) ([]string, error) {
+// stem returns a name without its number.
+func stem(name string) string {
+	return cmp.Or(strings.TrimRight(name, "0123456789"), name)
+}
+
+// numbered returns the names of an order's sheets. Numbers carry on from the highest that is in use.
+func (o order) numbered(c *Context, count string, holders []rounds.Record) ([]string, error) {
 	if count == "" {
-		return []string{name}, nil
+		return []string{o.name}, nil
 	}
 	n, err := parser.Int(count, 1, maxCount)
 	if err != nil {
 		return nil, err
 	}
-	names := make([]string, n)
-	for i := range names {
-		names[i] = name + strconv.Itoa(i+1)
+	highest := 0
+	for _, other := range c.StartingWith(o.name) {
+		sameHolder := slices.ContainsFunc(holders, func(r rounds.Record) bool { return r.Head().ID == other.Head().Holder })
+		number, err := parser.Int(strings.TrimPrefix(parser.Fold(other.Head().Name), parser.Fold(o.name)), 1, rounds.MaxAmount)
+		if err == nil && (!o.kind.SharesName || sameHolder || holders == nil) {
+			highest = max(highest, number)
+		}
 	}
-	return names, nil
+	return numberedFrom(o.name, highest+1, n), nil
+}
+
+func numberedFrom(name string, first, count int) []string {
+	names := make([]string, count)
+	for i := range names {
+		names[i] = name + strconv.Itoa(first+i)
+	}
+	return names
 }
 
 // findHolders returns whose the new sheets will be, or nil if they stand alone.
@@ -221,6 +273,9 @@ func (o order) findHolders(c *Context, name string) ([]rounds.Record, error) {
 		return nil, rounds.Refusef("%s is no %s, and can have no %s. Give another for=.", named[0].Head().Name, wanted, kind.Name)
 	}
 
+	if kind.Loose && c.CM && c.As == nil {
+		return nil, nil
+	}
 	if o.packed {
 		return nil, rounds.Refusef("Say which %s it is for, with the key for.", wanted)
 	}

@@ -8,26 +8,23 @@ import (
 	"slices"
 	"strings"
 
+	"rollbot/internal/sheetfile"
 	"rollbot/internal/speech"
 	"rollbot/internal/table"
 	"rollbot/parser"
-	"rollbot/powers"
 	"rollbot/rounds"
 )
 
-const (
-	packSuffix    = ".toml"
-	maxAboutShown = 300
-)
+const maxAboutShown = 300
 
-var packArg = &rounds.Arg{Name: "PACK", Form: rounds.Phrase, Optional: true}
+var packArg = &rounds.Arg{Name: "PACK [NAME…]", Form: rounds.Text, Optional: true}
 
 func loadCommand() *Command {
 	return &Command{
 		Name: "load", Aliases: []string{"packs"}, Args: []*rounds.Arg{packArg},
-		Summary:   "Adds all the sheets of a pack, built in or from the operator's folder. Alone, it lists the packs.",
-		Examples:  []string{"load aesir", "load"},
-		ForNobody: true,
+		Summary:   "Adds the sheets of a pack, built in or from the operator's folder: all, or those named. Alone, it lists the packs.",
+		Examples:  []string{"load aesir", "load docks Gantry, Sparks", "load"},
+		ForNobody: true, EditsSheets: true,
 		Uses: []Use{
 			{When: withArgs, Right: onlyCM, Reach: table.Move, Run: load},
 			{Right: onlyCM, Reach: table.Lookup, Run: load},
@@ -42,7 +39,7 @@ type packFile struct {
 }
 
 func (p packFile) name() string {
-	return p.file[:len(p.file)-len(packSuffix)]
+	return strings.TrimSuffix(p.file, path.Ext(p.file))
 }
 
 // packsIn lists a folder. What is typed is only ever compared with this list,
@@ -55,7 +52,7 @@ func packsIn(folder fs.FS) []packFile {
 	entries, _ := fs.ReadDir(folder, ".") // What cannot be listed is not offered.
 	for _, entry := range entries {
 		info, err := fs.Stat(folder, entry.Name())
-		if err == nil && info.Mode().IsRegular() && strings.EqualFold(path.Ext(entry.Name()), packSuffix) {
+		if err == nil && info.Mode().IsRegular() && sheetfile.IsPack(entry.Name()) {
 			packs = append(packs, packFile{folder, entry.Name()})
 		}
 	}
@@ -63,101 +60,14 @@ func packsIn(folder fs.FS) []packFile {
 }
 
 func findPack(packs []packFile, typed string) (packFile, bool) {
-	name := strings.TrimSuffix(parser.Fold(typed), packSuffix)
-	if i := slices.IndexFunc(packs, func(p packFile) bool { return parser.Fold(p.name()) == name }); i >= 0 {
+	if i := slices.IndexFunc(packs, func(p packFile) bool { return sameName(p.name(), typed) || sameName(p.file, typed) }); i >= 0 {
 		return packs[i], true
 	}
 	return packFile{}, false
 }
 
-func load(c *Context) error {
-	packs := packsIn(c.Game.Packs)
-	var trouble string
-	if c.Site.Packs != "" {
-		if root, err := os.OpenRoot(c.Site.Packs); err != nil {
-			c.Site.Log.Warn("cannot open the folder of packs", "error", err)
-			trouble = " I cannot open the operator's folder of packs; my log has the cause."
-		} else {
-			defer root.Close()
-			packs = append(packsIn(root.FS()), packs...)
-		}
-	}
-	var names []string
-	for _, pack := range packs {
-		if !slices.Contains(names, pack.name()) {
-			names = append(names, pack.name())
-		}
-	}
-	choices := speech.Command("load") + " takes " + fitted(names, ", ", speech.LineWidth/2) + "." + trouble
-
-	if !c.Has(packArg) {
-		c.Sayf("%s", choices)
-		return nil
-	}
-	if pack, ok := findPack(packs, c.Text(packArg)); ok {
-		return loadFile(c, pack)
-	}
-	for _, game := range c.Site.Games {
-		if pack, ok := findPack(packsIn(game.Packs), c.Text(packArg)); ok {
-			return otherGames(pack, game.Name)
-		}
-	}
-	return rounds.Refusef("There is no pack %s. %s", parser.Quote(c.Text(packArg)), choices)
-}
-
 func otherGames(pack packFile, game string) error {
 	return rounds.Refusef("The pack %s is for the %s game. Type !%[2]s load %[1]s", pack.name(), game)
-}
-
-func loadFile(c *Context, source packFile) error {
-	file, err := source.folder.Open(source.file)
-	if err != nil {
-		c.Site.Log.Warn("cannot open a pack", "error", err)
-		return rounds.Refusef("I cannot open %s. Tell whoever runs the bot; its log has the cause.", source.file)
-	}
-	defer file.Close()
-	pack, err := powers.ReadPack(source.file, file)
-	if err == nil && pack.Game != "" && pack.Game != c.Game.Name {
-		if c.Site.Game(pack.Game) == nil {
-			return rounds.Refusef("Nothing was loaded. %s: game: there is no game %s. !game lists them.", source.file, parser.Quote(pack.Game))
-		}
-		return otherGames(source, pack.Game)
-	}
-	var made []rounds.Record
-	if err == nil {
-		made, err = makeAll(c, pack.Sheets, nil)
-	}
-	if err != nil {
-		return rounds.Refusef("Nothing was loaded. %s", cause(err))
-	}
-	c.Sayf("%s loads %s: %s.", c.Who(), source.name(), fitted(rounds.Names(made), ", ", speech.LineWidth-100))
-	if pack.About != "" {
-		c.Sayf("(%s)", speech.Own(parser.Shorten(pack.About, maxAboutShown)))
-	}
-	return nil
-}
-
-// makeAll makes a pack's sheets and all that they hold, and returns the former.
-func makeAll(c *Context, sheets []powers.Sheet, holders []rounds.Record) ([]rounds.Record, error) {
-	groups := make([][]rounds.Record, len(sheets))
-	for i, sheet := range sheets {
-		kind, err := findKind(c.Game, sheet.Kind)
-		if err == nil {
-			groups[i], err = makeSheets(c, order{kind: kind, name: sheet.Name, values: sheet.Values, holders: holders, packed: true})
-		}
-		if keyed, ok := errors.AsType[rounds.KeyError](err); ok {
-			return nil, sheet.Fault(keyed.Key, keyed.Err)
-		} else if err != nil {
-			return nil, sheet.Fault("", err)
-		}
-	}
-	// What they hold comes last, since it may name any of them, as a summon does.
-	for i, sheet := range sheets {
-		if _, err := makeAll(c, sheet.Holds, groups[i]); err != nil {
-			return nil, err
-		}
-	}
-	return slices.Concat(groups...), nil
 }
 
 // cause is a pack's fault as it stands, since it starts with the name of a file.
@@ -166,4 +76,163 @@ func cause(err error) string {
 		return rounds.Spoken(err)
 	}
 	return err.Error()
+}
+
+// openPacks returns the operator's packs and then the game's, and says what is wrong with the former.
+func openPacks(c *Context) (packs []packFile, trouble string, done func()) {
+	packs = packsIn(c.Game.Packs)
+	if c.Site.Packs == "" {
+		return packs, "", func() {}
+	}
+	root, err := os.OpenRoot(c.Site.Packs)
+	if err != nil {
+		c.Site.Log.Warn("cannot open the folder of packs", "error", err)
+		return packs, " I cannot open the operator's folder of packs; my log has the cause.", func() {}
+	}
+	return append(packsIn(root.FS()), packs...), "", func() { root.Close() }
+}
+
+func load(c *Context) error {
+	packs, trouble, done := openPacks(c)
+	defer done()
+	var names []string
+	for _, pack := range packs {
+		if !slices.Contains(names, pack.name()) {
+			names = append(names, pack.name())
+		}
+	}
+	choices := speech.Command("load") + " takes " + fitted(names, ", ", speech.LineWidth/2) + "." + trouble
+	if !c.Has(packArg) {
+		c.Sayf("%s", choices)
+		return nil
+	}
+	// A pack's name may have spaces, so the longest one that fits is taken.
+	text := c.Text(packArg)
+	ends := []int{len(text)}
+	for _, word := range slices.Backward(parser.Words(text)[min(1, len(parser.Words(text))):]) {
+		ends = append(ends, word.Offset)
+	}
+	for _, end := range ends {
+		name := parser.Unquote(strings.TrimRight(text[:end], " ,:"))
+		if pack, ok := findPack(packs, name); ok {
+			return loadFile(c, pack, text[end:])
+		}
+		for _, game := range c.Site.Games {
+			if pack, ok := findPack(packsIn(game.Packs), name); ok {
+				return otherGames(pack, game.Name)
+			}
+		}
+	}
+	return rounds.Refusef("There is no pack %s. %s", parser.Quote(text), choices)
+}
+
+func readPack(c *Context, source packFile) (sheetfile.Pack, error) {
+	file, err := source.folder.Open(source.file)
+	if err != nil {
+		c.Site.Log.Warn("cannot open a pack", "error", err)
+		return sheetfile.Pack{}, rounds.Refusef("I cannot open %s. Tell whoever runs the bot; its log has the cause.", source.file)
+	}
+	defer file.Close()
+	pack, err := sheetfile.Read(source.file, file, "")
+	switch {
+	case err != nil:
+		return pack, rounds.Refusef("Nothing was loaded. %s", cause(err))
+	case pack.Game == "" || pack.Game == c.Game.Name:
+		pack.Sheets = nest(pack.Sheets)
+		return pack, nil
+	case c.Site.Game(pack.Game) == nil:
+		return pack, rounds.Refusef("Nothing was loaded. %s: game: there is no game %s. !game lists them.", source.file, parser.Quote(pack.Game))
+	}
+	return pack, otherGames(source, pack.Game)
+}
+
+func loadFile(c *Context, source packFile, wanted string) error {
+	pack, err := readPack(c, source)
+	if err == nil && wanted != "" {
+		pack.About = ""
+		pack.Sheets, err = chosenSheets(c, pack.Sheets, wanted)
+	}
+	if err != nil {
+		return err
+	}
+	say := c.Reserve()
+	made, err := (&unpacking{Context: c}).all(pack.Sheets)
+	if err != nil {
+		return rounds.Refusef("Nothing was loaded. %s", cause(err))
+	}
+	say("%s loads %s.", c.Who(), strings.TrimSuffix(source.name()+": "+fitted(rounds.Names(made), ", ", speech.LineWidth-100), ": "))
+	if pack.About != "" {
+		c.Sayf("(%s)", speech.Own(parser.Shorten(pack.About, maxAboutShown)))
+	}
+	return nil
+}
+
+// chosenSheets returns those of a pack that a text names, with what they need.
+func chosenSheets(c *Context, sheets []sheetfile.Sheet, text string) ([]sheetfile.Sheet, error) {
+	var chosen []sheetfile.Sheet
+	words := parser.Words(text)
+	for len(words) > 0 {
+		length, at, name := 0, -1, ""
+		for i, word := range words[:min(len(words), 8)] {
+			name = strings.TrimSpace(name + " " + word.Text)
+			if found := sheetCalled(sheets, strings.TrimSuffix(name, "*")); found >= 0 {
+				length, at = i+1, found
+			}
+		}
+		switch {
+		case at >= 0:
+			chosen = append(chosen, sheets[at])
+		case !words[0].IsFiller():
+			var names []string
+			for _, sheet := range sheets {
+				names = append(names, sheet.Name)
+			}
+			return nil, rounds.Refusef("That pack has no %s. It has %s.", parser.Quote(words[0].Text), fitted(names, ", ", speech.LineWidth/2))
+		}
+		words = words[max(1, length):]
+	}
+	return append(neededBy(c, sheets, chosen), chosen...), nil
+}
+
+func sheetCalled(sheets []sheetfile.Sheet, name string) int {
+	return slices.IndexFunc(sheets, func(s sheetfile.Sheet) bool { return sameName(s.Name, name) && s.Kind != fieldRow && s.Kind != kindRow })
+}
+
+// neededBy returns a pack's own kinds and fields, and those of its sheets that
+// some others summon or support and that the table lacks.
+func neededBy(c *Context, sheets, chosen []sheetfile.Sheet) []sheetfile.Sheet {
+	needed := slices.DeleteFunc(slices.Clone(sheets), func(s sheetfile.Sheet) bool { return s.Kind != fieldRow && s.Kind != kindRow })
+	var visit func(sheetfile.Sheet)
+	visit = func(sheet sheetfile.Sheet) {
+		for _, value := range sheet.Values {
+			at := sheetCalled(sheets, value.Value)
+			if (value.Key == "summon" || value.Key == "supports") && at >= 0 && len(c.Called(value.Value)) == 0 && sheetCalled(slices.Concat(needed, chosen), value.Value) < 0 {
+				needed = append(needed, sheets[at])
+				visit(sheets[at])
+			}
+		}
+		for _, held := range sheet.Holds {
+			visit(held)
+		}
+	}
+	for _, sheet := range chosen {
+		visit(sheet)
+	}
+	return needed
+}
+
+// fromAnyPack returns the first sheet of a name in the game's packs, and loads what it needs.
+func fromAnyPack(c *Context, name string) (data sheetfile.Sheet, found bool, err error) {
+	packs, _, done := openPacks(c)
+	defer done()
+	for _, source := range packs {
+		pack, err := readPack(c, source)
+		at := sheetCalled(pack.Sheets, name)
+		if err != nil || at < 0 {
+			continue // Loading a pack tells of its faults.
+		}
+		_, err = (&unpacking{Context: c}).all(neededBy(c, pack.Sheets, pack.Sheets[at:at+1]))
+		return pack.Sheets[at], true, err
+	}
+	return data, false, nil
 }

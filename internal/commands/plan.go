@@ -20,6 +20,8 @@ type Context struct {
 	Log      *table.Log
 	Notes    *notes.Book
 	Games    Games
+	// Private is set for a command that has reached its table by a private message.
+	Private bool
 	// Quotas is nil where there are none.
 	Quotas *people.Quotas
 
@@ -40,7 +42,7 @@ func (k *Catalog) Context(a *table.Action, site *table.Site, quotas *people.Quot
 	return &Context{
 		Call: &rounds.Call{Table: a.Table, CM: a.Room.IsCM(a.Room.User)},
 		Site: site, Room: &a.Room, Settings: &a.Settings, Dice: &a.Dice, Macros: &a.Macros, Log: &a.Log, Notes: &a.Book, Games: a,
-		Quotas: quotas, catalog: k, Reach: table.Inherited,
+		Private: a.Private, Quotas: quotas, catalog: k, Reach: table.Inherited,
 	}
 }
 
@@ -72,8 +74,8 @@ func (p Plan) Authorize(c *Context) error {
 	switch {
 	case p.Refusal != nil:
 		return p.Refusal
-	case c.Room.ID.Private() && !p.Command.InPrivate:
-		return rounds.Refusef("!%s belongs in a room. In private I know %s.", p.Command.Name, c.catalog.privateNames())
+	case p.needPlace(c) != nil:
+		return p.needPlace(c)
 	case p.Right != nil:
 		return p.Right(c, p.Command)
 	}
@@ -86,6 +88,9 @@ func (p Plan) Execute(c *Context) error {
 	if c.As != nil {
 		c.UndoLabel += " for " + c.As.Head().Name
 	}
+	// A CM can name a secret sheet in any command, but a game's rules meet none.
+	c.Secrets = c.CM
+	defer func() { c.Secrets, c.Unveiled = false, false }()
 	args := p.Args
 	if p.Command.Respell != nil {
 		args = p.Command.Respell(c, args)
@@ -93,6 +98,8 @@ func (p Plan) Execute(c *Context) error {
 	if err := c.Bind(p.Command.syntax, args); err != nil {
 		return err
 	}
+	c.Unveiled = c.CM && p.Reach == table.Lookup && (c.Private || c.NamesSecret())
+	c.Secrets = c.Unveiled || c.CM && p.Command.EditsSheets && p.Reach != table.Lookup
 	if err := p.Run(c); err != nil {
 		return err
 	}

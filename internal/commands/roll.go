@@ -2,6 +2,7 @@ package commands
 
 import (
 	"cmp"
+	"strconv"
 
 	"rollbot/internal/speech"
 	"rollbot/internal/table"
@@ -39,10 +40,24 @@ func diceCommands() []*Command {
 
 // diceReader returns a reader for all the dice of one line.
 func diceReader(c *Context) *parser.Reader {
-	return &parser.Reader{Usual: rounds.UsualRoll.In(c.Table), Macros: c.Macro, IsName: func(word string) bool {
+	return &parser.Reader{Usual: rounds.UsualRoll.In(c.Table), Macros: c.Macro, Numbers: func(word string) (int, bool) { return numberOnSheet(c, word) }, IsName: func(word string) bool {
 		_, isNick := c.Room.InRoster(word)
 		return isNick || c.IsName(word)
 	}}
+}
+
+// numberOnSheet returns a number of the speaker's character that all may know.
+func numberOnSheet(c *Context, key string) (int, bool) {
+	character := c.Character()
+	if character == nil {
+		return 0, false
+	}
+	field, err := c.Field(c.KindOf(character), key)
+	if err != nil || field.Veiled(character) || field.Prose {
+		return 0, false
+	}
+	n, err := strconv.Atoi(field.Get(c.Table, character))
+	return n, err == nil
 }
 
 func awaits(c *Context, roll parser.Roll) bool {

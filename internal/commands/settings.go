@@ -41,7 +41,7 @@ func settingCommands() []*Command {
 
 // TableRules returns the house rules that hold whatever the game.
 func TableRules() []*rounds.Rule {
-	return append(slices.Clone(rounds.CommonRules), inlineRolls.Rule, scoreRule.Rule, sheetsLocked.Rule)
+	return append(slices.Clone(rounds.CommonRules), inlineRolls.Rule, scoreRule.Rule, rounds.SheetsRule.Rule)
 }
 
 // Rules returns every house rule that a table with these games can have.

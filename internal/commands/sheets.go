@@ -4,15 +4,11 @@ import (
 	"slices"
 	"strings"
 
+	"rollbot/internal/speech"
 	"rollbot/internal/table"
 	"rollbot/parser"
 	"rollbot/rounds"
 )
-
-var sheetsLocked = rounds.ChoiceSetting(rounds.Rule{
-	Name: "sheets", Default: "open",
-	Summary: "Whether players may edit their own sheets outside a fight (open), or only a CM may (locked).",
-}, "open", "locked")
 
 var (
 	kindArg      = &rounds.Arg{Name: "KIND", Form: rounds.Word}
@@ -20,33 +16,39 @@ var (
 	newValuesArg = &rounds.Arg{Name: "key=value…", Form: rounds.Assignments, Optional: true}
 	editedArg    = &rounds.Arg{Name: "NAME", Wild: true}
 	setValuesArg = &rounds.Arg{Name: "key=value…", Form: rounds.Assignments}
+	approvedArg  = &rounds.Arg{Name: "NAME", Many: true, Noun: "character"}
 	chosenArg    = &rounds.Arg{Name: "NAME", Noun: "character"}
 )
 
 func sheetCommands() []*Command {
 	return []*Command{{
-		Name: "new", Aliases: []string{"create"}, Args: []*rounds.Arg{kindArg, newNameArg, newValuesArg},
+		Name: "new", Aliases: []string{"create"}, Args: []*rounds.Arg{kindArg, newNameArg, newValuesArg}, EditsSheets: true,
 		Summary:  "Makes a sheet. for=NAME says whose it is. A CM may add player=NICK, or count=6 to make six.",
 		Examples: []string{"new char Ann hp=25", "new power Bolt speed=2 cost=1 damage=2d6", "new npc Goblin count=6 hp=8"},
 		Respell:  spellNew, Refused: noteRefusedNPC,
 		Uses: []Use{{Reach: table.Move, Run: newSheets}},
 	}, {
-		Name: "set", Args: []*rounds.Arg{editedArg, setValuesArg},
-		Summary:  "Edits a sheet; += and -= adjust. Yours outside a fight, and anyone's for a CM.",
+		Name: "set", Args: []*rounds.Arg{editedArg, setValuesArg}, EditsSheets: true,
+		Summary:  "Edits a sheet, or with no name your character; += and -= adjust. Yours outside a fight, and anyone's for a CM.",
 		Examples: []string{"set Ann hp-=5 team=red", "set Ann.Bolt damage=3d6", "set Goblin* hidden=yes"},
-		Respell:  func(c *Context, text string) string { return c.SpellFields(nil, text) },
+		Respell:  spellSet,
 		Uses:     []Use{{Reach: table.Move, Run: set}},
 	}, {
-		Name: "delete", Aliases: []string{"del"}, Args: []*rounds.Arg{editedArg},
+		Name: "delete", Aliases: []string{"del"}, Args: []*rounds.Arg{editedArg}, EditsSheets: true,
 		Summary:  "Deletes a sheet, and what it holds.",
 		Examples: []string{"delete Ann.Bolt"},
 		Uses:     []Use{{Reach: table.Move, Run: deleteSheets}},
 	}, {
-		Name: "be", Args: []*rounds.Arg{chosenArg},
+		Name: "be", Args: []*rounds.Arg{chosenArg}, EditsSheets: true,
 		Summary:  "Chooses which of your characters your commands are for.",
 		Examples: []string{"be Ann"}, ForNobody: true,
 		Uses: []Use{{Reach: table.Move, Run: be}},
-	}, loadCommand()}
+	}, {
+		Name: "approve", Args: []*rounds.Arg{approvedArg}, EditsSheets: true, ForNobody: true,
+		Summary:  "Lets a player's character fight, where the house rule sheets is approved, until they next edit it.",
+		Examples: []string{"approve Volt", "approve all char"},
+		Uses:     []Use{{Right: onlyCM, Reach: table.Move, Run: approve}},
+	}, loadCommand(), tableCommand()}
 }
 
 // edit is a change to sheets that someone asks for.
@@ -67,6 +69,11 @@ func editOf(c *Context, record rounds.Record, values []parser.Assignment) edit {
 // needEditor refuses unless the speaker may make an edit. A CM's edit is an
 // override if no player could have made it.
 func needEditor(c *Context, e edit) error {
+	for _, record := range e.touches {
+		if root := c.Root(record); root.Player == c.Speaker {
+			root.Approved = false
+		}
+	}
 	if !c.CM {
 		return playerMayEdit(c, e)
 	}
@@ -86,7 +93,7 @@ func playerMayEdit(c *Context, e edit) error {
 		}
 	}
 	switch {
-	case sheetsLocked.In(c.Table) == "locked":
+	case rounds.SheetsRule.In(c.Table) == "locked":
 		return rounds.Refusef("Sheets are locked at this table. Ask a CM to change them.")
 	case e.kind.CMOnly:
 		return onlyCMs(e.kind)
@@ -129,8 +136,41 @@ func keepSecret(c *Context, records []rounds.Record, values []parser.Assignment)
 	c.Log.Entry.Secret = c.Log.Entry.Secret || hides || slices.ContainsFunc(records, func(r rounds.Record) bool { return r.Head().Hidden })
 }
 
+// spellSet puts the speaker's character before fields that have no name before them.
+func spellSet(c *Context, text string) string {
+	first, _, _ := strings.Cut(text, " ")
+	if character := c.Character(); character != nil && !c.IsName(first) {
+		if _, err := c.Field(c.KindOf(character), parser.Fold(strings.TrimSuffix(first, ":"))); err == nil || parser.StartsAssignment(text) {
+			text = `"` + character.Head().Name + `" ` + text
+		}
+	}
+	return c.SpellFields(nil, text)
+}
+
+const approved rounds.EventKind = "sheet.approved"
+
+func approve(c *Context) error {
+	var roots []rounds.Record
+	for _, record := range c.Sheets(approvedArg) {
+		root := c.Sheet(c.Root(record).ID)
+		if !c.KindOf(root).Playable {
+			return rounds.Refusef("%s is no character. !list shows those there are.", root.Head().Name)
+		}
+		if !slices.Contains(roots, root) {
+			root.Head().Approved, roots = true, append(roots, root)
+		}
+	}
+	c.Narrate(rounds.Event{Kind: approved, Actor: roots[0].Head().Ref(), Targets: rounds.Refs(roots)}, "%s approves %s.", speech.Name(c.Who()), rounds.Named(roots, "and"))
+	return nil
+}
+
 func set(c *Context) error {
 	records, values := c.Sheets(editedArg), c.Assignments(setValuesArg)
+	for i, value := range values {
+		if value.Key == "hp" || value.Key == "maxhp" {
+			values[i].Value = printedHealth.ReplaceAllString(value.Value, "$1")
+		}
+	}
 	keepSecret(c, records, values)
 
 	// Sheets that changed alike share a sentence.
@@ -204,6 +244,8 @@ func be(c *Context) error {
 	switch {
 	case !c.KindOf(record).Playable:
 		return rounds.Refusef("%s is no character. !list shows those there are.", name)
+	case record.Head().Secret:
+		return rounds.Refusef("%s is secret. !as %s acts for it.", name, rounds.Typed(name))
 	case !c.Controls(record) && c.CM:
 		return rounds.Refusef("%s is a player's. !as %s acts for them.", name, rounds.Typed(name))
 	case !c.Controls(record):

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"iter"
 	"slices"
 	"strconv"
 
@@ -150,4 +151,18 @@ func (n Note[T]) Update(b *Book, change func(*T)) {
 	value, _ := n.decode(b)
 	change(&value)
 	n.Write(b, value)
+}
+
+// Each yields the notes whose names start with this one's, each with the rest of its name.
+func (n Note[T]) Each(b *Book) iter.Seq2[string, T] {
+	return func(yield func(string, T) bool) {
+		prefix := Key(n).String()
+		for key, data := range b.Draft.Notes(n.table, n.space).Scan(prefix) {
+			var value T
+			b.Fail(key, json.Unmarshal(data, &value))
+			if !yield(key[len(prefix):], value) {
+				return
+			}
+		}
+	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"rollbot/chat"
 	"rollbot/internal/notes"
+	"rollbot/parser"
 	"rollbot/rounds"
 	"rollbot/storage"
 )
@@ -90,4 +91,20 @@ func (d Directory) Rename(r chat.Renamed) {
 	if id := d.Known(r.To); id != 0 {
 		d.SetNick(id, r.To.Nick)
 	}
+}
+
+// LastCalled returns who last had a nick, if just one person did. It reads the whole directory.
+func (d Directory) LastCalled(nick string) (user chat.User, found bool) {
+	var person rounds.PersonID
+	for identity, holders := range d.identities.Each(d.book) {
+		if len(holders) == 0 || parser.Fold(d.LastNick(holders[len(holders)-1])) != parser.Fold(nick) {
+			continue
+		}
+		id := holders[len(holders)-1]
+		if found && id != person {
+			return chat.User{}, false
+		}
+		user, person, found = chat.User{Nick: d.LastNick(id), Identity: identity}, id, true
+	}
+	return user, found
 }

@@ -26,6 +26,8 @@ type Customs struct {
 	Summon func(nick string) (chat.User, bool)
 	// NoCM says how a table gets a CM, and NoBoard how it gets a board.
 	NoCM, NoBoard string
+	// Rehearsal is set if nobody is really there, and a nick is whoever last had it.
+	Rehearsal bool
 	// Choices is set if the network's replies should carry them.
 	Choices bool
 }
@@ -121,5 +123,5 @@ func (p *Presence) Room(id RoomID, book *notes.Book, roles *Roles) Room {
 	if !ok {
 		customs = chatServer
 	}
-	return Room{Directory: p.Directory(id.Network, book), ID: id, Customs: customs, roles: roles, roster: p.rosters[id]}
+	return Room{Directory: p.Directory(id.Network, book), ID: id, Customs: customs, roles: roles, presence: p, roster: p.rosters[id]}
 }

@@ -26,8 +26,11 @@ type Room struct {
 	User    chat.User
 	Speaker rounds.PersonID
 	BotNick string
+	// KnowsAbsent lets a nick name someone who is not in the room, as one in a file must.
+	KnowsAbsent bool
 
-	roles *Roles
+	roles    *Roles
+	presence *Presence
 	// roster is nil while the bot is out of the room.
 	roster *roster
 }
@@ -83,6 +86,9 @@ func (r *Room) Member(nick string) (chat.User, bool) {
 	user, ok := r.InRoster(nick)
 	if !ok && r.Customs.Summon != nil {
 		return r.Customs.Summon(nick)
+	}
+	if !ok && (r.KnowsAbsent || r.Customs.Rehearsal) {
+		return r.LastCalled(nick)
 	}
 	return user, ok
 }

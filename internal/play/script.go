@@ -15,6 +15,7 @@ import (
 var (
 	spoken     = regexp.MustCompile(`^< ?([@+]?) ?([^<>@ ][^<>]*?) ?>(.*)$`)
 	acted      = regexp.MustCompile(`^\* ([@+]?)([^<>@ ]+) (.+)$`)
+	addressed  = regexp.MustCompile(`(?i)^(.+) to ` + BotNick + `$`)
 	directives = []string{"dice", "wait", "room", "restart"}
 )
 
@@ -40,20 +41,21 @@ func (t *Table) do(line string) (*Result, error) {
 		if match == nil {
 			return nil, errors.New("a speaker is written <Ann> or, for an operator, <@Cam>")
 		}
-		if nick := match[2]; strings.EqualFold(nick, BotNick) {
+		if nick, _, _ := strings.Cut(match[2], " to "); strings.EqualFold(nick, BotNick) {
 			return &Result{Status: Chat}, nil // The bot never obeys its own echo.
 		}
-		t.speaker = User(match[2])
-		t.speaker.Operator = match[1] == "@"
 		_, line, _ = strings.Cut(line, ">")
+		if private := addressed.FindStringSubmatch(match[2]); private != nil {
+			return t.whisper(private[1], match[1] == "@", line)
+		}
+		t.speaker = t.user(match[2], match[1] == "@")
 	case acted.MatchString(clean):
 		match := acted.FindStringSubmatch(clean)
 		if strings.EqualFold(match[2], BotNick) {
 			return &Result{Status: Chat}, nil
 		}
 		// Logs leave the @ out of an action, so its absence demotes nobody.
-		t.speaker = User(match[2])
-		t.speaker.Operator = match[1] == "@" || t.members[member{t.room, match[2]}].Operator
+		t.speaker = t.user(match[2], match[1] == "@" || t.members[member{place{t.network, t.room}, match[2]}].Operator)
 		line = "/me " + match[3]
 	}
 	return t.say(line)
@@ -64,8 +66,13 @@ func (t *Table) say(text string) (*Result, error) {
 	if verb, rest, _ := strings.Cut(parser.Clean(text), " "); strings.EqualFold(verb, "/me") {
 		message.Text, message.Action = rest, true
 	}
-	t.members[member{t.room, t.speaker.Nick}] = t.speaker
+	t.members[member{place{t.network, t.room}, t.speaker.Nick}] = t.speaker
 	result, err := t.handle(message)
+	return &result, err
+}
+
+func (t *Table) whisper(nick string, operator bool, text string) (*Result, error) {
+	result, err := t.handle(chat.Message{From: t.user(nick, operator), Text: text, BotNick: BotNick})
 	return &result, err
 }
 
@@ -90,8 +97,7 @@ func (t *Table) direct(line string) (*Result, error) {
 		if args == "" || args == "#" {
 			return nil, errors.New("say which room, as in :room #b")
 		}
-		t.room = roomNamed("#" + strings.TrimPrefix(args, "#"))
-		return nil, nil
+		return nil, t.enterRoom(args)
 	case "restart":
 		if args != "" {
 			return nil, errors.New(":restart takes nothing after it")

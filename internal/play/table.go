@@ -53,8 +53,11 @@ type Table struct {
 
 	// waited is the time.Duration by which the script has moved the clock.
 	waited  atomic.Int64
+	network string
 	room    chat.Room
-	speaker chat.User
+	// rehearsed are the daemon's tables that the script has gone to.
+	rehearsed []place
+	speaker   chat.User
 	// members are who has spoken where. They stand for a server's roster, which
 	// a restart does not clear.
 	members map[member]chat.User
@@ -64,7 +67,7 @@ type Table struct {
 }
 
 type member struct {
-	room chat.Room
+	place
 	nick string
 }
 
@@ -74,15 +77,12 @@ type queuedFace struct {
 
 // Open opens a table, and returns what the bot says on finding a fight there.
 func Open(options Options) (*Table, Result, error) {
-	t := &Table{options: options, room: roomNamed(firstRoom), speaker: User(options.User), members: map[member]chat.User{}}
+	t := &Table{options: options, network: Network, room: roomNamed(firstRoom), speaker: User(options.User), members: map[member]chat.User{}}
 	t.speaker.Operator = true
 	t.script, t.options.Referee.Script = options.Referee.Script, t.nextFace
-	t.options.Referee.Customs = map[string]people.Customs{Network: {
-		Summon:  summon,
-		NoCM:    "Here, a line that starts with <@Nick> is a CM's.",
-		NoBoard: "The board is off. Start with rollbot play --web to see it; !status says where things stand.",
-		Choices: options.Choices,
-	}}
+	customs := Customs()
+	customs.Choices = options.Choices
+	t.options.Referee.Customs = map[string]people.Customs{Network: customs}
 	if options.DB == "" {
 		var err error
 		if t.scratch, err = os.MkdirTemp("", "rollbot-"); err != nil {
@@ -98,6 +98,15 @@ func Open(options Options) (*Table, Result, error) {
 		return nil, Result{}, errors.Join(err, t.Close())
 	}
 	return t, gather(greeting), nil
+}
+
+// Customs returns those of a local table.
+func Customs() people.Customs {
+	return people.Customs{
+		Summon:  summon,
+		NoCM:    "Here, a line that starts with <@Nick> is a CM's.",
+		NoBoard: "The board is off. Start with rollbot play --web to see it; !status says where things stand.",
+	}
 }
 
 // User is who a nick is at a local table.
@@ -120,14 +129,14 @@ func (t *Table) comeBack() ([]referee.Outcome, error) {
 	}
 	var rooms []chat.Room
 	for _, read := range known {
-		t.follow(read)
+		t.follow(Network, read)
 		rooms = append(rooms, read.Room)
 	}
 	return t.referee.Enter(t.Now(), Network, rooms...)
 }
 
-func (t *Table) follow(event chat.Event) {
-	t.referee.Follow(t.Now(), referee.Input{Network: Network, Event: event})
+func (t *Table) follow(network string, event chat.Event) {
+	t.referee.Follow(t.Now(), referee.Input{Network: network, Event: event})
 }
 
 func (t *Table) open() (err error) {
@@ -147,10 +156,13 @@ func (t *Table) restart() error {
 	t.referee = referee.New(t.db, t.options.Referee)
 	rooms, err := t.referee.Rooms(Network)
 	for _, known := range rooms {
-		t.follow(chat.Entered{Room: known.Room})
+		t.follow(Network, chat.Entered{Room: known.Room})
+	}
+	for _, rehearsed := range t.rehearsed {
+		t.follow(rehearsed.network, chat.Entered{Room: rehearsed.room})
 	}
 	for member, user := range t.members {
-		t.follow(chat.Present{Room: member.room, User: user})
+		t.follow(member.network, chat.Present{Room: member.room, User: user})
 	}
 	return err
 }
@@ -175,7 +187,7 @@ func (t *Table) Now() time.Time {
 
 // BoardLink returns the link to the board of the current room.
 func (t *Table) BoardLink() (string, error) {
-	return t.referee.BoardLink(Network, t.room)
+	return t.referee.BoardLink(t.network, t.room)
 }
 
 // Referee returns the referee, for its methods that any goroutine may call.
@@ -240,7 +252,7 @@ type Result struct {
 func (t *Table) handle(events ...chat.Event) (Result, error) {
 	inputs := make([]referee.Input, len(events))
 	for i, event := range events {
-		inputs[i] = referee.Input{Network: Network, Event: event}
+		inputs[i] = referee.Input{Network: t.network, Event: event}
 	}
 	outcomes, err := t.referee.Handle(t.Now(), inputs...)
 	if err != nil {

@@ -30,6 +30,9 @@ func (b *batch) hear(in Input, message chat.Message) {
 	if line.Summons != parser.NotCalled {
 		request, answered = b.referee.catalog.Resolve(line, request.Game)
 	}
+	if reached, asked, ok := b.reachTable(a, line); ok {
+		a, request, message.Room = reached, asked, chat.Room{Name: reached.Room.Name(), Key: reached.Room.ID.Key}
+	}
 	prefixed := b.referee.hasPrefix(text)
 	if request.Command == nil {
 		inline, hasDice := commands.Inline(text, request.Game, &a.Settings, &a.Macros)
@@ -49,6 +52,24 @@ func (b *batch) hear(in Input, message chat.Message) {
 		a.Log.Entry.Line, a.Log.Entry.Label = parser.Shorten(text, maxLineBytes), line.Label
 		b.obey(&command{Action: a, prefixed: prefixed}, message.Room, request)
 	}
+}
+
+// reachTable takes a private message to its sender's table, with the rights that
+// they have there. It reports false for one that needs no table, or has none.
+func (b *batch) reachTable(private *table.Action, line parser.Line) (*table.Action, commands.Request, bool) {
+	if !private.Room.ID.Private() || line.Summons == parser.NotCalled {
+		return nil, commands.Request{}, false
+	}
+	key, name, found := private.Room.PrivateTable()
+	if !found {
+		return nil, commands.Request{}, false
+	}
+	a := b.begin(private.Room.ID.Network, chat.Room{Name: name, Key: key}, private.Room.User)
+	member, _ := a.Room.InRoster(a.Room.User.Nick)
+	a.Room.User.Operator = a.Room.User.Operator || member.Operator
+	a.Room.BotNick, a.Private = private.Room.BotNick, true
+	request, _ := b.referee.catalog.Resolve(line, a.Settings.Current())
+	return a, request, request.Command != nil && !request.Command.InPrivate && !a.Room.Ignores(a.Room.User)
 }
 
 // command is an action that someone asked for.
@@ -105,6 +126,9 @@ func (c *command) run() error {
 	entry.Override = call.Override && (c.Reach != table.Lookup || call.As != nil)
 	if character := call.Character(); character != nil {
 		entry.Character = character.Head().Ref()
+	}
+	if c.context.KeepSecrets() {
+		c.Private, entry.Character = true, rounds.Ref{}
 	}
 	return nil
 }

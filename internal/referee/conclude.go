@@ -21,6 +21,9 @@ func (b *batch) accept(c *command) {
 	}
 	b.referee.patience.Understood(speakerOf(c.Action))
 	if c.Job != nil {
+		if c.Private {
+			c.Job.Audience = rounds.ToSpeaker
+		}
 		b.jobs, b.Memory.Busy[c.Job.Asker] = append(b.jobs, c.Job), true
 	}
 	b.conclude(c.Action, b.isAside(c), c.Table.Spoken())
@@ -44,6 +47,7 @@ func (b *batch) isAside(c *command) bool {
 
 // refuse drops all that a command did, but for its dice, and says why.
 func (b *batch) refuse(c *command, cause error) {
+	c.Private = c.Private || c.Table.MetSecret()
 	c.Refuse()
 	if command := c.plan.Command; command != nil && command.Refused != nil {
 		command.Refused(c.context, c.plan.Args)
@@ -67,7 +71,11 @@ func (b *batch) sayRefusal(a *table.Action, cause error, addition string) {
 	if len(speech.Text(text).Bold()) > speech.LineWidth {
 		text = parser.Shorten(text, speech.LineWidth)
 	}
-	b.conclude(a, true, []rounds.Speech{{Audience: rounds.ToRoom, Text: text + addition}})
+	audience := rounds.ToRoom
+	if a.Private {
+		audience, a.Log.Entry.Secret, a.Log.Entry.Label = rounds.ToSpeaker, true, ""
+	}
+	b.conclude(a, true, []rounds.Speech{{Audience: audience, Text: text + addition}})
 }
 
 // answer says the result of a job, as an entry of its own.
@@ -80,6 +88,7 @@ func (b *batch) answer(job *jobs.Job) {
 	a.Open(job.Game)
 	if err := a.Play(func() error { return job.Err }); err != nil {
 		a.Refuse()
+		a.Private = job.Audience != rounds.ToRoom
 		b.sayRefusal(a, err, "")
 		return
 	}

@@ -79,6 +79,11 @@ func (r *Referee) liveGame(a *table.Action) recap.LiveGame {
 	}
 	view := game.View(a.Table).Public()
 	view.Summary, view.Next, view.Awaited = spell(view.Summary), spell(speech.Own(view.Next)), slices.Clone(view.Awaited)
+	for i, member := range view.Members {
+		if member.ID != 0 {
+			view.Members[i].Notes = slices.Concat(member.Notes, a.Table.Possessions(a.Table.Sheet(member.ID)))
+		}
+	}
 	for i, awaited := range view.Awaited {
 		var as string
 		if awaited.Player == "" {

@@ -52,6 +52,7 @@ type Referee struct {
 	site    *table.Site
 	catalog *commands.Catalog
 	queue   chan Input
+	errands chan errand
 
 	// What follows is all that is not in the database.
 	memory   *table.Memory
@@ -83,7 +84,7 @@ func New(db *storage.DB, options Options) *Referee {
 	}
 	return &Referee{
 		options: options, site: site, catalog: commands.NewCatalog(options.Games, options.Prefixes...),
-		queue: make(chan Input, queueSize), memory: memory, receipts: delivery.Receipts{},
+		queue: make(chan Input, queueSize), errands: make(chan errand), memory: memory, receipts: delivery.Receipts{},
 	}
 }
 

@@ -60,6 +60,11 @@ func (r *Referee) Serve(ctx context.Context, transports ...chat.Transport) {
 			}
 		case done := <-workers.Done:
 			inputs = []Input{{done: done}}
+		case e := <-r.errands:
+			report, outcomes, err := r.Import(time.Now(), e.delivery)
+			e.done <- errandResult{report, err}
+			sending.Wait()
+			send(networks, outcomes)
 		case <-timer.C:
 		}
 

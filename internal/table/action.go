@@ -42,6 +42,8 @@ type Action struct {
 	// Budget is nil where the work must be done whatever it takes.
 	Budget *budget.Line
 	Reach  Reach
+	// Private is set if only the speaker may hear the answer, although the table is a room's.
+	Private bool
 
 	// Table is the game that the action has opened.
 	Table *rounds.Table
@@ -87,6 +89,7 @@ func (a *Action) Seat(roomName string) {
 		a.Room.Speaker = a.Room.Identify(a.Room.User)
 	}
 	a.Room.SetNick(a.Room.Speaker, a.Room.User.Nick)
+	a.Room.NoteCommand()
 	a.tx.Save(&a.Book)
 	a.Log.Entry.Person, a.Log.Entry.Nick = a.Room.Speaker, a.Room.User.Nick
 }

@@ -181,6 +181,13 @@ func (d *Dice) Seed() journal.Seed {
 	return journal.Seed{Number: state.SeedNumber, Seed: state.Seed, Draws: state.Next}
 }
 
+// DropSeed starts a new seed, and never publishes the old one.
+func (d *Dice) DropSeed() {
+	state := d.load()
+	state.Seed, state.SeedNumber, state.Next = dice.NewSeed(), state.SeedNumber+1, 0
+	d.stream = *dice.NewStream(state.Seed, 0)
+}
+
 // Reveal publishes the seed, tells the room, and starts a new one.
 func (d *Dice) Reveal(t *rounds.Table) {
 	old, log := d.Seed(), &d.action.Log
@@ -190,9 +197,8 @@ func (d *Dice) Reveal(t *rounds.Table) {
 	t.Emit(rounds.Event{Kind: rounds.SeedRevealed, Amount: old.Number, New: seed})
 	t.Sayf("The seed was %s, for %s.", seed, rounds.Count(int(old.Draws), "draw"))
 
+	d.DropSeed()
 	state := d.load()
-	state.Seed, state.SeedNumber, state.Next = dice.NewSeed(), old.Number+1, 0
-	d.stream = *dice.NewStream(state.Seed, 0)
 	t.Emit(rounds.Event{Kind: rounds.SeedAnnounced, Amount: state.SeedNumber, New: state.Seed.Commitment()})
 	t.Sayf("The next has the SHA-256 %s.", state.Seed.Commitment())
 }

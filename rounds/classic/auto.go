@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"rollbot/internal/budget"
 	"rollbot/parser"
@@ -67,6 +68,16 @@ func autoField(initially string) *rounds.Field {
 	return &rounds.Field{
 		Name: "auto", Default: initially, Summary: "Its standing answers, changed as with !auto.",
 		Get: func(_ *rounds.Table, r rounds.Record) string { return r.(*fighter).Auto.String() },
+		Export: func(_ *rounds.Table, r rounds.Record) string {
+			switch answers := r.(*fighter).Auto.String(); {
+			case answers == initially || answers == rounds.None && initially == "off":
+				return ""
+			case answers == rounds.None || initially == "off" || strings.HasPrefix(answers, initially):
+				return answers
+			default:
+				return "off, " + answers // Setting it adds to those that a new sheet has.
+			}
+		},
 		Set: func(_ *rounds.Table, r rounds.Record, a parser.Assignment) error {
 			if a.Sign < 0 {
 				a.Value += " off"

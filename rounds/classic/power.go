@@ -148,6 +148,7 @@ func powerKind() *rounds.Kind {
 			}, 0, rounds.MaxAmount, func(p *power) *int { return &p.Cost }),
 			rounds.DiceField(rounds.Field{
 				Name: "damage", Summary: "A number or dice. Unless set it is 1d6, or 0 if the power has any term.",
+				Export: func(_ *rounds.Table, r rounds.Record) string { return string(r.(*power).Damage) },
 			}, func(p *power) *rounds.Dice { return &p.Damage }, (*power).damage),
 		}, arena.Without(terms, string(arena.AC)), []*rounds.Field{readyField}),
 	}

@@ -53,6 +53,7 @@ func orderField(name, summary string, get func(*turn) (int, bool), set func(*are
 		}
 		return ""
 	})
+	field.Export = func(*rounds.Table, rounds.Record) string { return "" } // It is the round's, and not the sheet's.
 	field.Set = func(t *rounds.Table, r rounds.Record, a parser.Assignment) error {
 		fight := fights.Of(t, r)
 		turn := roundOf(fight).turnOf(r.Head().ID)

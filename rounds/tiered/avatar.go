@@ -107,6 +107,7 @@ func avatarKind() *rounds.Kind {
 		New:    func() rounds.Record { return &avatar{} },
 		Fields: avatarFields(),
 		Settle: settleAvatar,
+		Gone:   func(r rounds.Record) bool { return r.(*avatar).State == gone },
 		Permit: func(_ *rounds.Call, r rounds.Record, edit rounds.Edit) error {
 			if !edit.Made && edit.Sets("hp") {
 				return r.(*avatar).needAlive()
@@ -156,6 +157,7 @@ func avatarFields() []*rounds.Field {
 func avatarTeamField() *rounds.Field {
 	field := *arena.TeamField
 	field.Get = func(t *rounds.Table, r rounds.Record) string { return arena.TeamField.Get(t, r.(*avatar).character(t)) }
+	field.Export = func(_ *rounds.Table, r rounds.Record) string { return r.(*avatar).Team }
 	field.Set = func(t *rounds.Table, r rounds.Record, a parser.Assignment) error {
 		return arena.TeamField.Set(t, r.(*avatar).character(t), a)
 	}
@@ -170,7 +172,10 @@ func settleAvatar(t *rounds.Table, r rounds.Record, edit rounds.Edit) error {
 			a.HP = healthPerTier * a.Tier
 		}
 		arena.MatchPair(edit, "hp", &a.HP, &a.MaxHP)
-		if a.HP == 0 {
+		// Only a copy of a body gives both, and is made dead.
+		if a.HP == 0 && a.MaxHP > 0 && !a.possessed() {
+			a.State = body
+		} else if a.HP == 0 {
 			return rounds.Refusef("An avatar needs some health. Give hp=1 or more.")
 		}
 	}

@@ -1,6 +1,8 @@
 package tiered
 
 import (
+	"cmp"
+
 	"rollbot/powers"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
@@ -58,7 +60,10 @@ func checkUse(fight *arena.Fight, ch character, it *item, target *avatar) error 
 	case inFight(other) && !inFight(ch) && !fight.Begun():
 		return rounds.Refusef("%s has joined the fight, and %s has not. !join first.", target.Name, ch.Head().Name)
 	}
-	return checkNotInterfering(fight, ch, target)
+	if other != ch {
+		return cmp.Or(checkNotInterfering(fight, ch, target), fight.NeedApproved(ch))
+	}
+	return nil
 }
 
 // onUse returns what a consumable lands. Its ac and initiative are among that,

@@ -106,7 +106,8 @@ func (a *avatar) acSince(t *rounds.Table, before int) string {
 func drop(c *rounds.Call) error {
 	fight := fights.For(c)
 	it, err := chooseItem(c, fight, gearArg, nil)
-	if err != nil {
+	// Otherwise an approved character could be handed what no CM has seen.
+	if err := cmp.Or(err, c.NeedApproved(mustActor(c, fight))); err != nil {
 		return err
 	}
 	holder := it.holder(c.Table)
@@ -122,7 +123,7 @@ func give(c *rounds.Call) error {
 	if err != nil {
 		return err
 	}
-	if err := checkNotInterfering(fight, mustActor(c, fight), to); err != nil {
+	if err := cmp.Or(checkNotInterfering(fight, mustActor(c, fight), to), c.NeedApproved(mustActor(c, fight))); err != nil {
 		return err
 	}
 	it, err := chooseItem(c, fight, gearArg, func(it *item) error {

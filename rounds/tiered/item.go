@@ -107,6 +107,7 @@ func itemKind() *rounds.Kind {
 		New:    func() rounds.Record { return &item{} },
 		Fields: itemFields(),
 		Settle: settleItem,
+		Gone:   func(r rounds.Record) bool { return r.(*item).Destroyed },
 		Deleting: func(t *rounds.Table, r rounds.Record) error {
 			r.(*item).release(t)
 			groundOf(t).remove(r.(*item))
@@ -136,9 +137,9 @@ func itemFields() []*rounds.Field {
 			func(it *item) *bool { return &it.Worn }),
 		rounds.FlagField(rounds.Field{Name: "attuned", Default: "no", Summary: "Changed in a fight by !attune and !unattune."},
 			func(it *item) *bool { return &it.Attuned }),
-		rounds.FlagField(rounds.Field{Name: "wielded", Summary: "Whether a bare !attack is made with it. Changed in a fight by !wield."},
+		rounds.FlagField(rounds.Field{Name: "wielded", Optional: true, Summary: "Whether a bare !attack is made with it. Changed in a fight by !wield."},
 			func(it *item) *bool { return &it.Wielded }),
-		rounds.ValueField(rounds.Field{Name: "slot", Strict: true, Summary: "Any word, such as body. An avatar wears one item in each slot."},
+		rounds.ValueField(rounds.Field{Name: "slot", Strict: true, Optional: true, Summary: "Any word, such as body. An avatar wears one item in each slot."},
 			powers.ParseWord, func(slot string) string { return slot }, func(it *item) *string { return &it.Slot }),
 		rounds.ReadOnly(rounds.Field{Name: "where", Summary: "An avatar, ground or destroyed."}, whereIs),
 	}, itemTermFields()...)

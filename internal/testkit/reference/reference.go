@@ -23,6 +23,8 @@ func Page(games []*rounds.Game) string {
 		general = append(general, command.Syntax())
 	}
 	writeCommands(&page, general)
+	page.WriteString("\n### Any sheet\n\n`approved` is a character's, and `hp_dice` is for a sheet that has `hp`.\n")
+	writeFields(&page, rounds.CommonFields(&rounds.Kind{Playable: true, Fields: []*rounds.Field{{Name: "hp"}}}))
 	writeRules(&page, commands.TableRules())
 	for _, game := range games {
 		fmt.Fprintf(&page, "\n## %s\n\n%s [Its rules](%[1]s.md).\n", game.Name, game.Summary)

@@ -104,6 +104,14 @@ func (a *Arena) Of(t *rounds.Table, _ rounds.Record) *Fight {
 	return a.load(t)
 }
 
+// FightOf implements rounds.FightKeeper.
+func (a *Arena) FightOf(t *rounds.Table, r rounds.Record) int {
+	if fight := a.Of(t, r); fight.Entrant(t.Root(r).ID) != nil {
+		return fight.Number
+	}
+	return 0
+}
+
 // All returns the open fights.
 func (a *Arena) All(t *rounds.Table) []*Fight {
 	if fight := a.load(t); fight.Open() {

@@ -60,7 +60,7 @@ func HealthEvent(kind rounds.EventKind, target rounds.Record, cause rounds.Event
 // EffectFields returns "effects" and "shield", for a Body.
 func (a *Arena) EffectFields() []*rounds.Field {
 	return []*rounds.Field{
-		rounds.ReadOnly(rounds.Field{Name: "effects", Summary: "The effects on it, from the oldest."}, func(t *rounds.Table, r rounds.Record) string {
+		rounds.ReadOnly(rounds.Field{Name: "effects", Optional: true, Summary: "The effects on it, from the oldest."}, func(t *rounds.Table, r rounds.Record) string {
 			var names []string
 			for _, e := range a.Of(t, r).BurdenOf(r).Effects {
 				if e.On == 0 || e.On == r.Head().ID || t.Root(t.Sheet(e.On)) == r.Head() {
@@ -69,7 +69,7 @@ func (a *Arena) EffectFields() []*rounds.Field {
 			}
 			return rounds.List(names)
 		}),
-		rounds.ReadOnly(rounds.Field{Name: "shield", Default: "0", Quiet: true, Summary: "What is left of all its shields."}, func(t *rounds.Table, r rounds.Record) string {
+		rounds.ReadOnly(rounds.Field{Name: "shield", Optional: true, Default: "0", Quiet: true, Summary: "What is left of all its shields."}, func(t *rounds.Table, r rounds.Record) string {
 			return strconv.Itoa(a.Of(t, r).BurdenOf(r).Soak(r.Head().ID))
 		}),
 	}

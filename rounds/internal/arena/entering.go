@@ -1,6 +1,7 @@
 package arena
 
 import (
+	"cmp"
 	"slices"
 
 	"rollbot/internal/speech"
@@ -125,6 +126,7 @@ func (f *Fight) EnterOwn(c *rounds.Call, team *string) (Combatant, error) {
 		if err != nil {
 			return nil, err
 		}
+		joiner.Head().Approved = true // Its player has had no say in it.
 	}
 
 	entered := f.Entrant(joiner.Head().ID)
@@ -177,7 +179,7 @@ func (f *Fight) Enter(c Combatant) error {
 	if f.Rematch && !f.Begun() {
 		f.rules.Restore(f.Table, c)
 	}
-	if err := f.rules.Unfit(f.Table, c); err != nil {
+	if err := cmp.Or(f.NeedApproved(c), f.rules.Unfit(f.Table, c)); err != nil {
 		return err
 	}
 	f.Entrants = slices.DeleteFunc(f.Entrants, func(e *Entrant) bool { return e.ID == id })
@@ -191,10 +193,15 @@ func (f *Fight) Enter(c Combatant) error {
 }
 
 func (a *Arena) add(c *rounds.Call) error {
+	return a.Add(c, c.Sheets(addedArg))
+}
+
+// Add implements rounds.FightKeeper.
+func (a *Arena) Add(c *rounds.Call, sheets []rounds.Record) error {
 	fight := a.For(c)
 	var added []Combatant
 	var already error
-	for _, r := range c.Sheets(addedArg) {
+	for _, r := range sheets {
 		fighter := a.rules.Combatant(c.Table, r)
 		if fighter == nil {
 			return cannotFight(r)

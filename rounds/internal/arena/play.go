@@ -53,7 +53,10 @@ func (f *Fight) playOn() {
 // with someone in it.
 func (f *Fight) concernedByCommand() bool {
 	return slices.ContainsFunc(f.SpokenEvents(), func(e rounds.Event) bool {
-		return e.Actor.ID == 0 || e.Kind == rounds.FightLeft || f.Entrant(f.Root(f.Sheet(e.Actor.ID)).ID) != nil
+		if e.Actor.ID == 0 {
+			return e.Audience == rounds.ToRoom
+		}
+		return e.Kind == rounds.FightLeft || f.Entrant(f.Root(f.Sheet(e.Actor.ID)).ID) != nil
 	})
 }
 

@@ -16,6 +16,8 @@ func (f *Fight) SummonObstacle(summoner, npc Combatant) string {
 		return sheet.Name + " has been deleted"
 	case sheet.Player != summoner.Head().Player:
 		return sheet.Name + " and " + summoner.Head().Name + " do not have the same player"
+	case f.NeedApproved(npc) != nil:
+		return sheet.Name + " has not been approved"
 	case entered != nil && entered.Summoner != 0:
 		return sheet.Name + " comes only once a fight"
 	case entered != nil && !entered.Left:

@@ -29,7 +29,7 @@ var usualTargeting = rounds.ChoiceSetting(rounds.Rule{
 
 // TargetField is the field "target" of any Combatant.
 var TargetField = &rounds.Field{
-	Name: "target", Quiet: true, Summary: "Whom it attacks on !auto: weakest, strongest, random or spread. With none, the house rule targeting says.",
+	Name: "target", Quiet: true, Optional: true, Summary: "Whom it attacks on !auto: weakest, strongest, random or spread. With none, the house rule targeting says.",
 	Get:   func(t *rounds.Table, r rounds.Record) string { return string(targetingOf(t, r.(Combatant))) },
 	Unset: func(r rounds.Record) bool { return r.(Combatant).Core().Targeting == "" },
 	Set: func(_ *rounds.Table, r rounds.Record, a parser.Assignment) (err error) {

@@ -1,0 +1,160 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"rollbot/internal/config"
+	"rollbot/internal/control"
+	"rollbot/internal/people"
+	"rollbot/internal/play"
+	"rollbot/internal/referee"
+	"rollbot/internal/sheetfile"
+	"rollbot/parser"
+	"rollbot/storage"
+)
+
+type sheetsCommand struct {
+	Export sheetsExportCommand `cmd:"" help:"Write a table's sheets as a pack, or for a spreadsheet."`
+	Import sheetsImportCommand `cmd:"" help:"Make the sheets of a pack or a CSV file, and update those that are there."`
+}
+
+type placeFlags struct {
+	Room string `required:"" placeholder:"ROOM" help:"The room, such as '#arena' or 'libera/#arena'."`
+	Game string `placeholder:"GAME" help:"The game (default: the file's, or else the table's current one)."`
+}
+
+type sheetsExportCommand struct {
+	databaseFlags
+	placeFlags
+	Format string `placeholder:"FORMAT" help:"toml or csv (default: by the extension of -o, or toml)."`
+	Output string `short:"o" placeholder:"FILE" help:"Write to this file, instead of standard output."`
+}
+
+type sheetsExport struct {
+	referee.Place
+	CSV bool
+}
+
+var sheetsExportTask = task[sheetsExport]{"sheets export", func(_ context.Context, h holder, request sheetsExport, out control.Output) (string, error) {
+	pack, err := h.referee.Sheets(request.Place)
+	switch {
+	case err != nil:
+		return "", err
+	case request.CSV:
+		return "sheets.csv", sheetfile.WriteCSV(out, pack)
+	}
+	return "sheets.toml", sheetfile.WriteTOML(out, pack)
+}}
+
+func (e *sheetsExportCommand) Run(ctx context.Context) error {
+	c, err := e.load()
+	if err != nil {
+		return err
+	}
+	if sameFile(c.DB, e.Output) {
+		return fmt.Errorf("%s is the database itself; choose another file for -o", e.Output)
+	}
+	request := sheetsExport{referee.Place{Room: e.Room, Game: e.Game}, strings.EqualFold(filepath.Ext(e.Output), ".csv")}
+	if e.Format != "" {
+		format, err := parser.Choice(e.Format, "toml", "csv")
+		if err != nil {
+			return fmt.Errorf("--format: %w", err)
+		}
+		request.CSV = format == "csv"
+	}
+	return interruptible(ctx, "export", func(ctx context.Context) error {
+		return destination{path: e.Output, private: true}.write(func(out io.Writer) (string, error) {
+			return sheetsExportTask.do(ctx, c, request, control.Output{Writer: out})
+		})
+	})
+}
+
+type sheetsImportCommand struct {
+	databaseFlags
+	placeFlags
+	File   string `arg:"" help:"A pack in TOML, or a CSV file."`
+	Kind   string `placeholder:"KIND" help:"The kind of each CSV row that gives none."`
+	DryRun bool   `help:"Say what would happen, and change nothing."`
+}
+
+// sheetsImport carries the file itself, so that a fault can name its place in it.
+type sheetsImport struct {
+	referee.Place
+	File, Kind string
+	Content    []byte
+	DryRun     bool
+}
+
+// maxImportBytes is past the most that a file may hold, so that its reader is the one to refuse it.
+const maxImportBytes = 16 << 20
+
+const sheetsImportKind control.Kind[sheetsImport] = "sheets import"
+
+func (i sheetsImport) read() (referee.Delivery, error) {
+	pack, err := sheetfile.Read(i.File, bytes.NewReader(i.Content), i.Kind)
+	return referee.Delivery{Place: i.Place, File: i.File, Pack: pack, DryRun: i.DryRun, Network: play.Network}, err
+}
+
+func (h holder) importHandler() control.Handler {
+	return control.Handle(sheetsImportKind, func(ctx context.Context, request sheetsImport, _ control.Output) (string, error) {
+		delivery, err := request.read()
+		switch {
+		case err != nil:
+			return "", err
+		case !h.serving:
+			return "", errors.New("rollbot play has the database open; leave it first, or type !load there")
+		}
+		return h.referee.ImportBeside(ctx, delivery)
+	})
+}
+
+func (i *sheetsImportCommand) Run(ctx context.Context) error {
+	c, err := i.load()
+	if err != nil {
+		return err
+	}
+	file, err := os.Open(i.File)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	request := sheetsImport{Place: referee.Place{Room: i.Room, Game: i.Game}, File: filepath.Base(i.File), Kind: i.Kind, DryRun: i.DryRun}
+	if request.Content, err = io.ReadAll(io.LimitReader(file, maxImportBytes)); err != nil {
+		return err
+	}
+	report, err := control.Call(ctx, c.DB, sheetsImportKind, request, control.Output{})
+	if errors.Is(err, control.ErrNoAnswer) {
+		report, err = importDirectly(c, request)
+	}
+	if err == nil {
+		fmt.Println(report)
+	}
+	return err
+}
+
+func importDirectly(c config.Config, request sheetsImport) (report string, err error) {
+	delivery, err := request.read()
+	if err != nil {
+		return "", err
+	}
+	if _, err := os.Stat(c.DB); err != nil && request.DryRun {
+		return "", err
+	}
+	db, err := storage.Open(c.DB, storage.Durable)
+	if err != nil {
+		return "", err
+	}
+	defer func() { err = errors.Join(err, db.Close()) }()
+	options := refereeOptions(c)
+	options.Customs = map[string]people.Customs{play.Network: play.Customs()}
+	report, _, err = referee.New(db, options).Import(time.Now(), delivery)
+	return report, err
+}

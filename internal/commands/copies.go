@@ -1,0 +1,156 @@
+package commands
+
+import (
+	"regexp"
+
+	"rollbot/internal/sheetfile"
+	"rollbot/internal/table"
+	"rollbot/parser"
+	"rollbot/rounds"
+)
+
+var (
+	copiedArg     = &rounds.Arg{Name: "NAME"}
+	asArg         = &rounds.Arg{Name: "as", Form: rounds.Keyword, Optional: true}
+	copyNameArg   = &rounds.Arg{Name: "NEW", Form: rounds.Phrase, Optional: true}
+	copyValuesArg = &rounds.Arg{Name: "key=value…", Form: rounds.Assignments, Optional: true}
+	spawnedArg    = &rounds.Arg{Name: "NAME [N]", Form: rounds.Text}
+
+	numberAfterName = regexp.MustCompile(`^(.+?),? (?:[x×]|count=)?(\d+)$`)
+)
+
+func copyCommands() []*Command {
+	return []*Command{{
+		Name: "copy", Aliases: []string{"clone"}, Args: []*rounds.Arg{copiedArg, asArg, copyNameArg, copyValuesArg}, EditsSheets: true,
+		Summary:  "Copies a sheet with all that it holds, under the rules of !new. A player copies only their own.",
+		Examples: []string{"copy Volt as Amp", "copy Goblin1 count=3", "copy Ann.Bolt for=Bob"},
+		Uses:     []Use{{Reach: table.Move, Run: copySheet}},
+	}, {
+		Name: "spawn", Args: []*rounds.Arg{spawnedArg}, EditsSheets: true, ForNobody: true,
+		Summary:  "Makes numbered copies of an NPC, at full strength, from this table, your library or any pack. They enter the open fight.",
+		Examples: []string{"spawn Wharfrat 3", "spawn Gantry"},
+		Uses:     []Use{{Right: onlyCM, Reach: table.Move, Run: spawn}},
+	}}
+}
+
+func copySheet(c *Context) error {
+	source := rounds.Given[rounds.Record](c.Call, copiedArg)
+	sheet := source.Head()
+	wanted := order{name: c.Text(copyNameArg), values: c.Assignments(copyValuesArg)}
+	_, count := cutValue(wanted.values, "count")
+	_, holder := cutValue(wanted.values, "for")
+	switch {
+	case !c.CM && c.Root(source).Player != c.Speaker:
+		return rounds.Refusef("%s is not yours. Ask a CM to copy it.", c.FullName(source))
+	case isGone(c.Table, source):
+		return rounds.Refusef("%s is gone, and cannot be copied.", sheet.Name)
+	case wanted.name == "" && count != "":
+		wanted.name = stem(sheet.Name)
+	case wanted.name == "" && holder == "" && !c.KindOf(source).SharesName:
+		return rounds.Refusef("Give the copy a name, as in !copy %s as NAME", rounds.Typed(sheet.Name))
+	}
+	if sheet.Holder != 0 {
+		wanted.holders = []rounds.Record{c.Sheet(sheet.Holder)}
+	}
+	keepSecret(c, []rounds.Record{source}, nil)
+	say := c.Reserve()
+	made, err := remake(c, withoutKeys(capture(c.Table, source), "player"), wanted)
+	if err == nil {
+		say("%s copies %s as %s.", c.Who(), c.FullName(source), rounds.Some(fullNames(c, made), "and"))
+	}
+	return err
+}
+
+func fullNames(c *Context, records []rounds.Record) []string {
+	names := make([]string, len(records))
+	for i, record := range records {
+		names[i] = c.FullName(record)
+	}
+	return names
+}
+
+func spawn(c *Context) error {
+	name, count := parser.Unquote(c.Text(spawnedArg)), "1"
+	if match := numberAfterName.FindStringSubmatch(c.Text(spawnedArg)); match != nil {
+		name, count = parser.Unquote(match[1]), match[2]
+	}
+	data, err := template(c, name)
+	if err != nil {
+		return err
+	}
+	kind, err := findKind(c.Table, data.Kind)
+	if err != nil {
+		return err
+	}
+	if !kind.NPC {
+		return rounds.Refusef("%s is no NPC. !copy copies any sheet.", data.Name)
+	}
+	say := c.Reserve()
+	wanted := order{name: stem(data.Name), values: []parser.Assignment{{Key: "count", Value: count}}, packed: true}
+	made, err := remake(c, atFullStrength(c, kind, withoutKeys(data, "player", "secret", "count")), wanted)
+	if err != nil {
+		return err
+	}
+	say("%s spawns %s.", c.Who(), rounds.Some(withHealth(c, made), "and"))
+	keeper, ok := c.Game.Engine.(rounds.FightKeeper)
+	if open, _ := c.Game.Fights(c.Table); ok && len(open) == 1 && !c.Private {
+		return keeper.Add(c.Call, made)
+	}
+	return nil
+}
+
+// template finds what to spawn: at the table, in the speaker's library, or in a pack.
+// A whole name anywhere goes before the start of one at the table.
+func template(c *Context, name string) (sheetfile.Sheet, error) {
+	found, notFound := c.Find(name)
+	if c.IsName(name + "1") {
+		if first, err := c.Find(name + "1"); err == nil && (notFound != nil || !sameName(found[0].Head().Name, name)) {
+			return capture(c.Table, first[0]), nil
+		}
+	}
+	if notFound == nil && sameName(found[0].Head().Name, name) && c.KindOf(found[0]).Playable {
+		return capture(c.Table, found[0]), nil
+	}
+	if data, ok := fromLibrary(c, name); ok {
+		return data, nil
+	}
+	if data, ok, err := fromAnyPack(c, name); ok {
+		return data, err
+	}
+	if notFound == nil && len(found) == 1 {
+		return capture(c.Table, found[0]), nil
+	}
+	return sheetfile.Sheet{}, rounds.Refusef("No one NPC is called %s at this table, in your library or in a pack.", parser.Quote(name))
+}
+
+func sameName(a, b string) bool {
+	return parser.Fold(a) == parser.Fold(b)
+}
+
+// atFullStrength drops each value that has a maximum, and has health rolled anew if it was rolled.
+func atFullStrength(c *Context, kind *rounds.Kind, data sheetfile.Sheet) sheetfile.Sheet {
+	for _, field := range c.Fields(kind) {
+		if _, most := cutValue(data.Values, field.Max); most != "" {
+			data.Values, _ = cutValue(data.Values, field.Name)
+		}
+	}
+	if rest, hitDice := cutValue(data.Values, hpDice); hitDice != "" {
+		rest, _ = cutValue(rest, "maxhp")
+		data.Values, _ = cutValue(rest, "hp")
+		data.Values = append(data.Values, parser.Assignment{Key: "hp", Value: hitDice})
+	}
+	return data
+}
+
+// withHealth returns the names of some new sheets, each with its health if that was rolled in the open.
+func withHealth(c *Context, made []rounds.Record) []string {
+	names := fullNames(c, made)
+	rolledOn, noDice := c.Field(c.KindOf(made[0]), hpDice)
+	health, noHealth := c.Field(c.KindOf(made[0]), "maxhp")
+	for i, record := range made {
+		if noDice == nil && noHealth == nil && !health.Veiled(record) && rolledOn.Get(c.Table, record) != rounds.None {
+			names[i] += " (" + health.Get(c.Table, record) + " hp)"
+		}
+	}
+	return names
+}

@@ -1,0 +1,110 @@
+package commands
+
+import (
+	"slices"
+	"strings"
+
+	"rollbot/internal/speech"
+	"rollbot/internal/table"
+	"rollbot/parser"
+	"rollbot/rounds"
+)
+
+var roomArg = &rounds.Arg{Name: "ROOM", Form: rounds.Phrase, Optional: true}
+
+func tableCommand() *Command {
+	return &Command{
+		Name: "table", Args: []*rounds.Arg{roomArg}, InPrivate: true, ForNobody: true,
+		Summary:  "Chooses the table that your private messages reach. With none, it is the last at which you gave a command.",
+		Examples: []string{"table #arena", "table none", "table"},
+		Uses: []Use{
+			{When: withArgs, Reach: table.Arrangement, Run: chooseTable},
+			{Reach: table.Lookup, Run: sayTable},
+		},
+	}
+}
+
+func chooseTable(c *Context) error {
+	var key string
+	if name := c.Text(roomArg); parser.Fold(name) != rounds.None {
+		var found bool
+		key, found = c.Room.SharedRoom(name)
+		if !found {
+			return rounds.Refusef("You and I are not both in a room called %s. Join it first.", parser.Quote(name))
+		}
+	}
+	c.Room.ChooseTable(c.Speaker, key)
+	return sayTable(c)
+}
+
+func sayTable(c *Context) error {
+	if _, name, found := c.Room.PrivateTable(); found {
+		c.Tellf(rounds.ToSpeaker, "Your private messages reach %s.", name)
+	} else {
+		c.Tellf(rounds.ToSpeaker, "Your private messages reach no table. !table ROOM chooses one that you are in.")
+	}
+	return nil
+}
+
+// needPlace refuses a command that cannot be given where it was.
+func (p Plan) needPlace(c *Context) error {
+	switch command := p.Command; {
+	case c.Room.ID.Private() && !command.InPrivate:
+		if p.Reach == table.Lookup || command.EditsSheets {
+			return rounds.Refusef("!%s needs a table. Join its room, and choose it with !table ROOM.", command.Name)
+		}
+		return rounds.Refusef("!%s belongs in a room. In private I know %s.", command.Name, c.catalog.privateNames())
+	case c.Private && (command.InPrivate || p.Reach < table.Lookup && !command.EditsSheets):
+		return rounds.Refusef("!%s belongs in the room, %s. In private you can look things up, and make or edit sheets.", command.Name, c.Log.RoomName())
+	}
+	return nil
+}
+
+// KeepSecrets follows a command. If that came in private, or is about a secret
+// sheet, it keeps the command from the room, and tells the room only what
+// concerns it. It reports whether it did.
+func (c *Context) KeepSecrets() bool {
+	if !c.Private && !(c.CM && c.NamesSecret()) {
+		return false
+	}
+	c.Log.Entry.Secret, c.Log.Entry.Label = true, ""
+	c.UndoLabel = c.Who() + "'s private change"
+	_, quick := c.Game.Engine.(rounds.FightKeeper)
+	var news []string
+	for _, e := range c.Confide(func(e rounds.Event) bool {
+		return !c.Private || !quick || e.Actor.ID != 0 && c.InFight(c.Sheet(e.Actor.ID))
+	}) {
+		if told := announcement(c, e); told != "" && !slices.Contains(news, told) {
+			news = append(news, told)
+		}
+	}
+	if news != nil {
+		c.Sayf("By %s, in private: %s.", speech.Name(c.Who()), fitted(news, "; ", listWidth))
+	}
+	return true
+}
+
+// announcement words an event for the room, without any number that it may not know.
+func announcement(c *Context, e rounds.Event) string {
+	var sheet string
+	if len(e.Targets) > 0 && e.Targets[0].ID != 0 {
+		sheet = speech.Name(c.FullName(c.Sheet(e.Targets[0].ID)))
+	}
+	switch {
+	case e.Kind == rounds.SheetEdited && e.Audience != rounds.ToRoom:
+		return speech.Format("%s's %s changes", sheet, e.What)
+	case e.Audience != rounds.ToRoom:
+		return ""
+	case e.Kind == rounds.SheetEdited:
+		return speech.Format("%s's %s %s → %s", sheet, e.What, e.Old, e.New)
+	case e.Kind == rounds.SheetMade:
+		return strings.TrimSuffix(speech.Format("a new %s, %s (%s)", e.What, sheet, e.New), " ()")
+	case e.Kind == rounds.SheetDeleted:
+		return sheet + " is deleted"
+	}
+	if teller, ok := c.Game.Engine.(rounds.Teller); ok && e.Text == "" {
+		told, _ := teller.Tell(e)
+		return told.Clause
+	}
+	return strings.TrimSuffix(e.Text, ".")
+}

@@ -1,0 +1,224 @@
+package referee
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"rollbot/chat"
+	"rollbot/internal/commands"
+	"rollbot/internal/journal"
+	"rollbot/internal/people"
+	"rollbot/internal/sheetfile"
+	"rollbot/internal/speech"
+	"rollbot/internal/table"
+	"rollbot/parser"
+	"rollbot/rounds"
+)
+
+// importer is the user in whose name files are imported.
+var importer = chat.User{Nick: "import", Identity: "operator:import", Operator: true}
+
+// Place is a game at a table, as whoever runs the bot names it.
+type Place struct {
+	// Room may have its network and a slash before it. Game is empty for the table's current one.
+	Room, Game string
+}
+
+// find returns the room of a place, and reports whether it has a table. One that has
+// none is on the database's only network, or else on fallback.
+func find(tx *table.Tx, typed, fallback string) (room chat.Room, network string, exists bool, err error) {
+	tables, err := tx.Tables()
+	if err != nil {
+		return room, "", false, err
+	}
+	var networks, matches []string
+	wanted, name := "", typed
+	if before, after, cut := strings.Cut(typed, "/"); cut && !strings.HasPrefix(typed, "#") {
+		wanted, name = before, after
+	}
+	bare := func(name string) string { return strings.TrimPrefix(parser.Fold(name), "#") }
+	for _, t := range tables {
+		if !slices.Contains(networks, t.Network) {
+			networks = append(networks, t.Network)
+		}
+		known := journal.IndexOf(tx.Draft(), t.ID).Room()
+		if t.Room != "" && bare(known) == bare(name) && (wanted == "" || strings.EqualFold(wanted, t.Network)) {
+			room, network, matches = chat.Room{Name: known, Key: t.Room}, t.Network, append(matches, t.Network+"/"+known)
+		}
+	}
+	switch {
+	case len(matches) == 1:
+		return room, network, true, nil
+	case len(matches) > 1:
+		return room, "", false, fmt.Errorf("%s could be %s; say which", typed, rounds.Series(matches, "or"))
+	case bare(name) == "":
+		return room, "", false, errors.New("say which room, as in #arena")
+	case wanted == "" && len(networks) > 1:
+		return room, "", false, fmt.Errorf("no table is called %s; to make one, put its network first, as in %s/%[1]s", typed, networks[0])
+	}
+	return chat.Room{Name: name, Key: parser.Fold(name)}, cmp.Or(wanted, cmp.Or(append(networks, fallback)...)), false, nil
+}
+
+// FindRoom returns the room that has a table and is called ROOM or NETWORK/ROOM.
+func (r *Referee) FindRoom(typed string) (network string, room chat.Room, err error) {
+	err = r.read(func(tx *table.Tx) (err error) {
+		var exists bool
+		room, network, exists, err = find(tx, typed, "")
+		if err == nil && !exists {
+			err = fmt.Errorf("no table is called %s; rollbot export --list shows those there are", typed)
+		}
+		return err
+	})
+	return network, room, err
+}
+
+func (r *Referee) gameOf(a *table.Action, name string) (*rounds.Game, error) {
+	if name == "" {
+		return a.Settings.Current(), nil
+	}
+	if game := r.site.Game(parser.Fold(name)); game != nil {
+		return game, nil
+	}
+	return nil, fmt.Errorf("there is no game %s", parser.Quote(name))
+}
+
+// Sheets returns all the sheets of a place, the secret ones too. Any goroutine may call it.
+func (r *Referee) Sheets(place Place) (pack sheetfile.Pack, err error) {
+	network, room, err := r.FindRoom(place.Room)
+	if err != nil {
+		return pack, err
+	}
+	err = r.read(func(tx *table.Tx) error {
+		a := tx.Begin(people.RoomID{Network: network, Key: room.Key}, time.Now())
+		game, err := r.gameOf(a, place.Game)
+		if err != nil {
+			return err
+		}
+		a.Open(game)
+		return a.Guarded(func() error {
+			pack = commands.Export(a.Table)
+			return nil
+		})
+	})
+	return pack, err
+}
+
+// Delivery is a file of sheets for a place.
+type Delivery struct {
+	Place
+	File string
+	Pack sheetfile.Pack
+	// DryRun says what would happen, and changes nothing.
+	DryRun bool
+	// Network is that of a new table in a database that has none.
+	Network string
+}
+
+var errDryRun = errors.New("a dry run is not saved")
+
+// Import makes or updates sheets, all or none, as one step of undo. It returns a
+// report, and what the room is to hear. Only the goroutine that writes may call it.
+func (r *Referee) Import(now time.Time, d Delivery) (report string, outcomes []Outcome, err error) {
+	b, _, err := r.update(now, func(b *batch) {
+		var err error
+		report, err = b.deliver(d)
+		if err == nil && d.DryRun {
+			err = errDryRun
+		}
+		b.Fail(err)
+	})
+	if errors.Is(err, errDryRun) {
+		return report + " Nothing was saved.", nil, nil
+	}
+	if err != nil {
+		return "", nil, err
+	}
+	return report, b.outcomes, nil
+}
+
+func (b *batch) deliver(d Delivery) (report string, err error) {
+	room, network, exists, err := find(&b.Tx, d.Room, d.Network)
+	if err != nil {
+		return "", err
+	}
+	a := b.begin(network, room, importer)
+	a.Private, a.Room.KnowsAbsent = true, true
+	game, err := b.referee.gameOf(a, cmp.Or(d.Game, d.Pack.Game))
+	if err != nil {
+		return "", err
+	}
+	if d.Pack.Game != "" && d.Pack.Game != game.Name {
+		return "", fmt.Errorf("%s is for the %s game, and not for %s", d.File, d.Pack.Game, game.Name)
+	}
+	a.Log.Entry.Line = "import " + d.File
+	c := &command{Action: a}
+	b.identify(c, room, game)
+	// Whoever runs the bot may take the time that a big file needs.
+	c.Budget, c.Table.Budget = nil, nil
+	c.plan = commands.Import(game, d.File, d.Pack).Plan(c.context)
+	if err := cmp.Or(c.Play(c.run), c.Remember("the import")); err != nil {
+		return "", errors.New(rounds.Sentence(err) + " Nothing was imported.")
+	}
+	said := a.Table.Spoken()
+	for _, sentence := range said {
+		if sentence.Audience == rounds.ToSpeaker {
+			report = speech.Text(sentence.Text).Plain() // The last one sums it up.
+		}
+	}
+	b.conclude(a, false, slices.DeleteFunc(said, func(s rounds.Speech) bool { return s.Audience != rounds.ToRoom }))
+	if !exists {
+		report += fmt.Sprintf(" %s/%s is a new table.", network, room.Name)
+	}
+	return report, nil
+}
+
+// errand is work for Serve's goroutine, from another.
+type errand struct {
+	delivery Delivery
+	done     chan<- errandResult
+}
+
+type errandResult struct {
+	report string
+	err    error
+}
+
+// ImportBeside is Import for a goroutine other than Serve's, while that runs.
+func (r *Referee) ImportBeside(ctx context.Context, d Delivery) (string, error) {
+	done := make(chan errandResult, 1)
+	select {
+	case r.errands <- errand{d, done}:
+	case <-ctx.Done():
+		return "", ctx.Err()
+	}
+	result := <-done
+	return result.report, result.err
+}
+
+// Rehearse has a table that a daemon wrote draw from a fresh seed. The stored one
+// is dropped unrevealed, since the daemon still draws from it.
+func (r *Referee) Rehearse(now time.Time, network string, room chat.Room) error {
+	_, _, err := r.update(now, func(b *batch) {
+		a := b.Begin(people.RoomID{Network: network, Key: room.Key}, now)
+		if a.Dice.HasSeed() {
+			a.Dice.DropSeed()
+			a.SaveState()
+		}
+	})
+	return err
+}
+
+// UserCalled returns who last had a nick on a network, if just one person did.
+func (r *Referee) UserCalled(network, nick string) (user chat.User, found bool) {
+	_ = r.read(func(tx *table.Tx) error { // Damage is reported by the command that meets it.
+		book := tx.Book()
+		user, found = tx.Memory.Presence.Directory(network, &book).LastCalled(nick)
+		return nil
+	})
+	return user, found
+}
