@@ -72,6 +72,12 @@ type Chooser interface {
 	Choices(t *Table, fighter ID) []string
 }
 
+// Returner is an Engine that makes up for an outage.
+type Returner interface {
+	// Return follows the bot's coming back to the room, before any Attended deadline fires.
+	Return(*Table)
+}
+
 // Deadline is something that happens by itself. It follows from the game's
 // state, and Fire must change that state so that it is not due again.
 type Deadline struct {
@@ -79,7 +85,10 @@ type Deadline struct {
 	// Soft marks reminders and turn clocks, which do not run while the bot is
 	// out of the room and never stop undo.
 	Soft bool
-	Fire func(*Table)
+	// Attended marks one that is not Soft, and yet waits while the bot is out of
+	// the room. Its game puts it off, as a Returner.
+	Attended bool
+	Fire     func(*Table)
 }
 
 // Kind returns the kind of sheet with this name, or nil.

@@ -65,6 +65,8 @@ type Env struct {
 	Now  time.Time
 	// Speaker is nobody when a deadline fires.
 	Speaker PersonID
+	// Label is the # label of a CM's command. It is empty for anyone else's.
+	Label string
 	// Records are restored by undo. Notes are not.
 	Records, Notes Store
 	// Budget bounds the command's work. Without one there is no limit.

@@ -47,6 +47,9 @@ func (b *batch) comeBack(room people.RoomID) {
 		a.Open(game)
 		err := a.Play(func() error {
 			game.RestartClocks(a.Table)
+			if returner, ok := game.Engine.(rounds.Returner); ok {
+				returner.Return(a.Table)
+			}
 			if game == a.Settings.Current() {
 				outcome.Replies = b.greeting(a)
 			}

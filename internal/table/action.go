@@ -103,6 +103,9 @@ func (a *Action) Open(game *rounds.Game) {
 		Host: (*host)(a), Game: game, Now: a.Log.Entry.Time, Speaker: a.Room.Speaker, Budget: a.Budget, Cache: decoded,
 		Records: a.records(game), Notes: a.Book.Draft.Notes(a.ID(), "game:"+game.Name),
 	})
+	if a.Log.Entry.Label != "" && a.Room.IsCM(a.Room.User) {
+		a.Table.Label = a.Log.Entry.Label
+	}
 }
 
 func (a *Action) records(game *rounds.Game) *storage.Space {
@@ -245,7 +248,7 @@ func (a *Action) Save() {
 func (a *Action) NextDeadline() (rounds.Deadline, bool) {
 	deadlines := a.Table.Game.Deadlines(a.Table)
 	if !a.Room.Online() {
-		deadlines = slices.DeleteFunc(deadlines, func(d rounds.Deadline) bool { return d.Soft })
+		deadlines = slices.DeleteFunc(deadlines, func(d rounds.Deadline) bool { return d.Soft || d.Attended })
 	}
 	if len(deadlines) == 0 {
 		return rounds.Deadline{}, false

@@ -52,7 +52,7 @@ func refund(t *rounds.Table, match func(pledge) bool) {
 
 func (p pledge) refund(t *rounds.Table) {
 	from, to := beingOf(t, p.From), t.Sheet(p.To).Head()
-	godOf(t, from).gain(t, p.Paid, "pledge to "+to.Name+" refunded")
+	godOf(t, from).purse().Gain(t, p.Paid, "pledge to "+to.Name+" refunded")
 	t.Narrate(rounds.Event{Kind: pledged, Actor: from.Head().Ref(), Targets: []rounds.Ref{to.Ref()}, Outcome: "refunded", Amount: p.Paid},
 		"%s's pledge to %s is refunded (%d AP).", from.Head(), to, p.Paid)
 }
@@ -137,12 +137,12 @@ func enlist(t *rounds.Table, aider, friend being, price int) error {
 	}
 
 	if fight != nil {
-		fight.join(t, aider, friend, fmt.Sprintf("%s comes to %s's aid %s.", name, friendName, g.receipt(price)))
+		fight.join(t, aider, friend, fmt.Sprintf("%s comes to %s's aid %s.", name, friendName, g.purse().Receipt(price)))
 		return nil
 	}
 	worldOf(t).Pledges = append(worldOf(t).Pledges, pledge{From: aider.Head().ID, To: friend.Head().ID, Paid: price})
 	t.Narrate(rounds.Event{Kind: pledged, Actor: aider.Head().Ref(), Targets: []rounds.Ref{friend.Head().Ref()}, Amount: price},
-		"%s pledges to join %s's next combat %s.", name, friendName, g.receipt(price))
+		"%s pledges to join %s's next combat %s.", name, friendName, g.purse().Receipt(price))
 	return nil
 }
 

@@ -1,12 +1,15 @@
 package divine
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strconv"
 
+	"rollbot/internal/speech"
 	"rollbot/parser"
 	"rollbot/rounds"
+	"rollbot/rounds/internal/slow"
 )
 
 const maxHouseNumber = 1000
@@ -66,15 +69,28 @@ var (
 	craftedArg   = &rounds.Arg{Name: "NAME", Form: rounds.Phrase}
 	bonusArg     = &rounds.Arg{Name: "combat=N", Form: rounds.Assignments, Optional: true}
 	recipientArg = beingArg(rounds.Arg{})
-	artifactArg  = &rounds.Arg{Name: "ARTIFACT", Noun: "artifact of yours", Among: func(c *rounds.Call) []rounds.Record {
-		var artifacts []*artifact
-		for _, b := range godOf(c.Table, own(c)).household(c.Table) {
-			artifacts = append(artifacts, rounds.Only[*artifact](c.Held(b.Head().ID))...)
+	artifactArg  = &rounds.Arg{Name: "ARTIFACT", Noun: "artifact of yours", Among: ownArtifacts}
+	giftArg      = &rounds.Arg{Name: "ARTIFACT", Noun: "artifact of yours", Among: func(c *rounds.Call) []rounds.Record {
+		if overrules(c) {
+			return c.All("artifact")
 		}
-		return rounds.Records(artifacts)
+		return ownArtifacts(c)
 	}}
 	occasionArg = &rounds.Arg{Name: "TEXT", Form: rounds.Text, Optional: true}
 )
+
+func ownArtifacts(c *rounds.Call) []rounds.Record {
+	var artifacts []*artifact
+	for _, b := range godOf(c.Table, own(c)).household(c.Table) {
+		artifacts = append(artifacts, rounds.Only[*artifact](c.Held(b.Head().ID))...)
+	}
+	return rounds.Records(artifacts)
+}
+
+// overrules reports whether a CM speaks as such. With //as, the character's rules hold.
+func overrules(c *rounds.Call) bool {
+	return c.CM && c.As == nil
+}
 
 var artifactCommands = []*rounds.Command{{
 	Name: "craft", Args: []*rounds.Arg{craftedArg, bonusArg},
@@ -82,10 +98,16 @@ var artifactCommands = []*rounds.Command{{
 	Examples: []string{"craft Thunderbolt combat=1", "craft Seeing Pool"},
 	Ready:    needPresentActor, Run: craft,
 }, {
-	Name: "give", Args: []*rounds.Arg{artifactArg, recipientArg},
-	Summary:  "Hands an artifact over. It counts only in combats that begin later.",
+	Name: "give", Args: []*rounds.Arg{giftArg, recipientArg},
+	Summary:  "Hands an artifact over. It counts only in combats that begin later. A CM can move any.",
 	Examples: []string{"give Thunderbolt to Thor"},
-	Ready:    needActor, Run: give,
+	Ready: func(c *rounds.Call) error {
+		if overrules(c) {
+			return nil
+		}
+		return needActor(c)
+	},
+	Run: give,
 }, {
 	Name: "use", Args: []*rounds.Arg{artifactArg, occasionArg},
 	Summary:  "Announces the use of a utility artifact.",
@@ -139,7 +161,7 @@ func craft(c *rounds.Call) error {
 		power = fmt.Sprintf("%+d in combat", bonus)
 	}
 	c.Narrate(rounds.Event{Kind: wielded, Actor: b.Head().Ref(), With: made.Head().Ref(), What: "craft", Amount: price},
-		"%s crafts %s, %s %s.", b.Head(), rounds.Bold(name), power, g.receipt(price))
+		"%s crafts %s, %s %s.", b.Head(), rounds.Bold(name), power, g.purse().Receipt(price))
 	return nil
 }
 
@@ -152,20 +174,23 @@ func needHands(t *rounds.Table, b being) error {
 }
 
 func give(c *rounds.Call) error {
-	a, to := rounds.Given[*artifact](c, artifactArg), rounds.Given[being](c, recipientArg)
+	a, to := rounds.Given[*artifact](c, giftArg), rounds.Given[being](c, recipientArg)
 	from := a.holder(c.Table)
 	if from == to {
 		return rounds.Refusef("%s has %s already. Name someone else.", to.Head().Name, a.Name)
 	}
-	for _, b := range []being{from, to} {
-		if err := needHands(c.Table, b); err != nil {
-			return err
-		}
+	told := fmt.Sprintf("%s gives %s to %s.", from.Head(), a.Name, to.Head())
+	hindrance := cmp.Or(needHands(c.Table, from), needHands(c.Table, to))
+	switch {
+	case overrules(c) && (hindrance != nil || c.Root(a).Player != c.Speaker):
+		c.Override = true
+		told = fmt.Sprintf("%s moves %s from %s to %s.", speech.Name(c.Who()), a.Name, from.Head(), to.Head())
+	case hindrance != nil:
+		return hindrance
 	}
 	a.Combats = worldOf(c.Table).Combats
 	c.Revise(a, func(s *rounds.Sheet) { s.Holder = to.Head().ID })
-	c.Narrate(rounds.Event{Kind: wielded, Actor: from.Head().Ref(), Targets: []rounds.Ref{to.Head().Ref()}, With: a.Ref(), What: "give"},
-		"%s gives %s to %s.", from.Head(), a.Name, to.Head())
+	c.Narrate(rounds.Event{Kind: wielded, Actor: from.Head().Ref(), Targets: []rounds.Ref{to.Head().Ref()}, With: a.Ref(), What: "give"}, "%s", told)
 	return nil
 }
 
@@ -183,7 +208,7 @@ func use(c *rounds.Call) error {
 	}
 	var occasion string
 	if c.Has(occasionArg) {
-		occasion = purpose(c.Text(occasionArg))
+		occasion = slow.Purpose(c.Text(occasionArg))
 	}
 	c.Narrate(rounds.Event{Kind: wielded, Actor: b.Head().Ref(), With: a.Ref(), What: "use"}, "%s uses %s%s.", b.Head(), a.Name, occasion)
 	return nil

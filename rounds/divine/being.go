@@ -27,6 +27,8 @@ type standing struct {
 	Combats int   `json:"combats,omitempty"`
 	Barred  bool  `json:"barred,omitempty"`
 	State   state `json:"state"`
+	// Mod is what a CM has added to its next combat.
+	Mod int `json:"mod,omitempty"`
 }
 
 func (s *standing) core() *standing {
@@ -43,6 +45,8 @@ type god struct {
 	standing
 	AP     int `json:"ap"`
 	Income int `json:"income"`
+	// Cap is nil where the house rule holds.
+	Cap *int `json:"cap,omitempty"`
 	// Rollovers counts those of the table's that it has had, or was made after.
 	Rollovers int `json:"rollovers,omitempty"`
 	// Crafts counts this week's, those of its exarchs too.

@@ -14,19 +14,26 @@ import (
 
 var rolloverTime = rounds.NewSetting(rounds.Rule{
 	Name: "rollover", Default: "Sat 00:00 UTC",
-	Summary: "When the week ends: a day, a time and a zone, such as Fri 18:00 America/Chicago.",
+	Summary: "When the week ends: a day, a time and a zone, such as Fri 18:00 America/Chicago; or off, for a hiatus.",
 }, parseWeekly, weekly.String)
 
-// weekly is a time that comes once a week, by the clocks of one zone.
+// weekly is a time that comes once a week, by the clocks of one zone. The zero one never comes.
 type weekly struct {
 	day          time.Weekday
 	hour, minute int
 	zone         *time.Location
 }
 
+func (w weekly) off() bool {
+	return w.zone == nil
+}
+
 var weeklyForm = regexp.MustCompile(`(?i)^([a-z]{3,}),? +(?:at +)?(\d\d?)(?:[:.](\d\d))?(?: ?([ap])m\b)?(?:,? +(.+))?$`)
 
 func parseWeekly(text string) (weekly, error) {
+	if isOff(text) {
+		return weekly{}, nil
+	}
 	misread := fmt.Errorf("%s is not a day, a time and a zone, such as Sat 00:00 UTC", parser.Quote(text))
 	match := weeklyForm.FindStringSubmatch(text)
 	if match == nil {
@@ -53,11 +60,17 @@ func parseWeekly(text string) (weekly, error) {
 }
 
 func (w weekly) String() string {
+	if w.off() {
+		return "off"
+	}
 	return fmt.Sprintf("%.3s %02d:%02d %s", w.day, w.hour, w.minute, w.zone)
 }
 
-// after returns its first time that is later than now.
+// after returns its first time that is later than now, or zero if it is off.
 func (w weekly) after(now time.Time) time.Time {
+	if w.off() {
+		return time.Time{}
+	}
 	year, month, today := now.In(w.zone).Date()
 	// Yesterday's may lie ahead, if a change of clocks has pushed it past midnight.
 	for day := today - 1; ; day++ {
@@ -82,7 +95,8 @@ func (w weekly) instant(wall time.Time) time.Time {
 	return wall.Add(-before)
 }
 
-// calendar lies outside undo, as time does. It is zero while there is no god.
+// calendar lies outside undo, as time does. It has no Next while there is no
+// god, or in a hiatus, so those weeks are never owed.
 type calendar struct {
 	// Rule is the value from which Next was worked out.
 	Rule string    `json:"rule,omitempty"`
@@ -107,5 +121,8 @@ func (c *calendar) advance(t *rounds.Table) {
 }
 
 func nextRollover(t *rounds.Table) string {
-	return t.When(calendarOf(t).Next)
+	if next := calendarOf(t).Next; !next.IsZero() {
+		return t.When(next)
+	}
+	return "on hold for now"
 }

@@ -13,15 +13,13 @@ func (engine) Check(t *rounds.Table) error {
 	w := worldOf(t)
 	var faults []error
 	for _, g := range allGods(t) {
-		if balance := g.ledger(t).balance(); g.AP < 0 || g.AP != balance {
-			faults = append(faults, fmt.Errorf("%s has %d AP, and its ledger %d", g.Name, g.AP, balance))
-		}
+		faults = append(faults, g.purse().Check(t))
 		held := g.engaged(t)
 		if behind := g.Rollovers != w.Rollovers; behind != slices.Contains(w.Owed, g.ID) || behind && held == nil {
 			faults = append(faults, fmt.Errorf("%s has had %d of %d rollovers", g.Name, g.Rollovers, w.Rollovers))
 		}
 	}
-	if t.Any("god") == calendarOf(t).Next.IsZero() {
+	if running := t.Any("god") && !rolloverTime.In(t).off(); running == calendarOf(t).Next.IsZero() {
 		faults = append(faults, errors.New("the calendar does not match the gods"))
 	}
 

@@ -153,7 +153,7 @@ func attack(c *rounds.Call) error {
 	fight := openCombat(c.Table)
 	fight.Attackers.enter(attacker)
 	fight.Defenders.enter(defender)
-	told := fmt.Sprintf("%s attacks %s %s.", attacker.Head(), defender.Head(), g.receipt(price))
+	told := fmt.Sprintf("%s attacks %s %s.", attacker.Head(), defender.Head(), g.purse().Receipt(price))
 	say("%s", told)
 	c.Emit(rounds.Event{Kind: rounds.FightOpened, Fight: fight.Number, Actor: attacker.Head().Ref(), Targets: []rounds.Ref{defender.Head().Ref()}, Text: told})
 	slow.Notify(c.Table, []being{defender}, speech.Format("%s attacked %s. !status shows where that stands.", attacker.Head().Name, defender.Head().Name))
@@ -239,9 +239,16 @@ func (f *combat) deadlines(t *rounds.Table) []rounds.Deadline {
 		t.Sayf("%s's time is up.", f.defender(t).Head())
 		f.resolve(t)
 	}
-	if f.Brief {
-		return f.Clock.Deadlines(t, f.Number, expire, nil)
-	}
 	remind := func(t *rounds.Table) { t.Sayf("Time runs short. %s", f.prompt(t)) }
-	return f.Clock.Deadlines(t, f.Number, expire, remind, reminderLead)
+	var leads []time.Duration
+	if !f.Brief {
+		leads = append(leads, reminderLead)
+	}
+	clock := f.clock(t)
+	deadlines := clock.Deadlines(t, f.Number, expire, remind, leads...)
+	// Nobody can aid the defender while the bot is out of the room.
+	for i := range deadlines {
+		deadlines[i].Attended = !deadlines[i].Soft
+	}
+	return deadlines
 }

@@ -18,6 +18,7 @@ const (
 	threw      rounds.EventKind = "combat.rolled"
 	restored   rounds.EventKind = "restored"
 	wielded    rounds.EventKind = "artifact"
+	modified   rounds.EventKind = "combat.modified"
 	caughtUp   rounds.EventKind = "rollover.late"
 )
 

@@ -33,6 +33,7 @@ var overrideCommands = []*rounds.Command{
 		return nil
 	}),
 	onCombat("pause", "Stops the defender's clock in someone's combat.", func(c *rounds.Call, f *combat) error {
+		f.Clock = f.clock(c.Table) // What is left of a reprieve is kept.
 		return f.Clock.Pause(c, f.Number, f.title(c.Table))
 	}),
 	onCombat("resume", "Starts it again, with the time that was left.", func(c *rounds.Call, f *combat) error {
@@ -51,6 +52,7 @@ var overrideCommands = []*rounds.Command{
 			return err
 		},
 	},
+	modCommand,
 	balanceCommand,
 }
 

@@ -1,64 +1,45 @@
 package divine
 
 import (
-	"fmt"
-	"regexp"
+	"cmp"
 	"slices"
-	"strconv"
-	"strings"
-	"time"
 
 	"rollbot/internal/speech"
-	"rollbot/parser"
 	"rollbot/rounds"
+	"rollbot/rounds/internal/slow"
 )
 
-const (
-	// A ledger keeps its latest entries. The journal has them all.
-	keptEntries  = 10
-	maxReasonLen = 60
-	maxStoryLen  = 250
-)
+var actionPoints = &slow.Currency{One: "AP", Many: "AP", Key: "ap", Event: transacted, More: func(t *rounds.Table) string {
+	return speech.Format("Another god can !lend some, and the rollover is %s.", nextRollover(t))
+}}
 
-// ledger accounts for a god's AP, which always equals its balance.
-type ledger struct {
-	// Carried is the sum of the entries that are no longer kept.
-	Carried int     `json:"carried,omitempty"`
-	Entries []entry `json:"entries,omitempty"`
+func (g *god) purse() slow.Purse {
+	return slow.Purse{Currency: actionPoints, Owner: g.Head(), Amount: &g.AP}
 }
 
-type entry struct {
-	At     time.Time `json:"at"`
-	Amount int       `json:"amount"`
-	Reason string    `json:"reason"`
+// Currency names what a table's own kinds of sheet cost.
+func (engine) Currency() string {
+	return actionPoints.Many
 }
 
-func (g *god) ledger(t *rounds.Table) *ledger {
-	return rounds.State[ledger](t, "ledger/"+strconv.FormatUint(uint64(g.ID), 10))
-}
-
-func (l *ledger) balance() int {
-	balance := l.Carried
-	for _, e := range l.Entries {
-		balance += e.Amount
+// Charge has the god at the top of a new sheet's holders pay for it.
+func (engine) Charge(t *rounds.Table, bought rounds.Record, price int) error {
+	if price <= 0 {
+		return nil
 	}
-	return balance
+	g, ok := t.Sheet(t.Root(bought).ID).(*god)
+	if !ok {
+		return rounds.Refusef("%s costs AP, which only a god has. Make it for one, with for=GOD.", bought.Head().Name)
+	}
+	if err := g.maySpend(t, nil); err != nil {
+		return err
+	}
+	return g.purse().Buy(t, bought.Head(), price)
 }
 
-func (l *ledger) enter(t *rounds.Table, amount int, reason string) {
-	if amount == 0 {
-		return
-	}
-	if len(l.Entries) == keptEntries {
-		l.Carried, l.Entries = l.Carried+l.Entries[0].Amount, l.Entries[1:]
-	}
-	l.Entries = append(l.Entries, entry{t.Now, amount, parser.Shorten(reason, maxReasonLen)})
-}
-
-// gain changes the god's AP, with no questions asked.
-func (g *god) gain(t *rounds.Table, amount int, reason string) {
-	g.AP += amount
-	g.ledger(t).enter(t, amount, reason)
+// Tell implements rounds.Teller.
+func (engine) Tell(e rounds.Event) (rounds.Telling, bool) {
+	return actionPoints.Tell(e)
 }
 
 // spend pays for anything that has no part in an open combat.
@@ -68,26 +49,23 @@ func (g *god) spend(t *rounds.Table, price int, reason string) error {
 
 // spendIn pays for aid in a combat, which may be one that holds the household.
 func (g *god) spendIn(t *rounds.Table, fight *combat, price int, reason string) error {
-	switch g.State {
-	case dead:
-		return rounds.Refusef("%s is dead, and its AP is frozen. Another god can !revive %s for %d AP.", g.Name, rounds.Typed(g.Name), reviveGodPrice)
-	case wounded:
-		return rounds.Refusef("%s is wounded, and can spend or lend no AP. %s", g.Name, g.cure(t))
+	if err := g.maySpend(t, fight); err != nil {
+		return err
 	}
-	if fight == nil || !slices.ContainsFunc(g.household(t), fight.holds) {
-		if err := g.needPeace(t); err != nil {
-			return err
-		}
-	}
-	return g.pay(t, price, reason)
+	return g.purse().Pay(t, price, reason)
 }
 
-func (g *god) pay(t *rounds.Table, price int, reason string) error {
-	if price > g.AP {
-		return rounds.Refusef("That costs %d AP, and %s has %d. Another god can !lend some, and the rollover is %s.", price, g.Name, g.AP, nextRollover(t))
+// maySpend refuses a god whose AP is locked. fight is the combat that it would pay for, or nil.
+func (g *god) maySpend(t *rounds.Table, fight *combat) error {
+	switch {
+	case g.State == dead:
+		return rounds.Refusef("%s is dead, and its AP is frozen. Another god can !revive %s for %d AP.", g.Name, rounds.Typed(g.Name), reviveGodPrice)
+	case g.State == wounded:
+		return rounds.Refusef("%s is wounded, and can spend or lend no AP. %s", g.Name, g.cure(t))
+	case fight != nil && slices.ContainsFunc(g.household(t), fight.holds):
+		return nil
 	}
-	g.gain(t, -price, reason)
-	return nil
+	return g.needPeace(t)
 }
 
 func (g *god) needPeace(t *rounds.Table) error {
@@ -95,14 +73,6 @@ func (g *god) needPeace(t *rounds.Table) error {
 		return rounds.Refusef("%s is in a combat. Until it ends, %s cannot craft, lend, borrow or spend, other than to !aid or !summon in it.", b.Head().Name, g.Name)
 	}
 	return nil
-}
-
-// receipt follows a payment, as in "(2 AP, 8 left)".
-func (g *god) receipt(price int) string {
-	if price == 0 {
-		return "(free)"
-	}
-	return fmt.Sprintf("(%d AP, %d left)", price, g.AP)
 }
 
 var (
@@ -124,56 +94,29 @@ var purseCommands = []*rounds.Command{{
 	Examples: []string{"spend 3 on a mountain range"},
 	Ready:    needPresentActor, Run: spendOnStory,
 }, {
-	Name: "ledger", Aliases: []string{"ap"}, Args: []*rounds.Arg{auditedArg}, Lookup: true,
-	Summary:  "Shows a god's AP, and its latest gains and payments.",
-	Examples: []string{"ledger Thor", "ledger"},
+	Name: "ledger", Aliases: []string{"ap"}, Args: slow.LedgerArgs(auditedArg), Lookup: true,
+	Summary:  "Shows a god's AP, and its gains and payments: ten to a page, from the latest.",
+	Examples: []string{"ledger Thor", "ledger Thor 2", "ledger"},
 	Run:      showLedger,
 }}
 
 func lend(c *rounds.Call) error {
-	from, to, amount := godOf(c.Table, own(c)), rounds.Given[*god](c, borrowerArg), c.Number(amountArg)
+	from, to := godOf(c.Table, own(c)), rounds.Given[*god](c, borrowerArg)
 	if from == to {
 		return rounds.Refusef("That AP is %s's already. Name another god.", to.Name)
 	}
-	if err := needPresent(c.Table, to); err != nil {
+	if err := cmp.Or(needPresent(c.Table, to), from.maySpend(c.Table, nil), to.needPeace(c.Table)); err != nil {
 		return err
 	}
-	if err := from.spend(c.Table, amount, "lent to "+to.Name); err != nil {
-		return err
-	}
-	if err := to.needPeace(c.Table); err != nil {
-		return err
-	}
-	to.gain(c.Table, amount, "lent by "+from.Name)
-	c.Narrate(rounds.Event{Kind: transacted, Actor: from.Ref(), Targets: []rounds.Ref{to.Ref()}, Amount: -amount},
-		"%s lends %d AP to %s. %[1]s has %[4]d, and %[3]s %[5]d.", from, amount, to, from.AP, to.AP)
-	return nil
+	return from.purse().Lend(c.Table, to.purse(), c.Number(amountArg))
 }
 
 func spendOnStory(c *rounds.Call) error {
-	b, amount, story := own(c), c.Number(amountArg), c.Text(storyArg)
-	g := godOf(c.Table, b)
-	if err := g.spend(c.Table, amount, story); err != nil {
+	g := godOf(c.Table, own(c))
+	if err := g.maySpend(c.Table, nil); err != nil {
 		return err
 	}
-	c.Narrate(rounds.Event{Kind: transacted, Actor: b.Head().Ref(), Amount: -amount, What: story},
-		"%s spends %d AP%s (%d left).", b.Head(), amount, purpose(story), g.AP)
-	return nil
-}
-
-var preposition = regexp.MustCompile(`(?i)^(on|to|for) `)
-
-// purpose fits what a player typed to the end of a clause. If it could pass for
-// further sentences of the bot's, it is quoted.
-func purpose(story string) string {
-	story = parser.Shorten(story, maxStoryLen)
-	switch {
-	case strings.ContainsAny(story, ".:([→"):
-		return ": " + speech.Typed(story)
-	case preposition.MatchString(story):
-		return " " + story
-	}
-	return ": " + story
+	return g.purse().Spend(c.Table, own(c).Head(), c.Number(amountArg), c.Text(storyArg))
 }
 
 func showLedger(c *rounds.Call) error {
@@ -185,22 +128,5 @@ func showLedger(c *rounds.Call) error {
 		}
 		g = godOf(c.Table, b)
 	}
-	book := g.ledger(c.Table)
-	var lines []string
-	var lastDay string
-	for _, e := range slices.Backward(book.Entries) {
-		line := fmt.Sprintf("%+d %s", e.Amount, e.Reason)
-		if day := c.Day(e.At); day != lastDay {
-			line, lastDay = day+": "+line, day
-		}
-		lines = append(lines, line)
-	}
-	if book.Carried != 0 {
-		lines = append(lines, fmt.Sprintf("%d from before", book.Carried))
-	}
-	c.Sayf("%s has %s.", g, rounds.Bold(fmt.Sprint(g.AP, " AP")))
-	if lines != nil {
-		c.Sayf("%s.", strings.Join(lines, "; "))
-	}
-	return nil
+	return g.purse().ShowLedger(c)
 }

@@ -59,7 +59,7 @@ func heal(c *rounds.Call) error {
 	case g.Raw:
 		return rounds.Refusef("%s's wound is too fresh. %s", g.Name, g.cure(c.Table))
 	}
-	if err := g.pay(c.Table, healPrice, "healing"); err != nil {
+	if err := g.purse().Pay(c.Table, healPrice, "healing"); err != nil {
 		return err
 	}
 	restore(c.Table, g, g, "heals", healPrice)
@@ -118,7 +118,7 @@ func remake(c *rounds.Call) error {
 
 func restore(t *rounds.Table, g *god, target being, did string, price int) {
 	target.core().State = well
-	t.Narrate(rounds.Event{Kind: restored, Actor: g.Ref(), Targets: []rounds.Ref{target.Head().Ref()}, Amount: price}, "%s %s %s.", g, did, g.receipt(price))
+	t.Narrate(rounds.Event{Kind: restored, Actor: g.Ref(), Targets: []rounds.Ref{target.Head().Ref()}, Amount: price}, "%s %s %s.", g, did, g.purse().Receipt(price))
 	if target.core().Barred {
 		t.Sayf("%s stays barred until the rollover.", target.Head())
 	}

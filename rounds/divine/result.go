@@ -2,6 +2,7 @@ package divine
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -30,6 +31,10 @@ func (s *side) strength(t *rounds.Table, serial int) (total int, terms []string)
 	for _, b := range s.beings(t) {
 		total += b.core().Rank
 		terms = append(terms, b.Head().Name+" "+strconv.Itoa(b.core().Rank))
+		if mod := b.core().Mod; mod != 0 {
+			total += mod
+			terms = append(terms, "mod "+strconv.Itoa(mod))
+		}
 		if b.core().State == wounded {
 			continue
 		}
@@ -71,6 +76,9 @@ func (f *combat) resolve(t *rounds.Table) {
 	t.Narrate(rounds.Event{Kind: threw, Fight: f.Number, Actor: f.defender(t).Head().Ref()}, "%s, against %s.", attackWorking, defenceWorking)
 
 	winners, losers, margin := f.Attackers.beings(t), f.Defenders.beings(t), attack-defence
+	for _, b := range slices.Concat(winners, losers) {
+		b.core().Mod = 0
+	}
 	switch {
 	case margin == 0:
 		f.close(t, rounds.Event{Outcome: string(rounds.Draw)}, rounds.Bold("A tie")+": nobody is harmed.")

@@ -3,26 +3,9 @@ package divine
 import (
 	"fmt"
 	"slices"
-	"strconv"
 
-	"rollbot/parser"
 	"rollbot/rounds"
 )
-
-// apCap is 0 for none.
-var apCap = rounds.NewSetting(rounds.Rule{
-	Name: "ap_cap", Default: "off", Summary: "The AP above which a rollover gives no income.",
-}, func(text string) (int, error) {
-	if on, err := parser.Flag(text); err == nil && !on || parser.Fold(text) == rounds.None {
-		return 0, nil
-	}
-	return parser.Int(text, 1, rounds.MaxAmount)
-}, func(most int) string {
-	if most == 0 {
-		return "off"
-	}
-	return strconv.Itoa(most)
-})
 
 func rollOverOnTime(t *rounds.Table) {
 	calendarOf(t).advance(t)
@@ -102,12 +85,9 @@ func (g *god) catchUp(t *rounds.Table) string {
 			b.core().Combats, b.core().Barred = 0, false
 			dropPledge(t, b)
 		}
-		income := g.Income
-		if most := apCap.In(t); most > 0 {
-			income = max(0, min(income, most-g.AP))
-		}
 		if g.State != dead {
-			g.gain(t, income, fmt.Sprint("income for week ", g.Rollovers+1))
+			income := g.due(t)
+			g.purse().Gain(t, income, fmt.Sprint("income for week ", g.Rollovers+1))
 			gained += income
 		}
 	}

@@ -18,10 +18,10 @@ func godKind() *rounds.Kind {
 		Name: "god", Aliases: []string{"char"}, Summary: "A player makes one.", Playable: true, Kept: true,
 		New: func() rounds.Record { return &god{} },
 		Fields: append(slices.Insert(standingFields(wounded), 1,
-			rounds.IntField(rounds.Field{Name: "ap", Earned: true, Summary: "Action points; at first the house rule start_ap."},
-				0, rounds.MaxAmount, func(g *god) *int { return &g.AP }),
+			slow.Field(rounds.Field{Name: actionPoints.Key, Earned: true, Summary: "Action points; at first the house rule start_ap."}, (*god).purse),
 			rounds.IntField(rounds.Field{Name: "income", Earned: true, Summary: "AP gained at each rollover; at first the house rule weekly_ap."},
 				0, rounds.MaxAmount, func(g *god) *int { return &g.Income }),
+			capField(),
 		), rounds.PlayerField),
 		Permit: func(c *rounds.Call, _ rounds.Record, edit rounds.Edit) error {
 			if edit.Made {
@@ -42,12 +42,7 @@ func exarchKind() *rounds.Kind {
 		New:     func() rounds.Record { return &exarch{} },
 		Fields:  standingFields(discorporate),
 		Charge: func(t *rounds.Table, r rounds.Record) error {
-			g := godOf(t, r.(being))
-			if err := g.spend(t, exarchPrice, "the exarch "+r.Head().Name); err != nil {
-				return err
-			}
-			t.Narrate(rounds.Event{Kind: transacted, Actor: g.Ref(), Amount: -exarchPrice}, "%s pays for %s %s.", g, r.Head(), g.receipt(exarchPrice))
-			return nil
+			return engine{}.Charge(t, r, exarchPrice)
 		},
 		Settle: func(t *rounds.Table, r rounds.Record, _ rounds.Edit) error {
 			return settleBeing(t, r.(being))
@@ -72,9 +67,9 @@ func standingFields(hurt state) []*rounds.Field {
 }
 
 func settleGod(t *rounds.Table, r rounds.Record, edit rounds.Edit) error {
-	g, reason := r.(*god), "set by "+t.Nick(t.Speaker)
+	g := r.(*god)
 	if edit.Made {
-		g.Rollovers, reason = worldOf(t).Rollovers, "to start with"
+		g.Rollovers = worldOf(t).Rollovers
 		if !edit.Sets("ap") {
 			g.AP = startAP.In(t)
 		}
@@ -85,10 +80,7 @@ func settleGod(t *rounds.Table, r rounds.Record, edit rounds.Edit) error {
 	if edit.Sets("state") {
 		g.Raw = g.State == wounded
 	}
-	if edit.Made || edit.Sets("ap") {
-		book := g.ledger(t)
-		book.enter(t, g.AP-book.balance(), reason)
-	}
+	g.purse().Settle(t, edit)
 	syncCalendar(t) // A change of house rules comes this way too.
 	return settleBeing(t, g)
 }

@@ -29,7 +29,7 @@ func (engine) View(t *rounds.Table) rounds.View {
 		view.Summary += " " + f.tally(t)
 		view.Awaited = append(view.Awaited, f.awaited(t))
 		if f.Clock.Running() {
-			view.Due = append(view.Due, rounds.Due{What: "The bot rolls for " + f.defender(t).Head().Name, At: f.Clock.End})
+			view.Due = append(view.Due, rounds.Due{What: "The bot rolls for " + f.defender(t).Head().Name, At: f.clock(t).End})
 		}
 	}
 	if next := calendarOf(t).Next; !next.IsZero() {
@@ -77,6 +77,9 @@ func member(t *rounds.Table, b being) rounds.Member {
 	if core.Combats > 0 {
 		m.Notes = append(m.Notes, rounds.Count(core.Combats, "combat"))
 	}
+	if core.Mod != 0 {
+		m.Notes = append(m.Notes, fmt.Sprintf("mod %+d", core.Mod))
+	}
 	if p, ok := pledgeOf(t, b); ok {
 		m.Notes = append(m.Notes, "pledged to "+t.Sheet(p.To).Head().Name)
 	}
@@ -106,7 +109,7 @@ func (f *combat) awaited(t *rounds.Table) rounds.Awaited {
 func (f *combat) prompt(t *rounds.Table) string {
 	told := f.tally(t) + " " + rounds.View{Awaited: []rounds.Awaited{f.awaited(t)}}.SpokenPrompt() + " ends it"
 	if f.Clock.Running() {
-		told += ", or I roll " + t.When(f.Clock.End)
+		told += ", or I roll " + t.When(f.clock(t).End)
 	}
 	if f.Attackers.Die == 0 {
 		return told + speech.Own(". An attacker may !roll combat, and others !aid NAME")

@@ -10,9 +10,9 @@ import (
 )
 
 // The spoils of each supporter of the winner.
-const (
-	acornsWon        = 25
-	xpForEachWarrior = 5
+var (
+	warAcorns = rounds.IntSetting(rounds.Rule{Name: "war_acorns", Default: "25", Summary: "The acorns for each supporter of a war's winner."}, 0, rounds.MaxAmount)
+	warXP     = rounds.IntSetting(rounds.Rule{Name: "war_xp", Default: "5", Summary: "The xp for each Einherjar that a supporter of a war's winner owns."}, 0, rounds.MaxAmount)
 )
 
 const checkLabel = "God War check"
@@ -98,13 +98,19 @@ func (s teller) disgraceLosers(t *rounds.Table) string {
 	return s.tell(disgraces) + " " + rounds.Some(rounds.Names(fallen), "and") + "."
 }
 
+// fitting returns as much of a gain as a sheet has room for.
+func fitting(had, gain int) int {
+	return max(0, min(gain, rounds.MaxAmount-had))
+}
+
 // rewardWinners pays the supporters of the one god, and tells of it.
 func (s teller) rewardWinners(t *rounds.Table) string {
 	var gains []string
 	for _, v := range s.one.supporters(t) {
-		xp := xpForEachWarrior * len(v.warriors(t))
-		v.Acorns, v.XP = v.Acorns+acornsWon, v.XP+xp
-		gains = append(gains, fmt.Sprintf("%s gains %d acorns and %d xp", v, acornsWon, xp))
+		won, xp := fitting(v.Acorns, warAcorns.In(t)), fitting(v.XP, warXP.In(t)*len(v.warriors(t)))
+		v.purse().Gain(t, won, "spoils of the war with "+s.other.Name)
+		v.XP += xp
+		gains = append(gains, fmt.Sprintf("%s gains %s and %d xp", v, rounds.Count(won, "acorn"), xp))
 	}
 	if gains == nil {
 		return "No Valkyrie rode for " + s.one.Name + ", and the spoils lie where they fell."

@@ -17,6 +17,7 @@ const (
 	supported  rounds.EventKind = "supported"
 	recruited  rounds.EventKind = "recruited"
 	skirmished rounds.EventKind = "skirmished"
+	transacted rounds.EventKind = "acorns"
 	chronicled rounds.EventKind = "war"
 )
 
@@ -30,7 +31,7 @@ func Game() *rounds.Game {
 		Summary: "Wars between gods, fought by the warriors of the Valkyries who support them.",
 		Start:   "The Allfather brings the gods with !load aesir. Players: !new valkyrie NAME, !support GOD and !recruit NAME.",
 		Kinds:   []*rounds.Kind{valkyrieKind(), godKind(), einherjarKind()},
-		Rules:   []*rounds.Rule{statNames.Rule, ignoredStats.Rule, recruitDice.Rule, maxEinherjar.Rule, skirmishXP.Rule},
+		Rules:   []*rounds.Rule{statNames.Rule, ignoredStats.Rule, recruitDice.Rule, maxEinherjar.Rule, skirmishXP.Rule, warAcorns.Rule, warXP.Rule, warDays.Rule},
 		Facts: []*rounds.Field{
 			rounds.Fact("phase", "none or declared.", phase),
 			rounds.Fact("gods", "The two at war.", func(t *rounds.Table) string { return rounds.List(rounds.Names(warOf(t).gods(t))) }),
@@ -42,7 +43,7 @@ func Game() *rounds.Game {
 				return ""
 			}),
 		},
-		Commands: slices.Concat(valkyrieCommands, lookupCommands, warCommands),
+		Commands: slices.Concat(valkyrieCommands, acornCommands, lookupCommands, warCommands),
 		Packs:    rounds.Packs(packs),
 		Engine:   engine{},
 	}
@@ -92,7 +93,8 @@ func (engine) Check(t *rounds.Table) error {
 		}
 	}
 	for _, v := range allValkyries(t) {
-		if g := v.god(t); v.Acorns < 0 || v.XP < 0 || g != nil && g.Deleted {
+		faults = append(faults, v.purse().Check(t))
+		if g := v.god(t); v.XP < 0 || g != nil && g.Deleted {
 			faults = append(faults, fmt.Errorf("%s has less than nothing, or supports a deleted god", v.Name))
 		}
 	}

@@ -100,8 +100,7 @@ func valkyrieKind() *rounds.Kind {
 		New: func() rounds.Record { return &valkyrie{} },
 		Fields: []*rounds.Field{
 			supportsField(),
-			rounds.IntField(rounds.Field{Name: "acorns", Default: "0", Earned: true, Summary: "The spoils of war."},
-				0, rounds.MaxAmount, func(v *valkyrie) *int { return &v.Acorns }),
+			slow.Field(rounds.Field{Name: acorns.Key, Default: "0", Earned: true, Summary: "The spoils of war."}, (*valkyrie).purse),
 			rounds.IntField(rounds.Field{Name: "xp", Default: "0", Earned: true, Summary: "Won in wars and skirmishes."},
 				0, rounds.MaxAmount, func(v *valkyrie) *int { return &v.XP }),
 			rounds.ReadOnly(rounds.Field{Name: "einherjar", Summary: "How many she owns."},
@@ -117,6 +116,10 @@ func valkyrieKind() *rounds.Kind {
 			if edit.Sets("supports") {
 				return needPeace(c.Table, loyaltyLock)
 			}
+			return nil
+		},
+		Settle: func(t *rounds.Table, r rounds.Record, edit rounds.Edit) error {
+			r.(*valkyrie).purse().Settle(t, edit)
 			return nil
 		},
 	}

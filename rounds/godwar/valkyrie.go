@@ -56,18 +56,25 @@ var valkyrieCommands = []*rounds.Command{{
 	Ready:    inPeace("no skirmish may take place"), Run: skirmish,
 }}
 
-// inPeace returns the Ready of a Valkyrie's command that a war forbids. After
-// it, own may be used.
+// needValkyrie is the Ready of a Valkyrie's command. After it, own may be used.
+func needValkyrie(c *rounds.Call) error {
+	switch character := c.Character().(type) {
+	case *valkyrie:
+		return nil
+	case nil:
+		return rounds.Refusef("You have no Valkyrie. !new valkyrie NAME makes one.")
+	default:
+		return rounds.Refusef("%s is no Valkyrie. !standings shows those there are.", character.Head().Name)
+	}
+}
+
+// inPeace returns needValkyrie for a command that a war forbids.
 func inPeace(forbidden string) func(*rounds.Call) error {
 	return func(c *rounds.Call) error {
-		switch character := c.Character().(type) {
-		case *valkyrie:
-			return needPeace(c.Table, forbidden)
-		case nil:
-			return rounds.Refusef("You have no Valkyrie. !new valkyrie NAME makes one.")
-		default:
-			return rounds.Refusef("%s is no Valkyrie. !standings shows those there are.", character.Head().Name)
+		if err := needValkyrie(c); err != nil {
+			return err
 		}
+		return needPeace(c.Table, forbidden)
 	}
 }
 

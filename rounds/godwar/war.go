@@ -13,12 +13,13 @@ import (
 )
 
 const (
-	betweenWars = 7 * day
-	warLength   = 72 * time.Hour
+	warLength = 72 * time.Hour
 	// The battle is fought in the last windowLength of a war, and lastCall is a reminder.
 	windowLength = 36 * time.Hour
 	lastCall     = 6 * time.Hour
 )
+
+var warDays = rounds.IntSetting(rounds.Rule{Name: "war_days", Default: "7", Summary: "The days from one declaration of war until the next may come."}, 0, 365)
 
 var errNoGods = rounds.Refusef("This table has no gods yet. The Allfather brings them with !load aesir, or !new god NAME.")
 
@@ -47,6 +48,11 @@ func warOf(t *rounds.Table) *war {
 
 func annalsOf(t *rounds.Table) *annals {
 	return rounds.State[annals](t, "annals")
+}
+
+// earliest returns when the next war may be declared.
+func (a *annals) earliest(t *rounds.Table) time.Time {
+	return a.Last.Add(time.Duration(warDays.In(t)) * day)
 }
 
 func (w *war) open() bool {
@@ -94,7 +100,7 @@ func needWar(c *rounds.Call) error {
 
 // nextWar says when there can be one.
 func nextWar(t *rounds.Table) string {
-	if next := annalsOf(t).Last.Add(betweenWars); t.Now.Before(next) {
+	if next := annalsOf(t).earliest(t); t.Now.Before(next) {
 		return speech.Format("The Allfather may !war declare %s.", t.When(next))
 	}
 	return speech.Own("The Allfather may !war declare.")
@@ -102,7 +108,7 @@ func nextWar(t *rounds.Table) string {
 
 var warCommands = []*rounds.Command{{
 	Name: "war declare", Aliases: []string{"declare war"}, CMOnly: true,
-	Summary:  "Rolls for two gods, and declares their war. Once in 7 days.",
+	Summary:  "Rolls for two gods, and declares their war. Once in 7 days, or as war_days says.",
 	Examples: []string{"war declare"},
 	Run:      declare,
 }, {
@@ -148,8 +154,8 @@ func declare(c *rounds.Call) error {
 		return errNoGods
 	case len(gods) == 1:
 		return rounds.Refusef("A war needs two gods, and there is only %s. !new god NAME makes another.", gods[0].Name)
-	case c.Now.Before(a.Last.Add(betweenWars)):
-		return rounds.Refusef("Wars are declared 7 days apart. %s", nextWar(c.Table))
+	case c.Now.Before(a.earliest(c.Table)):
+		return rounds.Refusef("Wars are declared %s apart. %s", rounds.Count(warDays.In(c.Table), "day"), nextWar(c.Table))
 	}
 
 	var throws []string

@@ -1,5 +1,6 @@
 // Package slow holds what the games that are played over days have in common:
-// countdowns that a CM can pause, their reminders, and one character a player.
+// countdowns that a CM can pause, their reminders, purses with their ledgers,
+// and one character a player.
 package slow
 
 import (
