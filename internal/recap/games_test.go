@@ -93,6 +93,15 @@ func TestAChronicleGoesByTheCalendarWhereTheGameHasNoWeeks(t *testing.T) {
 	need(t, tb.play("<Ann> !recap"), "Fight 1, Thor against Loki")
 }
 
+func TestAChronicleHasTheWholeLedger(t *testing.T) {
+	tb := played(t, `<@Cam> !game divine
+		<@Cam> !new god Imp count=12
+		<@Cam> !set Imp12 ap-=3 # a fine
+		:wait 5d`)
+	inOrder(t, tb.export(markdown), "**Imp12**'s ledger: +15 AP, to start with (now 15)", "-3 AP, a fine (set by Cam) (now 12)",
+		"**Imp12**'s ledger: +4 AP, income for week 2 (now 16)")
+}
+
 // The games' own transcripts reach every rule, and so every kind of event.
 func TestEveryTranscriptCanBeTold(t *testing.T) {
 	paths, err := filepath.Glob("../../rounds/*/testdata/*.play")

@@ -23,10 +23,12 @@ func TestTheAbsentAreToldOnceWhenNextSeen(t *testing.T) {
 	b.crash()
 	b.clock = b.clock.Add(30 * time.Hour)
 	b.post(chat.Entered{Room: arena})
+	b.clock = b.clock.Add(8 * time.Hour)
+	b.post()
 
 	b.expect(chat.Present{Room: arena, User: user("Bob", "m@elsewhere")}, "")
 	b.post(chat.Absent{Room: arena, Nick: "Bob"})
-	replies := b.expect(chat.Present{Room: arena, User: bob}, "Bob In #Arena, 1d 6h ago: Odin attacked Loki.")
+	replies := b.expect(chat.Present{Room: arena, User: bob}, "Bob In #Arena, 1d 14h ago: Odin attacked Loki.")
 	if want := "7h ago: The combat of Odin against Loki was lost"; !replies[0].Private || !strings.Contains(text(replies), want) {
 		t.Errorf("got %+v, want in private %q", replies, want)
 	}

@@ -37,6 +37,8 @@ func TestRandomPlay(t *testing.T) {
 			"<@Cam> !set {being} {state=dead|state=well|state=well|state=wounded|state=discorporate|barred=yes|combats=2|rank=12}",
 			"<@Cam> !set {god} {ap=0|ap+=7|income=0|player=Ann}", "<@Cam> !delete {Ra|Nid|Spear}",
 			"<@Cam> !rule {ap_cap 9|ap_cap off|aid_cost example|defend_within 9d|defend_within 30m|rollover Sun 02:30 America/New_York}",
+			"<@Cam> !mod {being} combat={+2|-3}", "<@Cam> !give {Spear|Horn} to {being}", "<@Cam> !set {god} cap={0|8|off|none}",
+			"<@Cam> !rule rollover {off|default}", "<@Cam> !set {god} ap+=2 # a boon", "<{player}> !ledger {god} {1|2}",
 			"<@Cam> !{undo|undo 3|redo|force 6 1}", ":restart",
 		),
 		Outages: true,
