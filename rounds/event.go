@@ -43,6 +43,9 @@ const (
 	Damaged        EventKind = "damaged"
 	Healed         EventKind = "healed"
 	Fell           EventKind = "fell"
+
+	// Booked is a line of a ledger. Another event tells what it was for.
+	Booked EventKind = "ledger"
 )
 
 // Event is a fact for the journal. Recaps are made from events alone.

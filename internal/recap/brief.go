@@ -94,7 +94,8 @@ func (l Library) Missed(ctx context.Context, table storage.TableID, last uint64,
 			since = "since you last acted"
 			break
 		}
-		happened := lines(l.Games, entry.Game, entry.Events, palette)
+		news := slices.DeleteFunc(slices.Clone(entry.Events), func(e rounds.Event) bool { return e.Kind == rounds.Booked })
+		happened := lines(l.Games, entry.Game, news, palette)
 		if entry.Struck != nil || entry.Restored != nil {
 			happened = tellOverride(entry)
 		}

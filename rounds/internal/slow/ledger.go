@@ -16,9 +16,6 @@ const (
 	maxReasonLen = 60
 )
 
-// entered is the kind of event that puts a line of a ledger into the chronicle.
-const entered rounds.EventKind = "ledger"
-
 // leaf is up to pageLength entries of a ledger. Only the latest leaf changes:
 // a full one is filed away, so that no command rewrites the whole ledger.
 type leaf struct {
@@ -83,7 +80,7 @@ func (p Purse) enter(t *rounds.Table, amount int, reason string) {
 		*latest = leaf{Carried: latest.balance(), Filed: latest.Filed + 1}
 	}
 	latest.Entries = append(latest.Entries, entry{t.Now, amount, reason})
-	t.Emit(rounds.Event{Kind: entered, Actor: p.Owner.Ref(), Amount: amount, What: reason, New: strconv.Itoa(*p.Amount)})
+	t.Emit(rounds.Event{Kind: rounds.Booked, Actor: p.Owner.Ref(), Amount: amount, What: reason, New: strconv.Itoa(*p.Amount)})
 }
 
 // Settle enters what an edit of the owner's sheet did to the amount.
@@ -118,7 +115,7 @@ func (p Purse) Check(t *rounds.Table) error {
 
 // Tell words a line of a ledger, for a game's rounds.Teller.
 func (c *Currency) Tell(e rounds.Event) (rounds.Telling, bool) {
-	if e.Kind != entered {
+	if e.Kind != rounds.Booked {
 		return rounds.Telling{}, false
 	}
 	change := "+" + c.count(e.Amount)
