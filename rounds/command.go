@@ -104,6 +104,8 @@ type Call struct {
 	CM bool
 	// As is the character for whom a CM acts, if any.
 	As Record
+	// Args are the arguments as they were typed.
+	Args string
 	// Override is set once the command has used a CM's rights.
 	Override bool
 
@@ -128,6 +130,7 @@ func (c *Call) Invoke(command *Command, text string) error {
 
 // Bind reads a command's arguments from text, once the command is Ready.
 func (c *Call) Bind(command *Command, text string) error {
+	c.Args = text
 	if command.Ready != nil {
 		if err := command.Ready(c); err != nil {
 			return err

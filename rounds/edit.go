@@ -239,3 +239,8 @@ func (t *Table) describeToAll(r Record) string {
 func (t *Table) sheetEvent(kind EventKind, r Record) Event {
 	return Event{Kind: kind, Actor: t.Root(r).Ref(), Targets: []Ref{r.Head().Ref()}}
 }
+
+// Recount counts the sheets anew, after an undo that left the count as it was.
+func (t *Table) Recount() {
+	State[census](t, "census").Sheets = len(t.indexedIDs(byKind)) + len(t.indexedIDs(secretIndex+byKind))
+}

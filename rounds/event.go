@@ -52,7 +52,7 @@ const (
 type Event struct {
 	Kind     EventKind `json:"kind"`
 	Audience Audience  `json:"audience"`
-	// Fight says which one the event is of, in a game that has several at once.
+	// Fight says which one the event is of, in a game that can have several at once.
 	Fight int `json:"fight,omitempty"`
 	// Actor is whom the event is about, and Targets are what they acted on.
 	Actor   Ref   `json:"actor,omitzero"`
@@ -148,7 +148,7 @@ func (t *Table) EmitTo(audience Audience, e Event) {
 	if e.Kind == FightJoined {
 		t.revealEntrant(&e)
 	}
-	e.Audience = audience
+	e.Audience, e.Fight = audience, t.fightOf(e)
 	t.Budget.Spend(budget.Event + budget.Key*budget.Work(len(e.Targets)))
 	// Twice, since what an event tells is mostly on a sheet too.
 	t.Budget.Store(2*(len(e.Old)+len(e.New)) + len(e.Text)/2)

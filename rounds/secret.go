@@ -11,24 +11,6 @@ import (
 // All that a secret sheet holds is secret too.
 const secretIndex = "secret/"
 
-// FightKeeper is an Engine whose fights have entrants, and are over in one sitting.
-type FightKeeper interface {
-	// FightOf returns the number of the open fight that a sheet or its holder has joined, or 0.
-	FightOf(*Table, Record) int
-	// Add enters some characters in the command's fight, as a CM would.
-	Add(*Call, []Record) error
-}
-
-// InFight reports whether a sheet or its holder has joined a fight. In a game
-// with no FightKeeper, everyone is in any that is open.
-func (t *Table) InFight(r Record) bool {
-	if keeper, ok := t.Game.Engine.(FightKeeper); ok {
-		return keeper.FightOf(t, r) != 0
-	}
-	open, _ := t.Game.Fights(t)
-	return len(open) > 0
-}
-
 func setSecret(t *Table, r Record, a parser.Assignment) error {
 	secret, err := parser.Flag(a.Value)
 	sheet := r.Head()

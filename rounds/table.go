@@ -80,6 +80,8 @@ type Env struct {
 type Table struct {
 	Env
 
+	// Focus is the number of the fight that the command is for, once that is known.
+	Focus int
 	// Secrets lets look-ups find secret sheets too. It is for a CM's work on sheets.
 	Secrets   bool
 	metSecret bool

@@ -2,7 +2,10 @@ package storage
 
 import (
 	"encoding/binary"
+	"iter"
 	"slices"
+	"strconv"
+	"strings"
 )
 
 // undoDepth is how many steps a history keeps.
@@ -14,6 +17,8 @@ type Step struct {
 	Entry uint64
 	// Label says, to people, what the command was.
 	Label string
+	// Fight is the number of the one that it was of, or 0.
+	Fight int
 	// Keys is how many records an Undo or a Redo swapped.
 	Keys int
 }
@@ -50,7 +55,7 @@ func (h *History) Depth() (undo, redo int) {
 // the steps that could have been redone.
 func (h *History) Push(step Step) {
 	h.forget(h.next, h.end)
-	value := appendField(binary.AppendUvarint(make([]byte, 0, 512), step.Entry), []byte(step.Label))
+	value := step.encode()
 	for change := range h.records.pending.from("") {
 		value = appendField(appendField(value, []byte(change.key)), change.old)
 	}
@@ -85,25 +90,53 @@ func (h *History) Clear() {
 	h.saveBounds()
 }
 
-func (h *History) swap(index uint64) Step {
+// encode returns what comes before a step's records. Its fight follows its label, behind a zero byte.
+func (s Step) encode() []byte {
+	label := []byte(s.Label)
+	if s.Fight != 0 {
+		label = strconv.AppendInt(append(label, 0), int64(s.Fight), 10)
+	}
+	return appendField(binary.AppendUvarint(make([]byte, 0, 512), s.Entry), label)
+}
+
+// read returns a step, and its records as they are stored.
+func (h *History) read(index uint64) (Step, []byte) {
 	stored := h.steps.Get(stepKey(index))
 	entry, size := binary.Uvarint(stored)
 	if size <= 0 {
 		h.steps.draft.fail(damagef("undo step %d is missing", index))
-		return Step{}
+		return Step{}, nil
 	}
-	label, rest := cutField(stored[size:])
-	swapped := slices.Clone(stored[:len(stored)-len(rest)])
-	keys := 0
-	for ; len(rest) > 0; keys++ {
-		var key, value []byte
-		key, rest = cutField(rest)
-		value, rest = cutField(rest)
-		swapped = appendField(appendField(swapped, key), h.records.Get(string(key)))
-		h.records.Put(string(key), slices.Clone(value))
+	head, rest := cutField(stored[size:])
+	label, number, _ := strings.Cut(string(head), "\x00")
+	fight, _ := strconv.Atoi(number) // With none it is 0.
+	return Step{Entry: entry, Label: label, Fight: fight}, rest
+}
+
+// records yields the keys and values of a step.
+func records(fields []byte) iter.Seq2[string, []byte] {
+	return func(yield func(string, []byte) bool) {
+		for rest := fields; len(rest) > 0; {
+			var key, value []byte
+			key, rest = cutField(rest)
+			value, rest = cutField(rest)
+			if !yield(string(key), value) {
+				return
+			}
+		}
+	}
+}
+
+func (h *History) swap(index uint64) Step {
+	step, fields := h.read(index)
+	swapped := step.encode()
+	for key, value := range records(fields) {
+		swapped = appendField(appendField(swapped, []byte(key)), h.records.Get(key))
+		h.records.Put(key, slices.Clone(value))
+		step.Keys++
 	}
 	h.steps.Put(stepKey(index), swapped)
-	return Step{Entry: entry, Label: string(label), Keys: keys}
+	return step
 }
 
 func (h *History) forget(from, to uint64) {

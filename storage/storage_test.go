@@ -94,7 +94,7 @@ func TestHistory(t *testing.T) {
 	for i := len(states) - 1; i >= 5; i-- {
 		edit(t, db, func(d *Draft) {
 			step := d.History(1, "game").Undo()
-			if got := contents(d.Records(1, "game"), ""); got != states[i] || step != (Step{uint64(i), "step", step.Keys}) || step.Keys == 0 {
+			if got := contents(d.Records(1, "game"), ""); got != states[i] || step != (Step{Entry: uint64(i), Label: "step", Keys: step.Keys}) || step.Keys == 0 {
 				t.Fatalf("undoing %d gave %v and %s, want %s", i, step, got, states[i])
 			}
 		})

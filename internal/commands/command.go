@@ -28,6 +28,8 @@ type Command struct {
 	InPrivate bool
 	// EditsSheets commands reach a table in private too, as look-ups do, and a CM's meet secret sheets.
 	EditsSheets bool
+	// TakesFight commands may have "fight2" among their arguments.
+	TakesFight bool
 	// ForNobody commands make no sense within //as.
 	ForNobody bool
 	// Respell, if set, rewrites the arguments before they are read.
@@ -108,5 +110,7 @@ func ofGame(command *rounds.Command) *Command {
 	return &Command{
 		Name: command.Name, Aliases: command.Aliases, Args: command.Args, Summary: command.Summary, Examples: command.Examples,
 		Uses: []Use{use}, syntax: command,
+		// Free text may say "fight 2" and mean nothing by it.
+		TakesFight: !slices.ContainsFunc(command.Args, func(arg *rounds.Arg) bool { return arg.Form == rounds.Text }),
 	}
 }

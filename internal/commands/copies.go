@@ -2,6 +2,7 @@ package commands
 
 import (
 	"regexp"
+	"slices"
 
 	"rollbot/internal/sheetfile"
 	"rollbot/internal/table"
@@ -26,7 +27,7 @@ func copyCommands() []*Command {
 		Examples: []string{"copy Volt as Amp", "copy Goblin1 count=3", "copy Ann.Bolt for=Bob"},
 		Uses:     []Use{{Reach: table.Move, Run: copySheet}},
 	}, {
-		Name: "spawn", Args: []*rounds.Arg{spawnedArg}, EditsSheets: true, ForNobody: true,
+		Name: "spawn", Args: []*rounds.Arg{spawnedArg}, EditsSheets: true, TakesFight: true, ForNobody: true,
 		Summary:  "Makes numbered copies of an NPC, at full strength, from this table, your library or any pack. They enter the open fight.",
 		Examples: []string{"spawn Wharfrat 3", "spawn Gantry"},
 		Uses:     []Use{{Right: onlyCM, Reach: table.Move, Run: spawn}},
@@ -93,7 +94,7 @@ func spawn(c *Context) error {
 	}
 	say("%s spawns %s.", c.Who(), rounds.Some(withHealth(c, made), "and"))
 	keeper, ok := c.Game.Engine.(rounds.FightKeeper)
-	if open, _ := c.Game.Fights(c.Table); ok && len(open) == 1 && !c.Private {
+	if open, _ := c.Game.Fights(c.Table); ok && !c.Private && (len(open) == 1 && c.Focus == 0 || slices.Contains(open, c.Focus)) {
 		return keeper.Add(c.Call, made)
 	}
 	return nil

@@ -1,6 +1,7 @@
 package commands
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -22,12 +23,12 @@ var (
 
 func lookupCommands() []*Command {
 	return []*Command{{
-		Name:     "status",
+		Name: "status", TakesFight: true,
 		Summary:  "Says where the fight stands, and who is awaited.",
 		Examples: []string{"status"},
 		Uses:     []Use{{Reach: table.Lookup, Run: sayStatus}},
 	}, {
-		Name: "show", Aliases: []string{"sheet"}, Args: []*rounds.Arg{shownArg},
+		Name: "show", Aliases: []string{"sheet"}, Args: []*rounds.Arg{shownArg}, TakesFight: true,
 		Summary:  "Shows a sheet, or your own.",
 		Examples: []string{"show Ann", "show Ann.Blast", "show"},
 		Uses:     []Use{{Reach: table.Lookup, Run: show}},
@@ -37,7 +38,7 @@ func lookupCommands() []*Command {
 		Examples: []string{"list npc", "list"},
 		Uses:     []Use{{Reach: table.Lookup, Run: list}},
 	}, {
-		Name: "get", Args: []*rounds.Arg{subjectArg, fieldArg},
+		Name: "get", Args: []*rounds.Arg{subjectArg, fieldArg}, TakesFight: true,
 		Summary:  "Gives one field of a sheet, or of the fight.",
 		Examples: []string{"get Ann hp", "get fight waiting"},
 		Uses:     []Use{{Reach: table.Lookup, Run: get}},
@@ -140,6 +141,7 @@ func get(c *Context) error {
 	record := rounds.Given[rounds.Record](c.Call, subjectArg)
 	if record == nil {
 		fact, err := rounds.FindField(c.Game.Facts, key, "fight")
+		err = cmp.Or(err, chooseFight(c))
 		if err == nil {
 			c.Sayf("fight %s = %s", fact.Name, fact.Get(c.Table, nil))
 		}

@@ -35,9 +35,9 @@ func overrideCommands() []*Command {
 		ForNobody: true,
 		Uses:      []Use{{Right: onlyCM, Reach: table.Arrangement, Run: force}},
 	}, {
-		Name: "undo", Args: []*rounds.Arg{stepsArg},
-		Summary:   "Takes back the last commands that changed the game. Dice are not rewound.",
-		Examples:  []string{"undo 2", "undo"},
+		Name: "undo", Args: []*rounds.Arg{stepsArg}, TakesFight: true,
+		Summary:   "Takes back the last commands that changed the game, or with fight2 that fight. Dice are not rewound.",
+		Examples:  []string{"undo 2", "undo fight2", "undo"},
 		ForNobody: true,
 		Uses:      []Use{{Right: onlyCM, Reach: table.Arrangement, Run: undo}},
 	}, {
@@ -72,7 +72,7 @@ func as(c *Context) error {
 			break
 		}
 		c.Budget.NextStep()
-		c.As = puppet
+		c.As, c.Focus = puppet, 0
 		events, draws := len(c.SpokenEvents()), len(c.Dice.Draws)
 		plan := inner.Plan(c)
 		err := plan.Authorize(c)

@@ -26,6 +26,8 @@ type Context struct {
 	Quotas *people.Quotas
 
 	catalog *Catalog
+	// namedFight is the number that the line gave, if any.
+	namedFight int
 	// Reach and UndoLabel are those of what has been run.
 	Reach     table.Reach
 	UndoLabel string
@@ -91,7 +93,10 @@ func (p Plan) Execute(c *Context) error {
 	// A CM can name a secret sheet in any command, but a game's rules meet none.
 	c.Secrets = c.CM
 	defer func() { c.Secrets, c.Unveiled = false, false }()
-	args := p.Args
+	args, err := p.focus(c)
+	if err != nil {
+		return err
+	}
 	if p.Command.Respell != nil {
 		args = p.Command.Respell(c, args)
 	}

@@ -9,6 +9,7 @@ import (
 )
 
 func sayStatus(c *Context) error {
+	_ = chooseFight(c) // Where it could be any, the status lists them all.
 	for _, sentence := range Status(c.Table) {
 		c.Sayf("%s", sentence)
 	}

@@ -90,9 +90,10 @@ func speakerOf(a *table.Action) people.Speaker {
 // isAwaited asks the game whether it waits for the speaker. The question has a
 // budget of its own.
 func isAwaited(a *table.Action) (awaited bool) {
-	a.Table.Budget = budget.For(false)
+	focus := a.Table.Focus
+	a.Table.Budget, a.Table.Focus = budget.For(false), 0
 	a.Table.Budget.Finalize()
-	defer func() { a.Table.Budget = a.Budget }()
+	defer func() { a.Table.Budget, a.Table.Focus = a.Budget, focus }()
 	err := a.Guarded(func() error {
 		awaited = slices.ContainsFunc(a.Table.Game.View(a.Table).Awaited, func(who rounds.Awaited) bool { return who.Player == a.Room.User.Nick })
 		return nil

@@ -3,6 +3,7 @@ package referee
 import (
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 
 	"rollbot/internal/commands"
@@ -99,9 +100,9 @@ func (b *batch) answer(job *jobs.Job) {
 func (b *batch) conclude(a *table.Action, aside bool, said []rounds.Speech) {
 	entry, post := &a.Log.Entry, b.post(a, a.Table.Game)
 	post.Aside = aside
-	var heading string
+	heading := fightTag(a)
 	if a.Table.Game != a.Settings.Current() && a.Room.Speaker == 0 {
-		heading = "[" + a.Table.Game.Name + "] "
+		heading += "[" + a.Table.Game.Name + "] "
 	}
 	if !entry.Refused {
 		heading += commands.Heading(entry.Label)
@@ -115,6 +116,19 @@ func (b *batch) conclude(a *table.Action, aside bool, said []rounds.Speech) {
 	}
 	a.Save()
 	b.wrote, b.outcomes = true, append(b.outcomes, outcome)
+}
+
+// fightTag says which fight a reply is of, where several are open or just were.
+func fightTag(a *table.Action) string {
+	touched := a.Table.FightsTouched()
+	if _, ok := a.Table.Game.Engine.(rounds.FightKeeper); !ok || len(touched) == 0 || len(a.Fights) == 0 || slices.Equal(a.Fights, touched) && len(touched) == 1 {
+		return ""
+	}
+	names := make([]string, len(touched))
+	for i, number := range touched {
+		names[i] = "fight " + strconv.Itoa(number)
+	}
+	return speech.Tag(rounds.List(names))
 }
 
 // post addresses what is said of one of a table's games.
@@ -141,6 +155,7 @@ func (b *batch) choices(a *table.Action) (choices []speech.Choice) {
 	}
 	a.Budget.Finalize()
 	_ = a.Guarded(func() error { // A fault has been reported by the command, or will be by the next.
+		a.Table.Focus = 0 // Those of every fight.
 		for _, who := range game.View(a.Table).Awaited {
 			var as string
 			if who.Player == "" {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"time"
 
 	"rollbot/chat"
@@ -50,15 +51,15 @@ func (r *Referee) Look(id storage.TableID, now time.Time) (live recap.Live, err 
 		current := a.Settings.Current()
 		live = recap.Live{
 			Room: a.Log.RoomName(), Zone: a.Settings.Zone(), Recording: a.Settings.Recording,
-			Fights: a.Settings.Fights, Scenes: a.Settings.Scenes, Games: make([]recap.LiveGame, 1),
+			Fights: a.Settings.Fights, Scenes: a.Settings.Scenes,
 		}
 		for _, game := range r.site.Games {
 			a.Open(game)
 			err = cmp.Or(err, a.Guarded(func() error {
 				if open, _ := game.Fights(a.Table); game == current {
-					live.Games[0] = r.liveGame(a)
+					live.Games = append(r.liveFights(a, open), live.Games...)
 				} else if len(open) > 0 {
-					live.Games = append(live.Games, r.liveGame(a))
+					live.Games = append(live.Games, r.liveFights(a, open)...)
 				}
 				return nil
 			}))
@@ -69,6 +70,19 @@ func (r *Referee) Look(id storage.TableID, now time.Time) (live recap.Live, err 
 		return err
 	})
 	return live, err
+}
+
+// liveFights shows each of several fights by itself.
+func (r *Referee) liveFights(a *table.Action, open []int) (shown []recap.LiveGame) {
+	if _, ok := a.Table.Game.Engine.(rounds.FightKeeper); !ok || len(open) < 2 {
+		return []recap.LiveGame{r.liveGame(a)}
+	}
+	for _, a.Table.Focus = range open {
+		fight := r.liveGame(a)
+		fight.Name += ", fight " + strconv.Itoa(a.Table.Focus)
+		shown = append(shown, fight)
+	}
+	return shown
 }
 
 // liveGame spells the view's commands as they must be typed.

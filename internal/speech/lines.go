@@ -17,6 +17,13 @@ func (t Text) Lines(width int, amongBots bool) []string {
 	if len(t) <= width && (!amongBots || !t.opensAsCommand()) {
 		return []string{t.Bold()}
 	}
+	if tag, rest, _ := strings.Cut(string(t), closeMark); Role(t[0]) == TagRole {
+		lines := Text(rest).Lines(width-len(tag), false)
+		for i := range lines {
+			lines[i] = tag[1:] + lines[i]
+		}
+		return lines
+	}
 	var lines []string
 	for marked := range strings.SplitSeq(string(t), sentenceMark) {
 		sentence, last := Text(marked).Bold(), len(lines)-1

@@ -23,6 +23,8 @@ const (
 	OutcomeRole Role = 0x13
 	CommandRole Role = 0x14
 	TypedRole   Role = 0x15
+	// TagRole is for a span that opens a text, and is repeated on each of its lines.
+	TagRole Role = 0x16
 )
 
 const (
@@ -61,6 +63,11 @@ func Command(name string) string {
 // of typed text, so nobody can close them early and go on in the bot's voice.
 func Typed(text string) string {
 	return mark(TypedRole, "“"+text+"”")
+}
+
+// Tag marks what a whole text is about. It must stand at the start.
+func Tag(text string) string {
+	return mark(TagRole, "["+text+"] ")
 }
 
 // Format is fmt.Sprintf for the bot's own words. In the format, and never in the
@@ -108,7 +115,7 @@ func commandLength(words string, at int) int {
 }
 
 func isOpening(c byte) bool {
-	return Role(c) >= NameRole && Role(c) <= TypedRole
+	return Role(c) >= NameRole && Role(c) <= TagRole
 }
 
 // Choice is something that a fighter may do now.

@@ -204,7 +204,7 @@ func (a *Action) Changed() bool {
 func (a *Action) Remember(label string) error {
 	return a.Guarded(func() error {
 		if a.Reach == Move && a.Changed() {
-			a.Log.History().Push(storage.Step{Entry: a.Log.Entry.Number, Label: label})
+			a.Log.History().Push(storage.Step{Entry: a.Log.Entry.Number, Label: label, Fight: cmp.Or(a.Table.FightsTouched()...)})
 		}
 		return nil
 	})

@@ -28,8 +28,10 @@ var reactionCommands = []*rounds.Command{{
 	Summary:  "Answers a miss, with fists or a power no slower: roll higher than it to hit back. Roll lower, and it hits you after all.",
 	Examples: []string{"counter with Jab", "counter"},
 	Ready:    needAsked("counter", askCounter), Run: counter,
-}, {
-	Name: "take", Aliases: []string{"decline"},
+}, takeCommand, fights.DeclineCommand(takeCommand)}
+
+var takeCommand = &rounds.Command{
+	Name:     "take",
 	Summary:  "Declines to dodge or counter, and keeps your reaction for later in the round.",
 	Examples: []string{"take"},
 	Ready:    needAsked("take", askDodge, askCounter),
@@ -38,7 +40,7 @@ var reactionCommands = []*rounds.Command{{
 		roundOf(fight).decline(fight)
 		return nil
 	},
-}}
+}
 
 func needAsked(command string, offers ...question) func(*rounds.Call) error {
 	return func(c *rounds.Call) error {

@@ -1,6 +1,7 @@
 package classic
 
 import (
+	"fmt"
 	"strings"
 
 	"rollbot/rounds"
@@ -45,9 +46,18 @@ func (rules) Introduce(t *rounds.Table, c arena.Combatant) string {
 	return strength + "; " + strings.Join(shown, ", ")
 }
 
-// partner is the table's sparring partner, once it has one.
+// partner is one of the table's sparring partners, once it has been made.
 type partner struct {
 	ID rounds.ID `json:"id,omitempty"`
+}
+
+// freePartner returns the first that is in no fight, which may be yet to be made.
+func freePartner(t *rounds.Table) *partner {
+	for key, n := "partner", 2; ; key, n = fmt.Sprint("partner/", n), n+1 {
+		if known := rounds.State[partner](t, key); known.ID == 0 || !t.InFight(t.Sheet(known.ID)) {
+			return known
+		}
+	}
 }
 
 var sparCommand = &rounds.Command{
@@ -58,15 +68,15 @@ var sparCommand = &rounds.Command{
 }
 
 func spar(c *rounds.Call) error {
-	fight := fights.For(c)
-	if err := fight.OpenFight(c); err != nil {
+	fight, err := fights.Open(c)
+	if err != nil {
 		return err
 	}
 	character, err := fight.EnterOwn(c, nil)
 	if err != nil {
 		return err
 	}
-	known := rounds.State[partner](c.Table, "partner")
+	known := freePartner(c.Table)
 	if known.ID == 0 || known.ID == character.Head().ID || c.Sheet(known.ID).Head().Deleted || c.Sheet(known.ID).Head().Player != 0 {
 		made, err := makeStarter(c.Table, "npc", "Rusty", 0)
 		if err != nil {

@@ -39,6 +39,9 @@ func actorOnTurn(c *rounds.Call, fight *arena.Fight) (character, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := fight.NeedFreeOfOthers(ch); err != nil {
+		return nil, err
+	}
 	switch e := fight.Entrant(ch.Head().ID); {
 	case e != nil && e.Late && !e.Left:
 		return nil, fight.NeedPresent(ch)

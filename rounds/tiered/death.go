@@ -73,7 +73,7 @@ func (a *avatar) die(fight *arena.Fight) {
 		fight.Narrate(rounds.Event{Kind: looted, Actor: a.Ref(), What: "destroyed"}, "Destroyed: %s.", rounds.Some(rounds.Names(destroyed), "and"))
 	}
 	if a.possessed() || a.Tier == topTier {
-		fallen = append(fallen, a.leaveCrystal(fight.Table)...)
+		fallen = append(fallen, a.leaveCrystal(fight)...)
 	}
 	if fallen != nil {
 		fight.Narrate(rounds.Event{Kind: looted, Actor: a.Ref(), What: "fell"}, "To the ground: %s.", rounds.Some(rounds.Names(fallen), "and"))
@@ -81,12 +81,14 @@ func (a *avatar) die(fight *arena.Fight) {
 }
 
 // leaveCrystal returns none if the game has no room for another sheet.
-func (a *avatar) leaveCrystal(t *rounds.Table) []*item {
+func (a *avatar) leaveCrystal(fight *arena.Fight) []*item {
+	t := fight.Table
 	crystal, err := t.Make(rounds.Blueprint{Kind: "item", Name: fmt.Sprintf("Tier %d soul crystal", a.Tier), Unannounced: true})
 	if err != nil {
 		t.Sayf("No soul crystal falls. %s", rounds.Spoken(err))
 		return nil
 	}
+	crystal.(*item).FellIn = fight.Number
 	return []*item{crystal.(*item)}
 }
 

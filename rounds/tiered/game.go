@@ -43,11 +43,11 @@ func Game() *rounds.Game {
 		Rules:   append([]*rounds.Rule{tierDice.Rule}, arena.HouseRules...),
 		Facts: append(fights.Facts("none, joining or turns.", "The turns of a round, first to last."),
 			rounds.Fact("ground", "What lies there, in the order it fell.", func(t *rounds.Table) string {
-				return rounds.List(rounds.Names(onGround(t)))
+				return rounds.List(rounds.Names(inReach(t, t.Focus)))
 			})),
 		Commands: slices.Concat(
 			[]*rounds.Command{attackCommand, useCommand}, turnCommands, reactionCommands, gearCommands(), lootCommands,
-			[]*rounds.Command{invadeCommand, autoCommand, loadoutCommand},
+			[]*rounds.Command{invadeCommand, autoCommand, loadoutCommand, fights.DeclineCommand(nil)},
 			fights.Commands(),
 			fights.ModifierCommands(arena.Hit, arena.AC, arena.Initiative),
 			fights.HealthCommands(healthOwner),

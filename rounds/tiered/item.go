@@ -28,6 +28,8 @@ type item struct {
 	Does    powers.Power `json:"does,omitzero"`
 	// Destroyed items keep their last Holder.
 	Destroyed bool `json:"destroyed,omitempty"`
+	// FellIn is the fight in which it last fell to the ground, if any.
+	FellIn int `json:"fell_in,omitempty"`
 	// Got orders the items of one avatar.
 	Got int `json:"got,omitempty"`
 }
@@ -48,6 +50,12 @@ func onGround(t *rounds.Table) []*item {
 		items = append(items, rounds.Load[*item](t, id))
 	}
 	return items
+}
+
+// inReach returns what lies on the ground for those in a fight, or for 0 in none.
+func inReach(t *rounds.Table, fight int) []*item {
+	open, _ := fights.Fights(t)
+	return slices.DeleteFunc(onGround(t), func(it *item) bool { return it.FellIn != fight && slices.Contains(open, it.FellIn) })
 }
 
 func (g *ground) remove(it *item) {
@@ -72,6 +80,10 @@ func (it *item) release(t *rounds.Table) {
 
 // moveTo is the one way in which an item changes places. nil is the ground.
 func (it *item) moveTo(t *rounds.Table, to *avatar) {
+	it.FellIn = 0
+	if from := it.holder(t); to == nil && from != nil {
+		it.FellIn = fights.Of(t, from).Number
+	}
 	it.release(t)
 	var holder rounds.ID
 	if to != nil {

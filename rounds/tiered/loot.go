@@ -12,11 +12,13 @@ import (
 var (
 	lyingArg = &rounds.Arg{
 		Name: "ITEM", Many: true, Oldest: true, Or: "all", Noun: "item on the ground",
-		Among: func(c *rounds.Call) []rounds.Record { return rounds.Records(oldestFirst(onGround(c.Table))) },
+		Among: func(c *rounds.Call) []rounds.Record {
+			return rounds.Records(oldestFirst(inReach(c.Table, actorsFight(c))))
+		},
 	}
 	bodyArg = &rounds.Arg{
 		Name: "BODY", Or: "all", Noun: "body",
-		Among: func(c *rounds.Call) []rounds.Record { return rounds.Records(bodies(c.Table)) },
+		Among: func(c *rounds.Call) []rounds.Record { return rounds.Records(bodies(c)) },
 	}
 )
 
@@ -37,8 +39,20 @@ var lootCommands = []*rounds.Command{{
 	Ready:    needAction, Run: harvest,
 }}
 
-func bodies(t *rounds.Table) []*avatar {
-	return slices.DeleteFunc(allAvatars(t), func(a *avatar) bool { return a.State != body && a.State != harvested })
+// actorsFight returns the number of the fight that the command's actor is in, or 0.
+func actorsFight(c *rounds.Call) int {
+	if fight := fights.For(c); fight.Holds(mustActor(c, fight).Head().ID) {
+		return fight.Number
+	}
+	return 0
+}
+
+// bodies returns those within the actor's reach: none that has fallen in a fight of others.
+func bodies(c *rounds.Call) []*avatar {
+	own := actorsFight(c)
+	return slices.DeleteFunc(allAvatars(c.Table), func(a *avatar) bool {
+		return a.State != body && a.State != harvested || !slices.Contains([]int{0, own}, fights.FightOf(c.Table, a))
+	})
 }
 
 // namedOrAll returns what an argument names, or for "all" everything that is wanted.
@@ -56,11 +70,11 @@ func namedOrAll[R rounds.Record](c *rounds.Call, fight *arena.Fight, arg *rounds
 
 func pickUp(c *rounds.Call) error {
 	fight := fights.For(c)
-	wanted, err := namedOrAll(c, fight, lyingArg, onGround(c.Table), lyingArg.Noun)
+	wanted, err := namedOrAll(c, fight, lyingArg, inReach(c.Table, actorsFight(c)), lyingArg.Noun)
 	if err != nil {
 		return err
 	}
-	wanted, err = resolveRepeatedNames(c.Table, wanted)
+	wanted, err = resolveRepeatedNames(c, wanted)
 	if err != nil {
 		return err
 	}
@@ -80,8 +94,8 @@ func pickUp(c *rounds.Call) error {
 }
 
 // resolveRepeatedNames reads a name that was given again as the next oldest item of that name.
-func resolveRepeatedNames(t *rounds.Table, named []*item) ([]*item, error) {
-	lying := oldestFirst(onGround(t))
+func resolveRepeatedNames(c *rounds.Call, named []*item) ([]*item, error) {
+	lying := oldestFirst(inReach(c.Table, actorsFight(c)))
 	for n, it := range named {
 		i := slices.Index(lying, it)
 		if i < 0 {
@@ -114,7 +128,7 @@ func needFreeLooter(c *rounds.Call, fight *arena.Fight) error {
 
 func search(c *rounds.Call) error {
 	fight := fights.For(c)
-	searched, err := namedOrAll(c, fight, bodyArg, bodies(c.Table), "body to search")
+	searched, err := namedOrAll(c, fight, bodyArg, bodies(c), "body to search")
 	if err := cmp.Or(err, needFreeLooter(c, fight)); err != nil {
 		return err
 	}
@@ -133,7 +147,7 @@ func search(c *rounds.Call) error {
 
 func harvest(c *rounds.Call) error {
 	fight := fights.For(c)
-	fresh := slices.DeleteFunc(bodies(c.Table), func(a *avatar) bool { return a.State == harvested })
+	fresh := slices.DeleteFunc(bodies(c), func(a *avatar) bool { return a.State == harvested })
 	chosen, err := namedOrAll(c, fight, bodyArg, fresh, "body left to harvest")
 	if err := cmp.Or(err, needFreeLooter(c, fight)); err != nil {
 		return err

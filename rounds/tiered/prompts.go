@@ -102,7 +102,11 @@ func (rules) Describe(fight *arena.Fight, view *rounds.View) {
 	}
 
 	view.Phase, view.Summary = "turns", fmt.Sprintf("Round %d.", view.Round)
-	if lying := groundOf(fight.Table).Items; len(lying) > 0 {
+	if len(fights.All(fight.Table)) > 1 && len(groundOf(fight.Table).Items) > 0 {
+		if lying := inReach(fight.Table, fight.Number); len(lying) > 0 {
+			view.Summary += " On the ground: " + rounds.Some(rounds.Names(lying), "and") + "."
+		}
+	} else if lying := groundOf(fight.Table).Items; len(lying) > 0 {
 		// Only the first few are named, so only those are loaded.
 		names := make([]string, len(lying))
 		for i, id := range lying[:min(len(lying), 10)] {

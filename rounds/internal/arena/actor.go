@@ -1,6 +1,7 @@
 package arena
 
 import (
+	"cmp"
 	"slices"
 
 	"rollbot/rounds"
@@ -19,7 +20,7 @@ func (a *Arena) NeedBegun(c *rounds.Call) error {
 // NeedOpen refuses unless the fight is open.
 func (f *Fight) NeedOpen() error {
 	if !f.Open() {
-		return rounds.Refusef("There is no fight. !fight NICK challenges someone, and !fight opens one for all.")
+		return cmp.Or(f.askWhich(), rounds.Refusef("There is no fight. !fight NICK challenges someone, and !fight opens one for all."))
 	}
 	return nil
 }
@@ -125,7 +126,11 @@ func (f *Fight) NotNow(cause string) error {
 
 // hasFighterOfSpeaker reports whether the speaker has a fighter who has not left.
 func (f *Fight) hasFighterOfSpeaker(c *rounds.Call) bool {
-	return slices.ContainsFunc(f.fightersOf(c.Speaker), func(fighter Combatant) bool { return !f.Entrant(fighter.Head().ID).Left })
+	return f.hasFighterOf(c.Speaker)
+}
+
+func (f *Fight) hasFighterOf(player rounds.PersonID) bool {
+	return slices.ContainsFunc(f.fightersOf(player), func(fighter Combatant) bool { return !f.Entrant(fighter.Head().ID).Left })
 }
 
 // FighterArg returns an argument that names those who have joined the fight.

@@ -91,58 +91,16 @@ func New(rules Rules) *Arena {
 	return a
 }
 
-// For returns the fight that a command is for, or a zero one if none is open.
-// A handler calls it once, and passes the fight on.
-func (a *Arena) For(c *rounds.Call) *Fight {
-	return a.load(c.Table)
-}
-
-// Of returns the fight that a sheet is in, for fields and sheet hooks. A table
-// has one fight at most, and Of returns that for any sheet, so the caller must
-// still ask whether the sheet has entered. If none is open it is a zero one.
-func (a *Arena) Of(t *rounds.Table, _ rounds.Record) *Fight {
-	return a.load(t)
-}
-
-// FightOf implements rounds.FightKeeper.
-func (a *Arena) FightOf(t *rounds.Table, r rounds.Record) int {
-	if fight := a.Of(t, r); fight.Entrant(t.Root(r).ID) != nil {
-		return fight.Number
-	}
-	return 0
-}
-
-// All returns the open fights.
-func (a *Arena) All(t *rounds.Table) []*Fight {
-	if fight := a.load(t); fight.Open() {
-		return []*Fight{fight}
-	}
-	return nil
-}
-
-// allOrZero returns the open fights, or else the zero one. It is for the Engine
-// methods that have work to do even when there is no fight.
-func (a *Arena) allOrZero(t *rounds.Table) []*Fight {
-	if open := a.All(t); len(open) > 0 {
-		return open
-	}
-	return []*Fight{a.load(t)}
-}
-
-func (a *Arena) load(t *rounds.Table) *Fight {
-	fight := &Fight{Table: t, rules: a.rules}
-	fight.fightState = State[fightState](fight, "fight")
-	return fight
-}
-
 // Commands returns the commands that every such game has.
 func (a *Arena) Commands() []*rounds.Command {
-	return slices.Concat(a.enteringCommands(), a.stallingCommands(), []*rounds.Command{a.recoverCommand(), a.balanceCommand()})
+	return slices.Concat(a.enteringCommands(), a.lockCommands(), a.stallingCommands(), []*rounds.Command{a.recoverCommand(), a.balanceCommand()})
 }
 
 // Settle implements rounds.Engine.
 func (a *Arena) Settle(t *rounds.Table) {
+	defer func(focus int) { t.Focus = focus }(t.Focus)
 	for _, fight := range a.All(t) {
+		t.Focus = fight.Number
 		fight.settle()
 	}
 }
@@ -158,11 +116,11 @@ func (a *Arena) MayEdit(t *rounds.Table, player rounds.PersonID) error {
 }
 
 // CheckFights reports each fight that nobody could move on, and the faults that
-// checkState finds in the game's own state for it. If no fight is open,
-// checkState is given the zero one, whose state should be empty.
+// checkState finds in the game's own state for it. checkState is
+// given the zero ones too, whose state should be empty.
 func (a *Arena) CheckFights(t *rounds.Table, checkState func(*Fight) []error) error {
 	var faults []error
-	for _, fight := range a.allOrZero(t) {
+	for _, fight := range a.slots(t) {
 		faults = append(faults, fight.check())
 		faults = append(faults, checkState(fight)...)
 	}

@@ -34,6 +34,7 @@ func (a *Arena) balanceCommand() *rounds.Command {
 type simulation struct {
 	arena   *Arena
 	sandbox *rounds.Sandbox
+	slot    int
 	// lineUp is nil to play on the fight that has begun.
 	lineUp []rounds.ID
 
@@ -50,7 +51,7 @@ type tally struct {
 
 func (a *Arena) balance(c *rounds.Call) error {
 	fight := a.For(c)
-	s := &simulation{arena: a, sandbox: c.Sandbox()}
+	s := &simulation{arena: a, sandbox: c.Sandbox(), slot: fight.slot}
 	if c.Has(balancedArg) || !fight.Begun() {
 		var err error
 		s.lineUp, err = fight.lineUp(c)
@@ -104,7 +105,7 @@ func (f *Fight) lineUp(c *rounds.Call) ([]rounds.ID, error) {
 
 // setUp returns the fight that one trial starts from, on a table of its own.
 func (s *simulation) setUp() *Fight {
-	fight := s.arena.load(s.sandbox.Table())
+	fight := s.arena.load(s.sandbox.Table(), s.slot)
 	fight.simulated = true
 	if s.lineUp != nil {
 		fight.rules.Clear(fight)

@@ -87,8 +87,10 @@ func (f *Fight) updateClocks() {
 // RestartClocks implements rounds.Engine.
 func (a *Arena) RestartClocks(t *rounds.Table) {
 	// An undo may have taken a fight away, and left its clocks running.
-	for _, fight := range a.allOrZero(t) {
-		fight.restartClocks()
+	for _, fight := range a.slots(t) {
+		if t.Focus == 0 || t.Focus == fight.Number || !fight.Open() {
+			fight.restartClocks()
+		}
 	}
 }
 
@@ -118,7 +120,14 @@ func (a *Arena) Heard(c *rounds.Call) {
 func (a *Arena) Deadlines(t *rounds.Table) []rounds.Deadline {
 	var deadlines []rounds.Deadline
 	for _, fight := range a.All(t) {
-		deadlines = append(deadlines, fight.deadlines()...)
+		for _, deadline := range fight.deadlines() {
+			fire := deadline.Fire
+			deadline.Fire = func(t *rounds.Table) {
+				t.Focus = fight.Number
+				fire(t)
+			}
+			deadlines = append(deadlines, deadline)
+		}
 	}
 	return deadlines
 }

@@ -1,6 +1,7 @@
 package arena
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -54,7 +55,7 @@ func (a *Arena) effect(c *rounds.Call, fields []*rounds.Field) error {
 		bearers = c.Sheets(modifiedArg)
 	}
 	for _, bearer := range bearers {
-		if err := fight.checkEffect(bearer, added, lifted); err != nil {
+		if err := cmp.Or(fight.NeedFreeOfOthers(a.rules.Combatant(c.Table, bearer)), fight.checkEffect(bearer, added, lifted)); err != nil {
 			return err
 		}
 	}

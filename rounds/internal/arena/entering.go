@@ -21,14 +21,14 @@ var (
 func (a *Arena) enteringCommands() []*rounds.Command {
 	return []*rounds.Command{{
 		Name: "fight", Aliases: []string{"challenge", "duel"}, Args: []*rounds.Arg{rivalArg},
-		Summary:  "Opens a fight. With a nick it is a challenge: you join, and it begins when they do.",
-		Examples: []string{"fight Bob", "fight"},
+		Summary:  "Opens a fight. With a nick it is a challenge: you join, and it begins when they do. That, or another, opens one beside those that are open.",
+		Examples: []string{"fight Bob", "fight", "fight another"},
 		Run:      a.openOrChallenge,
 	}, {
 		Name: "join", Aliases: []string{"accept"}, Args: []*rounds.Arg{teamArg},
 		Summary:  "Enters your character in the fight, and makes you one if you have none.",
 		Examples: []string{"join red", "join"},
-		Ready:    a.NeedOpen, Run: func(c *rounds.Call) error { return a.For(c).join(c) },
+		Ready:    a.needFightToJoin, Run: func(c *rounds.Call) error { return a.For(c).join(c) },
 	}, {
 		Name: "begin", Aliases: []string{"start"},
 		Summary:  "Starts round 1. For a fighter or a CM.",
@@ -52,42 +52,6 @@ func (a *Arena) enteringCommands() []*rounds.Command {
 	}}
 }
 
-// OpenFight opens a fight that nobody has joined yet.
-func (f *Fight) OpenFight(c *rounds.Call) error {
-	if f.Open() {
-		return f.NotNow("A fight is already open.")
-	}
-	f.Number = c.NextFight()
-	c.Emit(rounds.Event{Kind: rounds.FightOpened})
-	return nil
-}
-
-func (a *Arena) openOrChallenge(c *rounds.Call) error {
-	fight := a.For(c)
-	if !c.Has(rivalArg) {
-		c.Sayf("%s opens a fight.", speech.Name(c.Who()))
-		return fight.OpenFight(c)
-	}
-
-	rival, err := c.Person(c.Text(rivalArg))
-	if err != nil {
-		return err
-	}
-	if fight.Challenged == c.Speaker && len(fight.fightersOf(rival)) > 0 {
-		return fight.join(c) // A challenge in return accepts the first.
-	}
-	if rival == playerOf(c) {
-		return rounds.Refusef("You cannot challenge yourself. Name someone else, or type !fight to open one for all.")
-	}
-	if err := fight.OpenFight(c); err != nil {
-		return err
-	}
-	fight.Challenged = rival
-	c.Sayf("%s challenges %s.", speech.Name(c.Who()), speech.Name(c.Nick(rival)))
-	_, err = fight.EnterOwn(c, nil)
-	return err
-}
-
 func playerOf(c *rounds.Call) rounds.PersonID {
 	if c.As != nil {
 		return c.Root(c.As).Player
@@ -97,7 +61,8 @@ func playerOf(c *rounds.Call) rounds.PersonID {
 
 func (f *Fight) join(c *rounds.Call) error {
 	var team *string
-	if c.Has(teamArg) {
+	// Among several fights, a fighter's name says which one, and is no team.
+	if c.Has(teamArg) && (len(f.arena.All(f.Table)) < 2 || !f.isNamedIn(c.Text(teamArg))) {
 		chosen, err := parseTeam(c.Text(teamArg))
 		if err != nil {
 			return err
@@ -129,6 +94,9 @@ func (f *Fight) EnterOwn(c *rounds.Call, team *string) (Combatant, error) {
 		joiner.Head().Approved = true // Its player has had no say in it.
 	}
 
+	if err := f.needUnlocked(c, joiner); err != nil {
+		return nil, err
+	}
 	entered := f.Entrant(joiner.Head().ID)
 	if entered != nil && entered.Left && c.As == nil {
 		return nil, rounds.Refusef("%s has left this fight. Wait for the next, or ask a CM to !add you.", joiner.Head().Name)
@@ -175,6 +143,9 @@ func (f *Fight) Enter(c Combatant) error {
 	id := c.Head().ID
 	if e := f.Entrant(id); e != nil && !e.Left {
 		return f.NotNow(c.Head().Name + " is already in this fight.")
+	}
+	if err := f.NeedFreeOfOthers(c); err != nil {
+		return err
 	}
 	if f.Rematch && !f.Begun() {
 		f.rules.Restore(f.Table, c)

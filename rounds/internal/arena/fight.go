@@ -3,6 +3,7 @@ package arena
 import (
 	"fmt"
 	"slices"
+	"strconv"
 
 	"rollbot/parser"
 	"rollbot/powers"
@@ -48,7 +49,9 @@ func parseTeam(text string) (string, error) {
 type Fight struct {
 	*rounds.Table
 	*fightState
+	arena *Arena
 	rules Rules
+	slot  int
 	// simulated is set in a trial of //balance, which nobody sees.
 	simulated bool
 }
@@ -78,6 +81,8 @@ type fightState struct {
 	Ticked int `json:"ticked,omitempty"`
 	// HasSummons spares most fights from looking for a fighter's Summoner.
 	HasSummons bool `json:"summons,omitempty"`
+	// Locked keeps others from joining.
+	Locked bool `json:"locked,omitempty"`
 	// Paused is a CM's stop on the clocks.
 	Paused bool `json:"paused,omitempty"`
 }
@@ -102,10 +107,12 @@ func State[T any](f *Fight, name string) *T {
 	return rounds.State[T](f.Table, f.key(name))
 }
 
-// key returns the key under which one of the fight's records is stored. A table
-// has one fight at most, so the record's name is enough.
+// key returns the key under which one of the fight's records is stored.
 func (f *Fight) key(name string) string {
-	return name
+	if f.slot == 0 {
+		return name
+	}
+	return name + "/" + strconv.Itoa(f.slot)
 }
 
 // Open reports whether there is a fight at all.
@@ -173,6 +180,9 @@ func (f *Fight) check() error {
 		return fmt.Errorf("fight %d awaits nobody", f.Number)
 	}
 	for _, e := range f.Entrants {
+		if err := f.NeedFreeOfOthers(combatant(f.Table, e.ID)); err != nil && !e.Left {
+			return err
+		}
 		if i := slices.IndexFunc(e.Effects, f.outlived); i >= 0 {
 			return fmt.Errorf("%s has outlived its time on sheet %d", e.Effects[i].Name, e.ID)
 		}

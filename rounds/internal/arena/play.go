@@ -52,12 +52,7 @@ func (f *Fight) playOn() {
 // concernedByCommand reports whether the command had to do with the fight or
 // with someone in it.
 func (f *Fight) concernedByCommand() bool {
-	return slices.ContainsFunc(f.SpokenEvents(), func(e rounds.Event) bool {
-		if e.Actor.ID == 0 {
-			return e.Audience == rounds.ToRoom
-		}
-		return e.Kind == rounds.FightLeft || f.Entrant(f.Root(f.Sheet(e.Actor.ID)).ID) != nil
-	})
+	return slices.ContainsFunc(f.SpokenEvents(), func(e rounds.Event) bool { return e.Fight == f.Number })
 }
 
 func (f *Fight) openRound() {

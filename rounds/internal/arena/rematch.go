@@ -1,6 +1,7 @@
 package arena
 
 import (
+	"cmp"
 	"slices"
 
 	"rollbot/internal/speech"
@@ -36,21 +37,27 @@ func (a *Arena) RematchCommand() *rounds.Command {
 }
 
 func (a *Arena) rematch(c *rounds.Call) error {
-	fight := a.For(c)
-	if fight.Rematch && !fight.Begun() {
+	if fight := cmp.Or(first(a.challenging(c)), a.For(c)); fight.Rematch && !fight.Begun() {
+		c.Focus = fight.Number
 		return fight.join(c)
 	}
-	if err := fight.OpenFight(c); err != nil {
+	players := lastDuelOf(c.Table).Players
+	if !slices.Contains(players, playerOf(c)) {
+		if err := a.refuseIfOpen(c); err != nil {
+			return err
+		}
+	}
+	fight, err := a.Open(c)
+	if err != nil {
 		return err
 	}
 	fight.Rematch = true
-	players := lastDuelOf(c.Table).Players
 	for i, player := range players {
 		if player == playerOf(c) {
 			fight.Challenged = players[1-i]
 		}
 	}
 	c.Sayf("%s calls for a rematch, at full strength.", speech.Name(c.Who()))
-	_, err := fight.EnterOwn(c, nil)
+	_, err = fight.EnterOwn(c, nil)
 	return err
 }

@@ -20,6 +20,8 @@ func (f *Fight) SummonObstacle(summoner, npc Combatant) string {
 		return sheet.Name + " has not been approved"
 	case entered != nil && entered.Summoner != 0:
 		return sheet.Name + " comes only once a fight"
+	case f.NeedFreeOfOthers(npc) != nil:
+		return sheet.Name + " is in another fight"
 	case entered != nil && !entered.Left:
 		return sheet.Name + " is in the fight already"
 	case len(f.Entrants) >= maxEntrants:

@@ -10,14 +10,26 @@ import (
 	"rollbot/rounds"
 )
 
-// View implements rounds.Engine.
+// View implements rounds.Engine. Of several fights with none in focus, it only
+// lists them, and who is awaited.
 func (a *Arena) View(t *rounds.Table) rounds.View {
-	return a.shown(t).view()
+	open := a.All(t)
+	if len(open) < 2 || t.Focus != 0 {
+		return a.shown(t).view()
+	}
+	view := rounds.View{Summary: listing(open)}
+	for _, fight := range open {
+		view.Awaited = append(view.Awaited, fight.prompt().Awaited...)
+	}
+	return view
 }
 
 // shown returns the fight that the table's view and its facts tell of.
 func (a *Arena) shown(t *rounds.Table) *Fight {
-	return a.allOrZero(t)[0]
+	if open := a.All(t); len(open) == 1 && t.Focus == 0 {
+		return open[0]
+	}
+	return a.focused(t)
 }
 
 func (f *Fight) view() rounds.View {
@@ -61,6 +73,9 @@ func (f *Fight) snapshot() rounds.View {
 		view.Members = append(view.Members, member)
 	}
 	f.rules.Describe(f, &view)
+	if f.Locked {
+		view.Summary += " Nobody else may join."
+	}
 	if f.Paused {
 		view.Summary += " The clocks are paused."
 	}
@@ -83,6 +98,8 @@ func (f *Fight) prompt() rounds.View {
 		return rounds.View{Awaited: f.awaited(f.questions())}
 	case f.Challenged != 0:
 		return rounds.View{Next: rounds.Bold(f.Nick(f.Challenged)) + ": !join to accept"}
+	case len(f.arena.All(f.Table)) > 1:
+		return rounds.View{Next: fmt.Sprintf("Anyone: !join fight%d. Any fighter: !begin", f.Number)}
 	case !f.Contested():
 		return rounds.View{Next: "Anyone: !join, or !join TEAM"}
 	default:

@@ -1,0 +1,141 @@
+package arena
+
+import (
+	"rollbot/internal/speech"
+	"rollbot/parser"
+	"rollbot/rounds"
+)
+
+const locked rounds.EventKind = "fight.locked"
+
+// Open opens a fight that nobody has joined yet, beside any others.
+func (a *Arena) Open(c *rounds.Call) (*Fight, error) {
+	fight := a.none(c.Table)
+	if fight.slot >= maxFights {
+		return nil, rounds.Refusef("A table has at most %d fights at once. Wait for one to end.", maxFights)
+	}
+	used := slotsOf(c.Table)
+	used.Extra = max(used.Extra, fight.slot)
+	fight.Number = c.NextFight()
+	c.Focus = fight.Number
+	c.Emit(rounds.Event{Kind: rounds.FightOpened})
+	return fight, nil
+}
+
+// refuseIfOpen is for a command that opens a fight only if there is none.
+func (a *Arena) refuseIfOpen(c *rounds.Call) error {
+	switch open := a.All(c.Table); len(open) {
+	case 0:
+		return nil
+	case 1:
+		return open[0].NotNow(speech.Own("A fight is already open; !fight another opens one beside it."))
+	default:
+		return rounds.Refusef("%s !fight another opens one more.", listing(open))
+	}
+}
+
+func (a *Arena) openOrChallenge(c *rounds.Call) error {
+	if !c.Has(rivalArg) {
+		if err := a.refuseIfOpen(c); err != nil {
+			return err
+		}
+	}
+	if !c.Has(rivalArg) || parser.Fold(c.Text(rivalArg)) == "another" {
+		c.Sayf("%s opens a fight.", speech.Name(c.Who()))
+		_, err := a.Open(c)
+		return err
+	}
+	rival, err := c.Person(c.Text(rivalArg))
+	if err != nil {
+		return err
+	}
+	for _, fight := range a.challenging(c) {
+		if len(fight.fightersOf(rival)) > 0 {
+			c.Focus = fight.Number
+			return fight.join(c) // A challenge in return accepts the first.
+		}
+	}
+	if rival == playerOf(c) {
+		return rounds.Refusef("You cannot challenge yourself. Name someone else, or type !fight to open one for all.")
+	}
+	if busy := first(where(a.All(c.Table), func(f *Fight) bool { return f.hasFighterOf(rival) })); busy != nil {
+		return rounds.Refusef("%s is in fight %d. Challenge them when it ends.", c.Nick(rival), busy.Number)
+	}
+	fight, err := a.Open(c)
+	if err != nil {
+		return err
+	}
+	fight.Challenged = rival
+	c.Sayf("%s challenges %s.", speech.Name(c.Who()), speech.Name(c.Nick(rival)))
+	_, err = fight.EnterOwn(c, nil)
+	return err
+}
+
+// needFightToJoin puts the speaker's own challenge before any other fight.
+func (a *Arena) needFightToJoin(c *rounds.Call) error {
+	challenges := a.challenging(c)
+	named := where(a.All(c.Table), func(f *Fight) bool { return f.isNamedIn(c.Args) })
+	switch {
+	case c.Focus != 0:
+	case len(named) == 1:
+		c.Focus = named[0].Number
+	case len(challenges) > 0:
+		c.Focus = challenges[0].Number
+	}
+	return a.NeedOpen(c)
+}
+
+// DeclineCommand returns //decline. take is what it stands for in a fight that has begun, or nil.
+func (a *Arena) DeclineCommand(take *rounds.Command) *rounds.Command {
+	command := &rounds.Command{Name: "decline", Summary: "Turns a challenge down, which ends that fight.", Examples: []string{"decline"}}
+	if take != nil {
+		command.Summary += " In a fight it is !" + take.Name + "."
+	}
+	command.Run = func(c *rounds.Call) error {
+		named := c.Focus
+		challenge := first(where(a.challenging(c), func(f *Fight) bool { return named == 0 || f.Number == named }))
+		switch {
+		case take != nil && (challenge == nil || a.For(c).Answering(c) != nil):
+			return c.Invoke(take, "")
+		case challenge == nil:
+			return rounds.Refusef("Nobody has challenged you. !leave takes you out of a fight.")
+		}
+		c.Focus = challenge.Number
+		c.Sayf("%s declines the challenge.", speech.Name(c.Nick(playerOf(c))))
+		challenge.close(rounds.Event{Kind: rounds.FightEnded, Outcome: string(rounds.Ended)})
+		return nil
+	}
+	return command
+}
+
+func (a *Arena) lockCommands() []*rounds.Command {
+	return []*rounds.Command{{
+		Name: "lock", Summary: "Keeps others from joining the fight. For a fighter or a CM, who can still !add anyone.",
+		Examples: []string{"lock"}, Ready: a.NeedOpen, Run: func(c *rounds.Call) error { return a.For(c).lock(c, true, "locks") },
+	}, {
+		Name: "unlock", Summary: "Lets others join again.",
+		Examples: []string{"unlock"}, Ready: a.NeedOpen, Run: func(c *rounds.Call) error { return a.For(c).lock(c, false, "unlocks") },
+	}}
+}
+
+func (f *Fight) lock(c *rounds.Call, to bool, verb string) error {
+	fights := f.hasFighterOfSpeaker(c)
+	switch {
+	case !fights && !c.CM:
+		return rounds.Refusef("Only a fighter or a CM locks or unlocks a fight.")
+	case f.Locked == to && to:
+		return rounds.Refusef("The fight is locked already. !unlock opens it.")
+	case f.Locked == to:
+		return rounds.Refusef("The fight is not locked. !lock keeps others out.")
+	}
+	f.Locked, c.Override = to, c.Override || !fights
+	c.Narrate(rounds.Event{Kind: locked}, "%s %s the fight.", speech.Name(c.Who()), verb)
+	return nil
+}
+
+func (f *Fight) needUnlocked(c *rounds.Call, joiner Combatant) error {
+	if f.Locked && c.As == nil && f.Challenged != c.Speaker && !f.Holds(joiner.Head().ID) {
+		return rounds.Refusef("That fight is locked. Ask a fighter to !unlock it, or open one with !fight another")
+	}
+	return nil
+}
