@@ -21,7 +21,7 @@ const lookBack = 500
 // Brief sums up a scene or a fight for the room, in about width bytes. The link
 // comes early, where no line break will fall within it.
 func (l Library) Brief(ctx context.Context, page journal.Page, zone *time.Location, link string, width int) (string, error) {
-	selected, err := selectPage(l.DB, page)
+	selected, err := selectPage(l, page)
 	if err != nil {
 		return "", err
 	}

@@ -155,7 +155,7 @@ func (l Library) choose(ctx context.Context, r room, request Request, zone *time
 	case request.Scene != nil:
 		return r.selectScene(*request.Scene)
 	case request.Fight != nil:
-		return r.selectFight(l.DB, *request.Fight)
+		return r.selectFight(l, *request.Fight)
 	case timed:
 		span, err := parseSpan(request.Since, request.Until, zone)
 		if err != nil {
@@ -176,7 +176,7 @@ type Page struct {
 
 // Page finds a recap, or returns ErrNoPage.
 func (l Library) Page(page journal.Page) (Page, error) {
-	selected, err := selectPage(l.DB, page)
+	selected, err := selectPage(l, page)
 	if err != nil {
 		return Page{}, err
 	}

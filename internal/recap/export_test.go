@@ -274,3 +274,17 @@ func TestANameColoursOnlyItself(t *testing.T) {
 		<hit> !roll # hit it`)
 	need(t, tb.export(recap.Request{Format: "html"}), `">hit it</p>`, "hit</bdi>&#39;s Jab", "against defence: <strong>hit</strong>.")
 }
+
+func TestEachOfSeveralFightsHasItsOwnRecap(t *testing.T) {
+	tb := played(t, `<Ann> !fight Bob
+		<Cy> !fight Dee
+		<Dee> !join
+		<Bob> !join
+		<@Cam> !roll 1d1 thunder
+		<@Cam> !damage Dee 99
+		<@Cam> !damage Bob 99`)
+	first := tb.export(recap.Request{Format: "text", Fight: new(1)})
+	need(t, first, "Ann wins", "thunder")
+	forbid(t, first, "Cy", "Dee")
+	forbid(t, tb.export(recap.Request{Format: "text", Fight: new(2)}), "Ann", "Bob")
+}

@@ -33,6 +33,8 @@ type selection struct {
 	span  timeSpan
 	// tagged is set if the fight's events carry its number, as where several go on at once.
 	tagged bool
+	// sitting is set for a fight that is over in one. What is of no fight is then part of its story.
+	sitting bool
 }
 
 func (r room) all() selection {
@@ -53,7 +55,8 @@ func (r room) selectScene(number int) (selection, error) {
 	return selection{}, missing(fmt.Sprintf("%s has no scene %d; it has %s", r.name, number, rounds.Some(names, "and")))
 }
 
-func (r room) selectFight(db *storage.DB, number int) (selection, error) {
+func (r room) selectFight(l Library, number int) (selection, error) {
+	db := l.DB
 	var fight journal.Fight
 	err := journal.Read(db, r.ID, func(index journal.Index) (err error) {
 		fight, err = index.Fight(number)
@@ -64,6 +67,10 @@ func (r room) selectFight(db *storage.DB, number int) (selection, error) {
 	}
 	if fight.Number != 0 && fight.First <= r.entries {
 		s := selection{room: r, first: fight.First, last: min(cmp.Or(fight.Last, r.entries), r.entries), fight: fight}
+		s.sitting = slices.ContainsFunc(l.Games, func(game *rounds.Game) bool {
+			_, keeps := game.Engine.(rounds.FightKeeper)
+			return keeps && game.Name == fight.Game
+		})
 		for entry, err := range journal.Entries(db, r.ID, fight.First) {
 			s.tagged = err == nil && slices.ContainsFunc(entry.Events, func(e rounds.Event) bool { return e.Fight == number })
 			return s, err
@@ -108,7 +115,8 @@ func (r room) selectSpan(ctx context.Context, db *storage.DB, span timeSpan, pro
 	return s, whole.close()
 }
 
-func selectPage(db *storage.DB, page journal.Page) (selection, error) {
+func selectPage(l Library, page journal.Page) (selection, error) {
+	db := l.DB
 	r, err := readRoom(db, page.Table)
 	switch {
 	case err != nil:
@@ -116,7 +124,7 @@ func selectPage(db *storage.DB, page journal.Page) (selection, error) {
 	case page.Kind == journal.ScenePage:
 		return r.selectScene(page.Number)
 	case page.Kind == journal.FightPage:
-		return r.selectFight(db, page.Number)
+		return r.selectFight(l, page.Number)
 	default:
 		return selection{room: r, first: max(r.entries, chronicleEntries) - chronicleEntries + 1, last: r.entries}, nil
 	}
@@ -157,11 +165,11 @@ func (s selection) concerns(entry *journal.Entry) bool {
 		return true
 	}
 	ours := func(e rounds.Event) bool { return !s.foreign(e) }
-	return entry.Game == s.fight.Game && (!s.tagged || entry.Struck != nil || entry.Restored != nil || slices.ContainsFunc(entry.Events, ours))
+	return entry.Game == s.fight.Game && (!s.tagged || s.sitting && len(entry.Events) == 0 || entry.Struck != nil || entry.Restored != nil || slices.ContainsFunc(entry.Events, ours))
 }
 
 func (s selection) foreign(e rounds.Event) bool {
-	return s.tagged && e.Fight != s.fight.Number && e.Kind != journal.DiceForced
+	return s.tagged && e.Fight != s.fight.Number && (e.Fight != 0 || !s.sitting) && e.Kind != journal.DiceForced
 }
 
 // name says what is selected, as in "Scene 3".

@@ -162,7 +162,7 @@ func settlePower(t *rounds.Table, r rounds.Record, _ rounds.Edit) error {
 		return rounds.Refusef("Everyone has fists already. Choose another name, or see !rule fists_damage.")
 	}
 	owner := fighterOf(t, p.Holder)
-	if slices.ContainsFunc(owner.powers(t), func(other *power) bool { return other != p && parser.Fold(other.Name) == name }) {
+	if slices.ContainsFunc(rounds.Only[*power](t.Holdings(owner)), func(other *power) bool { return other != p && parser.Fold(other.Name) == name }) {
 		return rounds.Refusef("%s already has %s. !set %s changes it.", owner.Name, p.Name, rounds.Typed(owner.Name+"."+p.Name))
 	}
 	return nil

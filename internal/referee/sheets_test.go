@@ -1,0 +1,56 @@
+package referee
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"rollbot/internal/sheetfile"
+)
+
+func bestiary(t testing.TB, rows int) Delivery {
+	t.Helper()
+	text := "kind,name,for,hp,damage\n"
+	for i := range rows / 2 {
+		text += fmt.Sprintf("npc,Beast%d,,%d,\npower,Bite,Beast%[1]d,,1d6\n", i, 5+i%20)
+	}
+	pack, err := sheetfile.Read("beasts.csv", strings.NewReader(text), "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return Delivery{Place: Place{Room: "#arena"}, File: "beasts.csv", Pack: pack, Network: "net"}
+}
+
+func TestAnImportIsWholeOrNothingAndOneStep(t *testing.T) {
+	b := newBench(t, Options{})
+	b.post(said(cam, "!new npc Beast1 hp=99"), said(ann, "!fight"), said(cam, "!add Beast1"))
+	file := bestiary(t, 6)
+	broken := file
+	broken.Pack.Sheets = append(slices.Clone(file.Pack.Sheets), sheetfile.Sheet{Kind: "dragon", Name: "Smaug"})
+	if _, _, err := b.Import(b.clock, broken); err == nil {
+		t.Error("an unknown kind was imported")
+	}
+	b.expect(said(ann, "!get Beast1 hp"), "= 99")
+	report, outcomes, err := b.Import(b.clock, file)
+	if err != nil || !strings.Contains(report, "5 sheets made, and 1 changed") || !strings.Contains(text(outcomes[0].Replies), "Beast1's hp 99 → 6") {
+		t.Fatalf("got %q, %v and %v", report, outcomes, err)
+	}
+	b.expect(said(cam, "!undo"), "the import")
+	b.expect(said(ann, "!list"), "npc: Beast1.")
+}
+
+// BenchmarkImport shows whether the time grows in step with the file.
+func BenchmarkImport(b *testing.B) {
+	for _, rows := range []int{500, 5000} {
+		b.Run(fmt.Sprint(rows, " sheets"), func(b *testing.B) {
+			file := bestiary(b, rows)
+			for b.Loop() {
+				table := newBench(b, Options{})
+				if _, _, err := table.Import(table.clock, file); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}
