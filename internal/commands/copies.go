@@ -103,14 +103,8 @@ func spawn(c *Context) error {
 // template finds what to spawn: at the table, in the speaker's library, or in a pack.
 // A whole name anywhere goes before the start of one at the table.
 func template(c *Context, name string) (sheetfile.Sheet, error) {
-	found, notFound := c.Find(name)
-	if c.IsName(name + "1") {
-		if first, err := c.Find(name + "1"); err == nil && (notFound != nil || !sameName(found[0].Head().Name, name)) {
-			return capture(c.Table, first[0]), nil
-		}
-	}
-	if notFound == nil && sameName(found[0].Head().Name, name) && c.KindOf(found[0]).Playable {
-		return capture(c.Table, found[0]), nil
+	if named := c.Called(name); len(named) > 0 && c.KindOf(named[0]).Playable {
+		return capture(c.Table, named[0]), nil
 	}
 	if data, ok := fromLibrary(c, name); ok {
 		return data, nil
@@ -118,7 +112,11 @@ func template(c *Context, name string) (sheetfile.Sheet, error) {
 	if data, ok, err := fromAnyPack(c, name); ok {
 		return data, err
 	}
-	if notFound == nil && len(found) == 1 {
+	// Earlier copies come last, since a fight may have stripped them.
+	if first := c.Called(name + "1"); len(first) > 0 {
+		return capture(c.Table, first[0]), nil
+	}
+	if found, err := c.Find(name); err == nil && len(found) == 1 {
 		return capture(c.Table, found[0]), nil
 	}
 	return sheetfile.Sheet{}, rounds.Refusef("No one NPC is called %s at this table, in your library or in a pack.", parser.Quote(name))

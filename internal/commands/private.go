@@ -64,7 +64,7 @@ func (p Plan) needPlace(c *Context) error {
 // sheet, it keeps the command from the room, and tells the room only what
 // concerns it. It reports whether it did.
 func (c *Context) KeepSecrets() bool {
-	if !c.Private && !(c.CM && c.NamesSecret()) {
+	if !c.Private && (!c.CM || !c.NamesSecret()) {
 		return false
 	}
 	c.Log.Entry.Secret, c.Log.Entry.Label = true, ""

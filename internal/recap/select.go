@@ -165,7 +165,11 @@ func (s selection) concerns(entry *journal.Entry) bool {
 		return true
 	}
 	ours := func(e rounds.Event) bool { return !s.foreign(e) }
-	return entry.Game == s.fight.Game && (!s.tagged || s.sitting && len(entry.Events) == 0 || entry.Struck != nil || entry.Restored != nil || slices.ContainsFunc(entry.Events, ours))
+	if s.sitting && s.tagged {
+		isOf := func(e rounds.Event) bool { return e.Fight == s.fight.Number }
+		return entry.Game == s.fight.Game && (slices.ContainsFunc(entry.Events, isOf) || !slices.ContainsFunc(entry.Events, s.foreign))
+	}
+	return entry.Game == s.fight.Game && (!s.tagged || entry.Struck != nil || entry.Restored != nil || slices.ContainsFunc(entry.Events, ours))
 }
 
 func (s selection) foreign(e rounds.Event) bool {
