@@ -322,6 +322,9 @@ func (b *binder) unexpected(at progress) error {
 	if open == nil {
 		return b.misused("I did not expect " + parser.Quote(word) + ".")
 	}
+	if parser.StartsAssignment(b.text[b.words[at.word].Offset:]) {
+		return b.misused("A name is missing before " + parser.Quote(word) + ".")
+	}
 	return unknownName(word, open)
 }
 

@@ -171,6 +171,15 @@ func (t *Table) indexed(prefix string) []Record {
 	return t.indexedWith(prefix, t.Secrets)
 }
 
+// matching is indexed for what a name or a pattern stands for. In the room, that
+// is a secret sheet only if it can be nothing else.
+func (t *Table) matching(prefix string) []Record {
+	if public := t.underPrefix(prefix); len(public) > 0 && !t.Private {
+		return public
+	}
+	return t.indexed(prefix)
+}
+
 func (t *Table) indexedWith(prefix string, secrets bool) []Record {
 	found := t.underPrefix(prefix)
 	if secrets && len(t.lookUpIndex(secretIndex+prefix)) > 0 {

@@ -23,7 +23,7 @@ func newScope(c *Call, arg *Arg) *scope {
 	if s.limited {
 		// Only a name that is typed out may find a secret sheet.
 		defer func(saw bool) { c.Secrets = saw }(c.Secrets)
-		c.Secrets = c.Secrets && arg.secrets
+		c.Secrets = c.Secrets && (arg.secrets || c.Unveiled)
 		s.among = arg.Among(c)
 	}
 	return s
@@ -55,7 +55,7 @@ func (t *Table) lookUp(arg *Arg, name string) ([]Record, error) {
 
 func (s *scope) startingWith(folded string) []Record {
 	if !s.limited {
-		return s.table.indexed(byName + folded)
+		return s.table.matching(byName + folded)
 	}
 	s.table.Budget.Spend(budget.Look * budget.Work(3*len(s.among)))
 	return filter(s.among, func(r Record) bool { return strings.HasPrefix(parser.Fold(r.Head().Name)+"\x00", folded) })
@@ -102,7 +102,7 @@ func (s *scope) allOfKind(text string) (matches []Record, kind *Kind) {
 	case s.limited:
 		return filter(s.among, func(r Record) bool { return r.Head().Kind == kind.Name }), kind
 	}
-	return s.table.All(kind.Name), kind
+	return s.table.matching(byKind + kind.Name + "/"), kind
 }
 
 // partial returns the sheets whose names start with text. A whole name beats a

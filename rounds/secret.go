@@ -50,6 +50,9 @@ func (t *Table) reveal(r Record) {
 			t.Sayf("The name %s is taken, so the newcomer is %s.", sheet.Name, name)
 		}
 		t.Revise(r, func(s *Sheet) { s.Secret, s.Name = false, name })
+		if kind.Settle != nil {
+			_ = kind.Settle(t, r, Edit{Keys: []string{"secret"}}) // It changes nothing that the rules could refuse.
+		}
 		if sheet.Player != 0 {
 			t.welcome(r)
 		}

@@ -85,6 +85,8 @@ type Table struct {
 	// Secrets lets look-ups find secret sheets too. It is for a CM's work on sheets.
 	Secrets   bool
 	metSecret bool
+	// Private is set for a command that has reached its table by a private message.
+	Private bool
 	// Unveiled has Describe show hidden numbers, for a look-up that only a CM will read.
 	Unveiled bool
 

@@ -94,9 +94,15 @@ func remake(c *Context, data sheetfile.Sheet, o order) ([]rounds.Record, error) 
 			return nil, rounds.Refusef("%s has %s %s, and only a CM sets that. Ask one.", data.Name, value.Key, value.Value)
 		}
 	}
-	for _, held := range data.Holds {
-		if _, err := remake(c, held, order{holders: made, packed: o.packed}); err != nil {
-			return nil, err
+	for _, holder := range made {
+		for _, held := range data.Holds {
+			inner := order{holders: []rounds.Record{holder}, packed: o.packed}
+			if kind := c.KindCalled(parser.Fold(held.Kind)); kind != nil && !kind.SharesName {
+				inner.name = c.FreeName(kind, held.Name) // Nobody could choose another for it.
+			}
+			if _, err := remake(c, held, inner); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return made, nil

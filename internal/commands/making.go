@@ -94,7 +94,7 @@ func newSheets(c *Context) error {
 	}
 	if len(made) == 1 {
 		say("%s makes %s", c.Who(), describe(c.Table, made[0]))
-		if guessed && kind.OnePerHolder {
+		if guessed && kind.OnePerHolder && made[0].Head().Holder != 0 {
 			offerCrowd(c, made[0])
 		}
 		return nil

@@ -20,8 +20,6 @@ type Context struct {
 	Log      *table.Log
 	Notes    *notes.Book
 	Games    Games
-	// Private is set for a command that has reached its table by a private message.
-	Private bool
 	// Quotas is nil where there are none.
 	Quotas *people.Quotas
 
@@ -41,10 +39,11 @@ type Games interface {
 
 // Context returns the context for the speaker of an action, whose game is open.
 func (k *Catalog) Context(a *table.Action, site *table.Site, quotas *people.Quotas) *Context {
+	a.Table.Private = a.Private
 	return &Context{
 		Call: &rounds.Call{Table: a.Table, CM: a.Room.IsCM(a.Room.User)},
 		Site: site, Room: &a.Room, Settings: &a.Settings, Dice: &a.Dice, Macros: &a.Macros, Log: &a.Log, Notes: &a.Book, Games: a,
-		Private: a.Private, Quotas: quotas, catalog: k, Reach: table.Inherited,
+		Quotas: quotas, catalog: k, Reach: table.Inherited,
 	}
 }
 
@@ -91,7 +90,7 @@ func (p Plan) Execute(c *Context) error {
 		c.UndoLabel += " for " + c.As.Head().Name
 	}
 	// A CM can name a secret sheet in any command, but a game's rules meet none.
-	c.Secrets = c.CM
+	c.Secrets, c.Unveiled = c.CM, c.CM && c.Private && p.Reach == table.Lookup
 	defer func() { c.Secrets, c.Unveiled = false, false }()
 	args, err := p.focus(c)
 	if err != nil {

@@ -79,7 +79,7 @@ func (c *Context) KeepSecrets() bool {
 		}
 	}
 	if news != nil {
-		c.Sayf("By %s, in private: %s.", speech.Name(c.Who()), fitted(news, "; ", listWidth))
+		c.Sayf("By %s: %s.", speech.Name(c.Who()), fitted(news, "; ", listWidth))
 	}
 	return true
 }

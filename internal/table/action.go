@@ -89,7 +89,9 @@ func (a *Action) Seat(roomName string) {
 		a.Room.Speaker = a.Room.Identify(a.Room.User)
 	}
 	a.Room.SetNick(a.Room.Speaker, a.Room.User.Nick)
-	a.Room.NoteCommand()
+	if !a.Private {
+		a.Room.NoteCommand()
+	}
 	a.tx.Save(&a.Book)
 	a.Log.Entry.Person, a.Log.Entry.Nick = a.Room.Speaker, a.Room.User.Nick
 }

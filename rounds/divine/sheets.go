@@ -77,6 +77,9 @@ func settleGod(t *rounds.Table, r rounds.Record, edit rounds.Edit) error {
 			g.Income = weeklyAP.In(t)
 		}
 	}
+	if edit.Sets("secret") {
+		g.Rollovers = worldOf(t).Rollovers // No income is owed for the weeks in which it was secret.
+	}
 	if edit.Sets("state") {
 		g.Raw = g.State == wounded
 	}

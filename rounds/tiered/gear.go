@@ -147,7 +147,7 @@ func give(c *rounds.Call) error {
 // checkNotInterfering keeps bystanders, whose actions are free, from tipping a fight.
 func checkNotInterfering(fight *arena.Fight, ch character, other *avatar) error {
 	if theirs := fights.Of(fight.Table, other); isFighting(theirs, other.character(fight.Table)) && !isFighting(theirs, ch) {
-		return rounds.Refusef("%s is in the fight, and %s is not. !join first, or wait until it ends.", other.Name, ch.Head().Name)
+		return rounds.Refusef("%s is in fight %d, and %s is not. Join that first, or wait until it ends.", other.Name, theirs.Number, ch.Head().Name)
 	}
 	return nil
 }

@@ -41,6 +41,9 @@ func invade(c *rounds.Call) error {
 	case !a.Vacant && c.As == nil:
 		return rounds.Refusef("%s is not vacant. A CM can allow it with !set %s vacant=yes", a.Name, rounds.Typed(a.Name))
 	}
+	if theirs := fights.Of(c.Table, a); theirs.Holds(a.ID) && !theirs.Holds(s.ID) && (theirs.Locked || fights.FightOf(c.Table, s) != 0) {
+		return rounds.Refusef("%s is in fight %d, and %s is not. Wait until it ends.", a.Name, theirs.Number, s.Name)
+	}
 	if err := checkNotInterfering(fight, s, a); err != nil {
 		return err
 	}
