@@ -16,6 +16,8 @@ const (
 	// recapWidth is three lines, less what breaking between them can cost.
 	recapWidth   = 3*speech.LineWidth - 120
 	catchupWidth = 4 * speech.LineWidth
+	// recentFights bounds how far back a bare !recap looks for a long fight that has just ended.
+	recentFights = 50
 )
 
 var recapArg = &rounds.Arg{Name: "[scene|fight] N", Form: rounds.Text, Optional: true}
@@ -102,13 +104,17 @@ func latestScene(c *Context) journal.Scene {
 	return journal.Scene{}
 }
 
-func latestFight(c *Context) journal.Fight {
+// latestFight is the one that began or ended last: of several at once, people ask about the one just won.
+func latestFight(c *Context) (latest journal.Fight) {
 	for number := c.Settings.Fights; number > 0; number-- {
-		if fight := c.Log.Fight(number); fight.Number != 0 {
-			return fight
+		if latest.Number != 0 && number <= c.Settings.Fights-recentFights {
+			break
+		}
+		if fight := c.Log.Fight(number); max(fight.First, fight.Last) > max(latest.First, latest.Last) {
+			latest = fight
 		}
 	}
-	return journal.Fight{}
+	return latest
 }
 
 func catchUp(c *Context) error {

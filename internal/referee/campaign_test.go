@@ -25,6 +25,8 @@ type campaign struct {
 // Everything secret has Zq in its name, or 777 in its numbers.
 var (
 	secret = regexp.MustCompile(`(?i)zq|777`)
+	// Seeds, hashes and addresses may hold any digits.
+	random = regexp.MustCompile(`[0-9a-f]{32,}|0x[0-9a-f]+`)
 	choice = regexp.MustCompile(`\{([^}]*)\}`)
 
 	preparations = []string{
@@ -49,7 +51,7 @@ func (c campaign) play(template string) (line string, result *play.Result) {
 		c.Fatalf("%s: %v", line, err)
 	}
 	for _, reply := range result.Replies {
-		if reply.To != "Cam" && secret.MatchString(reply.Text) {
+		if reply.To != "Cam" && secret.MatchString(random.ReplaceAllString(reply.Text, "")) {
 			c.Fatalf("%s: %s was told %s", line, reply.To, reply.Text)
 		}
 	}
@@ -103,8 +105,7 @@ func (c campaign) needNoSecretPublished() {
 		_, exportErr := c.table.Referee().Library().Export(c.Context(), published, recap.Request{Room: "#table", Format: format}, nil)
 		err = cmp.Or(err, exportErr)
 	}
-	// Seeds and hashes may hold any digits.
-	text := regexp.MustCompile(`[0-9a-f]{64}`).ReplaceAllString(published.String(), "")
+	text := random.ReplaceAllString(published.String(), "")
 	if at := regexp.MustCompile(`(?i)zq|777[0-9]`).FindStringIndex(text); at != nil || err != nil {
 		c.Fatalf("%v: %s", err, text[max(0, append(at, 0)[0]-200):append(at, 0)[0]+100])
 	}
