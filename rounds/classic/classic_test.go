@@ -57,7 +57,7 @@ func TestRandomPlay(t *testing.T) {
 			"<@Cam> !rule {stamina_cap health|stamina_cap none|defend_dodges off|skip_after 5m|skip_after off}",
 			":wait {1m|4m|2h}", ":restart",
 		),
-		Stuck: "fight phase", Idle: []string{"none", "joining"}, Unstick: []string{"<@Cam> !skip", "<Dee> !next"},
+		Stuck: "fight phase", Idle: []string{"none", "joining"}, Unstick: []string{"<@Cam> !skip", "<Eve> !next"},
 	}.Play(t)
 }
 

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -165,8 +166,26 @@ func (w *walk) do(line string) play.Result {
 }
 
 func (w *walk) get(subject string) string {
-	_, value, _ := strings.Cut(w.do("<Checker> !get " + subject).Replies[0].Text, " = ")
+	_, value, _ := strings.Cut(w.doInAFight("<Checker> !get " + subject).Replies[0].Text, " = ")
 	return value
+}
+
+var askedWhichFight = regexp.MustCompile(`Say which fight, by adding (fight\d+)`)
+
+// doInAFight plays a line, for the first open fight if the bot asks which.
+func (w *walk) doInAFight(line string) play.Result {
+	result := w.do(line)
+	if result.Status != play.Refused {
+		return result
+	}
+	asked := askedWhichFight.FindStringSubmatch(result.Replies[0].Text)
+	switch {
+	case asked == nil:
+		return result
+	case strings.Contains(line, "!get fight "):
+		return w.do(strings.Replace(line, "fight", asked[1], 1))
+	}
+	return w.do(line + " " + asked[1])
 }
 
 // step plays a line, and reports whether it was accepted.
@@ -233,7 +252,7 @@ func (w *walk) failToCommit(line string) {
 }
 
 func (w *walk) takeAChoice() {
-	w.do("<Checker> !get fight waiting") // Its reply carries the choices as they stand.
+	w.get("fight waiting") // Its reply carries the choices as they stand.
 	if len(w.choices) == 0 {
 		return
 	}
@@ -255,7 +274,7 @@ func (w *walk) needWayOn() {
 	if w.Stuck == "" || slices.Contains(w.Idle, w.get(w.Stuck)) {
 		return
 	}
-	if !slices.ContainsFunc(w.Unstick, func(line string) bool { return w.do(line).Status == play.OK }) {
+	if !slices.ContainsFunc(w.Unstick, func(line string) bool { return w.doInAFight(line).Status == play.OK }) {
 		w.t.Fatalf("stuck: none of %q is accepted", w.Unstick)
 	}
 }
