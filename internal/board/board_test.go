@@ -149,7 +149,7 @@ func TestALinkOpensOnePage(t *testing.T) {
 	s.await(updates, "#table")
 	s.get(s.link("<@Cam> !board reset"), http.StatusOK)
 	s.await(updates, "event: gone")
-	s.get(board, http.StatusNotFound)
+	s.get(board, http.StatusNotFound, "<style>", "<h1>There is nothing here</h1>")
 }
 
 func TestNoPageHoldsASecret(t *testing.T) {

@@ -20,7 +20,8 @@ const (
 	// told of viewers, so none can hold it up.
 	pollInterval = 200 * time.Millisecond
 	// refresh is how often a quiet board is drawn again, for its deadlines, and
-	// how often a viewer is sent something, so that proxies keep the line open.
+	// how often a viewer is sent something, so that proxies keep the line open
+	// and the page can tell a quiet table from a dead line.
 	refresh = 15 * time.Second
 )
 
@@ -90,7 +91,7 @@ func (s *Server) sendUpdates(ctx context.Context, w *sender, table storage.Table
 			_, err = fmt.Fprintf(w, "data: %s\n\n", dataLines.Replace(board.html))
 			shown, sent = board.html, time.Now()
 		case time.Since(sent) >= refresh:
-			_, err = io.WriteString(w, ":\n\n")
+			_, err = io.WriteString(w, "event: alive\ndata:\n\n")
 			sent = time.Now()
 		}
 		if err != nil {

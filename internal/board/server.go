@@ -102,14 +102,27 @@ func (s *Server) route(w http.ResponseWriter, r *http.Request) {
 		}
 		panic(http.ErrAbortHandler) // Half a page must not pass for a whole one.
 	case errors.Is(err, recap.ErrNoPage):
-		http.Error(w, "There is nothing here. Ask the bot for a new link.", http.StatusNotFound)
+		s.sendNotice(w, http.StatusNotFound, notice{"There is nothing here", "Ask the bot for a new link."})
 	case errors.Is(err, errFull):
 		header.Set("Retry-After", "30")
-		http.Error(w, "Too many are watching. Try again in a while.", http.StatusServiceUnavailable)
+		s.sendNotice(w, http.StatusServiceUnavailable, notice{"Too many are watching", "Try again in a while."})
 	default:
 		s.Log.Error("a page failed", "error", err)
 		header.Del("Content-Disposition")
-		http.Error(w, "Something went wrong. The bot's log has the cause.", http.StatusInternalServerError)
+		s.sendNotice(w, http.StatusInternalServerError, notice{"Something went wrong", "The bot's log has the cause."})
+	}
+}
+
+// notice stands in for a page that cannot be shown.
+type notice struct {
+	Title, Advice string
+}
+
+func (s *Server) sendNotice(w http.ResponseWriter, status int, n notice) {
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.WriteHeader(status)
+	if err := templates.ExecuteTemplate(w, "notice", n); err != nil {
+		s.Log.Debug("a notice was not sent", "error", err)
 	}
 }
 

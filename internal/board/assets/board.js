@@ -1,5 +1,7 @@
 "use strict";
 const [board, line, spoken] = ["board", "line", "spoken"].map(id => document.getElementById(id));
+// The server says something every 15 seconds.
+const longestSilence = 35000;
 let updates, retry, gone;
 
 function report(state) {
@@ -8,15 +10,28 @@ function report(state) {
 
 function leave() {
   gone = true;
+  clearTimeout(retry);
   updates.close();
   report("");
   spoken.textContent = "";
   document.title = board.textContent = "This link no longer works. Ask the bot for a new one.";
 }
 
+// A line can die without closing.
+function expectNews() {
+  clearTimeout(retry);
+  retry = setTimeout(() => {
+    report("reconnecting");
+    watch();
+  }, longestSilence);
+}
+
 function show(event) {
   report("live");
+  expectNews();
+  const focused = document.activeElement.href;
   board.innerHTML = event.data;
+  [...board.querySelectorAll("a")].find(link => link.href === focused)?.focus({preventScroll: true});
   const turn = [...board.querySelectorAll(".who")].map(who => who.textContent).join(". ");
   if (turn !== spoken.textContent) spoken.textContent = turn;
 }
@@ -26,7 +41,10 @@ async function recover() {
   if (updates.readyState !== EventSource.CLOSED) return;
   const answer = await fetch(location.pathname, {method: "HEAD"}).catch(() => null);
   if (answer?.status === 404) leave();
-  else retry = setTimeout(watch, 10000);
+  else {
+    clearTimeout(retry);
+    retry = setTimeout(watch, 10000);
+  }
 }
 
 // A tab that is out of sight gives its seat back.
@@ -37,7 +55,9 @@ function watch() {
   updates = new EventSource("?live");
   updates.onmessage = show;
   updates.onerror = recover;
+  updates.addEventListener("alive", expectNews);
   updates.addEventListener("gone", leave);
+  expectNews();
 }
 
 document.addEventListener("visibilitychange", watch);
