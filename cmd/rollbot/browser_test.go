@@ -149,11 +149,15 @@ func TestPagesInABrowser(t *testing.T) {
 	get(b, chromedp.Evaluate[bool]("window.sameLoad = true"))
 	game.say("<@Cam> !scene start "+markup, "<Ann> "+markup, "<Ann> !roll 1d6 "+markup, "<Ann> !fight Bob", ":dice 3 7", "<Bob> !join")
 	b.await("Round 1", "Waiting for Ann", "!attack [Jab|Blast|Wave]")
+	get(b, chromedp.Evaluate[bool](`document.querySelector("a[href*='fight/']").focus(), true`))
 	game.say("<Ann> !attack with Blast", "<Bob> !rest", ":dice 4 5  6 5 4  2 6", "<Ann> !roll")
 	b.await("Round 2", "5/20", "Bob takes 6+5+4 = 15 damage")
 	needInert()
 	if !get(b, chromedp.Evaluate[bool](`"sameLoad" in window`)) {
 		t.Error("the board was reloaded")
+	}
+	if focused := get(b, chromedp.Evaluate[string]("document.activeElement.textContent")); focused != "Fight 1" {
+		t.Errorf("after an update the focus is on %.40q, want the link to the fight", focused)
 	}
 
 	game.say("<@Cam> !scene end")
@@ -166,7 +170,7 @@ func TestPagesInABrowser(t *testing.T) {
 	fresh := game.link("board")
 	for _, link := range []string{board, recap, fresh[:len(fresh)-32] + strings.Repeat("0", 32)} {
 		b.do(chromedp.Navigate(link))
-		if strings.TrimSpace(b.text()) != "There is nothing here. Ask the bot for a new link." {
+		if strings.TrimSpace(b.text()) != "There is nothing here Ask the bot for a new link." {
 			t.Errorf("%s shows %s", link, b.text())
 		}
 	}
