@@ -121,7 +121,7 @@ linters:
           allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/storage$, rollbot/internal/budget$, rollbot/internal/commands$, rollbot/internal/delivery$, rollbot/internal/jobs$, rollbot/internal/journal$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/recap$, rollbot/internal/sheetfile$, rollbot/internal/speech$, rollbot/internal/table$]
           deny: [{pkg: rollbot/, desc: "the referee names no game and no network"}]
         readers:
-          files: ["**/internal/board/*.go", "**/internal/control/*.go", "!$test"]
+          files: ["**/internal/web/*.go", "**/internal/control/*.go", "!$test"]
           list-mode: lax
           allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/storage$, rollbot/internal/journal$, rollbot/internal/recap$, rollbot/internal/speech$]
           deny: [{pkg: rollbot/, desc: "a reader names no game and no network"}]

@@ -29,8 +29,9 @@ func CommonFields(k *Kind) []*Field {
 		textField(Field{Name: "about", Summary: "Free text.", Strict: true, Optional: true}),
 		{
 			Name: "secret", Summary: "Players meet it nowhere, until it enters a fight.", Earned: true, Strict: true, Optional: true, Quiet: true,
-			Unset: func(r Record) bool { return r.Head().Holder != 0 },
-			Get:   func(_ *Table, r Record) string { return yesNo(r.Head().Secret) }, Set: setSecret,
+			Options: []string{"no", "yes"},
+			Unset:   func(r Record) bool { return r.Head().Holder != 0 },
+			Get:     func(_ *Table, r Record) string { return yesNo(r.Head().Secret) }, Set: setSecret,
 			Export: func(t *Table, r Record) string {
 				if sheet := r.Head(); sheet.Secret && (sheet.Holder == 0 || !t.Sheet(sheet.Holder).Head().Secret) {
 					return "yes"

@@ -36,6 +36,8 @@ type Field struct {
 	Optional bool
 	// Max names the field that this one is shown out of, as in "hp 7/20".
 	Max string
+	// Options, if set, are all the values that the field takes.
+	Options []string
 
 	Get func(*Table, Record) string
 	// Set is nil for a read-only field.
@@ -132,6 +134,7 @@ func IntField[R Record](f Field, least, most int, at func(R) *int) *Field {
 
 // FlagField completes a field that is yes or no.
 func FlagField[R Record](f Field, at func(R) *bool) *Field {
+	f.Options = []string{"no", "yes"}
 	return ValueField(f, parser.Flag, yesNo, at)
 }
 

@@ -66,12 +66,6 @@ type RollAwaiter interface {
 	AwaitsRoll(*Call, parser.Roll) bool
 }
 
-// Chooser is an Engine that can spell out what those who are awaited may do.
-type Chooser interface {
-	// Choices returns commands, without a prefix, that an awaited fighter could give as they stand.
-	Choices(t *Table, fighter ID) []string
-}
-
 // Returner is an Engine that makes up for an outage.
 type Returner interface {
 	// Return follows the bot's coming back to the room, before any Attended deadline fires.

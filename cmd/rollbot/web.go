@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"time"
 
-	"rollbot/internal/board"
+	"rollbot/internal/web"
 	"rollbot/internal/config"
 )
 
@@ -22,20 +22,20 @@ type site struct {
 	viewers  int
 }
 
-func openSite(ctx context.Context, web config.Web) (site, error) {
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", web.Listen)
+func openSite(ctx context.Context, c config.Web) (site, error) {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", c.Listen)
 	if err != nil {
 		return site{}, fmt.Errorf("the web server cannot start: %w", err)
 	}
 	address := listener.Addr().(*net.TCPAddr)
-	host, _, _ := net.SplitHostPort(web.Listen)
+	host, _, _ := net.SplitHostPort(c.Listen)
 	if address.IP.IsUnspecified() {
 		name, _ := os.Hostname()
 		host = cmp.Or(name, "localhost")
 	}
-	return site{listener, cmp.Or(web.URL, "http://"+net.JoinHostPort(host, strconv.Itoa(address.Port))), web.Viewers}, nil
+	return site{listener, cmp.Or(c.URL, "http://"+net.JoinHostPort(host, strconv.Itoa(address.Port))), c.Viewers}, nil
 }
 
-func (s site) serve(ctx context.Context, h holder, now func() time.Time, log *slog.Logger) *board.Server {
-	return board.Serve(ctx, s.listener, board.Options{Library: h.library(), Look: h.referee.Look, Now: now, Viewers: s.viewers, Log: log})
+func (s site) serve(ctx context.Context, h holder, now func() time.Time, log *slog.Logger) *web.Server {
+	return web.Serve(ctx, s.listener, web.Options{Library: h.library(), Look: h.referee.Look, Now: now, Viewers: s.viewers, Log: log})
 }

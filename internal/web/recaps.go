@@ -1,4 +1,4 @@
-package board
+package web
 
 import (
 	"io"

@@ -1,6 +1,6 @@
 // Package board serves each table's live board and recap pages. It only reads,
 // and only what the room may know.
-package board
+package web
 
 import (
 	"context"
@@ -41,7 +41,7 @@ type Server struct {
 	// handling is held for reading by each request, so that Close can wait for them.
 	handling sync.RWMutex
 
-	seats *seats
+	places *places
 	// turn lets one recap be worked on at a time, which leaves the referee a processor.
 	turn sync.Mutex
 	// feeds holds a *feed for each table that has been watched.
@@ -50,7 +50,7 @@ type Server struct {
 
 // Serve answers on a listener until Close.
 func Serve(ctx context.Context, listener net.Listener, options Options) *Server {
-	s := &Server{Options: options, seats: newSeats(options.Viewers)}
+	s := &Server{Options: options, places: newPlaces(options.Viewers)}
 	ctx, s.stop = context.WithCancel(ctx)
 	s.http = &http.Server{
 		Handler: http.HandlerFunc(s.route), BaseContext: func(net.Listener) context.Context { return ctx },
@@ -126,7 +126,7 @@ func (s *Server) sendNotice(w http.ResponseWriter, status int, n notice) {
 	}
 }
 
-var errFull = errors.New("no seat is free")
+var errFull = errors.New("no place is free")
 
 func (s *Server) answer(w *sender, r *http.Request) error {
 	// A proxy may leave its own prefix on the path.
@@ -142,10 +142,10 @@ func (s *Server) answer(w *sender, r *http.Request) error {
 	if !key.Opens(page, link) {
 		return recap.ErrNoPage
 	}
-	if !s.seats.take(page.Table, link) {
+	if !s.places.take(page.Table, link) {
 		return errFull
 	}
-	defer s.seats.release(page.Table, link)
+	defer s.places.release(page.Table, link)
 
 	switch {
 	case page.Kind != journal.BoardPage:

@@ -1,4 +1,4 @@
-package board
+package web
 
 import (
 	"bufio"
@@ -192,7 +192,7 @@ func TestViewersAreCapped(t *testing.T) {
 	for tries := 0; s.request(http.MethodHead, board).StatusCode != http.StatusOK; tries++ {
 		time.Sleep(10 * time.Millisecond)
 		if tries == 1000 {
-			t.Fatal("a viewer who left still has a seat")
+			t.Fatal("a viewer who left still has a place")
 		}
 	}
 }

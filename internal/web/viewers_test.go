@@ -1,4 +1,4 @@
-package board
+package web
 
 import (
 	"fmt"
@@ -21,7 +21,7 @@ func TestOneLinkShutsOutNoOtherPage(t *testing.T) {
 			}
 		}
 		if seated != want {
-			t.Errorf("of %d seats one link took %d, want %d", viewers, seated, want)
+			t.Errorf("of %d places one link took %d, want %d", viewers, seated, want)
 		}
 		s.get(other, http.StatusOK, "#other")
 	}
@@ -29,14 +29,14 @@ func TestOneLinkShutsOutNoOtherPage(t *testing.T) {
 
 func TestTablesWithManyLinksLeaveRoomForAnother(t *testing.T) {
 	for _, c := range []struct{ total, crowded int }{{2, 1}, {3, 1}, {10, 2}, {200, 4}, {1000, 5}} {
-		s := newSeats(c.total)
+		s := newPlaces(c.total)
 		for table := range storage.TableID(c.crowded) {
 			for i := range c.total {
 				s.take(table, fmt.Sprint(table, "-", i))
 			}
 		}
 		if !s.take(99, "last") {
-			t.Errorf("%d tables took all %d seats", c.crowded, c.total)
+			t.Errorf("%d tables took all %d places", c.crowded, c.total)
 		}
 	}
 }

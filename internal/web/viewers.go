@@ -1,4 +1,4 @@
-package board
+package web
 
 import (
 	"sync"
@@ -9,9 +9,9 @@ import (
 // minLinkQuota is more viewers than a real table has.
 const minLinkQuota = 50
 
-// seats shares out the pages that may be open at once, so that neither a link
+// places shares out the pages that may be open at once, so that neither a link
 // nor a table can shut out the others.
-type seats struct {
+type places struct {
 	mu        sync.Mutex
 	free      int
 	linkQuota int
@@ -19,19 +19,19 @@ type seats struct {
 	byTable   map[storage.TableID]int
 }
 
-func newSeats(total int) *seats {
-	return &seats{
+func newPlaces(total int) *places {
+	return &places{
 		free: total, linkQuota: max(minLinkQuota, total/4),
 		byLink: map[string]int{}, byTable: map[storage.TableID]int{},
 	}
 }
 
 // take reports whether a viewer is let in. If so, release must follow.
-func (s *seats) take(table storage.TableID, link string) bool {
+func (s *places) take(table storage.TableID, link string) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	// A table grows only while it would leave half as many seats as it holds. So
-	// it gets two thirds of what the others leave, and the last seat goes only to
+	// A table grows only while it would leave half as many places as it holds. So
+	// it gets two thirds of what the others leave, and the last place goes only to
 	// a table that has none.
 	left := s.free - 1
 	if s.byTable[table] > 2*left || s.byLink[link] >= s.linkQuota {
@@ -43,7 +43,7 @@ func (s *seats) take(table storage.TableID, link string) bool {
 	return true
 }
 
-func (s *seats) release(table storage.TableID, link string) {
+func (s *places) release(table storage.TableID, link string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.free++
