@@ -194,9 +194,10 @@ func (p Page) Write(ctx context.Context, out io.Writer, format Format) error {
 	return format.stream(out, p.library.newReader(ctx, p.selected, Filters{}, p.zone, nil))
 }
 
-// Show streams the page as HTML, with a link "?format=NAME" to each format.
+// Show streams the page as HTML, with a link "?format=NAME" to each format, and
+// a button that checks the dice in "?format=json". Serve it under Policy.
 func (p Page) Show(ctx context.Context, out io.Writer) error {
-	return p.Write(ctx, out, Format{write: func(w *bufio.Writer, r *reader) { narrate(r, &htmlLayout{w: w, fail: r.fail, downloads: Formats}) }})
+	return p.Write(ctx, out, Format{write: writeServedHTML})
 }
 
 // stream spares the writers from checking each write: a failed one stops the reader.

@@ -16,7 +16,7 @@ var (
 	//go:embed assets/recap.css
 	recapStyle string
 
-	recapTemplate = template.Must(Templates(recapStyle).ParseFS(templates, "assets/recap.html"))
+	recapTemplate = template.Must(Templates(recapStyle).ParseFS(templates, "assets/recap.html", "assets/served.html"))
 )
 
 // Templates returns what the recaps and the board have in common: "head",
@@ -51,26 +51,32 @@ func lineHTML(line Line) template.HTML {
 type htmlLayout struct {
 	w    *bufio.Writer
 	fail func(error)
-	// downloads are linked to from a page that is served.
-	downloads []Format
+	// served is nil for a file.
+	served *servedParts
 }
 
 func writeHTML(w *bufio.Writer, r *reader) {
 	narrate(r, &htmlLayout{w: w, fail: r.fail})
 }
 
+func writeServedHTML(w *bufio.Writer, r *reader) {
+	narrate(r, &htmlLayout{w: w, fail: r.fail, served: newServedParts()})
+}
+
 func execute[T any](h *htmlLayout, name string, part T) {
 	h.fail(recapTemplate.ExecuteTemplate(h.w, name, part))
 }
 
-func (h *htmlLayout) opening(o opening)   { execute(h, "opening", o) }
+func (h *htmlLayout) opening(o opening) {
+	execute(h, "opening", struct {
+		opening
+		Served *servedParts
+	}{o, h.served})
+}
+
 func (h *htmlLayout) heading(t heading)   { execute(h, "heading", t) }
 func (h *htmlLayout) passage(p passage)   { execute(h, "passage", p) }
 func (h *htmlLayout) speech(s talkLine)   { execute(h, "speech", s) }
 func (h *htmlLayout) standing(s standing) { execute(h, "standing", s) }
 func (h *htmlLayout) chart(c chart)       { execute(h, "chart", c) }
-
-func (h *htmlLayout) closing(c closing) {
-	execute(h, "closing", c)
-	execute(h, "foot", h.downloads)
-}
+func (h *htmlLayout) closing(c closing)   { execute(h, "closing", c) }
