@@ -118,10 +118,20 @@ linters:
         referee:
           files: ["**/internal/referee/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/storage$, rollbot/internal/budget$, rollbot/internal/commands$, rollbot/internal/delivery$, rollbot/internal/jobs$, rollbot/internal/journal$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/recap$, rollbot/internal/sheetfile$, rollbot/internal/speech$, rollbot/internal/table$]
+          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/storage$, rollbot/internal/budget$, rollbot/internal/commands$, rollbot/internal/delivery$, rollbot/internal/jobs$, rollbot/internal/journal$, rollbot/internal/live$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/recap$, rollbot/internal/sheetfile$, rollbot/internal/speech$, rollbot/internal/table$]
           deny: [{pkg: rollbot/, desc: "the referee names no game and no network"}]
+        live:
+          files: ["**/internal/live/*.go", "!$test"]
+          list-mode: lax
+          allow: [rollbot/chat$, rollbot/parser$, rollbot/rounds$, rollbot/storage$, rollbot/internal/budget$, rollbot/internal/commands$, rollbot/internal/journal$, rollbot/internal/people$, rollbot/internal/recap$, rollbot/internal/sheetfile$, rollbot/internal/speech$, rollbot/internal/table$]
+          deny: [{pkg: rollbot/, desc: "what a page shows is gathered with no referee and no game"}]
+        web:
+          files: ["**/internal/web/*.go", "!$test"]
+          list-mode: lax
+          allow: [rollbot/parser$, rollbot/rounds$, rollbot/storage$, rollbot/internal/commands$, rollbot/internal/delivery$, rollbot/internal/journal$, rollbot/internal/live$, rollbot/internal/people$, rollbot/internal/recap$, rollbot/internal/referee$, rollbot/internal/sheetfile$, rollbot/internal/speech$, rollbot/internal/table$]
+          deny: [{pkg: rollbot/, desc: "the pages name no game and no network"}]
         readers:
-          files: ["**/internal/web/*.go", "**/internal/control/*.go", "!$test"]
+          files: ["**/internal/control/*.go", "!$test"]
           list-mode: lax
           allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/storage$, rollbot/internal/journal$, rollbot/internal/recap$, rollbot/internal/speech$]
           deny: [{pkg: rollbot/, desc: "a reader names no game and no network"}]

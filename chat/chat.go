@@ -155,6 +155,13 @@ type Absent struct {
 	Nick string
 }
 
+// Expelled says that some people have been kicked out of a room, or banned from it.
+type Expelled struct {
+	Room Room
+	// Covers reports whether an identity is one of theirs. Any goroutine may call it.
+	Covers func(identity string) bool
+}
+
 // Renamed says that one person has a new nick or identity.
 type Renamed struct {
 	From, To User
@@ -176,5 +183,6 @@ func (Entered) event()   {}
 func (Exited) event()    {}
 func (Present) event()   {}
 func (Absent) event()    {}
+func (Expelled) event()  {}
 func (Renamed) event()   {}
 func (Delivered) event() {}

@@ -51,6 +51,17 @@ func (h *History) Depth() (undo, redo int) {
 	return int(h.next - h.oldest), int(h.end - h.next)
 }
 
+// Peek returns the steps that Undo and Redo would take, each zero if there is none.
+func (h *History) Peek() (undo, redo Step) {
+	if h.next > h.oldest {
+		undo, _ = h.read(h.next - 1)
+	}
+	if h.next < h.end {
+		redo, _ = h.read(h.next)
+	}
+	return undo, redo
+}
+
 // Push makes a step of what the draft has changed in the records, and forgets
 // the steps that could have been redone.
 func (h *History) Push(step Step) {

@@ -24,6 +24,8 @@ type Client struct {
 type memory struct {
 	joins []*join
 	heard recentIDs
+	// lastMasks holds the mask that each identity last had, for bans.
+	lastMasks map[string]string
 	// welcomed is the current session's registered, for other goroutines.
 	welcomed atomic.Bool
 }

@@ -9,7 +9,7 @@ import (
 	"rollbot/chat"
 )
 
-const accountPrefix = "account:"
+const accountPrefix, maskPrefix = "account:", "mask:"
 
 // user is someone who shares a channel with the bot, or has written to it.
 type user struct {
@@ -32,7 +32,7 @@ func (s *session) identity(u *user) string {
 	case s.config.Identity == AccountOnly || u.host == "":
 		return ""
 	default:
-		return "mask:" + s.server.fold(u.nick) + "!" + u.ident + "@" + strings.ToLower(u.host)
+		return maskPrefix + s.server.fold(u.nick) + "!" + u.ident + "@" + strings.ToLower(u.host)
 	}
 }
 

@@ -30,7 +30,7 @@ func (s *session) track(e *girc.Event) {
 	case girc.PART:
 		s.onLeave(param(e, 0), e.Source.Name)
 	case girc.KICK:
-		s.onLeave(param(e, 0), param(e, 1))
+		s.onKick(param(e, 0), param(e, 1))
 	case girc.QUIT:
 		s.onQuit(e)
 	case girc.NICK:
@@ -134,6 +134,7 @@ func (s *session) onLeave(name, nick string) {
 		}
 		s.post(chat.Exited{Room: c.room})
 	case u != nil:
+		s.rememberMask(u)
 		delete(c.members, u)
 		s.dismissGuestsOf(c, u)
 		s.forgetIfGone(u)
@@ -198,6 +199,9 @@ func (s *session) onMode(e *girc.Event) {
 				}
 				s.admit(u, c, modes)
 			}
+		case mode == 'b' && adding:
+			s.onBan(c, param(e, next))
+			next++
 		case mode == 'k' && adding:
 			s.learnKey(c.room, param(e, next))
 			next++

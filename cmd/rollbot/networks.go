@@ -57,8 +57,9 @@ func (f *networkFlags) override(c *config.Config) error {
 	}
 	var err error
 	switch networks := len(c.IRC) + len(c.AIM); {
+	case networks == 0 && c.Web.Listen != "" && f.Nick == "" && f.Join == nil && f.Admin == nil:
 	case networks == 0:
-		err = errors.New("say where to serve: --irc ircs://HOST --join '#room', --aim HOST:PORT --join Room, or a --config file with a network")
+		err = errors.New("say where to serve: --irc ircs://HOST --join '#room', --aim HOST:PORT --join Room, a --config file with a network, or only --web 8080")
 	case f.IRC != "" && f.AIM != "":
 		err = errors.New("give --irc or --aim; a --config file can have both")
 	case len(c.IRC) == 1 && (f.IRC != "" || networks == 1):

@@ -21,7 +21,7 @@ type playCommand struct {
 	Config string `placeholder:"FILE" help:"Take prefixes and house rules from this config file."`
 	At     string `placeholder:"TIME" help:"Start the clock here (RFC 3339), and move it only with :wait."`
 	JSON   bool   `name:"json" help:"Print one JSON object for each chat line and each :wait."`
-	Web    bool   `help:"Serve the table's live board, until you leave or press Ctrl-C."`
+	Web    bool   `help:"Serve the table's live board and your seat at it, until you leave or press Ctrl-C."`
 }
 
 func (p *playCommand) Run(ctx context.Context) (err error) {
@@ -45,15 +45,14 @@ func (p *playCommand) Run(ctx context.Context) (err error) {
 
 	interactive := !p.JSON && console.IsTerminal(script) && console.IsTerminal(os.Stdout)
 	options.Choices = interactive
-	var web site
+	var pages *site
 	if p.Web {
 		if c.Web.Listen == "" {
 			c.Web.Listen, c.Web.URL = "127.0.0.1:0", ""
 		}
-		if web, err = openSite(ctx, c.Web); err != nil {
+		if pages, err = openSite(ctx, c.Web, &options.Referee); err != nil {
 			return err
 		}
-		options.Referee.WebURL = web.url
 	}
 	table, greeting, err := play.Open(options)
 	if err != nil {
@@ -66,7 +65,11 @@ func (p *playCommand) Run(ctx context.Context) (err error) {
 		defer held.listen(ctx, p.DB, options.Referee.Log)()
 	}
 	if p.Web {
-		defer web.serve(ctx, held, table.Now, options.Referee.Log).Close()
+		server, err := pages.serve(ctx, table)
+		if err != nil {
+			return err
+		}
+		defer server.Close()
 	}
 	notes, err := p.notes(table)
 	if err != nil {
@@ -85,8 +88,12 @@ func (p *playCommand) notes(table *play.Table) ([]string, error) {
 	if !p.Web {
 		return nil, nil
 	}
-	link, err := table.BoardLink()
-	return []string{"The live board: " + link}, err
+	board, err := table.BoardLink()
+	if err != nil {
+		return nil, err
+	}
+	seat, err := table.SeatLink()
+	return []string{"The live board: " + board, "Your seat, to play in a browser: " + seat}, err
 }
 
 func (p *playCommand) runScript(ctx context.Context, table *play.Table, script *os.File) error {
@@ -102,9 +109,13 @@ func (p *playCommand) runScript(ctx context.Context, table *play.Table, script *
 	}
 	ctx, stop := signal.NotifyContext(ctx, leaving...)
 	defer stop()
-	fmt.Fprintln(os.Stderr, "The script has ended. Its board stays up until Ctrl-C.")
-	<-ctx.Done()
-	return nil
+	// The script may have moved the clock past the first link's time, or gone to another room.
+	seat, err := table.SeatLink()
+	if err != nil {
+		return err
+	}
+	fmt.Fprintln(os.Stderr, "The script has ended. Its board stays up until Ctrl-C, and you can play on at", seat)
+	return table.Attend(ctx)
 }
 
 var leaving = []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP}

@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"slices"
 	"sync"
 	"time"
 
@@ -21,7 +22,7 @@ type serveCommand struct {
 	networkFlags
 	DB         string `name:"db" placeholder:"FILE" help:"The database (default: rollbot.db)."`
 	Config     string `placeholder:"FILE" help:"A config file. The other flags override it."`
-	Web        string `placeholder:"ADDRESS" help:"Serve the live boards and recaps at this port of loopback, or at HOST:PORT."`
+	Web        string `placeholder:"ADDRESS" help:"Serve the pages at this port of loopback, or at HOST:PORT. With no chat network, host tables there."`
 	Monitor    string `placeholder:"ADDRESS" help:"Serve /healthz and /metrics at this port of loopback, or at HOST:PORT."`
 	NoThrottle bool   `help:"Turn off pacing and the per-person limit, for a server of your own."`
 }
@@ -32,9 +33,11 @@ func (s *serveCommand) load() (config.Config, error) {
 		return c, err
 	}
 	c.DB = cmp.Or(s.DB, c.DB)
+	if err := overrideValue(&c.Web.Listen, "--web", s.Web, config.ParseListen); err != nil {
+		return c, err
+	}
 	err = errors.Join(
 		s.override(&c),
-		overrideValue(&c.Web.Listen, "--web", s.Web, config.ParseListen),
 		overrideValue(&c.Monitor.Listen, "--monitor", s.Monitor, config.ParseListen),
 	)
 	return c, err
@@ -53,12 +56,11 @@ func (s *serveCommand) Run(ctx context.Context) (err error) {
 
 	options, watcher := refereeOptions(c), monitor.New()
 	options.Throttle, options.Observe = !s.NoThrottle, watcher.Observe
-	var web site
+	var pages *site
 	if c.Web.Listen != "" {
-		if web, err = openSite(ctx, c.Web); err != nil {
+		if pages, err = openSite(ctx, c.Web, &options); err != nil {
 			return err
 		}
-		options.WebURL = web.url
 	}
 	ref, log := referee.New(db, options), options.Log
 	networks, err := transports(c, ref, options.Throttle, log)
@@ -70,10 +72,6 @@ func (s *serveCommand) Run(ctx context.Context) (err error) {
 	ctx = untilSignal(ctx, log)
 	held := holder{db: db, referee: ref, serving: true}
 	defer held.listen(ctx, c.DB, log)()
-	if web.listener != nil {
-		defer web.serve(ctx, held, time.Now, log).Close()
-		log.Info("serving boards", "listen", web.listener.Addr().String(), "url", web.url)
-	}
 	if c.Monitor.Listen != "" {
 		watcher.Watch(db, ref.Queued, networks)
 		server, err := serveMonitor(ctx, c.Monitor.Listen, watcher, log)
@@ -81,6 +79,14 @@ func (s *serveCommand) Run(ctx context.Context) (err error) {
 			return err
 		}
 		defer server.Close()
+	}
+	if pages != nil {
+		server, hosting, err := pages.serveBeside(ctx, ref, len(networks) == 0)
+		if err != nil {
+			return err
+		}
+		defer server.Close()
+		networks = append(slices.Clip(networks), hosting)
 	}
 
 	log.Info("starting", "build", describeBuild(), "db", c.DB)

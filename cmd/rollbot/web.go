@@ -4,28 +4,30 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"log/slog"
 	"net"
 	"os"
 	"strconv"
+	"strings"
 	"time"
 
-	"rollbot/internal/web"
+	"rollbot/chat"
 	"rollbot/internal/config"
+	"rollbot/internal/referee"
+	"rollbot/internal/web"
 )
 
 // site is a web server's address, taken before there is anything to serve,
 // because the referee needs it for its links.
 type site struct {
 	listener net.Listener
-	url      string
-	viewers  int
+	options  web.Options
 }
 
-func openSite(ctx context.Context, c config.Web) (site, error) {
+// openSite has the referee of some options give out the site's links, and tell it the news.
+func openSite(ctx context.Context, c config.Web, options *referee.Options) (*site, error) {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", c.Listen)
 	if err != nil {
-		return site{}, fmt.Errorf("the web server cannot start: %w", err)
+		return nil, fmt.Errorf("the web server cannot start: %w", err)
 	}
 	address := listener.Addr().(*net.TCPAddr)
 	host, _, _ := net.SplitHostPort(c.Listen)
@@ -33,9 +35,40 @@ func openSite(ctx context.Context, c config.Web) (site, error) {
 		name, _ := os.Hostname()
 		host = cmp.Or(name, "localhost")
 	}
-	return site{listener, cmp.Or(c.URL, "http://"+net.JoinHostPort(host, strconv.Itoa(address.Port))), c.Viewers}, nil
+	url, hub := cmp.Or(c.URL, "http://"+net.JoinHostPort(host, strconv.Itoa(address.Port))), &web.Hub{}
+	options.WebURL, options.Publish = url, hub.Publish
+	return &site{listener, web.Options{Hub: hub, URL: url, Viewers: c.Viewers, Log: options.Log}}, nil
 }
 
-func (s site) serve(ctx context.Context, h holder, now func() time.Time, log *slog.Logger) *web.Server {
-	return web.Serve(ctx, s.listener, web.Options{Library: h.library(), Look: h.referee.Look, Now: now, Viewers: s.viewers, Log: log})
+func (s *site) serve(ctx context.Context, desk web.Desk) (*web.Server, error) {
+	s.options.Desk = desk
+	return web.Serve(ctx, s.listener, s.options)
+}
+
+// printHostLink tells whoever has started a daemon with no chat network how to get in.
+func (s *site) printHostLink(ref *referee.Referee) error {
+	link, err := ref.HostLink(time.Now())
+	if err != nil {
+		return err
+	}
+	fmt.Printf("Open this link to host your tables. It works once:\n\n    %s\n\n", link)
+	if address := s.listener.Addr().(*net.TCPAddr); address.IP.IsLoopback() && strings.Contains(s.options.URL, address.String()) {
+		fmt.Printf("Only this computer can reach it. For others on your network, start with --web 0.0.0.0:%d\n", address.Port)
+	}
+	return nil
+}
+
+// serveBeside serves the pages of a referee that is about to Serve, and returns the
+// transport of its tables with no chat network.
+func (s *site) serveBeside(ctx context.Context, ref *referee.Referee, needsHost bool) (*web.Server, chat.Transport, error) {
+	hosting, err := ref.Hosting()
+	if err == nil && needsHost {
+		err = s.printHostLink(ref)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	server, err := s.serve(ctx, web.Serving(ref))
+	s.options.Log.Info("serving pages", "listen", s.listener.Addr().String(), "url", s.options.URL)
+	return server, hosting, err
 }

@@ -2,6 +2,7 @@ package commands
 
 import (
 	"rollbot/internal/journal"
+	"rollbot/internal/people"
 	"rollbot/internal/speech"
 	"rollbot/internal/table"
 	"rollbot/rounds"
@@ -14,7 +15,7 @@ var resetArg = &rounds.Arg{Name: "reset", Form: rounds.Keyword, Optional: true}
 func boardCommands() []*Command {
 	return []*Command{{
 		Name: "board", Args: []*rounds.Arg{resetArg},
-		Summary:  "Gives the link to this table's live board. With reset, a CM voids all the links so far, those to recaps too.",
+		Summary:  "Gives the link to this table's live board. With reset, a CM voids all the links so far, those to recaps too, and ends every seat.",
 		Examples: []string{"board reset", "board"},
 		Uses: []Use{
 			{When: startsWith("reset"), Right: onlyCMMay("reset the board's link"), Reach: table.Arrangement, Run: resetLinks},
@@ -26,6 +27,9 @@ func boardCommands() []*Command {
 func resetLinks(c *Context) error {
 	c.Log.Index().ResetLinks()
 	c.Narrate(rounds.Event{Kind: linksReset}, "%s voids the old links to the board and the recaps.", speech.Name(c.Who()))
+	if c.Room.Passes.End(func(people.Pass) bool { return true }) != nil {
+		c.Sayf("Every seat and invitation has ended too.")
+	}
 	if c.Site.WebURL == "" {
 		return nil
 	}
@@ -36,6 +40,6 @@ func showBoard(c *Context) error {
 	if c.Site.WebURL == "" {
 		return rounds.Refusal(speech.Own(c.Room.Customs.NoBoard))
 	}
-	c.Sayf("The live board: %s", c.Log.Link(journal.Page{Kind: journal.BoardPage}))
+	c.Sayf("The live board: %s", speech.Link(c.Log.Link(journal.Page{Kind: journal.BoardPage})))
 	return nil
 }

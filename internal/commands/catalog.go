@@ -27,7 +27,7 @@ func NewCatalog(games []*rounds.Game, prefixes ...string) *Catalog {
 	k := &Catalog{
 		games: games, prefix: "!", prefixes: prefixes,
 		general: declare(slices.Concat(diceCommands(), oddsCommands(), macroCommands(), helpCommands(), fairnessCommands(), lookupCommands(),
-			sheetCommands(), copyCommands(), libraryCommands(), schemaCommands(), sceneCommands(), recapCommands(), boardCommands(), settingCommands(), roleCommands(), overrideCommands())...),
+			sheetCommands(), copyCommands(), libraryCommands(), schemaCommands(), sceneCommands(), recapCommands(), boardCommands(), seatCommands(), settingCommands(), roleCommands(), overrideCommands())...),
 		all: map[*rounds.Game][]*Command{}, spellings: map[*rounds.Game]map[string]*Command{},
 	}
 	if len(prefixes) > 0 && !slices.Contains(prefixes, "!") {
@@ -49,6 +49,11 @@ func NewCatalog(games []*rounds.Game, prefixes ...string) *Catalog {
 
 func spellingsOf(command *Command) []string {
 	return append([]string{command.Name}, command.Aliases...)
+}
+
+// Prefix returns the one with which commands are shown.
+func (k *Catalog) Prefix() string {
+	return k.prefix
 }
 
 // General returns the commands that work in every game.

@@ -28,6 +28,10 @@ type Command struct {
 	InPrivate bool
 	// EditsSheets commands reach a table in private too, as look-ups do, and a CM's meet secret sheets.
 	EditsSheets bool
+	// Personal commands reach a table in private too, although they edit no sheet.
+	Personal bool
+	// Tool commands have a form on the CM's screen.
+	Tool bool
 	// TakesFight commands may have "fight2" among their arguments.
 	TakesFight bool
 	// ForNobody commands make no sense within //as.
@@ -109,7 +113,7 @@ func ofGame(command *rounds.Command) *Command {
 	}
 	return &Command{
 		Name: command.Name, Aliases: command.Aliases, Args: command.Args, Summary: command.Summary, Examples: command.Examples,
-		Uses: []Use{use}, syntax: command,
+		Uses: []Use{use}, Tool: command.Tool, syntax: command,
 		// Free text may say "fight 2" and mean nothing by it.
 		TakesFight: !slices.ContainsFunc(command.Args, func(arg *rounds.Arg) bool { return arg.Form == rounds.Text }),
 	}

@@ -27,7 +27,7 @@ func copyCommands() []*Command {
 		Examples: []string{"copy Volt as Amp", "copy Goblin1 count=3", "copy Ann.Bolt for=Bob"},
 		Uses:     []Use{{Reach: table.Move, Run: copySheet}},
 	}, {
-		Name: "spawn", Args: []*rounds.Arg{spawnedArg}, EditsSheets: true, TakesFight: true, ForNobody: true,
+		Name: "spawn", Args: []*rounds.Arg{spawnedArg}, EditsSheets: true, TakesFight: true, ForNobody: true, Tool: true,
 		Summary:  "Makes numbered copies of an NPC, at full strength, from this table, your library or any pack. They enter the open fight.",
 		Examples: []string{"spawn Wharfrat 3", "spawn Gantry"},
 		Uses:     []Use{{Right: onlyCM, Reach: table.Move, Run: spawn}},

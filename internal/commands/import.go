@@ -51,7 +51,7 @@ func Export(t *rounds.Table) sheetfile.Pack {
 }
 
 // Import returns the request to make a pack's sheets, and to update those that
-// are there. Nobody types it: it comes from whoever runs the bot.
+// are there. It comes from whoever runs the bot, or from a CM's screen.
 func Import(game *rounds.Game, file string, pack sheetfile.Pack) Request {
 	run := func(c *Context) error {
 		u := &unpacking{Context: c, updates: true}
@@ -61,7 +61,7 @@ func Import(game *rounds.Game, file string, pack sheetfile.Pack) Request {
 		c.Sayf("From %s: %s made, and %d changed.", file, rounds.Count(u.made, "sheet"), u.changed)
 		return nil
 	}
-	return Request{Game: game, Command: declare(&Command{Name: "import", EditsSheets: true, Uses: []Use{{Right: onlyCM, Reach: table.Move, Run: run}}})[0]}
+	return unasked(game, "import", Use{Right: onlyCMMay("import sheets"), Reach: table.Move, Run: run})
 }
 
 // update makes the sheets of an order that are not there yet, and changes those that are.

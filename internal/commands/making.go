@@ -87,7 +87,12 @@ func newSheets(c *Context) error {
 	if guessed && refusedNPCNote(c).Read(c.Notes) {
 		return rounds.Refusef("Your last NPC was refused, so I cannot tell whose this %s is. Make the NPC again, or add for=NAME.", kind.Name)
 	}
-	say := c.Reserve()
+	return makeAndTell(c, wanted, guessed)
+}
+
+// makeAndTell makes the sheets of an order. guessed is set if nobody said whose they are.
+func makeAndTell(c *Context, wanted order, guessed bool) error {
+	kind, say := wanted.kind, c.Reserve()
 	made, err := makeSheets(c, wanted)
 	if err != nil {
 		return err

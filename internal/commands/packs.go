@@ -24,7 +24,7 @@ func loadCommand() *Command {
 		Name: "load", Aliases: []string{"packs"}, Args: []*rounds.Arg{packArg},
 		Summary:   "Adds the sheets of a pack, built in or from the operator's folder: all, or those named. Alone, it lists the packs.",
 		Examples:  []string{"load aesir", "load docks Gantry, Sparks", "load"},
-		ForNobody: true, EditsSheets: true,
+		ForNobody: true, EditsSheets: true, Tool: true,
 		Uses: []Use{
 			{When: withArgs, Right: onlyCM, Reach: table.Move, Run: load},
 			{Right: onlyCM, Reach: table.Lookup, Run: load},

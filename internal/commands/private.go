@@ -50,11 +50,11 @@ func sayTable(c *Context) error {
 func (p Plan) needPlace(c *Context) error {
 	switch command := p.Command; {
 	case c.Room.ID.Private() && !command.InPrivate:
-		if p.Reach == table.Lookup || command.EditsSheets {
+		if p.Reach == table.Lookup || command.EditsSheets || command.Personal {
 			return rounds.Refusef("!%s needs a table. Join its room, and choose it with !table ROOM.", command.Name)
 		}
 		return rounds.Refusef("!%s belongs in a room. In private I know %s.", command.Name, c.catalog.privateNames())
-	case c.Private && (command.InPrivate || p.Reach < table.Lookup && !command.EditsSheets):
+	case c.Private && (command.InPrivate || p.Reach < table.Lookup && !command.EditsSheets && !command.Personal):
 		return rounds.Refusef("!%s belongs in the room, %s. In private you can look things up, and make or edit sheets.", command.Name, c.Log.RoomName())
 	}
 	return nil

@@ -106,7 +106,9 @@ func ignore(c *Context) error {
 		return rounds.Refusef("%s is ignored already. !unignore %[1]s ends that.", c.Nick(id))
 	}
 	c.Settings.Change(func(s *table.Stored) { s.Ignored = append(s.Ignored, id) })
-	return announceRole(c, id, "ignored", "%s has me ignore %s at this table.")
+	err = announceRole(c, id, "ignored", "%s has me ignore %s at this table.")
+	unseat(c, id)
+	return err
 }
 
 func unignore(c *Context) error {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"rollbot/internal/journal"
+	"rollbot/internal/speech"
 	"rollbot/internal/table"
 	"rollbot/parser"
 	"rollbot/rounds"
@@ -110,7 +111,7 @@ func endScene(c *Context, scene journal.Scene) error {
 	c.Sayf("%s ends %s. Talk is no longer recorded.", c.Who(), scene.Name())
 	c.Dice.Reveal(c.Table)
 	if link := c.Log.Link(journal.Page{Kind: journal.ScenePage, Number: scene.Number}); link != "" {
-		c.Sayf("The recap: %s", link)
+		c.Sayf("The recap: %s", speech.Link(link))
 	}
 	return c.Log.Index().PutScene(scene)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"rollbot/internal/journal"
+	"rollbot/internal/people"
 	"rollbot/internal/speech"
 	"rollbot/internal/table"
 	"rollbot/parser"
@@ -41,7 +42,7 @@ func settingCommands() []*Command {
 
 // TableRules returns the house rules that hold whatever the game.
 func TableRules() []*rounds.Rule {
-	return append(slices.Clone(rounds.CommonRules), inlineRolls.Rule, scoreRule.Rule, rounds.SheetsRule.Rule)
+	return append(slices.Clone(rounds.CommonRules), inlineRolls.Rule, scoreRule.Rule, rounds.SheetsRule.Rule, people.SeatsRule.Rule)
 }
 
 // Rules returns every house rule that a table with these games can have.

@@ -165,7 +165,10 @@ func approve(c *Context) error {
 }
 
 func set(c *Context) error {
-	records, values := c.Sheets(editedArg), c.Assignments(setValuesArg)
+	return setRecords(c, c.Sheets(editedArg), c.Assignments(setValuesArg))
+}
+
+func setRecords(c *Context, records []rounds.Record, values []parser.Assignment) error {
 	for i, value := range values {
 		if value.Key == "hp" || value.Key == "maxhp" {
 			values[i].Value = printedHealth.ReplaceAllString(value.Value, "$1")
@@ -219,15 +222,19 @@ func summarize(changes []rounds.Change) string {
 }
 
 func deleteSheets(c *Context) error {
+	return deleteRecords(c, c.Sheets(editedArg))
+}
+
+func deleteRecords(c *Context, records []rounds.Record) error {
 	var names []string
-	for _, record := range c.Sheets(editedArg) {
+	for _, record := range records {
 		if err := needEditor(c, editOf(c, record, nil)); err != nil {
 			return err
 		}
 		names = append(names, c.FullName(record))
 	}
 	c.Sayf("%s deletes %s.", c.Who(), rounds.Some(names, "and"))
-	for _, record := range c.Sheets(editedArg) {
+	for _, record := range records {
 		if record.Head().Deleted {
 			continue // It went with its holder.
 		}

@@ -3,6 +3,7 @@
 package delivery
 
 import (
+	"slices"
 	"strings"
 
 	"rollbot/chat"
@@ -21,6 +22,8 @@ type Post struct {
 	Aside bool
 	// Spell makes the commands in a text ones that work as they are shown.
 	Spell func(speech.Text) speech.Text
+	// Show, if set, is given what the pages of those with a seat are to show.
+	Show func(reader rounds.PersonID, text speech.Text)
 }
 
 var audiences = [...]rounds.Audience{rounds.ToRoom, rounds.ToSpeaker, rounds.ToCMs}
@@ -38,7 +41,7 @@ func (p Post) Compose(entry *journal.Entry, heading string, said []rounds.Speech
 		if p.Room.ID.Private() {
 			audience = rounds.ToSpeaker
 		}
-		for _, line := range text.Lines(speech.LineWidth, audience == rounds.ToRoom) {
+		for _, line := range speech.Text(people.WithoutTokens(string(text))).Lines(speech.LineWidth, audience == rounds.ToRoom) {
 			entry.Replies = append(entry.Replies, journal.Reply{Audience: audience, Text: speech.Text(line).Plain()})
 		}
 		replies = p.address(replies, audience, text)
@@ -73,24 +76,49 @@ func (p Post) To(audience rounds.Audience, sentences ...string) []chat.Reply {
 func (p Post) address(replies []chat.Reply, audience rounds.Audience, text speech.Text) []chat.Reply {
 	speaker := p.Room.User
 	if audience == rounds.ToRoom {
-		if !p.Room.Online() {
-			return replies // It is in the journal, and will be said on our return.
+		if p.Show != nil {
+			p.Show(0, text)
 		}
-		return append(replies, chat.Reply{To: p.RoomName, Speech: text, For: speaker.Identity, Aside: p.Aside})
+		return p.inRoom(replies, p.signed(text))
 	}
 	var readers []chat.User
 	if speaker.Nick != "" {
 		readers = append(readers, speaker)
 	}
 	if audience == rounds.ToCMs {
-		for _, nick := range p.Room.CMNicks() {
-			if cm, _ := p.Room.Member(nick); !strings.EqualFold(nick, speaker.Nick) {
-				readers = append(readers, cm)
-			}
-		}
+		readers = append(readers, slices.DeleteFunc(p.Room.CMs(), func(cm chat.User) bool { return strings.EqualFold(cm.Nick, speaker.Nick) })...)
 	}
 	for _, reader := range readers {
-		replies = append(replies, chat.Reply{To: reader.Nick, Private: true, Speech: text, For: reader.Identity, Aside: p.Aside})
+		if p.Show != nil && p.Room.Known(reader) != 0 {
+			p.Show(p.Room.Known(reader), text)
+		}
+		if !people.AtSeat(reader) {
+			replies = append(replies, chat.Reply{To: reader.Nick, Private: true, Speech: text, For: reader.Identity, Aside: p.Aside})
+		}
 	}
 	return replies
+}
+
+func (p Post) inRoom(replies []chat.Reply, text speech.Text) []chat.Reply {
+	if !p.Room.Online() {
+		return replies // A reply is in the journal, and will be said on our return.
+	}
+	return append(replies, chat.Reply{To: p.RoomName, Speech: text, For: p.Room.User.Identity, Aside: p.Aside})
+}
+
+// signed says whose doing a reply is, where the room did not see the command.
+func (p Post) signed(text speech.Text) speech.Text {
+	if nick := p.Room.User.Nick; people.AtSeat(p.Room.User) && !strings.HasPrefix(text.Plain(), nick+" ") {
+		return speech.Text(speech.Tag(nick)) + text
+	}
+	return text
+}
+
+// Relay says in the room what the speaker has said from their seat.
+func (p Post) Relay(talk string, isAction bool) []chat.Reply {
+	if isAction {
+		talk = "* " + p.Room.User.Nick + " " + talk
+	}
+	p.Aside = true
+	return p.inRoom(nil, speech.Text(speech.Tag(p.Room.User.Nick)+speech.Typed(talk)))
 }

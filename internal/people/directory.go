@@ -2,6 +2,8 @@ package people
 
 import (
 	"slices"
+	"strconv"
+	"strings"
 
 	"rollbot/chat"
 	"rollbot/internal/notes"
@@ -32,6 +34,10 @@ type Directory struct {
 
 // Known returns the person that a user is, or nobody.
 func (d Directory) Known(user chat.User) rounds.PersonID {
+	if number, ok := strings.CutPrefix(user.Identity, seatIdentity); ok {
+		id, _ := strconv.ParseUint(number, 10, 64) // SeatUser wrote it.
+		return rounds.PersonID(id)
+	}
 	if holders := d.identities.Of(user.Identity).Read(d.book); len(holders) > 0 {
 		return holders[len(holders)-1]
 	}
@@ -42,11 +48,17 @@ func (d Directory) Known(user chat.User) rounds.PersonID {
 func (d Directory) Identify(user chat.User) rounds.PersonID {
 	id := d.Known(user)
 	if id == 0 {
-		id = lastPersonNote.Read(d.book) + 1
-		lastPersonNote.Write(d.book, id)
+		id = d.Add(user.Nick)
 		d.identities.Of(user.Identity).Write(d.book, []rounds.PersonID{id})
-		personNote(id).Write(d.book, person{Nick: user.Nick})
 	}
+	return id
+}
+
+// Add makes a person who has no identity on the network.
+func (d Directory) Add(nick string) rounds.PersonID {
+	id := lastPersonNote.Read(d.book) + 1
+	lastPersonNote.Write(d.book, id)
+	personNote(id).Write(d.book, person{Nick: nick})
 	return id
 }
 

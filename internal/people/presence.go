@@ -1,6 +1,8 @@
 package people
 
 import (
+	"maps"
+	"sync"
 	"time"
 
 	"rollbot/chat"
@@ -37,8 +39,11 @@ var chatServer = Customs{
 	NoBoard: "The board is off, until whoever runs the bot turns its web server on. !status says where things stand.",
 }
 
-// Presence is who is where now. The zero value has the bot in no room.
+// Presence is who is where now. The zero value has the bot in no room. It belongs
+// to one goroutine, but any may call Borrow on it.
 type Presence struct {
+	// changing is held while the rosters change, and while they are borrowed.
+	changing sync.Mutex
 	// Customs holds those of each network that is no chat server.
 	Customs map[string]Customs
 	rosters map[RoomID]*roster
@@ -56,6 +61,8 @@ type roster struct {
 // Follow takes note of an event. It reports whether the event tells of someone
 // who was not in the room.
 func (p *Presence) Follow(network string, event chat.Event, now time.Time) (arrived bool) {
+	p.changing.Lock()
+	defer p.changing.Unlock()
 	switch event := event.(type) {
 	case chat.Entered:
 		p.enter(network, event.Room).entered = now
@@ -78,6 +85,15 @@ func (p *Presence) Follow(network string, event chat.Event, now time.Time) (arri
 		p.rename(network, event)
 	}
 	return false
+}
+
+// Borrow gives a reader's Presence a copy of who is in one room of another's.
+func (p *Presence) Borrow(from *Presence, id RoomID) {
+	from.changing.Lock()
+	defer from.changing.Unlock()
+	if room := from.rosters[id]; room != nil {
+		p.rosters = map[RoomID]*roster{id: {room.name, maps.Clone(room.members), room.entered}}
+	}
 }
 
 // rename keeps a new nick from looking like an arrival.

@@ -32,6 +32,8 @@ const (
 	// Paced commands set play going without asking anyone. They are limited as look-ups are.
 	Paced
 	Change
+	// Talk is what is said from a browser. It is limited as look-ups are.
+	Talk
 	rateCount
 )
 

@@ -1,6 +1,7 @@
 package people
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -21,6 +22,7 @@ type Room struct {
 	Directory
 	ID      RoomID
 	Customs Customs
+	Passes  Passes
 
 	// User is who acts, and Speaker the person that they are. Both are zero for a deadline.
 	User    chat.User
@@ -81,9 +83,12 @@ func (r *Room) InRoster(nick string) (chat.User, bool) {
 	return found, true
 }
 
-// Member returns who in the room has a nick.
+// Member returns who has a nick, in the room or at a seat.
 func (r *Room) Member(nick string) (chat.User, bool) {
 	user, ok := r.InRoster(nick)
+	if !ok {
+		user, ok = r.seatedAs(nick)
+	}
 	if !ok && r.Customs.Summon != nil {
 		return r.Customs.Summon(nick)
 	}
@@ -93,10 +98,10 @@ func (r *Room) Member(nick string) (chat.User, bool) {
 	return user, ok
 }
 
-// Holds reports whether a person is in the room.
+// Holds reports whether a person is in the room. One who only has a seat may not be looking.
 func (r *Room) Holds(person rounds.PersonID) bool {
 	user, ok := r.Member(r.Nick(person))
-	return ok && r.Known(user) == person
+	return ok && r.Known(user) == person && !AtSeat(user)
 }
 
 // Nick returns what a person is called.
@@ -147,21 +152,33 @@ func (r *Room) Ignores(user chat.User) bool {
 	return len(r.roles.Ignored) > 0 && !r.IsCM(user) && slices.Contains(r.roles.Ignored, r.Known(user))
 }
 
-// CMNicks returns the CMs who are in the room.
-func (r *Room) CMNicks() []string {
-	var nicks []string
-	for _, user := range r.members() {
+// CMs returns the CMs who are in the room or have a seat.
+func (r *Room) CMs() []chat.User {
+	cms := slices.DeleteFunc(r.Seated(), func(user chat.User) bool { return !r.IsCM(user) })
+	add := func(user chat.User) {
 		if r.IsCM(user) {
-			nicks = append(nicks, user.Nick)
+			// One who is in the room too is reached there, and at their seat as well.
+			cms = append(slices.DeleteFunc(cms, func(other chat.User) bool { return strings.EqualFold(other.Nick, user.Nick) }), user)
 		}
 	}
 	for _, id := range r.roles.CMs {
-		if user, ok := r.Member(r.Nick(id)); ok && r.IsCM(user) {
-			nicks = append(nicks, user.Nick)
+		if user, ok := r.Member(r.Nick(id)); ok {
+			add(user)
 		}
 	}
-	slices.Sort(nicks)
-	return slices.CompactFunc(nicks, strings.EqualFold)
+	for _, user := range r.members() {
+		add(user)
+	}
+	slices.SortFunc(cms, func(a, b chat.User) int { return cmp.Compare(a.Nick, b.Nick) })
+	return cms
+}
+
+// CMNicks returns what the CMs are called.
+func (r *Room) CMNicks() (nicks []string) {
+	for _, cm := range r.CMs() {
+		nicks = append(nicks, cm.Nick)
+	}
+	return nicks
 }
 
 // WhomToAsk names the CMs, or says how the table gets one.

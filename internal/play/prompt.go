@@ -30,7 +30,7 @@ func (t *Table) Prompt(ctx context.Context, terminal *console.Terminal, greeting
 	t.show(terminal, greeting)
 
 	for {
-		line, err := t.await(ctx, terminal)
+		line, err := t.await(ctx, t.read(terminal), func(result Result) { t.show(terminal, result) })
 		if errors.Is(err, io.EOF) || slices.Contains([]string{":quit", ":q", "quit", "exit", "/quit"}, line) {
 			return nil
 		}
@@ -50,22 +50,26 @@ func (t *Table) Prompt(ctx context.Context, terminal *console.Terminal, greeting
 	}
 }
 
-// await returns the next typed line, and fires deadlines while it waits.
-func (t *Table) await(ctx context.Context, terminal *console.Terminal) (string, error) {
-	type typed struct {
-		line string
-		err  error
-	}
-	read := make(chan typed, 1)
-	prompt := t.speakerName()
+type typed struct {
+	line string
+	err  error
+}
+
+func (t *Table) read(terminal *console.Terminal) <-chan typed {
+	read, prompt := make(chan typed, 1), t.speakerName()
 	go func() {
 		line, err := terminal.ReadLine(prompt)
 		read <- typed{strings.TrimSpace(line), err}
 	}()
+	return read
+}
 
+// await returns the next typed line. While it waits it fires deadlines, and shows
+// what comes of them and of play in a browser.
+func (t *Table) await(ctx context.Context, read <-chan typed, show func(Result)) (string, error) {
 	for {
 		var due <-chan time.Time
-		if at, ok := t.referee.NextDeadline(); ok && t.options.At.IsZero() {
+		if at, ok := t.Referee().NextDeadline(); ok && t.options.At.IsZero() {
 			due = time.After(at.Sub(t.Now()))
 		}
 		select {
@@ -73,12 +77,16 @@ func (t *Table) await(ctx context.Context, terminal *console.Terminal) (string, 
 			return in.line, in.err
 		case <-ctx.Done():
 			return "", io.EOF
+		case result := <-t.visited:
+			show(result)
 		case <-due:
+			t.playing.Lock()
 			result, err := t.handle()
+			t.playing.Unlock()
 			if err != nil {
 				return "", err
 			}
-			t.show(terminal, result)
+			show(result)
 		}
 	}
 }

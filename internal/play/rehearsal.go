@@ -15,7 +15,7 @@ func (t *Table) enterRoom(name string) error {
 		t.speaker = t.user(t.speaker.Nick, t.speaker.Operator)
 		return nil
 	}
-	network, room, err := t.referee.FindRoom(name)
+	network, room, err := t.Referee().FindRoom(name)
 	if err != nil {
 		return err
 	}
@@ -29,7 +29,7 @@ func (t *Table) enterRoom(name string) error {
 	customs.Summon, customs.Rehearsal = nil, true
 	t.options.Referee.Customs[network] = customs
 	t.follow(network, chat.Entered{Room: room})
-	return t.referee.Rehearse(t.Now(), network, room)
+	return t.Referee().Rehearse(t.Now(), network, room)
 }
 
 type place struct {
@@ -41,7 +41,7 @@ type place struct {
 func (t *Table) user(nick string, operator bool) chat.User {
 	user := User(nick)
 	if t.network != Network {
-		if known, ok := t.referee.UserCalled(t.network, nick); ok {
+		if known, ok := t.Referee().UserCalled(t.network, nick); ok {
 			user = known
 		}
 	}

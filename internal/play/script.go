@@ -31,6 +31,8 @@ func (t *Table) Do(line string) (*Result, error) {
 }
 
 func (t *Table) do(line string) (*Result, error) {
+	t.playing.Lock()
+	defer t.playing.Unlock()
 	switch clean := parser.Clean(line); {
 	case clean == "" || clean[0] == '#':
 		return nil, nil

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -49,7 +50,11 @@ type Table struct {
 	options Options
 	scratch string
 	db      *storage.DB
-	referee *referee.Referee
+	referee atomic.Pointer[referee.Referee]
+	// playing is held by whoever runs the referee: the script, or a visit from a browser.
+	playing sync.Mutex
+	// visited passes on what the bot said to visits.
+	visited chan Result
 
 	// waited is the time.Duration by which the script has moved the clock.
 	waited  atomic.Int64
@@ -77,7 +82,7 @@ type queuedFace struct {
 
 // Open opens a table, and returns what the bot says on finding a fight there.
 func Open(options Options) (*Table, Result, error) {
-	t := &Table{options: options, network: Network, room: roomNamed(firstRoom), speaker: User(options.User), members: map[member]chat.User{}}
+	t := &Table{options: options, network: Network, room: roomNamed(firstRoom), speaker: User(options.User), members: map[member]chat.User{}, visited: make(chan Result, 64)}
 	t.speaker.Operator = true
 	t.script, t.options.Referee.Script = options.Referee.Script, t.nextFace
 	customs := Customs()
@@ -123,7 +128,7 @@ func summon(nick string) (chat.User, bool) {
 // comeBack enters the rooms of a database that has lain closed. Their turn clocks
 // start afresh, and all that was said in them has been read.
 func (t *Table) comeBack() ([]referee.Outcome, error) {
-	known, err := t.referee.Rooms(Network)
+	known, err := t.Referee().Rooms(Network)
 	if err != nil {
 		return nil, err
 	}
@@ -132,11 +137,11 @@ func (t *Table) comeBack() ([]referee.Outcome, error) {
 		t.follow(Network, read)
 		rooms = append(rooms, read.Room)
 	}
-	return t.referee.Enter(t.Now(), Network, rooms...)
+	return t.Referee().Enter(t.Now(), Network, rooms...)
 }
 
 func (t *Table) follow(network string, event chat.Event) {
-	t.referee.Follow(t.Now(), referee.Input{Network: network, Event: event})
+	t.Referee().Follow(t.Now(), referee.Input{Network: network, Event: event})
 }
 
 func (t *Table) open() (err error) {
@@ -145,7 +150,7 @@ func (t *Table) open() (err error) {
 		mode = storage.Scratch
 	}
 	t.db, err = storage.Open(t.options.DB, mode)
-	t.referee = referee.New(t.db, t.options.Referee)
+	t.referee.Store(referee.New(t.db, t.options.Referee))
 	return err
 }
 
@@ -153,8 +158,8 @@ func (t *Table) restart() error {
 	if err := t.db.Reopen(); err != nil {
 		return err
 	}
-	t.referee = referee.New(t.db, t.options.Referee)
-	rooms, err := t.referee.Rooms(Network)
+	t.referee.Store(referee.New(t.db, t.options.Referee))
+	rooms, err := t.Referee().Rooms(Network)
 	for _, known := range rooms {
 		t.follow(Network, chat.Entered{Room: known.Room})
 	}
@@ -187,13 +192,14 @@ func (t *Table) Now() time.Time {
 
 // BoardLink returns the link to the board of the current room.
 func (t *Table) BoardLink() (string, error) {
-	return t.referee.BoardLink(t.network, t.room)
+	t.playing.Lock()
+	defer t.playing.Unlock()
+	return t.Referee().BoardLink(t.network, t.room)
 }
 
 // Referee returns the referee, for its methods that any goroutine may call.
-// Those go on working after a restart has replaced it.
 func (t *Table) Referee() *referee.Referee {
-	return t.referee
+	return t.referee.Load()
 }
 
 // DB returns the open database.
@@ -203,7 +209,7 @@ func (t *Table) DB() *storage.DB {
 
 // Check reports any broken invariant of any game.
 func (t *Table) Check() error {
-	return t.referee.Check(t.Now())
+	return t.Referee().Check(t.Now())
 }
 
 // Queued returns how many faces wait to be drawn.
@@ -254,12 +260,16 @@ func (t *Table) handle(events ...chat.Event) (Result, error) {
 	for i, event := range events {
 		inputs[i] = referee.Input{Network: t.network, Event: event}
 	}
-	outcomes, err := t.referee.Handle(t.Now(), inputs...)
+	return t.handleInputs(inputs...)
+}
+
+func (t *Table) handleInputs(inputs ...referee.Input) (Result, error) {
+	outcomes, err := t.Referee().Handle(t.Now(), inputs...)
 	if err != nil {
 		return Result{}, err
 	}
 	// With no server there is nobody else to keep waiting.
-	answers, err := t.referee.FinishJobs(t.Now())
+	answers, err := t.Referee().FinishJobs(t.Now())
 	return gather(append(outcomes, answers...)), err
 }
 

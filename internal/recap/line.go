@@ -88,6 +88,11 @@ func tell(teller rounds.Teller, e rounds.Event) rounds.Telling {
 	return rounds.Telling{Clause: cmp.Or(tellFight(e), tellTable(e)), Minor: slices.Contains(minorKinds, e.Kind)}
 }
 
+// LineOf returns a sentence of the bot's, ready to show.
+func (p Palette) LineOf(sentence speech.Text) Line {
+	return Line{Spans: spansOf(string(sentence), p)}
+}
+
 func spansOf(marked string, palette Palette) []Span {
 	var spans []Span
 	for span := range speech.Text(marked).Spans() {

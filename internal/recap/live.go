@@ -7,11 +7,10 @@ import (
 	"time"
 
 	"rollbot/internal/journal"
-	"rollbot/rounds"
 	"rollbot/storage"
 )
 
-// Live is what the room may know of a table now.
+// Live is how a table stands now, apart from its games.
 type Live struct {
 	Room      string
 	Zone      *time.Location
@@ -19,19 +18,14 @@ type Live struct {
 	// Entries, Fights and Scenes count all that there have been.
 	Entries        uint64
 	Fights, Scenes int
-	// Games are the current one, and any other with a fight open.
-	Games []LiveGame
-}
-
-// LiveGame is one game's public view.
-type LiveGame struct {
-	Name string
-	rounds.View
 }
 
 // Moment is what came of one command or deadline.
 type Moment struct {
+	Entry uint64
 	Time  time.Time
+	// Fight is the one that it was of, or 0.
+	Fight int
 	Lines []Line
 }
 
@@ -46,7 +40,7 @@ func (l Library) Latest(table storage.TableID, live Live, palette Palette, most 
 			return line.Minor && !slices.ContainsFunc(line.Spans, func(s Span) bool { return s.Dice })
 		})
 		if len(told) > 0 {
-			moments = append(moments, Moment{entry.Time.In(live.Zone), told[max(0, len(told)-most):]})
+			moments = append(moments, Moment{entry.Number, entry.Time.In(live.Zone), entry.Events[0].Fight, told[max(0, len(told)-most):]})
 		}
 		most -= len(told)
 		if most <= 0 {

@@ -1,7 +1,6 @@
 package referee
 
 import (
-	"fmt"
 	"slices"
 
 	"rollbot/internal/budget"
@@ -47,10 +46,12 @@ func (b *batch) countLookup(person rounds.PersonID) bool {
 	return b.Memory.Quotas == nil || b.Memory.Quotas.Count(person, people.Lookup, b.now)
 }
 
+var errThrottled = rounds.Refusef("Easy: I answer %d free rolls and look-ups in %.0f seconds, and take %d edits in a minute, so I will let yours pass for a moment. Your moves in a fight always count.",
+	people.Lookups, people.LookupWindow.Seconds(), people.Changes)
+
 func (b *batch) warnOfThrottle(a *table.Action) {
 	if b.Memory.Quotas.Warn(a.Room.Speaker, b.now) {
-		b.tell(a, true, fmt.Sprintf("Easy: I answer %d free rolls and look-ups in %.0f seconds, and take %d edits in a minute, so I will let yours pass for a moment. Your moves in a fight always count.",
-			people.Lookups, people.LookupWindow.Seconds(), people.Changes))
+		b.tell(a, true, errThrottled.Error())
 	}
 }
 

@@ -50,7 +50,7 @@ func (b *batch) comeBack(room people.RoomID) {
 			if returner, ok := game.Engine.(rounds.Returner); ok {
 				returner.Return(a.Table)
 			}
-			if game == a.Settings.Current() {
+			if game == a.Settings.Current() && !room.Hosted() {
 				outcome.Replies = b.greeting(a)
 			}
 			return nil
@@ -69,6 +69,7 @@ func (b *batch) comeBack(room people.RoomID) {
 // greeting is not journaled: it only repeats what is.
 func (b *batch) greeting(a *table.Action) []chat.Reply {
 	last, post := a.Log.Entry.Number-1, b.post(a, a.Table.Game)
+	post.Show = nil // The pages have missed nothing.
 	lines, tooMany := b.referee.receipts.Backlog(b.Journal, &a.Book, a.Room.ID, a.ID(), last)
 	var replies []chat.Reply
 	for _, line := range lines {
@@ -129,16 +130,28 @@ func (b *batch) deliverNotices(a *table.Action) {
 	}
 }
 
-// recordTalk stores a line that is no command, if a scene is being recorded.
-func (b *batch) recordTalk(a *table.Action, text string, isAction bool) {
-	if !a.Settings.Recording || text == "" {
-		return
+// hearTalk passes on a line that is no command, and stores it if a scene is being
+// recorded. Only talk from a seat can be refused.
+func (b *batch) hearTalk(a *table.Action, text string, isAction bool) error {
+	if text == "" {
+		return nil
 	}
-	if full := a.Log.AddTalk(parser.Shorten(text, maxLineBytes), isAction); full {
+	if people.AtSeat(a.Room.User) {
+		if err := b.relay(a, text, isAction); err != nil {
+			return err
+		}
+	}
+	text = parser.Shorten(text, maxLineBytes)
+	b.show(a, delivery.Line{Nick: a.Room.User.Nick, Action: isAction, Text: speech.Text(text)})
+	if !a.Settings.Recording {
+		return nil
+	}
+	if full := a.Log.AddTalk(text, isAction); full {
 		replies := b.post(a, a.Settings.Current()).To(rounds.ToRoom, speech.Own("The scene is full, so talk is no longer recorded. !scene end closes it."))
 		b.outcomes = append(b.outcomes, Outcome{Network: a.Room.ID.Network, Replies: replies})
 	}
 	b.Save(&a.Book)
+	return nil
 }
 
 // BoardLink returns the link to a room's board, before anyone has asked there.

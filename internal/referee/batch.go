@@ -6,12 +6,14 @@ import (
 
 	"rollbot/chat"
 	"rollbot/internal/budget"
+	"rollbot/internal/delivery"
 	"rollbot/internal/jobs"
 	"rollbot/internal/journal"
 	"rollbot/internal/people"
 	"rollbot/internal/speech"
 	"rollbot/internal/table"
 	"rollbot/parser"
+	"rollbot/rounds"
 	"rollbot/storage"
 )
 
@@ -28,6 +30,7 @@ type batch struct {
 	jobs     []*jobs.Job
 	// commanded are the messages whose senders must be told if the commit fails.
 	commanded []Input
+	news      map[storage.TableID]*delivery.News
 	wrote     bool
 	work      budget.Work
 }
@@ -45,6 +48,9 @@ func (r *Referee) update(now time.Time, work func(*batch)) (b *batch, saved bool
 	})
 	if err == nil || errors.Is(err, storage.ErrUnconfirmed) {
 		r.started = append(r.started, b.jobs...)
+		for _, news := range b.news {
+			r.options.Publish(*news)
+		}
 		return b, true, err
 	}
 	r.memory.DropCaches()
@@ -80,8 +86,10 @@ func (r *Referee) handleSome(now time.Time, inputs []Input) (outcomes []Outcome,
 		r.options.Observe(handled, b.wrote, time.Since(began), err)
 	}
 	if !saved {
+		answerVisits(inputs, rounds.Refusal(r.notSaved()))
 		return r.tellSenders(append(b.commanded, r.passOver(now, inputs[handled:])...), r.notSaved()), nil, err
 	}
+	answerVisits(inputs[:handled], nil)
 	r.renames = nil
 	if savesReceipts {
 		clear(r.receipts)
@@ -98,14 +106,25 @@ func (b *batch) handle(in Input) {
 	if in.done != nil {
 		b.answer(in.done)
 	}
+	if in.visit != nil {
+		in.visit.answer = in.visit.pay(b)
+	}
 	switch event := in.Event.(type) {
 	case chat.Message:
 		b.hear(in, event)
 	case chat.Rolled:
 		b.hearHostRoll(in.Network, event)
 	case chat.Entered:
+		b.touchRoom(in.Network, event.Room)
 		b.comeBack(people.RoomID{Network: in.Network, Key: event.Room.Key})
+	case chat.Exited:
+		b.touchRoom(in.Network, event.Room)
+	case chat.Absent:
+		b.touchRoom(in.Network, event.Room)
+	case chat.Expelled:
+		b.expel(in.Network, event)
 	case chat.Present:
+		b.touchRoom(in.Network, event.Room)
 		b.see(b.begin(in.Network, event.Room, event.User), arrived)
 	case chat.Renamed:
 		b.saveRename(rename{in.Network, event})

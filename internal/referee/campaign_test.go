@@ -100,7 +100,7 @@ func TestRandomCampaignKeepsSecretsAndFightsApart(t *testing.T) {
 
 func (c campaign) needNoSecretPublished() {
 	live, err := c.table.Referee().Look(1, c.table.Now())
-	published := bytes.NewBufferString(fmt.Sprintf("%+v", live.Games))
+	published := bytes.NewBufferString(fmt.Sprintf("%+v", live.Panels))
 	for _, format := range []string{"json", "html", "csv"} {
 		_, exportErr := c.table.Referee().Library().Export(c.Context(), published, recap.Request{Room: "#table", Format: format}, nil)
 		err = cmp.Or(err, exportErr)

@@ -7,6 +7,7 @@ import (
 	"rollbot/chat"
 	"rollbot/internal/budget"
 	"rollbot/internal/commands"
+	"rollbot/internal/people"
 	"rollbot/internal/table"
 	"rollbot/parser"
 	"rollbot/rounds"
@@ -15,7 +16,6 @@ import (
 // maxLineBytes leaves room for the longest dice, and bounds what is journaled.
 const maxLineBytes = 2000
 
-// hear sorts a message into a command, talk with dice in it, or just talk.
 func (b *batch) hear(in Input, message chat.Message) {
 	a := b.begin(in.Network, message.Room, message.From)
 	if a.Room.Ignores(message.From) {
@@ -23,8 +23,15 @@ func (b *batch) hear(in Input, message chat.Message) {
 	}
 	a.Room.BotNick = message.BotNick
 	b.deliverNotices(a)
+	message.Text = parser.Clean(message.Text)
+	if obeyed, _ := b.sort(a, message); obeyed {
+		b.commanded = append(b.commanded, in)
+	}
+}
 
-	text := parser.Clean(message.Text)
+// sort takes a cleaned message for a command, talk with dice in it, or just talk.
+func (b *batch) sort(a *table.Action, message chat.Message) (isCommand bool, answer Answer) {
+	text, seated := people.WithoutTokens(message.Text), people.AtSeat(message.From)
 	line := b.referee.parse(message, text)
 	request, answered := commands.Request{Game: a.Settings.Current()}, false
 	if line.Summons != parser.NotCalled {
@@ -37,7 +44,9 @@ func (b *batch) hear(in Input, message chat.Message) {
 	if request.Command == nil {
 		inline, hasDice := commands.Inline(text, request.Game, &a.Settings, &a.Macros)
 		if hasDice || !answered {
-			b.recordTalk(a, text, message.Action)
+			if err := b.hearTalk(a, text, message.Action); err != nil {
+				return false, Answer{Err: err}
+			}
 		}
 		if hasDice {
 			request, answered, prefixed, text, line.Label = inline, true, false, inline.Args, ""
@@ -45,13 +54,15 @@ func (b *batch) hear(in Input, message chat.Message) {
 	}
 	switch {
 	case !answered:
+		return false, Answer{}
 	case message.From.Identity == "":
 		b.turnAway(a)
-	default:
-		b.commanded = append(b.commanded, in)
-		a.Log.Entry.Line, a.Log.Entry.Label = parser.Shorten(text, maxLineBytes), line.Label
-		b.obey(&command{Action: a, prefixed: prefixed}, message.Room, request)
+		return false, Answer{}
 	}
+	a.Log.Entry.Line, a.Log.Entry.Label = parser.Shorten(text, maxLineBytes), line.Label
+	c := &command{Action: a, prefixed: prefixed || seated}
+	b.obey(c, message.Room, request)
+	return true, c.answer
 }
 
 // reachTable takes a private message to its sender's table, with the rights that
@@ -81,12 +92,15 @@ type command struct {
 	prefixed bool
 	// exempt is set for dice that the network has rolled already, and nobody can hold back.
 	exempt bool
+	// answer is for a page that waits to hear whether it was done.
+	answer Answer
 }
 
 // obey is the way of a command, stage by stage.
 func (b *batch) obey(c *command, room chat.Room, request commands.Request) {
 	b.identify(c, room, request.Game)
 	if !b.admit(c, request) {
+		c.answer.Err = errThrottled
 		return
 	}
 	err := c.Play(c.run)
@@ -103,7 +117,7 @@ func (b *batch) obey(c *command, room chat.Room, request commands.Request) {
 
 // identify settles who speaks, with what rights and what budget, and opens the game.
 func (b *batch) identify(c *command, room chat.Room, game *rounds.Game) {
-	c.Seat(room.Name)
+	c.Register(room.Name)
 	c.Budget = budget.For(c.Room.IsCM(c.Room.User))
 	c.Open(game)
 	c.context = b.referee.catalog.Context(c.Action, b.Site, b.Memory.Quotas)
@@ -127,6 +141,10 @@ func (c *command) run() error {
 	if character := call.Character(); character != nil {
 		entry.Character = character.Head().Ref()
 	}
+	// The room did not see the question, so it is spared the answer.
+	if people.AtSeat(c.Room.User) && c.Reach == table.Lookup && c.Dice.Draws == nil && c.Table.SpokenEvents() == nil {
+		c.context.Private = true
+	}
 	if c.context.KeepSecrets() {
 		c.Private, entry.Character = true, rounds.Ref{}
 	}
@@ -148,7 +166,8 @@ func (r *Referee) parse(message chat.Message, text string) parser.Line {
 		return parser.Line{}
 	}
 	line := parser.ParseLine(text, r.options.Prefixes, message.BotNick)
-	if message.Room.Key == "" && line.Body != "" {
+	// No other bot listens in private, or at a seat.
+	if message.Room.Key == "" && line.Body != "" || people.AtSeat(message.From) && line.Summons == parser.ByPrefix {
 		line.Summons = parser.ByName
 	}
 	return line

@@ -10,6 +10,7 @@ import (
 	"rollbot/internal/delivery"
 	"rollbot/internal/jobs"
 	"rollbot/internal/journal"
+	"rollbot/internal/people"
 	"rollbot/internal/speech"
 	"rollbot/internal/table"
 	"rollbot/parser"
@@ -48,23 +49,23 @@ func (b *batch) isAside(c *command) bool {
 
 // refuse drops all that a command did, but for its dice, and says why.
 func (b *batch) refuse(c *command, cause error) {
-	c.Private = c.Private || c.Table.MetSecret()
+	c.Private, c.answer.Err = c.Private || c.Table.MetSecret() || people.AtSeat(c.Room.User), asRefusal(cause)
 	c.Refuse()
 	if command := c.plan.Command; command != nil && command.Refused != nil {
 		command.Refused(c.context, c.plan.Args)
 	}
 	if answered, addition := b.answersRefusal(c); answered || errors.Is(cause, journal.ErrFault) && c.prefixed {
 		b.sayRefusal(c.Action, cause, addition)
+		c.answer.Told = true
 	} else {
 		c.SaveState()
 	}
 }
 
 func (b *batch) sayRefusal(a *table.Action, cause error, addition string) {
-	text, nick := rounds.Spoken(cause), a.Room.User.Nick
+	text, nick := rounds.Spoken(asRefusal(cause)), a.Room.User.Nick
 	if errors.Is(cause, journal.ErrFault) {
 		b.Site.Log.Error("command failed", "network", a.Room.ID.Network, "room", a.Room.ID.Key, "entry", a.Log.Entry.Number, "error", cause)
-		text = "Something went wrong on my side, and nothing was changed. Tell whoever runs the bot; its log has the cause."
 	}
 	if !strings.HasPrefix(speech.Text(text).Plain(), nick+" ") {
 		text = speech.Name(nick) + ": " + text
@@ -100,6 +101,7 @@ func (b *batch) answer(job *jobs.Job) {
 func (b *batch) conclude(a *table.Action, aside bool, said []rounds.Speech) {
 	entry, post := &a.Log.Entry, b.post(a, a.Table.Game)
 	post.Aside = aside
+	b.touch(a.ID())
 	heading := fightTag(a)
 	if a.Table.Game != a.Settings.Current() && a.Room.Speaker == 0 {
 		heading += "[" + a.Table.Game.Name + "] "
@@ -134,14 +136,31 @@ func fightTag(a *table.Action) string {
 // post addresses what is said of one of a table's games.
 func (b *batch) post(a *table.Action, game *rounds.Game) delivery.Post {
 	current := a.Settings.Current()
-	return delivery.Post{
+	post := delivery.Post{
 		Room: &a.Room, RoomName: a.Log.RoomName(),
 		Spell: func(text speech.Text) speech.Text { return b.referee.catalog.Spell(text, game, current) },
 	}
+	if b.referee.options.Publish != nil {
+		post.Show = func(reader rounds.PersonID, text speech.Text) {
+			b.show(a, delivery.Line{Reader: reader, Refused: a.Log.Entry.Refused, Text: text})
+		}
+	}
+	return post
 }
 
 // tell says something in private that is no part of the table's journal.
 func (b *batch) tell(a *table.Action, refused bool, sentences ...string) {
 	replies := b.post(a, a.Settings.Current()).To(rounds.ToSpeaker, sentences...)
 	b.outcomes = append(b.outcomes, Outcome{Network: a.Room.ID.Network, Refused: refused, Replies: replies})
+}
+
+// asRefusal returns why a command failed, as its speaker may know it.
+func asRefusal(cause error) error {
+	switch {
+	case cause == nil:
+		return nil
+	case errors.Is(cause, journal.ErrFault):
+		return rounds.Refusal("Something went wrong on my side, and nothing was changed. Tell whoever runs the bot; its log has the cause.")
+	}
+	return rounds.Refusal(rounds.Spoken(cause))
 }

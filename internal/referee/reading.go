@@ -4,18 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
-	"strconv"
 	"time"
 
 	"rollbot/chat"
-	"rollbot/internal/budget"
 	"rollbot/internal/journal"
 	"rollbot/internal/people"
 	"rollbot/internal/recap"
-	"rollbot/internal/speech"
 	"rollbot/internal/table"
-	"rollbot/rounds"
 	"rollbot/storage"
 )
 
@@ -40,75 +35,6 @@ func (r *Referee) zone(id storage.TableID) (zone *time.Location, err error) {
 		return a.Book.Damage()
 	})
 	return zone, err
-}
-
-// Look returns what the room may know of a table now. Any goroutine may call it.
-func (r *Referee) Look(id storage.TableID, now time.Time) (live recap.Live, err error) {
-	err = r.read(func(tx *table.Tx) (err error) {
-		a := tx.Begin(tx.RoomOf(id), now)
-		a.Budget = budget.For(true)
-		a.Budget.Finalize()
-		current := a.Settings.Current()
-		live = recap.Live{
-			Room: a.Log.RoomName(), Zone: a.Settings.Zone(), Recording: a.Settings.Recording,
-			Fights: a.Settings.Fights, Scenes: a.Settings.Scenes,
-		}
-		for _, game := range r.site.Games {
-			a.Open(game)
-			err = cmp.Or(err, a.Guarded(func() error {
-				if open, _ := game.Fights(a.Table); game == current {
-					live.Games = append(r.liveFights(a, open), live.Games...)
-				} else if len(open) > 0 {
-					live.Games = append(live.Games, r.liveFights(a, open)...)
-				}
-				return nil
-			}))
-		}
-		if err == nil {
-			live.Entries, err = tx.LastEntry(id)
-		}
-		return err
-	})
-	return live, err
-}
-
-// liveFights shows each of several fights by itself.
-func (r *Referee) liveFights(a *table.Action, open []int) (shown []recap.LiveGame) {
-	if _, ok := a.Table.Game.Engine.(rounds.FightKeeper); !ok || len(open) < 2 {
-		return []recap.LiveGame{r.liveGame(a)}
-	}
-	for _, a.Table.Focus = range open {
-		fight := r.liveGame(a)
-		fight.Name += ", fight " + strconv.Itoa(a.Table.Focus)
-		shown = append(shown, fight)
-	}
-	return shown
-}
-
-// liveGame spells the view's commands as they must be typed.
-func (r *Referee) liveGame(a *table.Action) recap.LiveGame {
-	game := a.Table.Game
-	spell := func(text string) string {
-		return r.catalog.Spell(speech.Text(text), game, a.Settings.Current()).Plain()
-	}
-	view := game.View(a.Table).Public()
-	view.Summary, view.Next, view.Awaited = spell(view.Summary), spell(speech.Own(view.Next)), slices.Clone(view.Awaited)
-	for i, member := range view.Members {
-		if member.ID != 0 {
-			view.Members[i].Notes = slices.Concat(member.Notes, a.Table.Possessions(a.Table.Sheet(member.ID)))
-		}
-	}
-	for i, awaited := range view.Awaited {
-		var as string
-		if awaited.Player == "" {
-			as = "as " + rounds.Typed(awaited.Name) + " "
-		}
-		view.Awaited[i].Options = nil
-		for _, option := range awaited.Options {
-			view.Awaited[i].Options = append(view.Awaited[i].Options, rounds.Option{Command: spell(speech.Command(as + option.Command)), Hint: option.Hint})
-		}
-	}
-	return recap.LiveGame{Name: game.Name, View: view}
 }
 
 // Check reports each broken invariant of each game at each table.

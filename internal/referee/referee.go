@@ -41,6 +41,8 @@ type Options struct {
 	// Script, if set, is asked for each face before the stream is. It returns 0
 	// when it has none. An error abandons the transaction.
 	Script func(sides int) (int, error)
+	// Publish, if set, is told of each table that a commit has changed. It must not block.
+	Publish func(delivery.News)
 	// Observe, if set, is told how each transaction went.
 	Observe func(events int, wrote bool, took time.Duration, err error)
 	Log     *slog.Logger
@@ -52,6 +54,7 @@ type Referee struct {
 	site    *table.Site
 	catalog *commands.Catalog
 	queue   chan Input
+	visits  chan Input
 	errands chan errand
 
 	// What follows is all that is not in the database.
@@ -84,7 +87,7 @@ func New(db *storage.DB, options Options) *Referee {
 	}
 	return &Referee{
 		options: options, site: site, catalog: commands.NewCatalog(options.Games, options.Prefixes...),
-		queue: make(chan Input, queueSize), errands: make(chan errand), memory: memory, receipts: delivery.Receipts{},
+		queue: make(chan Input, queueSize), visits: make(chan Input, maxBatch), errands: make(chan errand), memory: memory, receipts: delivery.Receipts{},
 	}
 }
 
@@ -94,6 +97,8 @@ type Input struct {
 	Event   chat.Event
 	// done is set in place of Event when slow work comes back.
 	done *jobs.Job
+	// visit is set in place of both for what is done from a browser.
+	visit *visit
 }
 
 // Outcome is what came of an input or a deadline that had anything to say.

@@ -58,6 +58,8 @@ func (r *Referee) Serve(ctx context.Context, transports ...chat.Transport) {
 			if ok {
 				inputs = drain(queue, in)
 			}
+		case in := <-r.visits:
+			inputs = drain(r.visits, in)
 		case done := <-workers.Done:
 			inputs = []Input{{done: done}}
 		case e := <-r.errands:

@@ -24,7 +24,8 @@ const (
 	CommandRole Role = 0x14
 	TypedRole   Role = 0x15
 	// TagRole is for a span that opens a text, and is repeated on each of its lines.
-	TagRole Role = 0x16
+	TagRole  Role = 0x16
+	LinkRole Role = 0x18
 )
 
 const (
@@ -33,6 +34,8 @@ const (
 	stressMark = "\x02"
 	// sentenceMark stands between sentences.
 	sentenceMark = "\n"
+	// promptMark opens a sentence that only says who is up and what they can type.
+	promptMark = "\x19"
 )
 
 func mark(role Role, text string) string {
@@ -68,6 +71,16 @@ func Typed(text string) string {
 // Tag marks what a whole text is about. It must stand at the start.
 func Tag(text string) string {
 	return mark(TagRole, "["+text+"] ")
+}
+
+// Link marks the address of one of the bot's own pages.
+func Link(url string) string {
+	return mark(LinkRole, url)
+}
+
+// Prompt marks a sentence that only says who is up and what they can type.
+func Prompt(sentence string) string {
+	return promptMark + sentence
 }
 
 // Format is fmt.Sprintf for the bot's own words. In the format, and never in the
@@ -115,7 +128,7 @@ func commandLength(words string, at int) int {
 }
 
 func isOpening(c byte) bool {
-	return Role(c) >= NameRole && Role(c) <= TagRole
+	return Role(c) >= NameRole && Role(c) <= TagRole || Role(c) == LinkRole
 }
 
 // Choice is something that a fighter may do now.

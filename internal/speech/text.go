@@ -21,7 +21,18 @@ type Span struct {
 }
 
 func isMark(c byte) bool {
-	return c < ' ' && (isOpening(c) || c == closeMark[0] || c == stressMark[0] || c == sentenceMark[0])
+	return c < ' ' && (isOpening(c) || c == closeMark[0] || c == stressMark[0] || c == sentenceMark[0] || c == promptMark[0])
+}
+
+// Sentences yields each sentence, and whether it is a prompt.
+func (t Text) Sentences() iter.Seq2[Text, bool] {
+	return func(yield func(Text, bool) bool) {
+		for sentence := range strings.SplitSeq(string(t), sentenceMark) {
+			if !yield(Text(sentence), strings.HasPrefix(sentence, promptMark)) {
+				return
+			}
+		}
+	}
 }
 
 // Spans yields the text's spans in order, with a space between its sentences.
@@ -41,6 +52,7 @@ func (t Text) Spans() iter.Seq[Span] {
 			switch t[at] {
 			case stressMark[0]:
 				span.Stressed = !span.Stressed
+			case promptMark[0]:
 			case closeMark[0]:
 				span.Role = Words
 			case sentenceMark[0]:

@@ -60,6 +60,7 @@ func (tx *Tx) Begin(room people.RoomID, now time.Time) *Action {
 	a := &Action{tx: tx, Book: tx.Book()}
 	a.Log = Log{Entry: journal.Entry{Table: tx.TableOf(room), Time: now}, action: a}
 	a.Room = tx.Memory.Presence.Room(room, &a.Book, &a.Settings.Roles)
+	a.Room.Passes = people.PassesAt(&a.Book, a.ID(), now)
 	a.Settings.load(a)
 	a.Dice.action, a.Macros.action = a, a
 	return a
@@ -77,18 +78,20 @@ func (a *Action) EnsureTable(name string) {
 	}
 	id, err := a.tx.AddTable(a.Room.ID.Network, a.Room.ID.Key)
 	a.tx.Fail(err)
-	a.Log.Entry.Table = id
+	a.Log.Entry.Table, a.Room.Passes = id, people.PassesAt(&a.Book, id, a.Log.Entry.Time)
 	a.Log.Index().SetRoom(name)
 }
 
-// Seat makes sure that the table and the speaker exist. That much lasts even if
+// Register makes sure that the table and the speaker exist. That much lasts even if
 // the command is refused, since the journal names both.
-func (a *Action) Seat(roomName string) {
+func (a *Action) Register(roomName string) {
 	a.EnsureTable(roomName)
 	if a.Room.Speaker == 0 {
 		a.Room.Speaker = a.Room.Identify(a.Room.User)
 	}
-	a.Room.SetNick(a.Room.Speaker, a.Room.User.Nick)
+	if !people.AtSeat(a.Room.User) {
+		a.Room.SetNick(a.Room.Speaker, a.Room.User.Nick)
+	}
 	if !a.Private {
 		a.Room.NoteCommand()
 	}

@@ -44,16 +44,19 @@ func open(t *testing.T, viewers int) site {
 		t.Fatal(err)
 	}
 	url := "http://" + listener.Addr().String()
+	hub := &Hub{}
 	table, _, err := play.Open(play.Options{At: transcript.Start, User: "Cam", Referee: referee.Options{
-		Games: []*rounds.Game{classic.Game()}, Prefixes: []string{"!"}, WebURL: url,
+		Games: []*rounds.Game{classic.Game()}, Prefixes: []string{"!"}, WebURL: url, Publish: hub.Publish,
 	}})
 	if err != nil {
 		t.Fatal(err)
 	}
-	server := Serve(t.Context(), smallBuffers{listener}, Options{
-		Library: table.Referee().Library(), Look: table.Referee().Look,
-		Now: table.Now, Viewers: viewers, Log: slog.New(slog.NewTextHandler(t.Output(), nil)),
+	server, err := Serve(t.Context(), smallBuffers{listener}, Options{
+		Desk: table, Hub: hub, URL: url, Viewers: viewers, Log: slog.New(slog.NewTextHandler(t.Output(), nil)),
 	})
+	if err != nil {
+		t.Fatal(err)
+	}
 	t.Cleanup(func() {
 		server.Close()
 		table.Close()

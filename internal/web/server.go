@@ -1,31 +1,59 @@
-// Package board serves each table's live board and recap pages. It only reads,
-// and only what the room may know.
+// Package web serves the pages: each table's board and recaps, which anyone with
+// their link may read, and the seats from which people play. It holds no rule of
+// any game. What is done from a page goes to the referee, as chat does.
 package web
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
 	"net"
 	"net/http"
+	"net/url"
 	"path"
+	"strings"
 	"sync"
 	"time"
 
 	"rollbot/internal/journal"
+	"rollbot/internal/people"
 	"rollbot/internal/recap"
-	"rollbot/storage"
+	"rollbot/internal/referee"
 )
 
 // patience is how long a viewer may take over one read or write.
 const patience = 20 * time.Second
 
+// Desk is the way to a referee, for many goroutines.
+type Desk interface {
+	// Referee is only read from.
+	Referee() *referee.Referee
+	Visit(context.Context, referee.Visit) referee.Answer
+	Now() time.Time
+}
+
+// Serving is the Desk of a referee whose Serve runs.
+func Serving(r *referee.Referee) Desk {
+	return serving{r}
+}
+
+type serving struct{ referee *referee.Referee }
+
+func (s serving) Referee() *referee.Referee { return s.referee }
+func (serving) Now() time.Time              { return time.Now() }
+
+func (s serving) Visit(ctx context.Context, v referee.Visit) referee.Answer {
+	return s.referee.Visit(ctx, v)
+}
+
 // Options configure a Server.
 type Options struct {
-	Library recap.Library
-	// Look returns a table's state. It is called from many goroutines.
-	Look func(storage.TableID, time.Time) (recap.Live, error)
-	Now  func() time.Time
+	Desk Desk
+	// Hub must be the one that the referee publishes to.
+	Hub *Hub
+	// URL is how the pages' links start.
+	URL string
 	// Viewers is how many boards and recaps may be in the sending at once.
 	// No link or table gets them all.
 	Viewers int
@@ -35,22 +63,32 @@ type Options struct {
 // Server is the web server.
 type Server struct {
 	Options
+	Library recap.Library
+	base    *url.URL
+	origins *http.CrossOriginProtection
 	http    *http.Server
 	stop    context.CancelFunc
 	serving sync.WaitGroup
 	// handling is held for reading by each request, so that Close can wait for them.
 	handling sync.RWMutex
 
-	places *places
+	places  *places
+	sitters sitters
 	// turn lets one recap be worked on at a time, which leaves the referee a processor.
 	turn sync.Mutex
-	// feeds holds a *feed for each table that has been watched.
-	feeds sync.Map
 }
 
 // Serve answers on a listener until Close.
-func Serve(ctx context.Context, listener net.Listener, options Options) *Server {
-	s := &Server{Options: options, places: newPlaces(options.Viewers)}
+func Serve(ctx context.Context, listener net.Listener, options Options) (*Server, error) {
+	s := &Server{Options: options, Library: options.Desk.Referee().Library(), places: newPlaces(options.Viewers), origins: http.NewCrossOriginProtection()}
+	var err error
+	if s.base, err = url.Parse(options.URL); err != nil {
+		return nil, err
+	}
+	// A proxy may hand on another Host than the one that the browser asked for.
+	if err := s.origins.AddTrustedOrigin(s.base.Scheme + "://" + s.base.Host); err != nil {
+		return nil, err
+	}
 	ctx, s.stop = context.WithCancel(ctx)
 	s.http = &http.Server{
 		Handler: http.HandlerFunc(s.route), BaseContext: func(net.Listener) context.Context { return ctx },
@@ -62,7 +100,7 @@ func Serve(ctx context.Context, listener net.Listener, options Options) *Server 
 			s.Log.Error("the web server stopped", "error", err)
 		}
 	})
-	return s
+	return s, nil
 }
 
 // Close drops the viewers, and returns when nothing reads the database any more.
@@ -82,68 +120,86 @@ func (s *Server) route(w http.ResponseWriter, r *http.Request) {
 		panic(http.ErrAbortHandler)
 	}
 	header := w.Header()
-	header.Set("Content-Security-Policy", policy)
+	header.Set("Content-Security-Policy", boardPages.policy)
 	header.Set("Cache-Control", "no-store")
 	header.Set("Referrer-Policy", "no-referrer")
 	header.Set("X-Content-Type-Options", "nosniff")
 	header.Set("X-Robots-Tag", "noindex")
-	if r.Method != http.MethodGet && r.Method != http.MethodHead {
-		header.Set("Allow", "GET, HEAD")
-		http.Error(w, "These pages can only be read.", http.StatusMethodNotAllowed)
-		return
-	}
 
 	out := &sender{ResponseWriter: w}
-	switch err := s.answer(out, r); {
-	case err == nil:
-	case out.started || r.Context().Err() != nil:
+	err := s.answer(out, r)
+	if err == nil {
+		return
+	}
+	if !out.last.IsZero() || r.Context().Err() != nil {
 		if !out.failed && r.Context().Err() == nil {
 			s.Log.Error("a page broke off", "error", err)
 		}
 		panic(http.ErrAbortHandler) // Half a page must not pass for a whole one.
-	case errors.Is(err, recap.ErrNoPage):
-		s.sendNotice(w, http.StatusNotFound, notice{"There is nothing here", "Ask the bot for a new link."})
-	case errors.Is(err, errFull):
-		header.Set("Retry-After", "30")
-		s.sendNotice(w, http.StatusServiceUnavailable, notice{"Too many are watching", "Try again in a while."})
-	default:
-		s.Log.Error("a page failed", "error", err)
-		header.Del("Content-Disposition")
-		s.sendNotice(w, http.StatusInternalServerError, notice{"Something went wrong", "The bot's log has the cause."})
 	}
+	header.Del("Content-Disposition")
+	s.sendNotice(out, r, s.noticeOf(err))
 }
 
-// notice stands in for a page that cannot be shown.
-type notice struct {
-	Title, Advice string
-}
-
-func (s *Server) sendNotice(w http.ResponseWriter, status int, n notice) {
-	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	w.WriteHeader(status)
-	if err := templates.ExecuteTemplate(w, "notice", n); err != nil {
-		s.Log.Debug("a notice was not sent", "error", err)
-	}
-}
-
-var errFull = errors.New("no place is free")
-
+// answer reads only the last two parts of the path, since a proxy may leave its own prefix on it.
 func (s *Server) answer(w *sender, r *http.Request) error {
-	// A proxy may leave its own prefix on the path.
-	link := path.Base(path.Dir(r.URL.Path)) + "/" + path.Base(r.URL.Path)
+	kind, name := path.Base(path.Dir(r.URL.Path)), path.Base(r.URL.Path)
+	var page func(*sender, *http.Request, string) error
+	switch {
+	case r.URL.Path == "/" || strings.TrimSuffix(r.URL.Path, "/") == s.base.Path:
+		return s.sendHome(w, r)
+	case strings.HasSuffix(r.URL.Path, "/"):
+		return recap.ErrNoPage
+	case kind == string(people.SeatLink) || kind == string(people.Invitation):
+		page = func(w *sender, r *http.Request, token string) error {
+			return s.door(w, r, people.PassKind(kind), people.Token(token))
+		}
+	case kind == "table":
+		page = s.seat
+	case kind+"/"+name == lobbyPath:
+		page = s.lobby
+	default:
+		return s.view(w, r, kind+"/"+name)
+	}
+
+	// With no-referrer, a form's own Origin would be "null", and over plain HTTP that is all there is to go by.
+	w.Header().Set("Referrer-Policy", "strict-origin")
+	w.Header().Set("Content-Security-Policy", seatPages.policy)
+	if r.Method != http.MethodPost && !reads(r) {
+		w.Header().Set("Allow", "GET, HEAD, POST")
+		return notice{http.StatusMethodNotAllowed, "That cannot be done here", "These pages take GET and POST."}
+	}
+	if s.origins.Check(r) != nil {
+		return notice{http.StatusForbidden, "That came from another site", "Nothing was done. Open your own link, and try there."}
+	}
+	return page(w, r, name)
+}
+
+func reads(r *http.Request) bool {
+	return r.Method == http.MethodGet || r.Method == http.MethodHead
+}
+
+// view serves the pages that a link alone opens.
+func (s *Server) view(w *sender, r *http.Request, link string) error {
+	if !reads(r) {
+		w.Header().Set("Allow", "GET, HEAD")
+		return notice{http.StatusMethodNotAllowed, "These pages can only be read", "To play from a browser, ask the bot for a seat."}
+	}
 	page, ok := journal.PageAt(link)
-	if !ok || r.URL.Path[len(r.URL.Path)-1] == '/' {
+	if !ok {
 		return recap.ErrNoPage
 	}
-	key, _, err := s.state(page.Table)
-	if err != nil {
-		return err
-	}
-	if !key.Opens(page, link) {
-		return recap.ErrNoPage
+	var key journal.LinkKey
+	err := journal.Read(s.Library.DB, page.Table, func(index journal.Index) error {
+		key = index.LinkKey()
+		return nil
+	})
+	if err != nil || !key.Opens(page, link) {
+		return cmp.Or(err, recap.ErrNoPage)
 	}
 	if !s.places.take(page.Table, link) {
-		return errFull
+		w.Header().Set("Retry-After", "30")
+		return notice{http.StatusServiceUnavailable, "Too many are watching", "Try again in a while."}
 	}
 	defer s.places.release(page.Table, link)
 
@@ -151,38 +207,8 @@ func (s *Server) answer(w *sender, r *http.Request) error {
 	case page.Kind != journal.BoardPage:
 		return s.sendRecap(w, r, page)
 	case r.URL.Query().Has("live") && r.Method == http.MethodGet:
-		return s.sendUpdates(r.Context(), w, page.Table, key)
+		return s.followBoard(r.Context(), w, page.Table, key)
 	default:
 		return s.sendBoard(w, page.Table, key)
 	}
-}
-
-// state returns a table's key, and the number of its last entry.
-func (s *Server) state(table storage.TableID) (key journal.LinkKey, last uint64, err error) {
-	err = s.Library.DB.View(func(tx *storage.Tx) error {
-		draft := tx.Draft()
-		key = journal.IndexOf(draft, table).LinkKey()
-		last, err = tx.LastEntry(table)
-		return errors.Join(err, draft.Err())
-	})
-	return key, last, err
-}
-
-// sender gives each write a deadline of its own, however long the response.
-type sender struct {
-	http.ResponseWriter
-	started, failed bool
-}
-
-func (s *sender) Write(data []byte) (n int, err error) {
-	controller := http.NewResponseController(s.ResponseWriter)
-	err = controller.SetWriteDeadline(time.Now().Add(patience))
-	if err == nil {
-		n, err = s.ResponseWriter.Write(data)
-	}
-	if err == nil {
-		err = controller.Flush()
-	}
-	s.started, s.failed = true, err != nil
-	return n, err
 }

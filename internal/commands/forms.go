@@ -1,0 +1,99 @@
+package commands
+
+import (
+	"fmt"
+	"strings"
+
+	"rollbot/internal/speech"
+	"rollbot/internal/table"
+	"rollbot/parser"
+	"rollbot/rounds"
+)
+
+// unasked returns a request that nobody types.
+func unasked(game *rounds.Game, name string, use Use) Request {
+	return Request{Game: game, Command: declare(&Command{Name: name, EditsSheets: true, Uses: []Use{use}})[0]}
+}
+
+// Form is a sheet as a page has sent it. Its values are never read as a command,
+// so they need no quoting, but it keeps the rules of !new, !set and !delete.
+type Form struct {
+	// Game is the one that the page showed.
+	Game string
+	// Sheet is the one to change. With no ID, it is the name of a new one of a Kind.
+	Sheet rounds.Ref
+	Kind  string
+	// Holder, if set, is whose a new sheet is.
+	Holder rounds.Ref
+	Values []parser.Assignment
+	Delete bool
+}
+
+// FindSheet returns a sheet that a page has named, if the table's look-ups can meet it.
+func FindSheet(t *rounds.Table, ref rounds.Ref) (rounds.Record, error) {
+	for _, record := range t.Called(ref.Name) {
+		if record.Head().ID == ref.ID {
+			return record, nil
+		}
+	}
+	return nil, rounds.Refusef("There is no sheet called %s any more. Go back to the list.", parser.Quote(ref.Name))
+}
+
+// Request returns what the form asks for, and a line that stands for it in the journal.
+func (f Form) Request(game *rounds.Game) (Request, string) {
+	name, run := "set", f.change
+	if f.Sheet.ID == 0 {
+		name, run = "new", f.make
+	} else if f.Delete {
+		name = "delete"
+	}
+	words := []string{"(form)", name, rounds.Typed(f.Sheet.Name)}
+	for _, value := range f.Values {
+		words = append(words, value.Key+"="+rounds.Typed(value.Value))
+	}
+	return unasked(game, name, Use{Reach: table.Move, Run: run}), strings.Join(words, " ")
+}
+
+func (f Form) change(c *Context) error {
+	record, err := FindSheet(c.Table, f.Sheet)
+	switch {
+	case err != nil:
+		return err
+	case f.Delete:
+		return deleteRecords(c, []rounds.Record{record})
+	case f.Values == nil:
+		return rounds.Refusef("Nothing was changed.")
+	}
+	return setRecords(c, []rounds.Record{record}, f.Values)
+}
+
+func (f Form) make(c *Context) error {
+	kind, err := findKind(c.Table, f.Kind)
+	if err != nil {
+		return err
+	}
+	wanted := order{kind: kind, name: f.Sheet.Name, values: f.Values, inTheOpen: true}
+	if f.Holder.ID != 0 {
+		holder, err := FindSheet(c.Table, f.Holder)
+		if err != nil {
+			return err
+		}
+		wanted.holders = []rounds.Record{holder}
+	}
+	return makeAndTell(c, wanted, false)
+}
+
+// Changes says in a line each what a command has made and changed, for a CM.
+func Changes(t *rounds.Table) (lines []string) {
+	for _, e := range t.SpokenEvents() {
+		switch e.Kind {
+		case rounds.SheetMade:
+			lines = append(lines, fmt.Sprintf("New %s: %s", e.What, t.FullName(t.Sheet(e.Targets[0].ID))))
+		case rounds.SheetEdited:
+			lines = append(lines, fmt.Sprintf("%s: %s %s → %s", t.FullName(t.Sheet(e.Targets[0].ID)), e.What, e.Old, e.New))
+		case schemaChanged:
+			lines = append(lines, speech.Text(e.Text).Plain())
+		}
+	}
+	return lines
+}

@@ -1,0 +1,30 @@
+package delivery
+
+import (
+	"time"
+
+	"rollbot/internal/speech"
+	"rollbot/rounds"
+	"rollbot/storage"
+)
+
+// Line is something said at a table, for the pages of those who have a seat there.
+type Line struct {
+	Time time.Time
+	// Reader is the only one who may see it, or nobody if all may.
+	Reader rounds.PersonID
+	// Nick is who said it, or empty if the bot did. Action is set for "/me".
+	Nick    string
+	Action  bool
+	Refused bool
+	Text    speech.Text
+}
+
+// News says that a table's pages may be out of date. It follows a commit.
+type News struct {
+	Table storage.TableID
+	// Before is the last entry from before the Lines.
+	Before uint64
+	// Lines are kept only for a table at which somebody has a seat.
+	Lines []Line
+}

@@ -1,0 +1,213 @@
+package live
+
+import (
+	"cmp"
+	"slices"
+
+	"rollbot/internal/commands"
+	"rollbot/internal/sheetfile"
+	"rollbot/internal/speech"
+	"rollbot/parser"
+	"rollbot/rounds"
+)
+
+// mostListed is how many sheets of a kind are listed. A search finds the others.
+const mostListed = 60
+
+// Sheets is a list of the current game's sheets.
+type Sheets struct {
+	Search string
+	Groups []Group
+	// New are the kinds that the viewer can make, with no holder.
+	New []string
+}
+
+// Group is the viewer's own sheets, or those of a kind.
+type Group struct {
+	Title  string
+	Sheets []Listed
+	// More counts those that are left out.
+	More int
+}
+
+// Listed is a sheet in a list.
+type Listed struct {
+	rounds.Ref
+	Kind, Player, Summary string
+	Secret                bool
+}
+
+// Form is one sheet, or a new one, as a form.
+type Form struct {
+	Listed
+	Game, About string
+	// Holder is whose it is, or will be.
+	Holder rounds.Ref
+	Inputs []Input
+	// Editable is set if it is the viewer's to change. The game may still refuse.
+	Editable bool
+	Holds    []Listed
+	// New are the kinds that it can be given.
+	New []string
+	// Choices are commands that are about it.
+	Choices []rounds.Choice
+}
+
+// Input is one field of a form.
+type Input struct {
+	*rounds.Field
+	// Value is empty where the sheet has none of its own.
+	Value string
+	// Fixed is set if the viewer cannot set it, and Rare if most sheets leave it alone.
+	Fixed, Rare bool
+}
+
+// sheets runs look on the current game, in which a CM meets all that is secret or hidden.
+func (l Looker) sheets(look func(*rounds.Table)) error {
+	return l.open(l.Settings.Current(), func() {
+		l.Table.Secrets, l.Table.Unveiled = l.isCM(), l.isCM()
+		look(l.Table)
+	})
+}
+
+func (l Looker) listed(records []rounds.Record) (listed []Listed) {
+	t := l.Table
+	for _, r := range records {
+		if gone := t.KindOf(r).Gone; gone == nil || !gone(r) {
+			listed = append(listed, Listed{r.Head().Ref(), r.Head().Kind, t.PlayerNick(r), t.Describe(r), r.Head().Secret})
+		}
+	}
+	return listed
+}
+
+// Sheets lists the sheets that have no holder, or all whose names start with a text.
+func (l Looker) Sheets(search string) (list Sheets, err error) {
+	list.Search = parser.Clean(search)
+	add := func(title string, records []rounds.Record, more int) {
+		shown := min(len(records), mostListed)
+		if shown > 0 {
+			list.Groups = append(list.Groups, Group{title, l.listed(records[:shown]), more + len(records) - shown})
+		}
+	}
+	err = l.sheets(func(t *rounds.Table) {
+		if list.Search != "" {
+			add("Found", t.StartingWith(list.Search), 0)
+		} else {
+			add("Yours", slices.DeleteFunc(slices.Clone(t.Owned(l.Room.Speaker)), func(r rounds.Record) bool { return r.Head().Holder != 0 }), 0)
+		}
+		for _, kind := range t.Kinds() {
+			if kind.HeldBy != nil && !kind.Loose {
+				continue
+			}
+			if l.isCM() || !kind.CMOnly && kind.HeldBy == nil && !kind.NPC {
+				list.New = append(list.New, kind.Name)
+			}
+			if list.Search == "" {
+				first, all := t.First(kind.Name, 4*mostListed)
+				unread := all - len(first)
+				add(kind.Name, slices.DeleteFunc(slices.Clone(first), func(r rounds.Record) bool {
+					return r.Head().Holder != 0 || r.Head().Player == l.Room.Speaker
+				}), unread)
+			}
+		}
+	})
+	return list, err
+}
+
+// Form returns a sheet as a form, or a refusal if the viewer can meet no such sheet.
+func (l Looker) Form(ref rounds.Ref) (form Form, err error) {
+	fault := l.sheets(func(t *rounds.Table) {
+		var record rounds.Record
+		if record, err = commands.FindSheet(t, ref); err == nil {
+			form = l.form(t.KindOf(record), record)
+		}
+	})
+	return form, cmp.Or(fault, err)
+}
+
+// NewForm returns the form for a new sheet of a kind. holder is zero if it stands alone.
+func (l Looker) NewForm(kindName string, holder rounds.Ref) (form Form, err error) {
+	fault := l.sheets(func(t *rounds.Table) {
+		kind := t.KindCalled(kindName)
+		if kind == nil {
+			err = rounds.Refusef("This game has no such kind of sheet.")
+			return
+		}
+		form = Form{Listed: Listed{Kind: kind.Name}, Game: t.Game.Name, About: l.spell(speech.Own(kind.Summary)), Holder: holder, Editable: true}
+		for _, field := range t.Fields(kind) {
+			if field.Set != nil && (l.isCM() || !field.Earned) && field.Name != kind.HolderField {
+				form.Inputs = append(form.Inputs, Input{Field: field, Rare: isRare(kind, field)})
+			}
+		}
+	})
+	return form, cmp.Or(fault, err)
+}
+
+func isRare(kind *rounds.Kind, field *rounds.Field) bool {
+	return field.Quiet && field.Name != "secret" || field.Optional && slices.Contains(kind.Fields, field)
+}
+
+func (l Looker) form(kind *rounds.Kind, record rounds.Record) Form {
+	t, sheet := l.Table, record.Head()
+	form := Form{
+		Listed: Listed{Ref: sheet.Ref(), Kind: kind.Name, Player: t.PlayerNick(record), Secret: sheet.Secret}, Game: t.Game.Name,
+		Editable: l.isCM() || t.Root(record).Player == l.Room.Speaker && !kind.CMOnly, Holds: l.listed(t.Holdings(record)),
+	}
+	if sheet.Holder != 0 {
+		form.Holder = t.Sheet(sheet.Holder).Head().Ref()
+	}
+	for _, field := range t.Fields(kind) {
+		input := Input{Field: field, Value: field.Public(t, record), Fixed: !form.Editable || field.Set == nil || field.Earned && !l.isCM()}
+		if l.isCM() {
+			input.Value = field.Get(t, record)
+		}
+		if input.Value == rounds.None {
+			input.Value = ""
+		}
+		usual := input.Value == "" || input.Value == field.Default || input.Value == "no" || field.Unset != nil && field.Unset(record)
+		input.Rare = usual && isRare(kind, field)
+		if !input.Fixed || !input.Rare && input.Value != "" && input.Value != "no" {
+			form.Inputs = append(form.Inputs, input)
+		}
+	}
+	for _, held := range t.Kinds() {
+		if form.Editable && slices.Contains(held.HeldBy, kind.Name) && (l.isCM() || !held.CMOnly) {
+			form.New = append(form.New, held.Name)
+		}
+	}
+	if kind.Playable {
+		form.Choices = l.choicesAbout(record)
+	}
+	return form
+}
+
+func (l Looker) choicesAbout(record rounds.Record) (choices []rounds.Choice) {
+	sheet, call := record.Head(), &rounds.Call{Table: l.Table, CM: l.isCM()}
+	offer := func(verb, command string) {
+		choices = append(choices, rounds.Choice{Verb: verb, Command: l.spell(speech.Command(command + " " + rounds.Typed(sheet.Name)))})
+	}
+	if sheet.Player == l.Room.Speaker && !sheet.Secret && call.Character() != record {
+		offer("Play as "+sheet.Name, "be")
+	}
+	if call.CM && l.Table.NeedApproved(record) != nil {
+		offer("Approve", "approve")
+	}
+	return choices
+}
+
+// NeedCM refuses anyone but a CM the files of sheets.
+func (l Looker) NeedCM() error {
+	if !l.isCM() {
+		return rounds.Refusef("Only a CM may upload or download sheets.")
+	}
+	return nil
+}
+
+// Export returns all of the current game's sheets, to a CM.
+func (l Looker) Export() (pack sheetfile.Pack, err error) {
+	if err := l.NeedCM(); err != nil {
+		return pack, err
+	}
+	err = l.sheets(func(t *rounds.Table) { pack = commands.Export(t) })
+	return pack, err
+}

@@ -1,0 +1,149 @@
+// Package live gathers what a page shows of a table now: for the room, or for one
+// person at their seat. What a viewer may not know is left out here, so that no
+// page has to hide it. Nothing in it changes a table.
+package live
+
+import (
+	"slices"
+
+	"rollbot/internal/budget"
+	"rollbot/internal/commands"
+	"rollbot/internal/journal"
+	"rollbot/internal/recap"
+	"rollbot/internal/speech"
+	"rollbot/internal/table"
+	"rollbot/rounds"
+	"rollbot/storage"
+)
+
+// Table is what a viewer may know of a table.
+type Table struct {
+	recap.Live
+	ID storage.TableID
+	// Key is that of the table's links.
+	Key journal.LinkKey
+	// Panels are the current game, or each of its several fights, and then the other games' fights.
+	Panels []Panel
+}
+
+// Panel is one fight, or a game that has no more than one.
+type Panel struct {
+	Game string
+	// Several is set if the game has other fights open beside this one.
+	Several bool
+	// Quick is set if the game's fights are over in one sitting.
+	Quick bool
+	rounds.View
+	rounds.Display
+}
+
+// Looker looks at one table, through an action that will not be saved, and whose
+// entry has the number of the table's last.
+type Looker struct {
+	*table.Action
+	Site    *table.Site
+	Catalog *commands.Catalog
+}
+
+func (l Looker) isCM() bool {
+	return l.Room.Speaker != 0 && l.Room.IsCM(l.Room.User)
+}
+
+// open turns to a game, and runs look on it. The view of a table is never refused as too much.
+func (l Looker) open(game *rounds.Game, look func()) error {
+	l.Budget = budget.For(true)
+	l.Budget.Finalize()
+	l.Open(game)
+	return l.Guarded(func() error {
+		look()
+		return nil
+	})
+}
+
+// eachGame runs look on the current game, and then on each other that has a fight open.
+func (l Looker) eachGame(look func(open []int)) error {
+	current := l.Settings.Current()
+	others := slices.DeleteFunc(slices.Clone(l.Site.Games), func(game *rounds.Game) bool { return game == current })
+	for _, game := range slices.Insert(others, 0, current) {
+		err := l.open(game, func() {
+			if open, _ := game.Fights(l.Table); game == current || len(open) > 0 {
+				look(open)
+			}
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// spell gives the commands in a text of the open game's as they must be typed.
+func (l Looker) spell(text string) string {
+	return l.Catalog.Spell(speech.Text(text), l.Table.Game, l.Settings.Current()).Plain()
+}
+
+// Look returns the table as the action's speaker may know it, or as the room may if it has none.
+func (l Looker) Look() (Table, error) {
+	shown := l.heading()
+	err := l.eachGame(func(open []int) { shown.Panels = append(shown.Panels, l.panels(open)...) })
+	return shown, err
+}
+
+func (l Looker) heading() Table {
+	return Table{ID: l.ID(), Key: l.Log.Index().LinkKey(), Live: recap.Live{
+		Entries: l.Log.Entry.Number, Room: l.Log.RoomName(), Zone: l.Settings.Zone(), Recording: l.Settings.Recording, Fights: l.Settings.Fights, Scenes: l.Settings.Scenes,
+	}}
+}
+
+func (l Looker) panels(open []int) (panels []Panel) {
+	_, quick := l.Table.Game.Engine.(rounds.FightKeeper)
+	if !quick || len(open) < 2 {
+		open = []int{0}
+	}
+	for _, l.Table.Focus = range open {
+		panel := l.panel()
+		panel.Quick, panel.Several = quick, len(open) > 1
+		panels = append(panels, panel)
+	}
+	l.Table.Focus = 0
+	return panels
+}
+
+func (l Looker) panel() Panel {
+	t := l.Table
+	p := Panel{Game: t.Game.Name, View: t.Game.View(t)}
+	p.Display = rounds.Display{Phase: p.View.Phase, Current: slices.IndexFunc(p.Order, func(place rounds.Place) bool { return !place.Done })}
+	if presenter, ok := t.Game.Engine.(rounds.Presenter); ok {
+		p.Display = presenter.Present(t)
+	}
+	p.Members, p.Cast = l.members(p.Members), l.members(p.Cast)
+	p.Summary, p.Next, p.Awaited = l.spell(p.Summary), l.spell(speech.Own(p.Next)), slices.Clone(p.Awaited)
+	for i, awaited := range p.Awaited {
+		p.Awaited[i].Options = nil
+		for _, option := range awaited.Options {
+			p.Awaited[i].Options = append(p.Awaited[i].Options, rounds.Option{Command: l.spell(speech.Command(actingFor(awaited) + option.Command)), Hint: option.Hint})
+		}
+	}
+	return p
+}
+
+func (l Looker) members(members []rounds.Member) []rounds.Member {
+	if !l.isCM() {
+		members = rounds.View{Members: members}.Public().Members
+	}
+	members = slices.Clone(members)
+	for i, member := range members {
+		if member.ID != 0 {
+			members[i].Notes = slices.Concat(member.Notes, l.Table.Possessions(l.Table.Sheet(member.ID)))
+		}
+	}
+	return members
+}
+
+// actingFor returns what a CM types before the command of a sheet that has no player.
+func actingFor(who rounds.Awaited) string {
+	if who.Player != "" {
+		return ""
+	}
+	return "as " + rounds.Typed(who.Name) + " "
+}

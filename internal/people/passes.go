@@ -1,0 +1,171 @@
+package people
+
+import (
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"rollbot/internal/notes"
+	"rollbot/rounds"
+	"rollbot/storage"
+)
+
+// PassKind is what a pass lets its holder do.
+type PassKind string
+
+// The kinds of pass. Those that are given out as links are named as their routes are.
+const (
+	// SeatLink is traded for a Seat, once.
+	SeatLink PassKind = "seat"
+	// Invitation gives a Seat to each guest who brings it.
+	Invitation PassKind = "invite"
+	// Seat is what a browser holds.
+	Seat PassKind = "seated"
+)
+
+// How long passes last, and how many there may be.
+const (
+	LinkLife       = 15 * time.Minute
+	HostLinkLife   = 24 * time.Hour
+	InvitationLife = 7 * 24 * time.Hour
+	SeatLife       = 30 * 24 * time.Hour
+
+	// MaxEach is how many passes of one kind a person has at a table. One more ends their oldest.
+	MaxEach = 5
+	// MaxSeated is how many people may have seats at a table, and MaxGuests how many of them as guests.
+	MaxSeated = 60
+	MaxGuests = 30
+)
+
+// Pass is a way into a table from a browser. Only the hash of its token is stored.
+type Pass struct {
+	Kind PassKind `json:"kind"`
+	Hash string   `json:"hash"`
+	// Person is whom it seats, or who made the invitation.
+	Person rounds.PersonID `json:"person,omitempty"`
+	// Identity is who they were on the network, so that a ban can find them. A guest has none.
+	Identity string    `json:"identity,omitempty"`
+	Guest    bool      `json:"guest,omitempty"`
+	Since    time.Time `json:"since"`
+	Until    time.Time `json:"until"`
+}
+
+// Token is the secret of a pass: the number of its table, and 128 random bits.
+// The host's passes, which reach all hosted tables, have the number 0.
+type Token string
+
+// Table returns the table that a token claims to be for.
+func (t Token) Table() storage.TableID {
+	number, _, _ := strings.Cut(string(t), "-")
+	table, _ := strconv.ParseUint(number, 10, 32) // What is no number finds no pass.
+	return storage.TableID(table)
+}
+
+func (t Token) hash() string {
+	sum := sha256.Sum256([]byte(t))
+	return hex.EncodeToString(sum[:])
+}
+
+// Path returns the place on the web server of a link or an invitation.
+func (t Token) Path(kind PassKind) string {
+	return string(kind) + "/" + string(t)
+}
+
+var tokenText = regexp.MustCompile(`(?i)(seat|invite)/\d{1,9}-[A-Z2-7]{26}`)
+
+// WithoutTokens returns text in which no link seats anybody.
+func WithoutTokens(text string) string {
+	if !strings.Contains(text, "seat/") && !strings.Contains(text, "invite/") {
+		return text
+	}
+	return tokenText.ReplaceAllString(text, "$1/(withheld)")
+}
+
+// Passes are those of one table, or the host's, as they stand at one time.
+type Passes struct {
+	book  *notes.Book
+	table storage.TableID
+	name  string
+	now   time.Time
+}
+
+// PassesAt returns a table's passes.
+func PassesAt(book *notes.Book, table storage.TableID, now time.Time) Passes {
+	return Passes{book, table, "passes", now}
+}
+
+// Host returns the host's passes.
+func (p Passes) Host() Passes {
+	return Passes{p.book, storage.Everywhere, "host passes", p.now}
+}
+
+func (p Passes) note() notes.Note[[]Pass] {
+	return notes.At[[]Pass](p.table, "table", p.name)
+}
+
+// All returns the passes that have not run out, from the oldest.
+func (p Passes) All() []Pass {
+	return slices.DeleteFunc(slices.Clone(p.note().Read(p.book)), func(pass Pass) bool { return !p.now.Before(pass.Until) })
+}
+
+// Seated returns the first seat of each person who has one.
+func (p Passes) Seated() (seats []Pass) {
+	for _, pass := range p.All() {
+		if pass.Kind == Seat && !slices.ContainsFunc(seats, func(other Pass) bool { return other.Person == pass.Person }) {
+			seats = append(seats, pass)
+		}
+	}
+	return seats
+}
+
+// Find returns the pass of a kind that a token stands for.
+func (p Passes) Find(kind PassKind, token Token) (Pass, bool) {
+	hash := token.hash()
+	for _, pass := range p.All() {
+		if pass.Kind == kind && pass.Hash == hash {
+			return pass, true
+		}
+	}
+	return Pass{}, false
+}
+
+// Issue stores a pass that lasts so long, and returns its token.
+func (p Passes) Issue(pass Pass, life time.Duration) Token {
+	token := Token(fmt.Sprintf("%d-%s", p.table, rand.Text()))
+	pass.Hash, pass.Since, pass.Until = token.hash(), p.now, p.now.Add(life)
+	all, alike := append(p.All(), pass), 0
+	for i, other := range slices.Backward(all) {
+		if other.Kind != pass.Kind || other.Person != pass.Person {
+			continue
+		}
+		alike++
+		if alike > MaxEach {
+			all = slices.Delete(all, i, i+1)
+			break
+		}
+	}
+	p.note().Write(p.book, all)
+	return token
+}
+
+// End ends some passes, and returns them.
+func (p Passes) End(which func(Pass) bool) (ended []Pass) {
+	var kept []Pass
+	for _, pass := range p.All() {
+		if which(pass) {
+			ended = append(ended, pass)
+		} else {
+			kept = append(kept, pass)
+		}
+	}
+	if ended != nil {
+		p.note().Write(p.book, kept)
+	}
+	return ended
+}

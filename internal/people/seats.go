@@ -1,0 +1,168 @@
+package people
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"rollbot/chat"
+	"rollbot/internal/notes"
+	"rollbot/parser"
+	"rollbot/rounds"
+	"rollbot/storage"
+)
+
+const (
+	// HostedNetwork is the name under which the tables with no chat network are stored.
+	HostedNetwork = "@web"
+	// GuestSuffix sets a guest apart from the people of a chat room. No nick on IRC has an @.
+	GuestSuffix = "@web"
+	// seatIdentity is followed by a person's number. No transport gives such an identity.
+	seatIdentity = "seat:"
+
+	// MaxNameLength is for a guest's name, in characters.
+	MaxNameLength = 20
+)
+
+// SeatsRule is the house rule that allows play from a browser.
+var SeatsRule = rounds.FlagSetting(rounds.Rule{
+	Name: "seats", Default: "on",
+	Summary: "Whether people may play from a browser. While it is off, no seat, link or invitation works.",
+})
+
+var hostNote = notes.At[rounds.PersonID](storage.Everywhere, "people", "host")
+
+// AtSeat reports whether a user is in a browser, where no chat network reaches them.
+func AtSeat(user chat.User) bool {
+	return strings.HasPrefix(user.Identity, seatIdentity)
+}
+
+// Hosted reports whether the room is a table with no chat network.
+func (id RoomID) Hosted() bool {
+	return id.Network == HostedNetwork
+}
+
+// Host returns who hosts the tables with no chat network, or nobody yet.
+func (d Directory) Host() rounds.PersonID {
+	return hostNote.Read(d.book)
+}
+
+// SetHost records who the host is.
+func (d Directory) SetHost(id rounds.PersonID) {
+	hostNote.Write(d.book, id)
+}
+
+// SeatUser returns a person as they are in their browser, with the rights that they have now.
+func (r *Room) SeatUser(id rounds.PersonID) chat.User {
+	user := chat.User{Nick: r.LastNick(id), Identity: seatIdentity + strconv.FormatUint(uint64(id), 10)}
+	if r.ID.Hosted() {
+		user.Operator = id == r.Host()
+	} else if member, ok := r.InRoster(user.Nick); ok && r.Known(member) == id {
+		user.Operator = member.Operator
+	} else if ok {
+		user.Nick += GuestSuffix // Someone else has their nick now.
+	}
+	return user
+}
+
+// Seats returns the first seat of each person who has one at this table.
+func (r *Room) Seats() []Pass {
+	if r.ID.Hosted() {
+		return append(r.Passes.Host().Seated(), r.Passes.Seated()...)
+	}
+	return r.Passes.Seated()
+}
+
+// Seated returns the people who have a seat, whether their page is open or not.
+func (r *Room) Seated() (users []chat.User) {
+	for _, seat := range r.Seats() {
+		users = append(users, r.SeatUser(seat.Person))
+	}
+	return users
+}
+
+// seatedAs finds someone with a seat by their nick, which may lack a guest's suffix.
+func (r *Room) seatedAs(nick string) (chat.User, bool) {
+	seated := r.Seated()
+	for _, wanted := range []string{nick, nick + GuestSuffix} {
+		if i := slices.IndexFunc(seated, func(u chat.User) bool { return parser.Fold(u.Nick) == parser.Fold(wanted) }); i >= 0 {
+			return seated[i], true
+		}
+	}
+	return chat.User{}, false
+}
+
+// Everyone returns the people in the room and those with a seat, each once, by nick.
+func (r *Room) Everyone() []chat.User {
+	users := slices.Collect(maps.Values(r.members()))
+	for _, seated := range r.Seated() {
+		if _, inRoom := r.members()[seated.Nick]; !inRoom {
+			users = append(users, seated)
+		}
+	}
+	slices.SortFunc(users, func(a, b chat.User) int { return cmp.Compare(parser.Fold(a.Nick), parser.Fold(b.Nick)) })
+	return users
+}
+
+// CheckName returns the name that a newcomer has typed, cleaned, or a refusal.
+func CheckName(typed string) (string, error) {
+	name := parser.Clean(typed)
+	odd := func(r rune) bool { return !unicode.In(r, unicode.L, unicode.M, unicode.Nd) && r != '_' && r != '-' }
+	first, _ := utf8.DecodeRuneInString(name)
+	switch {
+	case name == "":
+		return "", rounds.Refusef("Choose a name.")
+	case utf8.RuneCountInString(name) > MaxNameLength:
+		return "", rounds.Refusef("A name has at most %d letters. Choose a shorter one.", MaxNameLength)
+	case !unicode.IsLetter(first) || strings.ContainsFunc(name, odd):
+		return "", rounds.Refusef("A name is one word that starts with a letter, such as Kim or Old_Tom.")
+	case slices.Contains([]string{"cm", "gm", "rollbot", "all", "me", "fight", "off", rounds.None}, parser.Look(name)):
+		return "", rounds.Refusef("%s has a meaning of its own here. Choose another name.", name)
+	}
+	return name, rounds.CheckSpelling(name)
+}
+
+// AddGuest makes a person of a guest, unless they could pass for someone else.
+func (r *Room) AddGuest(typed string) (rounds.PersonID, error) {
+	name, err := CheckName(typed)
+	if err != nil {
+		return 0, err
+	}
+	taken := r.CMNicks()
+	for _, user := range r.Everyone() {
+		taken = append(taken, user.Nick)
+	}
+	if r.ID.Hosted() {
+		taken = append(taken, r.LastNick(r.Host()))
+	}
+	for _, nick := range taken {
+		if parser.Look(strings.TrimSuffix(nick, GuestSuffix)) == parser.Look(name) {
+			return 0, rounds.Refusef("Someone here is called %s already. Choose another name.", name)
+		}
+	}
+	guests := slices.DeleteFunc(r.Passes.Seated(), func(seat Pass) bool { return !seat.Guest })
+	if len(guests) >= MaxGuests {
+		return 0, rounds.Refusef("This table has %d guests, which is the most. Ask its CM to make room.", MaxGuests)
+	}
+	if !r.ID.Hosted() {
+		name += GuestSuffix
+	}
+	return r.Add(name), nil
+}
+
+// Expel ends the passes of those whom a kick or a ban covers, and reports whether there were any.
+func (r *Room) Expel(covers func(identity string) bool) bool {
+	var present []rounds.PersonID
+	for _, member := range r.members() {
+		if member.Identity != "" && covers(member.Identity) {
+			present = append(present, r.Known(member))
+		}
+	}
+	return r.Passes.End(func(pass Pass) bool {
+		return pass.Identity != "" && covers(pass.Identity) || slices.Contains(present, pass.Person)
+	}) != nil
+}

@@ -1,0 +1,126 @@
+package referee
+
+import (
+	"cmp"
+	"time"
+
+	"rollbot/internal/live"
+	"rollbot/internal/people"
+	"rollbot/internal/table"
+	"rollbot/rounds"
+	"rollbot/storage"
+)
+
+// These are what the pages read. Any goroutine may call them.
+
+// Look returns what the room may know of a table now.
+func (r *Referee) Look(id storage.TableID, now time.Time) (shown live.Table, err error) {
+	err = r.read(func(tx *table.Tx) (err error) {
+		a := tx.Begin(tx.RoomOf(id), now)
+		if a.Log.Entry.Number, err = tx.LastEntry(id); err == nil {
+			shown, err = r.looker(a).Look()
+		}
+		return err
+	})
+	return shown, err
+}
+
+func (r *Referee) looker(a *table.Action) live.Looker {
+	return live.Looker{Action: a, Site: r.site, Catalog: r.catalog}
+}
+
+// LookFrom runs look for the holder of a seat at a table, with the rights that they have now.
+func (r *Referee) LookFrom(id storage.TableID, seat people.Token, now time.Time, look func(live.Looker, people.Pass) error) error {
+	return r.read(func(tx *table.Tx) error {
+		if found, err := tx.Table(id); err == nil {
+			tx.Memory.Presence.Borrow(&r.memory.Presence, people.RoomID{Network: found.Network, Key: found.Room})
+		}
+		a, ok := tx.BeginAt(id, now)
+		if !ok {
+			return table.ErrNoSeat
+		}
+		pass, err := a.SpeakFrom(seat)
+		if err != nil {
+			return err
+		}
+		a.Log.Entry.Number, err = tx.LastEntry(id)
+		return cmp.Or(err, look(r.looker(a), pass))
+	})
+}
+
+// Door is what a link or an invitation leads to.
+type Door struct {
+	// Room is empty for the host's link.
+	Room string
+	// Nick is whom it seats, or empty if they are to choose a name, which gets Suffix.
+	Nick, Suffix string
+}
+
+// Door returns what a link or an invitation leads to, without using it.
+func (r *Referee) Door(kind people.PassKind, token people.Token, now time.Time) (door Door, err error) {
+	err = r.read(func(tx *table.Tx) error {
+		a, pass, err := findPass(tx, kind, token, now)
+		switch {
+		case err != nil:
+			return err
+		case token.Table() == storage.Everywhere:
+			door.Nick = a.Room.LastNick(a.Room.Host())
+			return nil
+		case kind == people.SeatLink:
+			door.Nick = a.Room.LastNick(pass.Person)
+		case !a.Room.ID.Hosted():
+			door.Suffix = people.GuestSuffix
+		}
+		door.Room = a.Log.RoomName()
+		return nil
+	})
+	return door, err
+}
+
+// findPass begins an action at a token's table, or at none for the host's, and returns its pass.
+func findPass(tx *table.Tx, kind people.PassKind, token people.Token, now time.Time) (*table.Action, people.Pass, error) {
+	a, ok := tx.BeginAt(token.Table(), now)
+	if token.Table() == storage.Everywhere {
+		a, ok = tx.Begin(people.RoomID{Network: people.HostedNetwork}, now), true
+	}
+	if !ok {
+		return nil, people.Pass{}, table.ErrNoSeat
+	}
+	pass, err := a.Pass(kind, token)
+	return a, pass, err
+}
+
+// Lobby is the host's list of tables.
+type Lobby struct {
+	Host   string
+	Tables []HostedTable
+	Games  []*rounds.Game
+}
+
+// HostedTable is one that has no chat network.
+type HostedTable struct {
+	ID         storage.TableID
+	Name, Game string
+	Players    []string
+}
+
+// Lobby returns the host's list of tables, for one of the host's seats.
+func (r *Referee) Lobby(seat people.Token, now time.Time) (lobby Lobby, err error) {
+	err = r.read(func(tx *table.Tx) error {
+		host, err := beginAsHost(tx, seat, now)
+		if err != nil {
+			return err
+		}
+		lobby = Lobby{Host: host.Room.User.Nick, Games: r.site.Games}
+		for _, t := range hostedTables(tx) {
+			a := tx.Begin(people.RoomID{Network: t.Network, Key: t.Room}, now)
+			hosted := HostedTable{ID: t.ID, Name: a.Log.RoomName(), Game: a.Settings.Current().Name}
+			for _, seat := range a.Room.Passes.Seated() {
+				hosted.Players = append(hosted.Players, a.Room.LastNick(seat.Person))
+			}
+			lobby.Tables = append(lobby.Tables, hosted)
+		}
+		return nil
+	})
+	return lobby, err
+}

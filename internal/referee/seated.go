@@ -1,0 +1,183 @@
+package referee
+
+import (
+	"slices"
+	"strings"
+
+	"rollbot/chat"
+	"rollbot/internal/commands"
+	"rollbot/internal/notes"
+	"rollbot/internal/people"
+	"rollbot/internal/sheetfile"
+	"rollbot/internal/table"
+	"rollbot/parser"
+	"rollbot/rounds"
+	"rollbot/storage"
+)
+
+const (
+	// MaxTalkBytes is the longest line of talk from a browser: three lines in a chat room.
+	MaxTalkBytes = 1000
+	// maxOnceBytes and remembered bound what is kept to know a request that comes again.
+	maxOnceBytes = 40
+	remembered   = 16
+)
+
+// ErrStale refuses a button whose question no longer stands.
+var ErrStale = rounds.Refusef("That was already answered, or play has moved on. Nothing was done.")
+
+// From is where a request comes from.
+type From struct {
+	Table storage.TableID
+	Seat  people.Token
+	// Once is the same each time that one request is sent, so that a retry does not act twice.
+	Once string
+}
+
+func onceNote(a *table.Action) notes.Note[[]string] {
+	return notes.At[[]string](a.ID(), "table", "once/").Numbered(uint64(a.Room.Speaker))
+}
+
+func (f From) begin(b *batch) (*table.Action, error) {
+	a, ok := b.BeginAt(f.Table, b.now)
+	if !ok {
+		return nil, table.ErrNoSeat
+	}
+	_, err := a.SpeakFrom(f.Seat)
+	return a, err
+}
+
+// act runs do for the holder of the seat, unless this request has been done already.
+func (f From) act(b *batch, do func(*table.Action) Answer) Answer {
+	a, err := f.begin(b)
+	switch {
+	case err != nil:
+		return Answer{Err: err}
+	case f.Once == "" || len(f.Once) > maxOnceBytes:
+		return Answer{Err: rounds.Refusef("The page sent no number with that request. Reload it, and try again.")}
+	case slices.Contains(onceNote(a).Read(&a.Book), f.Once):
+		return Answer{}
+	}
+	b.deliverNotices(a)
+	answer := do(a)
+	if answer.Err == nil {
+		book := b.Book()
+		onceNote(a).Update(&book, func(done *[]string) { *done = append((*done)[max(0, len(*done)+1-remembered):], f.Once) })
+		b.Save(&book)
+	}
+	return answer
+}
+
+// Say is a line from a seat: talk, a command, or that of a button.
+type Say struct {
+	From
+	Text string
+	// Question is the key of the one that a button answers.
+	Question string
+}
+
+func (v Say) pay(b *batch) Answer {
+	return v.act(b, func(a *table.Action) Answer {
+		if err := v.needQuestion(b); err != nil {
+			return Answer{Err: err}
+		}
+		message := chat.Message{Room: chat.Room{Name: a.Log.RoomName(), Key: a.Room.ID.Key}, From: a.Room.User, Text: parser.Clean(v.Text)}
+		if verb, rest, _ := strings.Cut(message.Text, " "); strings.EqualFold(verb, "/me") {
+			message.Text, message.Action = rest, true
+		}
+		_, answer := b.sort(a, message)
+		return answer
+	})
+}
+
+// needQuestion looks through an action of its own, so that the command's starts clean.
+func (v Say) needQuestion(b *batch) error {
+	if v.Question == "" {
+		return nil
+	}
+	a, err := v.begin(b)
+	if err != nil {
+		return err
+	}
+	stands, err := b.referee.looker(a).Stands(v.Question)
+	if err == nil && !stands {
+		return ErrStale
+	}
+	return err
+}
+
+// relay says talk from a seat in the chat room, or refuses it.
+func (b *batch) relay(a *table.Action, text string, isAction bool) error {
+	switch {
+	case len(text) > MaxTalkBytes:
+		return rounds.Refusef("That is too long for one line. Keep it under %d bytes, or send it in parts.", MaxTalkBytes)
+	case b.Memory.Quotas != nil && !b.Memory.Quotas.Count(a.Room.Speaker, people.Talk, b.now):
+		return rounds.Refusef("Easy: you can say %d lines in %.0f seconds. Send it again in a moment.", people.Lookups, people.LookupWindow.Seconds())
+	}
+	b.outcomes = append(b.outcomes, Outcome{Network: a.Room.ID.Network, Replies: b.post(a, a.Settings.Current()).Relay(text, isAction)})
+	return nil
+}
+
+// SendForm makes, changes or deletes a sheet, as a private message would.
+type SendForm struct {
+	From
+	Form commands.Form
+}
+
+func (v SendForm) pay(b *batch) Answer {
+	return v.act(b, func(a *table.Action) Answer {
+		game := a.Settings.Current()
+		if v.Form.Game != game.Name {
+			return Answer{Err: rounds.Refusef("The table has changed its game to %s. Go back to the list.", game.Name)}
+		}
+		request, line := v.Form.Request(game)
+		a.Private, a.Log.Entry.Line = true, parser.Shorten(line, maxLineBytes)
+		return report(a, b.obeySeat(&command{Action: a}, request))
+	})
+}
+
+// report answers with what the speaker was told in private.
+func report(a *table.Action, answer Answer) Answer {
+	for _, reply := range a.Log.Entry.Replies {
+		if reply.Audience == rounds.ToSpeaker {
+			answer.Report = append(answer.Report, reply.Text)
+		}
+	}
+	return answer
+}
+
+// SendFile imports a CM's file of sheets, within the budget of one line.
+type SendFile struct {
+	From
+	File string
+	Pack sheetfile.Pack
+	// DryRun reports each sheet that would be made or changed, and changes nothing.
+	DryRun bool
+}
+
+func (v SendFile) pay(b *batch) Answer {
+	return v.act(b, func(a *table.Action) Answer {
+		game := a.Settings.Current()
+		if v.Pack.Game != "" && v.Pack.Game != game.Name {
+			return Answer{Err: rounds.Refusef("That file is for the %s game, and this table runs %s.", parser.Quote(v.Pack.Game), game.Name)}
+		}
+		a.Private, a.Room.KnowsAbsent, a.Log.Entry.Line = true, true, "import "+v.File
+		c, request := &command{Action: a}, commands.Import(game, v.File, v.Pack)
+		if !v.DryRun {
+			return report(a, b.obeySeat(c, request))
+		}
+		b.identify(c, chat.Room{}, game)
+		c.plan = request.Plan(c.context)
+		if !b.countLookup(a.Room.Speaker) {
+			return Answer{Err: errThrottled}
+		}
+		var answer Answer
+		answer.Err = asRefusal(c.Play(func() error {
+			err := c.run()
+			answer.Report = commands.Changes(c.Table)
+			return err
+		}))
+		b.work += c.Budget.Work()
+		return answer // The action is dropped unsaved.
+	})
+}

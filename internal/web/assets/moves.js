@@ -1,0 +1,65 @@
+// aiming is the id of the targets of the choice that has been picked, if any.
+let aiming = "";
+
+function showAim() {
+  const targets = byId(aiming);
+  if (!targets) aiming = "";
+  document.body.classList.toggle("aiming", !!targets);
+  for (const group of document.querySelectorAll(".targets")) group.hidden = group !== targets;
+  for (const question of document.querySelectorAll("#move .question")) question.classList.toggle("aimed", question.contains(targets));
+  for (const card of document.querySelectorAll(".card")) card.classList.toggle("target", !!buttonFor(card));
+}
+
+function buttonFor(card) {
+  return byId(aiming)?.querySelector(`[data-target="${card.dataset.id}"]`);
+}
+
+function aim(id) {
+  const picked = document.querySelector(`[data-aim="${aiming}"]`);
+  aiming = id;
+  showAim();
+  (id ? byId(id).querySelector("button") : picked)?.focus();
+}
+
+// give sends the command of a button or a form, with the question that it answers.
+function give(element, text) {
+  const question = element.closest("[data-question]");
+  let taken;
+  return whileBusy(question ?? element, async () => {
+    taken = await say(text, question?.dataset.question);
+    // The answer to these comes in the story.
+    if (taken && element.closest("#about")) showTab("play");
+  }).then(() => taken);
+}
+
+function tapCard(card) {
+  if (aiming) return buttonFor(card)?.click();
+  if (document.body.dataset.tab !== "cm") return openSheet(card.dataset);
+  for (const box of document.querySelectorAll("#tools [data-one]")) box.value = card.dataset.sheet;
+}
+
+addEventListener("click", ({target}) => {
+  const button = target.closest("button"), card = target.closest(".card");
+  if (card) tapCard(card);
+  else if (button?.dataset.say) give(button, button.dataset.say);
+  else if (button && "aim" in button.dataset) aim(button.dataset.aim);
+});
+
+addEventListener("keydown", event => {
+  if (event.key === "Escape" && aiming) aim("");
+});
+
+function typedIn(box) {
+  const value = box.type === "checkbox" && !box.checked ? "" : box.value.trim();
+  const quoted = "one" in box.dataset && /^[^"].*[ ,]/.test(value) ? `"${value}"` : value;
+  return value && [box.dataset.after, quoted].filter(Boolean).join(" ");
+}
+
+addEventListener("submit", async event => {
+  const form = event.target;
+  if (!form.dataset.say) return;
+  event.preventDefault();
+  const typed = [...form.querySelectorAll("input, select")].map(typedIn).filter(Boolean);
+  // A form that is emptied cannot be sent again by a second tap.
+  if (await give(form, [form.dataset.say, ...typed].join(" "))) form.reset();
+});

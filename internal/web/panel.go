@@ -1,0 +1,193 @@
+package web
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"rollbot/internal/journal"
+	"rollbot/internal/live"
+	"rollbot/internal/recap"
+	"rollbot/rounds"
+)
+
+const (
+	mostPast = 6
+	// crowd is how many cards there are at most before they are made smaller.
+	crowd = 6
+)
+
+// stage is the fights of a table, as the board and the seats both show them.
+type stage struct {
+	live.Table
+	Endings []ending
+	Panels  []panel
+	Shelf   []past
+	// Chronicle and Board are links.
+	Chronicle, Board string
+	// fresh is how long it stays true with no news, or 0 for ever.
+	fresh time.Duration
+}
+
+// panel is one game, or one of its fights.
+type panel struct {
+	live.Panel
+	// Phase is the display's, and not the view's.
+	Phase, Title string
+	Turns        []turn
+	Places       []place
+	Cards        deck
+	Due          []due
+}
+
+type ending struct {
+	recap.Ending
+	Cards deck
+	Link  string
+}
+
+type turn struct {
+	rounds.Awaited
+	Hue int
+	// For is who must type it, if the name does not say.
+	For string
+}
+
+type place struct {
+	recap.Place
+	Current bool
+}
+
+// deck is some cards. Scope sets their ids apart from those of the page's other decks.
+type deck struct {
+	Scope   string
+	Crowded bool
+	Cards   []card
+}
+
+type card struct {
+	recap.Card
+	Awaited, Hidden bool
+	Gear            []string
+}
+
+type due struct {
+	What, Left, At string
+}
+
+type past struct {
+	recap.Past
+	Link string
+}
+
+// stageOf lays out what a viewer may know. cm must be set only if that was gathered for a CM.
+func (s *Server) stageOf(t live.Table, palette recap.Palette, cm bool) (stage, error) {
+	link := func(kind journal.PageKind, number int) string {
+		return "../" + t.Key.Path(journal.Page{Table: t.ID, Kind: kind, Number: number})
+	}
+	st, now := stage{Table: t, Board: link(journal.BoardPage, 0)}, s.Desk.Now().In(t.Zone)
+	for _, shown := range t.Panels {
+		palette.Seat(slices.Concat(shown.Members, shown.Cast)...)
+		st.Panels = append(st.Panels, newPanel(shown, palette, now))
+		if shown.Due != nil {
+			st.fresh = time.Minute
+		}
+	}
+	endings, err := s.Library.Endings(t.ID, t.Live, palette, cm)
+	if err != nil {
+		return st, err
+	}
+	for _, ended := range endings {
+		first := t.Panels[0]
+		if ended.Game != first.Game {
+			continue
+		}
+		shown := ending{Ending: ended, Link: link(journal.FightPage, ended.Number)}
+		if first.Quick {
+			shown.Cards = newDeck(fmt.Sprint("ended", ended.Number), ended.Members, live.Panel{}, palette)
+		}
+		st.Endings = append(st.Endings, shown)
+	}
+	shelf, err := s.Library.Shelf(t.ID, t.Live, mostPast)
+	for _, item := range shelf {
+		st.Shelf = append(st.Shelf, past{item, link(item.Page.Kind, item.Page.Number)})
+	}
+	if t.Entries > 0 {
+		st.Chronicle = link(journal.ChroniclePage, 0)
+	}
+	return st, err
+}
+
+// Running reports whether the panel is of a fight in rounds that is open.
+func (p panel) Running() bool {
+	return p.Quick && p.Fight != 0
+}
+
+func newPanel(shown live.Panel, palette recap.Palette, now time.Time) panel {
+	p := panel{Panel: shown, Phase: shown.Display.Phase}
+	if shown.Round > 0 {
+		p.Title = fmt.Sprint("Round ", shown.Round)
+		p.Summary = strings.TrimSpace(strings.TrimPrefix(p.Summary, p.Title+"."))
+	}
+	for i, shownPlace := range palette.Places(shown.Order) {
+		shownPlace.Done = shownPlace.Done && i != shown.Current
+		p.Places = append(p.Places, place{shownPlace, i == shown.Current})
+	}
+	for _, awaited := range shown.Awaited {
+		next := turn{Awaited: awaited, Hue: palette.Hue(awaited.Name)}
+		if awaited.Player == "" {
+			next.For = "a CM"
+		} else if !strings.EqualFold(awaited.Player, awaited.Name) {
+			next.For = awaited.Player
+		}
+		p.Turns = append(p.Turns, next)
+	}
+	members := shown.Members
+	if len(members) == 0 && shown.Fight == 0 {
+		members = shown.Cast
+	}
+	p.Cards = newDeck(fmt.Sprint(shown.Game, shown.Fight), members, shown, palette)
+	for _, d := range shown.Due {
+		p.Due = append(p.Due, due{d.What, timeLeft(d.At.Sub(now)), d.At.In(now.Location()).Format("Mon 2 Jan, 15:04 MST")})
+	}
+	return p
+}
+
+func newDeck(scope string, members []rounds.Member, shown live.Panel, palette recap.Palette) deck {
+	d := deck{Scope: scope, Crowded: len(members) > crowd}
+	for _, c := range palette.Cards(members) {
+		hidden := slices.ContainsFunc(c.Gauges, func(g rounds.Gauge) bool { return g.Hidden && g.Max > 0 })
+		d.Cards = append(d.Cards, card{c, isAwaited(c.Member, shown.View), hidden, shown.Gear[c.ID]})
+	}
+	return d
+}
+
+// isAwaited includes those through whom an awaited player acts, such as avatars.
+func isAwaited(m rounds.Member, view rounds.View) bool {
+	return slices.ContainsFunc(view.Awaited, func(a rounds.Awaited) bool {
+		shown := slices.ContainsFunc(view.Members, func(other rounds.Member) bool { return other.ID == a.ID })
+		return a.ID == m.ID || !shown && a.Player != "" && a.Player == m.Player && m.Out == ""
+	})
+}
+
+// clock gives a time with as much of its date as is not today's.
+func clock(at, now time.Time) string {
+	if at.Format(time.DateOnly) == now.Format(time.DateOnly) {
+		return at.Format("15:04")
+	}
+	return at.Format("2 Jan")
+}
+
+func timeLeft(left time.Duration) string {
+	switch minutes := int(left.Round(time.Minute) / time.Minute); {
+	case left < time.Minute:
+		return "under a minute"
+	case minutes < 60:
+		return fmt.Sprintf("%d min", minutes)
+	case minutes < 24*60:
+		return strings.TrimSuffix(fmt.Sprintf("%d h %d min", minutes/60, minutes%60), " 0 min")
+	default:
+		return strings.TrimSuffix(fmt.Sprintf("%s %d h", rounds.Count(minutes/(24*60), "day"), minutes/60%24), " 0 h")
+	}
+}

@@ -1,0 +1,87 @@
+package web
+
+import (
+	"errors"
+	"net/http"
+	"sync"
+
+	"golang.org/x/time/rate"
+
+	"rollbot/internal/live"
+	"rollbot/internal/people"
+	"rollbot/internal/table"
+	"rollbot/rounds"
+	"rollbot/storage"
+)
+
+// What one person may ask of the server at one table, whatever the referee then allows.
+const (
+	maxOpenPages      = 10
+	requestsPerSecond = 10
+	requestBurst      = 40
+)
+
+// sitter is someone whose seat has been checked for one request.
+type sitter struct {
+	table  storage.TableID
+	token  people.Token
+	person rounds.PersonID
+}
+
+// sitterAt finds a browser's seat at a table: its own, or else the host's.
+func (s *Server) sitterAt(r *http.Request, id storage.TableID) (who sitter, err error) {
+	for _, token := range []people.Token{seatOf(r, id), seatOf(r, storage.Everywhere)} {
+		who = sitter{table: id, token: token}
+		err = s.lookFrom(who, func(_ live.Looker, pass people.Pass) error {
+			who.person = pass.Person
+			return nil
+		})
+		if !errors.Is(err, table.ErrNoSeat) {
+			break
+		}
+	}
+	return who, err
+}
+
+func (s *Server) lookFrom(who sitter, look func(live.Looker, people.Pass) error) error {
+	return s.Desk.Referee().LookFrom(who.table, who.token, s.Desk.Now(), look)
+}
+
+// sitters counts what those with a seat ask of the server. The zero value is ready for use.
+type sitters struct {
+	mu    sync.Mutex
+	usage map[sitter]*usage
+}
+
+type usage struct {
+	requests *rate.Limiter
+	pages    int
+}
+
+// admit counts a request, and refuses one too many. release must follow when it is done.
+func (s *sitters) admit(who sitter, isPage bool) (release func(), err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	who.token = "" // All of a person's seats share one count.
+	if s.usage[who] == nil {
+		if s.usage == nil {
+			s.usage = map[sitter]*usage{}
+		}
+		s.usage[who] = &usage{requests: rate.NewLimiter(requestsPerSecond, requestBurst)}
+	}
+	u := s.usage[who]
+	switch {
+	case !u.requests.Allow():
+		return nil, notice{http.StatusTooManyRequests, "That is too fast", "Wait a moment, and try again."}
+	case !isPage:
+		return func() {}, nil
+	case u.pages >= maxOpenPages:
+		return nil, notice{http.StatusTooManyRequests, "You have too many pages of this table open", "Close some, and try again."}
+	}
+	u.pages++
+	return func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		u.pages--
+	}, nil
+}
