@@ -120,13 +120,18 @@ func optionalChoices(powers []*power) string {
 	return " [" + choices(powers) + "]"
 }
 
+// needed is what a plan's roll must reach. Against several it is the least that can hit.
+func (r *round) needed(p *power, planned plan) int {
+	if planned.Action != using && len(planned.Targets) == 1 {
+		return r.difficulty(p, planned.Targets[0])
+	}
+	return p.Accuracy.hitsOn()
+}
+
 func (r *round) rollOptions(fight *arena.Fight, f *fighter) []rounds.Option {
 	turn := r.turnOf(f.ID)
 	p := powerOf(fight.Table, turn.Plan.Power)
-	needed := p.Accuracy.hitsOn()
-	if targets := turn.Plan.Targets; turn.Plan.Action != using && len(targets) == 1 {
-		needed = r.difficulty(p, targets[0])
-	}
+	needed := r.needed(p, turn.Plan)
 	hint := withChance(fmt.Sprintf("%s, needs %d", p.Name, needed), fight.Chance(normalRoll(fight, f, arena.Hit), needed))
 	if turn.Plan.Action == firstStriking {
 		hint += fmt.Sprintf("; %d disrupts", needed+disruptMargin)

@@ -54,8 +54,21 @@ func onGround(t *rounds.Table) []*item {
 
 // inReach returns what lies on the ground for those in a fight, or for 0 in none.
 func inReach(t *rounds.Table, fight int) []*item {
+	return firstInReach(t, fight, len(groundOf(t).Items))
+}
+
+// firstInReach is inReach that stops reading once it has found so many.
+func firstInReach(t *rounds.Table, fight, most int) (items []*item) {
 	open, _ := fights.Fights(t)
-	return slices.DeleteFunc(onGround(t), func(it *item) bool { return it.FellIn != fight && slices.Contains(open, it.FellIn) })
+	for _, id := range groundOf(t).Items {
+		if len(items) == most {
+			break
+		}
+		if it := rounds.Load[*item](t, id); it.FellIn == fight || !slices.Contains(open, it.FellIn) {
+			items = append(items, it)
+		}
+	}
+	return items
 }
 
 func (g *ground) remove(it *item) {

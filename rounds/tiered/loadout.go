@@ -83,6 +83,23 @@ func comparedCharacters(fight *arena.Fight) []arena.Combatant {
 	return slices.DeleteFunc(allCharacters(fight.Table), func(c arena.Combatant) bool { return !rules{}.Standing(fight.Table, c) })
 }
 
+// gearGroup is one way of having an item, with its verb for a sentence and its label for a page.
+type gearGroup struct {
+	verb, label string
+	has         func(*item) bool
+}
+
+var gearGroups = []gearGroup{
+	{"wears", "Worn", func(it *item) bool { return it.Worn }},
+	{"has attuned", "Attuned", func(it *item) bool { return it.Attuned }},
+	{"wields", "Wielded", func(it *item) bool { return it.Wielded }},
+	{"carries", "Carried", func(it *item) bool { return !it.Worn && !it.Attuned && !it.Wielded }},
+}
+
+func (g gearGroup) of(t *rounds.Table, a *avatar) []*item {
+	return slices.DeleteFunc(a.items(t), func(it *item) bool { return !g.has(it) })
+}
+
 func (a *avatar) describeGear(t *rounds.Table) string {
 	ch := a.character(t)
 	about := []string{tierOf(ch), a.Health().String(), a.armour(t), rounds.Count(actionsOf(t, ch), "action")}
@@ -90,16 +107,8 @@ func (a *avatar) describeGear(t *rounds.Table) string {
 		about[0] = ch.Head().Name + "'s, " + about[0]
 	}
 	var groups []string
-	for _, group := range []struct {
-		verb string
-		has  func(*item) bool
-	}{
-		{"wears", func(it *item) bool { return it.Worn }},
-		{"has attuned", func(it *item) bool { return it.Attuned }},
-		{"wields", func(it *item) bool { return it.Wielded }},
-		{"carries", func(it *item) bool { return !it.Worn && !it.Attuned && !it.Wielded }},
-	} {
-		if items := slices.DeleteFunc(a.items(t), func(it *item) bool { return !group.has(it) }); len(items) > 0 {
+	for _, group := range gearGroups {
+		if items := group.of(t, a); len(items) > 0 {
 			groups = append(groups, group.verb+" "+rounds.Some(rounds.Names(items), "and"))
 		}
 	}

@@ -154,9 +154,12 @@ func reactingCharacter(c *rounds.Call, fight *arena.Fight) (character, error) {
 	return nil, rounds.Refusef("%s has nothing prepared. On your turn, !prepare ITEM readies its reaction.", ch.Head().Name)
 }
 
-// needReaction refuses unless the reacting character can use what it has prepared.
 func needReaction(c *rounds.Call) error {
-	fight := fights.For(c)
+	return checkReaction(c, fights.For(c))
+}
+
+// checkReaction refuses unless the reacting character can use what it has prepared.
+func checkReaction(c *rounds.Call, fight *arena.Fight) error {
 	ch, err := reactingCharacter(c, fight)
 	if err != nil {
 		return err

@@ -98,6 +98,7 @@ func neededConsumable(fight *arena.Fight, ch character) *item {
 
 var autoField = &rounds.Field{
 	Name: "auto", Summary: "With attack or tactics, the bot plays its turns. Changed in a fight by !auto.", Default: "off",
+	Options: []string{rounds.None, "attack", "tactics"},
 	Get: func(_ *rounds.Table, r rounds.Record) string {
 		switch traits := r.(character).traits(); {
 		case traits.Tactics:

@@ -16,6 +16,7 @@ import (
 	"rollbot/internal/play"
 	"rollbot/internal/referee"
 	"rollbot/internal/speech"
+	"rollbot/internal/table"
 	"rollbot/parser"
 	"rollbot/rounds"
 	"rollbot/storage"
@@ -48,8 +49,8 @@ const walkLength = 150
 // Play checks, after every line, that the game's invariants hold, that a
 // refusal changed nothing, that the fight can go on, and that a twin table with no
 // cache holds the same bytes. Now and then it checks that undo and redo restore
-// the bytes, that a failed commit leaves nothing behind, and that a choice which
-// the bot offered is accepted. A seed fixes the lines and the dice.
+// the bytes, that a failed commit leaves nothing behind, and that a choice or an offer
+// is accepted and changes its key. No answered key may come back. A seed fixes the lines and the dice.
 func (r Random) Play(t *testing.T) {
 	t.Helper()
 	accepted := map[string]int{}
@@ -82,13 +83,16 @@ type walk struct {
 	// twin is given the same lines, and caches nothing.
 	twin    *play.Table
 	choices []speech.Choice
-	source  *rand.Rand
-	log     []string
+	// asked holds who is awaited, by the key of their question.
+	asked    map[string]rounds.Awaited
+	answered map[string]bool
+	source   *rand.Rand
+	log      []string
 }
 
 func (r Random) begin(t *testing.T, seed uint64) *walk {
 	t.Helper()
-	w := &walk{Random: r, t: t, source: rand.New(rand.NewPCG(seed, 0))}
+	w := &walk{Random: r, t: t, answered: map[string]bool{}, source: rand.New(rand.NewPCG(seed, 0))}
 	uncached := seeded(seed)
 	uncached.Referee.NoCache = true
 	w.table, w.twin = OpenSeeded(t, seed, r.Game), open(t, uncached, r.Game)
@@ -156,12 +160,16 @@ func (w *walk) do(line string) play.Result {
 		w.t.Fatalf("%s: %v", line, err)
 	}
 	if result == nil {
+		w.followQuestions(line)
 		return play.Result{Status: play.OK}
 	}
 	if result.Spoken != nil && result.Spoken[0].Choices != nil {
 		w.choices = *result.Spoken[0].Choices
 	}
 	w.log = append(append(w.log, line), w.table.Log(*result)...)
+	if result.Status != play.Refused && !strings.HasPrefix(line, "<Checker>") {
+		w.followQuestions(line)
+	}
 	return *result
 }
 
@@ -215,6 +223,9 @@ func (w *walk) step(line string) bool {
 	if w.pick(10) == 0 {
 		w.takeAChoice()
 	}
+	if w.pick(12) == 0 {
+		w.takeAnOffer()
+	}
 	if w.pick(10) == 0 {
 		w.needWayOn()
 	}
@@ -240,8 +251,8 @@ func (w *walk) failToCommit(line string) {
 	fatal := message
 	fatal.From, fatal.Text = play.User("Checker"), fmt.Sprint("!roll 1d", fatalDie)
 	before := w.state()
-	for _, table := range []*play.Table{w.table, w.twin} {
-		_, err := table.Referee().Handle(table.Now(), referee.Input{Network: play.Network, Event: message}, referee.Input{Network: play.Network, Event: fatal})
+	for _, at := range []*play.Table{w.table, w.twin} {
+		_, err := at.Referee().Handle(at.Now(), referee.Input{Network: play.Network, Event: message}, referee.Input{Network: play.Network, Event: fatal})
 		if !errors.Is(err, errFatalDie) {
 			w.t.Fatalf("%s: the commit gave %v", line, err)
 		}
@@ -251,14 +262,131 @@ func (w *walk) failToCommit(line string) {
 	}
 }
 
+// takeAChoice takes one that a reply carries for someone who is awaited.
 func (w *walk) takeAChoice() {
-	w.get("fight waiting") // Its reply carries the choices as they stand.
-	if len(w.choices) == 0 {
+	w.get("fight phase") // Its reply carries the choices as they stand.
+	choices := slices.DeleteFunc(w.choices, func(c speech.Choice) bool { return c.Fighter == "" })
+	if len(choices) == 0 {
 		return
 	}
-	choice := w.choices[w.pick(len(w.choices))]
-	if line := "<" + cmp.Or(choice.Player, "@Cam") + "> " + choice.Command; w.do(line).Status != play.OK {
+	choice, before := choices[w.pick(len(choices))], w.asked
+	line := "<" + cmp.Or(choice.Player, "@Cam") + "> " + choice.Command
+	w.needAccepted(line)
+	for key, q := range before {
+		if _, stands := w.asked[key]; q.Name == choice.Fighter {
+			w.answered[key] = true
+			if stands {
+				w.t.Fatalf("%s: the question still has the key %s", line, key)
+			}
+		}
+	}
+}
+
+// visitors are those to whom offers are made. Zoe starts as a stranger.
+var visitors = []string{"Ann", "Bob", "Cy", "Dee", "Zoe", "@Cam"}
+
+func (w *walk) takeAnOffer() {
+	speaker := visitors[w.pick(len(visitors))]
+	offers := w.offersTo(speaker)
+	if len(offers) == 0 {
+		return
+	}
+	q := offers[w.pick(len(offers))]
+	choice := q.Choices[w.pick(len(q.Choices))]
+	if choice.Blank != "" {
+		return
+	}
+	line := "<" + speaker + "> !" + choice.Command
+	w.needAccepted(line)
+	if slices.ContainsFunc(w.offersTo(speaker), func(after rounds.Question) bool { return after.Key == q.Key }) {
+		w.t.Fatalf("%s: the offer still has the key %s", line, q.Key)
+	}
+}
+
+func (w *walk) offersTo(speaker string) (offers []rounds.Question) {
+	others := slices.DeleteFunc([]string{"Ann", "Bob", "Cy"}, func(nick string) bool { return nick == speaker })
+	Look(w.t, w.table, w.Game, speaker, func(c *rounds.Call) {
+		if chooser, ok := w.Game.Engine.(rounds.Chooser); ok {
+			offers = chooser.Offers(c, others)
+		}
+		if presenter, ok := w.Game.Engine.(rounds.Presenter); ok {
+			presenter.Present(c.Table) // It must bear any state.
+		}
+	})
+	return offers
+}
+
+func (w *walk) needAccepted(line string) {
+	if w.do(line).Status != play.OK {
 		w.t.Fatalf("%s was offered, but is refused", line)
+	}
+}
+
+var (
+	// bystanding matches a line that must leave the keys of others alone, and finds its speaker.
+	bystanding = regexp.MustCompile(`^(?:<(\w+)> !(?:attack|first-strike|use|hold|defend|rest|aid)\b|:restart)`)
+	undoing    = regexp.MustCompile(`!(undo|redo)`)
+)
+
+// followQuestions checks what a line has done to the keys of those who are awaited.
+func (w *walk) followQuestions(line string) {
+	chooser, ok := w.Game.Engine.(rounds.Chooser)
+	if !ok {
+		return
+	}
+	before := w.asked
+	w.asked = map[string]rounds.Awaited{}
+	Look(w.t, w.table, w.Game, "", func(c *rounds.Call) {
+		for _, who := range w.Game.View(c.Table).Awaited {
+			w.asked[chooser.Ask(c.Table, who.ID).Key] = who
+		}
+	})
+	if undoing.MatchString(line) {
+		clear(w.answered)
+		return
+	}
+	move := bystanding.FindStringSubmatch(line)
+	for key, q := range before {
+		_, stands := w.asked[key]
+		switch {
+		case stands:
+		case strings.HasPrefix(line, "<"+q.Player+"> "):
+			w.answered[key] = true
+		case move != nil && (line != ":restart" || !w.Outages):
+			w.t.Fatalf("%s: %s's question has lost the key %s", line, q.Name, key)
+		}
+	}
+	for key, q := range w.asked {
+		if w.answered[key] {
+			w.t.Fatalf("%s: %s is asked again under the key %s", line, q.Name, key)
+		}
+	}
+}
+
+const firstTable = 1
+
+// Look shows a game at the first table as a page would see it, and fails the test if
+// that changes the game. speaker is a nick, behind an @ for a CM.
+func Look(t testing.TB, at *play.Table, game *rounds.Game, speaker string, look func(*rounds.Call)) {
+	t.Helper()
+	err := at.DB().View(func(stored *storage.Tx) error {
+		tx := &table.Tx{Tx: stored, Site: &table.Site{Games: []*rounds.Game{game}}, Memory: &table.Memory{}}
+		a := tx.Begin(tx.RoomOf(firstTable), at.Now())
+		nick, cm := strings.CutPrefix(speaker, "@")
+		a.Room.User = play.User(nick)
+		a.Room.Speaker = a.Room.Known(a.Room.User)
+		a.Open(game)
+		look(&rounds.Call{Table: a.Table, CM: cm})
+		if err := a.Table.Save(); err != nil {
+			return err
+		}
+		if a.Changed() || len(a.Dice.Draws) > 0 {
+			return errors.New("a look has changed the game, or drawn a die")
+		}
+		return tx.Err
+	})
+	if err != nil {
+		t.Fatal(err)
 	}
 }
 
@@ -274,7 +402,14 @@ func (w *walk) needWayOn() {
 	if w.Stuck == "" || slices.Contains(w.Idle, w.get(w.Stuck)) {
 		return
 	}
-	if !slices.ContainsFunc(w.Unstick, func(line string) bool { return w.doInAFight(line).Status == play.OK }) {
+	// A CM may be in another fight than the first, which is the one that was asked about.
+	var first string
+	Look(w.t, w.table, w.Game, "", func(c *rounds.Call) {
+		if open, _ := w.Game.Fights(c.Table); len(open) > 1 {
+			first = fmt.Sprint(" fight", open[0])
+		}
+	})
+	if !slices.ContainsFunc(w.Unstick, func(line string) bool { return w.do(line+first).Status == play.OK }) {
 		w.t.Fatalf("stuck: none of %q is accepted", w.Unstick)
 	}
 }
@@ -293,20 +428,19 @@ func (w *walk) state() state {
 	return w.stateOf(w.table)
 }
 
-func (w *walk) stateOf(table *play.Table) state {
+func (w *walk) stateOf(at *play.Table) state {
 	s := state{records: map[string]string{}, notes: map[string]string{}}
-	err := table.DB().View(func(tx *storage.Tx) error {
-		const first = 1
+	err := at.DB().View(func(tx *storage.Tx) error {
 		draft := tx.Draft()
-		for key, value := range draft.Records(first, w.Game.Name).Scan("") {
+		for key, value := range draft.Records(firstTable, w.Game.Name).Scan("") {
 			s.records[key] = string(value)
 		}
 		for _, space := range []string{"table", "game:" + w.Game.Name} {
-			for key, value := range draft.Notes(first, space).Scan("") {
+			for key, value := range draft.Notes(firstTable, space).Scan("") {
 				s.notes[fmt.Sprint(space, "/", key)] = string(value)
 			}
 		}
-		s.undo, s.redo = draft.History(first, w.Game.Name).Depth()
+		s.undo, s.redo = draft.History(firstTable, w.Game.Name).Depth()
 		return draft.Err()
 	})
 	if err != nil {

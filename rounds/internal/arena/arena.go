@@ -56,6 +56,24 @@ type Rules interface {
 	// has just ended.
 	Idle() string
 	Aftermath(*Fight) string
+
+	// Ask spells out Options. Its Key need only differ among a fighter's questions of one round.
+	Ask(*Fight, rounds.ID) rounds.Question
+	// OutOfTurn returns what a speaker who is in the round in progress may do unasked.
+	OutOfTurn(*Fight, *rounds.Call) rounds.Question
+	// OffersAtRest are for someone who is in no fight, and Practice is how one
+	// who is fit to fight can do so alone.
+	OffersAtRest(Visitor) []rounds.Question
+	Practice(Visitor) []rounds.Choice
+	// Stage changes with each step of play within a round.
+	Stage(*Fight) string
+
+	// Playing words the phase of a round, and says whose place is being played, if anyone's.
+	Playing(*Fight) (phase string, current rounds.ID)
+	// Gear returns the lines for one of a view's members.
+	Gear(*rounds.Table, rounds.ID) []string
+	// Lists is given a zero fight too.
+	Lists(*Fight) []rounds.Listing
 }
 
 // Progress is what a Step came to.

@@ -30,7 +30,7 @@ func (a *Arena) effectCommand(kinds []RollKind) *rounds.Command {
 		}
 	}
 	return &rounds.Command{
-		Name: "effect", Args: []*rounds.Arg{modifiedArg, effectArg, termsArg}, CMOnly: true,
+		Name: "effect", Args: []*rounds.Arg{modifiedArg, effectArg, termsArg}, CMOnly: true, Tool: true,
 		Summary:  "Puts any of a power's lasting terms on a fighter, for so many rounds from this one, or for the whole fight. rounds=0 ends it.",
 		Examples: []string{"effect Bob Dazed rounds=2 hit=-2", "effect Bob Burning burn=1d4 type=fire rounds=3", "effect Bob Dazed rounds=0"},
 		Ready:    a.NeedOpen,

@@ -40,12 +40,12 @@ func (a *Arena) enteringCommands() []*rounds.Command {
 		Examples: []string{"leave"},
 		Ready:    a.NeedOpen, Run: a.leave,
 	}, {
-		Name: "add", Args: []*rounds.Arg{addedArg}, CMOnly: true,
+		Name: "add", Args: []*rounds.Arg{addedArg}, CMOnly: true, Tool: true,
 		Summary:  "Enters others in the fight, also those who have left it.",
 		Examples: []string{"add Goblin*", "add Ann, Orc"},
 		Ready:    a.NeedOpen, Run: a.add,
 	}, {
-		Name: "kick", Args: []*rounds.Arg{a.kickedArg}, CMOnly: true,
+		Name: "kick", Args: []*rounds.Arg{a.kickedArg}, CMOnly: true, Tool: true,
 		Summary:  "Puts a fighter out of this fight.",
 		Examples: []string{"kick Bob"},
 		Ready:    a.NeedOpen, Run: a.kick,

@@ -19,12 +19,12 @@ var (
 // HealthCommands returns the CM's //damage and //heal, which pass every term by.
 func (a *Arena) HealthCommands(owner HealthOwner) []*rounds.Command {
 	return []*rounds.Command{{
-		Name: "damage", Aliases: []string{"dmg"}, Args: []*rounds.Arg{healthArg, amountArg}, CMOnly: true,
+		Name: "damage", Aliases: []string{"dmg"}, Args: []*rounds.Arg{healthArg, amountArg}, CMOnly: true, Tool: true,
 		Summary:  "Deals damage, past any armor or shield.",
 		Examples: []string{"damage Bob 2d6"},
 		Run:      func(c *rounds.Call) error { return a.changeHealth(c, owner, rounds.Damaged, "damage") },
 	}, {
-		Name: "heal", Args: []*rounds.Arg{healthArg, amountArg}, CMOnly: true,
+		Name: "heal", Args: []*rounds.Arg{healthArg, amountArg}, CMOnly: true, Tool: true,
 		Summary:  "Restores health.",
 		Examples: []string{"heal Bob 5"},
 		Run:      func(c *rounds.Call) error { return a.changeHealth(c, owner, rounds.Healed, "healing") },

@@ -92,7 +92,7 @@ func (a *Arena) ModifierCommands(kinds ...RollKind) []*rounds.Command {
 		names[i] = string(kind)
 	}
 	return []*rounds.Command{{
-		Name: "mod", Args: []*rounds.Arg{modifiedArg, bonusesArg}, CMOnly: true,
+		Name: "mod", Args: []*rounds.Arg{modifiedArg, bonusesArg}, CMOnly: true, Tool: true,
 		Summary:  "Adds to a fighter's next roll of each kind: " + rounds.Series(names, "or") + ".",
 		Examples: []string{"mod Ann hit=+2 initiative=-1"},
 		Run:      func(c *rounds.Call) error { return a.mod(c, kinds) },

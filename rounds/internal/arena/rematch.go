@@ -8,6 +8,8 @@ import (
 	"rollbot/rounds"
 )
 
+const rematchName = "rematch"
+
 // lastDuel holds the players of the last fight, if it was between just two.
 type lastDuel struct {
 	Players []rounds.PersonID `json:"players,omitempty"`
@@ -29,7 +31,7 @@ func (f *Fight) rememberDuel() {
 // RematchCommand returns //rematch, for a game in which the fallen get up again.
 func (a *Arena) RematchCommand() *rounds.Command {
 	return &rounds.Command{
-		Name:     "rematch",
+		Name:     rematchName,
 		Summary:  "Opens a fight that all enter at full strength. After a duel, it challenges the same rival.",
 		Examples: []string{"rematch"},
 		Run:      a.rematch,

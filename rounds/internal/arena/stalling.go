@@ -35,12 +35,12 @@ func (a *Arena) stallingCommands() []*rounds.Command {
 		Examples: []string{"next"},
 		Ready:    a.NeedOpen, Run: a.next, Paced: true,
 	}, {
-		Name: "pause", CMOnly: true,
+		Name: "pause", CMOnly: true, Tool: true,
 		Summary:  "Stops the fight's clocks: no reminders, and no skipping but by a CM.",
 		Examples: []string{"pause"},
 		Ready:    a.NeedOpen, Run: a.pause,
 	}, {
-		Name: "resume", Aliases: []string{"unpause"}, CMOnly: true,
+		Name: "resume", Aliases: []string{"unpause"}, CMOnly: true, Tool: true,
 		Summary:  "Starts the clocks afresh.",
 		Examples: []string{"resume"},
 		Ready:    a.NeedOpen, Run: a.resume,

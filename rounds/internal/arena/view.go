@@ -59,18 +59,7 @@ func (f *Fight) snapshot() rounds.View {
 	}
 	view.Phase, view.Summary = "joining", "A fight is open."
 	for _, c := range f.Everyone() {
-		e := f.Entrant(c.Head().ID)
-		member := rounds.Member{Ref: c.Head().Ref(), Player: f.PlayerNick(c), Team: c.Core().Team, NPC: f.KindOf(c).NPC}
-		switch {
-		case e.Left:
-			member.Out = "left"
-		case e.Late:
-			member.Out = "enters next round"
-		case !f.rules.Standing(f.Table, c):
-			member.Out = "down"
-		}
-		member.Effects = f.EffectNotes(c, member.ID)
-		view.Members = append(view.Members, member)
+		view.Members = append(view.Members, f.member(c, f.Entrant(c.Head().ID)))
 	}
 	f.rules.Describe(f, &view)
 	if f.Locked {
@@ -80,6 +69,20 @@ func (f *Fight) snapshot() rounds.View {
 		view.Summary += " The clocks are paused."
 	}
 	return view
+}
+
+func (f *Fight) member(c Combatant, e *Entrant) rounds.Member {
+	member := rounds.Member{Ref: c.Head().Ref(), Player: f.PlayerNick(c), Team: c.Core().Team, NPC: f.KindOf(c).NPC}
+	switch {
+	case e.Left:
+		member.Out = "left"
+	case e.Late:
+		member.Out = "enters next round"
+	case !f.rules.Standing(f.Table, c):
+		member.Out = "down"
+	}
+	member.Effects = f.EffectNotes(c, member.ID)
+	return member
 }
 
 // prompt is a view of just who is awaited.

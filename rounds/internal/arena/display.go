@@ -1,0 +1,62 @@
+package arena
+
+import (
+	"slices"
+
+	"rollbot/rounds"
+)
+
+const maxCast = 40
+
+// Present implements rounds.Presenter.
+func (a *Arena) Present(t *rounds.Table) rounds.Display {
+	t.Budget.Finalize()
+	fight := a.shown(t)
+	view := fight.snapshot()
+	display := rounds.Display{Cast: a.cast(t), Gear: map[rounds.ID][]string{}}
+	for _, member := range slices.Concat(view.Members, display.Cast) {
+		if gear := a.rules.Gear(t, member.ID); gear != nil {
+			display.Gear[member.ID] = gear
+		}
+	}
+	phase, current := a.rules.Playing(fight)
+	switch {
+	case !fight.Open():
+	case fight.Challenged != 0:
+		display.Phase = "waiting for " + t.Nick(fight.Challenged) + " to accept"
+	case !fight.Begun():
+		display.Phase = "gathering fighters"
+	case fight.Ruling != "":
+		display.Phase = "waiting for a ruling"
+	case fight.AwaitsNext():
+		display.Phase = "halted"
+	default:
+		display.Phase = phase
+	}
+	display.Current = slices.IndexFunc(view.Order, func(p rounds.Place) bool { return p.ID == current })
+	display.Lists = a.rules.Lists(fight)
+	return display
+}
+
+// cast returns the characters who are in no fight. A game lists its players' kind before its NPCs'.
+func (a *Arena) cast(t *rounds.Table) []rounds.Member {
+	fighting := 0
+	for _, fight := range a.All(t) {
+		fighting += len(fight.Entrants)
+	}
+	none := a.none(t)
+	var view rounds.View
+	for _, kind := range t.Game.Kinds {
+		if !kind.Playable || len(view.Members) >= maxCast {
+			continue
+		}
+		first, _ := t.First(kind.Name, maxCast+fighting)
+		for _, c := range rounds.Only[Combatant](first) {
+			if len(view.Members) < maxCast && !c.Head().Secret && a.FightOf(t, c) == 0 {
+				view.Members = append(view.Members, none.member(c, &Entrant{}))
+			}
+		}
+	}
+	a.rules.Describe(none, &view)
+	return view.Members[:min(len(view.Members), maxCast)]
+}

@@ -1,0 +1,176 @@
+package arena
+
+import (
+	"fmt"
+	"slices"
+
+	"rollbot/parser"
+	"rollbot/rounds"
+	"rollbot/rounds/internal/offer"
+)
+
+// offer returns a question about this fight. facts are those that taking a choice will change.
+func (f *Fight) offer(text string, choices []rounds.Choice, facts ...any) []rounds.Question {
+	if len(f.arena.All(f.Table)) > 1 {
+		text = fmt.Sprintf("Fight %d: %s", f.Number, text)
+	}
+	return offer.Question(offer.Key(f.Number, offer.Key(facts...)), text, f.Addressed(choices...)...)
+}
+
+// joiningOffers are the ways into the fight, and on to its first round.
+func (f *Fight) joiningOffers(v Visitor) []rounds.Question {
+	var offers []rounds.Question
+	challenged := f.Challenged != 0 && f.Challenged == v.Speaker
+	mayJoin := !v.fightsIn(f) && (challenged || !f.Locked) && len(f.Entrants) < maxEntrants &&
+		f.arena.mayEnter(v, f.Rematch && !f.Begun()) && (v.Own == nil || f.Entrant(v.Own.Head().ID) == nil)
+	switch {
+	case challenged:
+		choices := []rounds.Choice{{Command: "join", Verb: "Accept"}, {Command: "decline", Verb: "Decline"}}
+		if !mayJoin {
+			choices = choices[1:]
+		}
+		offers = f.offer(f.challengeText(), choices, "challenged", mayJoin)
+	case mayJoin && f.Begun():
+		offers = f.offer("A fight is on.", append([]rounds.Choice{{Command: "join", Verb: "Join", Hint: "from the next round"}}, f.teamChoices(v)...), "join")
+	case mayJoin:
+		offers = f.offer("A fight is open.", append([]rounds.Choice{{Command: "join", Verb: "Join"}}, f.teamChoices(v)...), "join")
+	}
+	if f.Begun() {
+		return offers
+	}
+	if (v.CM || v.fightsIn(f)) && f.Contested() {
+		offers = append(offers, f.offer("Begin once all have joined.", []rounds.Choice{{Command: "begin", Verb: "Begin"}}, "begin")...)
+	}
+	if v.Own != nil && f.Challenged == 0 && f.Present(v.Own.Head().ID) {
+		offers = append(offers, f.offer("Those on one team are one side.", f.teamChoices(v), "team", v.Own.Core().Team)...)
+	}
+	return offers
+}
+
+func (f *Fight) challengeText() string {
+	standing := f.Standing()
+	switch {
+	case len(standing) == 0:
+		return "You have been challenged."
+	case f.Rematch:
+		return standing[0].Head().Name + " calls for a rematch."
+	}
+	return standing[0].Head().Name + " challenges you."
+}
+
+// teamChoices are those that would change the visitor's team.
+func (f *Fight) teamChoices(v Visitor) (choices []rounds.Choice) {
+	var own string
+	if v.Own != nil {
+		own = v.Own.Core().Team
+	}
+	seen := map[string]bool{"": true, parser.Fold(own): true}
+	for _, c := range f.Standing() {
+		if team := c.Core().Team; !seen[parser.Fold(team)] {
+			seen[parser.Fold(team)] = true
+			choices = append(choices, rounds.Choice{Command: "join " + rounds.Typed(team), Verb: "Join team", Target: rounds.Ref{Name: team}})
+		}
+	}
+	choices = append(offer.Few(choices), rounds.Choice{Command: "join", Verb: "Join a new team", Blank: "Team"})
+	if own != "" {
+		choices = append(choices, rounds.Choice{Command: "join " + rounds.None, Verb: "Fight for no team"})
+	}
+	return choices
+}
+
+// playingOffers are the moves that are made out of turn, and those that get a fight moving.
+func (f *Fight) playingOffers(v Visitor) []rounds.Question {
+	fights := v.fightsIn(f)
+	if !f.Begun() || !fights && !v.CM {
+		return nil
+	}
+	stage := offer.Key(f.Round, f.Ticked, f.rules.Stage(f))
+	if f.AwaitsNext() {
+		text := "The fight has halted."
+		if f.Ruling != "" {
+			text = "A CM is to rule on " + f.Ruling + "."
+		}
+		if f.Ruling != "" && !v.CM && f.needRuler(v.Call) != nil {
+			return nil
+		}
+		return f.offer(text, []rounds.Choice{{Command: "next", Verb: "Go on"}}, "next", f.Ruling, stage)
+	}
+	var offers []rounds.Question
+	if fights {
+		q := f.rules.OutOfTurn(f, v.Call)
+		offers = append(f.switchingOffers(v), f.offer(q.Text, q.Choices, f.Round, q.Key)...)
+	}
+	return append(offers, f.offer("Tired of waiting?", f.skipChoices(v), "skip", stage)...)
+}
+
+// switchingOffers let a player with several fighters answer for one that their commands do not reach.
+func (f *Fight) switchingOffers(v Visitor) (offers []rounds.Question) {
+	for _, q := range f.questions() {
+		c := combatant(f.Table, q.Fighter)
+		if c.Head().Player == v.Speaker && c != v.Own && (!f.IsActor(c) || !f.IsAnswering(c)) {
+			offers = append(offers, offer.Question(offer.Key(f.Number, "be", q.Fighter, q.Topic), c.Head().Name+" is awaited.", offer.PlayAs(c))...)
+		}
+	}
+	return offers
+}
+
+func (f *Fight) skipChoices(v Visitor) (choices []rounds.Choice) {
+	waits := slices.Clone(f.clocks().Waits)
+	if !v.CM && len(waits) > 0 {
+		waits, _ = f.skippableByFighter(v.Call, waits) // A refusal leaves none.
+	}
+	for _, w := range waits {
+		if c := combatant(f.Table, w.Fighter); c.Head().Player != v.Speaker {
+			choices = append(choices, offer.At(rounds.Choice{Command: "skip", Verb: "Skip"}, c))
+		}
+	}
+	return offer.Few(choices)
+}
+
+// addingOffers let a CM bring in NPCs, secret ones too.
+func (f *Fight) addingOffers(v Visitor) []rounds.Question {
+	if !v.CM || len(f.Entrants) >= maxEntrants {
+		return nil
+	}
+	var choices []rounds.Choice
+	for _, npc := range npcsWithSecrets(f.Table) {
+		if len(choices) < offer.MostTargets && f.arena.FightOf(f.Table, npc) == 0 && f.arena.mayEnter(Visitor{v.Call, npc}, false) && !isShadowed(f.Table, npc) {
+			choices = append(choices, offer.At(rounds.Choice{Command: "add", Verb: "Add"}, npc))
+		}
+	}
+	return f.offer("Bring others in.", choices, "add", len(f.Entrants))
+}
+
+func npcsWithSecrets(t *rounds.Table) (npcs []Combatant) {
+	defer func(saw bool) { t.Secrets = saw }(t.Secrets)
+	t.Secrets = true
+	for _, kind := range t.Game.Kinds {
+		if kind.NPC {
+			npcs = append(npcs, offer.Sheets[Combatant](t, kind.Name)...)
+		}
+	}
+	return npcs
+}
+
+// isShadowed reports whether a secret sheet's name would be read as that of a public one.
+func isShadowed(t *rounds.Table, r rounds.Record) bool {
+	return r.Head().Secret && slices.ContainsFunc(t.Called(r.Head().Name), func(other rounds.Record) bool { return !other.Head().Secret })
+}
+
+func (f *Fight) exitOffers(v Visitor) (offers []rounds.Question) {
+	if v.CM {
+		offers = f.offer("Call the fight off.", []rounds.Choice{{Command: "end", Verb: "End the fight", Hint: "with no result"}}, "end")
+	}
+	if !v.fightsIn(f) {
+		return offers
+	}
+	actor, err := f.Actor(v.Call)
+	if err != nil || !f.Holds(actor.Head().ID) {
+		return offers
+	}
+	leave := rounds.Choice{Command: "leave", Verb: "Leave"}
+	if f.Begun() {
+		leave.Verb = "Yield"
+	}
+	return append(offers, f.offer("Take "+actor.Head().Name+" out of the fight.", []rounds.Choice{leave}, "leave", actor.Head().ID)...)
+}
