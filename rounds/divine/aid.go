@@ -109,12 +109,14 @@ var aidCommands = []*rounds.Command{{
 }}
 
 func aid(c *rounds.Call) error {
-	aider := own(c)
-	price := aider.core().Combats + 1
-	if aidCost.In(c.Table) == "example" {
-		price = max(1, aider.core().Combats)
+	return enlist(c.Table, own(c), rounds.Given[being](c, aidedArg), aidPrice(c.Table, own(c)))
+}
+
+func aidPrice(t *rounds.Table, aider being) int {
+	if aidCost.In(t) == "example" {
+		return max(1, aider.core().Combats)
 	}
-	return enlist(c.Table, aider, rounds.Given[being](c, aidedArg), price)
+	return aider.core().Combats + 1
 }
 
 // enlist has a being that is fit to do so aid a friend, now or by a pledge.

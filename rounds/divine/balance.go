@@ -11,7 +11,7 @@ import (
 var rivalArg = beingArg(rounds.Arg{Optional: true})
 
 var balanceCommand = &rounds.Command{
-	Name: "balance", Args: []*rounds.Arg{combatantArg, rivalArg}, CMOnly: true, Lookup: true,
+	Name: "balance", Args: []*rounds.Arg{combatantArg, rivalArg}, CMOnly: true, Tool: true, Lookup: true,
 	Summary:  "Gives the exact chances in someone's combat as it stands, or with two names in one that began now.",
 	Examples: []string{"balance Zeus Gaia", "balance"},
 	Run:      balance,
@@ -22,8 +22,19 @@ func balance(c *rounds.Call) error {
 	if err != nil {
 		return err
 	}
-	attack, attackWorking := f.Attackers.total(c.Table, f.Serial)
-	defence, defenceWorking := f.Defenders.total(c.Table, f.Serial)
+	_, attackWorking := f.Attackers.total(c.Table, f.Serial)
+	_, defenceWorking := f.Defenders.total(c.Table, f.Serial)
+	margins := f.margins(c.Table)
+	c.Sayf("%s, against %s. Exact chance to win: %s; %s; a tie %s.", attackWorking, defenceWorking,
+		prospects(f.Attackers.leader(c.Table), margins, 1), prospects(f.defender(c.Table), margins, -1),
+		share(margins, func(margin int) bool { return margin == 0 }))
+	return nil
+}
+
+// margins returns by how much the attackers would win, for each way that the missing dice can fall.
+func (f *combat) margins(t *rounds.Table) []int {
+	attack, _ := f.Attackers.total(t, f.Serial)
+	defence, _ := f.Defenders.total(t, f.Serial)
 	attackDice := []int{0}
 	if f.Attackers.Die == 0 {
 		attackDice = []int{1, 2, 3, 4, 5, 6}
@@ -34,11 +45,7 @@ func balance(c *rounds.Call) error {
 			margins = append(margins, attack+die-defence-face)
 		}
 	}
-
-	c.Sayf("%s, against %s. Exact chance to win: %s; %s; a tie %s.", attackWorking, defenceWorking,
-		prospects(f.Attackers.leader(c.Table), margins, 1), prospects(f.defender(c.Table), margins, -1),
-		share(margins, func(margin int) bool { return margin == 0 }))
-	return nil
+	return margins
 }
 
 // weighedCombat returns an open combat, or one that two beings would have.

@@ -14,7 +14,7 @@ var (
 
 var overrideCommands = []*rounds.Command{
 	{
-		Name: "rollover", CMOnly: true,
+		Name: "rollover", CMOnly: true, Tool: true,
 		Summary:  "Has an extra rollover, now. The weekly one still comes.",
 		Examples: []string{"rollover"},
 		Run: func(c *rounds.Call) error {
@@ -40,7 +40,7 @@ var overrideCommands = []*rounds.Command{
 		return f.Clock.Resume(c, f.Number, f.title(c.Table))
 	}),
 	{
-		Name: "kick", Args: []*rounds.Arg{kickedArg}, CMOnly: true,
+		Name: "kick", Args: []*rounds.Arg{kickedArg}, CMOnly: true, Tool: true,
 		Summary:  "Puts someone out of their combat, with no refund. Without its defender or any attacker it ends.",
 		Examples: []string{"kick Thor"},
 		Run: func(c *rounds.Call) error {
@@ -59,7 +59,7 @@ var overrideCommands = []*rounds.Command{
 // onCombat returns a CM's command that takes a combatant's name.
 func onCombat(name, summary string, run func(*rounds.Call, *combat) error) *rounds.Command {
 	return &rounds.Command{
-		Name: name, Args: []*rounds.Arg{combatantArg}, CMOnly: true, Summary: summary, Examples: []string{name + " Gaia"},
+		Name: name, Args: []*rounds.Arg{combatantArg}, CMOnly: true, Tool: true, Summary: summary, Examples: []string{name + " Gaia"},
 		Run: func(c *rounds.Call) error {
 			f, err := namedCombat(c, combatantArg)
 			if err != nil {

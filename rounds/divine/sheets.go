@@ -60,7 +60,10 @@ func standingFields(hurt state) []*rounds.Field {
 			0, rounds.MaxAmount, func(b being) *int { return &b.core().Combats }),
 		rounds.FlagField(rounds.Field{Name: "barred", Default: "no", Earned: true, Summary: "Kept from attacking and aiding until the rollover."},
 			func(b being) *bool { return &b.core().Barred }),
-		rounds.ValueField(rounds.Field{Name: "state", Default: string(well), Earned: true, Quiet: true, Summary: "well, " + string(hurt) + " or dead."},
+		rounds.ValueField(rounds.Field{
+			Name: "state", Default: string(well), Earned: true, Quiet: true, Summary: "well, " + string(hurt) + " or dead.",
+			Options: []string{string(well), string(hurt), string(dead)},
+		},
 			func(text string) (state, error) { return parser.Choice(text, well, hurt, dead) },
 			func(s state) string { return string(s) }, func(b being) *state { return &b.core().State }),
 	}

@@ -107,17 +107,17 @@ func nextWar(t *rounds.Table) string {
 }
 
 var warCommands = []*rounds.Command{{
-	Name: "war declare", Aliases: []string{"declare war"}, CMOnly: true,
+	Name: "war declare", Aliases: []string{"declare war"}, CMOnly: true, Tool: true,
 	Summary:  "Rolls for two gods, and declares their war. Once in 7 days, or as war_days says.",
 	Examples: []string{"war declare"},
 	Run:      declare,
 }, {
-	Name: "war check", CMOnly: true,
+	Name: "war check", CMOnly: true, Tool: true,
 	Summary:  "Rolls for the Challenged statistic, and ends the war. From 36 hours after the declaration until 72.",
 	Examples: []string{"war check"},
 	Ready:    needWar, Run: check,
 }, {
-	Name: "end", Aliases: []string{"war end"}, CMOnly: true,
+	Name: "end", Aliases: []string{"war end"}, CMOnly: true, Tool: true,
 	Summary:  "Ends the war with no result.",
 	Examples: []string{"end"},
 	Ready:    needWar,
@@ -127,13 +127,13 @@ var warCommands = []*rounds.Command{{
 		return nil
 	},
 }, {
-	Name: "pause", CMOnly: true,
+	Name: "pause", CMOnly: true, Tool: true,
 	Summary:  "Stops the war's clock, so that its window neither opens nor closes.",
 	Examples: []string{"pause"},
 	Ready:    needWar,
 	Run:      func(c *rounds.Call) error { return warOf(c.Table).Clock.Pause(c, warOf(c.Table).Number, "the war") },
 }, {
-	Name: "resume", Aliases: []string{"unpause"}, CMOnly: true,
+	Name: "resume", Aliases: []string{"unpause"}, CMOnly: true, Tool: true,
 	Summary:  "Starts it again, with the time that was left.",
 	Examples: []string{"resume"},
 	Ready:    needWar,

@@ -23,7 +23,7 @@ func (rules) Gear(t *rounds.Table, id rounds.ID) (lines []string) {
 		return nil
 	}
 	for _, group := range gearGroups {
-		lines = append(lines, offer.GearLine(group.label, group.of(t, a))...)
+		lines = append(lines, offer.GearLine(group.label, rounds.Names(group.of(t, a)))...)
 	}
 	return lines
 }

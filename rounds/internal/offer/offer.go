@@ -12,6 +12,9 @@ import (
 // MostTargets keeps a choice among a table's sheets to what a phone can show.
 const MostTargets = 12
 
+// MostRivals is the same for a choice among the other players, none of whom should be left out.
+const MostRivals = 40
+
 // mostRead bounds the work of a page's update, whatever the size of the table.
 const mostRead = 200
 
@@ -87,11 +90,11 @@ func List(title string, items ...string) []rounds.Listing {
 }
 
 // GearLine returns a line such as "Worn: Helm, Boots", or none if there is nothing to name.
-func GearLine[R rounds.Record](label string, things []R) []string {
+func GearLine(label string, things []string) []string {
 	if len(things) == 0 {
 		return nil
 	}
-	names := rounds.Names(Few(things))
+	names := slices.Clip(Few(things))
 	if more := len(things) - len(names); more > 0 {
 		names = append(names, fmt.Sprintf("and %d more", more))
 	}

@@ -138,8 +138,7 @@ func LedgerArgs(owner *rounds.Arg) []*rounds.Arg {
 
 // ShowLedger carries out a //ledger. Page 1 has the latest entries.
 func (p Purse) ShowLedger(c *rounds.Call) error {
-	latest, page := p.latest(c.Table), max(1, c.Number(pageArg))
-	total := latest.Filed*pageLength + len(latest.Entries)
+	total, page := p.Entries(c.Table), max(1, c.Number(pageArg))
 	pages := max(1, (total+pageLength-1)/pageLength)
 	if page > pages {
 		return rounds.Refusef("%s's ledger has %s. Type !ledger %s page %d", p.Owner.Name, rounds.Count(pages, "page"), rounds.Typed(p.Owner.Name), pages)
