@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"context"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -14,6 +15,9 @@ import (
 
 	"github.com/chromedp/chromedp"
 )
+
+// lanHost stands for a table on a LAN, which a browser holds to be insecure.
+const lanHost = "table.test"
 
 // browser is a tab in headless Chromium.
 type browser struct {
@@ -33,7 +37,8 @@ func openBrowser(t *testing.T) browser {
 	t.Cleanup(stop)
 	// Its sandbox will not run as root, and it has no business beyond loopback.
 	ctx, stop = chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.NoSandbox,
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))...)
+		chromedp.Flag("no-proxy-server", true), chromedp.Flag("host-resolver-rules", "MAP "+lanHost+" 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
+		chromedp.IgnoreCertErrors)...)
 	t.Cleanup(stop)
 	ctx, stop = chromedp.NewContext(ctx)
 	t.Cleanup(stop)
@@ -67,7 +72,7 @@ func (b browser) await(texts ...string) {
 	deadline := time.Now().Add(30 * time.Second)
 	for _, text := range texts {
 		for {
-			page := get(b, chromedp.Evaluate[string]("document.body.innerText"))
+			page, _ := chromedp.Run(b.ctx, chromedp.Evaluate[string]("document.body.innerText")) // It fails between two pages.
 			if strings.Contains(page, text) {
 				break
 			}
@@ -163,7 +168,7 @@ func TestPagesInABrowser(t *testing.T) {
 	game.say("<@Cam> !scene end")
 	recap := game.link("scene")
 	game.say("<@Cam> !board reset")
-	b.await("This link no longer works")
+	b.await("There is nothing here")
 	if text := b.text(); strings.Contains(text, "Bob") {
 		t.Errorf("an open board still shows the table after a reset: %s", text)
 	}
@@ -186,4 +191,59 @@ func TestPagesInABrowser(t *testing.T) {
 	}
 	b.do(chromedp.Navigate("file://" + file))
 	needInert()
+}
+
+// stranger returns a window that shares no cookie with any other.
+func (b browser) stranger(width, height int64, scheme string) browser {
+	b.t.Helper()
+	b.do()
+	ctx, stop := chromedp.NewContext(b.ctx, chromedp.WithNewBrowserContext())
+	b.t.Cleanup(stop)
+	other := browser{b.t, ctx}
+	other.resize(width, height, scheme)
+	return other
+}
+
+// until waits for an expression to be true.
+func (b browser) until(expression string) {
+	b.t.Helper()
+	for deadline := time.Now().Add(40 * time.Second); !b.holds(expression); time.Sleep(20 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			b.t.Fatalf("%s is still false:\n%s", expression, get(b, chromedp.Evaluate[string]("document.body.innerText")))
+		}
+	}
+}
+
+func (b browser) holds(expression string) bool {
+	holds, _ := chromedp.Run(b.ctx, chromedp.Evaluate[bool]("!!("+expression+")")) // It fails between two pages.
+	return holds
+}
+
+// shown is an expression for the first element of a selector that is displayed and holds a text.
+func shown(selector, text string) string {
+	return fmt.Sprintf(`[...document.querySelectorAll(%q)].find(e => e.checkVisibility() && e.textContent.includes(%q))`, selector, text)
+}
+
+// pointAt waits until a finger could tap an element, and returns where.
+func (b browser) pointAt(selector, text string) (x, y float64) {
+	b.t.Helper()
+	b.until(`(e => {
+		e?.scrollIntoView({block: "nearest"});
+		const box = e?.getBoundingClientRect();
+		window.point = box && [box.x + box.width / 2, box.y + box.height / 2];
+		return e?.contains(document.elementFromPoint(...point));
+	})(` + shown(selector, text) + `)`)
+	point := get(b, chromedp.Evaluate[[2]float64]("point"))
+	return point[0], point[1]
+}
+
+func (b browser) tap(selector, text string) {
+	b.t.Helper()
+	b.do(chromedp.MouseClickXY(b.pointAt(selector, text)))
+}
+
+func (b browser) typeIn(selector, keys string) {
+	b.t.Helper()
+	b.tap(selector, "")
+	b.do(chromedp.KeyEvent(keys))
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -22,30 +21,6 @@ import (
 
 	"rollbot/dice"
 )
-
-// lanHost stands for a table on a LAN, which a browser holds to be insecure.
-const lanHost = "table.test"
-
-// openLANBrowser returns a tab that can reach loopback as lanHost too.
-func openLANBrowser(t *testing.T) browser {
-	t.Helper()
-	// This skips the test if Chromium is missing, and starts nothing until it is used.
-	plain := openBrowser(t)
-	options := slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{
-		chromedp.ExecPath("chromium"), chromedp.NoSandbox, chromedp.Flag("no-proxy-server", true),
-		chromedp.Flag("host-resolver-rules", "MAP "+lanHost+" 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
-	})
-	deadline, _ := plain.ctx.Deadline()
-	limited, endLimit := context.WithDeadline(context.WithoutCancel(t.Context()), deadline)
-	allocator, endAllocator := chromedp.NewExecAllocator(limited, options...)
-	tab, closeTab := chromedp.NewContext(allocator)
-	t.Cleanup(func() {
-		closeTab()
-		endAllocator()
-		endLimit()
-	})
-	return browser{t, tab}
-}
 
 // checkDice opens a recap, presses its button, and wants a verdict with these texts.
 func (b browser) checkDice(link, verdict string, texts ...string) {
@@ -148,7 +123,7 @@ func playScene(t *testing.T) (game localGame, scene string) {
 
 func TestDiceCheckPassesHonestDice(t *testing.T) {
 	t.Parallel()
-	b := openLANBrowser(t)
+	b := openBrowser(t)
 	game, scene := playScene(t)
 	export, _ := download(t, scene+"?format=json")
 	seed := revealedSeed(t, export)

@@ -5,6 +5,7 @@ package live
 
 import (
 	"slices"
+	"strings"
 
 	"rollbot/internal/budget"
 	"rollbot/internal/commands"
@@ -112,7 +113,7 @@ func (l Looker) panels(open []int) (panels []Panel) {
 func (l Looker) panel() Panel {
 	t := l.Table
 	p := Panel{Game: t.Game.Name, View: t.Game.View(t)}
-	p.Display = rounds.Display{Phase: p.View.Phase, Current: slices.IndexFunc(p.Order, func(place rounds.Place) bool { return !place.Done })}
+	p.Display = rounds.Display{Phase: strings.TrimPrefix(p.View.Phase, rounds.None), Current: slices.IndexFunc(p.Order, func(place rounds.Place) bool { return !place.Done })}
 	if presenter, ok := t.Game.Engine.(rounds.Presenter); ok {
 		p.Display = presenter.Present(t)
 	}

@@ -35,7 +35,7 @@ function give(element, text) {
 function tapCard(card) {
   if (aiming) return buttonFor(card)?.click();
   if (document.body.dataset.tab !== "cm") return openSheet(card.dataset);
-  for (const box of document.querySelectorAll("#tools [data-one]")) box.value = card.dataset.sheet;
+  for (const box of document.querySelectorAll("#tools [data-single]")) box.value = card.dataset.sheet;
 }
 
 addEventListener("click", ({target}) => {
@@ -51,7 +51,7 @@ addEventListener("keydown", event => {
 
 function typedIn(box) {
   const value = box.type === "checkbox" && !box.checked ? "" : box.value.trim();
-  const quoted = "one" in box.dataset && /^[^"].*[ ,]/.test(value) ? `"${value}"` : value;
+  const quoted = "single" in box.dataset && /^[^"].*[ ,]/.test(value) ? `"${value}"` : value;
   return value && [box.dataset.after, quoted].filter(Boolean).join(" ");
 }
 

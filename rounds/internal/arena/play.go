@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"rollbot/internal/budget"
+	"rollbot/internal/speech"
 	"rollbot/rounds"
 )
 
@@ -15,7 +16,7 @@ func (f *Fight) settle() {
 		if f.Speaker != 0 {
 			f.clocks().LastMove = f.Now
 		}
-		f.Sayf("%s", f.prompt().SpokenPrompt())
+		f.Sayf("%s", speech.Prompt(f.prompt().SpokenPrompt()))
 	}
 }
 

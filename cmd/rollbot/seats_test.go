@@ -1,0 +1,297 @@
+package main
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"rollbot/internal/testkit/chattest"
+	"rollbot/internal/testkit/irctest"
+)
+
+// unusedAddress returns one on loopback that a daemon can listen on again after a restart.
+func unusedAddress(t *testing.T) string {
+	t.Helper()
+	listener := chattest.Listen(t)
+	defer listener.Close()
+	return listener.Addr().String()
+}
+
+// hostTable starts a daemon with no chat network, whose links start with base, and
+// follows the host's link to a new table. It returns the invitation.
+func (b browser) hostTable(address, base, game string) string {
+	b.t.Helper()
+	folder := b.t.TempDir()
+	file := filepath.Join(folder, "config.toml")
+	b.save(file, fmt.Appendf(nil, "[web]\nurl = %q\n", base))
+	command := exec.CommandContext(b.t.Context(), "rollbot", "serve", "--web", address, "--config", file)
+	output, err := command.StdoutPipe()
+	command.Stderr = b.t.Output()
+	if err := errors.Join(err, command.Start()); err != nil {
+		b.t.Fatal(err)
+	}
+	b.t.Cleanup(func() { _ = command.Wait() }) // The end of the context has killed it.
+	var link string
+	for lines := bufio.NewScanner(output); !strings.HasPrefix(link, base) && lines.Scan(); {
+		link = strings.TrimSpace(lines.Text())
+	}
+	b.do(chromedp.Navigate(link))
+	b.typeIn("[name=name]", "Cam"+kb.Enter)
+	b.tap("label.option", game)
+	b.typeIn("[name=name]", "Friday night"+kb.Enter)
+	b.await("Send this to your players")
+	return get(b, chromedp.Evaluate[string](`document.querySelector(".link a").href`))
+}
+
+func (b browser) sitDown(link, name string) browser {
+	b.t.Helper()
+	b.do(chromedp.Navigate(link))
+	if name != "" {
+		b.typeIn("[name=name]", name)
+	}
+	b.tap("button", "Take your seat")
+	b.until(`document.querySelector("#line.live")`)
+	return b
+}
+
+func (b browser) say(lines ...string) {
+	b.t.Helper()
+	for _, line := range lines {
+		told := get(b, chromedp.Evaluate[int](`passages.children.length`))
+		b.typeIn("#talk input", line+kb.Enter)
+		b.until(fmt.Sprint("passages.children.length > ", told))
+	}
+}
+
+const askedButton = "#move.asked > .question:first-child button"
+
+// answer taps the first button twice over if the page is asked anything, and reports whether it was.
+func (b browser) answer() bool {
+	b.t.Helper()
+	asked := get(b, chromedp.Evaluate[string](`document.querySelector("#move.asked > .question")?.id ?? ""`))
+	if asked == "" {
+		return false
+	}
+	x, y := b.pointAt(askedButton, "")
+	b.do(chromedp.MouseClickXY(x, y), chromedp.MouseClickXY(x, y))
+	if b.holds(`document.querySelector(".aiming")`) {
+		b.tap(".card.target", "")
+	}
+	b.until(fmt.Sprintf("!document.getElementById(%q)", asked))
+	return true
+}
+
+// The LAN is plain HTTP, on which a browser sends no Sec-Fetch-Site and has no crypto.subtle.
+func TestADuelByTapsAloneOnTwoPhones(t *testing.T) {
+	t.Parallel()
+	cam, address := openBrowser(t), unusedAddress(t)
+	invitation := cam.hostTable(address, "http://"+strings.Replace(address, "127.0.0.1", lanHost, 1), "classic")
+	ann := cam.stranger(phoneWidth, 667, "dark").sitDown(invitation, "Ann")
+	bob := cam.stranger(phoneWidth, 667, "light").sitDown(invitation, "Bob")
+
+	ann.tap("#move button", "Challenge")
+	ann.tap("#move button", "Bob")
+	bob.tap("#move button", "Accept")
+	ann.await("Round 1", "Blast", "cost 3", "72%")
+	if title := get(ann, chromedp.Title()); title != "● Your turn · Friday night" {
+		t.Errorf("the title is %s", title)
+	}
+	cam.say("!set Bob hp=9", "!set Ann hp=9")
+	for deadline := time.Now().Add(2 * time.Minute); !ann.holds(`document.querySelector(".result")`); {
+		if !ann.answer() && !bob.answer() && time.Now().After(deadline) {
+			t.Fatalf("the duel does not end: %s", ann.text())
+		}
+	}
+	for _, phone := range []browser{ann, bob} {
+		phone.await("wins", "0/20", "Rematch")
+		if phone.holds(`document.documentElement.scrollWidth > innerWidth || document.querySelector(".refused") || !trouble.hidden`) {
+			t.Errorf("the page is too wide, or a tap was refused: %s", phone.text())
+		}
+	}
+}
+
+func TestOneFightOnIRCAndInABrowserThroughSIGKILL(t *testing.T) {
+	t.Parallel()
+	address, bob := irctest.NgIRCd(t, ""), openBrowser(t)
+	cam := irctest.Dial(t, address, "Cam", "#arena")
+	ann, bobOnIRC := irctest.Dial(t, address, "Ann", "#arena"), irctest.Dial(t, address, "Bob", "#arena")
+	flags := []string{"--irc", "irc://" + address, "--join", "#arena", "--db", filepath.Join(t.TempDir(), "arena.db"), "--web", unusedAddress(t), "--no-throttle"}
+	bot, _ := daemon(t, flags...)
+	cam.Expect(`^:rollbot!\S+ JOIN`)
+	bobOnIRC.Send("PRIVMSG #arena :!seat")
+	bob.sitDown(bobOnIRC.Expect(`PRIVMSG Bob :.*(http://\S+)`)[1], "")
+	ann.Expect("Bob sits down")
+
+	bob.say("ready when you are")
+	ann.Expect(`PRIVMSG #arena :\[Bob\] “ready when you are”`)
+	cam.Send("PRIVMSG #arena :!force 1 9  5 4  1 1  6 6 6  6 6  1  1 9")
+	cam.Expect("Cam forces")
+	ann.Send("PRIVMSG #arena :en garde", "PRIVMSG #arena :!fight Bob")
+	bob.await("en garde")
+	bob.tap("#move button", "Accept")
+	bob.tap("#move button", "Jab")
+	ann.Expect("Bob will attack Ann with Jab")
+	ann.Send("PRIVMSG #arena :!attack with Blast", "PRIVMSG #arena :!roll")
+	bob.pointAt("#move button", "Dodge")
+	if current := get(bob, chromedp.Evaluate[string](`document.querySelector(".order [aria-current] .name").textContent`)); current != "Ann" {
+		t.Errorf("while Bob is asked to dodge, %s is current", current)
+	}
+
+	bob.typeIn("#talk input", "half a thou")
+	if err := bot.Process.Kill(); err != nil {
+		t.Fatal(err)
+	}
+	bob.await("reconnecting")
+	_ = bot.Wait()
+	daemon(t, flags...)
+	ann.Expect("I am back")
+	bob.until(`document.querySelector("#line.live") && !heading.querySelector(".tag")`)
+	if !bob.holds(`document.activeElement.value === "half a thou"`) {
+		t.Error("what was half typed is gone, or has lost the focus")
+	}
+	bob.await("5+4 = 9")
+	bob.tap("#move button", "Dodge")
+	ann.Expect("Bob takes 6.6.6 = .*18.* damage")
+	bob.tap("#move button", "Roll")
+	ann.Expect("!dodge")
+	ann.Send("PRIVMSG #arena :!take")
+	ann.Expect("Round 2")
+	cam.Send("PRIVMSG #arena :!force 6 6  6 6 6")
+	cam.Expect("Cam forces")
+	bob.tap("#move button", "Rest")
+	ann.Send("PRIVMSG #arena :!attack with Blast")
+	ann.Expect("!roll")
+	ann.Send("PRIVMSG #arena :!roll")
+	ann.Expect("Ann wins")
+	bob.until(shown(".result", "Ann wins"))
+
+	cam.Send("KICK #arena Bob :good night")
+	bob.await("You have no seat here")
+}
+
+// proxy serves a daemon over TLS, under a path. While it is muted it passes nothing on, and closes nothing.
+type proxy struct {
+	*httptest.Server
+	muted atomic.Bool
+}
+
+type mutedWriter struct {
+	http.ResponseWriter
+	muted *atomic.Bool
+}
+
+func (w mutedWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
+
+func (w mutedWriter) Write(data []byte) (int, error) {
+	if w.muted.Load() {
+		return len(data), nil
+	}
+	return w.ResponseWriter.Write(data)
+}
+
+func newProxy(t *testing.T, address, prefix string) *proxy {
+	p, backend := &proxy{}, &httputil.ReverseProxy{
+		Rewrite:  func(r *httputil.ProxyRequest) { r.SetURL(&url.URL{Scheme: "http", Host: address}) },
+		ErrorLog: log.New(io.Discard, "", 0),
+	}
+	p.Server = httptest.NewTLSServer(http.StripPrefix(prefix, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		backend.ServeHTTP(mutedWriter{w, &p.muted}, r)
+	})))
+	t.Cleanup(func() {
+		p.CloseClientConnections()
+		p.Close()
+	})
+	return p
+}
+
+func TestAnEveningBehindAProxyFromTheHostsLinkToTheRecap(t *testing.T) {
+	t.Parallel()
+	const markup = `<img src=x onerror=window.ran=1>`
+	address := unusedAddress(t)
+	front, cam := newProxy(t, address, "/games/rollbot"), openBrowser(t)
+	cam.resize(1280, 800, "light")
+	kim := cam.stranger(1280, 800, "dark").sitDown(cam.hostTable(address, front.URL+"/games/rollbot", "classic"), "Kim")
+	cookies, err := chromedp.Call(kim.ctx, network.GetCookies, network.GetCookiesParams{})
+	if err != nil || len(cookies.Cookies) != 1 || !cookies.Cookies[0].Secure || !cookies.Cookies[0].HTTPOnly || cookies.Cookies[0].Path != "/games/rollbot/" {
+		t.Fatalf("the cookies are %+v (%v)", cookies, err)
+	}
+
+	kim.tap("nav button", "Sheets")
+	kim.tap("#sheets button", "New char")
+	kim.typeIn("[name=sheet]", "Volt")
+	kim.typeIn("[name=is-hp]", "lots"+kb.Enter)
+	kim.until(shown("#sheets .refusal", "lots"))
+	kim.do(chromedp.KeyEvent(strings.Repeat(kb.Backspace, 4) + "500"))
+	kim.typeIn("[name=is-about]", markup+kb.Enter)
+	kim.until(shown(".listed", "hp 500/500"))
+	kim.tap("nav button", "Play")
+
+	cam.tap("nav button", "CM")
+	cam.typeIn("#scene-start input", "The Cellar"+kb.Enter)
+	cam.tap("summary", "spreadsheet")
+	cam.typeIn("[name=pasted]", "kind,name,hp,hidden,secret,auto\rnpc,Rat,777,yes,yes,attack")
+	cam.tap("#upload button", "See what")
+	cam.await("New npc: Rat")
+	cam.tap("#upload button", "Import")
+	cam.await("1 sheet made")
+	kim.say(markup)
+	kim.tap("#move button", "Open a fight")
+	kim.tap("#move button", "Join")
+	cam.typeIn("#tool-spawn input", "Rat 9"+kb.Enter)
+	cam.await("777/777")
+	cam.say("!set Rat* team=rats", "!begin")
+
+	// With ten fighters all health is in view, and no card moves as a round is played by keyboard.
+	const places = `JSON.stringify([...document.querySelectorAll(".card, #move, #talk")].map(e => e.getBoundingClientRect()))`
+	kim.await("Round 1", "Rat9")
+	before := get(kim, chromedp.Evaluate[string](places))
+	if !kim.holds(`document.querySelectorAll(".card").length === 10 && [...document.querySelectorAll(".gauges")].every(e => e.getBoundingClientRect().bottom <= move.getBoundingClientRect().top)`) {
+		t.Error("ten fighters' health is not all in view")
+	}
+	kim.tap("#move .asking", "Your move")
+	for !kim.holds(shown("h2", "Round 2")) {
+		kim.pointAt(askedButton, "")
+		asked := get(kim, chromedp.Evaluate[string](`document.querySelector("#move .question").id`))
+		kim.do(chromedp.KeyEvent(kb.Tab + kb.Enter))
+		if kim.holds(`document.querySelector(".aiming")`) {
+			kim.do(chromedp.KeyEvent(kb.Enter))
+		}
+		kim.until(fmt.Sprintf(`!document.getElementById(%q) && document.activeElement === move`, asked))
+		if now := get(kim, chromedp.Evaluate[string](places)); now != before {
+			t.Fatalf("the page has moved from %s to %s", before, now)
+		}
+	}
+
+	front.muted.Store(true)
+	kim.await("reconnecting")
+	cam.tap(".card", "Volt")
+	front.muted.Store(false)
+	cam.typeIn("#tool-damage input:not([list])", "999"+kb.Enter)
+	kim.await("live", "0/500")
+	kim.until(shown(".result", "win"))
+	if page := get(kim, chromedp.Evaluate[string]("document.body.innerHTML.split('<script>')[0]")); strings.Contains(page, "/777") || kim.holds(`"ran" in window || document.querySelector("img")`) {
+		t.Error("a player has hidden health, or what was typed became markup")
+	}
+
+	cam.tap("#tools button", "End the scene")
+	kim.tap(".link a", "/scene/")
+	kim.await("The Cellar", markup, "The figures")
+	kim.tap("#check", "")
+	kim.needVerdict("agree")
+}
