@@ -33,6 +33,8 @@ type Choice struct {
 	Hint, Odds string
 	// Blank, if set, names what must be typed after Command, such as "AP".
 	Blank string
+	// Final is set if it gives a fight up, so that a page asks before it is taken.
+	Final bool
 }
 
 // Presenter is an Engine that has more to show on a page than its View.

@@ -264,7 +264,7 @@ func TestAnEveningBehindAProxyFromTheHostsLinkToTheRecap(t *testing.T) {
 	if !kim.holds(`document.querySelectorAll(".card").length === 10 && [...document.querySelectorAll(".gauges")].every(e => e.getBoundingClientRect().bottom <= move.getBoundingClientRect().top)`) {
 		t.Error("ten fighters' health is not all in view")
 	}
-	kim.tap("#move .asking", "Your move")
+	kim.tap("#move .asking", "Choose your move")
 	for !kim.holds(shown("h2", "Round 2")) {
 		kim.pointAt(askedButton, "")
 		asked := get(kim, chromedp.Evaluate[string](`document.querySelector("#move .question").id`))

@@ -14,7 +14,7 @@ import (
 )
 
 // mostAsked bounds the questions on one page. A CM's other NPCs come up as these are answered.
-const mostAsked = 8
+const mostAsked = 3
 
 // Question is a game's question, with its commands spelled as the viewer must give them.
 type Question struct {

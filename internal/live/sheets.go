@@ -156,7 +156,11 @@ func (l Looker) form(kind *rounds.Kind, record rounds.Record) Form {
 	if sheet.Holder != 0 {
 		form.Holder = t.Sheet(sheet.Holder).Head().Ref()
 	}
-	for _, field := range t.Fields(kind) {
+	fields := t.Fields(kind)
+	for _, field := range fields {
+		if !l.isCM() && slices.ContainsFunc(fields, func(f *rounds.Field) bool { return f.Max == field.Name && f.Veiled(record) }) {
+			continue // It would give the hidden value's size away.
+		}
 		input := Input{Field: field, Value: field.Public(t, record), Fixed: !form.Editable || field.Set == nil || field.Earned && !l.isCM()}
 		if l.isCM() {
 			input.Value = field.Get(t, record)

@@ -3,7 +3,6 @@ package web
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"net/http"
 	"sync"
 	"time"
@@ -76,13 +75,13 @@ func (s *Server) sendBoard(w *sender, id storage.TableID, key journal.LinkKey) e
 	return send(w, http.StatusOK, boardPages, "page", b)
 }
 
-func (s *Server) followBoard(ctx context.Context, w *sender, id storage.TableID, key journal.LinkKey) error {
-	return s.follow(ctx, w, id, func(page *stream, news tidings) (time.Duration, error) {
+func (s *Server) followBoard(w *sender, r *http.Request, id storage.TableID, key journal.LinkKey) error {
+	return s.follow(w, r, id, func(page *stream, news tidings) (time.Duration, error) {
 		drawn, err := s.drawBoard(id, news)
 		if err != nil || !bytes.Equal(drawn.key, key) {
 			return 0, cmp.Or(err, recap.ErrNoPage)
 		}
-		page.part("board", drawn.html)
+		page.parts(drawn.html)
 		return drawn.fresh, nil
 	})
 }

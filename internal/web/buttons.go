@@ -100,5 +100,7 @@ func toolsOf(all []*commands.Command, prefix string) (tools []tool) {
 		}
 		tools = append(tools, t)
 	}
+	// Those that need nothing but a name are quick to find anywhere.
+	slices.SortStableFunc(tools, func(a, b tool) int { return min(len(b.Boxes), 2) - min(len(a.Boxes), 2) })
 	return tools
 }

@@ -105,7 +105,10 @@ func (s *Server) stageOf(t live.Table, palette recap.Palette, cm bool) (stage, e
 		}
 		shown := ending{Ending: ended, Link: link(journal.FightPage, ended.Number)}
 		if first.Quick {
-			shown.Cards = newDeck(fmt.Sprint("ended", ended.Number), ended.Members, live.Panel{}, palette)
+			shown.Cards = newDeck(fmt.Sprint("ended", ended.Number), ended.Members, live.Panel{Display: first.Display}, palette)
+			if first.Fight == 0 && standAlike(first.Cast, ended.Members) {
+				st.Panels[0].Cards = deck{}
+			}
 		}
 		st.Endings = append(st.Endings, shown)
 	}
@@ -117,6 +120,13 @@ func (s *Server) stageOf(t live.Table, palette recap.Palette, cm bool) (stage, e
 		st.Chronicle = link(journal.ChroniclePage, 0)
 	}
 	return st, err
+}
+
+// standAlike reports whether the cast would only repeat the end of a fight.
+func standAlike(cast, ended []rounds.Member) bool {
+	return !slices.ContainsFunc(cast, func(m rounds.Member) bool {
+		return !slices.ContainsFunc(ended, func(other rounds.Member) bool { return other.Ref == m.Ref && slices.Equal(other.Gauges, m.Gauges) })
+	})
 }
 
 // Running reports whether the panel is of a fight in rounds that is open.

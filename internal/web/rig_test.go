@@ -284,7 +284,12 @@ func (v *visitor) button(start string) url.Values {
 
 // follow opens the page's stream, and returns its lines.
 func (v *visitor) follow() *chattest.Inbox {
-	response, lines := v.open(http.MethodGet, v.page+"?live", "", nil), chattest.NewInbox(v.t)
+	return v.followFrom("")
+}
+
+// followFrom is follow for a page that has some parts already.
+func (v *visitor) followFrom(digests string) *chattest.Inbox {
+	response, lines := v.open(http.MethodGet, v.page+"?live="+url.QueryEscape(digests), "", nil), chattest.NewInbox(v.t)
 	go func() {
 		defer lines.End()
 		defer response.Body.Close()

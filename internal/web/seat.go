@@ -2,10 +2,11 @@ package web
 
 import (
 	"cmp"
-	"context"
+	"html/template"
 	"net/http"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"rollbot/internal/live"
@@ -28,6 +29,7 @@ type seatPage struct {
 	Asked, Offered, History []question
 	Waiting                 []turn
 	Tools                   []tool
+	parts                   []string
 }
 
 // seat serves all that is asked of a table from a seat.
@@ -50,7 +52,7 @@ func (s *Server) seat(w *sender, r *http.Request, number string) error {
 	case !reads(r):
 		return s.act(w, r, who)
 	case query.Has("live") && r.Method == http.MethodGet:
-		return s.followSeat(r.Context(), w, who)
+		return s.followSeat(w, r, who)
 	case query.Has("sheets"):
 		return s.sendSheets(w, who, query)
 	case query.Has("download"):
@@ -95,23 +97,34 @@ func (s *Server) lookAtSeat(who sitter, palette recap.Palette) (page seatPage, e
 	if page.CM {
 		page.Tools = toolsOf(page.Commands, page.Prefix)
 	}
+	for _, name := range seatParts {
+		html, err := render(seatPages, name, page)
+		if err != nil {
+			return page, err
+		}
+		page.parts = append(page.parts, html)
+	}
 	return page, nil
 }
 
-func (s *Server) followSeat(ctx context.Context, w *sender, who sitter) error {
+// Part returns one of the seatParts, as it has been rendered.
+func (p seatPage) Part(name string) template.HTML {
+	return template.HTML(p.parts[slices.Index(seatParts, name)])
+}
+
+// Digests spare the page's first update from sending its parts again.
+func (p seatPage) Digests() string {
+	return strings.Join(digestsOf(p.parts), " ")
+}
+
+func (s *Server) followSeat(w *sender, r *http.Request, who sitter) error {
 	told := story{palette: recap.Palette{}, said: -1}
-	return s.follow(ctx, w, who.table, func(out *stream, news tidings) (time.Duration, error) {
+	return s.follow(w, r, who.table, func(out *stream, news tidings) (time.Duration, error) {
 		page, err := s.lookAtSeat(who, told.palette)
 		if err != nil {
 			return 0, err
 		}
-		for _, part := range seatParts {
-			html, err := render(seatPages, part, page)
-			if err != nil {
-				return 0, err
-			}
-			out.part(part, html)
-		}
+		out.parts(page.parts...)
 		left := page.Pass.Until.Sub(s.Desk.Now())
 		return min(cmp.Or(page.Stage.fresh, left), left), s.tell(&told, out, page.Seat, news)
 	})

@@ -207,7 +207,7 @@ func (s *Server) view(w *sender, r *http.Request, link string) error {
 	case page.Kind != journal.BoardPage:
 		return s.sendRecap(w, r, page)
 	case r.URL.Query().Has("live") && r.Method == http.MethodGet:
-		return s.followBoard(r.Context(), w, page.Table, key)
+		return s.followBoard(w, r, page.Table, key)
 	default:
 		return s.sendBoard(w, page.Table, key)
 	}

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/url"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -139,8 +140,10 @@ func BenchmarkSeats(b *testing.B) {
 // firstVisit counts the bytes of a door, a seat's page and its stream's first update.
 func firstVisit(v *visitor) int {
 	v.say(http.StatusOK, "!seat")
-	link, update := v.follow().Until(linkText.String())
-	return len(newVisitor(v.t).get(link[0], http.StatusOK)) + len(v.get(v.page, http.StatusOK)) + len(strings.Join(update, "\n"))
+	page := v.get(v.page, http.StatusOK)
+	shown := regexp.MustCompile(`data-shown="(.*?)"`).FindStringSubmatch(page)[1]
+	link, update := v.followFrom(shown).Until(linkText.String())
+	return len(newVisitor(v.t).get(link[0], http.StatusOK)) + len(page) + len(strings.Join(update, "\n"))
 }
 
 func TestAFirstVisitIsSmall(t *testing.T) {

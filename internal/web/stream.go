@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -24,8 +25,8 @@ const (
 // stream is the server-sent events of one page.
 type stream struct {
 	events strings.Builder
-	// shown holds each part of the page as it was last sent.
-	shown map[string]string
+	// shown holds the digest of each part that the page has, in order.
+	shown []string
 }
 
 var dataLines = strings.NewReplacer("\n", "\ndata: ", "\r", "")
@@ -36,12 +37,23 @@ func (s *stream) add(event, data string) {
 	s.events.WriteString("\n\n")
 }
 
-// part sends an element that has an id, unless the page has it already.
-func (s *stream) part(id, html string) {
-	if s.shown[id] != html {
-		s.shown[id] = html
-		s.add("part", html)
+// parts sends those of some elements, each with an id, that the page does not have already.
+func (s *stream) parts(parts ...string) {
+	digests := digestsOf(parts)
+	for i, html := range parts {
+		if !slices.Contains(s.shown, digests[i]) {
+			s.add("part", html)
+		}
 	}
+	s.shown = digests
+}
+
+func digestsOf(parts []string) []string {
+	digests := make([]string, len(parts))
+	for i, html := range parts {
+		digests[i] = idOf(html)
+	}
+	return digests
 }
 
 // update adds what is new to a stream. It returns how long that stays true with no news, or 0 for ever.
@@ -49,10 +61,10 @@ type update func(*stream, tidings) (time.Duration, error)
 
 // follow keeps a page up to date until it is closed, or may no longer be seen. It does
 // nothing between news but send heartbeats. A slow viewer skips to the latest.
-func (s *Server) follow(ctx context.Context, w *sender, id storage.TableID, draw update) error {
+func (s *Server) follow(w *sender, r *http.Request, id storage.TableID, draw update) error {
 	w.Header().Set("Content-Type", "text/event-stream")
 	w.Header().Set("X-Accel-Buffering", "no")
-	page := stream{shown: map[string]string{}}
+	ctx, page := r.Context(), stream{shown: strings.Fields(r.URL.Query().Get("live"))}
 	for ctx.Err() == nil {
 		news := s.Hub.latest(id)
 		fresh, err := draw(&page, news)

@@ -41,7 +41,8 @@ function follow(handlers) {
 
   function start() {
     stop();
-    source = new EventSource(location.pathname + "?live");
+    source = new EventSource(location.pathname + "?live" + (document.body.dataset.shown ? "=" + document.body.dataset.shown : ""));
+    delete document.body.dataset.shown;
     // A line can die without closing.
     later(recover, longestSilence);
     source.onerror = recover;

@@ -4,10 +4,10 @@ let aiming = "";
 function showAim() {
   const targets = byId(aiming);
   if (!targets) aiming = "";
-  document.body.classList.toggle("aiming", !!targets);
   for (const group of document.querySelectorAll(".targets")) group.hidden = group !== targets;
   for (const question of document.querySelectorAll("#move .question")) question.classList.toggle("aimed", question.contains(targets));
   for (const card of document.querySelectorAll(".card")) card.classList.toggle("target", !!buttonFor(card));
+  document.body.classList.toggle("aiming", !!document.querySelector(".card.target"));
 }
 
 function buttonFor(card) {

@@ -136,3 +136,4 @@ follow({
     keepAtEnd();
   },
 }).start();
+callToMove();

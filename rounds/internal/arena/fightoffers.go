@@ -159,7 +159,7 @@ func isShadowed(t *rounds.Table, r rounds.Record) bool {
 
 func (f *Fight) exitOffers(v Visitor) (offers []rounds.Question) {
 	if v.CM {
-		offers = f.offer("Call the fight off.", []rounds.Choice{{Command: "end", Verb: "End the fight", Hint: "with no result"}}, "end")
+		offers = f.offer("Call the fight off, with no result.", []rounds.Choice{{Command: "end", Verb: "End the fight", Final: true}}, "end")
 	}
 	if !v.fightsIn(f) {
 		return offers
@@ -168,7 +168,7 @@ func (f *Fight) exitOffers(v Visitor) (offers []rounds.Question) {
 	if err != nil || !f.Holds(actor.Head().ID) {
 		return offers
 	}
-	leave := rounds.Choice{Command: "leave", Verb: "Leave"}
+	leave := rounds.Choice{Command: "leave", Verb: "Leave", Final: true}
 	if f.Begun() {
 		leave.Verb = "Yield"
 	}
