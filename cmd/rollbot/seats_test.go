@@ -206,6 +206,7 @@ func (w mutedWriter) Write(data []byte) (int, error) {
 }
 
 func newProxy(t *testing.T, address, prefix string) *proxy {
+	t.Helper()
 	p, backend := &proxy{}, &httputil.ReverseProxy{
 		Rewrite:  func(r *httputil.ProxyRequest) { r.SetURL(&url.URL{Scheme: "http", Host: address}) },
 		ErrorLog: log.New(io.Discard, "", 0),

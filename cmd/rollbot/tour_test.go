@@ -26,12 +26,12 @@ var (
 	screenshots = flag.String("screenshots", "", "a folder for screenshots of every page of the tour")
 )
 
-// boardMark is where in a tour its board is looked at.
-const boardMark = "# The board is pictured here.\n"
+// These say where in a tour its board is looked at, and Ann's seat if that is earlier.
+const boardMark, seatMark = "# The board is pictured here.\n", "# The seat is pictured here.\n"
 
 const desktopWidth, phoneWidth = 1100, 375
 
-// TestTour plays testdata/tour/GAME.play for each game, and looks at its board and its recap.
+// TestTour plays testdata/tour/GAME.play for each game, and looks at a seat, the board and the recap.
 func TestTour(t *testing.T) {
 	t.Parallel()
 	b := openBrowser(t)
@@ -43,11 +43,23 @@ func TestTour(t *testing.T) {
 		rehearse(t, string(script))
 		before, after, _ := strings.Cut(string(script), boardMark)
 		table := startLocalGame(t, "--at", "2027-01-08T20:00:00Z")
-		table.link("board")
+		table.link("seat")
 
-		table.say(before, "!board")
+		room, before, _ := strings.Cut(before, "\n")
+		early, late, _ := strings.Cut(before, seatMark)
+		table.say(room, "<Ann> !seat")
+		b.sitDown(table.link("seat"), "")
+		table.say(early, "<Bob> Your move.")
+		b.await("Your move.")
+		b.pointAt("#move :is(button, .waiting)", "")
+		b.inspect(game.Name + "-seat")
+		if *pictures && game.Name == "classic" {
+			b.picture("seat.png", 720, "0")
+		}
+
+		table.say(late, "!board")
 		b.do(chromedp.Navigate(table.link("board")))
-		b.await("live", "STANDING")
+		b.until(`document.querySelector("#line.live") && document.querySelector(".card")`)
 		b.inspect(game.Name + "-board")
 		if *pictures && game.Name == "classic" {
 			b.picture("board.png", 700, "0")
@@ -100,7 +112,7 @@ func (b browser) inspect(name string) {
 			}
 		}
 	}
-	if fetched := get(b, chromedp.Evaluate[[]string](`performance.getEntriesByType("resource").map(r => r.name).filter(n => !n.endsWith("?live"))`)); len(fetched) > 0 {
+	if fetched := get(b, chromedp.Evaluate[[]string](`performance.getEntriesByType("resource").map(r => r.name).filter(n => !n.includes("?live"))`)); len(fetched) > 0 {
 		b.t.Errorf("%s fetched %q", name, fetched)
 	}
 }

@@ -55,10 +55,10 @@ var (
 )
 
 func newPages(style, markup, morePolicy string, scripts map[string]string) pages {
-	policy := "default-src 'none'; style-src 'unsafe-inline'; img-src data:; connect-src 'self'; base-uri 'none';" + morePolicy + " script-src"
+	policy := []string{"default-src 'none'; style-src 'unsafe-inline'; img-src data:; connect-src 'self'; base-uri 'none';" + morePolicy, "script-src"}
 	for _, name := range slices.Sorted(maps.Keys(scripts)) {
 		sum := sha256.Sum256([]byte(scripts[name]))
-		policy += " 'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+		policy = append(policy, "'sha256-"+base64.StdEncoding.EncodeToString(sum[:])+"'")
 	}
 	funcs := template.FuncMap{
 		"script": func(name string) template.JS { return template.JS(scripts[name]) },
@@ -66,7 +66,7 @@ func newPages(style, markup, morePolicy string, scripts map[string]string) pages
 		"has":    slices.Contains[[]string],
 		"words":  func(own string) string { return speech.Text(own).Plain() },
 	}
-	return pages{template.Must(recap.Templates(style).Funcs(funcs).Parse(markup)), policy}
+	return pages{template.Must(recap.Templates(style).Funcs(funcs).Parse(markup)), strings.Join(policy, " ")}
 }
 
 func render[T any](p pages, name string, data T) (string, error) {

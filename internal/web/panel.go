@@ -134,6 +134,11 @@ func (p panel) Running() bool {
 	return p.Quick && p.Fight != 0
 }
 
+// Resting reports whether the panel is of a game that is between fights in rounds.
+func (p panel) Resting() bool {
+	return p.Quick && p.Fight == 0
+}
+
 func newPanel(shown live.Panel, palette recap.Palette, now time.Time) panel {
 	p := panel{Panel: shown, Phase: shown.Display.Phase}
 	if shown.Round > 0 {

@@ -46,11 +46,13 @@ type rig struct {
 }
 
 func listen(t testing.TB) (net.Listener, string) {
+	t.Helper()
 	listener := chattest.Listen(t)
 	return listener, "http://" + listener.Addr().String()
 }
 
 func openDB(t testing.TB, path string, mode storage.Mode) *storage.DB {
+	t.Helper()
 	db, err := storage.Open(path, mode)
 	if err != nil {
 		t.Fatal(err)
@@ -64,6 +66,7 @@ func refereeOptions(url string, hub *Hub) referee.Options {
 }
 
 func serve(t testing.TB, listener net.Listener, options Options) {
+	t.Helper()
 	options.Viewers = 10
 	server, err := Serve(t.Context(), listener, options)
 	if err != nil {
@@ -74,6 +77,7 @@ func serve(t testing.TB, listener net.Listener, options Options) {
 
 // newRig has Cam, an operator, and Ann and Bob in #arena.
 func newRig(t testing.TB, change ...func(*referee.Options)) *rig {
+	t.Helper()
 	listener, url := listen(t)
 	r, hub := &rig{t: t, url: url, db: filepath.Join(t.TempDir(), "test.db"), now: transcript.Start}, &Hub{}
 	options := refereeOptions(url, hub)
@@ -190,6 +194,7 @@ type visitor struct {
 }
 
 func newVisitor(t testing.TB) *visitor {
+	t.Helper()
 	jar, _ := cookiejar.New(nil)
 	return &visitor{t: t, client: &http.Client{Jar: jar, Transport: &http.Transport{}}, header: http.Header{}}
 }

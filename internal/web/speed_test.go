@@ -66,6 +66,7 @@ func (bt *benchTable) move() time.Duration {
 }
 
 func newBenchTable(b *testing.B, host *visitor, lobby string, number int) *benchTable {
+	b.Helper()
 	const seats = 5
 	host.submit(lobby, url.Values{"name": {fmt.Sprint("Table ", number)}, "game": {"classic"}}, http.StatusOK)
 	response := host.open(http.MethodGet, host.page+"?live", "", nil)

@@ -48,7 +48,7 @@ func allfatherOffers(t *rounds.Table) []rounds.Question {
 	if w.Clock.Paused() {
 		clock = rounds.Choice{Command: "resume", Verb: "Start the clock"}
 	}
-	choices = append(choices, clock, rounds.Choice{Command: "end", Verb: "End the war", Hint: "with no result"})
+	choices = append(choices, clock, rounds.Choice{Command: "end", Verb: "End the war", Hint: "with no result", Final: true})
 	return offer.Question(offer.Key("war", w.Number, w.Clock.Paused(), w.Clock.End.UnixMilli()), w.foes(t)+" are at war.", choices...)
 }
 

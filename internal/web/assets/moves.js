@@ -26,9 +26,12 @@ function give(element, text) {
   const question = element.closest("[data-question]");
   let taken;
   return whileBusy(question ?? element, async () => {
+    // What answers no question cannot go stale, so only time sets a double tap apart from a second order.
+    const doubleTap = new Promise(resolve => setTimeout(resolve, question ? 0 : 600));
     taken = await say(text, question?.dataset.question);
     // The answer to these comes in the story.
     if (taken && element.closest("#about")) showTab("play");
+    await doubleTap;
   }).then(() => taken);
 }
 
@@ -60,6 +63,5 @@ addEventListener("submit", async event => {
   if (!form.dataset.say) return;
   event.preventDefault();
   const typed = [...form.querySelectorAll("input, select")].map(typedIn).filter(Boolean);
-  // A form that is emptied cannot be sent again by a second tap.
   if (await give(form, [form.dataset.say, ...typed].join(" "))) form.reset();
 });
