@@ -253,7 +253,13 @@ func TestAnEveningBehindAProxyFromTheHostsLinkToTheRecap(t *testing.T) {
 	cam.await("1 sheet made")
 	kim.say(markup)
 	kim.tap("#move button", "Open a fight")
-	kim.tap("#move button", "Join")
+	x, y := kim.pointAt("#move button", "Join")
+	kim.holds(`new MutationObserver(() => window.tappable ??= [...move.querySelectorAll("button")].filter(b => getComputedStyle(b).pointerEvents !== "none").length).observe(move, {childList: true})`)
+	kim.do(chromedp.MouseClickXY(x, y))
+	kim.until(`"tappable" in window`)
+	if !kim.holds("tappable === 0") {
+		t.Error("the second of two taps could take a button that has just come under the finger")
+	}
 	cam.typeIn("#tool-spawn input", "Rat 9"+kb.Enter)
 	cam.await("777/777")
 	cam.say("!set Rat* team=rats", "!begin")

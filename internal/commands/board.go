@@ -2,7 +2,6 @@ package commands
 
 import (
 	"rollbot/internal/journal"
-	"rollbot/internal/people"
 	"rollbot/internal/speech"
 	"rollbot/internal/table"
 	"rollbot/rounds"
@@ -27,9 +26,7 @@ func boardCommands() []*Command {
 func resetLinks(c *Context) error {
 	c.Log.Index().ResetLinks()
 	c.Narrate(rounds.Event{Kind: linksReset}, "%s voids the old links to the board and the recaps.", speech.Name(c.Who()))
-	if c.Room.Passes.End(func(people.Pass) bool { return true }) != nil {
-		c.Sayf("Every seat and invitation has ended too.")
-	}
+	endAllPasses(c)
 	if c.Site.WebURL == "" {
 		return nil
 	}

@@ -88,7 +88,11 @@ func Changes(t *rounds.Table) (lines []string) {
 	for _, e := range t.SpokenEvents() {
 		switch e.Kind {
 		case rounds.SheetMade:
-			lines = append(lines, fmt.Sprintf("New %s: %s", e.What, t.FullName(t.Sheet(e.Targets[0].ID))))
+			made, known := t.Sheet(e.Targets[0].ID), "which players can see"
+			if made.Head().Secret {
+				known = "secret"
+			}
+			lines = append(lines, fmt.Sprintf("New %s: %s, %s", e.What, t.FullName(made), known))
 		case rounds.SheetEdited:
 			lines = append(lines, fmt.Sprintf("%s: %s %s → %s", t.FullName(t.Sheet(e.Targets[0].ID)), e.What, e.Old, e.New))
 		case schemaChanged:

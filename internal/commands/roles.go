@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"rollbot/internal/journal"
+	"rollbot/internal/people"
 	"rollbot/internal/table"
 	"rollbot/parser"
 	"rollbot/rounds"
@@ -68,6 +69,7 @@ func removeCM(c *Context) error {
 		return rounds.Refusef("%s was not named a CM here. An operator is one until they lose that mode.", parser.Quote(c.Text(cmNickArg)))
 	}
 	c.Settings.Change(func(s *table.Stored) { s.CMs = without(s.CMs, id) })
+	c.Room.Passes.End(func(pass people.Pass) bool { return pass.Kind == people.Invitation && pass.Person == id })
 	return announceRole(c, id, "player", "%s removes %s as a CM.")
 }
 

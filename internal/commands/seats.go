@@ -3,6 +3,7 @@ package commands
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"rollbot/internal/journal"
@@ -93,9 +94,15 @@ func invite(c *Context) error {
 	if err := needSeats(c); err != nil {
 		return err
 	}
-	sendLink(c, people.Invitation, c.Room.Passes.Issue(people.Pass{Kind: people.Invitation, Person: c.Speaker}, people.InvitationLife),
+	sendLink(c, people.Invitation, c.Room.Passes.Issue(people.Pass{Kind: people.Invitation, Person: c.Speaker, Identity: c.Room.User.Identity}, people.InvitationLife),
 		fmt.Sprintf("Send this to your players. Anyone who has it can join %s, for %.0f days:", c.Log.RoomName(), people.InvitationLife.Hours()/24))
 	return nil
+}
+
+func endAllPasses(c *Context) {
+	if c.Room.Passes.End(func(people.Pass) bool { return true }) != nil {
+		c.Sayf("Every seat and invitation has ended.")
+	}
 }
 
 func endInvitations(c *Context) bool {
@@ -125,8 +132,10 @@ func endSeats(c *Context) error {
 // unseat ends a person's passes, and reports whether they had any. A guest who is
 // put out could come back under another name, so the invitations end too.
 func unseat(c *Context, person rounds.PersonID) bool {
-	ended := c.Room.Passes.End(func(pass people.Pass) bool { return pass.Person == person && pass.Kind != people.Invitation })
-	if len(ended) > 0 && ended[0].Guest && person != c.Speaker && endInvitations(c) {
+	ended := c.Room.Passes.End(func(pass people.Pass) bool {
+		return pass.Person == person && (pass.Kind != people.Invitation || person != c.Speaker)
+	})
+	if slices.ContainsFunc(ended, func(pass people.Pass) bool { return pass.Guest }) && person != c.Speaker && endInvitations(c) {
 		c.Sayf("The invitations are void too; !invite makes a new one.")
 	}
 	return ended != nil

@@ -136,15 +136,21 @@ func (l Looker) NewForm(kindName string, holder rounds.Ref) (form Form, err erro
 		form = Form{Listed: Listed{Kind: kind.Name}, Game: t.Game.Name, About: l.spell(speech.Own(kind.Summary)), Holder: holder, Editable: true}
 		for _, field := range t.Fields(kind) {
 			if field.Set != nil && (l.isCM() || !field.Earned) && field.Name != kind.HolderField {
-				form.Inputs = append(form.Inputs, Input{Field: field, Rare: isRare(kind, field)})
+				input := Input{Field: field, Rare: isRare(kind, field)}
+				if kind.NPC && field.Name == secretField {
+					input.Value = "yes" // As an NPC is that a CM makes in private.
+				}
+				form.Inputs = append(form.Inputs, input)
 			}
 		}
 	})
 	return form, cmp.Or(fault, err)
 }
 
+const secretField = "secret"
+
 func isRare(kind *rounds.Kind, field *rounds.Field) bool {
-	return field.Quiet && field.Name != "secret" || field.Optional && slices.Contains(kind.Fields, field)
+	return field.Quiet && field.Name != secretField && field != rounds.HiddenField || field.Optional && slices.Contains(kind.Fields, field)
 }
 
 func (l Looker) form(kind *rounds.Kind, record rounds.Record) Form {

@@ -50,10 +50,12 @@ type Pass struct {
 	// Person is whom it seats, or who made the invitation.
 	Person rounds.PersonID `json:"person,omitempty"`
 	// Identity is who they were on the network, so that a ban can find them. A guest has none.
-	Identity string    `json:"identity,omitempty"`
-	Guest    bool      `json:"guest,omitempty"`
-	Since    time.Time `json:"since"`
-	Until    time.Time `json:"until"`
+	Identity string `json:"identity,omitempty"`
+	Guest    bool   `json:"guest,omitempty"`
+	// Used counts the guests that an invitation has seated.
+	Used  int       `json:"used,omitempty"`
+	Since time.Time `json:"since"`
+	Until time.Time `json:"until"`
 }
 
 // Token is the secret of a pass: the number of its table, and 128 random bits.
@@ -152,6 +154,18 @@ func (p Passes) Issue(pass Pass, life time.Duration) Token {
 	}
 	p.note().Write(p.book, all)
 	return token
+}
+
+// Use counts a use of a pass, and ends it if that was its last. An invitation seats
+// no more guests in all than a table holds, so that nobody can come again and again.
+func (p Passes) Use(used Pass) {
+	all := p.All()
+	i := slices.IndexFunc(all, func(pass Pass) bool { return pass.Hash == used.Hash })
+	all[i].Used++
+	if used.Kind != Invitation || all[i].Used >= MaxGuests {
+		all = slices.Delete(all, i, i+1)
+	}
+	p.note().Write(p.book, all)
 }
 
 // End ends some passes, and returns them.

@@ -31,7 +31,7 @@ const (
 // SeatsRule is the house rule that allows play from a browser.
 var SeatsRule = rounds.FlagSetting(rounds.Rule{
 	Name: "seats", Default: "on",
-	Summary: "Whether people may play from a browser. While it is off, no seat, link or invitation works.",
+	Summary: "Whether people may play from a browser. Turning it off ends every seat and invitation.",
 })
 
 var hostNote = notes.At[rounds.PersonID](storage.Everywhere, "people", "host")

@@ -83,7 +83,7 @@ func (b *batch) seatHost(a *table.Action, link people.Pass, typed string) Answer
 		a.Room.SetHost(a.Room.Add(name))
 	}
 	passes := a.Room.Passes.Host()
-	passes.End(func(other people.Pass) bool { return other.Hash == link.Hash })
+	passes.Use(link)
 	token := passes.Issue(people.Pass{Kind: people.Seat, Person: a.Room.Host()}, people.SeatLife)
 	b.Save(&a.Book)
 	b.touchHosted()

@@ -88,11 +88,10 @@ func (v TakeSeat) pay(b *batch) Answer {
 		return b.seatHost(a, pass, v.Name)
 	}
 	seat, seated := pass, a.Room.Passes.Seated()
+	a.Room.Passes.Use(pass)
 	if v.Kind == people.Invitation {
 		seat = people.Pass{Guest: true}
 		seat.Person, err = a.Room.AddGuest(v.Name)
-	} else {
-		a.Room.Passes.End(func(other people.Pass) bool { return other.Hash == pass.Hash })
 	}
 	isNew := !slices.ContainsFunc(seated, func(other people.Pass) bool { return other.Person == seat.Person })
 	if isNew && len(seated) >= people.MaxSeated {

@@ -170,7 +170,7 @@ func newPanel(shown live.Panel, palette recap.Palette, now time.Time) panel {
 }
 
 func newDeck(scope string, members []rounds.Member, shown live.Panel, palette recap.Palette) deck {
-	d := deck{Scope: scope, Crowded: len(members) > crowd}
+	d := deck{Scope: scope, Crowded: len(members) > crowd || shown.Several}
 	for _, c := range palette.Cards(members) {
 		hidden := slices.ContainsFunc(c.Gauges, func(g rounds.Gauge) bool { return g.Hidden && g.Max > 0 })
 		d.Cards = append(d.Cards, card{c, isAwaited(c.Member, shown.View), hidden, shown.Gear[c.ID]})

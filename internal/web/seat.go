@@ -93,7 +93,12 @@ func (s *Server) lookAtSeat(who sitter, palette recap.Palette) (page seatPage, e
 	for _, q := range page.Seat.History {
 		page.History = append(page.History, newQuestion(q, page.Nick))
 	}
-	page.Waiting = page.Stage.Panels[0].Turns
+	for _, shown := range page.Stage.Panels {
+		page.Waiting = append(page.Waiting, shown.Turns...)
+		if mine(shown.Panel) {
+			break
+		}
+	}
 	if page.CM {
 		page.Tools = toolsOf(page.Commands, page.Prefix)
 	}
@@ -105,6 +110,16 @@ func (s *Server) lookAtSeat(who sitter, palette recap.Palette) (page seatPage, e
 		page.parts = append(page.parts, html)
 	}
 	return page, nil
+}
+
+// CommandList is for completion. It is no template because its many small parts would slow every update.
+func (p seatPage) CommandList() template.HTML {
+	var html strings.Builder
+	prefix := template.HTMLEscapeString(p.Prefix)
+	for _, command := range p.Commands {
+		html.WriteString(`<option value="` + prefix + command.Name + `">` + prefix + template.HTMLEscapeString(command.Syntax().Usage()) + "</option>")
+	}
+	return template.HTML(html.String())
 }
 
 // Part returns one of the seatParts, as it has been rendered.

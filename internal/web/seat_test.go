@@ -77,7 +77,7 @@ func TestAnEndedSeatDoesNothing(t *testing.T) {
 		"a CM's !seat off":  func(r *rig) { r.say("@Cam", "!seat off ann") },
 		"!ignore":           func(r *rig) { r.say("@Cam", "!ignore Ann", "!unignore Ann") },
 		"!board reset":      func(r *rig) { r.say("@Cam", "!board reset") },
-		"!rule seats off":   func(r *rig) { r.say("@Cam", "!rule seats off") },
+		"!rule seats off":   func(r *rig) { r.say("@Cam", "!rule seats off", "!rule seats on") },
 		"a kick":            func(r *rig) { r.post(chat.Expelled{Room: arena, Covers: isAnn}) },
 		"a ban after she has left": func(r *rig) {
 			r.post(chat.Absent{Room: arena, Nick: "Ann"})
@@ -280,7 +280,13 @@ func TestGuestsPassForNobody(t *testing.T) {
 	for i := range people.MaxGuests {
 		sit(t, invitation, fmt.Sprint("Guest", i))
 	}
-	needText(t, newVisitor(t).submit(invitation, url.Values{"name": {"Late"}}, http.StatusUnprocessableEntity), "which is the most")
+	newVisitor(t).submit(invitation, url.Values{"name": {"Late"}}, http.StatusNotFound)
+	needText(t, newVisitor(t).submit(r.link("@Cam", "!invite"), url.Values{"name": {"Late"}}, http.StatusUnprocessableEntity), "which is the most")
+
+	r.say("@Cam", "!cm add Ann")
+	invitation = r.link("Ann", "!invite")
+	r.say("@Cam", "!cm remove Ann")
+	newVisitor(t).get(invitation, http.StatusNotFound)
 }
 
 func TestFormsKeepTheRulesOfCommands(t *testing.T) {
@@ -331,7 +337,7 @@ func TestACMSeesWhatASpreadsheetWouldDo(t *testing.T) {
 	}
 	const rows = "Kind\tName\tHP\r\nnpc\tOrc\t12\r\nnpc\tImp\t4\r\n"
 	needText(t, upload(ann, rows, true, http.StatusUnprocessableEntity), "Only a CM")
-	needText(t, upload(cam, rows, false, http.StatusOK), "Orc: hp 9 → 12", "New npc: Imp")
+	needText(t, upload(cam, rows, false, http.StatusOK), "Orc: hp 9 → 12", "New npc: Imp, which players can see")
 	needText(t, upload(cam, rows+"npc\tRat\tlots\r\n", true, http.StatusUnprocessableEntity), "row 4")
 	upload(cam, strings.Repeat(rows, maxUpload/len(rows)), true, http.StatusRequestEntityTooLarge)
 	needText(t, r.say("Ann", "!list npc", "!get Orc hp"), "npc: Orc.", "= 9")

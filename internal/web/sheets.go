@@ -62,7 +62,11 @@ func readSheetForm(values url.Values) commands.Form {
 	}
 	for _, name := range values["field"] {
 		value := people.WithoutTokens(parser.Clean(values.Get("is-" + name)))
-		if value != parser.Clean(values.Get("was-"+name)) && !form.Delete {
+		was := parser.Clean(values.Get("was-" + name))
+		if form.Sheet.ID == 0 {
+			was = ""
+		}
+		if value != was && !form.Delete {
 			form.Values = append(form.Values, parser.Assignment{Key: parser.Fold(name), Value: cmp.Or(value, rounds.None)})
 		}
 	}

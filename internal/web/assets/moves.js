@@ -1,6 +1,23 @@
 // aiming is the id of the targets of the choice that has been picked, if any.
 let aiming = "";
 
+// settle keeps taps off some buttons for a moment, so that a double tap, or one
+// that was meant for what stood there before, does nothing.
+function settle(element) {
+  element.animate({opacity: [.35, 1], pointerEvents: ["none", "none"]}, 350);
+}
+
+// settleAfter runs a change to the page, and settles the questions that it brings or moves.
+function settleAfter(change) {
+  const places = () => new Map([...document.querySelectorAll(".question")].map(question => {
+    const {x, y} = question.getBoundingClientRect();
+    return [question, [x, y, ...[...question.querySelectorAll("button")].map(button => button.dataset.say)].join()];
+  }));
+  const before = places();
+  change();
+  for (const [question, place] of places()) if (place !== before.get(question)) settle(question);
+}
+
 function showAim() {
   const targets = byId(aiming);
   if (!targets) aiming = "";
@@ -18,12 +35,14 @@ function aim(id) {
   const picked = document.querySelector(`[data-aim="${aiming}"]`);
   aiming = id;
   showAim();
+  settle(byId("move"));
   (id ? byId(id).querySelector("button") : picked)?.focus();
 }
 
 // give sends the command of a button or a form, with the question that it answers.
 function give(element, text) {
   const question = element.closest("[data-question]");
+  if ("fight" in element.dataset) text = [text, byId("which-fight")?.value].filter(Boolean).join(" ");
   let taken;
   return whileBusy(question ?? element, async () => {
     // What answers no question cannot go stale, so only time sets a double tap apart from a second order.

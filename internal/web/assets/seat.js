@@ -115,15 +115,17 @@ function followRights() {
 follow({
   part(html) {
     const hadFocus = byId("move").contains(document.activeElement), before = document.querySelector("#move > *")?.id;
-    showPart(html);
+    settleAfter(() => {
+      showPart(html);
+      showAim();
+      if (before !== document.querySelector("#move > *")?.id) byId("move").scrollTop = 0;
+    });
     if (html.startsWith('<div id="heading"')) {
       followRights();
       refreshSheets();
     }
-    if (before !== document.querySelector("#move > *")?.id) byId("move").scrollTop = 0;
     // The button that had the focus has gone with its question.
     if (hadFocus && !byId("move").contains(document.activeElement)) byId("move").focus();
-    showAim();
     callToMove();
   },
   story(html) {

@@ -3,6 +3,7 @@ const sheets = byId("sheets");
 let shownSheets = {};
 
 async function openSheets(query = {}) {
+  if (sheets.querySelector("#sheet[data-touched]") && !confirm("Leave this sheet without saving your changes?")) return;
   shownSheets = query;
   const reply = await ask(new URLSearchParams({sheets: "", ...query}));
   if (shownSheets !== query) return;
@@ -59,7 +60,10 @@ sheets.addEventListener("submit", event => {
   if (form.id === "search") return openSheets({search: sent.get("search")});
   whileBusy(form, async () => {
     const reply = await ask("form", sent);
-    if (!reply.error) await openSheets(nextSheet(sent));
+    if (!reply.error) {
+      delete form.dataset.touched;
+      await openSheets(nextSheet(sent));
+    }
     showOutcome(sheets.querySelector(".outcome"), reply);
   });
 });

@@ -34,6 +34,7 @@ function suggest() {
 typed.addEventListener("input", suggest);
 typed.addEventListener("blur", () => suggestions.hidden = true);
 typed.addEventListener("keydown", event => {
+  if (event.key === "ArrowUp" && !typed.value) typed.value = lastRefused;
   if (event.key === "Escape") suggestions.hidden = true;
   if (event.key === "Tab" && !event.shiftKey && !suggestions.hidden) {
     event.preventDefault();
@@ -42,7 +43,7 @@ typed.addEventListener("keydown", event => {
 });
 
 // Lines go out in the order in which they were typed. One that is not taken comes back, to be mended.
-let sending = Promise.resolve();
+let sending = Promise.resolve(), lastRefused = "";
 talk.addEventListener("submit", event => {
   event.preventDefault();
   const text = typed.value;
@@ -51,7 +52,9 @@ talk.addEventListener("submit", event => {
   suggest();
   if (!story.clientHeight) showTab("play");
   sending = sending.then(async () => {
-    if (await say(text) || typed.value) return;
+    if (await say(text)) return;
+    lastRefused = text;
+    if (typed.value) return showTrouble("Your last line was not taken. The up arrow, in an empty box, brings it back.");
     typed.value = text;
     typed.select();
   });
