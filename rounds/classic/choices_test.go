@@ -51,7 +51,7 @@ func TestOnlyACMIsToldOfASecretSheet(t *testing.T) {
 	p.NeedOffered("Ann", nil, "Those on one team are one side.", "join | Join a new team | Team", "Take Ann out of the fight.", "leave | Leave")
 	p.NeedOffered("@Cam", nil, "Bring others in.", "add Orc | Add | Orc", "add Lich | Add | Lich",
 		"Start a fight.", "spar | Spar | a practice fight", "fight another | Open another fight | anyone may join",
-		"Call the fight off.", "end | End the fight | with no result")
+		"Call the fight off, with no result.", "end | End the fight")
 	p.Play("<@Cam> !add Lich")
 }
 
