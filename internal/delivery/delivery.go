@@ -108,10 +108,15 @@ func (p Post) inRoom(replies []chat.Reply, text speech.Text) []chat.Reply {
 
 // signed says whose doing a reply is, where the room did not see the command.
 func (p Post) signed(text speech.Text) speech.Text {
-	if nick := p.Room.User.Nick; people.AtSeat(p.Room.User) && !strings.HasPrefix(text.Plain(), nick+" ") {
+	if nick := p.Room.User.Nick; people.AtSeat(p.Room.User) && !opensWith(text, nick) {
 		return speech.Text(speech.Tag(nick)) + text
 	}
 	return text
+}
+
+func opensWith(text speech.Text, name string) bool {
+	rest, ok := strings.CutPrefix(text.Plain(), name)
+	return ok && (strings.HasPrefix(rest, " ") || strings.HasPrefix(rest, "'s "))
 }
 
 // Relay says in the room what the speaker has said from their seat.
