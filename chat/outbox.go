@@ -100,6 +100,16 @@ func (o *Outbox) Len() (count int) {
 	return count
 }
 
+// Waiting returns how many replies wait for a room.
+func (o *Outbox) Waiting(room string) int {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if q := o.queues[target{to: room}]; q != nil {
+		return len(q.replies)
+	}
+	return 0
+}
+
 // Drop forgets the replies for a room or a nick.
 func (o *Outbox) Drop(to string) {
 	o.mu.Lock()

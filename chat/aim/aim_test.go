@@ -179,7 +179,7 @@ func TestAWrongPasswordIsNamedAndNotShown(t *testing.T) {
 		config.Password = "sesame"
 		s := newStage(t, config, chattest.Run)
 		s.Stop()
-		err := newSession(config, s.client.plan, newWire(s.server.Connect()), nil, chattest.Log(t)).run(t.Context())
+		err := newSession(s.client.memory, newWire(s.server.Connect()), nil, chattest.Log(t)).run(t.Context())
 		if want := "could not sign on as rollbot: the screen name or the password is wrong (error 980)"; err == nil || err.Error() != want {
 			t.Errorf("got %v", err)
 		}

@@ -17,19 +17,32 @@ type Client struct {
 	config Config
 	log    *slog.Logger
 	dial   func(ctx context.Context, network, address string) (net.Conn, error)
-	plan   *plan
+	memory *memory
 	// current is nil between connections. What a session's outboxes still hold
 	// when it ends is in the journal, and the referee says it again.
 	current atomic.Pointer[session]
 }
 
+// memory is what outlasts a connection. Any goroutine may use it.
+type memory struct {
+	// latest is the config as Reconfigure left it, and reconfigured wakes the session for it.
+	latest       atomic.Pointer[Config]
+	reconfigured chan struct{}
+	report       chat.Report
+	// sightings are screen names, by their folded form.
+	sightings chat.Sightings[string]
+}
+
 // New returns a client that is not yet connected. invited are the rooms of
 // earlier runs' chat.Invited events.
 func New(config Config, invited []string, log *slog.Logger) *Client {
-	return &Client{
+	c := &Client{
 		config: config, log: log.With("network", config.Network()),
-		dial: (&net.Dialer{Timeout: dialTimeout}).DialContext, plan: newPlan(config, invited),
+		dial: (&net.Dialer{Timeout: dialTimeout}).DialContext, memory: &memory{reconfigured: make(chan struct{}, 1)},
 	}
+	c.memory.latest.Store(&config)
+	c.memory.report.SetInvited(invited)
+	return c
 }
 
 // Network implements chat.Transport.
@@ -62,14 +75,14 @@ func (c *Client) Status() chat.Status {
 
 // Run implements chat.Transport. It reconnects for ever.
 func (c *Client) Run(ctx context.Context, post func(chat.Event)) {
-	chat.StayConnected(ctx, c.log, func() error {
+	chat.StayConnected(ctx, c.log, c.memory.report.Noting(func() error {
 		conn, err := c.dial(ctx, "tcp", c.config.Server.address())
 		if err != nil {
 			return err
 		}
-		s := newSession(c.config, c.plan, newWire(conn), post, c.log)
+		s := newSession(c.memory, newWire(conn), post, c.log)
 		c.current.Store(s)
 		defer c.current.Store(nil)
 		return s.run(ctx)
-	})
+	}))
 }

@@ -13,11 +13,13 @@ import (
 type join struct {
 	name     string
 	exchange Exchange
-	invited  bool
-	retry    chat.JoinRetry
+	// trouble is why the bot last left.
+	trouble string
+	invited bool
+	retry   chat.JoinRetry
 }
 
-// plan is the rooms to be in. It lasts from one connection to the next.
+// plan is the rooms to be in.
 type plan struct {
 	joins []*join
 }

@@ -1,19 +1,29 @@
 package aim
 
 import (
-	"slices"
 	"strings"
 
 	"rollbot/chat"
 )
 
-// describe needs only a name: the server has checked its password.
+// describe needs only a name: the server has checked its password. Whois finds them from then on.
 func (s *session) describe(name string) chat.User {
+	s.sightings.Note(fold(name), name)
 	return chat.User{Nick: name, Identity: "screenname:" + fold(name), Operator: s.isAdmin(name)}
 }
 
 func (s *session) isAdmin(name string) bool {
-	return slices.ContainsFunc(s.config.Admins, func(admin string) bool { return fold(admin) == fold(name) })
+	return adminEntry(s.config.Admins, name) != ""
+}
+
+// adminEntry returns the entry that names someone, if any.
+func adminEntry(admins []string, name string) string {
+	for _, entry := range admins {
+		if fold(entry) == fold(name) {
+			return entry
+		}
+	}
+	return ""
 }
 
 func (s *session) isSelf(name string) bool {
@@ -36,8 +46,11 @@ func (s *session) onSaid(line said) {
 }
 
 func (s *session) onTold(message told) {
-	// To answer an away message would only bring another.
-	if !message.automatic && !s.isSelf(message.from) && !s.stopping {
+	switch {
+	case message.automatic:
+		// To answer it would only bring another.
+		s.log.Debug("passed over a line", "from", message.from, "reason", "it is an away message")
+	case !s.isSelf(message.from) && !s.stopping:
 		s.hear(chat.Room{}, message.from, plainText(message.markup))
 	}
 }

@@ -96,7 +96,7 @@ func FuzzMessages(f *testing.F) {
 	f.Fuzz(func(t *testing.T, traffic string) {
 		ours, theirs := net.Pipe()
 		_ = theirs.Close()
-		s := newSession(usualConfig(), &plan{}, newWire(ours), func(event chat.Event) {
+		s := newSession(New(usualConfig(), nil, slog.Default()).memory, newWire(ours), func(event chat.Event) {
 			if m, ok := event.(chat.Message); ok && !utf8.ValidString(m.Text+m.From.Nick+m.BotNick) {
 				t.Errorf("%+v is not UTF-8", m)
 			}

@@ -30,8 +30,8 @@ func (s *session) onJoined(j joined) {
 		return
 	}
 	// Two rooms of one name, on different exchanges, would share a table.
-	if _, err := ParseRoom(j.room); err != nil || s.roomNamed(j.room) != nil {
-		s.log.Warn("left a room whose name is taken, or cannot be joined by", "room", j.room)
+	if _, err := ParseRoom(j.room); err != nil || s.roomNamed(j.room) != nil || !accepted && s.plan.find(j.room) == nil {
+		s.log.Warn("left a room that is not wanted, or whose name is taken or cannot be joined by", "room", j.room)
 		s.wire.command(leaveCommand(j.id))
 		return
 	}
@@ -39,15 +39,17 @@ func (s *session) onJoined(j joined) {
 	s.rooms[r.id], s.roomsByKey[r.Key] = r, r
 	s.log.Info("joined", "room", r.Name)
 	if accepted && s.plan.add(join{name: r.Name, exchange: PrivateRooms, invited: true}) {
+		s.report.SetInvited(append(s.report.Invited(), r.Name))
 		s.post(chat.Invited{Room: r.Room})
 	}
+	s.publish()
 	s.post(chat.Entered{Room: r.Room})
 }
 
 func (s *session) onLeft(l left) {
 	if r := s.rooms[l.id]; r != nil {
 		s.log.Warn("put out of a room", "room", r.Name)
-		s.exit(r, chat.KickPause)
+		s.exit(r, "put out of the room", chat.KickPause)
 	}
 }
 
@@ -55,18 +57,21 @@ func (s *session) onLeft(l left) {
 // has the referee repeat what the room missed.
 func (s *session) reenter(r *room, cause string) {
 	s.log.Warn("joining a room again", "room", r.Name, "reason", cause)
+	s.report.Fail(r.Name + ": " + cause)
 	s.wire.command(leaveCommand(r.id))
-	s.exit(r, time.Second)
+	s.exit(r, cause, time.Second)
 }
 
 // exit forgets a room, and stays out of it for a while.
-func (s *session) exit(r *room, pause time.Duration) {
+func (s *session) exit(r *room, trouble string, pause time.Duration) {
 	delete(s.rooms, r.id)
 	delete(s.roomsByKey, r.Key)
 	s.public.Drop(r.Name)
 	if j := s.plan.find(r.Name); j != nil {
+		j.trouble = trouble
 		j.retry.StartAfter(pause)
 	}
+	s.publish()
 	s.post(chat.Exited{Room: r.Room})
 }
 
@@ -83,8 +88,12 @@ func (s *session) onRosterChange(change rosterChange) {
 		}
 		if change.inside && !s.isSelf(name) && fold(name) != "" {
 			r.members[fold(name)] = name
-			s.post(chat.Present{Room: r.Room, User: s.describe(name)})
+			s.announce(r, name)
 		}
 	}
 	r.warned = r.warned && r.hasImpostor()
+}
+
+func (s *session) announce(r *room, name string) {
+	s.post(chat.Present{Room: r.Room, User: s.describe(name)})
 }

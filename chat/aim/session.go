@@ -28,6 +28,7 @@ var joinPace = chat.Pace{Burst: 20, Interval: 5 * time.Second}
 
 // session is one connection. One goroutine owns all of it but the outboxes.
 type session struct {
+	*memory
 	config Config
 	plan   *plan
 	wire   *wire
@@ -55,12 +56,10 @@ type session struct {
 	lastTold *chat.Reply
 }
 
-func newSession(config Config, plan *plan, wire *wire, post func(chat.Event), log *slog.Logger) *session {
-	for _, j := range plan.joins {
-		j.retry.StartAfter(0)
-	}
+func newSession(memory *memory, wire *wire, post func(chat.Event), log *slog.Logger) *session {
+	config := *memory.latest.Load()
 	return &session{
-		config: config, plan: plan, wire: wire, post: post, log: log,
+		memory: memory, config: config, plan: newPlan(config, memory.report.Invited()), wire: wire, post: post, log: log,
 		self: config.ScreenName, heard: time.Now(),
 		rooms: map[roomID]*room{}, roomsByKey: map[string]*room{}, accepted: map[roomID]time.Time{},
 		joinPacer: chat.NewPacer(joinPace), public: newLane(config.RoomPace), private: newLane(config.PrivatePace),
@@ -113,6 +112,8 @@ func (s *session) serve(ctx context.Context, done func() bool) error {
 			return nil
 		case <-s.public.Ready():
 		case <-s.private.Ready():
+		case <-s.reconfigured:
+			s.reconfigure()
 		case <-maySay:
 		case <-mayTell:
 		}
@@ -160,12 +161,14 @@ func (s *session) onFrame(f frame) {
 func (s *session) onReport(r report) {
 	switch r := r.(type) {
 	case signedOn:
+		s.publish()
 		s.online.Store(true)
 		s.log.Info("connected", "server", s.config.Server.address(), "nick", s.self)
 		s.wire.command("toc_init_done")
 		s.rejoin(time.Now())
 	case named:
 		s.self = r.name
+		s.publish()
 	case joined:
 		s.onJoined(r)
 	case left:
@@ -201,5 +204,6 @@ func (s *session) onFailed(f failed) {
 		s.onTooFast()
 	default:
 		s.log.Warn("refused by the server", "error", f.code, "reason", cause)
+		s.report.Fail(cause)
 	}
 }

@@ -26,6 +26,14 @@ type memory struct {
 	heard recentIDs
 	// lastMasks holds the mask that each identity last had, for bans.
 	lastMasks map[string]string
+
+	// latest is the config as Reconfigure left it, and reconfigured wakes the session for it.
+	latest       atomic.Pointer[Config]
+	reconfigured chan struct{}
+	report       chat.Report
+	// sightings are by nick, folded as caseMapping says.
+	sightings   chat.Sightings[user]
+	caseMapping atomic.Value
 	// welcomed is the current session's registered, for other goroutines.
 	welcomed atomic.Bool
 }
@@ -33,10 +41,13 @@ type memory struct {
 // New returns a client that is not yet connected. invited are the rooms of
 // earlier runs' chat.Invited events.
 func New(config Config, invited []string, log *slog.Logger) *Client {
-	return &Client{
+	c := &Client{
 		config: config, log: log.With("network", config.Network()), dial: dial,
-		memory: &memory{joins: plannedJoins(config, invited)},
+		memory: &memory{joins: plannedJoins(config, invited), reconfigured: make(chan struct{}, 1)},
 	}
+	c.memory.latest.Store(&config)
+	c.memory.report.SetInvited(invited)
+	return c
 }
 
 // Network implements chat.Transport.
@@ -66,15 +77,18 @@ func (c *Client) Run(ctx context.Context, post func(chat.Event)) {
 	if !c.config.Server.TLS && (c.config.Password != "" || c.config.SASL.Password != "") {
 		c.log.Warn("the password is sent unencrypted; use ircs:// if the server has TLS")
 	}
-	chat.StayConnected(ctx, c.log, func() error {
-		conn, err := c.dial(ctx, c.config)
-		if err != nil {
-			return err
-		}
-		s := newSession(c.config, c.memory, newWire(conn), post, c.log)
-		c.outbox.Store(s.outbox)
-		defer c.outbox.Store(nil)
-		defer c.memory.welcomed.Store(false)
-		return s.run(ctx)
-	})
+	chat.StayConnected(ctx, c.log, c.memory.report.Noting(func() error { return c.connect(ctx, post) }))
+}
+
+// connect returns when the connection has ended.
+func (c *Client) connect(ctx context.Context, post func(chat.Event)) error {
+	conn, err := c.dial(ctx, c.config)
+	if err != nil {
+		return err
+	}
+	s := newSession(c.memory, newWire(conn), post, c.log)
+	c.outbox.Store(s.outbox)
+	defer c.outbox.Store(nil)
+	defer c.memory.welcomed.Store(false)
+	return s.run(ctx)
 }

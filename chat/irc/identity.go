@@ -44,15 +44,15 @@ func (s *session) describe(u *user, c *channel) chat.User {
 }
 
 func (s *session) isAdmin(u *user) bool {
-	return slices.ContainsFunc(s.config.Admins, func(pattern string) bool { return s.isNamedBy(pattern, u) }) && s.relayEntry(u) == ""
+	return s.server.adminEntry(&s.config, u) != ""
 }
 
 // isNamedBy reports whether a user fits "account:NAME", or a mask.
-func (s *session) isNamedBy(pattern string, u *user) bool {
+func (s *server) isNamedBy(pattern string, u *user) bool {
 	if account, ok := strings.CutPrefix(pattern, accountPrefix); ok {
-		return s.server.fold(account) == s.server.fold(u.account)
+		return s.fold(account) == s.fold(u.account)
 	}
-	return u.host != "" && matches(s.server.fold(pattern), s.server.fold(u.mask()))
+	return u.host != "" && matches(s.fold(pattern), s.fold(u.mask()))
 }
 
 // matches reports whether text fits a pattern with * and ?. The standard
@@ -95,6 +95,7 @@ func (s *session) see(e *girc.Event) *user {
 		now.account = accountOf(e.Tags["account"])
 	}
 	s.update(u, now)
+	s.sight(u)
 	return u
 }
 
@@ -121,6 +122,10 @@ func (s *session) update(u *user, now user) {
 	}
 	old := *u
 	*u = now
+	if old.nick != u.nick {
+		s.sightings.Forget(s.server.fold(chat.Decode(old.nick)))
+	}
+	s.sight(u)
 	before, after := s.describe(&old, nil), s.describe(u, nil)
 	login := old.account == "" && now.account != ""
 	if (old.account == now.account || login) && before.Identity != "" && before != after {

@@ -181,7 +181,7 @@ func FuzzSession(f *testing.F) {
 	f.Fuzz(func(t *testing.T, traffic string) {
 		ours, theirs := net.Pipe()
 		_ = theirs.Close()
-		s := newSession(Config{Nick: "rollbot"}, &memory{}, &wire{Conn: ours, closed: make(chan struct{})}, func(event chat.Event) {
+		s := newSession(New(Config{Nick: "rollbot"}, nil, slog.Default()).memory, &wire{Conn: ours, closed: make(chan struct{})}, func(event chat.Event) {
 			if message, ok := event.(chat.Message); ok && !utf8.ValidString(message.Text+message.From.Nick) {
 				t.Errorf("%+v is not UTF-8", message)
 			}

@@ -16,6 +16,9 @@ const hintPause = 5 * time.Second
 // join is a channel to be in.
 type join struct {
 	Channel
+	configuredKey chat.Secret
+	// trouble is why the last try failed, or the bot was put out.
+	trouble string
 	// invited is set if the config does not name it. expires is set until such
 	// a channel has let the bot in.
 	invited bool
@@ -29,7 +32,7 @@ type join struct {
 func plannedJoins(config Config, invited []string) []*join {
 	var joins []*join
 	for _, room := range config.Rooms {
-		joins = append(joins, &join{Channel: room})
+		joins = append(joins, &join{Channel: room, configuredKey: room.Key})
 	}
 	for _, name := range invited {
 		planned := slices.ContainsFunc(joins, func(j *join) bool { return strings.EqualFold(j.Name, name) })
@@ -120,8 +123,14 @@ func (s *session) countInvitations() (taken, pending int) {
 
 // gotIn has an invitation remembered, now that it has proved good.
 func (s *session) gotIn(room chat.Room) {
-	if j := s.plannedJoin(room.Name); j != nil && !j.expires.IsZero() {
+	j := s.plannedJoin(room.Name)
+	if j == nil {
+		return
+	}
+	j.trouble = ""
+	if !j.expires.IsZero() {
 		j.expires = time.Time{}
+		s.report.SetInvited(append(s.report.Invited(), room.Name))
 		s.post(chat.Invited{Room: room})
 	}
 }
@@ -133,9 +142,10 @@ func (s *session) putOut(room chat.Room) {
 	case j == nil:
 	case j.invited:
 		s.joins = slices.DeleteFunc(s.joins, func(other *join) bool { return other == j })
+		s.report.SetInvited(slices.DeleteFunc(s.report.Invited(), func(name string) bool { return s.server.fold(name) == room.Key }))
 		s.post(chat.Invited{Room: room, Revoked: true})
 	default:
-		j.barred = time.Now().Add(chat.KickPause)
+		j.trouble, j.barred = "put out of the room", time.Now().Add(chat.KickPause)
 		j.retry.StartAfter(chat.KickPause)
 	}
 }

@@ -9,19 +9,16 @@ import (
 )
 
 func (s *session) onMessage(e *girc.Event) {
-	if len(e.Params) != 2 || s.stopping || s.isSelf(e.Source.Name) || e.Source.Host == "" {
+	if len(e.Params) != 2 || s.stopping || s.isSelf(e.Source.Name) {
 		return
 	}
 	c := s.channels[s.server.fold(e.Params[0])]
-	// That leaves out "@#room", which only the room's operators see.
-	if c == nil && !s.isSelf(e.Params[0]) || c != nil && c.predates(e) {
-		return
-	}
 	text, action := strings.CutPrefix(e.Last(), "\x01ACTION ")
 	if action {
 		text = strings.TrimSuffix(text, "\x01")
 	}
-	if strings.HasPrefix(text, "\x01") || !s.heard.add(e.Tags["msgid"]) {
+	if reason := s.whyNotHeard(e, c, text); reason != "" {
+		s.passOver(e, reason)
 		return
 	}
 
@@ -34,4 +31,28 @@ func (s *session) onMessage(e *girc.Event) {
 		}
 	}
 	s.post(message)
+}
+
+// whyNotHeard is empty for a line that the referee should have.
+func (s *session) whyNotHeard(e *girc.Event, c *channel, text string) string {
+	switch {
+	case e.Source.Host == "":
+		return "it is from a server"
+	case c == nil && !s.isSelf(e.Params[0]):
+		return "it is to a part of a room, such as @#room, or to a room that the bot is not in"
+	case c != nil && c.predates(e):
+		return "it is replayed history"
+	case strings.HasPrefix(text, "\x01"):
+		return "it is a CTCP request"
+	case !s.heard.add(e.Tags["msgid"]):
+		return "it was heard before"
+	}
+	return ""
+}
+
+// passOver leaves the text out of the log, since it may be private.
+func (s *session) passOver(e *girc.Event, reason string) {
+	if e.Command == girc.PRIVMSG || e.Command == girc.NOTICE {
+		s.log.Debug("passed over a line", "from", e.Source.Name, "to", param(e, 0), "reason", reason)
+	}
 }

@@ -3,7 +3,6 @@ package irc
 import (
 	"cmp"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -43,13 +42,16 @@ var relayedAction = regexp.MustCompile(`^()\* (\S{1,64}) (.*)`)
 
 // relayEntry returns the entry of Config.Relays that names a user, if any.
 func (s *session) relayEntry(u *user) string {
-	i := slices.IndexFunc(s.config.Relays, func(entry string) bool {
-		return s.server.fold(entry) == s.server.fold(u.nick) || s.isNamedBy(entry, u)
-	})
-	if i < 0 {
-		return ""
+	return s.server.relayEntry(&s.config, u)
+}
+
+func (s *server) relayEntry(config *Config, u *user) string {
+	for _, entry := range config.Relays {
+		if s.fold(entry) == s.fold(u.nick) || s.isNamedBy(entry, u) {
+			return entry
+		}
 	}
-	return s.config.Relays[i]
+	return ""
 }
 
 // unwrap turns a relay's message into that of the person whom it names.

@@ -97,6 +97,11 @@ func (s *session) onJoin(e *girc.Event) {
 	key := s.server.fold(name)
 	if s.isSelf(e.Source.Name) && name != "" {
 		s.self.ident, s.self.host = e.Source.Ident, e.Source.Host
+		if s.unwanted[key] && s.plannedJoin(name) == nil {
+			s.log.Warn("left a room that nobody asked for", "room", name)
+			s.urgent = append(s.urgent, "PART "+name)
+			return
+		}
 		room := chat.Room{Name: name, Key: key}
 		s.channels[key] = &channel{
 			room: room, members: map[*user]string{}, guests: map[string]*guest{},
@@ -104,6 +109,8 @@ func (s *session) onJoin(e *girc.Event) {
 		}
 		s.log.Info("joined", "room", name)
 		s.gotIn(room)
+		s.publish()
+		s.checkAdmins()
 		s.post(chat.Entered{Room: room})
 		return
 	}
@@ -125,14 +132,8 @@ func (s *session) onLeave(name, nick string) {
 	case c == nil:
 	case s.isSelf(nick):
 		s.log.Warn("put out of a room", "room", name)
-		delete(s.channels, c.room.Key)
-		s.outbox.Drop(c.room.Name)
-		s.receipts.forget(c.room)
 		s.putOut(c.room)
-		for u := range c.members {
-			s.forgetIfGone(u)
-		}
-		s.post(chat.Exited{Room: c.room})
+		s.exit(c)
 	case u != nil:
 		s.rememberMask(u)
 		delete(c.members, u)
@@ -140,6 +141,18 @@ func (s *session) onLeave(name, nick string) {
 		s.forgetIfGone(u)
 		s.post(chat.Absent{Room: c.room, Nick: chat.Decode(u.nick)})
 	}
+}
+
+// exit forgets a channel.
+func (s *session) exit(c *channel) {
+	delete(s.channels, c.room.Key)
+	s.outbox.Drop(c.room.Name)
+	s.receipts.forget(c.room)
+	for u := range c.members {
+		s.forgetIfGone(u)
+	}
+	s.publish()
+	s.post(chat.Exited{Room: c.room})
 }
 
 // forgetIfGone drops a user whose changes we would no longer see.
@@ -170,6 +183,7 @@ func (s *session) onNick(e *girc.Event) {
 	case nick == "":
 	case s.isSelf(e.Source.Name):
 		s.self.nick = nick
+		s.publish()
 	default:
 		s.nickFreed(e.Source.Name)
 		u := s.see(e)

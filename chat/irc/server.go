@@ -63,6 +63,7 @@ func (s *session) onSupport(e *girc.Event) {
 		switch name, value, _ := strings.Cut(token, "="); name {
 		case "CASEMAPPING":
 			s.server.caseMapping = strings.ToLower(value)
+			s.caseMapping.Store(s.server.caseMapping)
 		case "NICKLEN":
 			s.server.nickLength, _ = strconv.Atoi(value)
 		case "WHOX":

@@ -45,6 +45,10 @@ type session struct {
 	aliases  []alias
 	// replays are the open batches of old messages.
 	replays map[string]bool
+	// unwanted are channels to leave if the server puts the bot in them, by folded name.
+	unwanted map[string]bool
+	// warned are the entries of Admins that the log has warned of.
+	warned map[string]bool
 
 	outbox *chat.Outbox
 	pacer  *chat.Pacer
@@ -53,14 +57,18 @@ type session struct {
 	receipts     receipts
 }
 
-func newSession(config Config, memory *memory, wire *wire, post func(chat.Event), log *slog.Logger) *session {
+func newSession(memory *memory, wire *wire, post func(chat.Event), log *slog.Logger) *session {
+	config := *memory.latest.Load()
 	s := &session{
 		memory: memory, config: config, wire: wire, post: post, log: log,
 		started: time.Now(), server: newServer(), self: self{nick: config.Nick},
 		users: map[string]*user{}, channels: map[string]*channel{}, replays: map[string]bool{},
+		unwanted: map[string]bool{}, warned: map[string]bool{},
 		pacer: chat.NewPacer(config.Pace),
 	}
 	s.outbox = chat.NewOutbox(s.pacer, s.fits)
+	s.caseMapping.Store(s.server.caseMapping)
+	s.replan()
 	for _, j := range s.joins {
 		j.retry.StartAfter(max(0, time.Until(j.barred)))
 	}
@@ -118,6 +126,8 @@ func (s *session) serve(quit <-chan struct{}, ended <-chan error, done func() bo
 		case event := <-s.wire.events:
 			s.handle(event)
 		case <-s.outbox.Ready():
+		case <-s.reconfigured:
+			s.reconfigure()
 		case <-pause.C:
 		case now := <-ticker.C:
 			if !s.registered && now.Sub(s.started) > registrationTimeout {
@@ -167,18 +177,25 @@ func (s *session) keepUp(now time.Time) {
 	s.rejoin(now)
 	s.regainNick(now)
 	s.greetAfterSplits(now)
+	s.publish()
 	if s.receipts.due(now, s.atRest()) {
 		s.urgent = append(s.urgent, s.receipts.ask(now))
 	}
 }
 
 func (s *session) handle(e *girc.Event) {
-	if s.fault != nil || s.replayed(e) && e.Command != "BATCH" {
+	if s.fault != nil {
+		return
+	}
+	if s.replayed(e) && e.Command != "BATCH" {
+		s.passOver(e, "it is replayed history")
 		return
 	}
 	switch e.Command {
 	case girc.PRIVMSG:
 		s.onMessage(e)
+	case girc.NOTICE:
+		s.passOver(e, "it is a notice")
 	case girc.INVITE:
 		s.onInvite(e)
 	case "BATCH":
@@ -215,6 +232,7 @@ func (s *session) onWelcome(e *girc.Event) {
 		return
 	}
 	s.registered, s.self.nick = true, param(e, 0)
+	s.publish()
 	s.welcomed.Store(true)
 	s.log.Info("connected", "server", s.config.Server.address(), "nick", s.self.nick)
 	s.rejoin(time.Now())
@@ -222,6 +240,11 @@ func (s *session) onWelcome(e *girc.Event) {
 
 func (s *session) onRoomRefused(e *girc.Event) {
 	s.log.Warn("refused by the server", "room", param(e, 1), "reason", e.Last())
+	s.report.Fail(param(e, 1) + ": " + e.Last())
+	if j := s.plannedJoin(param(e, 1)); j != nil {
+		j.trouble = e.Last()
+		s.publish()
+	}
 	if c := s.channels[s.server.fold(param(e, 1))]; c != nil {
 		s.receipts.forget(c.room)
 	}

@@ -1,0 +1,66 @@
+package irc
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"rollbot/chat"
+)
+
+var _ chat.Inspector = (*Client)(nil)
+
+// Inspect implements chat.Inspector.
+func (c *Client) Inspect() chat.Inspection {
+	config := c.memory.latest.Load()
+	var wanted []string
+	for _, j := range plannedJoins(*config, c.memory.report.Invited()) {
+		wanted = append(wanted, j.Name)
+	}
+	inspection := c.memory.report.Inspect(wanted, c.memory.welcomed.Load())
+	inspection.Nick = cmp.Or(inspection.Nick, config.Nick)
+	if outbox := c.outbox.Load(); outbox != nil {
+		for i, room := range inspection.Rooms {
+			inspection.Rooms[i].Waiting = outbox.Waiting(room.Name)
+		}
+	}
+	return inspection
+}
+
+// Whois implements chat.Inspector.
+func (c *Client) Whois(nick string) (chat.Origin, bool) {
+	var names server
+	names.caseMapping, _ = c.memory.caseMapping.Load().(string)
+	u, ok := c.memory.sightings.Find(names.fold(nick))
+	if !ok {
+		return chat.Origin{}, false
+	}
+	origin := chat.Origin{Admin: names.adminEntry(c.memory.latest.Load(), &u)}
+	switch {
+	case u.account != "":
+		origin.AdminEntry = accountPrefix + u.account
+	case u.host != "":
+		origin.AdminEntry = u.mask()
+	}
+	return origin, true
+}
+
+// sight lets Whois find a user. It comes before any event that names them.
+func (s *session) sight(u *user) {
+	s.sightings.Note(s.server.fold(chat.Decode(u.nick)), *u)
+	s.checkTilde(u)
+}
+
+// publish brings Inspect up to date.
+func (s *session) publish() {
+	var rooms []chat.RoomState
+	for _, key := range slices.Sorted(maps.Keys(s.channels)) {
+		rooms = append(rooms, chat.RoomState{Name: s.channels[key].room.Name})
+	}
+	for _, j := range s.joins {
+		if s.channels[s.server.fold(j.Name)] == nil && j.trouble != "" {
+			rooms = append(rooms, chat.RoomState{Name: j.Name, Trouble: j.trouble})
+		}
+	}
+	s.report.Set(s.self.nick, rooms)
+}
