@@ -130,6 +130,11 @@ linters:
           list-mode: lax
           allow: [rollbot/parser$, rollbot/rounds$, rollbot/storage$, rollbot/internal/commands$, rollbot/internal/delivery$, rollbot/internal/journal$, rollbot/internal/live$, rollbot/internal/people$, rollbot/internal/recap$, rollbot/internal/referee$, rollbot/internal/sheetfile$, rollbot/internal/speech$, rollbot/internal/table$]
           deny: [{pkg: rollbot/, desc: "the pages name no game and no network"}]
+        upkeep:
+          files: ["**/internal/upkeep/*.go", "!$test"]
+          list-mode: lax
+          allow: [rollbot/chat$, rollbot/parser$, rollbot/rounds$, rollbot/storage$, rollbot/internal/journal$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/table$]
+          deny: [{pkg: rollbot/, desc: "upkeep knows what is stored, and no game"}]
         readers:
           files: ["**/internal/control/*.go", "!$test"]
           list-mode: lax

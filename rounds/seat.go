@@ -39,13 +39,31 @@ func setPlayer(t *Table, r Record, a parser.Assignment) error {
 	var player PersonID
 	if parser.Fold(a.Value) != None {
 		var err error
-		if player, err = t.Person(a.Value); err != nil {
+		if player, err = t.playerCalled(r, a.Value); err != nil {
 			return err
 		}
 	}
 	t.Revise(r, func(s *Sheet) { s.Player = player })
 	t.welcome(r)
 	return nil
+}
+
+// playerCalled keeps a sheet for a nick that is absent. Whoever comes with that nick
+// gets nothing until a CM hands it over.
+func (t *Table) playerCalled(r Record, nick string) (PersonID, error) {
+	player, err := t.Person(nick)
+	host, ok := t.Host.(fullHost)
+	if err == nil || !ok {
+		return player, err
+	}
+	if parser.Fold(t.PlayerNick(r)) == parser.Fold(nick) {
+		return t.Root(r).Player, nil
+	}
+	if player, ok = host.Absentee(nick); !ok {
+		return 0, err
+	}
+	t.Sayf("%s is not here, so %s is only kept for that nick. When they come, hand it over with !set %s player=%[1]s", nick, r.Head(), Typed(r.Head().Name))
+	return player, nil
 }
 
 // Controls reports whether the speaker may act for a sheet without //as.

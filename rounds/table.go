@@ -47,6 +47,8 @@ type Host interface {
 type fullHost interface {
 	// ForcedFaces counts the dice so far whose faces a CM chose.
 	ForcedFaces() int
+	// Absentee returns a person who stands for a nick that is not in the room, if one can.
+	Absentee(nick string) (PersonID, bool)
 	Background(Audience, func(context.Context) (string, error)) error
 }
 

@@ -17,6 +17,8 @@ const copyChunk = 4 << 20
 // Backup writes a copy of the database as it is now, while play goes on. The
 // copy holds no deleted bytes. It fails if a record is damaged.
 func (db *DB) Backup(ctx context.Context, to io.Writer) error {
+	db.rewriting.RLock()
+	defer db.rewriting.RUnlock()
 	// bbolt builds only in a file. The system's own folder for those may be in memory.
 	draft, err := os.CreateTemp(filepath.Dir(db.path), ".rollbot-")
 	if err != nil {

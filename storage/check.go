@@ -27,6 +27,8 @@ func (db *DB) Check() (records int, err error) {
 // the links of the journal. It returns how many records there are, or the first
 // damage, or the error of ctx. Its transactions are short, so play can go on.
 func (db *DB) CheckContext(ctx context.Context) (records int, err error) {
+	db.rewriting.RLock()
+	defer db.rewriting.RUnlock()
 	c := checker{ctx, db.View}
 	if err := c.pages(); err != nil {
 		return 0, err
@@ -204,9 +206,9 @@ func (c checker) links(table TableID) error {
 		at, err = tx.head(table)
 		return err
 	})
-	for err == nil && at.count > 0 {
+	for err == nil && at.count > at.pruned {
 		err = c.step(func(tx *Tx) (err error) {
-			for i := 0; i < stepLinks && at.count > 0 && err == nil; i++ {
+			for i := 0; i < stepLinks && at.count > at.pruned && err == nil; i++ {
 				at, err = tx.previous(table, at)
 			}
 			return err
@@ -226,5 +228,5 @@ func (tx *Tx) previous(table TableID, at head) (head, error) {
 	if err != nil {
 		return head{}, err
 	}
-	return head{at.count - 1, binary.BigEndian.Uint64(value)}, nil
+	return head{at.count - 1, binary.BigEndian.Uint64(value), at.pruned}, nil
 }

@@ -38,6 +38,8 @@ type DB struct {
 	mode Mode
 	// reopening keeps readers out while bolt is replaced.
 	reopening sync.RWMutex
+	// rewriting keeps a Rewrite apart from the work that reads the file by its positions.
+	rewriting sync.RWMutex
 	bolt      *bolt.DB
 	file      *heldFile
 	// temporary is set if bolt is a copy of the file at path.
@@ -111,6 +113,7 @@ func (db *DB) reopenToWrite(path string) error {
 	if err == nil {
 		// bbolt's own step of 16 MiB would fail on a disk that still has room to play on.
 		db.bolt.AllocSize = 4 << 20
+		_ = os.Remove(db.rewritePath()) // Only a Rewrite that was killed leaves one.
 	}
 	return err
 }
@@ -135,6 +138,11 @@ func (db *DB) Reopen() error {
 	if err := db.Close(); err != nil {
 		return err
 	}
+	return db.openAgain()
+}
+
+// openAgain follows Close, with the readers kept out.
+func (db *DB) openAgain() error {
 	fresh, err := Open(db.path, db.mode)
 	if err == nil {
 		db.bolt, db.file, db.temporary = fresh.bolt, fresh.file, fresh.temporary

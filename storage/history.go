@@ -113,11 +113,15 @@ func (s Step) encode() []byte {
 // read returns a step, and its records as they are stored.
 func (h *History) read(index uint64) (Step, []byte) {
 	stored := h.steps.Get(stepKey(index))
-	entry, size := binary.Uvarint(stored)
-	if size <= 0 {
+	if stored == nil {
 		h.steps.draft.fail(damagef("undo step %d is missing", index))
 		return Step{}, nil
 	}
+	return decodeStep(stored)
+}
+
+func decodeStep(stored []byte) (Step, []byte) {
+	entry, size := binary.Uvarint(stored)
 	head, rest := cutField(stored[size:])
 	label, number, _ := strings.Cut(string(head), "\x00")
 	fight, _ := strconv.Atoi(number) // With none it is 0.

@@ -19,6 +19,15 @@ const maxPageBytes = 4 << 20
 type head struct {
 	count    uint64
 	position uint64
+	// pruned counts the entries at its start that are gone.
+	pruned uint64
+}
+
+func (h head) encode() []byte {
+	if h.pruned == 0 {
+		return binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(make([]byte, 0, 16), h.count), h.position)
+	}
+	return slices.Concat(number(h.count), number(h.position), number(h.pruned))
 }
 
 func (tx *Tx) head(table TableID) (head, error) {
@@ -26,7 +35,11 @@ func (tx *Tx) head(table TableID) (head, error) {
 	if value == nil {
 		return head{}, err
 	}
-	return head{binary.BigEndian.Uint64(value), binary.BigEndian.Uint64(value[8:])}, nil
+	h := head{count: binary.BigEndian.Uint64(value), position: binary.BigEndian.Uint64(value[8:])}
+	if len(value) > 16 {
+		h.pruned = binary.BigEndian.Uint64(value[16:])
+	}
+	return h, nil
 }
 
 func pageKey(table TableID, lastEntry uint64) []byte {
@@ -37,6 +50,12 @@ func pageKey(table TableID, lastEntry uint64) []byte {
 func (tx *Tx) LastEntry(table TableID) (uint64, error) {
 	last, err := tx.head(table)
 	return last.count, err
+}
+
+// FirstEntry returns the number of the oldest entry that a table still has, or would have.
+func (tx *Tx) FirstEntry(table TableID) (uint64, error) {
+	last, err := tx.head(table)
+	return last.pruned + 1, err
 }
 
 // Append adds the entry numbered LastEntry + 1 to a table's journal.
@@ -60,23 +79,23 @@ func (tx *Tx) Append(table TableID, entry []byte) error {
 			return err
 		}
 	}
-	return tx.put(headsBucket, table.key(), number(count), number(position))
+	return tx.put(headsBucket, table.key(), head{count, position, last.pruned}.encode())
 }
 
-// Page returns copies of a table's entries from number first on: at least one
+// Page returns copies of a table's entries from number first on, or from its FirstEntry: at least one
 // if there is any, and at most a few hundred, or a few megabytes.
 func (tx *Tx) Page(table TableID, first uint64) ([][]byte, error) {
-	first = max(first, 1)
 	end, err := tx.head(table)
 	if err != nil {
 		return nil, err
 	}
+	first = max(first, end.pruned+1)
 	if pageEnd := (first + pageSize - 1) / pageSize * pageSize; pageEnd < end.count {
 		position, err := tx.required(pagesBucket, pageKey(table, pageEnd))
 		if err != nil {
 			return nil, err
 		}
-		end = head{pageEnd, binary.BigEndian.Uint64(position)}
+		end = head{count: pageEnd, position: binary.BigEndian.Uint64(position)}
 	}
 
 	var stored []storedValue
@@ -119,7 +138,11 @@ func (db *DB) Journal(table TableID, first uint64) iter.Seq2[[]byte, error] {
 		for next := max(first, 1); ; {
 			var page [][]byte
 			err := db.View(func(tx *Tx) (err error) {
-				page, err = tx.Page(table, next)
+				kept, err := tx.FirstEntry(table)
+				if err == nil {
+					next = max(next, kept)
+					page, err = tx.Page(table, next)
+				}
 				return err
 			})
 			if err != nil {

@@ -1,7 +1,9 @@
 package storage
 
 import (
+	"cmp"
 	"encoding/binary"
+	"slices"
 	"strings"
 )
 
@@ -49,11 +51,24 @@ func (tx *Tx) AddTable(network, room string) (TableID, error) {
 	return id, tx.put(roomsBucket, roomKey(network, room), id.key())
 }
 
-// Table returns the table with an id.
+// Table returns the table with an id. One that was deleted has no Network and no Room.
 func (tx *Tx) Table(id TableID) (Table, error) {
 	value, err := tx.required(tablesBucket, id.key())
 	network, room, _ := strings.Cut(string(value), "\x00")
 	return Table{id, network, room}, err
+}
+
+// MoveTable gives a table to a room that has none.
+func (tx *Tx) MoveTable(id TableID, network, room string) error {
+	old, err := tx.Table(id)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(
+		tx.delete(roomsBucket, roomKey(old.Network, old.Room)),
+		tx.put(roomsBucket, roomKey(network, room), id.key()),
+		tx.put(tablesBucket, id.key(), roomKey(network, room)),
+	)
 }
 
 // Tables lists every table, from the oldest.
@@ -65,5 +80,5 @@ func (tx *Tx) Tables() ([]Table, error) {
 			return nil, err
 		}
 	}
-	return tables, nil
+	return slices.DeleteFunc(tables, func(t Table) bool { return t.Network == "" }), nil
 }

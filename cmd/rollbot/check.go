@@ -39,13 +39,18 @@ var checkTask = task[struct{}]{"check", func(ctx context.Context, h holder, _ st
 }}
 
 func checkEntries(ctx context.Context, db *storage.DB, table storage.Table) (count int, err error) {
-	for entry, err := range journal.Entries(db, table.ID, 1) {
+	var first uint64
+	if err := db.View(func(tx *storage.Tx) (err error) { first, err = tx.FirstEntry(table.ID); return err }); err != nil {
+		return 0, err
+	}
+	for entry, err := range journal.Entries(db, table.ID, first) {
+		number := first + uint64(count)
 		count++
-		if err == nil && (entry.Number != uint64(count) || entry.Table != table.ID) {
+		if err == nil && (entry.Number != number || entry.Table != table.ID) {
 			err = fmt.Errorf("it calls itself entry %d of table %d", entry.Number, entry.Table)
 		}
 		if err != nil {
-			return 0, fmt.Errorf("%s %s, entry %d: %w", table.Network, table.Room, count, err)
+			return 0, fmt.Errorf("%s %s, entry %d: %w", table.Network, table.Room, number, err)
 		}
 		if ctx.Err() != nil {
 			break

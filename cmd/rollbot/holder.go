@@ -22,7 +22,8 @@ import (
 type holder struct {
 	db      *storage.DB
 	referee *referee.Referee
-	// serving is set if the referee's Serve runs, and can take an import.
+	config  config.Config
+	// serving is set if the referee's Serve runs, and can stand still for a change.
 	serving bool
 }
 
@@ -32,8 +33,11 @@ func (h holder) library() recap.Library {
 
 // listen lets other processes have their tasks done on the database at path,
 // until stop is called. Play can go on without that, so a failure is only logged.
-func (h holder) listen(ctx context.Context, path string, log *slog.Logger) (stop func()) {
-	server, err := control.Listen(ctx, path, exportTask.handler(h), backupTask.handler(h), checkTask.handler(h), sheetsExportTask.handler(h), h.importHandler())
+func (h holder) listen(ctx context.Context, path string, log *slog.Logger, more ...control.Handler) (stop func()) {
+	server, err := control.Listen(ctx, path, append(more,
+		exportTask.handler(h), backupTask.handler(h), checkTask.handler(h), sheetsExportTask.handler(h), h.importHandler(),
+		listTablesTask.handler(h), moveChange.handler(h), deleteChange.handler(h), forgetChange.handler(h), pruneChange.handler(h),
+	)...)
 	if err != nil {
 		log.Warn("other commands cannot reach the database until this one stops", "error", err)
 		return func() {}

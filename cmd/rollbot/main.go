@@ -20,11 +20,16 @@ import (
 type subcommands struct {
 	Play   playCommand   `cmd:"" help:"Play at a local table, from a prompt, a script or a pipe."`
 	Serve  serveCommand  `cmd:"" help:"Referee in chat rooms until stopped."`
+	Status statusCommand `cmd:"" help:"Say how the running daemon, its networks and its rooms are doing."`
+	Reload reloadCommand `cmd:"" help:"Have the running daemon read its config again."`
 	Export exportCommand `cmd:"" help:"Write what was played as a recap, a log or data."`
 	Sheets sheetsCommand `cmd:"" help:"Export a table's sheets, or import them."`
 	Verify verifyCommand `cmd:"" help:"Recompute the dice of a JSON export."`
 	Backup backupCommand `cmd:"" help:"Write a compacted copy of a database."`
 	Check  checkCommand  `cmd:"" help:"Check a database's pages, records and games."`
+	Tables tablesCommand `cmd:"" help:"List, move or delete a database's tables."`
+	Forget forgetCommand `cmd:"" help:"Remove a person from a database."`
+	Prune  pruneCommand  `cmd:"" help:"Drop what is old from a database, and give the space back."`
 
 	Version kong.VersionFlag `help:"Tell which build this is."`
 }
@@ -57,13 +62,5 @@ func loadConfig(path string) (config.Config, error) {
 }
 
 func refereeOptions(c config.Config) referee.Options {
-	return referee.Options{Games: games(), Prefixes: c.Prefixes, Rules: c.Rules, Packs: c.Packs, Log: newLog(c.Log)}
-}
-
-func newLog(c config.Log) *slog.Logger {
-	options := &slog.HandlerOptions{Level: c.Level}
-	if c.Format == config.JSONLog {
-		return slog.New(slog.NewJSONHandler(os.Stderr, options))
-	}
-	return slog.New(slog.NewTextHandler(os.Stderr, options))
+	return referee.Options{Games: games(), Prefixes: c.Prefixes, Rules: c.Rules, Packs: c.Packs, Log: slog.New(newLog(c.Log))}
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"io"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -52,7 +51,7 @@ func (r rotation) step(ctx context.Context, now time.Time) (time.Duration, error
 		return r.Every - now.Sub(made[len(made)-1]), nil
 	}
 
-	err = destination{path: r.file(now), private: true}.write(func(out io.Writer) (string, error) { return "", r.db.Backup(ctx, out) })
+	err = backUp(ctx, r.db, r.file(now))
 	if err != nil {
 		return r.Every, err
 	}

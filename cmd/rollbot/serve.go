@@ -8,13 +8,17 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"os"
+	"os/signal"
 	"slices"
 	"sync"
+	"syscall"
 	"time"
 
 	"rollbot/internal/config"
 	"rollbot/internal/monitor"
 	"rollbot/internal/referee"
+	"rollbot/rounds"
 	"rollbot/storage"
 )
 
@@ -25,6 +29,7 @@ type serveCommand struct {
 	Web        string `placeholder:"ADDRESS" help:"Serve the pages at this port of loopback, or at HOST:PORT. With no chat network, host tables there."`
 	Monitor    string `placeholder:"ADDRESS" help:"Serve /healthz and /metrics at this port of loopback, or at HOST:PORT."`
 	NoThrottle bool   `help:"Turn off pacing and the per-person limit, for a server of your own."`
+	Check      bool   `help:"Only read the config and the flags, and say whether they are sound."`
 }
 
 func (s *serveCommand) load() (config.Config, error) {
@@ -48,6 +53,13 @@ func (s *serveCommand) Run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	if s.Check {
+		_, err := fmt.Printf("The config is sound: %s, and the database %s.\n", rounds.Count(len(c.IRC)+len(c.AIM), "network"), c.DB)
+		return err
+	}
+	// From here SIGHUP no longer kills us.
+	hangUps := make(chan os.Signal, 1)
+	signal.Notify(hangUps, syscall.SIGHUP)
 	db, err := storage.Open(c.DB, storage.Durable)
 	if err != nil {
 		return err
@@ -55,7 +67,8 @@ func (s *serveCommand) Run(ctx context.Context) (err error) {
 	defer func() { err = errors.Join(err, db.Close()) }()
 
 	options, watcher := refereeOptions(c), monitor.New()
-	options.Throttle, options.Observe = !s.NoThrottle, watcher.Observe
+	d := &running{command: s, watcher: watcher, log: newLog(c.Log), started: time.Now(), applied: c}
+	options.Throttle, options.Observe, options.Whois, options.Log = !s.NoThrottle, watcher.Observe, d.whois, slog.New(d.log)
 	var pages *site
 	if c.Web.Listen != "" {
 		if pages, err = openSite(ctx, c.Web, &options); err != nil {
@@ -64,16 +77,16 @@ func (s *serveCommand) Run(ctx context.Context) (err error) {
 	}
 	ref, log := referee.New(db, options), options.Log
 	networks, err := transports(c, ref, options.Throttle, log)
-	if err != nil {
+	d.holder, d.networks = holder{db: db, referee: ref, config: c, serving: true}, networks
+	if err := cmp.Or(err, d.warnOfLostTables()); err != nil {
 		return err
 	}
+	watcher.Watch(db, ref.Queued, networks)
 
 	// Until here a signal simply kills us. From here it also cuts short the tasks and the viewers.
 	ctx = untilSignal(ctx, log)
-	held := holder{db: db, referee: ref, serving: true}
-	defer held.listen(ctx, c.DB, log)()
+	defer d.listen(ctx, c.DB, log, d.handlers()...)()
 	if c.Monitor.Listen != "" {
-		watcher.Watch(db, ref.Queued, networks)
 		server, err := serveMonitor(ctx, c.Monitor.Listen, watcher, log)
 		if err != nil {
 			return err
@@ -90,14 +103,18 @@ func (s *serveCommand) Run(ctx context.Context) (err error) {
 	}
 
 	log.Info("starting", "build", describeBuild(), "db", c.DB)
-	var upkeep sync.WaitGroup
-	upkeep.Go(func() { manageMemory(ctx) })
-	upkeep.Go(func() { checkAfterStart(ctx, db, watcher, log) })
+	var chores sync.WaitGroup
+	chores.Go(func() { manageMemory(ctx) })
+	chores.Go(func() { checkAfterStart(ctx, db, watcher, log) })
+	chores.Go(func() { d.reloadOn(ctx, hangUps) })
+	if c.Prune.After > 0 {
+		chores.Go(func() { d.pruneDaily(ctx, log) })
+	}
 	if c.Backup.Folder != "" {
-		upkeep.Go(func() { rotation{c.Backup, db, c.DB, log}.run(ctx) })
+		chores.Go(func() { rotation{c.Backup, db, c.DB, log}.run(ctx) })
 	}
 	ref.Serve(ctx, networks...)
-	upkeep.Wait()
+	chores.Wait()
 	log.Info("stopped")
 	return nil
 }

@@ -16,8 +16,8 @@ import (
 	"rollbot/internal/testkit/loadtest"
 )
 
-// running is a daemon with one room and a monitor.
-type running struct {
+// servedBot is a daemon with one room and a monitor.
+type servedBot struct {
 	t           *testing.T
 	server      *loadtest.Server
 	log         *chattest.Inbox
@@ -25,7 +25,7 @@ type running struct {
 	db, monitor string
 }
 
-func startRunning(t *testing.T, config string, flags ...string) running {
+func startRunning(t *testing.T, config string, flags ...string) servedBot {
 	t.Helper()
 	server, err := loadtest.Listen(t.Context())
 	must(t, err)
@@ -35,17 +35,17 @@ func startRunning(t *testing.T, config string, flags ...string) running {
 	flags = append(flags, "--config", filepath.Join(folder, "bot.toml"), "--no-throttle", "--monitor", "0", "--irc", "irc://"+server.Address(), "--join", "#a")
 	bot, log := daemon(t, flags...)
 	groups, _ := log.Until(`serving health and metrics.*?(127\.0\.0\.1:\d+)`)
-	return running{t: t, server: server, log: log, pid: bot.Process.Pid, db: filepath.Join(folder, "rollbot.db"), monitor: groups[1]}
+	return servedBot{t: t, server: server, log: log, pid: bot.Process.Pid, db: filepath.Join(folder, "rollbot.db"), monitor: groups[1]}
 }
 
-func (r running) ask(command string) string {
+func (r servedBot) ask(command string) string {
 	r.t.Helper()
 	reply, err := r.server.Ask("#a", "Cam", command)
 	must(r.t, err)
 	return reply
 }
 
-func (r running) get(route string) string {
+func (r servedBot) get(route string) string {
 	r.t.Helper()
 	request, err := http.NewRequestWithContext(r.t.Context(), http.MethodGet, "http://"+r.monitor+route, nil)
 	must(r.t, err)
@@ -57,7 +57,7 @@ func (r running) get(route string) string {
 	return fmt.Sprint(response.StatusCode, " ", string(body))
 }
 
-func (r running) run(args ...string) string {
+func (r servedBot) run(args ...string) string {
 	out, err := exec.CommandContext(r.t.Context(), "rollbot", args...).CombinedOutput()
 	return fmt.Sprint(string(out), err)
 }

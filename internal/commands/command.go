@@ -28,6 +28,8 @@ type Command struct {
 	InPrivate bool
 	// EditsSheets commands reach a table in private too, as look-ups do, and a CM's meet secret sheets.
 	EditsSheets bool
+	// Anywhere commands reach a table in private if there is one, and work without.
+	Anywhere bool
 	// Personal commands reach a table in private too, although they edit no sheet.
 	Personal bool
 	// Tool commands have a form on the CM's screen.

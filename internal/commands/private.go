@@ -49,7 +49,7 @@ func sayTable(c *Context) error {
 // needPlace refuses a command that cannot be given where it was.
 func (p Plan) needPlace(c *Context) error {
 	switch command := p.Command; {
-	case c.Room.ID.Private() && !command.InPrivate:
+	case c.Room.ID.Private() && !command.InPrivate && !command.Anywhere:
 		if p.Reach == table.Lookup || command.EditsSheets || command.Personal {
 			return rounds.Refusef("!%s needs a table. Join its room, and choose it with !table ROOM.", command.Name)
 		}

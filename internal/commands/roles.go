@@ -39,7 +39,7 @@ func roleCommands() []*Command {
 		Examples:  []string{"unignore Dee"},
 		ForNobody: true,
 		Uses:      []Use{{Right: onlyCM, Reach: table.Arrangement, Run: unignore}},
-	}}
+	}, whoamiCommand()}
 }
 
 func addCM(c *Context) error {
@@ -114,6 +114,12 @@ func ignore(c *Context) error {
 }
 
 func unignore(c *Context) error {
+	if user, _ := c.Room.Member(c.Text(nickArg)); slices.Contains(c.Settings.Barred, people.Fingerprint(user.Identity)) {
+		c.Settings.Change(func(s *table.Stored) {
+			s.Barred = slices.DeleteFunc(s.Barred, func(barred string) bool { return barred == people.Fingerprint(user.Identity) })
+		})
+		return announceRole(c, c.Room.Identify(user), "player", "%s has me hear %s again.")
+	}
 	id, ok := c.Room.Among(c.Settings.Ignored, c.Text(nickArg))
 	if !ok {
 		return rounds.Refusef("%s is not ignored here. Type the nick in full.", parser.Quote(c.Text(nickArg)))

@@ -130,10 +130,11 @@ func setRule(c *Context) error {
 	}
 	c.Budget.Finalize() // A full table must still be able to change its rules.
 	// The rule may bear on any game's sheets and deadlines.
-	return c.Games.EachGame(settleSheets)
+	return c.Games.EachGame(SettleSheets)
 }
 
-func settleSheets(t *rounds.Table) error {
+// SettleSheets brings a game's sheets within house rules that have changed.
+func SettleSheets(t *rounds.Table) error {
 	for _, kind := range t.Game.Kinds {
 		if kind.Settle == nil {
 			continue

@@ -27,6 +27,7 @@ type Config struct {
 	Packs   string
 	Web     Web
 	Backup  Backup
+	Prune   Prune
 	Log     Log
 	Monitor Monitor
 	IRC     []irc.Config
@@ -105,6 +106,7 @@ func (l *loader) topKeys() []key {
 		{"rules", func(n *document.Node) error { return l.table(n, l.ruleKeys()) }},
 		{"web", func(n *document.Node) error { return l.table(n, webKeys(&l.config.Web)) }},
 		{"backup", l.backup},
+		{"prune", l.prune},
 		{"log", l.log},
 		{"monitor", l.monitor},
 		{"irc", l.addIRC},

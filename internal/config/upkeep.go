@@ -17,6 +17,12 @@ type Backup struct {
 	Keep int
 }
 
+// Prune configures daily pruning. It is off while After is 0.
+type Prune struct {
+	After   time.Duration
+	History bool
+}
+
 // Log configures the daemon's log.
 type Log struct {
 	Format LogFormat
@@ -49,6 +55,19 @@ func (l *loader) backup(n *document.Node) error {
 			return every, err
 		}),
 		value("keep", &backup.Keep, func(text string) (int, error) { return parser.Int(text, 1, 10_000) }),
+	})
+}
+
+func (l *loader) prune(n *document.Node) error {
+	return l.table(n, []key{
+		value("after", &l.config.Prune.After, func(text string) (time.Duration, error) {
+			after, err := parser.Duration(text)
+			if err == nil && after < 24*time.Hour {
+				err = errors.New(`is less than a day; write days as in "180d", or leave it out to prune nothing`)
+			}
+			return after, err
+		}),
+		value("history", &l.config.Prune.History, parser.Flag),
 	})
 }
 

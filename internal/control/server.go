@@ -134,7 +134,7 @@ func (s *Server) run(ctx context.Context, asked request, out Output) (result str
 			return handler.run(ctx, asked.Args, out)
 		}
 	}
-	return "", fmt.Errorf("the running rollbot has no %s; restart it with this version", asked.Kind)
+	return "", fmt.Errorf("the running rollbot has no %s: it is rollbot play, or an older version", asked.Kind)
 }
 
 type framer struct{ *gob.Encoder }

@@ -23,6 +23,8 @@ type Line struct {
 // News says that a table's pages may be out of date. It follows a commit.
 type News struct {
 	Table storage.TableID
+	// Afresh voids the lines so far.
+	Afresh bool
 	// Before is the last entry from before the Lines.
 	Before uint64
 	// Lines are kept only for a table at which somebody has a seat.

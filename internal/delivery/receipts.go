@@ -55,6 +55,7 @@ func (r Receipts) Backlog(entries *journal.Writer, book *notes.Book, room people
 			if err != nil {
 				return nil, true
 			}
+			next = entry.Number + 1
 			for _, reply := range entry.Replies {
 				// A private line is not resent: its nick may be someone else's by now.
 				if reply.Audience == rounds.ToRoom {
@@ -62,7 +63,6 @@ func (r Receipts) Backlog(entries *journal.Writer, book *notes.Book, room people
 				}
 			}
 		}
-		next += uint64(len(page))
 	}
 	if len(lines) > MaxResent {
 		return nil, true

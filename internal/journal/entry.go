@@ -15,7 +15,7 @@ import (
 	"rollbot/storage"
 )
 
-// Entry is one command, or one deadline that fired. It is never changed.
+// Entry is one command, or one deadline that fired. Only forget and prune change it.
 type Entry struct {
 	Number uint64          `json:"n"`
 	Table  storage.TableID `json:"table"`
@@ -109,6 +109,18 @@ func Decode(data []byte) (*Entry, error) {
 	return &stored.Entry, nil
 }
 
+// Encode returns an entry that Decode has read as it is stored.
+func Encode(entry *Entry) ([]byte, error) {
+	stored := *entry
+	stored.Events = slices.Clone(entry.Events)
+	for i, e := range stored.Events {
+		stored.Events[i].Text = e.Spoken
+	}
+	u := &unwritten{entry: storedEntry{Entry: stored}}
+	encode([]*unwritten{u})
+	return u.data, u.err
+}
+
 // Entries yields a table's entries from number first on, and stops after an error.
 func Entries(db *storage.DB, table storage.TableID, first uint64) iter.Seq2[*Entry, error] {
 	return func(yield func(*Entry, error) bool) {
@@ -129,7 +141,16 @@ func Entries(db *storage.DB, table storage.TableID, first uint64) iter.Seq2[*Ent
 func Backward(db *storage.DB, table storage.TableID, first, last uint64) iter.Seq2[*Entry, error] {
 	const stride = 32
 	return func(yield func(*Entry, error) bool) {
-		for end := last; end >= max(first, 1); {
+		err := db.View(func(tx *storage.Tx) error {
+			kept, err := tx.FirstEntry(table)
+			first = max(first, kept)
+			return err
+		})
+		if err != nil {
+			yield(nil, err)
+			return
+		}
+		for end := last; end >= first; {
 			start := max(first, max(end, stride)-stride+1)
 			var stored [][]byte
 			for data, err := range db.Journal(table, start) {

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"time"
 
+	"rollbot/rounds"
 	"rollbot/storage"
 )
 
@@ -46,6 +47,8 @@ type Talk struct {
 	Text  string    `json:"text"`
 	// Action is set for "/me".
 	Action bool `json:"action,omitempty"`
+	// Person is nobody if they had never given a command.
+	Person rounds.PersonID `json:"person,omitempty"`
 }
 
 const scenePrefix = "scene/"

@@ -82,7 +82,8 @@ func (m *Monitor) NoteDamage(err error) {
 	m.damage = err
 }
 
-func (m *Monitor) faults() error {
+// Faults returns all that is wrong now.
+func (m *Monitor) Faults() error {
 	// An idle referee would take a minute to find this.
 	faults := []error{m.db.CheckPath()}
 
@@ -101,16 +102,27 @@ func (m *Monitor) faults() error {
 	for _, network := range m.networks {
 		if !network.Status().Connected {
 			faults = append(faults, fmt.Errorf("not connected to %s", network.Network()))
+		} else if inspector, ok := network.(chat.Inspector); ok {
+			faults = append(faults, mutedRooms(network.Network(), inspector.Inspect())...)
 		}
 	}
 	return errors.Join(faults...)
+}
+
+func mutedRooms(network string, found chat.Inspection) (faults []error) {
+	for _, room := range found.Rooms {
+		if room.Muted {
+			faults = append(faults, fmt.Errorf("cannot speak in %s on %s: %s", room.Name, network, room.Trouble))
+		}
+	}
+	return faults
 }
 
 // Handler returns its routes.
 func (m *Monitor) Handler() http.Handler {
 	routes := http.NewServeMux()
 	routes.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) {
-		if err := m.faults(); err != nil {
+		if err := m.Faults(); err != nil {
 			http.Error(w, err.Error(), http.StatusServiceUnavailable)
 			return
 		}

@@ -2,6 +2,7 @@ package people
 
 import (
 	"maps"
+	"strings"
 	"sync"
 	"time"
 
@@ -40,7 +41,7 @@ var chatServer = Customs{
 }
 
 // Presence is who is where now. The zero value has the bot in no room. It belongs
-// to one goroutine, but any may call Borrow on it.
+// to one goroutine, but any may call Borrow and KeyOf on it.
 type Presence struct {
 	// changing is held while the rosters change, and while they are borrowed.
 	changing sync.Mutex
@@ -94,6 +95,18 @@ func (p *Presence) Borrow(from *Presence, id RoomID) {
 	if room := from.rosters[id]; room != nil {
 		p.rosters = map[RoomID]*roster{id: {room.name, maps.Clone(room.members), room.entered}}
 	}
+}
+
+// KeyOf returns the key of a room that the bot is in, or else the one that most networks would give it.
+func (p *Presence) KeyOf(network, name string) string {
+	p.changing.Lock()
+	defer p.changing.Unlock()
+	for id, room := range p.rosters {
+		if id.Network == network && strings.EqualFold(room.name, name) {
+			return id.Key
+		}
+	}
+	return strings.ToLower(name)
 }
 
 // rename keeps a new nick from looking like an arrival.

@@ -15,6 +15,8 @@ import (
 type Roles struct {
 	CMs     []rounds.PersonID `json:"cms,omitempty"`
 	Ignored []rounds.PersonID `json:"ignored,omitempty"`
+	// Barred are the fingerprints of those who were ignored, and have since been forgotten.
+	Barred []string `json:"barred,omitempty"`
 }
 
 // Room is the people in a room, and their rights there, for the length of one action.
@@ -149,7 +151,9 @@ func (r *Room) IsCM(user chat.User) bool {
 
 // Ignores reports whether a CM has had the bot stop hearing a user.
 func (r *Room) Ignores(user chat.User) bool {
-	return len(r.roles.Ignored) > 0 && !r.IsCM(user) && slices.Contains(r.roles.Ignored, r.Known(user))
+	ignored := len(r.roles.Ignored) > 0 && slices.Contains(r.roles.Ignored, r.Known(user))
+	barred := len(r.roles.Barred) > 0 && slices.Contains(r.roles.Barred, Fingerprint(user.Identity))
+	return (ignored || barred) && !r.IsCM(user)
 }
 
 // CMs returns the CMs who are in the room or have a seat.

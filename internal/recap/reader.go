@@ -109,6 +109,7 @@ func (r *reader) talk() iter.Seq[journal.Talk] {
 				if r.ctx.Err() != nil {
 					return
 				}
+				talk.Person = 0 // It is kept only for forget.
 				talk.Time, talk.Nick, talk.Text = talk.Time.In(r.zone), printable(talk.Nick), r.filters.talk(talk.Text)
 				if talk.Text != "" && r.holdsTalk(talk) && !yield(talk) {
 					return

@@ -17,9 +17,10 @@ var errNothingPlayed = errors.New("nothing has been played in this database yet"
 // room is a table that has a journal, as it was at one moment.
 type room struct {
 	storage.Table
-	name    string
-	entries uint64
-	scenes  []journal.Scene
+	name string
+	// first and entries are the numbers of its oldest entry and of its last.
+	first, entries uint64
+	scenes         []journal.Scene
 }
 
 // label names the room among those of several networks.
@@ -31,10 +32,11 @@ func readRoom(db *storage.DB, id storage.TableID) (r room, err error) {
 	err = db.View(func(tx *storage.Tx) error {
 		draft := tx.Draft()
 		index := journal.IndexOf(draft, id)
-		var errs [3]error
+		var errs [4]error
 		r.name = printable(index.Room())
 		r.Table, errs[0] = tx.Table(id)
 		r.entries, errs[1] = tx.LastEntry(id)
+		r.first, errs[3] = tx.FirstEntry(id)
 		r.scenes, errs[2] = index.Scenes()
 		return errors.Join(append(errs[:], draft.Err())...)
 	})
@@ -114,7 +116,7 @@ func (r room) contents(db *storage.DB, zone *time.Location) (string, error) {
 		return "over"
 	}
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s: %d in the journal\n", r.label(), r.entries)
+	fmt.Fprintf(&text, "%s: %d in the journal\n", r.label(), r.entries-r.first+1)
 	for _, scene := range r.scenes {
 		fmt.Fprintf(&text, "  %s: %s, started %s, %s\n", scene.Name(), scene.Game, scene.Started.In(zone).Format(stamp), state(scene.Last))
 	}

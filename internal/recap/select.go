@@ -38,7 +38,7 @@ type selection struct {
 }
 
 func (r room) all() selection {
-	return selection{room: r, first: 1, last: r.entries}
+	return selection{room: r, first: r.first, last: r.entries}
 }
 
 func (r room) selectScene(number int) (selection, error) {
@@ -105,7 +105,7 @@ func (r room) selectSpan(ctx context.Context, db *storage.DB, span timeSpan, pro
 		}
 	}
 	if s.first == 0 {
-		s.first = 1
+		s.first, s.last = r.first, r.first-1
 		for range (Library{DB: db}).newReader(ctx, s, Filters{}, time.UTC, nil).talk() {
 			return s, whole.close()
 		}
@@ -126,7 +126,7 @@ func selectPage(l Library, page journal.Page) (selection, error) {
 	case page.Kind == journal.FightPage:
 		return r.selectFight(l, page.Number)
 	default:
-		return selection{room: r, first: max(r.entries, chronicleEntries) - chronicleEntries + 1, last: r.entries}, nil
+		return selection{room: r, first: max(r.first, max(r.entries, chronicleEntries)-chronicleEntries+1), last: r.entries}, nil
 	}
 }
 

@@ -38,6 +38,12 @@ func parseSpan(since, until string, zone *time.Location) (span timeSpan, err err
 	return span, nil
 }
 
+// ParseTime reads a date, or a time, as the flags of export do.
+func ParseTime(text string, zone *time.Location) (time.Time, error) {
+	at, _, err := parseTime(text, zone)
+	return at, err
+}
+
 func parseTime(text string, zone *time.Location) (at time.Time, isDate bool, err error) {
 	if text == "" {
 		return at, false, nil

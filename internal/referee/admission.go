@@ -1,6 +1,8 @@
 package referee
 
 import (
+	"context"
+	"log/slog"
 	"slices"
 
 	"rollbot/internal/budget"
@@ -100,4 +102,11 @@ func isAwaited(a *table.Action) (awaited bool) {
 		return nil
 	})
 	return err == nil && awaited
+}
+
+// explainSilence tells the log why a line gets no answer, and never what the line was.
+func (b *batch) explainSilence(a *table.Action, why string) {
+	if log := b.Site.Log; log.Enabled(context.Background(), slog.LevelDebug) {
+		log.Debug("passed over a line", "network", a.Room.ID.Network, "room", a.Room.ID.Key, "nick", a.Room.User.Nick, "why", why)
+	}
 }

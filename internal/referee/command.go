@@ -19,6 +19,7 @@ const maxLineBytes = 2000
 func (b *batch) hear(in Input, message chat.Message) {
 	a := b.begin(in.Network, message.Room, message.From)
 	if a.Room.Ignores(message.From) {
+		b.explainSilence(a, "a CM has had them ignored")
 		return
 	}
 	a.Room.BotNick = message.BotNick
@@ -53,9 +54,14 @@ func (b *batch) sort(a *table.Action, message chat.Message) (isCommand bool, ans
 		}
 	}
 	switch {
+	case !answered && line.Summons == parser.NotCalled:
+		b.explainSilence(a, "it starts with no prefix, and so is talk")
+		return false, Answer{}
 	case !answered:
+		b.explainSilence(a, "it is no command of this table's game, and may be another bot's")
 		return false, Answer{}
 	case message.From.Identity == "":
+		b.explainSilence(a, "the network does not vouch for them")
 		b.turnAway(a)
 		return false, Answer{}
 	}
@@ -100,6 +106,7 @@ type command struct {
 func (b *batch) obey(c *command, room chat.Room, request commands.Request) {
 	b.identify(c, room, request.Game)
 	if !b.admit(c, request) {
+		b.explainSilence(c.Action, "they are over their rate")
 		c.answer.Err = errThrottled
 		return
 	}
@@ -136,6 +143,7 @@ func (c *command) run() error {
 	if err := c.plan.Execute(c.context); err != nil {
 		return err
 	}
+	c.noteSecondCharacter()
 	c.Reach = c.context.Reach
 	entry.Override = call.Override && (c.Reach != table.Lookup || call.As != nil)
 	if character := call.Character(); character != nil {

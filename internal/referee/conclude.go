@@ -55,9 +55,13 @@ func (b *batch) refuse(c *command, cause error) {
 		command.Refused(c.context, c.plan.Args)
 	}
 	if answered, addition := b.answersRefusal(c); answered || errors.Is(cause, journal.ErrFault) && c.prefixed {
+		if hint := b.hintAtOldSheets(c); hint != "" {
+			addition = " " + hint + addition
+		}
 		b.sayRefusal(c.Action, cause, addition)
 		c.answer.Told = true
 	} else {
+		b.explainSilence(c.Action, "it was refused, and they have had too many refusals")
 		c.SaveState()
 	}
 }

@@ -41,6 +41,8 @@ type Options struct {
 	// Script, if set, is asked for each face before the stream is. It returns 0
 	// when it has none. An error abandons the transaction.
 	Script func(sides int) (int, error)
+	// Whois, if set, returns what a network shows of someone. It must not block.
+	Whois func(network, nick string) (chat.Origin, bool)
 	// Publish, if set, is told of each table that a commit has changed. It must not block.
 	Publish func(delivery.News)
 	// Observe, if set, is told how each transaction went.
@@ -77,9 +79,10 @@ type rename struct {
 // New returns a referee for a database.
 func New(db *storage.DB, options Options) *Referee {
 	site := &table.Site{
-		DB: db, Games: options.Games, Rules: options.Rules, Packs: options.Packs, WebURL: options.WebURL,
-		Script: options.Script, Log: cmp.Or(options.Log, slog.Default()),
+		DB: db, Games: options.Games, Packs: options.Packs, WebURL: options.WebURL,
+		Script: options.Script, Whois: options.Whois, Log: cmp.Or(options.Log, slog.Default()),
 	}
+	site.Rules.Store(&options.Rules)
 	memory := table.NewMemory(!options.NoCache)
 	memory.Presence.Customs = options.Customs
 	if options.Throttle {

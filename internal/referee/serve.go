@@ -63,8 +63,8 @@ func (r *Referee) Serve(ctx context.Context, transports ...chat.Transport) {
 		case done := <-workers.Done:
 			inputs = []Input{{done: done}}
 		case e := <-r.errands:
-			report, outcomes, err := r.Import(time.Now(), e.delivery)
-			e.done <- errandResult{report, err}
+			outcomes, err := e.run()
+			e.done <- err
 			sending.Wait()
 			send(networks, outcomes)
 		case <-timer.C:

@@ -177,27 +177,13 @@ func (b *batch) deliver(d Delivery) (report string, err error) {
 	return report, nil
 }
 
-// errand is work for Serve's goroutine, from another.
-type errand struct {
-	delivery Delivery
-	done     chan<- errandResult
-}
-
-type errandResult struct {
-	report string
-	err    error
-}
-
 // ImportBeside is Import for a goroutine other than Serve's, while that runs.
-func (r *Referee) ImportBeside(ctx context.Context, d Delivery) (string, error) {
-	done := make(chan errandResult, 1)
-	select {
-	case r.errands <- errand{d, done}:
-	case <-ctx.Done():
-		return "", ctx.Err()
-	}
-	result := <-done
-	return result.report, result.err
+func (r *Referee) ImportBeside(ctx context.Context, d Delivery) (report string, err error) {
+	err = r.runErrand(ctx, func() (outcomes []Outcome, err error) {
+		report, outcomes, err = r.Import(time.Now(), d)
+		return outcomes, err
+	})
+	return report, err
 }
 
 // Rehearse has a table that a daemon wrote draw from a fresh seed. The stored one

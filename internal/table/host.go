@@ -2,6 +2,7 @@ package table
 
 import (
 	"context"
+	"strings"
 
 	"rollbot/internal/delivery"
 	"rollbot/internal/jobs"
@@ -21,6 +22,14 @@ func (h *host) RuleValue(rule *rounds.Rule) string          { return h.Settings.
 func (h *host) Nick(id rounds.PersonID) string              { return h.Room.Nick(id) }
 func (h *host) Person(nick string) (rounds.PersonID, error) { return h.Room.Person(nick) }
 func (h *host) Macro(name string) (string, bool)            { return h.Macros.Dice(name) }
+
+func (h *host) Absentee(nick string) (rounds.PersonID, bool) {
+	_, here := h.Room.Member(nick)
+	if here || strings.EqualFold(nick, h.Room.BotNick) || strings.ContainsAny(nick, " :") || rounds.CheckSpelling(nick) != nil {
+		return 0, false
+	}
+	return h.Room.Add(nick), true
+}
 
 func (h *host) NextFight() int {
 	h.Settings.Change(func(s *Stored) { s.Fights++ })

@@ -72,7 +72,7 @@ func (l *Log) AddTalk(text string, isAction bool) (full bool) {
 	last, err := a.tx.Journal.Last(l.Entry.Table)
 	a.tx.Fail(err)
 	scene, _ := l.OpenScene()
-	a.Book.Fail("talk", l.Index().AddTalk(scene, journal.Talk{After: last, Time: l.Entry.Time, Nick: a.Room.User.Nick, Text: text, Action: isAction}))
+	a.Book.Fail("talk", l.Index().AddTalk(scene, journal.Talk{After: last, Time: l.Entry.Time, Nick: a.Room.User.Nick, Text: text, Action: isAction, Person: a.Room.Speaker}))
 	full = scene.Lines+1 >= MaxSceneLines
 	if full {
 		a.Settings.Change(func(s *Stored) { s.Recording = false })

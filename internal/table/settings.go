@@ -53,7 +53,7 @@ func (s *Settings) Current() *rounds.Game {
 
 // RuleValue returns the value of a house rule at this table.
 func (s *Settings) RuleValue(rule *rounds.Rule) string {
-	return cmp.Or(s.Rules[rule.Name], s.action.tx.Site.Rules[rule.Name], rule.Default)
+	return cmp.Or(s.Rules[rule.Name], (*s.action.tx.Site.Rules.Load())[rule.Name], rule.Default)
 }
 
 // Zone returns the table's time zone.

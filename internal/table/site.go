@@ -6,7 +6,9 @@ package table
 import (
 	"log/slog"
 	"slices"
+	"sync/atomic"
 
+	"rollbot/chat"
 	"rollbot/internal/cache"
 	"rollbot/internal/jobs"
 	"rollbot/internal/journal"
@@ -22,12 +24,14 @@ type Site struct {
 	// Games are those that a table can run. The first is the default.
 	Games []*rounds.Game
 	// Rules are normalized house rules for the tables that set none.
-	Rules map[string]string
+	Rules atomic.Pointer[map[string]string]
 	// Packs is the operator's folder of packs, and WebURL where the pages are served.
 	Packs, WebURL string
 	// Script, if set, is asked for each face before the stream is.
 	Script func(sides int) (int, error)
-	Log    *slog.Logger
+	// Whois, if set, returns what a network shows of someone.
+	Whois func(network, nick string) (chat.Origin, bool)
+	Log   *slog.Logger
 }
 
 // Game returns the game of a name, or nil.

@@ -26,6 +26,8 @@ type feed struct {
 	lines  []delivery.Line
 	said   int
 	before uint64
+	// voided counts the times that the lines have started afresh.
+	voided int
 	board  boardCache
 }
 
@@ -37,6 +39,9 @@ func (h *Hub) Publish(news delivery.News) {
 		return
 	}
 	f := h.feed(news.Table)
+	if news.Afresh {
+		f.lines, f.said, f.voided = nil, 0, f.voided+1
+	}
 	if f.said == 0 {
 		f.before = news.Before
 	}
@@ -64,6 +69,7 @@ type tidings struct {
 	lines  []delivery.Line
 	said   int
 	before uint64
+	voided int
 	board  *boardCache
 }
 
@@ -71,5 +77,5 @@ func (h *Hub) latest(table storage.TableID) tidings {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	f := h.feed(table)
-	return tidings{f.changed, f.lines, f.said, f.before, &f.board}
+	return tidings{f.changed, f.lines, f.said, f.before, f.voided, &f.board}
 }

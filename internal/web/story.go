@@ -18,7 +18,8 @@ const storyShown = 50
 type story struct {
 	palette recap.Palette
 	// said is the number of the last line that it has had, or -1 before the first update.
-	said int
+	said   int
+	voided int
 }
 
 // passage is one item of a story.
@@ -37,6 +38,9 @@ type passage struct {
 // tell adds to a stream what its viewer has yet to read. The first time, that is
 // the whole story, which the journal begins if the lines in memory are few.
 func (s *Server) tell(st *story, out *stream, viewer live.Seat, news tidings) error {
+	if st.voided != news.voided {
+		st.said, st.voided = -1, news.voided
+	}
 	var passages []passage
 	first, now := news.said-len(news.lines)+1, s.Desk.Now().In(viewer.Zone)
 	for i, line := range news.lines {

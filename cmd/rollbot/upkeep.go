@@ -1,0 +1,172 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"rollbot/internal/config"
+	"rollbot/internal/control"
+	"rollbot/internal/people"
+	"rollbot/internal/recap"
+	"rollbot/internal/upkeep"
+	"rollbot/storage"
+)
+
+type tablesCommand struct {
+	List   listTablesCommand  `cmd:"" default:"withargs" help:"List the tables."`
+	Move   moveTableCommand   `cmd:"" help:"Give a table to a renamed room, or all of a network's to a renamed server."`
+	Delete deleteTableCommand `cmd:"" help:"Delete a table, with its sheets, journal and talk."`
+}
+
+type listTablesCommand struct {
+	databaseFlags
+}
+
+var listTablesTask = task[struct{}]{"tables list", func(_ context.Context, h holder, _ struct{}, out control.Output) (string, error) {
+	return "", upkeep.List(h.db, out)
+}}
+
+func (l *listTablesCommand) Run(ctx context.Context) error {
+	c, err := l.load()
+	if err == nil {
+		_, err = listTablesTask.do(ctx, c, struct{}{}, control.Output{Writer: os.Stdout})
+	}
+	return err
+}
+
+// changeFlags are those of each command that changes a database.
+type changeFlags struct {
+	databaseFlags
+	DryRun bool `help:"Say what would happen, and change nothing."`
+}
+
+type moveTableCommand struct {
+	changeFlags
+	From string `arg:"" help:"A table, as '#old' or 'NETWORK/#old'; or a whole network, as NETWORK/."`
+	To   string `arg:"" help:"Where it goes, in the same form."`
+}
+
+var moveChange = change[moveTableCommand]{"move", func(_ context.Context, job upkeep.Job, h holder, m moveTableCommand) (string, error) {
+	return job.Move(m.From, m.To, h.referee.RoomKey)
+}}
+
+func (m *moveTableCommand) Run(ctx context.Context) error {
+	return moveChange.do(ctx, m.changeFlags, *m)
+}
+
+type deleteTableCommand struct {
+	changeFlags
+	Table string `arg:"" help:"The table, as '#room' or 'NETWORK/#room'."`
+}
+
+var deleteChange = change[string]{"delete", func(ctx context.Context, job upkeep.Job, _ holder, table string) (string, error) {
+	return job.Delete(ctx, table)
+}}
+
+func (d *deleteTableCommand) Run(ctx context.Context) error {
+	return deleteChange.do(ctx, d.changeFlags, d.Table)
+}
+
+type forgetCommand struct {
+	changeFlags
+	Who     []string `arg:"" help:"Their nick, identity or person:N, as !whoami tells it. Give several if they have been several people."`
+	Network string   `placeholder:"NETWORK" help:"Their network, if the nick is known on several."`
+}
+
+var forgetChange = change[upkeep.Forgetting]{"forget", func(ctx context.Context, job upkeep.Job, h holder, what upkeep.Forgetting) (string, error) {
+	forgotten, err := job.Forget(ctx, what)
+	if err != nil {
+		return "", err
+	}
+	if holding := copiesThatKnow(h.config, forgotten.People); holding != nil {
+		forgotten.Report += "\nThese copies still hold them, until you delete them:\n  " + strings.Join(holding, "\n  ")
+	}
+	return forgotten.Report + "\nSo do any copies and exports that are kept elsewhere.", nil
+}}
+
+func (f *forgetCommand) Run(ctx context.Context) error {
+	return forgetChange.do(ctx, f.changeFlags, upkeep.Forgetting{Who: f.Who, Network: f.Network})
+}
+
+// copiesThatKnow looks beside the database and in the folder of backups. A copy that cannot be read is listed too.
+func copiesThatKnow(c config.Config, wanted []people.Record) (paths []string) {
+	prefix, suffix := backupPattern(c.DB)
+	for _, folder := range slices.Compact([]string{filepath.Dir(c.DB), filepath.Clean(cmp.Or(c.Backup.Folder, filepath.Dir(c.DB)))}) {
+		files, _ := os.ReadDir(folder) // A folder that is not there holds no copy.
+		for _, file := range files {
+			name := file.Name()
+			isCopy := strings.HasPrefix(name, prefix) && strings.HasSuffix(name, suffix) || strings.HasPrefix(name, filepath.Base(c.DB)+".format-")
+			if path := filepath.Join(folder, name); isCopy && mayKnow(path, wanted) {
+				paths = append(paths, path)
+			}
+		}
+	}
+	return paths
+}
+
+func mayKnow(path string, wanted []people.Record) bool {
+	db, err := storage.Open(path, storage.ReadOnly)
+	if err != nil {
+		return true
+	}
+	defer db.Close()
+	knows, err := upkeep.Knows(db, wanted)
+	return knows || err != nil
+}
+
+type pruneCommand struct {
+	changeFlags
+	Before  string `required:"" placeholder:"DATE" help:"Prune what is from before this date or time, in UTC, such as 2027-01-04."`
+	History bool   `help:"Drop all that is so old: fights, scenes and talk, and not only look-ups and refusals. Sheets stay."`
+}
+
+type pruning struct {
+	Before  time.Time
+	History bool
+}
+
+var pruneChange = change[pruning]{"prune", func(ctx context.Context, job upkeep.Job, h holder, what pruning) (string, error) {
+	before, statErr := os.Stat(h.config.DB)
+	report, err := job.Prune(ctx, upkeep.Pruning{Before: what.Before, History: what.History, IsLookup: h.referee.IsLookup})
+	if errors.Is(err, upkeep.ErrNothingOld) {
+		return "There is nothing so old to prune.", nil
+	}
+	if after, err := os.Stat(h.config.DB); err == nil && statErr == nil && !job.DryRun {
+		report += fmt.Sprintf(" The file took %d KiB, and takes %d.", before.Size()>>10, after.Size()>>10)
+	}
+	return report, err
+}}
+
+func (p *pruneCommand) Run(ctx context.Context) error {
+	before, err := recap.ParseTime(p.Before, time.UTC)
+	if err != nil {
+		return fmt.Errorf("--before: %w", err)
+	}
+	return pruneChange.do(ctx, p.changeFlags, pruning{before, p.History})
+}
+
+// pruneDaily runs until ctx ends. Its backup takes the place of the last one's, or they would fill the disk.
+func (h holder) pruneDaily(ctx context.Context, log *slog.Logger) {
+	for wait := time.Minute; ; wait = 24 * time.Hour {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(wait):
+		}
+		what := pruning{time.Now().Add(-h.config.Prune.After), h.config.Prune.History}
+		report, err := pruneChange.run(ctx, h, changeRequest[pruning]{Args: what}, "")
+		if err == nil {
+			log.Info("pruned", "result", report)
+		} else if ctx.Err() == nil {
+			log.Error("could not prune", "error", err)
+		}
+	}
+}
