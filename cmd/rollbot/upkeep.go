@@ -89,7 +89,7 @@ var forgetChange = change[upkeep.Forgetting]{"forget", func(ctx context.Context,
 	if holding := copiesThatKnow(h.config, forgotten.People); holding != nil {
 		forgotten.Report += "\nThese copies still hold them, until you delete them:\n  " + strings.Join(holding, "\n  ")
 	}
-	return forgotten.Report + "\nSo do any copies and exports that are kept elsewhere.", nil
+	return forgotten.Report + "\nCopies and exports that are kept elsewhere are not changed.", nil
 }}
 
 func (f *forgetCommand) Run(ctx context.Context) error {

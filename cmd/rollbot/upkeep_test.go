@@ -175,7 +175,7 @@ func TestPruneKeepsWhatIsLeftWhole(t *testing.T) {
 		return info.Size()
 	}
 	before, prune := size(), []string{"prune", "--db", db, "--before", "2027-01-20"}
-	mustSay(t, append(prune, "--dry-run"), "look-ups and refusals are emptied")
+	mustSay(t, append(prune, "--dry-run"), "refusals emptied: 70")
 	mustSay(t, prune, "club-before-prune-")
 	exports := needSound(t, db)
 	if strings.Contains(exports, "!help") || !strings.Contains(exports, "!status") || !strings.Contains(exports, "old talk") || !strings.Contains(exports, "!auto roll") || size() > before/2 {

@@ -66,8 +66,8 @@ func (j Job) Forget(ctx context.Context, what Forgetting) (Forgotten, error) {
 	}
 	f.talk = 0
 	err = j.rewrite(ctx, storage.Edit{Entry: f.entry, Note: f.note, Record: f.record, Label: f.label})
-	return Forgotten{People: f.people, Report: fmt.Sprintf("%s is now %s, in %d entries. %s of talk, and their identities, macros, library and seats are gone.",
-		rounds.Series(what.Who, "and"), f.standIn, f.entries, rounds.Count(f.talk, "line"))}, err
+	return Forgotten{People: f.people, Report: fmt.Sprintf("%s is now %s. Their identities, macros, library and seats are gone, and %s of talk. Entries changed: %d.",
+		rounds.Series(what.Who, "and"), f.standIn, rounds.Count(f.talk, "line"), f.entries)}, err
 }
 
 func (f *forgetter) find(everybody []people.Record, tables []Table, what Forgetting) error {

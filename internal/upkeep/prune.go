@@ -57,9 +57,9 @@ func (j Job) Prune(ctx context.Context, what Pruning) (string, error) {
 		return "", ErrNothingOld
 	}
 	err = j.rewrite(ctx, storage.Edit{FirstEntries: p.first, Entry: p.entry, Note: p.note})
-	report := fmt.Sprintf("%d look-ups and refusals are emptied.", p.emptied)
+	report := fmt.Sprintf("Look-ups and refusals emptied: %d.", p.emptied)
 	if what.History {
-		report = fmt.Sprintf("%d entries and %s of talk are dropped. %s", p.dropped, rounds.Count(p.talk, "line"), report)
+		report = fmt.Sprintf("Entries dropped: %d, with %s of talk. %s", p.dropped, rounds.Count(p.talk, "line"), report)
 	}
 	return report, err
 }

@@ -98,7 +98,7 @@ func (j Job) Delete(ctx context.Context, typed string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return fmt.Sprintf("%s is deleted, with its sheets, its talk and %d entries.", t.Label(), t.Last+1-t.First), j.rewrite(ctx, storage.Edit{Deleted: t.ID})
+	return fmt.Sprintf("%s is deleted, with its sheets, its talk and its journal. Entries: %d.", t.Label(), t.Last+1-t.First), j.rewrite(ctx, storage.Edit{Deleted: t.ID})
 }
 
 // move is where a table goes.
