@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -27,6 +28,8 @@ type Outbox struct {
 	queues map[target]*queue
 	turns  []*queue
 	loads  loads
+	// holds say until when a target gets no line.
+	holds map[target]time.Time
 	// lastPrivate is set if the last line was private.
 	lastPrivate bool
 }
@@ -37,10 +40,18 @@ type target struct {
 	private    bool
 }
 
+func targetOf(reply Reply) target {
+	to := target{to: reply.To, private: reply.Private}
+	if reply.Private {
+		to.reader = reply.For
+	}
+	return to
+}
+
 // NewOutbox returns an empty outbox. fits reports whether a reply is short
 // enough for one line, and is called only by Take.
 func NewOutbox(pacer *Pacer, fits func(Reply) bool) *Outbox {
-	return &Outbox{pacer: pacer, fits: fits, queues: map[target]*queue{}, ready: make(chan struct{}, 1)}
+	return &Outbox{pacer: pacer, fits: fits, queues: map[target]*queue{}, holds: map[target]time.Time{}, ready: make(chan struct{}, 1)}
 }
 
 // Put queues a reply. A full queue drops another, and will say so.
@@ -52,19 +63,11 @@ func (o *Outbox) Put(reply Reply) {
 	if o.pacer.unlimited() {
 		limit, reply.Aside = maxWaitingUnpaced, false
 	}
-	to := target{to: reply.To, private: reply.Private}
-	if reply.Private {
-		to.reader = reply.For
+	to := targetOf(reply)
+	if reply.Private && len(o.queues) >= max(maxQueues, limit) && o.queues[to] == nil {
+		return
 	}
-	q := o.queues[to]
-	if q == nil {
-		if reply.Private && len(o.queues) >= max(maxQueues, limit) {
-			return
-		}
-		q = &queue{target: to}
-		o.queues[to] = q
-		o.turns = append(o.turns, q)
-	}
+	q := o.queueFor(to)
 	now := time.Now()
 	o.loads.charge(reply, now)
 	if len(q.replies) >= limit {
@@ -76,6 +79,32 @@ func (o *Outbox) Put(reply Reply) {
 	case o.ready <- struct{}{}:
 	default:
 	}
+}
+
+func (o *Outbox) queueFor(to target) *queue {
+	q := o.queues[to]
+	if q == nil {
+		q = &queue{target: to}
+		o.queues[to] = q
+		o.turns = append(o.turns, q)
+	}
+	return q
+}
+
+// PutBack returns a line that Take gave to the front of its queue.
+func (o *Outbox) PutBack(line Reply) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	q := o.queueFor(targetOf(line))
+	q.replies = slices.Insert(q.replies, 0, line)
+	q.sent, q.reported = Delivered{}, 0
+}
+
+// Hold gives a line's target no turn for a while. It replaces any earlier hold.
+func (o *Outbox) Hold(line Reply, rest time.Duration) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.holds[targetOf(line)] = time.Now().Add(rest)
 }
 
 // Ready receives after a Put. The receiver should Take until nothing is left.
@@ -114,6 +143,7 @@ func (o *Outbox) Waiting(room string) int {
 func (o *Outbox) Drop(to string) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
+	maps.DeleteFunc(o.holds, func(held target, _ time.Time) bool { return held.to == to })
 	o.turns = slices.DeleteFunc(o.turns, func(q *queue) bool {
 		if q.to == to {
 			delete(o.queues, q.target)
@@ -132,12 +162,19 @@ func (o *Outbox) Take() (line Reply, wait time.Duration, ok bool) {
 		return Reply{}, 0, false
 	}
 
-	surplus := o.loads.surplusAt(time.Now())
+	now := time.Now()
+	maps.DeleteFunc(o.holds, func(_ target, until time.Time) bool { return !until.After(now) })
+	first := slices.IndexFunc(o.turns, o.free)
+	if first < 0 {
+		return Reply{}, slices.MinFunc(slices.Collect(maps.Values(o.holds)), time.Time.Compare).Sub(now), false
+	}
+
+	surplus := o.loads.surplusAt(now)
 	due := func(r Reply) bool { return !surplus(r) }
 	turn, wait := o.next(due), o.pacer.Wait()
 	spare := turn < 0
 	if spare {
-		turn, due, wait = 0, surplus, o.pacer.WaitToSpare()
+		turn, due, wait = first, surplus, o.pacer.WaitToSpare()
 	}
 	if wait > 0 {
 		return Reply{}, wait, false
@@ -153,10 +190,15 @@ func (o *Outbox) Take() (line Reply, wait time.Duration, ok bool) {
 	return line, 0, true
 }
 
+func (o *Outbox) free(q *queue) bool {
+	_, held := o.holds[q.target]
+	return !held
+}
+
 // next returns whose turn it is, or -1 if no reply is due. Private lines never
 // go twice running while a room waits, however many people are owed one.
 func (o *Outbox) next(due func(Reply) bool) int {
-	waits := func(q *queue) bool { return slices.ContainsFunc(q.replies, due) }
+	waits := func(q *queue) bool { return o.free(q) && slices.ContainsFunc(q.replies, due) }
 	if o.lastPrivate {
 		if turn := slices.IndexFunc(o.turns, func(q *queue) bool { return !q.private && waits(q) }); turn >= 0 {
 			return turn

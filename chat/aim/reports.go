@@ -4,6 +4,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"rollbot/chat"
 )
 
@@ -63,7 +65,7 @@ func parseReport(payload string) report {
 	fields := func(n int) []string {
 		list := strings.SplitN(rest, ":", n)
 		for i := range list {
-			list[i] = chat.Decode(list[i])
+			list[i] = decode(list[i])
 		}
 		return append(list, make([]string, n-len(list))...)
 	}
@@ -94,6 +96,16 @@ func parseReport(payload string) report {
 		return said{id: id, from: f[1], whisper: f[2] == "T", markup: f[3]}
 	}
 	return nil
+}
+
+// decode reads a field. The server passes on a line's bytes without their charset,
+// and libpurple sends any past ASCII as UTF-16, which its zero bytes give away.
+func decode(field string) string {
+	if len(field)%2 != 0 || !strings.Contains(strings.TrimRight(field, "\x00"), "\x00") {
+		return chat.Decode(field)
+	}
+	text, _ := unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewDecoder().String(field) // It replaces what is malformed.
+	return text
 }
 
 func parseID(field string) (roomID, bool) {

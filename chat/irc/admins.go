@@ -1,6 +1,12 @@
 package irc
 
-import "strings"
+import (
+	"strings"
+	"time"
+)
+
+// adminsPause lets a bouncer offer accounts, which it does late.
+const adminsPause = 3 * time.Second
 
 // adminEntry returns the entry of Admins that names a user, if any. A relay is never one.
 func (s *server) adminEntry(config *Config, u *user) string {
@@ -12,12 +18,12 @@ func (s *server) adminEntry(config *Config, u *user) string {
 	return ""
 }
 
-// checkAdmins warns of the entries that cannot match on this server. It waits for
-// a channel, since a bouncer offers accounts late, and a join shows our own ident.
-func (s *session) checkAdmins() {
-	if s.self.ident == "" {
+// checkAdmins warns, when that is due, of the entries that cannot match on this server.
+func (s *session) checkAdmins(now time.Time) {
+	if s.adminsDue.IsZero() || now.Before(s.adminsDue) {
 		return
 	}
+	s.adminsDue = time.Time{}
 	for _, entry := range s.config.Admins {
 		if strings.HasPrefix(entry, accountPrefix) && !s.server.hasAccounts() {
 			s.warnOfAdmin(entry, "this server has no accounts", "a mask, nick!user@host, as !whoami shows it")

@@ -13,6 +13,8 @@ const (
 	capAccountNotify = "account-notify"
 	capExtendedJoin  = "extended-join"
 	capHostsInNames  = "userhost-in-names"
+	capEcho          = "echo-message"
+	capLabels        = "labeled-response"
 	capSASL          = "sasl"
 )
 
@@ -23,6 +25,7 @@ var wantedCaps = []string{
 
 func (s *session) onCap(e *girc.Event) {
 	names := strings.Fields(e.Last())
+	s.bouncer.present = s.bouncer.present || e.Source.Name == zncName
 	switch param(e, 1) {
 	case girc.CAP_LS, girc.CAP_NEW:
 		s.noteOffers(names)
@@ -30,8 +33,14 @@ func (s *session) onCap(e *girc.Event) {
 			s.requestCaps()
 		}
 	case girc.CAP_ACK:
+		hadAccounts := s.server.hasAccounts()
 		for _, name := range names {
 			s.server.caps[name] = true
+		}
+		if s.server.hasAccounts() && !hadAccounts {
+			for _, c := range s.channels {
+				s.askWho(c.room.Name)
+			}
 		}
 		s.afterCaps()
 	case girc.CAP_NAK:
@@ -47,7 +56,9 @@ func (s *session) onCap(e *girc.Event) {
 func (s *session) noteOffers(offers []string) {
 	for _, offer := range offers {
 		name, value, _ := strings.Cut(offer, "=")
-		if slices.Contains(wantedCaps, name) || name == capSASL && !s.registered && s.canLogIn(value) {
+		// With no pace, an echo of every line would only double the traffic.
+		receipts := (name == capEcho || name == capLabels) && s.paced() && !s.bouncer.present
+		if receipts || slices.Contains(wantedCaps, name) || name == capSASL && !s.registered && s.canLogIn(value) {
 			s.server.offered = append(s.server.offered, name)
 		}
 	}

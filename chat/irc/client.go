@@ -24,6 +24,8 @@ type Client struct {
 type memory struct {
 	joins []*join
 	heard recentIDs
+	// plainRooms refuse formatting. They are by folded name.
+	plainRooms map[string]bool
 	// lastMasks holds the mask that each identity last had, for bans.
 	lastMasks map[string]string
 
@@ -34,7 +36,7 @@ type memory struct {
 	// sightings are by nick, folded as caseMapping says.
 	sightings   chat.Sightings[user]
 	caseMapping atomic.Value
-	// welcomed is the current session's registered, for other goroutines.
+	// welcomed is set while the bot is on the network, for other goroutines.
 	welcomed atomic.Bool
 }
 
@@ -43,7 +45,7 @@ type memory struct {
 func New(config Config, invited []string, log *slog.Logger) *Client {
 	c := &Client{
 		config: config, log: log.With("network", config.Network()), dial: dial,
-		memory: &memory{joins: plannedJoins(config, invited), reconfigured: make(chan struct{}, 1)},
+		memory: &memory{joins: plannedJoins(config, invited), plainRooms: map[string]bool{}, reconfigured: make(chan struct{}, 1)},
 	}
 	c.memory.latest.Store(&config)
 	c.memory.report.SetInvited(invited)

@@ -3,6 +3,7 @@ package irc
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/lrstanley/girc"
 
@@ -16,6 +17,10 @@ type user struct {
 	nick, ident, host string
 	// account is empty if they are not logged in.
 	account string
+	// spokeIn is the key of the channel in which they last spoke.
+	spokeIn string
+	// excused is when they were last told that they refuse private lines.
+	excused time.Time
 }
 
 func (u *user) mask() string {

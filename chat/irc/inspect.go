@@ -55,7 +55,12 @@ func (s *session) sight(u *user) {
 func (s *session) publish() {
 	var rooms []chat.RoomState
 	for _, key := range slices.Sorted(maps.Keys(s.channels)) {
-		rooms = append(rooms, chat.RoomState{Name: s.channels[key].room.Name})
+		c := s.channels[key]
+		state := chat.RoomState{Name: c.room.Name}
+		if c.mute != nil {
+			state.Muted, state.Trouble = true, c.mute.reason
+		}
+		rooms = append(rooms, state)
 	}
 	for _, j := range s.joins {
 		if s.channels[s.server.fold(j.Name)] == nil && j.trouble != "" {

@@ -54,7 +54,11 @@ func (s *session) plannedJoin(name string) *join {
 // rejoin asks for each channel that we are not in, with back-off. It need not
 // know why a join failed, or that it did.
 func (s *session) rejoin(now time.Time) {
+	planned := len(s.joins)
 	s.joins = slices.DeleteFunc(s.joins, func(j *join) bool { return !j.expires.IsZero() && now.After(j.expires) })
+	if len(s.joins) < planned {
+		s.publish()
+	}
 	var keyed, open []Channel
 	for _, j := range s.joins {
 		if s.channels[s.server.fold(j.Name)] != nil || !j.retry.Try(now) {
@@ -88,6 +92,21 @@ func joinLines(channels []Channel) (lines []string) {
 		lines = append(lines, strings.TrimSpace("JOIN "+strings.Join(names, ",")+" "+strings.Join(keys, ",")))
 	}
 	return lines
+}
+
+// onJoinRefused tells the operator why. rejoin tries again in any case.
+func (s *session) onJoinRefused(e *girc.Event) {
+	name, reason := param(e, 1), e.Last()
+	if e.Command == errForwarded {
+		s.unwanted[s.server.fold(param(e, 2))] = true
+		reason += " (to " + param(e, 2) + ")"
+	}
+	s.log.Warn("refused by the server", "room", name, "reason", reason)
+	s.report.Fail(name + ": " + reason)
+	if j := s.plannedJoin(name); j != nil {
+		j.trouble = reason
+		s.publish()
+	}
 }
 
 func (s *session) onInvite(e *girc.Event) {

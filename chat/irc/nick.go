@@ -28,7 +28,7 @@ func (s *session) isSelf(nick string) bool {
 
 func (s *session) onNickRefused(e *girc.Event) {
 	if checkChannel(param(e, 1)) == nil {
-		s.onRoomRefused(e) // One of these numerics serves for channels too.
+		s.onJoinRefused(e) // One of these numerics serves for channels too.
 		return
 	}
 	if s.registered {

@@ -1,73 +1,154 @@
 package irc
 
 import (
-	"maps"
+	"errors"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
+
+	"github.com/lrstanley/girc"
 
 	"rollbot/chat"
 )
-
-// receipts learns which replies have reached the server. A write that succeeds
-// proves nothing on a connection that has silently died, but the answer to a
-// later PING does.
-type receipts struct {
-	// written have no PING behind them yet; asked wait for its PONG.
-	written, asked map[chat.Room]uint64
-	token          int
-	lastAsked      time.Time
-}
 
 const (
 	receiptToken = "rollbot-"
 	// A busy session asks for receipts this often; a quiet one at once.
 	receiptInterval = 20 * time.Second
+	// A server that leaves a question open for answerLimit is given up.
+	answerLimit = 90 * time.Second
+
+	// window is how far, by weight, the bot runs ahead of the server's answers: seven
+	// full lines, which is under half of what gets it killed on UnrealIRCd.
+	window = 3600
+	// The question comes early if the pace has a line to spare, so that no move waits for it.
+	earlyWindow = 2400
+	// With no pace nothing waits for an answer, and this only bounds the ledger.
+	unpacedWindow = 1 << 19
+
+	// An echo that takes longer than lateEcho shows a server that is holding lines back.
+	// Replies then wait in the outbox, where a fight can still pass them.
+	lateEcho = 2 * time.Second
+	// After lostEcho, it may be that none will come.
+	lostEcho = 8 * time.Second
 )
 
-func (r *receipts) add(receipt chat.Delivered) {
-	if receipt.Entry == 0 {
+// echoes reports whether the server sends back each line that it takes. A
+// bouncer's echo is its own, and proves nothing.
+func (s *session) echoes() bool {
+	return s.server.caps[capEcho] && !s.bouncer.present
+}
+
+func (s *session) labels() bool {
+	return s.echoes() && s.server.caps[capLabels]
+}
+
+// tooFarAhead reports whether replies must wait for the server to catch up.
+func (s *session) tooFarAhead() bool {
+	if !s.paced() || len(s.ledger.lines) == 0 {
+		return false
+	}
+	return s.ledger.weight >= window || s.echoes() && time.Since(s.ledger.lines[0].at) >= lateEcho
+}
+
+// questionDue reports whether to ask now what has arrived, in place of a reply.
+func (s *session) questionDue() bool {
+	l := &s.ledger
+	switch {
+	case !l.needsQuestion():
+		return false
+	case s.echoes():
+		return len(l.questions) == 0 && time.Since(l.lines[0].at) >= lostEcho
+	case !s.paced():
+		return l.unasked >= unpacedWindow
+	default:
+		return l.unasked >= earlyWindow && s.pacer.WaitToSpare() == 0 || l.weight >= window && len(l.questions) == 0
+	}
+}
+
+// keepAsking asks what has arrived when that delays no reply, or has been put off for long.
+func (s *session) keepAsking(now time.Time) {
+	l := &s.ledger
+	if len(l.questions) > 0 && now.Sub(l.questions[0].at) > answerLimit {
+		s.fault = errors.New("the server has stopped answering")
+	}
+	if !l.needsQuestion() || s.echoes() || len(s.urgent) > 0 {
 		return
 	}
-	if r.written == nil {
-		r.written = map[chat.Room]uint64{}
+	idle := len(l.questions) == 0 && (s.pacer.Rested() || len(s.setbacks) > 0)
+	if idle || now.Sub(l.lastAsked) >= receiptInterval {
+		s.askNext = true
 	}
-	r.written[receipt.Room] = receipt.Entry
 }
 
-// forget follows a sign that a room did not get what was written.
-func (r *receipts) forget(room chat.Room) {
-	delete(r.written, room)
-	delete(r.asked, room)
-}
-
-func (r *receipts) due(now time.Time, atRest bool) bool {
-	return len(r.written) > 0 && (atRest && len(r.asked) == 0 || now.Sub(r.lastAsked) >= receiptInterval)
-}
-
-// ask returns the PING that covers all that has been written so far.
-func (r *receipts) ask(now time.Time) string {
-	if r.asked == nil {
-		r.asked = map[chat.Room]uint64{}
+// ask returns the question that covers all that has been sent. A bouncer answers
+// PING itself, but must pass ISON on.
+func (s *session) ask() string {
+	s.askNext = false
+	s.ledger.ask()
+	if s.bouncer.present {
+		return "ISON " + s.self.nick
 	}
-	maps.Copy(r.asked, r.written)
-	r.written, r.lastAsked = nil, now
-	r.token++
-	return "PING :" + receiptToken + strconv.Itoa(r.token)
+	return "PING :" + receiptToken + strconv.Itoa(s.ledger.last)
 }
 
-// confirm returns the receipts that a PONG proves.
-func (r *receipts) confirm(token string) []chat.Delivered {
-	if token != receiptToken+strconv.Itoa(r.token) {
-		return nil
+func (s *session) onAnswer(e *girc.Event) {
+	token, ours := strings.CutPrefix(e.Last(), receiptToken)
+	upTo, err := strconv.Atoi(token)
+	switch {
+	case e.Command == girc.PONG && ours && err == nil:
+		s.confirm(s.ledger.answer(upTo)...)
+	case e.Command == girc.RPL_ISON && len(s.ledger.questions) > 0:
+		s.confirm(s.ledger.answer(s.ledger.questions[0].upTo)...)
 	}
-	var confirmed []chat.Delivered
-	for room, entry := range r.asked {
-		confirmed = append(confirmed, chat.Delivered{Room: room, Entry: entry})
-	}
-	r.asked = nil
-	return confirmed
 }
 
-func (r *receipts) settled() bool {
-	return len(r.asked) == 0
+// onEcho takes the bot's own line, or a bare ACK of it, for proof.
+func (s *session) onEcho(e *girc.Event) {
+	if !s.echoes() {
+		return
+	}
+	if i := s.answered(e, param(e, 0)); i >= 0 {
+		s.confirm(s.ledger.remove(i))
+	}
+}
+
+// answered returns the index of the line that an echo or a refusal is about, or -1.
+func (s *session) answered(e *girc.Event, target string) int {
+	target = s.server.fold(target)
+	label, labeled := e.Tags["label"]
+	if !labeled {
+		label, labeled = s.labeledBatches[e.Tags["batch"]]
+	}
+	switch {
+	case labeled:
+		return slices.IndexFunc(s.ledger.lines, func(line sentLine) bool { return strconv.Itoa(line.number) == label })
+	case s.echoes():
+		return s.ledger.oldest(target)
+	default:
+		return s.ledger.likeliest(target, func(line sentLine) bool { return e.Command != girc.NOTICE && isFormatted(line.Text) })
+	}
+}
+
+// confirm follows the server's taking some lines.
+func (s *session) confirm(lines ...sentLine) {
+	receipts := map[chat.Room]uint64{}
+	for _, line := range lines {
+		if back := s.setbacks[line.target]; back != nil {
+			back.cover(line.Receipt)
+			continue
+		}
+		delete(s.tries, line.target)
+		if c := s.channels[line.target]; c != nil {
+			s.spokeIn(c, line)
+		}
+		if line.Receipt.Entry != 0 {
+			receipts[line.Receipt.Room] = line.Receipt.Entry
+		}
+	}
+	for room, entry := range receipts {
+		s.post(chat.Delivered{Room: room, Entry: entry})
+	}
+	s.retrySetbacks()
 }

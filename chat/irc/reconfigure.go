@@ -43,10 +43,7 @@ func (s *session) reconfigure() {
 	}
 	s.replan()
 	s.publish()
-	if s.registered {
-		s.checkAdmins()
-		s.keepUp(time.Now())
-	}
+	s.adminsDue = time.Now().Add(adminsPause)
 }
 
 // replan makes the joins those of the config, and leaves the channels that it has lost.

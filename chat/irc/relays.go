@@ -14,6 +14,8 @@ import (
 
 const (
 	relayPrefix = "relay:"
+	// relaySeparator is in the nicks that a bridge makes with RELAYMSG, and in no other.
+	relaySeparator = "/"
 	// maxGuests bounds the names kept for one channel.
 	maxGuests = 500
 	// excuseInterval is how often a guest is told that private lines cannot reach them.
@@ -40,6 +42,14 @@ var relayedForms = []*regexp.Regexp{
 // relayedAction is "/me" as a bridge shows it.
 var relayedAction = regexp.MustCompile(`^()\* (\S{1,64}) (.*)`)
 
+// namedWithProtocol is matterbridge's "Ann (discord): text".
+var namedWithProtocol = regexp.MustCompile(`^(.{1,64}?) \(([\w.-]{1,32})\): (.*)`)
+
+// isEdit reports whether a bridge is repeating a line that its author has changed.
+func isEdit(text string) bool {
+	return strings.HasSuffix(strings.TrimSpace(girc.StripRaw(text)), " (edited)")
+}
+
 // relayEntry returns the entry of Config.Relays that names a user, if any.
 func (s *session) relayEntry(u *user) string {
 	return s.server.relayEntry(&s.config, u)
@@ -65,7 +75,11 @@ func (s *session) unwrap(message *chat.Message, relay *user, c *channel) {
 		}
 	}
 	if match == nil {
-		return
+		match = namedWithProtocol.FindStringSubmatch(text)
+		if match == nil {
+			return
+		}
+		match[1], match[2] = "["+match[2]+"]", match[1]
 	}
 	// Bridges put invisible characters into names, so as not to alert their owners.
 	name := strings.Join(strings.Fields(strings.Map(dropInvisible, strings.TrimLeft(match[2], "~&@%+"))), " ")

@@ -14,10 +14,13 @@ const (
 	maxRecent  = 4096
 )
 
-// onBatch notes the batches in which a server or a bouncer replays old lines.
+// onBatch notes the batches that replay old lines, and those that answer one of ours.
 func (s *session) onBatch(e *girc.Event) {
 	if id, opens := strings.CutPrefix(param(e, 0), "+"); !opens {
 		delete(s.replays, strings.TrimPrefix(id, "-"))
+		delete(s.labeledBatches, strings.TrimPrefix(id, "-"))
+	} else if label, labeled := e.Tags["label"]; labeled && id != "" {
+		s.labeledBatches[id] = label
 	} else if kind := param(e, 1); strings.HasSuffix(kind, "chathistory") || kind == "znc.in/playback" || s.replayed(e) {
 		s.replays[id] = true
 	}

@@ -20,6 +20,18 @@ type channel struct {
 	// joined is by our clock. joinedOnServer is zero if the server did not say.
 	joined, joinedOnServer time.Time
 	split                  split
+
+	// mute is nil while the bot can speak.
+	mute *mute
+	// tryingPlain is set from the refusal of a formatted line until the server has
+	// answered for a plain one: any after the number lastFormatted.
+	tryingPlain   bool
+	lastFormatted int
+	// throttled is set once the log has advised voice.
+	throttled bool
+	// deferred lines wait for the answer to WHO, until whoDue.
+	deferred []*girc.Event
+	whoDue   time.Time
 }
 
 // track follows who is in which channel, and with what rank.
@@ -41,6 +53,10 @@ func (s *session) track(e *girc.Event) {
 		s.onNames(e)
 	case girc.RPL_ENDOFNAMES:
 		s.askWho(param(e, 1))
+	case girc.RPL_ENDOFWHO:
+		if c := s.channels[s.server.fold(param(e, 1))]; c != nil && !slices.Contains(s.idle, accountsQuery(c)) {
+			s.hearDeferred(c)
+		}
 	case girc.RPL_WHOREPLY:
 		s.amend(param(e, 5), func(u *user) { u.ident, u.host = param(e, 2), param(e, 3) })
 	case girc.RPL_WHOSPCRPL:
@@ -82,7 +98,9 @@ func (s *session) channelsOf(u *user) iter.Seq[*channel] {
 }
 
 func (s *session) announce(u *user, c *channel) {
-	s.post(chat.Present{Room: c.room, User: s.describe(u, c)})
+	if c.mute == nil {
+		s.post(chat.Present{Room: c.room, User: s.describe(u, c)})
+	}
 }
 
 func (s *session) admit(u *user, c *channel, modes string) {
@@ -97,6 +115,7 @@ func (s *session) onJoin(e *girc.Event) {
 	key := s.server.fold(name)
 	if s.isSelf(e.Source.Name) && name != "" {
 		s.self.ident, s.self.host = e.Source.Ident, e.Source.Host
+		s.regainNetwork()
 		if s.unwanted[key] && s.plannedJoin(name) == nil {
 			s.log.Warn("left a room that nobody asked for", "room", name)
 			s.urgent = append(s.urgent, "PART "+name)
@@ -110,7 +129,7 @@ func (s *session) onJoin(e *girc.Event) {
 		s.log.Info("joined", "room", name)
 		s.gotIn(room)
 		s.publish()
-		s.checkAdmins()
+		s.adminsDue = time.Now().Add(adminsPause) // The join has shown our own ident.
 		s.post(chat.Entered{Room: room})
 		return
 	}
@@ -146,8 +165,7 @@ func (s *session) onLeave(name, nick string) {
 // exit forgets a channel.
 func (s *session) exit(c *channel) {
 	delete(s.channels, c.room.Key)
-	s.outbox.Drop(c.room.Name)
-	s.receipts.forget(c.room)
+	s.abandon(c.room.Name)
 	for u := range c.members {
 		s.forgetIfGone(u)
 	}
@@ -165,7 +183,7 @@ func (s *session) forgetIfGone(u *user) {
 
 func (s *session) onQuit(e *girc.Event) {
 	// Anybody may now take the nick, and the private lines that wait for it.
-	s.outbox.Drop(chat.Decode(e.Source.Name))
+	s.abandon(chat.Decode(e.Source.Name))
 	s.nickFreed(e.Source.Name)
 	if u := s.users[s.server.fold(e.Source.Name)]; u != nil {
 		for c := range s.channelsOf(u) {
@@ -198,6 +216,7 @@ func (s *session) onMode(e *girc.Event) {
 	if c == nil {
 		return
 	}
+	s.modesChanged(c, e)
 	adding, next := true, 2
 	for _, mode := range param(e, 1) {
 		switch {
@@ -216,6 +235,8 @@ func (s *session) onMode(e *girc.Event) {
 		case mode == 'b' && adding:
 			s.onBan(c, param(e, next))
 			next++
+		case mode == 'c' && !adding:
+			delete(s.plainRooms, c.room.Key)
 		case mode == 'k' && adding:
 			s.learnKey(c.room, param(e, next))
 			next++
@@ -242,16 +263,23 @@ func (s *session) onNames(e *girc.Event) {
 	}
 }
 
-// askWho learns who is in a channel that was just joined, so that they can be
-// named before they have spoken. It asks once, and only when nothing else waits.
+// askWho learns who is in a channel, so that they can be
+// named before they have spoken. It asks only when nothing else waits.
 func (s *session) askWho(name string) {
 	switch c := s.channels[s.server.fold(name)]; {
 	case c == nil || len(c.members) == 0:
 	case s.server.whox && s.server.hasAccounts():
-		s.askWhenIdle("WHO " + name + " %uhna")
+		s.askWhenIdle(accountsQuery(c))
+		if s.bouncer.present && !s.server.caps[capAccountTag] {
+			c.whoDue = time.Now().Add(whoPatience)
+		}
 	case !s.server.caps[capHostsInNames]:
 		s.askWhenIdle("WHO " + name)
 	}
+}
+
+func accountsQuery(c *channel) string {
+	return "WHO " + c.room.Name + " %uhna"
 }
 
 func (s *session) askWhenIdle(line string) {

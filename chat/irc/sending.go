@@ -2,8 +2,11 @@ package irc
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 	"time"
+
+	"github.com/lrstanley/girc"
 
 	"rollbot/chat"
 )
@@ -39,19 +42,53 @@ func (s *session) nextLine() (line string, wait time.Duration) {
 	if len(s.urgent) > 0 {
 		return shift(&s.urgent, s.pacer.Wait())
 	}
+	if s.askNext || s.questionDue() {
+		if wait := s.pacer.Wait(); wait > 0 {
+			return "", wait
+		}
+		return s.ask(), 0
+	}
+	if s.tooFarAhead() {
+		return "", 0 // The server's answer wakes the session.
+	}
+	for len(s.probes) > 0 && s.pacer.Wait() == 0 {
+		c := s.probes[0]
+		s.probes = s.probes[1:]
+		if s.channels[c.room.Key] == c {
+			s.askNext = !s.echoes()
+			return s.privmsg(c.room.Name, chat.Reply{To: c.room.Name, Text: muteProbe}), 0
+		}
+	}
 	for {
 		reply, wait, ok := s.outbox.Take()
 		switch {
-		case !ok && wait == 0 && len(s.idle) > 0:
+		case !ok && len(s.idle) > 0 && (wait == 0 || s.pacer.Rested()):
 			return shift(&s.idle, s.pacer.WaitToSpare())
 		case !ok:
 			return "", wait
 		}
 		if to := s.destination(reply); to != "" {
-			s.receipts.add(reply.Receipt)
-			return "PRIVMSG " + to + " :" + reply.Text, 0
+			return s.privmsg(to, reply), 0
 		}
 	}
+}
+
+// privmsg returns the line for a reply, and enters it in the ledger.
+func (s *session) privmsg(to string, reply chat.Reply) string {
+	target := s.server.fold(to)
+	if c := s.channels[target]; c != nil {
+		if c.tryingPlain || s.plainRooms[target] {
+			reply.Text = girc.StripRaw(reply.Text)
+		} else {
+			c.lastFormatted = s.ledger.last + 1
+		}
+	}
+	s.ledger.add(reply, target)
+	line := "PRIVMSG " + to + " :" + reply.Text
+	if s.labels() {
+		return "@label=" + strconv.Itoa(s.ledger.last) + " " + line
+	}
+	return line
 }
 
 // shift takes the first of some lines, unless it must wait.
@@ -66,10 +103,10 @@ func shift(lines *[]string, wait time.Duration) (string, time.Duration) {
 
 // destination is empty for a reply that has nowhere to go any more.
 func (s *session) destination(reply chat.Reply) string {
-	switch {
-	case !reply.Private && s.channels[s.server.fold(reply.To)] != nil:
+	switch c := s.channels[s.server.fold(reply.To)]; {
+	case !reply.Private && c != nil && c.mute == nil:
 		return reply.To
-	case !reply.Private || s.forGuest(reply) || strings.ContainsFunc(reply.To, endsWord):
+	case !reply.Private || s.bouncer.offline || s.forGuest(reply) || strings.ContainsFunc(reply.To, endsWord):
 		return ""
 	default:
 		return s.currentNick(reply)
@@ -87,7 +124,6 @@ func (s *session) fits(reply chat.Reply) bool {
 	return prefix+len(" PRIVMSG  :\r\n")+len(to)+len(reply.Text) <= maxLine
 }
 
-// atRest reports whether a line could be sent without delaying any reply.
-func (s *session) atRest() bool {
-	return s.outbox.Empty() && s.pacer.Rested()
+func (s *session) paced() bool {
+	return s.config.Pace.Interval > 0
 }

@@ -37,8 +37,13 @@ type session struct {
 	stopping   bool
 	// fault, once set, ends the connection.
 	fault error
+	// farewell is why the server is closing the connection, in its words.
+	farewell string
+	// adminsDue is when to check Admins against the server, or zero.
+	adminsDue time.Time
 
 	server   server
+	bouncer  bouncer
 	self     self
 	users    map[string]*user    // by folded nick
 	channels map[string]*channel // joined ones, by folded name
@@ -54,7 +59,16 @@ type session struct {
 	pacer  *chat.Pacer
 	// urgent lines go before any reply, and idle ones after all.
 	urgent, idle []string
-	receipts     receipts
+	// probes are the muted channels to try next.
+	probes []*channel
+	ledger ledger
+	// askNext puts a question before the next reply.
+	askNext bool
+	// setbacks and tries, the refusals in a row, are by folded target.
+	setbacks map[string]*setback
+	tries    map[string]int
+	// labeledBatches hold the label of each open batch that answers a line.
+	labeledBatches map[string]string
 }
 
 func newSession(memory *memory, wire *wire, post func(chat.Event), log *slog.Logger) *session {
@@ -64,6 +78,7 @@ func newSession(memory *memory, wire *wire, post func(chat.Event), log *slog.Log
 		started: time.Now(), server: newServer(), self: self{nick: config.Nick},
 		users: map[string]*user{}, channels: map[string]*channel{}, replays: map[string]bool{},
 		unwanted: map[string]bool{}, warned: map[string]bool{},
+		setbacks: map[string]*setback{}, tries: map[string]int{}, labeledBatches: map[string]string{},
 		pacer: chat.NewPacer(config.Pace),
 	}
 	s.outbox = chat.NewOutbox(s.pacer, s.fits)
@@ -141,6 +156,9 @@ func (s *session) serve(quit <-chan struct{}, ended <-chan error, done func() bo
 			for len(s.wire.events) > 0 {
 				s.handle(<-s.wire.events)
 			}
+			if s.farewell != "" {
+				err = errors.New(s.farewell)
+			}
 			return cmp.Or(s.fault, fmt.Errorf("the connection ended: %w", cmp.Or(err, io.EOF)))
 		}
 	}
@@ -160,8 +178,10 @@ func (s *session) stop(connected context.Context, ended <-chan error) {
 		if !within(flushLimit, s.outbox.Empty) {
 			return
 		}
-		s.wire.send(s.receipts.ask(time.Now()))
-		if !within(receiptLimit, s.receipts.settled) {
+		if s.ledger.needsQuestion() {
+			s.wire.send(s.ask())
+		}
+		if !within(receiptLimit, func() bool { return len(s.ledger.lines) == 0 }) {
 			return
 		}
 	}
@@ -171,15 +191,19 @@ func (s *session) stop(connected context.Context, ended <-chan error) {
 
 // keepUp does what falls due with time.
 func (s *session) keepUp(now time.Time) {
-	if !s.registered || s.stopping {
+	if !s.registered || s.stopping || s.bouncer.offline {
 		return
 	}
 	s.rejoin(now)
 	s.regainNick(now)
 	s.greetAfterSplits(now)
-	s.publish()
-	if s.receipts.due(now, s.atRest()) {
-		s.urgent = append(s.urgent, s.receipts.ask(now))
+	s.probeMutes(now)
+	s.keepAsking(now)
+	s.checkAdmins(now)
+	for _, c := range s.channels {
+		if !c.whoDue.IsZero() && now.After(c.whoDue) {
+			s.hearDeferred(c)
+		}
 	}
 }
 
@@ -195,15 +219,17 @@ func (s *session) handle(e *girc.Event) {
 	case girc.PRIVMSG:
 		s.onMessage(e)
 	case girc.NOTICE:
-		s.passOver(e, "it is a notice")
+		s.onNotice(e)
 	case girc.INVITE:
 		s.onInvite(e)
 	case "BATCH":
 		s.onBatch(e)
-	case girc.PONG:
-		for _, receipt := range s.receipts.confirm(e.Last()) {
-			s.post(receipt)
-		}
+	case "ACK":
+		s.onEcho(e)
+	case girc.PONG, girc.RPL_ISON:
+		s.onAnswer(e)
+	case girc.ERROR, girc.ERR_YOUREBANNEDCREEP:
+		s.farewell = cmp.Or(s.farewell, e.Last())
 	case girc.CAP:
 		s.onCap(e)
 	case girc.AUTHENTICATE, girc.RPL_SASLSUCCESS, girc.RPL_NICKLOCKED, girc.ERR_SASLFAIL, girc.ERR_SASLTOOLONG, girc.ERR_SASLABORTED:
@@ -218,11 +244,12 @@ func (s *session) handle(e *girc.Event) {
 		s.onNickRefused(e)
 	case rplVisibleHost:
 		s.self.host = param(e, 1)
-	case girc.ERR_NOSUCHCHANNEL, girc.ERR_TOOMANYCHANNELS, girc.ERR_CHANNELISFULL, girc.ERR_INVITEONLYCHAN,
-		girc.ERR_BANNEDFROMCHAN, girc.ERR_BADCHANNELKEY, errNeedAccount, girc.ERR_CANNOTSENDTOCHAN:
-		s.onRoomRefused(e)
 	default:
-		s.track(e)
+		if kind := refusals[e.Command]; kind != 0 {
+			s.onRefusal(e, param(e, 1), kind)
+		} else {
+			s.track(e)
+		}
 	}
 }
 
@@ -233,27 +260,19 @@ func (s *session) onWelcome(e *girc.Event) {
 	}
 	s.registered, s.self.nick = true, param(e, 0)
 	s.publish()
-	s.welcomed.Store(true)
 	s.log.Info("connected", "server", s.config.Server.address(), "nick", s.self.nick)
+	s.adminsDue = time.Now().Add(adminsPause)
+	// ZNC gives a welcome of its own only when it has none of a network's to repeat.
+	if e.Source.Name == zncName {
+		s.loseNetwork("it is not connected to IRC")
+		return
+	}
+	s.regainNetwork()
+	s.welcomed.Store(true)
 	s.rejoin(time.Now())
 }
 
-func (s *session) onRoomRefused(e *girc.Event) {
-	s.log.Warn("refused by the server", "room", param(e, 1), "reason", e.Last())
-	s.report.Fail(param(e, 1) + ": " + e.Last())
-	if j := s.plannedJoin(param(e, 1)); j != nil {
-		j.trouble = e.Last()
-		s.publish()
-	}
-	if c := s.channels[s.server.fold(param(e, 1))]; c != nil {
-		s.receipts.forget(c.room)
-	}
-}
-
-const (
-	rplVisibleHost = "396"
-	errNeedAccount = "477"
-)
+const rplVisibleHost = "396"
 
 // param returns an empty string for a parameter that a server left out.
 func param(e *girc.Event, i int) string {

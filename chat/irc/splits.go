@@ -46,7 +46,9 @@ func (s *session) greetAfterSplits(now time.Time) {
 	for _, c := range s.channels {
 		if !c.split.healed.IsZero() && now.Sub(c.split.healed) >= settleTime {
 			c.split = split{}
-			s.post(chat.Entered{Room: c.room})
+			if c.mute == nil {
+				s.post(chat.Entered{Room: c.room})
+			}
 		}
 	}
 }

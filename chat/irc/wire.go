@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
+	"fmt"
 	"io"
 	"net"
 	"strings"
@@ -43,15 +44,30 @@ type wire struct {
 func dial(ctx context.Context, config Config) (net.Conn, error) {
 	ctx, cancel := context.WithTimeout(ctx, dialTimeout)
 	defer cancel()
-	if !config.Server.TLS {
-		return new(net.Dialer).DialContext(ctx, "tcp", config.Server.address())
+	conn, err := new(net.Dialer).DialContext(ctx, "tcp", config.Server.address())
+	if err != nil || !config.Server.TLS {
+		return conn, err
 	}
-	secure := tls.Dialer{Config: &tls.Config{ServerName: config.Server.Host, RootCAs: config.Roots, MinVersion: tls.VersionTLS12}}
+	return handshake(ctx, conn, config)
+}
+
+// handshake starts TLS, or else closes the connection.
+func handshake(ctx context.Context, conn net.Conn, config Config) (net.Conn, error) {
+	settings := &tls.Config{ServerName: config.Server.Host, RootCAs: config.Roots, MinVersion: tls.VersionTLS12}
 	if config.Certificate != nil {
 		// It is shown whichever authorities the server asks for: services go by its fingerprint.
-		secure.Config.GetClientCertificate = func(*tls.CertificateRequestInfo) (*tls.Certificate, error) { return config.Certificate, nil }
+		settings.GetClientCertificate = func(*tls.CertificateRequestInfo) (*tls.Certificate, error) { return config.Certificate, nil }
 	}
-	return secure.DialContext(ctx, "tcp", config.Server.address())
+	secure := tls.Client(conn, settings)
+	err := secure.HandshakeContext(ctx)
+	if err == nil {
+		return secure, nil
+	}
+	_ = conn.Close()
+	if errors.Is(err, context.DeadlineExceeded) || errors.Is(err, io.EOF) || errors.As(err, new(tls.RecordHeaderError)) {
+		return nil, fmt.Errorf("port %d does not answer TLS, so it is most likely a plain one: use the server's TLS port, often 6697, or irc:// (%w)", config.Server.Port, err)
+	}
+	return nil, err
 }
 
 func newWire(conn net.Conn) *wire {
