@@ -66,7 +66,8 @@ func TestAFightInAModeratedChannel(t *testing.T) {
 	t.Parallel()
 	network := irctest.InspIRCd(t)
 	d := quickDuel(t, network)
-	_, log := daemon(t, "--config", briskBot(t, network.Open, ""))
+	config := briskBot(t, network.Open, "")
+	_, log := daemon(t, "--config", config)
 	d.watcher.Expect(`^:rollbot!\S+ JOIN`)
 	d.begin()
 
@@ -74,6 +75,10 @@ func TestAFightInAModeratedChannel(t *testing.T) {
 	d.players["Ann"].Expect(`MODE #arena \+mvv`)
 	d.players["Ann"].Send("PRIVMSG #arena :!roll")
 	log.Expect("cannot speak in a room")
+	// The status fails with the same faults as /healthz.
+	if out, err := rollbot(t, "status", "--config", config); err == nil || !strings.Contains(out, "cannot speak in #arena") {
+		t.Errorf("the status is %v: %s", err, out)
+	}
 	d.watcher.Send("MODE #arena +v rollbot")
 	line, earlier := d.greeting()
 	if !strings.Contains(earlier, "(Earlier) Ann's Blast at Bob: 5+4") {

@@ -255,6 +255,7 @@ func TestOperatingARunningDaemon(t *testing.T) {
 	configure("prefixes = [\"!\"]\n[rules]\nroll = \"1d1+41\"\n[log]\nlevel = \"debug\"", "join = [\"#new\"]\n"+entry)
 	mustSay(t, []string{"reload", "--config", file}, "Applied: [rules], [log], join of 127.0.0.1, admins of 127.0.0.1.", "needed for: prefixes.")
 	cam.Expect(`^:rollbot!\S+ PART #old`)
+	log.Expect("joined.*#new")
 	cam.Send("JOIN #new")
 	cam.Expect(" 366 ")
 	mustSay(t, []string{"tables", "move", "#old", "#new", "--db", db}, "127.0.0.1/#old becomes 127.0.0.1/#new")

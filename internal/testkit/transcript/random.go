@@ -371,6 +371,7 @@ func look(t testing.TB, at *play.Table, game *rounds.Game, speaker string, read 
 	t.Helper()
 	err := at.DB().View(func(stored *storage.Tx) error {
 		tx := &table.Tx{Tx: stored, Site: &table.Site{Games: []*rounds.Game{game}}, Memory: &table.Memory{}}
+		tx.Site.Rules.Store(&map[string]string{})
 		a := tx.Begin(tx.RoomOf(firstTable), at.Now())
 		nick, cm := strings.CutPrefix(speaker, "@")
 		a.Room.User = play.User(nick)
