@@ -49,7 +49,7 @@ func (l Library) Brief(ctx context.Context, page journal.Page, zone *time.Locati
 		if f.attacks == 0 && f.taken == 0 {
 			continue
 		}
-		told := fmt.Sprintf(" %s hit %d of %d, dealt %d and took %d.", f.Name, f.hits, f.attacks, f.dealt, f.taken)
+		told := fmt.Sprintf(" %s hit %d of %d, dealt %d and took %d.", f.name, f.hits, f.attacks, f.dealt, f.taken)
 		if len(text)+len(told) > width {
 			break
 		}

@@ -63,25 +63,18 @@ func (c Card) state() string {
 			parts = append(parts, bar.Text+" "+bar.Name)
 		}
 	}
-	if c.Bars == nil {
-		parts = slices.Clone(c.Notes)
-	}
 	if c.Out != "" && !slices.Contains(parts, c.Out) {
 		parts = append(parts, c.Out)
 	}
-	return strings.Join(append(parts, c.Effects...), ", ")
+	return strings.Join(slices.Concat(parts, tally(c.Effects), c.Notes), ", ")
 }
 
 // Places prepares an order of play.
 func (p Palette) Places(order []rounds.Place) []Place {
 	places := make([]Place, len(order))
 	for i, place := range order {
-		places[i] = p.place(place)
+		place.Slot = strings.Trim(place.Slot, "()")
+		places[i] = Place{place, p.Hue(place.Name)}
 	}
 	return places
-}
-
-func (p Palette) place(place rounds.Place) Place {
-	place.Slot = strings.Trim(place.Slot, "()")
-	return Place{place, p.Hue(place.Name)}
 }

@@ -128,7 +128,11 @@ func (p *plot) chart(step string, palette Palette) (chart, bool) {
 		c.Note = "Hidden: " + rounds.Some(p.hidden, "and") + ". "
 	}
 	if len(members) > len(strokes) {
-		c.Note += fmt.Sprintf("%d more are not drawn.", len(members)-len(strokes))
+		var left []string
+		for _, m := range members[len(strokes):] {
+			left = append(left, m.Name)
+		}
+		c.Note += "Not drawn: " + rounds.Some(left, "and") + "."
 		members = members[:len(strokes)]
 	}
 

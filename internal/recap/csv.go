@@ -21,15 +21,11 @@ var csvColumns = []string{
 func writeCSV(w *bufio.Writer, r *reader) {
 	out := csv.NewWriter(w)
 	r.fail(out.Write(csvColumns))
-	for entry := range r.entries("writing") {
-		if !r.concerns(entry) {
-			continue
+	r.replay("writing", newRoster(r.games), listener{entry: func(rec record) {
+		for _, e := range rollsOf(rec.Entry) {
+			r.fail(out.Write(csvRow(rec.Entry, e, rec.undone)))
 		}
-		entry.Events = slices.DeleteFunc(entry.Events, r.foreign)
-		for _, e := range rollsOf(entry) {
-			r.fail(out.Write(csvRow(entry, e, r.undone.has(entry.Number))))
-		}
-	}
+	}})
 	out.Flush()
 }
 

@@ -221,7 +221,7 @@ func TestAnUndoAfterTheSceneStrikesWithinIt(t *testing.T) {
 	tb := duel(t)
 	scene := recap.Request{Format: "markdown", Scene: new(1)}
 	tb.play("<@Cam> !undo")
-	need(t, tb.export(scene), "Result: A fight is not yet decided.", "wins in round 2.~~", "| Ann | 100% (1 of 1) | 15 |")
+	need(t, tb.export(scene), "Result: The fight was still going on, in round 2.", "wins in round 2.~~", "| Ann | 100% (1 of 1) | 15 |")
 	tb.play("<@Cam> !redo")
 	need(t, tb.export(scene), "Result: Ann wins in round 2.", "| Ann | 100% (2 of 2) | 20 |")
 }
@@ -272,7 +272,7 @@ func TestANameColoursOnlyItself(t *testing.T) {
 		<Bob> !defend
 		:dice 6 6
 		<hit> !roll # hit it`)
-	need(t, tb.export(recap.Request{Format: "html"}), `">hit it</p>`, "hit</bdi>&#39;s Jab", "against defence: <strong>hit</strong>.")
+	need(t, tb.export(recap.Request{Format: "html"}), `</bdi> <em>it</em></p>`, "hit</bdi>&#39;s Jab", "against defence: <strong>hit</strong>.")
 }
 
 func TestEachOfSeveralFightsHasItsOwnRecap(t *testing.T) {

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"rollbot/internal/journal"
 	"rollbot/rounds"
 )
 
@@ -15,7 +14,7 @@ const mostFighters = 2000
 
 // fighter is one of the cast, with their figures.
 type fighter struct {
-	rounds.Member
+	*sheet
 	fights, wins, losses int
 	attacks, hits        int
 	dealt, taken         int
@@ -28,48 +27,55 @@ func (f *fighter) fought() bool {
 	return f.fights > 0 || f.rolls > 0 || f.taken > 0
 }
 
-// sheetKey is needed because each game numbers its own sheets.
-type sheetKey struct {
-	game string
-	id   rounds.ID
+func (f *fighter) member() rounds.Member {
+	return rounds.Member{Ref: rounds.Ref{ID: f.id, Name: f.name}, Player: f.player, NPC: f.npc}
 }
 
 // cast is who took part, in order of appearance.
 type cast struct {
+	who      *roster
 	fighters []*fighter
 	known    map[sheetKey]*fighter
 	// overflowed is set if some are left out.
 	overflowed bool
 }
 
-// of returns a throw-away fighter for nobody, or for one too many.
-func (c *cast) of(game string, ref rounds.Ref) *fighter {
-	key := sheetKey{game, ref.ID}
-	f := c.known[key]
+// of adds a character to the cast, with the one that it belongs to. It returns a
+// throw-away fighter for nobody, or for one too many.
+func (c *cast) of(s *sheet) *fighter {
+	if s.holder != nil {
+		c.of(s.holder)
+	}
+	f := c.known[s.sheetKey]
 	switch {
 	case f != nil:
-	case ref.ID == 0:
+	case s.id == 0:
 		return &fighter{}
 	case len(c.fighters) == mostFighters:
 		c.overflowed = true
 		return &fighter{}
 	default:
-		f = (&fighter{})
-		if c.known == nil {
-			c.known = map[sheetKey]*fighter{}
-		}
-		c.known[key], c.fighters = f, append(c.fighters, f)
+		f = &fighter{}
+		c.known[s.sheetKey], c.fighters = f, append(c.fighters, f)
 	}
-	f.Ref = ref
+	f.sheet = s
 	return f
 }
 
-func (c *cast) add(entry *journal.Entry, e rounds.Event) {
-	game := entry.Game
+// scorer returns whose figures a fighter's deeds go to: an avatar's go to its soul.
+func (c *cast) scorer(game string, ref rounds.Ref) *fighter {
+	s := c.who.find(game, ref)
+	f := c.of(s)
+	if s.holder == nil || isSlow(gameNamed(c.who.games, game)) {
+		return f
+	}
+	return c.of(s.holder)
+}
+
+func (c *cast) add(game string, e rounds.Event) {
 	if e.View != nil {
 		for _, m := range e.View.Members {
-			f := c.of(game, m.Ref)
-			f.Player, f.NPC = m.Player, m.NPC
+			c.scorer(game, m.Ref)
 		}
 	}
 	switch e.Kind {
@@ -77,28 +83,39 @@ func (c *cast) add(entry *journal.Entry, e rounds.Event) {
 		c.end(game, e)
 	case rounds.Damaged:
 		for _, target := range e.Targets {
-			c.of(game, e.Actor).dealt += e.Amount
-			c.of(game, target).taken += e.Amount
+			c.scorer(game, e.Actor).dealt += e.Amount
+			c.scorer(game, target).taken += e.Amount
 		}
 	case rounds.FightJoined:
-		c.of(game, e.Actor)
+		c.scorer(game, e.Actor)
+	case rounds.FightOpened, rounds.SheetMade, supported:
+		for _, ref := range append([]rounds.Ref{e.Actor}, e.Targets...) {
+			if s := c.who.find(game, ref); s.root().player != "" {
+				c.of(s)
+			}
+		}
 	case rounds.Attacked, rounds.Reacted, rounds.Used:
 		// Other dice are no test of skill, and in some a low roll is the good one.
-		c.of(game, e.Actor).attempt(e)
+		c.scorer(game, e.Actor).attempt(e)
 	}
 }
 
 // end counts a fight for each of its members. The one named as the winner may
-// have fought through others: its supporters, or its avatars that still stand.
+// have fought through others: its supporters, or its avatars.
 func (c *cast) end(game string, e rounds.Event) {
 	if e.View == nil {
 		return
 	}
+	counted := map[*fighter]bool{}
 	for _, m := range e.View.Members {
+		f := c.scorer(game, m.Ref)
+		if counted[f] || f.sheet == nil {
+			continue
+		}
+		counted[f] = true
 		won := slices.ContainsFunc(e.Targets, func(winner rounds.Ref) bool {
-			return winner.ID == m.ID || e.View.Round == 0 && winner.Name == m.Team || e.View.Round > 0 && m.Out == ""
+			return winner.ID == f.id || e.View.Round == 0 && winner.Name == m.Team || e.View.Round > 0 && m.Out == ""
 		})
-		f := c.of(game, m.Ref)
 		f.fights++
 		if won {
 			f.wins++
@@ -207,7 +224,7 @@ func (s *survey) closing() closing {
 		if !f.fought() {
 			continue
 		}
-		row := figures{Name: f.Name, Hue: s.palette.Hue(f.Name)}
+		row := figures{Name: f.name, Hue: s.palette.Hue(f.name)}
 		for _, column := range columns {
 			row.Cells = append(row.Cells, column.value(f))
 		}

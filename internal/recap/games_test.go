@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -42,8 +43,8 @@ func TestAvatarsHaveTheFiguresAndTheFallenKeepTheirPlace(t *testing.T) {
 		<Ann> !fight
 		<Ann> !join
 		<@Cam> !end`)
-	inOrder(t, tb.export(markdown), "Kai wins in round 2.", "## The 1st fight", "**Rat** is done. *(override by Cam)*", "- **Rat**: 3/3 hp",
-		"### Round 2\n\nOrder: Kai (4) → Rat (9)", "**Wolf** attacks **Rat**", "## The 2nd fight", "| Wolf | 1 of 2 | 100% (1 of 1) | 4 | 0 |")
+	inOrder(t, tb.export(markdown), "Cast: **Kai** (Ann), with **Wolf**; **Rat** (NPC)", "Kai wins in round 2.", "## Fight 1: Kai against Rat", "**Rat** is done.\n", "- **Rat**: 3/3 hp",
+		"### Round 2\n\nOrder: Kai (4) → Rat (9)", "**Wolf** attacks **Rat**", "## Fight 2", "| Kai | 1 of 2 | 100% (1 of 1) | 4 | 0 |")
 }
 
 func TestAChronicleGoesByTheGamesWeeks(t *testing.T) {
@@ -89,7 +90,7 @@ func TestAChronicleGoesByTheCalendarWhereTheGameHasNoWeeks(t *testing.T) {
 		:dice 1
 		<@Cam> !war check`)
 	inOrder(t, tb.export(markdown), "Thor against Loki: Thor wins.", "## The week of 4 January 2027", "Declaration of War",
-		"## The week of 11 January 2027", "God War check", "**Brynja**: 5 xp, 25 acorns", "| Brynja | 1 | 1 | 0 |")
+		"On Tuesday 12 January: God War check", "**Brynja**: 0 xp, 0 acorns, supports Thor", "## The week of 11 January 2027", "**Brynja**: 5 xp, 25 acorns", "| Brynja | 1 | 1 | 0 |")
 	need(t, tb.play("<Ann> !recap"), "Fight 1, Thor against Loki")
 }
 
@@ -99,7 +100,7 @@ func TestAChronicleHasTheWholeLedger(t *testing.T) {
 		<@Cam> !set Imp12 ap-=3 # a fine
 		:wait 5d`)
 	inOrder(t, tb.export(markdown), "**Imp12**'s ledger: +15 AP, to start with (now 15)", "-3 AP, a fine (set by Cam) (now 12)",
-		"**Imp12**'s ledger: +4 AP, income for week 2 (now 16)")
+		"; +4 AP, income for week 2 (now 16)")
 }
 
 // The games' own transcripts reach every rule, and so every kind of event.
@@ -126,7 +127,14 @@ func TestEveryTranscriptCanBeTold(t *testing.T) {
 			request := recap.Request{Room: "#table", Format: "html"}
 			forbid(t, tb.export(request), "%!", "ZgotmplZ", "NaN", "Inf%", "<p></p>", "<p> ")
 			request.Format = "markdown"
-			forbid(t, tb.export(request), "****", " .", "'s  ", "()")
+			story := tb.export(request)
+			forbid(t, story, "****", " .", "'s  ", "()", "down, down", "down, dead", "A fight")
+			// The reader works out the fights from the events, and must agree with the journal's index.
+			contents := tb.export(recap.Request{Room: "#table", Format: "text", List: true})
+			open := regexp.MustCompile(`(?m)^  fight .*open$`).FindAllString(contents, -1)
+			if told := regexp.MustCompile(`is still (open|going on)`).FindAllString(story, -1); len(told) != min(6, len(open)) {
+				t.Errorf("%d fights are told as open, of:\n%s", len(told), contents)
+			}
 			request.Format = "json"
 			if _, err := recap.Verify(strings.NewReader(tb.export(request))); err != nil {
 				t.Error(err)

@@ -41,6 +41,10 @@ func lineHTML(line Line) template.HTML {
 			html.WriteString(`<span class="dice">` + text + `</span>`)
 		case span.Outcome:
 			html.WriteString(`<strong>` + text + `</strong>`)
+		case span.Italic:
+			html.WriteString(`<em>` + text + `</em>`)
+		case span.Aside:
+			html.WriteString(`<span class="ooc">` + text + `</span>`)
 		default:
 			html.WriteString(text)
 		}

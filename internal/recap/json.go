@@ -61,7 +61,10 @@ func writeJSON(w *bufio.Writer, r *reader) {
 		sum.add(entry)
 		return jsonEntry{entry, r.undone.has(entry.Number)}
 	}))
-	r.fail(writeList(w, "talk", r.talk(), func(talk journal.Talk) journal.Talk { return talk }))
+	r.fail(writeList(w, "talk", r.talk(), func(talk journal.Talk) journal.Talk {
+		talk.Person = 0 // It is the bot's own.
+		return talk
+	}))
 	r.fail(writeList(w, "seeds", slices.Values(dice.seeds), func(use *seedUse) seedUse { return r.revealed(*use) }))
 	fmt.Fprintf(w, "\"dice_checksum\":\"%s\"}\n", sum)
 }

@@ -18,12 +18,19 @@ type Line struct {
 	Minor, Major bool
 	// Secret lines were not for the room.
 	Secret bool
+	// Flavour lines are what a player typed beside a move.
+	Flavour bool
+	// Struck and Overrider are for a line whose passage holds other commands too.
+	Struck    bool
+	Overrider string
 }
 
 // Span is a stretch of a line. At most one of its marks is set.
 type Span struct {
 	Text                string
 	Name, Dice, Outcome bool
+	// Italic is for what a character does, and Aside for what is said out of character.
+	Italic, Aside bool
 	// Hue is a name's colour.
 	Hue int
 }
@@ -47,10 +54,7 @@ var (
 
 // lines tells the events of one of some games, leaving out what would only clutter the story.
 func lines(games []*rounds.Game, game string, events []rounds.Event, palette Palette) []Line {
-	var teller rounds.Teller
-	if i := slices.IndexFunc(games, func(g *rounds.Game) bool { return g.Name == game }); i >= 0 {
-		teller, _ = games[i].Engine.(rounds.Teller)
-	}
+	teller, _ := gameNamed(games, game).Engine.(rounds.Teller)
 	var told []Line
 	for i, e := range events {
 		telling := tell(teller, e)
@@ -74,6 +78,9 @@ func lines(games []*rounds.Game, game string, events []rounds.Event, palette Pal
 
 // tell puts an event into a whole sentence: its own, its game's or a general one.
 func tell(teller rounds.Teller, e rounds.Event) rounds.Telling {
+	if e.Kind == looted {
+		return rounds.Telling{Clause: tallyLoot(cmp.Or(e.Spoken, e.Text))}
+	}
 	if e.Text != "" {
 		return rounds.Telling{Clause: cmp.Or(e.Spoken, e.Text)}
 	}

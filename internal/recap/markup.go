@@ -4,6 +4,8 @@ import (
 	"bufio"
 	"fmt"
 	"strings"
+
+	"rollbot/rounds"
 )
 
 // markup is a language for posting. Each mark but listStart and listEnd is a format with one %s.
@@ -58,11 +60,20 @@ func (m markupLayout) line(line Line) string {
 		text = "(secret) "
 	}
 	for _, span := range line.Spans {
-		if span.Name || span.Outcome {
+		switch {
+		case span.Name || span.Outcome:
 			text += m.mark(m.bold, span.Text)
-		} else {
+		case span.Italic:
+			text += m.mark(m.italic, span.Text)
+		default:
 			text += m.escape(span.Text)
 		}
+	}
+	if line.Struck {
+		text = fmt.Sprintf(m.struck, text)
+	}
+	if line.Overrider != "" {
+		text += " " + m.mark(m.italic, "(override by "+line.Overrider+")")
 	}
 	return text
 }
@@ -94,22 +105,22 @@ func (m markupLayout) heading(h heading) {
 
 func (m markupLayout) passage(p passage) {
 	var sentences, asides []string
-	if p.Label != "" {
-		sentences = append(sentences, m.mark(m.italic, p.Label))
-	}
-	for _, line := range p.Lines {
-		sentences = append(sentences, m.line(line))
+	for i, line := range p.Lines {
+		sentence := m.line(line)
+		// A dash keeps a player's words from running into the bot's.
+		if line.Flavour && i+1 < len(p.Lines) {
+			sentence += " —"
+		}
+		sentences = append(sentences, sentence)
 	}
 	text := strings.Join(sentences, " ")
 	if p.Undone {
 		text, asides = fmt.Sprintf(m.struck, text), append(asides, "undone")
 	}
-	if p.Override {
-		asides = append(asides, "override by "+p.Nick)
+	if p.Overriders != nil {
+		asides = append(asides, "override by "+rounds.Series(p.Overriders, "and"))
 	}
-	if p.Command != "" {
-		asides = append(asides, p.Command)
-	}
+	asides = append(asides, p.Commands...)
 	if asides != nil {
 		text += " " + m.mark(m.italic, "("+strings.Join(asides, "; ")+")")
 	}
@@ -117,20 +128,33 @@ func (m markupLayout) passage(p passage) {
 }
 
 func (m markupLayout) speech(s talkLine) {
-	text := m.mark(m.bold, s.Nick+":") + " " + m.escape(s.Text)
+	text := m.mark(m.bold, s.Speaker+":") + " " + m.escape(s.Line.String())
 	if s.Action {
-		text = m.mark(m.italic, s.Nick+" "+s.Text)
+		text = m.mark(m.italic, s.Speaker+" "+s.Line.String())
 	}
 	m.paragraph(fmt.Sprintf(m.quote, text))
 }
 
 func (m markupLayout) standing(s standing) {
-	m.paragraph(s.Title + ":")
-	items := make([]string, len(s.Cards))
-	for i, card := range s.Cards {
-		items[i] = m.mark(m.bold, card.Name) + m.escape(optional(": ", card.state()))
+	var items []string
+	for _, card := range s.Cards {
+		items = append(items, m.mark(m.bold, card.Name)+m.escape(optional(": ", card.state())))
 	}
-	m.list(items)
+	m.titledList(s.Title, items)
+	for _, l := range s.Lists {
+		items = nil
+		for _, line := range l.Lines {
+			items = append(items, m.line(line))
+		}
+		m.titledList(l.Title, items)
+	}
+}
+
+func (m markupLayout) titledList(title string, items []string) {
+	if items != nil {
+		m.paragraph(title + ":")
+		m.list(items)
+	}
 }
 
 // chart leaves it to the standings, which have its figures.

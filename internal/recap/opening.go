@@ -2,9 +2,11 @@ package recap
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
+	"rollbot/internal/speech"
 	"rollbot/rounds"
 )
 
@@ -26,11 +28,7 @@ func (s *survey) opening() opening {
 	if !s.from.IsZero() {
 		o.Facts = append(o.Facts, plain("Date", dates(s.from, s.to)))
 	}
-	var games []string
-	for _, game := range s.games {
-		games = append(games, game.name)
-	}
-	if game := cmp.Or(rounds.Series(games, "and"), s.scene.Game, s.fight.Game); game != "" {
+	if game := cmp.Or(rounds.Series(s.games, "and"), s.scene.Game, s.fight.Game); game != "" {
 		o.Facts = append(o.Facts, plain("Game", game))
 	}
 	o.Facts = append(o.Facts, plain("CM", cmp.Or(rounds.Series(s.cms, "and"), "none")))
@@ -43,9 +41,9 @@ func (s *survey) opening() opening {
 
 func (s *survey) title() string {
 	var fighters []string
-	for _, f := range s.cast.fighters {
-		if f.fought() {
-			fighters = append(fighters, f.Name)
+	if s.last != nil {
+		for _, entrant := range s.last.entrants {
+			fighters = append(fighters, entrant.name)
 		}
 	}
 	switch {
@@ -53,10 +51,8 @@ func (s *survey) title() string {
 		return cmp.Or(s.scene.Title, s.name())
 	case s.fight.Number == 0:
 		return "The chronicle of " + s.room.name
-	case s.between != "":
-		return s.between
-	case len(fighters) == 2:
-		return fighters[0] + " against " + fighters[1]
+	case s.last != nil && s.last.foes() != "":
+		return s.last.foes()
 	case len(fighters) > 2 && len(fighters) <= 4:
 		return rounds.Series(fighters, "and")
 	default:
@@ -64,33 +60,45 @@ func (s *survey) title() string {
 	}
 }
 
-// castLine lists the characters with their players, and then those who only spoke.
+// castLine lists the characters with their players and whom they bring, and then those who only spoke.
 func (s *survey) castLine() Line {
-	var line Line
-	named, count := slices.Clone(s.cms), 0
-	add := func(name, aside string) {
-		count++
-		if count > 2*mostListed {
-			return
-		}
-		if count > 1 {
-			line.Spans = append(line.Spans, Span{Text: ", "})
-		}
-		line.Spans = append(line.Spans, Span{Text: name, Name: true, Hue: s.palette.Hue(name)}, Span{Text: bracketed(aside)})
-	}
+	brought := map[sheetKey][]string{}
+	separator := ", "
 	for _, f := range s.cast.fighters {
-		add(f.Name, playedBy(f.Member))
-		named = append(named, f.Name, f.Player)
+		if f.holder != nil {
+			brought[f.holder.sheetKey], separator = addFew(brought[f.holder.sheetKey], f.name), "; "
+		}
+	}
+	var members []string
+	named := slices.Clone(s.cms)
+	for _, f := range s.cast.fighters {
+		named = append(named, f.name, f.player)
+		if f.holder != nil {
+			continue
+		}
+		var with []string
+		for _, name := range brought[f.sheetKey] {
+			with = append(with, speech.Name(name))
+		}
+		members = append(members, speech.Name(f.name)+bracketed(playedBy(f.member()))+optional(", with ", rounds.Some(with, "and")))
 	}
 	for _, nick := range s.speakers {
 		if !slices.Contains(named, nick) {
-			add(nick, "")
+			members = append(members, speech.Name(nick))
 		}
 	}
-	if count > 2*mostListed {
-		line.Spans = append(line.Spans, Span{Text: " and others"})
+	// Crowds of NPCs give way, so that all who played are named.
+	var others int
+	for i := len(members) - 1; i >= 0 && len(members) > 2*mostListed; i-- {
+		if strings.HasSuffix(members[i], " (NPC)") {
+			members, others = slices.Delete(members, i, i+1), others+1
+		}
 	}
-	return line
+	text := strings.Join(members, separator)
+	if others > 0 {
+		text += " and " + rounds.Count(others, "more NPC")
+	}
+	return Line{Spans: spansOf(text, s.palette)}
 }
 
 func playedBy(m rounds.Member) string {
@@ -115,8 +123,8 @@ func (s *survey) outcome() string {
 	if more := s.ended - len(results); more > 0 {
 		results = append(results, "And "+rounds.Count(more, "more fight")+".")
 	}
-	if len(s.open) > 0 || s.latest != nil {
-		results = append(results, "A fight is not yet decided.")
+	for _, f := range s.open[:min(len(s.open), mostListed/2)] {
+		results = append(results, s.tellOpen(f))
 	}
 	switch {
 	case results != nil:
@@ -126,4 +134,25 @@ func (s *survey) outcome() string {
 	default:
 		return "No fight was decided."
 	}
+}
+
+// tellOpen says how far a fight has come that has no result.
+func (s *survey) tellOpen(f *fight) string {
+	subject, verb := "The fight", "is"
+	switch {
+	case s.fight.Number != 0:
+	case f.between != "":
+		subject = f.between
+	case s.fights > 1 && f.number != 0:
+		subject = f.name()
+	case s.fights > 1:
+		subject = "The " + f.game + " fight"
+	}
+	if s.scene.Last != 0 {
+		verb = "was"
+	}
+	if f.round == 0 {
+		return fmt.Sprintf("%s %s still open.", subject, verb)
+	}
+	return fmt.Sprintf("%s %s still going on, in round %d.", subject, verb, f.round)
 }

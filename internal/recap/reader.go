@@ -1,9 +1,9 @@
 package recap
 
 import (
+	"cmp"
 	"context"
 	"iter"
-	"strings"
 	"time"
 
 	"rollbot/internal/journal"
@@ -13,6 +13,13 @@ import (
 
 // progressStep is how many entries go by between two reports.
 const progressStep = 2048
+
+// These are how many entries before a selection are read too: enough to know the
+// characters of a sitting, or what a slow game's have gathered.
+const (
+	sittingBackground = 1000
+	slowBackground    = 20_000
+)
 
 // reader makes passes over a selection, and holds one page of it at a time.
 // Nothing leaves it unfiltered. It keeps its first error for close, and after
@@ -27,11 +34,18 @@ type reader struct {
 	zone     *time.Location
 	progress func(Progress)
 	undone   entrySet
+	// background is the first entry that is read to learn who is who.
+	background uint64
 }
 
 func (l Library) newReader(ctx context.Context, s selection, filters Filters, zone *time.Location, progress func(Progress)) *reader {
 	s.scene.Title = filters.talk(s.scene.Title)
 	r := &reader{selection: s, db: l.DB, games: l.Games, filters: filters, zone: zone, progress: progress, undone: entrySet{}}
+	reach := uint64(sittingBackground)
+	if game := cmp.Or(s.fight.Game, s.scene.Game); game == "" || isSlow(gameNamed(l.Games, game)) {
+		reach = slowBackground
+	}
+	r.background = max(s.room.first, s.first-min(s.first, reach))
 	r.ctx, r.cancel = context.WithCancelCause(ctx)
 	return r
 }
@@ -47,18 +61,18 @@ func (r *reader) close() error {
 	return context.Cause(r.ctx)
 }
 
-// stored yields entries from the selection's first up to last, as they are kept.
-func (r *reader) stored(stage string, last uint64) iter.Seq[[]byte] {
+// stored yields entries from first up to last, as they are kept.
+func (r *reader) stored(stage string, first, last uint64) iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
-		next := r.first
-		for data, err := range r.db.Journal(r.room.ID, r.first) {
+		next := first
+		for data, err := range r.db.Journal(r.room.ID, first) {
 			r.fail(err)
 			if next > last || r.ctx.Err() != nil || !yield(data) {
 				return
 			}
 			next++
-			if r.progress != nil && (next-r.first)%progressStep == 0 {
-				r.progress(Progress{stage, next - r.first, last - r.first + 1})
+			if r.progress != nil && (next-first)%progressStep == 0 {
+				r.progress(Progress{stage, next - first, last - first + 1})
 			}
 		}
 	}
@@ -66,7 +80,7 @@ func (r *reader) stored(stage string, last uint64) iter.Seq[[]byte] {
 
 // findUndone reads to the journal's end, as an undo can come long after the selection.
 func (r *reader) findUndone() {
-	for data := range r.stored("scanning", r.room.entries) {
+	for data := range r.stored("scanning", r.background, r.room.entries) {
 		if !journal.MayUndo(data) {
 			continue
 		}
@@ -86,14 +100,25 @@ func (r *reader) findUndone() {
 
 func (r *reader) entries(stage string) iter.Seq[*journal.Entry] {
 	return func(yield func(*journal.Entry) bool) {
-		for data := range r.stored(stage, r.last) {
+		for entry := range r.decoded(stage, r.first) {
+			r.filters.apply(entry)
+			if !yield(entry) {
+				return
+			}
+		}
+	}
+}
+
+// decoded yields entries from first to the selection's last. They are not yet filtered.
+func (r *reader) decoded(stage string, first uint64) iter.Seq[*journal.Entry] {
+	return func(yield func(*journal.Entry) bool) {
+		for data := range r.stored(stage, first, r.last) {
 			entry, err := journal.Decode(data)
 			if err != nil {
 				r.fail(err)
 				return
 			}
 			entry.Time = entry.Time.In(r.zone)
-			r.filters.apply(entry)
 			if !yield(entry) {
 				return
 			}
@@ -109,7 +134,6 @@ func (r *reader) talk() iter.Seq[journal.Talk] {
 				if r.ctx.Err() != nil {
 					return
 				}
-				talk.Person = 0 // It is kept only for forget.
 				talk.Time, talk.Nick, talk.Text = talk.Time.In(r.zone), printable(talk.Nick), r.filters.talk(talk.Text)
 				if talk.Text != "" && r.holdsTalk(talk) && !yield(talk) {
 					return
@@ -117,31 +141,6 @@ func (r *reader) talk() iter.Seq[journal.Talk] {
 			}
 		}
 	}
-}
-
-// replay goes through the story's entries and talk, in the order in which they happened.
-func (r *reader) replay(onEntry func(*journal.Entry), onTalk func(journal.Talk)) {
-	next, stop := iter.Pull(r.talk())
-	defer stop()
-	talk, more := next()
-	for entry := range r.entries("writing") {
-		for ; more && talk.After < entry.Number; talk, more = next() {
-			onTalk(talk)
-			if isInline(entry) && talk.After+1 == entry.Number && talk.Nick == entry.Nick && talk.Time.Equal(entry.Time) {
-				entry.Line = "" // The talk has shown its dice.
-			}
-		}
-		if r.concerns(entry) {
-			onEntry(entry)
-		}
-	}
-	for ; more; talk, more = next() {
-		onTalk(talk)
-	}
-}
-
-func isInline(entry *journal.Entry) bool {
-	return strings.HasPrefix(entry.Line, "[[")
 }
 
 // entrySet is a sparse set of bits, which stays small even if all was undone.

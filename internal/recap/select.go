@@ -31,8 +31,6 @@ type selection struct {
 	scene journal.Scene
 	fight journal.Fight
 	span  timeSpan
-	// tagged is set if the fight's events carry its number, as where several go on at once.
-	tagged bool
 	// sitting is set for a fight that is over in one. What is of no fight is then part of its story.
 	sitting bool
 }
@@ -67,14 +65,8 @@ func (r room) selectFight(l Library, number int) (selection, error) {
 	}
 	if fight.Number != 0 && fight.First <= r.entries {
 		s := selection{room: r, first: fight.First, last: min(cmp.Or(fight.Last, r.entries), r.entries), fight: fight}
-		s.sitting = slices.ContainsFunc(l.Games, func(game *rounds.Game) bool {
-			_, keeps := game.Engine.(rounds.FightKeeper)
-			return keeps && game.Name == fight.Game
-		})
-		for entry, err := range journal.Entries(db, r.ID, fight.First) {
-			s.tagged = err == nil && slices.ContainsFunc(entry.Events, func(e rounds.Event) bool { return e.Fight == number })
-			return s, err
-		}
+		s.sitting = !isSlow(gameNamed(l.Games, fight.Game))
+		return s, nil
 	}
 	switch fights, err := r.fights(db); {
 	case err != nil:
@@ -156,24 +148,6 @@ func (s selection) holdsTalk(talk journal.Talk) bool {
 	}
 	end := cmp.Or(s.scene.Last, s.fight.Last)
 	return talk.After >= s.first && (end == 0 || talk.After < end)
-}
-
-// concerns reports whether an entry belongs in the story. A fight shares its
-// stretch of the journal with other games, and in some games with other fights.
-func (s selection) concerns(entry *journal.Entry) bool {
-	if s.fight.Number == 0 {
-		return true
-	}
-	ours := func(e rounds.Event) bool { return !s.foreign(e) }
-	if s.sitting && s.tagged {
-		isOf := func(e rounds.Event) bool { return e.Fight == s.fight.Number }
-		return entry.Game == s.fight.Game && (slices.ContainsFunc(entry.Events, isOf) || !slices.ContainsFunc(entry.Events, s.foreign))
-	}
-	return entry.Game == s.fight.Game && (!s.tagged || entry.Struck != nil || entry.Restored != nil || slices.ContainsFunc(entry.Events, ours))
-}
-
-func (s selection) foreign(e rounds.Event) bool {
-	return s.tagged && e.Fight != s.fight.Number && (e.Fight != 0 || !s.sitting) && e.Kind != journal.DiceForced
 }
 
 // name says what is selected, as in "Scene 3".

@@ -2,12 +2,12 @@ package recap
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"time"
 
 	"rollbot/internal/journal"
 	"rollbot/internal/speech"
+	"rollbot/parser"
 	"rollbot/rounds"
 )
 
@@ -18,68 +18,69 @@ const mostListed = 12
 type survey struct {
 	selection
 	from, to time.Time
-	games    []*gameSurvey
+	games    []string
 	cms      []string
 	speakers []string
 	cast     cast
 	palette  Palette
+	// firstPlayed is who a player turns out to be, for talk that comes before their first command.
+	firstPlayed map[playerKey]string
+	// firstWeeks holds the first week of each game that ended. Where there is none,
+	// it is week 1 only if the journal was read fromStart.
+	firstWeeks map[string]int
+	fromStart  bool
+
 	// results are of the first few fights that ended, and ended counts them all.
-	results                 []fightResult
-	openings, ended, rounds int
-	// open holds the fights not yet ended, with who they are between if the game says so.
-	open map[fightKey]string
-	// between is that of the last fight opened.
-	between string
-	// latest is the last view of a fight that is still open.
-	latest *rounds.View
-	rolls  int
+	results               []fightResult
+	fights, ended, rounds int
+	// open are the fights that something happened in, and that have not ended. last is the latest of all.
+	open  []*fight
+	last  *fight
+	rolls int
 	// diceNotes are the small print on the dice.
 	diceNotes []string
 }
 
-// fightKey has no number in a game that has one fight at a time.
 // fightResult needs its title if that names the foes, or if there are several.
 type fightResult struct {
 	title, text string
 	titled      bool
 }
 
-type fightKey struct {
-	game   string
-	number int
-}
-
-// gameSurvey tells from a game's events how its story is to be divided.
-type gameSurvey struct {
-	name      string
-	hasRounds bool
-	// narrates is set if the game words its own fights, as those without rounds do.
-	narrates bool
-	// firstWeek is the number of the first week that ended, if the game counts them.
-	firstWeek int
-}
-
 func takeSurvey(r *reader) *survey {
-	s := &survey{selection: r.selection, palette: Palette{}, open: map[fightKey]string{}}
+	who := newRoster(r.games)
+	s := &survey{
+		selection: r.selection, palette: Palette{}, cast: cast{who: who, known: map[sheetKey]*fighter{}},
+		firstPlayed: map[playerKey]string{}, firstWeeks: map[string]int{}, fromStart: r.background <= 1,
+	}
 	for _, scene := range r.overlapped() {
 		s.cms = addFew(s.cms, scene.CMs...)
 	}
 	var dice diceSurvey
-	for entry := range r.entries("reading") {
-		dice.add(entry)
-		if r.concerns(entry) {
-			s.add(entry, r.undone.has(entry.Number))
+	r.replay("reading", who, listener{talk: s.hear, entry: func(rec record) {
+		dice.add(rec.Entry)
+		s.add(rec)
+	}})
+	s.diceNotes = dice.notes(r)
+	for _, f := range s.cast.fighters {
+		s.palette.Seat(f.member())
+		key := playerKey{game: f.game, nick: parser.Fold(f.player)}
+		if f.holder == nil && !f.npc && !slices.Contains(who.cms, f.player) {
+			s.firstPlayed[key] = cmp.Or(s.firstPlayed[key], f.name)
 		}
 	}
-	s.diceNotes = dice.notes(r)
-	for talk := range r.talk() {
-		s.see(talk.Time)
-		s.speakers = addFew(s.speakers, talk.Nick)
-	}
-	for _, f := range s.cast.fighters {
-		s.palette.Seat(f.Member)
-	}
 	return s
+}
+
+func (s *survey) hear(said remark) {
+	s.see(said.Time)
+	if !isDialogue(said) {
+		return
+	}
+	s.speakers = addFew(s.speakers, said.Nick)
+	if said.character != nil {
+		s.cast.of(said.character)
+	}
 }
 
 func addFew(list []string, items ...string) []string {
@@ -100,83 +101,51 @@ func (s *survey) see(at time.Time) {
 	}
 }
 
-func (s *survey) game(name string) *gameSurvey {
-	for _, game := range s.games {
-		if game.name == name {
-			return game
-		}
+func (s *survey) add(rec record) {
+	s.see(rec.Time)
+	if rec.Override {
+		s.cms = addFew(s.cms, rec.Nick)
 	}
-	s.games = append(s.games, &gameSurvey{name: name})
-	return s.games[len(s.games)-1]
-}
-
-func (s *survey) add(entry *journal.Entry, undone bool) {
-	s.see(entry.Time)
-	if entry.Override {
-		s.cms = addFew(s.cms, entry.Nick)
-	}
-	if undone {
+	if rec.undone {
 		return
 	}
-	for _, e := range entry.Events {
-		if s.foreign(e) || e.Kind == journal.GameChosen {
+	for i, e := range rec.Events {
+		if e.Kind == journal.GameChosen {
 			continue
 		}
-		game := s.game(entry.Game)
-		s.cast.add(entry, e)
+		s.games = addFew(s.games, rec.Game)
+		f := rec.fights[i]
+		if f != nil || s.fight.Number == 0 {
+			s.cast.add(rec.Game, e)
+		}
+		if f != nil && !slices.Contains(s.open, f) {
+			s.open, s.last, s.fights = append(s.open, f), f, s.fights+1
+		}
 		switch e.Kind {
 		case rounds.Rolled:
 			s.rolls++
-			s.speakers = addFew(s.speakers, entry.Nick)
+			s.speakers = addFew(s.speakers, rec.Nick)
 		case rounds.RoundBegan:
-			game.hasRounds = true
 			s.rounds++
-		case rounds.RoundEnded:
-			game.hasRounds, s.latest = true, e.View
 		case rounds.WeekEnded:
-			game.firstWeek = cmp.Or(game.firstWeek, e.Amount)
-		case rounds.FightOpened:
-			game.narrates = game.narrates || e.Text != ""
-			s.openings++
-			s.between = foes(e)
-			s.open[fightKey{entry.Game, e.Fight}] = s.between
+			s.firstWeeks[rec.Game] = cmp.Or(s.firstWeeks[rec.Game], e.Amount)
 		case rounds.FightEnded:
-			game.narrates = game.narrates || e.Text != "" && (e.View == nil || e.View.Round == 0)
-			s.end(fightKey{entry.Game, e.Fight}, e)
+			s.end(f, e)
 		}
+	}
+	s.open = slices.DeleteFunc(s.open, func(f *fight) bool { return f.over })
+	if s.fight.Number == 0 && len(rec.Events) > 0 && !rec.Override && rec.Character.ID != 0 {
+		s.cast.of(s.cast.who.find(rec.Game, rec.Character))
 	}
 }
 
-func (s *survey) end(fight fightKey, e rounds.Event) {
-	told := fightResult{title: "A fight", text: speech.Text(result(e)).Plain()}
-	if e.View != nil {
-		told.title = fmt.Sprint("Fight ", e.View.Fight)
+func (s *survey) end(f *fight, e rounds.Event) {
+	told := fightResult{title: f.name(), text: speech.Text(result(e)).Plain()}
+	if f.between != "" && s.fight.Number == 0 {
+		told.title, told.titled = f.between, true
 	}
-	if between := s.open[fight]; between != "" && s.fight.Number == 0 {
-		told.title, told.titled = between, true
-	}
-	delete(s.open, fight)
-	s.ended, s.latest = s.ended+1, nil
+	s.ended++
 	if len(s.results) < mostListed/2 {
 		s.results = append(s.results, told)
 	}
-}
-
-// foes is empty unless a fight's opening names two.
-func foes(opened rounds.Event) string {
-	refs := slices.DeleteFunc(append([]rounds.Ref{opened.Actor}, opened.Targets...), func(ref rounds.Ref) bool { return ref.Name == "" })
-	if len(refs) != 2 {
-		return ""
-	}
-	return refs[0].Name + " against " + refs[1].Name
-}
-
-// chronicled returns a game if its story is told by the week.
-func (s *survey) chronicled(name string) *gameSurvey {
-	for _, game := range s.games {
-		if game.name == name && !game.hasRounds && (game.narrates || game.firstWeek != 0 || s.to.Sub(s.from) > 7*24*time.Hour) {
-			return game
-		}
-	}
-	return nil
 }

@@ -3,6 +3,8 @@ package recap
 import (
 	"bufio"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"rollbot/internal/journal"
@@ -19,33 +21,38 @@ func writeText(w *bufio.Writer, r *reader) {
 		}
 		fmt.Fprintf(w, "[%s] %s\n", at.Format(time.TimeOnly), printable(line))
 	}
-	r.replay(func(entry *journal.Entry) {
-		for _, line := range logLines(entry) {
-			if r.undone.has(entry.Number) {
+	r.replay("writing", newRoster(r.games), listener{entry: func(rec record) {
+		for _, line := range logLines(rec) {
+			if rec.undone {
 				line = "(undone) " + line
 			}
-			log(entry.Time, line)
+			log(rec.Time, line)
 		}
-	}, func(talk journal.Talk) {
+	}, talk: func(talk remark) {
 		if talk.Action {
 			log(talk.Time, "* "+talk.Nick+" "+talk.Text)
 		} else {
 			log(talk.Time, "<"+talk.Nick+"> "+talk.Text)
 		}
-	})
+	}})
 }
 
-func logLines(entry *journal.Entry) []string {
+func logLines(entry record) []string {
 	var lines []string
 	var mark string
-	if entry.Override {
+	if entry.bends {
 		mark = "(override by " + entry.Nick + ") "
 	}
 	if entry.Line != "" {
-		if entry.Override {
+		if entry.bends {
 			mark = "(override) "
 		}
 		lines, mark = append(lines, mark+"<"+entry.Nick+"> "+entry.Line), ""
+	}
+	// Flavour is no command, so it stays when the command is dropped.
+	echoes := func(reply journal.Reply) bool { return strings.Contains(reply.Text, entry.Label) }
+	if entry.Line == "" && entry.Label != "" && !slices.ContainsFunc(entry.Replies, echoes) {
+		lines = append(lines, "<"+entry.Nick+"> "+entry.Label)
 	}
 	for _, reply := range entry.Replies {
 		if reply.Audience != rounds.ToRoom {

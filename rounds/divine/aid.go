@@ -139,12 +139,12 @@ func enlist(t *rounds.Table, aider, friend being, price int) error {
 	}
 
 	if fight != nil {
-		fight.join(t, aider, friend, fmt.Sprintf("%s comes to %s's aid %s.", name, friendName, g.purse().Receipt(price)))
+		fight.join(t, aider, friend, fmt.Sprintf("%s comes to %s's aid %s.", aider.Head(), friend.Head(), g.purse().Receipt(price)))
 		return nil
 	}
 	worldOf(t).Pledges = append(worldOf(t).Pledges, pledge{From: aider.Head().ID, To: friend.Head().ID, Paid: price})
 	t.Narrate(rounds.Event{Kind: pledged, Actor: aider.Head().Ref(), Targets: []rounds.Ref{friend.Head().Ref()}, Amount: price},
-		"%s pledges to join %s's next combat %s.", name, friendName, g.purse().Receipt(price))
+		"%s pledges to join %s's next combat %s.", aider.Head(), friend.Head(), g.purse().Receipt(price))
 	return nil
 }
 
