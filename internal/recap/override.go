@@ -22,7 +22,7 @@ func (r *roster) bendsRules(entry *journal.Entry) bool {
 	case entry.Struck != nil || entry.Restored != nil:
 		return true
 	case r.isAnothers(entry, entry.Character):
-		return entry.Events != nil || !r.looksUp(entry)
+		return entry.Events != nil || r.makesMove(entry)
 	}
 	return r.editsFighter(entry) || r.intervenes(entry)
 }
@@ -61,16 +61,15 @@ func (r *roster) isAnothers(entry *journal.Entry, character rounds.Ref) bool {
 	return s.root().player != "" && !s.isPlayedBy(entry.Person, entry.Nick)
 }
 
-// looksUp reports whether a CM only asked something in a character's name.
-func (r *roster) looksUp(entry *journal.Entry) bool {
-	lookups := []string{"status", "show", "list", "get", "odds", "whoami", "help"}
-	for _, command := range gameNamed(r.games, entry.Game).Commands {
-		if command.Lookup {
-			lookups = slices.Concat(lookups, []string{command.Name}, command.Aliases)
-		}
-	}
-	return slices.ContainsFunc(strings.Fields(strings.ToLower(entry.Line)), func(word string) bool {
-		return slices.Contains(lookups, strings.TrimLeft(word, "!/"))
+// makesMove reports whether a line holds a command of its game that is no look-up.
+// An answer that is kept for later leaves no event to tell it by.
+func (r *roster) makesMove(entry *journal.Entry) bool {
+	typed := strings.ToLower(withoutFlavour(entry.Line, entry.Label))
+	words := strings.FieldsFunc(typed, func(c rune) bool { return c == ' ' || c == '!' || c == '/' })
+	return slices.ContainsFunc(gameNamed(r.games, entry.Game).Commands, func(command *rounds.Command) bool {
+		return !command.Lookup && slices.ContainsFunc(words, func(word string) bool {
+			return word == command.Name || slices.Contains(command.Aliases, word)
+		})
 	})
 }
 
@@ -136,7 +135,7 @@ const hiddenEdit rounds.EventKind = "sheet.edited.hidden"
 
 // tellOverride words an override that left no event.
 func tellOverride(entry *journal.Entry) []Line {
-	text := fmt.Sprintf("%s answers for %s.", entry.Nick, entry.Character.Name)
+	text := fmt.Sprintf("%s acts for %s.", entry.Nick, entry.Character.Name)
 	switch {
 	case entry.Struck != nil:
 		text = fmt.Sprintf("%s takes back %s.", entry.Nick, rounds.Count(len(entry.Struck), "command"))

@@ -96,8 +96,8 @@ func TestOnlyWhatBendsTheRulesIsAnOverride(t *testing.T) {
 			"<Bob> !new valkyrie Sigrun\n<@Cam> !war declare\n"
 	)
 	for _, game := range []struct{ script, honest, bending string }{
-		{classic, "as Orc attack Ann; as Orc auto attack; set Imp hp=5; damage Imp 1; add Imp; as Ann status; skip; pause; end; rule remind_after off",
-			"as Ann defend; force 6; undo; set Orc hp=5; set Ann initiative=7; set Jab cost=0; damage Ann 1; heal Orc 1; mod Ann hit=+1; effect Orc Dazed hit=-1; new power Axe for=Orc"},
+		{classic, "as Orc attack Ann; as Orc auto attack; set Imp hp=5; damage Imp 1; add Imp; as Ann status; as Ann luck; skip; pause; end; rule remind_after off",
+			"as Ann defend; as Ann away; force 6; undo; set Orc hp=5; set Ann initiative=7; set Jab cost=0; damage Ann 1; heal Orc 1; mod Ann hit=+1; effect Orc Dazed hit=-1; new power Axe for=Orc"},
 		{tiered, "as Orc attack Ann; as Orc done; new creature Rat", "set Sword damage=9; set Orc hp=0; damage Orc 1"},
 		{divine, "as Ra roll combat; set Thor rank=3; mod Thor combat=+1; rollover; skip",
 			"as Zeus roll combat; set Zeus rank=3; mod Ra combat=+1; give Hammer to Zeus; delete Ra; set Ra state=dead"},
