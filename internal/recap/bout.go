@@ -17,14 +17,31 @@ type bout struct {
 	// round is the heading of the round being told. Its order is known only later.
 	round  *heading
 	order  playOrder
-	plans  map[rounds.ID]*plan
+	plans  map[planKey]*plan
 	health plot
 	// paragraph is all of a slow game's combat, and day the last one that it names.
 	paragraph *passage
 	day       string
 }
 
-// plan is a declaration. Its passage is dropped if the action is told later.
+// planKey is whose a plan is. A fighter may have declared an action, and answered an attack early too.
+type planKey struct {
+	fighter rounds.ID
+	answer  bool
+}
+
+func planKeyOf(e rounds.Event) planKey {
+	return planKey{e.Actor.ID, e.Kind == rounds.Reacted}
+}
+
+func (s *section) keepPlan(key planKey, p *passage, e rounds.Event) {
+	if s.plans == nil {
+		s.plans = map[planKey]*plan{}
+	}
+	s.plans[key] = &plan{p, e, s.writings}
+}
+
+// plan is a declaration or an early answer. Its passage is dropped if what came of it is told later.
 type plan struct {
 	*passage
 	event rounds.Event
@@ -32,16 +49,16 @@ type plan struct {
 	writings int
 }
 
-// fulfils reports whether an event tells what came of its actor's declaration.
+// fulfils reports whether an event tells what came of its actor's plan.
 func fulfils(e rounds.Event) bool {
-	return e.Kind == rounds.Attacked || e.Kind == rounds.Used || e.Kind == actionLost || e.Kind == rested
+	return slices.Contains([]rounds.EventKind{rounds.Attacked, rounds.Used, rounds.Reacted, actionLost, rested}, e.Kind)
 }
 
 // takePlan withdraws the declaration that an event fulfils or replaces. Its flavour
 // and its override go to the event's passage, and so does its command if it was carried out.
 func (s *section) takePlan(e rounds.Event, to *passage) {
-	p := s.plans[e.Actor.ID]
-	delete(s.plans, e.Actor.ID)
+	p := s.plans[planKeyOf(e)]
+	delete(s.plans, planKeyOf(e))
 	if p == nil || p.writings != s.writings {
 		return
 	}

@@ -26,8 +26,11 @@ func (n *narrator) entry(rec record) {
 			t.next.Lines = append(t.next.Lines, tellOverride(rec.Entry)...)
 		}
 		t.section = n.sectionFor(rec.mainFight, t.at)
-		t.put()
+		if rec.early && !rec.undone && t.next.Lines != nil {
+			t.section.keepPlan(planKey{fighter: rec.Character.ID, answer: true}, t.next, rounds.Event{})
+		}
 	}
+	t.put()
 	n.queue.release()
 }
 
@@ -111,16 +114,13 @@ func (t *telling) fightEvent(s *section, e rounds.Event) {
 	if s.order.note(e) && s.round != nil {
 		s.round.Order = t.palette.Places(s.order.places)
 	}
-	switch p := s.plans[e.Actor.ID]; {
+	switch p := s.plans[planKeyOf(e)]; {
 	case e.Kind == declared:
 		t.flush()
 		s.takePlan(e, t.next)
-		if s.plans == nil {
-			s.plans = map[rounds.ID]*plan{}
-		}
 		t.pending = append(t.pending, e)
 		if declaration := t.next; t.flush() {
-			s.plans[e.Actor.ID] = &plan{declaration, e, s.writings}
+			s.keepPlan(planKeyOf(e), declaration, e)
 		}
 	case p != nil && fulfils(e):
 		t.flush()

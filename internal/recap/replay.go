@@ -17,6 +17,8 @@ type record struct {
 	undone bool
 	// bends is set for an override that bends the rules.
 	bends bool
+	// early is set for a move that left no event, as an answer given before its turn does.
+	early bool
 	// fights holds the fight of each event, and mainFight that of the entry as a whole. Any may be nil.
 	fights    []*fight
 	mainFight *fight
@@ -84,6 +86,7 @@ func isInline(entry *journal.Entry) bool {
 // record filters an entry, and has the roster follow it.
 func (r *reader) record(who *roster, entry *journal.Entry) record {
 	rec := record{Entry: entry, undone: r.undone.has(entry.Number), bends: who.bendsRules(entry)}
+	rec.early = entry.Events == nil && (rec.bends || entry.Label != "") && who.makesMove(entry)
 	if !r.filters.Secrets {
 		who.announceHiddenEdits(entry)
 	}
