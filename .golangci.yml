@@ -55,7 +55,7 @@ linters:
           files: ["!**/internal/testkit/**", "!$test"]
           deny: [{pkg: rollbot/internal/testkit, desc: the product needs no test helper}]
         foundations:
-          files: ["**/dice/*.go", "**/storage/*.go", "**/internal/speech/*.go", "**/internal/budget/*.go", "**/internal/cache/*.go", "**/internal/textfile/*.go", "!$test"]
+          files: ["**/dice/*.go", "**/storage/*.go", "**/internal/speech/*.go", "**/internal/phrasing/*.go", "**/internal/budget/*.go", "**/internal/cache/*.go", "**/internal/textfile/*.go", "!$test"]
           deny: [{pkg: rollbot/, desc: "the lowest row imports nothing of ours"}]
         chat:
           files: ["**/chat/*.go", "!$test"]
@@ -90,7 +90,7 @@ linters:
         games:
           files: ["**/rounds/*.go", "**/rounds/**/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/dice$, rollbot/parser$, rollbot/powers$, rollbot/rounds$, rollbot/rounds/internal/, rollbot/internal/budget$, rollbot/internal/speech$]
+          allow: [rollbot/dice$, rollbot/parser$, rollbot/powers$, rollbot/rounds$, rollbot/rounds/internal/, rollbot/internal/budget$, rollbot/internal/phrasing$, rollbot/internal/speech$]
           deny:
             - {pkg: rollbot/, desc: "a game knows no storage, no chat and no other game"}
             - {pkg: os, desc: games are pure}
@@ -113,12 +113,12 @@ linters:
         commands:
           files: ["**/internal/commands/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/storage$, rollbot/powers$, rollbot/internal/budget$, rollbot/internal/delivery$, rollbot/internal/journal$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/recap$, rollbot/internal/sheetfile$, rollbot/internal/speech$, rollbot/internal/table$]
+          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/storage$, rollbot/powers$, rollbot/internal/budget$, rollbot/internal/delivery$, rollbot/internal/journal$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/phrasing$, rollbot/internal/recap$, rollbot/internal/sheetfile$, rollbot/internal/speech$, rollbot/internal/table$]
           deny: [{pkg: rollbot/, desc: "commands know no referee and no game"}]
         referee:
           files: ["**/internal/referee/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/storage$, rollbot/internal/budget$, rollbot/internal/commands$, rollbot/internal/delivery$, rollbot/internal/jobs$, rollbot/internal/journal$, rollbot/internal/live$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/recap$, rollbot/internal/sheetfile$, rollbot/internal/speech$, rollbot/internal/table$]
+          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/storage$, rollbot/internal/budget$, rollbot/internal/commands$, rollbot/internal/delivery$, rollbot/internal/jobs$, rollbot/internal/journal$, rollbot/internal/live$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/phrasing$, rollbot/internal/recap$, rollbot/internal/sheetfile$, rollbot/internal/speech$, rollbot/internal/table$]
           deny: [{pkg: rollbot/, desc: "the referee names no game and no network"}]
         live:
           files: ["**/internal/live/*.go", "!$test"]

@@ -72,22 +72,26 @@ type Reply struct {
 	Aside bool
 	// Receipt, if not zero, is posted back once the line is known to be sent.
 	Receipt Delivered
+
+	// rings is set for a line that must not be joined to the one before it.
+	rings bool
 }
 
-// Lines renders a reply as lines of Text, with or without its stress. Only the
-// last has the Receipt.
-func (r Reply) Lines(bold bool) iter.Seq[Reply] {
+// Lines renders a reply as lines of Text, with or without IRC's codes for bold and
+// colour. Only the last has the Receipt.
+func (r Reply) Lines(styled bool) iter.Seq[Reply] {
 	return func(yield func(Reply) bool) {
-		lines, receipt := []string{r.Text}, r.Receipt
+		lines, receipt := []speech.Text{speech.Text(r.Text)}, r.Receipt
 		if r.Speech != "" {
 			lines = r.Speech.Lines(speech.LineWidth, !r.Private)
 		}
+		render := speech.Text.Plain
+		if styled {
+			render = speech.Text.Styled
+		}
 		r.Speech, r.Choices, r.Receipt = "", nil, Delivered{}
 		for i, line := range lines {
-			r.Text = line
-			if !bold {
-				r.Text = speech.Text(line).Plain()
-			}
+			r.Text, r.rings = render(line), line.Rings()
 			if i == len(lines)-1 {
 				r.Receipt = receipt
 			}

@@ -21,6 +21,8 @@ type binder struct {
 	text    string
 	words   []parser.Word
 	scopes  map[*Arg]*scope
+	// loose adds the readings of loose.go.
+	loose bool
 
 	deadEnds map[progress]bool
 	// The failure that got furthest is the one to report.
@@ -39,10 +41,14 @@ type reading struct {
 	arg   *Arg
 	end   int
 	value value
+	loose bool
 }
 
-func bind(c *Call, command *Command, text string) (values, error) {
-	b := binder{call: c, command: command, text: text, words: parser.Words(text), failureAt: -1}
+func newBinder(c *Call, command *Command, text string) *binder {
+	return &binder{call: c, command: command, text: text, words: parser.Words(text), failureAt: -1}
+}
+
+func (b *binder) bind() (values, error) {
 	readings, ok := b.search(progress{})
 	if !ok {
 		return nil, b.failure
@@ -82,7 +88,7 @@ func (b *binder) search(at progress) ([]reading, bool) {
 		return nil, false
 	}
 
-	for _, read := range []func(progress) []reading{b.wholeNames, b.plainValues, b.partialNames} {
+	for _, read := range []func(progress) []reading{b.wholeNames, b.plainValues, b.looseReadings, b.partialNames, b.loosePartialNames} {
 		for _, r := range read(at) {
 			next := progress{r.end, at.filled}
 			if r.arg != nil {
@@ -166,7 +172,7 @@ func (b *binder) wholeNames(at progress) []reading {
 	for _, arg := range b.openNames(at) {
 		for _, s := range b.stretches(at.word, arg.After) {
 			if arg.Or != "" && parser.Fold(s.text) == arg.Or {
-				readings = append(readings, reading{arg, s.end, value{text: arg.Or}})
+				readings = append(readings, reading{arg: arg, end: s.end, value: value{text: arg.Or}})
 			} else if r, ok := b.choose(arg, s, b.scope(arg).whole(s.text)); ok {
 				readings = append(readings, r)
 			} else if r, ok := b.allOfKind(arg, s); ok {
@@ -186,14 +192,14 @@ func (b *binder) allOfKind(arg *Arg, s stretch) (reading, bool) {
 	if kind != nil && len(matches) == 0 {
 		b.fail(s.end, Refusef("There is no %s for that. !list shows what there is.", kind.Name))
 	}
-	return reading{arg, s.end, value{records: matches, text: s.text + "*"}}, len(matches) > 0
+	return reading{arg: arg, end: s.end, value: value{records: matches, text: s.text + "*"}}, len(matches) > 0
 }
 
 func (b *binder) partialNames(at progress) []reading {
 	var readings []reading
 	for _, arg := range b.openNames(at) {
 		for _, s := range b.stretches(at.word, arg.After) {
-			if s.end == at.word+1 && b.words[at.word].IsFiller() {
+			if s.end == at.word+1 && (b.words[at.word].IsFiller() || b.isSmall(at.word)) {
 				continue
 			}
 			matches := b.scope(arg).partial(s.text)
@@ -235,7 +241,7 @@ func (b *binder) choose(arg *Arg, s stretch, matches []Record) (reading, bool) {
 		b.fail(s.end, Refusef("%s could be %s. Say which.", parser.Quote(s.text), Some(names, "or")))
 		return reading{}, false
 	}
-	return reading{arg, s.end, value{records: matches, text: s.text}}, true
+	return reading{arg: arg, end: s.end, value: value{records: matches, text: s.text}}, true
 }
 
 // plainValues returns the readings that are no names.
@@ -270,8 +276,8 @@ var errOtherForm = errors.New("the word is not of this argument's form")
 
 func (b *binder) plainValue(arg *Arg, start int, inOrder bool) (reading, error) {
 	word := b.words[start]
-	one := reading{arg, start + 1, value{text: word.Text}}
-	rest := reading{arg, len(b.words), value{text: b.text[word.Offset:]}}
+	one := reading{arg: arg, end: start + 1, value: value{text: word.Text}}
+	rest := reading{arg: arg, end: len(b.words), value: value{text: b.text[word.Offset:]}}
 	numeric := word.Text != "" && strings.ContainsAny(word.Text[:1], "0123456789+-")
 
 	var err error
@@ -307,7 +313,7 @@ func (b *binder) phrase(arg *Arg, start int) reading {
 		}
 		text = b.text[b.words[start].Offset:b.words[end].Offset]
 	}
-	return reading{arg, end, value{text: parser.Unquote(strings.TrimRight(text, " ,")), quoted: b.words[start].Quoted}}
+	return reading{arg: arg, end: end, value: value{text: parser.Unquote(strings.TrimRight(text, " ,")), quoted: b.words[start].Quoted}}
 }
 
 // unexpected explains a word that no argument could take.

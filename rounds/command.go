@@ -1,9 +1,11 @@
 package rounds
 
 import (
+	"slices"
 	"strings"
 
 	"rollbot/internal/budget"
+	"rollbot/internal/phrasing"
 	"rollbot/parser"
 )
 
@@ -13,6 +15,8 @@ type Command struct {
 	Name string
 	// Aliases may be one word or two.
 	Aliases []string
+	// Verbs are plain words for it, which count only from someone who is in a fight or challenged.
+	Verbs   []string
 	Args    []*Arg
 	Summary string
 	// Examples have no prefix. The first goes into usage errors.
@@ -79,6 +83,8 @@ type Arg struct {
 	Name     string
 	Form     Form
 	Optional bool
+	// Units may follow a Number.
+	Units []string
 
 	// The rest is for the form Name.
 
@@ -92,6 +98,8 @@ type Arg struct {
 	Noun string
 	// Or is a word that may stand in place of a name, such as "all".
 	Or string
+	// Implied, if set, returns whom "him" or "her" would be, or nil.
+	Implied func(*Call) Record
 	// Oldest takes the first among sheets of one name, even if their holders differ.
 	Oldest bool
 
@@ -140,7 +148,7 @@ func (c *Call) Bind(command *Command, text string) error {
 	}
 	c.Budget.Spend(budget.Notation(len(text)))
 	var err error
-	c.values, err = bind(c, command, text)
+	c.values, err = newBinder(c, command, text).bind()
 	return err
 }
 
@@ -172,6 +180,11 @@ func Given[R Record](c *Call, arg *Arg) R {
 // Text returns an argument as it was typed.
 func (c *Call) Text(arg *Arg) string {
 	return c.value(arg).text
+}
+
+// IsImplied reports whether an argument was given by a pronoun.
+func (c *Call) IsImplied(arg *Arg) bool {
+	return slices.ContainsFunc(c.values, func(r reading) bool { return r.arg == arg && r.loose && phrasing.IsEnemy(r.value.text) })
 }
 
 // Quoted reports whether an argument of the form Phrase was typed in quotes.

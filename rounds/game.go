@@ -29,10 +29,18 @@ type Game struct {
 	// Facts are the read-only fields of the pseudo-sheet "fight". Their Get
 	// functions are given no record.
 	Facts []*Field
+	// Glossary explains the game's own words.
+	Glossary []Definition
 	// Packs holds the built-in packs, as NAME.toml.
 	Packs fs.FS
 
 	Engine
+}
+
+// Definition is what some words of a game mean. In it, !word is a command.
+type Definition struct {
+	Words   []string
+	Meaning string
 }
 
 // Engine is the part of a game that runs between commands.

@@ -140,7 +140,7 @@ func spellDamage(text string) string {
 	end := len(text)
 	for _, word := range slices.Backward(words) {
 		if rest := text[word.Offset:]; parser.StartsAssignment(rest) {
-			if strings.HasPrefix(strings.ToLower(rest), "damage") {
+			if key := strings.ToLower(rest); strings.HasPrefix(key, "damage") || strings.HasPrefix(key, "dmg") {
 				return text
 			}
 			end = word.Offset

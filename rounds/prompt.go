@@ -8,31 +8,26 @@ import (
 	"rollbot/internal/speech"
 )
 
-// maxPromptGroups is how many different sets of options a prompt spells out.
-const maxPromptGroups = 2
+// mostListed is for how many players a prompt lists their own powers.
+const mostListed = 8
 
-// SpokenPrompt says who acts next and what they can type.
+// SpokenPrompt says who acts next and what they can type. It starts with the players' nicks.
 func (v View) SpokenPrompt() string {
-	var players [][]Awaited
-	var npcs []Awaited
+	var players, npcs []Awaited
 	for _, a := range v.Awaited {
-		alike := slices.IndexFunc(players, func(group []Awaited) bool { return slices.Equal(group[0].Options, a.Options) })
-		switch {
-		case a.Player == "":
+		if a.Player == "" {
 			npcs = append(npcs, a)
-		case alike >= 0:
-			players[alike] = append(players[alike], a)
-		default:
-			players = append(players, []Awaited{a})
+		} else {
+			players = append(players, a)
 		}
-	}
-	if len(players) > maxPromptGroups {
-		players = [][]Awaited{slices.DeleteFunc(slices.Clone(v.Awaited), func(a Awaited) bool { return a.Player == "" })}
 	}
 
 	var parts []string
-	for _, group := range players {
-		parts = append(parts, callUpon(group)+": "+offer(shared(group)))
+	switch {
+	case len(players) == 2 && !slices.Equal(players[0].Options, players[1].Options):
+		parts = []string{callUpon(players[:1]) + ": " + offer(players[0].Options), callUpon(players[1:]) + ": " + offer(players[1].Options)}
+	case players != nil:
+		parts = append([]string{callUpon(players) + ": " + offer(shared(players))}, ownPowers(players)...)
 	}
 	switch {
 	case len(npcs) == 1:
@@ -42,12 +37,25 @@ func (v View) SpokenPrompt() string {
 		for i, npc := range npcs {
 			names[i] = npc.Name
 		}
-		parts = append(parts, Bold("CM")+", for "+Some(names, "and")+": "+offerAs(pattern(names), shared(npcs)))
+		parts = append(parts, Bold("CM")+", for "+Some(Folded(names), "and")+": "+offerAs(pattern(names), shared(npcs)))
 	}
 	if v.Next != "" {
 		parts = append(parts, speech.Own(v.Next))
 	}
 	return strings.Join(parts, ". ")
+}
+
+// SayPrompt says who acts next. If that is someone other than the speaker, they come
+// first, and a line starts with their nick.
+func (t *Table) SayPrompt(v View) {
+	speaker := t.Nick(t.Speaker)
+	others := slices.DeleteFunc(slices.Clone(v.Awaited), func(a Awaited) bool { return a.Player == "" || a.Player == speaker })
+	if len(others) == 0 && (v.Awaited != nil || !strings.HasPrefix(v.Next, string(rune(speech.CallRole)))) {
+		t.Sayf("%s", speech.Prompt(v.SpokenPrompt()))
+		return
+	}
+	v.Awaited = slices.Concat(others, slices.DeleteFunc(slices.Clone(v.Awaited), func(a Awaited) bool { return a.Player != "" && a.Player != speaker }))
+	t.Sayf("%s", speech.Ring(v.SpokenPrompt()))
 }
 
 // pattern returns what stands for all of some names, if they are one crowd.
@@ -60,31 +68,72 @@ func pattern(names []string) string {
 }
 
 func callUpon(group []Awaited) string {
-	names := make([]string, len(group))
-	for i, a := range group {
-		// The nick is what makes a chat client ring.
-		names[i] = Bold(a.String())
-		if !strings.EqualFold(a.Player, a.Name) {
-			names[i] += " (" + a.Player + ")"
+	var nicks, characters []string
+	for _, a := range group {
+		if !slices.Contains(nicks, a.Player) {
+			nicks = append(nicks, a.Player)
 		}
+		characters = append(characters, a.String())
 	}
-	return strings.Join(names, ", ")
+	// Where each plays one, a crowd's characters would only double the list.
+	if len(nicks) == len(group) && (len(group) > 1 || strings.EqualFold(group[0].Player, group[0].Name)) {
+		return speech.Call(nicks...)
+	}
+	return speech.Call(nicks...) + " (" + Some(characters, "and") + ")"
 }
 
-// shared returns the options that all in a group have, in their general form
-// where the details differ.
+// ownPowers lists each one's powers, if their prompt in common cannot show them.
+func ownPowers(group []Awaited) (lists []string) {
+	var owners [][]string
+	for _, a := range group {
+		var powers []string
+		for _, option := range a.Options {
+			if option.Powers != "" {
+				powers = append(powers, option.Powers)
+			}
+		}
+		list := strings.Join(powers, "|")
+		if i := slices.Index(lists, list); i >= 0 {
+			owners[i] = append(owners[i], a.String())
+		} else {
+			lists, owners = append(lists, list), append(owners, []string{a.String()})
+		}
+	}
+	switch {
+	case !slices.ContainsFunc(group, func(a Awaited) bool { return !slices.Equal(withPowers(a), withPowers(group[0])) }):
+		return nil
+	case len(lists) == 1:
+		return []string{"Powers: " + lists[0]}
+	case len(lists) > mostListed:
+		return []string{speech.Own("!powers lists yours")}
+	}
+	for i := range lists {
+		lists[i] = Some(owners[i], "and") + ": " + cmp.Or(lists[i], "no power ready")
+	}
+	return []string{strings.Join(lists, "; ")}
+}
+
+func withPowers(a Awaited) []Option {
+	return slices.DeleteFunc(slices.Clone(a.Options), func(o Option) bool { return o.Powers == "" })
+}
+
+// shared returns the options that any in a group has, in their general form
+// unless all have the same.
 func shared(group []Awaited) []Option {
 	general := func(o Option) string { return cmp.Or(o.General, o.Command) }
 	var options []Option
-	for _, option := range group[0].Options {
-		lacksIt := func(a Awaited) bool { return !slices.Contains(a.Options, option) }
-		lacksItsLike := func(a Awaited) bool {
-			return !slices.ContainsFunc(a.Options, func(o Option) bool { return general(o) == general(option) })
-		}
-		if !slices.ContainsFunc(group, lacksIt) {
-			options = append(options, option)
-		} else if !slices.ContainsFunc(group, lacksItsLike) {
-			options = append(options, Option{Command: general(option)})
+	for _, a := range group {
+		after := -1
+		for _, option := range a.Options {
+			if at := slices.IndexFunc(options, func(o Option) bool { return general(o) == general(option) }); at >= 0 {
+				after = at
+				continue
+			}
+			if slices.ContainsFunc(group, func(other Awaited) bool { return !slices.Contains(other.Options, option) }) {
+				option = Option{Command: general(option)}
+			}
+			after++
+			options = slices.Insert(options, after, option)
 		}
 	}
 	return options

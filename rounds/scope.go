@@ -45,9 +45,9 @@ func FindOne[R Record](t *Table, name, kind string) (found R, err error) {
 
 func (t *Table) lookUp(arg *Arg, name string) ([]Record, error) {
 	command := &Command{Name: "show", Args: []*Arg{arg}, Examples: []string{"show Ann"}}
-	values, err := bind(&Call{Table: t}, command, `"`+name+`"`)
+	values, err := newBinder(&Call{Table: t}, command, `"`+name+`"`).bind()
 	if err != nil && arg.Wild && strings.Contains(name, ",") {
-		values, err = bind(&Call{Table: t}, command, name)
+		values, err = newBinder(&Call{Table: t}, command, name).bind()
 	}
 	found, _ := values.of(arg)
 	return found.records, err

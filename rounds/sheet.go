@@ -73,6 +73,16 @@ func (id ID) key() string {
 	return "00000000"[len(digits):] + digits
 }
 
+// SheetAt returns the sheet that is stored under a key, or nil if none is.
+func (t *Table) SheetAt(key string) Record {
+	digits, isSheet := strings.CutPrefix(key, "sheet/")
+	id, err := strconv.ParseUint(digits, 16, 32)
+	if !isSheet || err != nil || t.Records.Get(key) == nil {
+		return nil
+	}
+	return t.Sheet(ID(id))
+}
+
 // Sheet returns the sheet with an id that the game has stored.
 func (t *Table) Sheet(id ID) Record {
 	t.Budget.Spend(budget.Look)

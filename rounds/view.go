@@ -72,6 +72,8 @@ type Option struct {
 	Hint    string `json:"hint,omitempty"`
 	// General, if set, is the command as it is put to several whose details differ.
 	General string `json:"general,omitempty"`
+	// Powers lists those that it can be made with, for when only its General form is shown.
+	Powers string `json:"-"`
 }
 
 // Due is a deadline that people should know of.

@@ -62,6 +62,27 @@ func (h *History) Peek() (undo, redo Step) {
 	return undo, redo
 }
 
+// Reach yields the keys of the records that some undos would change, or for a
+// negative count some redos. Depth must allow them.
+func (h *History) Reach(count int) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		other := uint64(int64(h.next) - int64(count))
+		for index := min(h.next, other); index < max(h.next, other); index++ {
+			_, stored := h.read(index)
+			for key := range records(stored) {
+				if !yield(key) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Full reports whether the history holds as many steps as it can.
+func (h *History) Full() bool {
+	return h.end-h.oldest >= undoDepth
+}
+
 // Push makes a step of what the draft has changed in the records, and forgets
 // the steps that could have been redone.
 func (h *History) Push(step Step) {

@@ -114,7 +114,7 @@ func TestAnEvictionIsCuredByRejoining(t *testing.T) {
 			s.client.Send(chat.Reply{To: "Arena", Text: fmt.Sprint(i)})
 		}
 		s.cam.Expect(":F:Roll Bot$")
-		if back := s.cam.During(5*time.Second, botSays+`.*I am back\..*!roll`); len(back) != 1 {
+		if back := s.cam.During(5*time.Second, botSays+`.*I am back\..*To come: Ann`); len(back) != 1 {
 			t.Errorf("within 5 s it said %q", back)
 		}
 		s.ask(s.ann, "//roll", "Jab at Bob")
@@ -144,7 +144,7 @@ func TestBackAfterSilenceAndTenMinutesAway(t *testing.T) {
 		time.Sleep(10 * time.Minute)
 		s.down.Store(false)
 		s.server.SetSilent(false)
-		if _, before := s.cam.Until(botSays + `I am back\..*!roll`); strings.Contains(strings.Join(before, ""), "Earlier") {
+		if _, before := s.cam.Until(botSays + `I am back\..*To come: Ann`); strings.Contains(strings.Join(before, ""), "Earlier") {
 			t.Errorf("it repeated what the room had had: %q", before)
 		}
 	})

@@ -4,10 +4,12 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/net/html"
 
 	"rollbot/chat"
+	"rollbot/internal/speech"
 )
 
 // plainText returns what a person sees of a message, on one line.
@@ -37,9 +39,23 @@ func toMarkup(text string) string {
 	if strings.HasPrefix(strings.TrimLeftFunc(text, isBlank), hostCommand) {
 		markup.WriteString("&#183; ") // Or the server would roll, and drop the line.
 	}
-	bold := false
-	for _, r := range text {
+	var bold, coloured bool
+	for text != "" {
+		r, size := utf8.DecodeRuneInString(text)
+		text = text[size:]
 		switch {
+		case string(r) == speech.ColourMark:
+			if coloured {
+				markup.WriteString("</font>")
+			}
+			code := text[:min(2, len(text))]
+			colour, opens := colours[code]
+			if coloured = colour != ""; coloured {
+				markup.WriteString(`<font color="` + colour + `">`)
+			}
+			if opens {
+				text = text[len(code):]
+			}
 		case string(r) == chat.Bold && bold:
 			bold = false
 			markup.WriteString("</b>")
@@ -59,8 +75,14 @@ func toMarkup(text string) string {
 	if bold {
 		markup.WriteString("</b>")
 	}
+	if coloured {
+		markup.WriteString("</font>")
+	}
 	return markup.String()
 }
+
+// colours leaves names plain: they are many, and a tag is long.
+var colours = map[string]string{speech.Red: "#d03030", speech.Green: "#208020", speech.Orange: "#c06000", speech.Teal: ""}
 
 var entities = map[rune]string{'&': "&amp;", '<': "&lt;", '>': "&gt;", '"': "&quot;"}
 

@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"rollbot/chat"
+	"rollbot/internal/speech"
 )
 
 func TestRoast(t *testing.T) {
@@ -123,4 +124,11 @@ func FuzzMarkup(f *testing.F) {
 			t.Errorf("%q reads as %q", text, got)
 		}
 	})
+}
+
+func TestColoursBecomeFontTags(t *testing.T) {
+	line := speech.Text(speech.Name("7of9") + " takes " + speech.Harm("3 damage") + ". " + speech.Command("dodge")).Styled()
+	if got, want := toMarkup(line), `7of9 takes <font color="#d03030">3 damage</font>. <font color="#c06000">!dodge</font>`; got != want {
+		t.Errorf("got %s", got)
+	}
 }

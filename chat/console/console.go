@@ -3,6 +3,7 @@
 package console
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"os"
@@ -27,6 +28,8 @@ const (
 	cyan   style = "\x1b[36m"
 	reset  style = "\x1b[0m"
 )
+
+var colours = map[speech.Role]style{speech.NameRole: cyan, speech.HarmRole: red, speech.HealingRole: green, speech.CommandRole: yellow}
 
 // Terminal is a terminal in raw mode. Say and Note may be called while another
 // goroutine waits in ReadLine.
@@ -117,7 +120,7 @@ func (t *Terminal) paint(s style, text string) string {
 	return string(s) + text + string(reset)
 }
 
-// render shows stress in bold and commands in colour, on a base style, and wraps
+// render shows stress in bold and spans in colour, on a base style, and wraps
 // the text to the window. The first line starts at a column.
 func (t *Terminal) render(base style, text speech.Text, column int) string {
 	const indent = "  "
@@ -136,11 +139,9 @@ func (t *Terminal) render(base style, text speech.Text, column int) string {
 			shown.WriteRune(r)
 			column++
 		}
-		look := base
-		if span.Stressed {
-			look = bold
-		} else if span.Role == speech.CommandRole {
-			look = cyan
+		look := cmp.Or(colours[span.Role], base)
+		if span.Stressed || span.Role == speech.CallRole {
+			look += bold
 		}
 		out.WriteString(t.paint(look, shown.String()))
 	}

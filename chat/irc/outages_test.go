@@ -10,7 +10,7 @@ import (
 	"rollbot/internal/testkit/chattest"
 )
 
-const standing = `^PRIVMSG #Arena :I am back\..*Ann: !roll`
+const standing = `^PRIVMSG #Arena :I am back\..*To come: Ann`
 
 func TestBackAfterTenMinutesAndNobodyIsSkipped(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
@@ -49,7 +49,7 @@ func TestWhatASilentServerSwallowedIsSaidAgain(t *testing.T) {
 		s.welcome("")
 		s.letIn()
 		s.Expect(`^PRIVMSG #Arena :\(Earlier\) Ann's Jab at Bob: 5\+4`)
-		s.Expect(`I am back\..*Bob: !dodge`)
+		s.Expect(`I am back\..*Ann has hit Bob`)
 	})
 }
 

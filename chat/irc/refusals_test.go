@@ -146,7 +146,7 @@ func TestAMuteIsAnOutage(t *testing.T) {
 				s.refuse = open
 				s.Send(ending)
 				s.run(within)
-				s.needOnce(t, `\(Earlier\) Ann's Jab at Bob: 5\+4`, `I am back\..*Bob: !dodge`)
+				s.needOnce(t, `\(Earlier\) Ann's Jab at Bob: 5\+4`, `I am back\..*Ann has hit Bob`)
 				if s.client.Inspect().Rooms[0].Muted {
 					t.Error("the room is still muted")
 				}

@@ -11,7 +11,6 @@ import (
 	"testing"
 	"time"
 
-	"rollbot/chat"
 	"rollbot/internal/journal"
 	"rollbot/internal/referee"
 	"rollbot/internal/testkit/loadtest"
@@ -89,7 +88,7 @@ func (c *crashes) reap(server *loadtest.Server, bot *exec.Cmd) {
 	must(c.t, server.Close())
 }
 
-var label = regexp.MustCompile(`^“(c\d+)” `)
+var label = regexp.MustCompile(`^(?:\S+ » )?(“(c\d+)” .*)`)
 
 func (c *crashes) playUntilKilled(first bool, moment time.Duration) {
 	server, bot := underLoad(c.t, c.db, c.names)
@@ -107,7 +106,7 @@ func (c *crashes) playUntilKilled(first bool, moment time.Duration) {
 	})
 	err := server.Drive(c.rooms, func(r *loadtest.Room, line string) (bool, error) {
 		if match := label.FindStringSubmatch(line); match != nil {
-			c.answered[match[1]] = strings.ReplaceAll(line, chat.Bold, "")
+			c.answered[match[2]] = match[1]
 			c.answers++
 		}
 		whole, err := loadtest.Duel(r, line)
@@ -170,7 +169,8 @@ func (c *crashes) auditEntry(entry *journal.Entry) {
 			c.t.Fatalf("%s was run twice", entry.Line)
 		}
 		c.journaled[entry.Label] = true
-		if c.answered[entry.Label] == entry.Replies[0].Text {
+		// The room may have had the prompt on a line of its own.
+		if answer := c.answered[entry.Label]; answer != "" && strings.HasPrefix(entry.Replies[0].Text, answer) {
 			delete(c.answered, entry.Label)
 		}
 	}

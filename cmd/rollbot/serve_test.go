@@ -36,7 +36,7 @@ func daemon(t *testing.T, args ...string) (*exec.Cmd, *chattest.Inbox) {
 	return command, log
 }
 
-var promptAtEnd = regexp.MustCompile(`(Ann|Bob)(?:, Bob)?: !(attack|roll|dodge|counter)[^.]*$`)
+var promptAtEnd = regexp.MustCompile(`(Ann|Bob)(?:,Ann|,Bob)?: !(attack|roll|dodge|counter)[^.]*$`)
 
 // duel is two players who have read nothing, and do as the prompts say.
 type duel struct {

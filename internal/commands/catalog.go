@@ -26,7 +26,7 @@ type Catalog struct {
 func NewCatalog(games []*rounds.Game, prefixes ...string) *Catalog {
 	k := &Catalog{
 		games: games, prefix: "!", prefixes: prefixes,
-		general: declare(slices.Concat(diceCommands(), oddsCommands(), macroCommands(), helpCommands(), fairnessCommands(), lookupCommands(),
+		general: declare(slices.Concat(diceCommands(), oddsCommands(), macroCommands(), helpCommands(), fairnessCommands(), lookupCommands(), questionCommands(),
 			sheetCommands(), copyCommands(), libraryCommands(), schemaCommands(), sceneCommands(), recapCommands(), boardCommands(), seatCommands(), settingCommands(), roleCommands(), overrideCommands())...),
 		all: map[*rounds.Game][]*Command{}, spellings: map[*rounds.Game]map[string]*Command{},
 	}
@@ -98,11 +98,14 @@ func (k *Catalog) find(body string, game *rounds.Game) (Request, bool) {
 		// "roll combat" is a command, and "roll combat skill" a roll with a remark.
 		command, shorter := k.spellings[game][name+" "+second], k.spellings[game][name]
 		if command != nil && (rest == "" || command.Args != nil || shorter == nil || shorter.Args == nil) {
-			return Request{Game: game, Command: command, Args: rest}, true
+			return Request{Game: game, Command: command, Args: rest, Body: body}, true
 		}
 	}
 	command := k.spellings[game][name]
-	return Request{Game: game, Command: command, Args: args}, command != nil
+	if stopped := k.spellings[game][strings.TrimRight(name, ".!")]; command == nil && stopped != nil && stopped.isGames && stopped.Args == nil {
+		command, args = stopped, "- "+args // As in "dodge! She leaps aside".
+	}
+	return Request{Game: game, Command: command, Args: args, Body: body}, command != nil
 }
 
 // Resolve returns what a line asks for, and whether to answer it at all. The
@@ -123,7 +126,7 @@ func (k *Catalog) Resolve(line parser.Line, game *rounds.Game) (Request, bool) {
 		return found, true
 	}
 	plain, refusal := k.unknown(line.Body, game)
-	return Request{Game: game, Refusal: refusal}, line.Summons == parser.ByName || plain && line.Summons == parser.ByPrefix
+	return Request{Game: game, Refusal: refusal, Body: line.Body}, line.Summons == parser.ByName || plain && line.Summons == parser.ByPrefix
 }
 
 // unknown refuses a body that is no command of a game, and reports whether it
@@ -135,7 +138,7 @@ func (k *Catalog) unknown(body string, game *rounds.Game) (near bool, refusal er
 	}
 	for _, other := range k.games {
 		if _, ok := k.find(body, other); ok {
-			return true, rounds.Refusef("That is no %s command; !status says what to type. For the %s game, type !%[2]s %s", game.Name, other.Name, name)
+			return !slices.Contains(modestWords, name), rounds.Refusef("That is no %s command; !status says what to type. For the %s game, type !%[2]s %s", game.Name, other.Name, name)
 		}
 	}
 
@@ -143,7 +146,7 @@ func (k *Catalog) unknown(body string, game *rounds.Game) (near bool, refusal er
 	for _, command := range k.Of(game) {
 		for _, spelling := range spellingsOf(command) {
 			// Nearly any short word is one typo from "r" or "be".
-			if len(spelling) >= 3 && len(spelling) <= len(name)+1 {
+			if len(spelling) >= 3 && len(spelling) <= len(name)+1 && !slices.Contains(modestWords, spelling) {
 				candidates = append(candidates, spelling)
 			}
 		}

@@ -16,7 +16,7 @@ var topicArg = &rounds.Arg{Name: "COMMAND", Form: rounds.Text, Optional: true}
 func helpCommands() []*Command {
 	return []*Command{{
 		Name: "help", Aliases: []string{"commands"}, Args: []*rounds.Arg{topicArg},
-		Summary:   "Explains a command, a kind of sheet, a field or a game. Asked in private, it goes through all the commands.",
+		Summary:   "Explains a command, a word of the game, a power of yours, a kind of sheet, a field or a game. Asked in private, it goes through all the commands.",
 		Examples:  []string{"help attack", "help power", "help"},
 		InPrivate: true,
 		Uses:      []Use{{Reach: table.Lookup, Run: help}},
@@ -38,6 +38,13 @@ func help(c *Context) error {
 		if game != c.Game {
 			origin = "In " + game.Name + ": "
 		}
+		if i := slices.IndexFunc(game.Glossary, func(d rounds.Definition) bool { return slices.Contains(d.Words, topic) }); i >= 0 {
+			c.Sayf("%s%s: %s", origin, rounds.Bold(game.Glossary[i].Words[0]), speech.Own(game.Glossary[i].Meaning))
+			return nil
+		}
+		if i := slices.IndexFunc(game.Commands, func(command *rounds.Command) bool { return slices.Contains(command.Verbs, topic) }); i >= 0 && game == c.Game {
+			topic = game.Commands[i].Name
+		}
 		if found, ok := c.catalog.find(topic, game); ok {
 			c.Sayf("%s%s", origin, explain(found.Command))
 			return nil
@@ -56,6 +63,10 @@ func help(c *Context) error {
 	}
 	if rule, err := findRule(c, topic); err == nil {
 		c.Sayf("%s is a house rule, now %s. %s", rule.Name, c.RuleValue(rule), speech.Own(rule.Summary))
+		return nil
+	}
+	if own := ownSheet(c, topic); own != nil {
+		c.Sayf("%s", describe(c.Table, own))
 		return nil
 	}
 	_, refusal := c.catalog.unknown(topic, c.Game)

@@ -28,7 +28,7 @@ func lookupCommands() []*Command {
 		Examples: []string{"status"},
 		Uses:     []Use{{Reach: table.Lookup, Run: sayStatus}},
 	}, {
-		Name: "show", Aliases: []string{"sheet"}, Args: []*rounds.Arg{shownArg}, TakesFight: true,
+		Name: "show", Aliases: []string{"sheet", "me", "char", "character", "stats"}, Args: []*rounds.Arg{shownArg}, TakesFight: true,
 		Summary:  "Shows a sheet, or your own.",
 		Examples: []string{"show Ann", "show Ann.Blast", "show"},
 		Uses:     []Use{{Reach: table.Lookup, Run: show}},
@@ -58,25 +58,26 @@ func fitted(items []string, separator string, width int) string {
 }
 
 func show(c *Context) error {
-	record := rounds.Given[rounds.Record](c.Call, shownArg)
-	if record == nil && c.Has(shownArg) {
+	if c.Has(shownArg) && c.Sheets(shownArg) == nil {
 		return sayStatus(c)
 	}
-	if record == nil {
-		record = c.Character()
-		if record == nil {
-			return rounds.Refusef("You have no character. !show NAME shows another's, and !list says who there is.")
-		}
+	record, err := namedOrOwn(c, shownArg)
+	if err != nil {
+		return err
 	}
 	c.Sayf("%s", describe(c.Table, record))
-	var held []string
-	for _, h := range c.Holdings(record) {
-		held = append(held, strings.TrimSuffix(h.Head().Name+" ("+c.Describe(h)+")", " ()"))
-	}
-	if held != nil {
-		c.Sayf("Has %s.", fitted(held, "; ", listWidth))
+	if held := c.Holdings(record); len(held) > 0 {
+		c.Sayf("Has %s.", described(c, held))
 	}
 	return nil
+}
+
+func described(c *Context, records []rounds.Record) string {
+	items := make([]string, len(records))
+	for i, r := range records {
+		items[i] = strings.TrimSuffix(r.Head().Name+" ("+c.Describe(r)+")", " ()")
+	}
+	return fitted(items, "; ", listWidth)
 }
 
 func describe(t *rounds.Table, record rounds.Record) string {

@@ -36,10 +36,33 @@ var timesAfterName = regexp.MustCompile(`^(.+) [x×](\d+)$`)
 func spellNew(c *Context, text string) string {
 	typed, rest, _ := strings.Cut(text, " ")
 	kind, err := findKind(c.Table, strings.TrimRight(typed, ","))
-	if err != nil {
+	if err != nil && isOnlyAName(c, typed, rest) {
+		kind = c.Game.Kinds[slices.IndexFunc(c.Game.Kinds, func(k *rounds.Kind) bool { return k.Playable })]
+		typed, rest = kind.Name, text
+	} else if err != nil {
 		return text
 	}
 	return strings.TrimSpace(typed + " " + c.SpellFields(kind, rest))
+}
+
+// isOnlyAName reports whether the first word after //new starts a character's name,
+// and is no attempt at a kind or a command.
+func isOnlyAName(c *Context, first, rest string) bool {
+	var kinds []string
+	for _, game := range c.Site.Games {
+		for _, kind := range game.Kinds {
+			kinds = append(append(kinds, kind.Name), kind.Aliases...)
+		}
+	}
+	for _, kind := range c.Kinds() {
+		kinds = append(kinds, kind.Name)
+	}
+	_, typos := parser.Nearest(first, kinds)
+	_, isCommand := c.catalog.find(first, c.Game)
+	// In "spell Fireball", the word in lower case is meant for a kind.
+	labels := first == strings.ToLower(first) && !strings.HasPrefix(first, `"`) && rest != "" && !parser.StartsAssignment(rest)
+	playable := slices.ContainsFunc(c.Game.Kinds, func(k *rounds.Kind) bool { return k.Playable })
+	return playable && first != "" && typos > min(1, len(first)/4) && !isCommand && !labels && !parser.StartsAssignment(first+" "+rest)
 }
 
 // refusedNPCNote is set from a person's refused //new of an NPC until their next

@@ -51,15 +51,8 @@ func overrideCommands() []*Command {
 
 func as(c *Context) error {
 	puppets := c.Sheets(puppetArg)
-	body := parser.ParseLine(c.Text(innerArg), c.catalog.prefixes, "").Body
-	inner, ok := c.catalog.find(body, c.Game)
-	switch {
-	case !ok:
-		_, refusal := c.catalog.unknown(body, c.Game)
-		return refusal
-	case inner.Command.ForNobody:
-		return rounds.Refusef("No character does that. Type !%s without !as.", inner.Command.Name)
-	case slices.ContainsFunc(puppets, func(r rounds.Record) bool { return c.KindOf(r).SharesName }):
+	inner, _ := c.catalog.find(parser.ParseLine(c.Text(innerArg), c.catalog.prefixes, "").Body, c.Game)
+	if slices.ContainsFunc(puppets, func(r rounds.Record) bool { return c.KindOf(r).SharesName }) {
 		return rounds.Refusef("%s is no character. !list shows those there are.", puppets[0].Head().Name)
 	}
 
@@ -74,11 +67,7 @@ func as(c *Context) error {
 		c.Budget.NextStep()
 		c.As, c.Focus = puppet, 0
 		events, draws := len(c.SpokenEvents()), len(c.Dice.Draws)
-		plan := inner.Plan(c)
-		err := plan.Authorize(c)
-		if err == nil {
-			err = plan.Execute(c)
-		}
+		err := actFor(c, inner)
 		switch {
 		case err == nil:
 		case len(c.SpokenEvents()) > events || len(c.Dice.Draws) > draws:
@@ -96,6 +85,23 @@ func as(c *Context) error {
 		c.Sayf("Not done for %s (%s).", rounds.Some(leftOut, "and"), strings.TrimSuffix(cause, "."))
 	}
 	return nil
+}
+
+// actFor carries out a request for the character in As, whose powers may be its command.
+func actFor(c *Context, request Request) error {
+	if request.MayBeReworded() {
+		if meant, ok := c.Reword(request); ok {
+			request = meant
+		}
+	}
+	switch {
+	case request.Command == nil:
+		_, refusal := c.catalog.unknown(request.Body, c.Game)
+		return refusal
+	case request.Command.ForNobody:
+		return rounds.Refusef("No character does that. Type !%s without !as.", request.Command.Name)
+	}
+	return request.Plan(c).Carry(c)
 }
 
 func force(c *Context) error {

@@ -29,6 +29,8 @@ type Context struct {
 	// Reach and UndoLabel are those of what has been run.
 	Reach     table.Reach
 	UndoLabel string
+	// Flavour is the role-play that followed its arguments.
+	Flavour string
 }
 
 // Games reaches the table's other games.
@@ -53,6 +55,8 @@ type Request struct {
 	Command *Command
 	Args    string
 	Refusal error
+	// Body is the line without its prefix and its game, if it was typed.
+	Body string
 }
 
 // Plan is a request, with the use that it makes of its command.
@@ -70,8 +74,33 @@ func (r Request) Plan(c *Context) Plan {
 	return Plan{r, r.Command.Uses[i]}
 }
 
-// Authorize is the one place where a command's rights are applied.
-func (p Plan) Authorize(c *Context) error {
+// Carry authorizes a plan and runs it, or else what its line may have meant.
+func (p Plan) Carry(c *Context) error {
+	untouched := c.watch()
+	err := p.authorize(c)
+	if err == nil {
+		err = p.execute(c, untouched)
+	}
+	if err == nil || !untouched() {
+		return err
+	}
+	if meant, ok := p.instead(c); ok {
+		c.Override, c.Focus = c.As != nil, 0
+		return meant.Plan(c).Carry(c)
+	}
+	return err
+}
+
+// watch returns a report of whether nothing has been said, done or rolled since.
+func (c *Context) watch() func() bool {
+	events, said, draws := len(c.SpokenEvents()), len(c.Spoken()), len(c.Dice.Draws)
+	return func() bool {
+		return len(c.SpokenEvents()) == events && len(c.Spoken()) == said && len(c.Dice.Draws) == draws
+	}
+}
+
+// authorize is the one place where a command's rights are applied.
+func (p Plan) authorize(c *Context) error {
 	switch {
 	case p.Refusal != nil:
 		return p.Refusal
@@ -83,8 +112,9 @@ func (p Plan) Authorize(c *Context) error {
 	return nil
 }
 
-// Execute reads the arguments of an authorized plan, and runs it.
-func (p Plan) Execute(c *Context) error {
+// execute reads the arguments of an authorized plan as typed, and runs it. If that
+// is refused, it reads them again as people put them.
+func (p Plan) execute(c *Context, untouched func() bool) error {
 	c.UndoLabel = c.Who() + "'s " + p.Command.Name
 	if c.As != nil {
 		c.UndoLabel += " for " + c.As.Head().Name
@@ -99,9 +129,21 @@ func (p Plan) Execute(c *Context) error {
 	if p.Command.Respell != nil {
 		args = p.Command.Respell(c, args)
 	}
-	if err := c.Bind(p.Command.syntax, args); err != nil {
+	err = c.Bind(p.Command.syntax, args)
+	if err == nil {
+		// Only a game's handler is sure to have changed nothing when it refuses.
+		if err = p.run(c); err == nil || !p.Command.isGames || !untouched() {
+			return err
+		}
+		c.Secrets, c.Unveiled = c.CM, c.CM && c.Private && p.Reach == table.Lookup
+	}
+	if c.Flavour, err = c.Rebind(p.Command.syntax, err, p.Command.isGames && !p.Command.syntax.CMOnly); err != nil {
 		return err
 	}
+	return p.run(c)
+}
+
+func (p Plan) run(c *Context) error {
 	c.Unveiled = c.CM && p.Reach == table.Lookup && (c.Private || c.NamesSecret())
 	c.Secrets = c.Unveiled || c.CM && p.Command.EditsSheets && p.Reach != table.Lookup
 	if err := p.Run(c); err != nil {

@@ -8,21 +8,66 @@ import (
 	"rollbot/rounds"
 )
 
+// crowded is how many members a status gives in full.
+const crowded = 6
+
+// sayStatus leads with the asker, and with who is awaited.
 func sayStatus(c *Context) error {
-	_ = chooseFight(c) // Where it could be any, the status lists them all.
-	for _, sentence := range Status(c.Table) {
-		c.Sayf("%s", sentence)
+	view := viewOfFight(c)
+	isOwn := func(m rounds.Member) bool { return m.Player == c.Who() && !m.NPC }
+	own := slices.DeleteFunc(slices.Clone(view.Members), func(m rounds.Member) bool { return !isOwn(m) })
+	others := slices.DeleteFunc(slices.Clone(view.Members), isOwn)
+	sentences, prompt := []string{view.Summary}, view.SpokenPrompt()
+	if len(own) > 0 {
+		sentences = append(sentences, "You: "+members(own, false)+".")
+	}
+	if view.Awaited != nil {
+		sentences, prompt = append(sentences, strings.TrimSuffix(prompt, ".")+"."), ""
+	}
+	view.Members = others
+	rest := details(c.Table, view)
+	if len(own) > 0 && slices.ContainsFunc(others, func(m rounds.Member) bool { return m.Out == "" }) {
+		rest[0] = "Others: " + rest[0]
+	}
+	for _, sentence := range slices.Concat(sentences, rest, []string{prompt}) {
+		if sentence != "" {
+			c.Sayf("%s", sentence)
+		}
 	}
 	return nil
 }
 
-// Status puts a game's view into sentences, with the prompt last.
+// Status puts a game's view into sentences for the whole room, with the prompt last.
 func Status(t *rounds.Table) []string {
 	t.Budget.Finalize() // A status is given in less detail, and never refused.
 	view := t.Game.View(t).Public()
-	sentences := []string{view.Summary}
-	if len(view.Members) > 0 {
-		sentences = append(sentences, members(view.Members)+".")
+	prompt := view.SpokenPrompt()
+	if slices.ContainsFunc(view.Awaited, func(a rounds.Awaited) bool { return a.Player != "" }) {
+		prompt = speech.Ring(prompt)
+	}
+	return slices.DeleteFunc(slices.Concat([]string{view.Summary}, details(t, view), []string{prompt}), func(s string) bool { return s == "" })
+}
+
+// details tells of a view's members, its order and its deadlines.
+func details(t *rounds.Table, view rounds.View) (sentences []string) {
+	var active []rounds.Member
+	var reasons []string
+	out := map[string][]string{}
+	for _, m := range view.Members {
+		if m.Out == "" || view.Round == 0 {
+			active = append(active, m)
+			continue
+		}
+		if out[m.Out] == nil {
+			reasons = append(reasons, m.Out)
+		}
+		out[m.Out] = append(out[m.Out], m.Name)
+	}
+	if active != nil {
+		sentences = append(sentences, members(active, len(active) > crowded)+".")
+	}
+	for _, reason := range reasons {
+		sentences = append(sentences, strings.ToUpper(reason[:1])+reason[1:]+": "+rounds.Some(rounds.Folded(out[reason]), "and")+".")
 	}
 	var coming []string
 	for _, place := range view.Order {
@@ -36,31 +81,55 @@ func Status(t *rounds.Table) []string {
 	for _, due := range view.Due {
 		sentences = append(sentences, due.What+" "+t.When(due.At)+".")
 	}
-	return slices.DeleteFunc(append(sentences, view.SpokenPrompt()), func(s string) bool { return s == "" })
+	return sentences
 }
 
-// members describes everyone, giving up detail if the fight is a big one.
-func members(all []rounds.Member) string {
-	var full, brief []string
-	for _, m := range all {
-		name := m.Name
-		if m.Team != "" {
-			name += " [" + m.Team + "]"
-		}
-		var gauges []string
-		for _, gauge := range m.Gauges {
-			if shown := gauge.String(); shown != "" {
-				gauges = append(gauges, shown)
-			}
-		}
-		if m.Out != "" {
-			gauges = []string{m.Out}
-		}
-		full = append(full, name+" "+strings.Join(slices.Concat(gauges, m.Effects, m.Notes), ", "))
-		brief = append(brief, name+" "+strings.Join(slices.Concat(gauges[:min(1, len(gauges))], m.Effects), ", "))
-	}
-	if text := strings.Join(full, "; "); len(text) <= listWidth {
+// members describes some members. In a crowd, NPCs get only their health and effects, and those
+// that are alike share one entry. If that is still too long, so does everyone.
+func members(all []rounds.Member, crowd bool) string {
+	if text := strings.Join(entries(all, crowd, false), "; "); len(text) <= listWidth {
 		return text
 	}
-	return fitted(brief, "; ", listWidth)
+	return fitted(entries(all, true, true), "; ", listWidth)
+}
+
+func entries(all []rounds.Member, briefNPCs, briefAll bool) []string {
+	var states []string
+	var names [][]string
+	crowds := map[string]int{}
+	for _, m := range all {
+		state := stateOf(m, briefAll || briefNPCs && m.NPC)
+		if i, ok := crowds[state]; ok && m.NPC {
+			names[i] = append(names[i], m.Name)
+			continue
+		}
+		if briefNPCs && m.NPC {
+			crowds[state] = len(states)
+		}
+		states, names = append(states, state), append(names, []string{m.Name})
+	}
+	for i := range states {
+		states[i] = speech.Name(rounds.Some(rounds.Folded(names[i]), "and")) + " " + states[i]
+	}
+	return states
+}
+
+func stateOf(m rounds.Member, brief bool) string {
+	var gauges []string
+	for _, gauge := range m.Gauges {
+		if shown := gauge.String(); shown != "" {
+			gauges = append(gauges, shown)
+		}
+	}
+	if m.Out != "" {
+		gauges = []string{m.Out}
+	}
+	if brief {
+		gauges, m.Notes = gauges[:min(1, len(gauges))], nil
+	}
+	state := strings.Join(slices.Concat(gauges, m.Effects, m.Notes), ", ")
+	if m.Team != "" {
+		return "[" + m.Team + "] " + state
+	}
+	return state
 }

@@ -1,10 +1,15 @@
 package commands
 
 import (
+	"cmp"
+	"fmt"
+	"iter"
 	"slices"
+	"strings"
 
 	"rollbot/internal/budget"
 	"rollbot/internal/delivery"
+	"rollbot/internal/speech"
 	"rollbot/rounds"
 	"rollbot/storage"
 )
@@ -16,7 +21,11 @@ func undo(c *Context) error {
 	if err != nil {
 		return err
 	}
-	entries, labels, err := takeSteps(c, "undo", depth, history.Undo)
+	count, err := stepsWanted(c, "undo", depth, whatStopsUndo(c, history))
+	if err != nil {
+		return err
+	}
+	entries, err := takeSteps(c, "undoes", count, history.Reach(count), history.Undo)
 	if err != nil {
 		return err
 	}
@@ -25,8 +34,8 @@ func undo(c *Context) error {
 	}
 	c.Log.Entry.Struck = entries
 	delivery.MarkUndone(c.Notes, c.Log.Entry.Table, entries, true)
-	c.Sayf("%s undoes %s.", c.Who(), rounds.Some(labels, "and"))
-	return sayStatusOfFight(c)
+	sayWhoIsUp(c)
+	return nil
 }
 
 // liftSteps has the steps of the fight that //undo names come next, and reports
@@ -53,30 +62,42 @@ func liftSteps(c *Context, history *storage.History) (bool, error) {
 func redo(c *Context) error {
 	history := c.Log.History()
 	_, depth := history.Depth()
-	entries, labels, err := takeSteps(c, "redo", depth, history.Redo)
+	count, err := stepsWanted(c, "redo", depth, "")
+	if err != nil {
+		return err
+	}
+	entries, err := takeSteps(c, "redoes", count, history.Reach(-count), history.Redo)
 	if err != nil {
 		return err
 	}
 	c.Log.Entry.Restored = entries
 	delivery.MarkUndone(c.Notes, c.Log.Entry.Table, entries, false)
-	c.Sayf("%s redoes %s.", c.Who(), rounds.Some(labels, "and"))
-	return sayStatusOfFight(c)
+	sayWhoIsUp(c)
+	return nil
 }
 
-// takeSteps takes as many steps through the history as were asked for, of the
-// depth that there is, and returns their entries and labels.
-func takeSteps(c *Context, verb string, depth int, step func() storage.Step) (entries []uint64, labels []string, err error) {
+// stepsWanted returns how many steps were asked for, if the history has as many. why says what ends it.
+func stepsWanted(c *Context, verb string, depth int, why string) (int, error) {
 	count := max(1, c.Number(stepsArg))
-	if depth == 0 {
-		return nil, nil, rounds.Refusef("There is nothing to %s. !status shows where things stand.", verb)
+	switch {
+	case depth == 0:
+		return 0, rounds.Refusef("There is nothing to %s.%s", verb, cmp.Or(why, speech.Own(" !status shows where things stand.")))
+	case count > depth:
+		return 0, rounds.Refusef("I can %s only %s.%s Type !%[1]s %[4]d", verb, rounds.Count(depth, "command"), why, depth)
 	}
-	if count > depth {
-		return nil, nil, rounds.Refusef("I can %s only %s. Type !%[1]s %[3]d", verb, rounds.Count(depth, "command"), depth)
-	}
+	return count, nil
+}
+
+// takeSteps takes some steps through the history, which change the records with
+// some keys. It says what has changed, and returns the steps' entries.
+func takeSteps(c *Context, verb string, count int, keys iter.Seq[string], step func() storage.Step) (entries []uint64, err error) {
+	compared := sheetKeys(keys)
+	before := publicSheets(c, compared)
 	if err := c.Save(); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	c.Forget()
+	var labels []string
 	for range count {
 		taken := step()
 		entries, labels = append(entries, taken.Entry), append(labels, taken.Label)
@@ -87,13 +108,33 @@ func takeSteps(c *Context, verb string, depth int, step func() storage.Step) (en
 		c.Budget.Spend(2 * budget.Write * budget.Work(taken.Keys))
 	}
 	c.Game.RestartClocks(c.Table)
-	return entries, labels, nil
+	told := speech.Format("%s %s %s", c.Who(), verb, rounds.Some(counted(labels), "and"))
+	if changed := differences(before, publicSheets(c, compared)); changed != nil {
+		told += " (" + fitted(changed, "; ", speech.LineWidth/2) + ")"
+	}
+	c.Sayf("%s.", told)
+	return entries, nil
 }
 
-func sayStatusOfFight(c *Context) error {
-	open, _ := c.Game.Fights(c.Table)
-	if len(open) == 0 || c.Focus != 0 && !slices.Contains(open, c.Focus) {
-		return nil
+// counted gives a label that is repeated only once, with how often.
+func counted(labels []string) (distinct []string) {
+	for len(labels) > 0 {
+		times := len(labels)
+		if other := slices.IndexFunc(labels, func(label string) bool { return label != labels[0] }); other >= 0 {
+			times = other
+		}
+		distinct = append(distinct, strings.TrimSuffix(fmt.Sprint(labels[0], " ×", times), " ×1"))
+		labels = labels[times:]
 	}
-	return sayStatus(c)
+	return distinct
+}
+
+func sayWhoIsUp(c *Context) {
+	if open, _ := c.Game.Fights(c.Table); len(open) > 0 && (c.Focus == 0 || slices.Contains(open, c.Focus)) {
+		view := viewOfFight(c)
+		for _, sentence := range append([]string{view.Summary}, details(c.Table, rounds.View{Due: view.Due})...) {
+			c.Sayf("%s", sentence)
+		}
+		c.SayPrompt(view)
+	}
 }

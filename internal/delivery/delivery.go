@@ -41,8 +41,8 @@ func (p Post) Compose(entry *journal.Entry, heading string, said []rounds.Speech
 		if p.Room.ID.Private() {
 			audience = rounds.ToSpeaker
 		}
-		for _, line := range speech.Text(people.WithoutTokens(string(text))).Lines(speech.LineWidth, audience == rounds.ToRoom) {
-			entry.Replies = append(entry.Replies, journal.Reply{Audience: audience, Text: speech.Text(line).Plain()})
+		for _, line := range speech.Text(people.WithoutTokens(string(text))).WithoutRing().Lines(speech.LineWidth, audience == rounds.ToRoom) {
+			entry.Replies = append(entry.Replies, journal.Reply{Audience: audience, Text: line.Plain()})
 		}
 		replies = p.address(replies, audience, text)
 		if audience == rounds.ToRoom && replies != nil {
@@ -109,7 +109,7 @@ func (p Post) inRoom(replies []chat.Reply, text speech.Text) []chat.Reply {
 // signed says whose doing a reply is, where the room did not see the command.
 func (p Post) signed(text speech.Text) speech.Text {
 	if nick := p.Room.User.Nick; people.AtSeat(p.Room.User) && !opensWith(text, nick) {
-		return speech.Text(speech.Tag(nick)) + text
+		return text.Signed(nick)
 	}
 	return text
 }

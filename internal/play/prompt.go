@@ -93,7 +93,9 @@ func (t *Table) await(ctx context.Context, read <-chan typed, show func(Result))
 
 func (t *Table) show(terminal *console.Terminal, result Result) {
 	for _, reply := range result.Spoken {
-		terminal.Say(t.voice(reply), string(reply.Speech), result.Status == Refused)
+		for _, line := range reply.Speech.Lines(speech.LineWidth, false) {
+			terminal.Say(t.voice(reply), string(line), result.Status == Refused)
+		}
 		if reply.Choices != nil {
 			terminal.Offer(t.lines(*reply.Choices))
 		}

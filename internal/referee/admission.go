@@ -23,10 +23,15 @@ func (b *batch) admit(c *command, request commands.Request) bool {
 	if err != nil {
 		c.plan = commands.Request{Refusal: err}.Plan(c.context)
 	}
+	if c.tentative && !c.plan.MayFollowProse() {
+		return false
+	}
 	if b.Memory.Quotas == nil || c.exempt || b.hasRoomFor(c) {
 		return true
 	}
-	b.warnOfThrottle(c.Action)
+	if !c.tentative {
+		b.warnOfThrottle(c.Action)
+	}
 	return false
 }
 

@@ -80,7 +80,7 @@ func (b *batch) greeting(a *table.Action) []chat.Reply {
 		sentences = append(sentences, "More happened than I could say before I lost touch; it is all in the journal.")
 	}
 	if len(a.Fights) > 0 {
-		sentences = append(sentences, "I am back.")
+		sentences = append(sentences, speech.NewLine("I am back."))
 	}
 	if a.Settings.Recording {
 		sentences = append(sentences, recordingNotice(a))
@@ -136,21 +136,25 @@ func (b *batch) hearTalk(a *table.Action, text string, isAction bool) error {
 	if text == "" {
 		return nil
 	}
+	if err := b.passOn(a, text, isAction); err != nil || !a.Settings.Recording {
+		return err
+	}
+	if full := a.Log.AddTalk(parser.Shorten(text, maxLineBytes), isAction); full {
+		replies := b.post(a, a.Settings.Current()).To(rounds.ToRoom, speech.Own("The scene is full, so talk is no longer recorded. !scene end closes it."))
+		b.outcomes = append(b.outcomes, Outcome{Network: a.Room.ID.Network, Replies: replies})
+	}
+	b.Save(&a.Book)
+	return nil
+}
+
+// passOn brings talk to those who have not seen it: the pages, and from a seat the chat room.
+func (b *batch) passOn(a *table.Action, text string, isAction bool) error {
 	if people.AtSeat(a.Room.User) {
 		if err := b.relay(a, text, isAction); err != nil {
 			return err
 		}
 	}
-	text = parser.Shorten(text, maxLineBytes)
-	b.show(a, delivery.Line{Nick: a.Room.User.Nick, Action: isAction, Text: speech.Text(text)})
-	if !a.Settings.Recording {
-		return nil
-	}
-	if full := a.Log.AddTalk(text, isAction); full {
-		replies := b.post(a, a.Settings.Current()).To(rounds.ToRoom, speech.Own("The scene is full, so talk is no longer recorded. !scene end closes it."))
-		b.outcomes = append(b.outcomes, Outcome{Network: a.Room.ID.Network, Replies: replies})
-	}
-	b.Save(&a.Book)
+	b.show(a, delivery.Line{Nick: a.Room.User.Nick, Action: isAction, Text: speech.Text(parser.Shorten(text, maxLineBytes))})
 	return nil
 }
 

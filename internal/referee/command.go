@@ -41,9 +41,17 @@ func (b *batch) sort(a *table.Action, message chat.Message) (isCommand bool, ans
 	if reached, asked, ok := b.reachTable(a, line); ok {
 		a, request, message.Room = reached, asked, chat.Room{Name: reached.Room.Name(), Key: reached.Room.ID.Key}
 	}
+	if line.Summons >= parser.ByPrefix && request.MayBeReworded() {
+		request, answered = b.reword(a, request, answered)
+	}
 	prefixed := b.referee.hasPrefix(text)
 	if request.Command == nil {
 		inline, hasDice := commands.Inline(text, request.Game, &a.Settings, &a.Macros)
+		if !hasDice && !answered {
+			if c := b.obeyAfterProse(a, message, text); c != nil {
+				return true, c.answer
+			}
+		}
 		if hasDice || !answered {
 			if err := b.hearTalk(a, text, message.Action); err != nil {
 				return false, Answer{Err: err}
@@ -98,28 +106,34 @@ type command struct {
 	prefixed bool
 	// exempt is set for dice that the network has rolled already, and nobody can hold back.
 	exempt bool
+	// tentative is set for what is only talk, unless it works as a move.
+	tentative bool
 	// answer is for a page that waits to hear whether it was done.
 	answer Answer
 }
 
-// obey is the way of a command, stage by stage.
-func (b *batch) obey(c *command, room chat.Room, request commands.Request) {
+// obey is the way of a command, stage by stage. It reports false if it let one pass.
+func (b *batch) obey(c *command, room chat.Room, request commands.Request) bool {
 	b.identify(c, room, request.Game)
 	if !b.admit(c, request) {
-		b.explainSilence(c.Action, "they are over their rate")
+		b.explainSilence(c.Action, "they are over their rate, or it is no move")
 		c.answer.Err = errThrottled
-		return
+		return false
 	}
 	err := c.Play(c.run)
 	if err == nil {
 		err = c.Remember(c.context.UndoLabel)
 	}
 	b.work += c.Budget.Work()
-	if err != nil {
+	switch {
+	case err == nil:
+		b.accept(c)
+	case c.tentative && len(c.Dice.Draws) == 0:
+		return false
+	default:
 		b.refuse(c, err)
-		return
 	}
-	b.accept(c)
+	return true
 }
 
 // identify settles who speaks, with what rights and what budget, and opens the game.
@@ -137,11 +151,11 @@ func (c *command) run() error {
 		return rounds.Refusef("That line is too long to read. Keep it under %d bytes.", maxLineBytes)
 	}
 	call.Game.Heard(call)
-	if err := c.plan.Authorize(c.context); err != nil {
+	if err := c.plan.Carry(c.context); err != nil {
 		return err
 	}
-	if err := c.plan.Execute(c.context); err != nil {
-		return err
+	if c.context.Flavour != "" {
+		c.Flavour = strings.TrimSpace(c.Flavour + " " + c.context.Flavour)
 	}
 	c.noteSecondCharacter()
 	c.Reach = c.context.Reach

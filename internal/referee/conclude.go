@@ -72,9 +72,9 @@ func (b *batch) sayRefusal(a *table.Action, cause error, addition string) {
 		b.Site.Log.Error("command failed", "network", a.Room.ID.Network, "room", a.Room.ID.Key, "entry", a.Log.Entry.Number, "error", cause)
 	}
 	if !strings.HasPrefix(speech.Text(text).Plain(), nick+" ") {
-		text = speech.Name(nick) + ": " + text
+		text = speech.Call(nick) + ": " + text
 	}
-	if len(speech.Text(text).Bold()) > speech.LineWidth {
+	if len(speech.Text(text).Plain()) > speech.LineWidth {
 		text = parser.Shorten(text, speech.LineWidth)
 	}
 	audience := rounds.ToRoom
@@ -112,6 +112,10 @@ func (b *batch) conclude(a *table.Action, aside bool, said []rounds.Speech) {
 	}
 	if !entry.Refused {
 		heading += commands.Heading(entry.Label)
+		if a.Flavour != "" && !entry.Secret {
+			entry.Label = parser.Shorten(strings.TrimSpace(a.Flavour+" "+entry.Label), maxLineBytes)
+			_ = b.passOn(a, a.Flavour, false) // The move stands even if its speaker may say no more.
+		}
 	}
 	outcome := Outcome{Network: a.Room.ID.Network, Refused: entry.Refused, Replies: post.Compose(entry, heading, said)}
 	if a.Room.Customs.Choices && outcome.Replies != nil {

@@ -2,6 +2,7 @@ package referee
 
 import (
 	"rollbot/internal/budget"
+	"rollbot/internal/commands"
 	"rollbot/internal/table"
 	"rollbot/rounds"
 	"rollbot/storage"
@@ -51,7 +52,7 @@ func (b *batch) wake(game *rounds.Game, wake storage.Wake) {
 		a.SaveState()
 		return
 	case !due.Soft && a.Changed():
-		a.Log.History().Clear()
+		commands.StopUndo(a)
 	}
 	b.conclude(a, false, a.Table.Spoken())
 }

@@ -126,7 +126,7 @@ func TestAPersonIsFollowedThroughNickChanges(t *testing.T) {
 		b.expect(said(impostor, "!rest"), "You are not in this fight")
 		b.expect(said(impostor, "!undo"), "Only a CM")
 	}
-	b.expect(said(bob, "!status"), "Ann (Annie)")
+	b.expect(said(bob, "!status"), "Annie,Bob: !attack")
 	b.expect(said(annie, "!rest"), "Ann will rest")
 	b.expect(said(annie, "!undo"), "Annie undoes")
 }
@@ -155,7 +155,7 @@ func TestAnOutageSkipsNobody(t *testing.T) {
 	b.clock = b.clock.Add(time.Hour)
 	b.post()
 	b.crash()
-	if got := text(b.post(chat.Entered{Room: arena})); !strings.HasPrefix(got, "#Arena I am back. Round 1.") || !strings.Contains(got, "Ann, Bob: !attack") {
+	if got := text(b.post(chat.Entered{Room: arena})); !strings.HasPrefix(got, "#Arena I am back. Round 1.") || !strings.Contains(got, "Ann,Bob: !attack") {
 		t.Errorf("on its return it said %q", got)
 	}
 	b.clock = b.clock.Add(3*time.Minute - time.Second)

@@ -10,35 +10,101 @@ import (
 // keep it to a few such lines.
 const LineWidth = 400
 
-// Lines puts the sentences, rendered by Bold, on as few lines of a width as it
-// can without breaking any that would fit on one. If other bots may read the
+const (
+	// A prompt shares its line with the story before it if both fit in glanceWidth
+	// letters, since lines are scarce. Otherwise it would be lost at the end of a paragraph.
+	glanceWidth = 240
+	// callJoiner follows the nicks at the start of such a line. It is no colon, so
+	// that a bot of that nick does not take the story for a command.
+	callJoiner = " » "
+)
+
+// Lines puts the sentences on as few lines as it can, without breaking any that would
+// fit on one. Each is at most width bytes when Styled. If other bots may read the
 // lines, none starts as a command for them would.
-func (t Text) Lines(width int, amongBots bool) []string {
-	if len(t) <= width && (!amongBots || !t.opensAsCommand()) {
-		return []string{t.Bold()}
+func (t Text) Lines(width int, amongBots bool) []Text {
+	if !strings.ContainsAny(string(t), ringMark+breakMark) && t.fits(width) && (!amongBots || !t.opensAsCommand()) {
+		return []Text{t}
 	}
-	if tag, rest, _ := strings.Cut(string(t), closeMark); Role(t[0]) == TagRole {
-		lines := Text(rest).Lines(width-len(tag), false)
-		for i := range lines {
-			lines[i] = tag[1:] + lines[i]
-		}
+	tag, story := t.cutTag()
+	story, prompt := story.cutRing()
+	lines := story.pack(width-len(tag), amongBots && tag == "")
+	for i := range lines {
+		lines[i] = tag + lines[i]
+	}
+	if prompt == "" {
 		return lines
 	}
-	var lines []string
+	call, _, _ := strings.Cut(string(prompt), closeMark)
+	if len(lines) == 1 && !strings.Contains(string(story), breakMark) {
+		shared := Text(call+closeMark+callJoiner) + lines[0] + sentenceMark + prompt
+		if utf8.RuneCountInString(shared.Plain()) <= glanceWidth && shared.fits(width) && (!amongBots || !shared.opensAsCommand()) {
+			return []Text{shared}
+		}
+	}
+	if tag != "" {
+		prompt += " " + Text(strings.TrimSpace(tag.Plain()))
+	}
+	return append(lines, prompt.pack(width, amongBots)...)
+}
+
+// Rings reports whether a line starts with the nicks of those who are up.
+func (t Text) Rings() bool {
+	return strings.HasPrefix(string(t), promptMark+ringMark)
+}
+
+// WithoutRing returns the text as it is kept, when nobody need be alerted.
+func (t Text) WithoutRing() Text {
+	return Text(strings.ReplaceAll(string(t), ringMark, ""))
+}
+
+// Signed returns the text with whose doing it is at its start, behind any tag.
+func (t Text) Signed(nick string) Text {
+	tag, rest := t.cutTag()
+	return tag + Text("["+nick+"] ") + rest
+}
+
+func (t Text) cutTag() (tag, rest Text) {
+	if t == "" || Role(t[0]) != TagRole {
+		return "", t
+	}
+	end := strings.Index(string(t), closeMark) + len(closeMark)
+	return t[:end], t[end:]
+}
+
+// cutRing takes off the last sentence, if that is to ring.
+func (t Text) cutRing() (story, prompt Text) {
+	start := strings.LastIndex(string(t), sentenceMark) + 1
+	if !t[start:].Rings() {
+		return t, ""
+	}
+	return t[:max(0, start-1)], t[start:]
+}
+
+func (t Text) pack(width int, amongBots bool) (lines []Text) {
 	for marked := range strings.SplitSeq(string(t), sentenceMark) {
-		sentence, last := Text(marked).Bold(), len(lines)-1
-		if last >= 0 && (len(lines[last])+1+len(sentence) <= width || len(sentence) > width) {
-			lines, sentence = lines[:last], lines[last]+" "+sentence
-		} else if amongBots && Text(marked).opensAsCommand() {
+		sentence, last := Text(marked), len(lines)-1
+		switch joins := last >= 0 && !strings.HasPrefix(marked, breakMark); {
+		case marked == "":
+			continue
+		case joins && ((lines[last] + " " + sentence).fits(width) || !sentence.fits(width)):
+			lines, sentence = lines[:last], lines[last]+sentenceMark+sentence
+		case amongBots && sentence.opensAsCommand():
 			sentence = "· " + sentence
 		}
-		for len(sentence) > width {
-			end := breakPoint(sentence, width)
-			lines, sentence = append(lines, strings.TrimSpace(sentence[:end])), "… "+strings.TrimSpace(sentence[end:])
+		for !sentence.fits(width) {
+			var head Text
+			head, sentence = sentence.breakAt(width)
+			lines = append(lines, head)
 		}
 		lines = append(lines, sentence)
 	}
 	return lines
+}
+
+func (t Text) fits(width int) bool {
+	const mostGrowth = 3
+	return mostGrowth*len(t) <= width || len(t.Styled()) <= width
 }
 
 // opensAsCommand reports whether the text starts with punctuation, as in `kick
@@ -47,22 +113,24 @@ func (t Text) opensAsCommand() bool {
 	for span := range t.Spans() {
 		first, _ := utf8.DecodeRuneInString(span.Text)
 		punctuation := first <= unicode.MaxASCII && !unicode.IsLetter(first) && !unicode.IsDigit(first) && first != '(' && first != '['
-		return punctuation || span.Role == NameRole && strings.Contains(span.Text, ":")
+		return punctuation || (span.Role == NameRole || span.Role == CallRole) && strings.Contains(span.Text, ":")
 	}
 	return false
 }
 
-// breakPoint finds the best place to end a line, near its limit.
-func breakPoint(text string, width int) int {
+// breakAt ends a line at the best place near its limit.
+func (t Text) breakAt(width int) (head, rest Text) {
 	const slack = 30
+	limit := min(width, len(t)-1)
+	for limit > 1 && (!utf8.RuneStart(t[limit]) || !t[:limit].fits(width)) {
+		limit--
+	}
+	end := limit
 	for _, separator := range []string{"; ", ". ", ", ", " ", "+"} {
-		if at := strings.LastIndex(text[:width], separator); at >= width-slack {
-			return at + len(separator)
+		if at := strings.LastIndex(string(t[:limit]), separator); at > 0 && at >= limit-slack {
+			end = at + len(separator)
+			break
 		}
 	}
-	end := width
-	for !utf8.RuneStart(text[end]) {
-		end--
-	}
-	return end
+	return Text(strings.TrimRight(string(t[:end]), " ")), Text("… " + strings.TrimLeft(string(t[end:]), " "))
 }

@@ -26,6 +26,10 @@ const (
 	// TagRole is for a span that opens a text, and is repeated on each of its lines.
 	TagRole  Role = 0x16
 	LinkRole Role = 0x18
+	// CallRole is for the nicks that open a prompt.
+	CallRole    Role = 0x1a
+	HarmRole    Role = 0x0e
+	HealingRole Role = 0x10
 )
 
 const (
@@ -36,6 +40,10 @@ const (
 	sentenceMark = "\n"
 	// promptMark opens a sentence that only says who is up and what they can type.
 	promptMark = "\x19"
+	// ringMark follows promptMark if the turn has passed to those who are called.
+	ringMark = "\x1c"
+	// breakMark opens a sentence that starts a line.
+	breakMark = "\x1e"
 )
 
 func mark(role Role, text string) string {
@@ -83,6 +91,32 @@ func Prompt(sentence string) string {
 	return promptMark + sentence
 }
 
+// Ring is Prompt for one that opens with a Call, and for which a line must start
+// with those nicks: some clients alert their user only then.
+func Ring(sentence string) string {
+	return promptMark + ringMark + sentence
+}
+
+// Call marks those whom a prompt is for. With a space after a comma, irssi would alert only the first.
+func Call(nicks ...string) string {
+	return mark(CallRole, strings.Join(nicks, ","))
+}
+
+// NewLine has a sentence start a line.
+func NewLine(sentence string) string {
+	return breakMark + sentence
+}
+
+// Harm marks the words for a wound.
+func Harm(words string) string {
+	return mark(HarmRole, words)
+}
+
+// Healing marks the words for its opposite.
+func Healing(words string) string {
+	return mark(HealingRole, words)
+}
+
 // Format is fmt.Sprintf for the bot's own words. In the format, and never in the
 // arguments, !word and !%s are commands.
 func Format(format string, args ...any) string {
@@ -128,7 +162,7 @@ func commandLength(words string, at int) int {
 }
 
 func isOpening(c byte) bool {
-	return Role(c) >= NameRole && Role(c) <= TagRole || Role(c) == LinkRole
+	return Role(c) >= HealingRole && Role(c) <= TagRole || Role(c) == LinkRole || Role(c) == CallRole || Role(c) == HarmRole
 }
 
 // Choice is something that a fighter may do now.

@@ -27,8 +27,51 @@ func TestOnlyCommandsAreRespelled(t *testing.T) {
 func TestNoLineOpensAsACommand(t *testing.T) {
 	long := strings.Repeat("x", LineWidth-5)
 	for _, name := range []string{"`kick Bob", "otherbot: kick Bob"} {
-		if got := Join(long, Name(name)+" rests.").Lines(LineWidth, true); !slices.Equal(got, []string{long, "· " + name + " rests."}) {
+		if got := Join(long, Name(name)+" rests.").Lines(LineWidth, true); len(got) != 2 || got[1].Plain() != "· "+name+" rests." {
 			t.Errorf("got %q", got)
 		}
+	}
+}
+
+func styled(text Text) (lines []string) {
+	for _, line := range text.Lines(LineWidth, true) {
+		lines = append(lines, line.Styled())
+	}
+	return lines
+}
+
+func TestALineStartsWithThePlainNicksOfThoseWhoAreUp(t *testing.T) {
+	long, prompt := strings.Repeat("x", glanceWidth), Ring(Call("Bob", "Cy")+": go")
+	for _, c := range []struct {
+		text Text
+		want []string
+	}{
+		{Join("Hit.", prompt), []string{"Bob,Cy » Hit. \x02Bob,Cy\x02: go"}},
+		{Join(long, prompt), []string{long, "Bob,Cy: go"}},
+		{Join("Hit.", NewLine("Round 2."), prompt), []string{"Hit.", "Round 2.", "Bob,Cy: go"}},
+		{Join(Tag("fight 2")+"Hit.", prompt), []string{"Bob,Cy » [fight 2] Hit. \x02Bob,Cy\x02: go"}},
+		{Join(Tag("fight 2")+long, prompt), []string{"[fight 2] " + long, "Bob,Cy: go [fight 2]"}},
+		{Join("Hit.", Prompt(Call("Ann")+": go")), []string{"Hit. \x02Ann\x02: go"}},
+		{Join("Hit.", Ring(Call("`kick")+": go")), []string{"Hit.", "· \x02`kick\x02: go"}},
+	} {
+		if got := styled(c.text); !slices.Equal(got, c.want) {
+			t.Errorf("got %q, want %q", got, c.want)
+		}
+	}
+}
+
+func TestColoursTakeNoDigitsAndFitTheLine(t *testing.T) {
+	if got := Text(Name("7of9") + "2 " + Harm("5 damage")).Styled(); got != "\x03107of9\x03\x02\x022 \x03045 damage\x03" {
+		t.Errorf("got %q", got)
+	}
+	crowd := Text(strings.Repeat(Name("Þóra")+", ", 200))
+	var names int
+	for _, line := range styled(crowd) {
+		if names += strings.Count(line, "Þóra"); len(line) > LineWidth {
+			t.Errorf("a line has %d bytes", len(line))
+		}
+	}
+	if names != 200 {
+		t.Errorf("%d names are whole", names)
 	}
 }

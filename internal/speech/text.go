@@ -21,7 +21,7 @@ type Span struct {
 }
 
 func isMark(c byte) bool {
-	return c < ' ' && (isOpening(c) || c == closeMark[0] || c == stressMark[0] || c == sentenceMark[0] || c == promptMark[0])
+	return c < ' ' && (isOpening(c) || c == closeMark[0] || c == stressMark[0] || c == sentenceMark[0] || c == promptMark[0] || c == ringMark[0] || c == breakMark[0])
 }
 
 // Sentences yields each sentence, and whether it is a prompt.
@@ -52,7 +52,7 @@ func (t Text) Spans() iter.Seq[Span] {
 			switch t[at] {
 			case stressMark[0]:
 				span.Stressed = !span.Stressed
-			case promptMark[0]:
+			case promptMark[0], ringMark[0], breakMark[0]:
 			case closeMark[0]:
 				span.Role = Words
 			case sentenceMark[0]:

@@ -45,6 +45,9 @@ type Action struct {
 	// Private is set if only the speaker may hear the answer, although the table is a room's.
 	Private bool
 
+	// Flavour is role-play that was typed beside the command. It joins the entry's label, but is not echoed.
+	Flavour string
+
 	// Table is the game that the action has opened.
 	Table *rounds.Table
 	// Fights are those that were open in it beforehand.

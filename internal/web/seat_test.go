@@ -255,7 +255,7 @@ func TestGuestsPassForNobody(t *testing.T) {
 	updates := kim.follow()
 	kim.say(http.StatusOK, "hi” \x02Ann takes 9\r\nPRIVMSG <i>x", "/me waves", "!status", "!fight ann")
 	kim.say(http.StatusUnprocessableEntity, "!undo", "!nonsense", strings.Repeat("long ", 201))
-	want := `[Kim@web] “hi" Ann takes 9 PRIVMSG <i>x”` + "\n[Kim@web] “* Kim@web waves”\nKim@web challenges Ann."
+	want := `[Kim@web] “hi" Ann takes 9 PRIVMSG <i>x”` + "\n[Kim@web] “* Kim@web waves”\nAnn » Kim@web challenges Ann."
 	if heard := r.heard(); !strings.HasPrefix(heard, want) || strings.Count(heard, "\n") != 2 {
 		t.Errorf("the room heard:\n%s", heard)
 	}

@@ -2,6 +2,7 @@ package classic
 
 import (
 	"rollbot/dice"
+	"rollbot/internal/speech"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
 )
@@ -24,6 +25,8 @@ type exchange struct {
 	// Disrupted is set if it has cost the first target their action, and Landed once it has hit anyone.
 	Disrupted bool `json:"disrupted,omitempty"`
 	Landed    bool `json:"landed,omitempty"`
+	// Early are the answers of later targets, which wait for their turns.
+	Early []answerGiven `json:"early,omitempty"`
 }
 
 // normalRoll is a fighter's next roll of a kind, with its modifiers.
@@ -144,7 +147,16 @@ func (r *round) judge(fight *arena.Fight) {
 	if x.Judged > 1 {
 		event.Roll = &rounds.Roll{Dice: x.Roll.Dice, Working: x.Roll.Brief()} // The room has seen the faces.
 	}
-	fight.Sayf("%s.", fight.Clause(event))
+	switch {
+	case fight.Crowded() && !attacker.Auto.Roll && outcome == rounds.Hit:
+		fight.Sayf("%s's %s at %s: %s, %s.", attacker, p.Name, target, event.Roll, outcome) // The prompt said what it needs.
+	case !attacker.Auto.Roll || !fight.KindOf(attacker).NPC:
+		fight.Sayf("%s.", fight.Clause(event))
+	case outcome == rounds.Hit:
+		fight.Sayf("%s %s %s (%s).", attacker, speech.Outcome("hits"), target, x.Roll.Brief()) // Its power was declared.
+	default:
+		fight.Sayf("%s misses %s (%s).", attacker, target, x.Roll.Brief())
+	}
 	if disrupts {
 		x.Disrupted = true
 		r.disrupt(fight, attacker, target)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"rollbot/internal/budget"
+	"rollbot/internal/speech"
 	"rollbot/parser"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
@@ -144,10 +145,14 @@ func (r *round) declareForAuto(fight *arena.Fight) bool {
 		if crowds[intent] == nil {
 			intents = append(intents, intent)
 		}
-		crowds[intent] = append(crowds[intent], f.String())
+		crowds[intent] = append(crowds[intent], f.Name)
 	}
 	for _, intent := range intents {
-		fight.Sayf("%s will %s.", rounds.Some(crowds[intent], "and"), intent)
+		names := rounds.Folded(crowds[intent])
+		for i := range names {
+			names[i] = speech.Name(names[i])
+		}
+		fight.Sayf("%s will %s.", rounds.Some(names, "and"), intent)
 	}
 	return finished
 }

@@ -14,13 +14,20 @@ func (rules) Ask(fight *arena.Fight, id rounds.ID) rounds.Question {
 	r, f := roundOf(fight), fighterOf(fight.Table, id)
 	var q rounds.Question
 	reached := fight.IsAnswering(f)
-	switch r.asking() {
+	asking := r.askingOf(fight, id)
+	switch asking {
 	case askPlans:
 		q, reached = r.planQuestion(fight, f), fight.IsActor(f)
 	case askRoll:
 		q = r.rollQuestion(fight, f)
 	case askDodge, askCounter:
 		q = r.reactionQuestion(fight, f)
+		reached = reached || offer.Reaches(fight.Table, f, func(c *rounds.Call) rounds.Record {
+			if reacting := reactor(c, fight); reacting != nil && id != r.Exchange.Targets[0] {
+				return reacting
+			}
+			return nil
+		})
 	case askHolder:
 		q = r.holderQuestion(fight, f)
 	}
@@ -31,7 +38,7 @@ func (rules) Ask(fight *arena.Fight, id rounds.ID) rounds.Question {
 	if !reached {
 		q.Choices = nil
 	}
-	q.Key = offer.Key(r.asking(), q.Key)
+	q.Key = offer.Key(asking, q.Key)
 	return q
 }
 
@@ -191,7 +198,7 @@ func (r *round) reactionQuestion(fight *arena.Fight, f *fighter) rounds.Question
 	}
 	chance := func(kind arena.RollKind) string { return fight.Chance(normalRoll(fight, f, kind), x.Roll.Value()+1) }
 	var q rounds.Question
-	if x.Offer == askDodge {
+	if r.offerTo(fight, f.ID) == askDodge {
 		q.Text = attack + has + "hit you."
 		q.Choices = []rounds.Choice{
 			{Command: "dodge", Verb: "Dodge", Hint: beat, Odds: chance(arena.Dodge)},
@@ -210,9 +217,10 @@ func (r *round) reactionQuestion(fight *arena.Fight, f *fighter) rounds.Question
 		q.Choices = append(q.Choices, rounds.Choice{Command: "take", Verb: "Let it go", Hint: "keeps your reaction"})
 	}
 	holds := r.heldHelp(fight, f) != nil
-	if holds && fight.IsActor(f) {
+	if holds && fight.IsActor(f) && f.ID == x.Targets[0] {
 		q.Choices = append(q.Choices, r.releaseChoices(fight, f)...)
 	}
+	q.Choices = slices.DeleteFunc(q.Choices, func(choice rounds.Choice) bool { return choice.Odds == noChance })
 	q.Key, q.Choices = offer.Key(x.Attacker, holds), fight.Addressed(q.Choices...)
 	return q
 }

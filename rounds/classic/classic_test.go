@@ -1,9 +1,11 @@
 package classic_test
 
 import (
+	"os"
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"rollbot/internal/play"
 	"rollbot/internal/testkit/transcript"
@@ -103,46 +105,49 @@ func TestRandomPlayWithTerms(t *testing.T) {
 	}.Play(t)
 }
 
-// The server's pace, about a line a second, is what players wait for.
-func TestFourAgainstSixCostsFewLines(t *testing.T) {
-	table := transcript.OpenSeeded(t, 1, classic.Game())
-	lines, commands, longest := 0, 0, 0
-	say := func(line string) play.Result {
+func TestFiveAgainstSevenIsShortAndRings(t *testing.T) {
+	log, err := os.ReadFile("testdata/crowd.log")
+	if err != nil {
+		t.Fatal(err)
+	}
+	table := transcript.Open(t, classic.Game())
+	nicks := map[string]string{"Volt": "Ann", "Bastion": "Bob", "Cinder": "Cyra", "Nettle": "Dee", "Lumen": "Eli"}
+	do := func(line string) *play.Result {
 		result, err := table.Do(line)
-		if err != nil || result.Status != play.OK {
+		if err != nil || result != nil && result.Status != play.OK {
 			t.Fatalf("%s: %v %v", line, result, err)
 		}
-		lines, commands, longest = lines+len(result.Replies), commands+1, max(longest, len(result.Replies))
-		return *result
+		return result
 	}
-	get := func(subject string) string {
-		lines, commands = lines-1, commands-1
-		_, value, _ := strings.Cut(say("<@Cam> !get " + subject).Replies[0].Text, " = ")
-		return value
-	}
-	for _, line := range []string{
-		"<Ann> !fight", "<Ann> !join", "<Bob> !join", "<Cy> !join", "<Dee> !join",
-		"<@Cam> !new npc Goblin count=6 hp=500 auto=attack", "<@Cam> !new power Bite speed=2 for=Goblin*", "<@Cam> !add Goblin*",
-	} {
-		say(line)
-	}
-	for _, name := range []string{"Ann", "Bob", "Cy", "Dee"} {
-		say("<@Cam> !set " + name + " maxhp=500 hp=500 maxstamina=50 stamina=50")
-	}
-
-	lines, commands, longest = 0, 0, 0
-	say("<Ann> !begin")
-	for get("fight round") != "11" {
-		awaited, _, _ := strings.Cut(get("fight waiting"), ",")
-		if get("fight phase") == "declare" {
-			say("<" + awaited + "> !attack Goblin1 with Jab")
-		} else {
-			say("<" + awaited + "> !roll")
+	var letters, lettersBefore, lines, commands int
+	for line := range strings.Lines(string(log)) {
+		line = strings.TrimSpace(line)
+		begun := commands > 0 || line == "<Ann> !begin"
+		if said, ok := strings.CutPrefix(line, "<rollbot> "); ok {
+			if begun {
+				lettersBefore += utf8.RuneCountInString(said)
+			}
+			continue
+		}
+		result := do(line)
+		if result == nil || !begun {
+			continue
+		}
+		commands, lines = commands+1, lines+len(result.Replies)
+		for _, reply := range result.Replies {
+			letters += utf8.RuneCountInString(reply.Text)
+			if strings.Index(reply.Text, "Round ") > 0 {
+				t.Errorf("a round starts in mid-line: %s", reply.Text)
+			}
+		}
+		_, waiting, _ := strings.Cut(do("<@Cam> !get fight waiting").Replies[0].Text, " = ")
+		if up, last := nicks[waiting], result.Replies[len(result.Replies)-1].Text; up != "" && !strings.HasPrefix(line, "<"+up) && !strings.HasPrefix(last, up) {
+			t.Errorf("%s is up, but the line is %q", up, last)
 		}
 	}
-	t.Logf("%.1f lines a round, %.2f a command, and %d at most", float64(lines)/10, float64(lines)/float64(commands), longest)
-	if lines > 150 || 4*lines > 5*commands || longest > 3 {
-		t.Error("want at most 15 a round, 1.25 a command, and 3 for any one")
+	t.Logf("%d characters a round, against %d; %.2f lines a command", letters/3, lettersBefore/3, float64(lines)/float64(commands))
+	if 10*letters > 7*lettersBefore || 2*lines > 3*commands {
+		t.Error("want 30% fewer characters than the yardstick, and at most 1.5 lines a command")
 	}
 }
 

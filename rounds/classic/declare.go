@@ -45,29 +45,29 @@ type plan struct {
 }
 
 var (
-	targetsArg  = fights.FighterArg(rounds.Arg{Name: "TARGET", Optional: true, Many: true, Or: "all"})
-	targetArg   = fights.FighterArg(rounds.Arg{Name: "TARGET", Optional: true})
+	targetsArg  = fights.FighterArg(rounds.Arg{Name: "TARGET", Optional: true, Many: true, Or: "all", Implied: impliedTarget})
+	targetArg   = fights.FighterArg(rounds.Arg{Name: "TARGET", Optional: true, Implied: impliedTarget})
 	anyPowerArg = powerArg(true, mustActor)
 	moveArg     = &rounds.Arg{Name: "move", Form: rounds.Keyword, Optional: true}
 )
 
 var declareCommands = []*rounds.Command{{
-	Name: "attack", Aliases: []string{"a", "atk"}, Args: []*rounds.Arg{targetsArg, anyPowerArg, moveArg},
+	Name: "attack", Aliases: []string{"a", "atk"}, Verbs: []string{"hit", "punch", "strike", "shoot", "slash", "stab"}, Args: []*rounds.Arg{targetsArg, anyPowerArg, moveArg},
 	Summary:  "Declares an attack, with fists unless you name a power. Only an area power takes several targets, or all. Moving adds 2 to your slot.",
 	Examples: []string{"attack Bob with Blast", "attack Bob, Cy with Wave move", "attack"},
 	Ready:    needDeclaring, Run: declareAttack,
 }, {
-	Name: "defend", Aliases: []string{"defense", "defence", "block"},
+	Name: "defend", Aliases: []string{"defense", "defence", "block"}, Verbs: []string{"guard", "brace"},
 	Summary:  "Declares all-out defence: every attack on you this round needs 4 more. You cannot counter.",
 	Examples: []string{"defend"},
 	Ready:    needDeclaring, Run: func(c *rounds.Call) error { return declarePlain(c, fights.For(c), defending) },
 }, {
-	Name:     "rest",
+	Name: "rest", Verbs: []string{"recharge"},
 	Summary:  "Declares a rest: 2 stamina when the round ends. You cannot dodge or counter.",
 	Examples: []string{"rest"},
 	Ready:    needDeclaring, Run: func(c *rounds.Call) error { return declarePlain(c, fights.For(c), resting) },
 }, {
-	Name:     "pass",
+	Name: "pass", Verbs: []string{"wait"},
 	Summary:  "Declares something that is not fighting, or drops a held power when asked. With !as, a CM drops any roll that is still to come.",
 	Examples: []string{"pass"},
 	Ready:    needPass, Run: pass,
@@ -204,7 +204,12 @@ func (r *round) declare(fight *arena.Fight, turn *turn, p plan) {
 
 	f := fighterOf(fight.Table, turn.Fighter)
 	var terms []string
-	if p.Action.slotted() {
+	if p.Action.slotted() && fight.Crowded() {
+		terms = append(terms, turn.place())
+		if cost := powerOf(fight.Table, p.Power).Cost; cost > 0 && !f.Hidden {
+			terms = append(terms, fmt.Sprint("cost ", cost))
+		}
+	} else if p.Action.slotted() {
 		terms = append(terms, turn.slotWorking())
 		if price := f.price(powerOf(fight.Table, p.Power)); price != "" {
 			terms = append(terms, price)

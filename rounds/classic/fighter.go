@@ -61,7 +61,7 @@ func fighterFields(auto string) []*rounds.Field {
 	fields := append(
 		arena.HealthFields("20", "Full health.", func(f *fighter) (hp, maxHP *int) { return &f.HP, &f.MaxHP }),
 		rounds.IntField(rounds.Field{
-			Name: "stamina", Default: "10", Max: "maxstamina", Veil: rounds.Withheld,
+			Name: "stamina", Aliases: []string{"stam"}, Default: "10", Max: "maxstamina", Veil: rounds.Withheld,
 			Summary: "What powers are paid with. On a new sheet it also sets maxstamina.",
 		}, 0, rounds.MaxAmount, func(f *fighter) *int { return &f.Stamina }),
 		rounds.IntField(rounds.Field{

@@ -46,8 +46,9 @@ func Game() *rounds.Game {
 			fights.ModifierCommands(arena.Hit, arena.Dodge, arena.Counter, arena.Initiative),
 			fights.HealthCommands(healthOwner),
 		),
-		Packs:  rounds.Packs(packs),
-		Engine: engine{fights},
+		Glossary: glossary,
+		Packs:    rounds.Packs(packs),
+		Engine:   engine{fights},
 	}
 }
 

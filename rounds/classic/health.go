@@ -1,6 +1,7 @@
 package classic
 
 import (
+	"rollbot/internal/speech"
 	"rollbot/powers"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
@@ -28,16 +29,16 @@ func (f *fighter) Hurt(fight *arena.Fight, damaged rounds.Event) {
 	wasDown := f.down()
 	f.HP = max(0, f.HP-damaged.Amount)
 	fight.Emit(damaged)
-	taken := fight.Clause(damaged)
+	taken := arena.Briefly(fight.Table, damaged)
 	drained := f.Stamina > f.cap(fight.Table)
 	f.Stamina = min(f.Stamina, f.cap(fight.Table))
 	switch {
 	case f.down():
-		fight.Sayf("%s and is %s.", taken, rounds.Bold("down"))
+		fight.Sayf("%s and is %s.", taken, rounds.Bold(speech.Harm("down")))
 		if !wasDown {
 			markFallen(fight, f)
 		}
-	case drained && !f.Hidden:
+	case drained && !f.Hidden && f.Player != 0:
 		fight.Sayf("%s (%s; stamina drops to %d).", taken, f.Health(), f.Stamina)
 	default:
 		fight.Sayf("%s (%s).", taken, f.Health())

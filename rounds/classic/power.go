@@ -137,17 +137,17 @@ func powerKind() *rounds.Kind {
 		Settle: settlePower,
 		Fields: slices.Concat([]*rounds.Field{
 			rounds.ValueField(rounds.Field{
-				Name: "accuracy", Default: string(direct), Quiet: true,
+				Name: "accuracy", Aliases: []string{"acc"}, Default: string(direct), Quiet: true,
 				Summary: "direct or indirect (hits on 6), nonbeam (5), area (4), auto (2), or a number.",
 			}, parseAccuracy, func(a accuracy) string { return string(a) }, func(p *power) *accuracy { return &p.Accuracy }),
 			rounds.ValueField(rounds.Field{
-				Name: "speed", Default: "0", Summary: "Added to its slot, so lower is faster; or instant.",
+				Name: "speed", Aliases: []string{"spd"}, Default: "0", Summary: "Added to its slot, so lower is faster; or instant.",
 			}, parseSpeed, speed.String, func(p *power) *speed { return &p.Speed }),
 			rounds.IntField(rounds.Field{
 				Name: "cost", Default: "0", Summary: "In stamina.",
 			}, 0, rounds.MaxAmount, func(p *power) *int { return &p.Cost }),
 			rounds.DiceField(rounds.Field{
-				Name: "damage", Summary: "A number or dice. Unless set it is 1d6, or 0 if the power has any term.",
+				Name: "damage", Aliases: []string{"dmg"}, Summary: "A number or dice. Unless set it is 1d6, or 0 if the power has any term.",
 				Export: func(_ *rounds.Table, r rounds.Record) string { return string(r.(*power).Damage) },
 			}, func(p *power) *rounds.Dice { return &p.Damage }, (*power).damage),
 		}, arena.Without(terms, string(arena.AC)), []*rounds.Field{readyField}),

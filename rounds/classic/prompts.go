@@ -23,17 +23,15 @@ func (rules) Aftermath(*arena.Fight) string {
 // Options implements arena.Rules.
 func (rules) Options(fight *arena.Fight, id rounds.ID) []rounds.Option {
 	r, f := roundOf(fight), fighterOf(fight.Table, id)
-	switch r.asking() {
+	switch r.askingOf(fight, id) {
 	case askPlans:
 		return r.planOptions(fight, f)
 	case askRoll:
 		return r.rollOptions(fight, f)
 	case askDodge:
-		return r.withRelease(fight, f, rounds.Option{Command: "dodge", Hint: r.reactionHint(fight, f, arena.Dodge)}, rounds.Option{Command: "take"})
+		return r.withRelease(fight, f, r.reactionOptions(fight, f, arena.Dodge)...)
 	case askCounter:
-		return r.withRelease(fight, f,
-			rounds.Option{Command: "counter" + optionalChoices(r.counters(fight, f)), Hint: r.reactionHint(fight, f, arena.Counter) + "; roll lower and you are hit"},
-			rounds.Option{Command: "take", Hint: "let it go"})
+		return r.withRelease(fight, f, r.reactionOptions(fight, f, arena.Counter)...)
 	}
 	held := powerOf(fight.Table, r.turnOf(id).Plan.Power)
 	var options []rounds.Option
@@ -52,7 +50,7 @@ func (rules) Options(fight *arena.Fight, id rounds.ID) []rounds.Option {
 
 // withRelease adds to a reaction's options that of a held power which may come first.
 func (r *round) withRelease(fight *arena.Fight, f *fighter, options ...rounds.Option) []rounds.Option {
-	if held := r.heldHelp(fight, f); held != nil {
+	if held := r.heldHelp(fight, f); held != nil && f.ID == r.Exchange.Targets[0] {
 		return append(options, rounds.Option{Command: "release", Hint: held.Name + ", and then answer"})
 	}
 	return options
@@ -83,15 +81,15 @@ func (r *round) planOptions(fight *arena.Fight, f *fighter) []rounds.Option {
 		}
 	}
 
-	options := []rounds.Option{{Command: "attack" + targetPlaceholder(fight, f) + optionalChoices(weapons), General: "attack TARGET [POWER]"}}
+	options := []rounds.Option{{Command: "attack" + targetPlaceholder(fight, f) + optionalChoices(weapons), General: "attack TARGET [POWER]", Powers: namesOf(weapons)}}
 	if command, p := r.firstStrikeOption(fight, f, f.strongestFirst(fight)); p != nil {
-		options = append(options, rounds.Option{Command: command + " with " + p.Name})
+		options = append(options, rounds.Option{Command: command + " with " + p.Name, General: "first-strike TARGET"})
 	}
 	if harmless != nil {
-		options = append(options, rounds.Option{Command: "use " + choices(harmless), General: "use POWER"})
+		options = append(options, rounds.Option{Command: "use " + choices(harmless), General: "use POWER", Powers: namesOf(harmless)})
 	}
 	if instants != nil {
-		options = append(options, rounds.Option{Command: "hold " + choices(instants)})
+		options = append(options, rounds.Option{Command: "hold " + choices(instants), General: "hold POWER"})
 	}
 	return append(options, rounds.Option{Command: "defend"}, rounds.Option{Command: "rest"})
 }
@@ -105,12 +103,22 @@ func targetPlaceholder(fight *arena.Fight, f *fighter) string {
 	return ""
 }
 
+// mostOffered is how many powers a prompt names for one command.
+const mostOffered = 6
+
 func choices(powers []*power) string {
-	const mostShown = 5
-	if len(powers) > mostShown {
+	if len(powers) > mostOffered {
 		return "POWER"
 	}
-	return strings.Join(rounds.Names(powers), "|")
+	return namesOf(powers)
+}
+
+func namesOf(powers []*power) string {
+	names := rounds.Names(powers[:min(len(powers), mostOffered)])
+	if len(powers) > mostOffered {
+		names = append(names, "…")
+	}
+	return strings.Join(names, "|")
 }
 
 func optionalChoices(powers []*power) string {
@@ -138,7 +146,7 @@ func (r *round) rollOptions(fight *arena.Fight, f *fighter) []rounds.Option {
 	}
 
 	options := []rounds.Option{{Command: "roll", Hint: hint}}
-	if turn.Plan.Action == attacking && !turn.Reacted {
+	if turn.Plan.Action == attacking && !turn.Reacted && !fight.Crowded() {
 		declared := *p
 		declared.Speed = turn.Plan.Speed
 		if command, _ := r.firstStrikeOption(fight, f, []*power{&declared}); command != "" {
@@ -148,9 +156,23 @@ func (r *round) rollOptions(fight *arena.Fight, f *fighter) []rounds.Option {
 	return options
 }
 
-func (r *round) reactionHint(fight *arena.Fight, f *fighter, kind arena.RollKind) string {
+// noChance is the chance of a roll that cannot succeed.
+const noChance = "0%"
+
+// reactionOptions offers no roll that cannot succeed.
+func (r *round) reactionOptions(fight *arena.Fight, f *fighter, kind arena.RollKind) []rounds.Option {
 	total := r.Exchange.Roll.Value()
-	return withChance(fmt.Sprint("beat ", total), fight.Chance(normalRoll(fight, f, kind), total+1))
+	chance := fight.Chance(normalRoll(fight, f, kind), total+1)
+	reaction, take := rounds.Option{Command: string(kind), Hint: withChance(fmt.Sprint("beat ", total), chance)}, rounds.Option{Command: "take"}
+	if chance == noChance {
+		take.Hint = fmt.Sprintf("no %s can beat %d", kind, total)
+		return []rounds.Option{take}
+	}
+	if kind == arena.Counter {
+		reaction.Command, reaction.General = reaction.Command+optionalChoices(r.counters(fight, f)), "counter [POWER]"
+		reaction.Hint, take.Hint = reaction.Hint+"; roll lower and you are hit", "let it go"
+	}
+	return []rounds.Option{reaction, take}
 }
 
 func withChance(goal, chance string) string {

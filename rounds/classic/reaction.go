@@ -3,6 +3,7 @@ package classic
 import (
 	"slices"
 
+	"rollbot/internal/speech"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
 )
@@ -11,47 +12,48 @@ var defendDodges = rounds.FlagSetting(rounds.Rule{
 	Name: "defend_dodges", Default: "on", Summary: "Whether a fighter in all-out defence may still dodge.",
 })
 
-var counterPowerArg = powerArg(true, func(c *rounds.Call, fight *arena.Fight) *fighter { return fight.Answering(c).(*fighter) })
+var counterPowerArg = powerArg(true, reactor)
 
 var reactionCommands = []*rounds.Command{{
-	Name:     "dodge",
+	Name: "dodge", Verbs: []string{"evade", "duck"},
 	Summary:  "Answers a hit: roll higher than it to escape. You have one dodge or counter a round.",
 	Examples: []string{"dodge"},
 	Ready:    needAsked("dodge", askDodge),
-	Run: func(c *rounds.Call) error {
-		fight := fights.For(c)
-		roundOf(fight).dodge(fight)
-		return nil
-	},
+	Run:      func(c *rounds.Call) error { return answerWith(c, askDodge, 0) },
 }, {
-	Name: "counter", Args: []*rounds.Arg{counterPowerArg},
+	Name: "counter", Verbs: []string{"counterattack", "counter-attack"}, Args: []*rounds.Arg{counterPowerArg},
 	Summary:  "Answers a miss, with fists or a power no slower: roll higher than it to hit back. Roll lower, and it hits you after all.",
 	Examples: []string{"counter with Jab", "counter"},
 	Ready:    needAsked("counter", askCounter), Run: counter,
 }, takeCommand, fights.DeclineCommand(takeCommand)}
 
 var takeCommand = &rounds.Command{
-	Name:     "take",
+	Name: "take", Verbs: []string{"tank"},
 	Summary:  "Declines to dodge or counter, and keeps your reaction for later in the round.",
 	Examples: []string{"take"},
 	Ready:    needAsked("take", askDodge, askCounter),
-	Run: func(c *rounds.Call) error {
-		fight := fights.For(c)
-		roundOf(fight).decline(fight)
-		return nil
-	},
+	Run:      func(c *rounds.Call) error { return answerWith(c, "", 0) },
+}
+
+func answerWith(c *rounds.Call, reaction question, power rounds.ID) error {
+	fight := fights.For(c)
+	roundOf(fight).answer(fight, answerGiven{Fighter: reactor(c, fight).ID, Reaction: reaction, Power: power})
+	return nil
 }
 
 func needAsked(command string, offers ...question) func(*rounds.Call) error {
 	return func(c *rounds.Call) error {
 		fight := fights.For(c)
-		asking := roundOf(fight).asking()
-		switch asked := fight.Answering(c) != nil; {
-		case asked && slices.Contains(offers, asking):
+		var offer question
+		if f := reactor(c, fight); f != nil {
+			offer = roundOf(fight).offerTo(fight, f.ID)
+		}
+		switch {
+		case slices.Contains(offers, offer):
 			return nil
-		case asked && asking == askDodge:
+		case offer == askDodge:
 			return fight.NotNow("That attack hit, and only a miss can be countered.")
-		case asked && asking == askCounter:
+		case offer == askCounter:
 			return fight.NotNow("That attack missed, so there is nothing to dodge.")
 		}
 		turn, err := actorTurn(c, fight)
@@ -70,17 +72,16 @@ func needAsked(command string, offers ...question) func(*rounds.Call) error {
 	}
 }
 
-// mayReact reports whether the exchange's target may make the reaction on offer.
-func (r *round) mayReact(fight *arena.Fight) bool {
-	x := r.Exchange
-	turn := r.turnOf(x.Targets[0])
+// mayReact reports whether one of the exchange's targets may make a reaction.
+func (r *round) mayReact(fight *arena.Fight, target rounds.ID, offer question) bool {
+	turn := r.turnOf(target)
 	switch {
 	case turn == nil || turn.Out || turn.Reacted || turn.Stunned:
 		return false
-	case x.Offer == askCounter && !targetable(fight, x.Attacker):
+	case offer == askCounter && !targetable(fight, r.Exchange.Attacker):
 		return false
 	case turn.Plan.Action == defending:
-		return x.Offer == askDodge && defendDodges.In(fight.Table)
+		return offer == askDodge && defendDodges.In(fight.Table)
 	default:
 		return turn.Plan.Action != resting && turn.Plan.Action != firstStriking
 	}
@@ -89,11 +90,13 @@ func (r *round) mayReact(fight *arena.Fight) bool {
 func (r *round) stepReaction(fight *arena.Fight) arena.Progress {
 	offer, auto := r.Exchange.Offer, fighterOf(fight.Table, r.Exchange.Targets[0]).Auto
 	switch {
-	case !r.mayReact(fight):
-		if turn := r.turnOf(r.Exchange.Targets[0]); offer == askDodge && turn != nil && turn.Reacted && !auto.Dodge {
+	case !r.mayReact(fight, r.Exchange.Targets[0], offer):
+		if turn := r.turnOf(r.Exchange.Targets[0]); offer == askDodge && turn != nil && turn.Reacted && !turn.Warned && !auto.Dodge {
+			turn.Warned = true
 			fight.Sayf("(No dodge left this round.)")
 		}
 		r.applyResult(fight)
+	case r.answerEarly(fight):
 	case offer == askDodge && auto.Dodge:
 		r.dodge(fight)
 	case offer == askCounter && auto.Counter:
@@ -148,13 +151,18 @@ func (r *round) react(fight *arena.Fight, kind arena.RollKind) (*fighter, rounds
 }
 
 func (r *round) dodge(fight *arena.Fight) {
-	_, event := r.react(fight, arena.Dodge)
-	outcome := rounds.Failed
+	f, event := r.react(fight, arena.Dodge)
+	outcome, verb := rounds.Failed, "fails to dodge"
 	if event.Roll.Value() >= event.Needed {
-		outcome = rounds.Dodged
+		outcome, verb = rounds.Dodged, speech.Outcome("dodges")
 	}
 	event.Outcome = string(outcome)
-	fight.Announce(event, ".")
+	if f.Auto.Dodge && fight.KindOf(f).NPC {
+		fight.Emit(event)
+		fight.Sayf("%s %s (%s).", f, verb, event.Roll.Brief())
+	} else {
+		fight.Announce(event, ".")
+	}
 	if outcome == rounds.Failed {
 		r.landHit(fight)
 	}
@@ -173,18 +181,22 @@ func (r *round) counters(fight *arena.Fight, f *fighter) []*power {
 
 func counter(c *rounds.Call) error {
 	fight := fights.For(c)
-	r, p := roundOf(fight), chosenPower(c, counterPowerArg)
-	if !p.canCounter() {
-		return fight.NotNow(p.Name + " does no harm, and cannot counter.")
-	}
-	if !r.fastEnough(p) {
-		return fight.NotNow(p.Name + " is slower than " + powerOf(c.Table, r.Exchange.Power).Name + ", and cannot counter it.")
-	}
-	if err := fighterOf(c.Table, r.Exchange.Targets[0]).needUsable(fight, p); err != nil {
+	p := chosenPower(c, counterPowerArg)
+	if err := roundOf(fight).needCounter(fight, reactor(c, fight), p); err != nil {
 		return err
 	}
-	r.counter(fight, p)
-	return nil
+	return answerWith(c, askCounter, p.ID)
+}
+
+// needCounter refuses a power with which a fighter cannot counter the exchange's attack.
+func (r *round) needCounter(fight *arena.Fight, f *fighter, p *power) error {
+	switch {
+	case !p.canCounter():
+		return rounds.Refusef("%s does no harm, and cannot counter. A bare !counter uses fists.", p.Name)
+	case !r.fastEnough(p):
+		return rounds.Refusef("%s is slower than %s, and cannot counter it. Type !counter%s", p.Name, powerOf(fight.Table, r.Exchange.Power).Name, optionalChoices(r.counters(fight, f)))
+	}
+	return f.needUsable(fight, p)
 }
 
 func (r *round) counter(fight *arena.Fight, p *power) {

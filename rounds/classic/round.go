@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"rollbot/internal/speech"
 	"rollbot/powers"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
@@ -45,6 +46,8 @@ type turn struct {
 	// Spent is set once the action has been rolled, or lost.
 	Spent   bool `json:"spent,omitempty"`
 	Reacted bool `json:"reacted,omitempty"`
+	// Warned is set once the room has been told that there is no dodge left.
+	Warned bool `json:"warned,omitempty"`
 	// Stunned follows the fighter's effects, at each step.
 	Stunned bool `json:"stunned,omitempty"`
 	// Out is set for one who has fallen or left.
@@ -81,21 +84,27 @@ func (rules) StartRound(fight *arena.Fight) {
 	last := *r
 	*r = round{Phase: declaring}
 
-	var rolls, holders []string
+	var rolls, news []string
 	for _, f := range fight.Standing() {
 		sheet := f.Head()
 		roll := fight.Roll(f, "initiative", rounds.Plus(rounds.Pool(1, initiativeDie), fight.SpendBonus(f, arena.Initiative, f.(*fighter))))
 		fight.Emit(rounds.Event{Kind: rounds.Initiative, Actor: sheet.Ref(), Roll: &roll})
-		rolls = append(rolls, sheet.Name+" "+roll.Working)
+		// In a crowd, nobody plans by the roll of one who plays by itself, and its slot comes with the order.
+		if auto := f.(*fighter).Auto; !fight.Crowded() || sheet.Player != 0 || !auto.Attack && !auto.Tactics || roll.Forced {
+			rolls = append(rolls, sheet.Name+" "+roll.Working)
+		}
 
 		next := &turn{Fighter: sheet.ID, Initiative: roll.Value()}
 		if before := last.turnOf(sheet.ID); before != nil && before.HoldsOn && !before.Out {
 			next.Plan = before.Plan
-			holders = append(holders, fmt.Sprintf(" %s still holds %s.", sheet.Name, powerOf(fight.Table, next.Plan.Power).Name))
+			news = append(news, fmt.Sprintf(" %s still holds %s.", sheet.Name, powerOf(fight.Table, next.Plan.Power).Name))
 		}
 		r.Turns = append(r.Turns, next)
 	}
-	fight.Sayf("%s. Initiative: %s.%s", rounds.Bold(fmt.Sprint("Round ", fight.Round)), strings.Join(rolls, ", "), strings.Join(holders, ""))
+	if rolls != nil {
+		news = slices.Insert(news, 0, " Initiative: "+rounds.List(rolls)+".")
+	}
+	fight.Sayf("%s.%s", speech.NewLine(rounds.Bold(fmt.Sprint("Round ", fight.Round))), strings.Join(news, ""))
 	for _, turn := range r.Turns {
 		fight.EndEffects(turn.Fighter, (*powers.Effect).AfterInitiative)
 		if fight.Entrant(turn.Fighter).Stunned(turn.Fighter) {
@@ -112,7 +121,7 @@ func (rules) Step(fight *arena.Fight) arena.Progress {
 		f := fighterOf(fight.Table, turn.Fighter)
 		f.Stamina = min(f.Stamina, f.cap(fight.Table))
 		if f.down() && !turn.Out {
-			fight.Sayf("%s is %s.", f, rounds.Bold("down"))
+			fight.Sayf("%s is %s.", f, rounds.Bold(speech.Harm("down")))
 			markFallen(fight, f)
 		}
 	}

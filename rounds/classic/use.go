@@ -11,7 +11,7 @@ import (
 var usedPowerArg = powerArg(false, mustActor)
 
 var useCommand = &rounds.Command{
-	Name: "use", Args: []*rounds.Arg{usedPowerArg, targetsArg, moveArg},
+	Name: "use", Verbs: []string{"cast"}, Args: []*rounds.Arg{usedPowerArg, targetsArg, moveArg},
 	Summary: "Declares a power on yourself, or on those you name; an area power takes all, for your side. " +
 		"Aimed at an enemy, one that does harm is an attack.",
 	Examples: []string{"use Mend on Bob", "use Mend"},
@@ -30,6 +30,9 @@ func declareUse(c *rounds.Call) error {
 	f, p := mustActor(c, fight), chosenPower(c, usedPowerArg)
 	if p.ID == 0 {
 		return rounds.Refusef("Fists are for hitting. Type !attack")
+	}
+	if c.IsImplied(targetsArg) && !p.isWeapon() {
+		return rounds.Refusef("%s does no harm, so say whom by name, as in !use %s on %s", p.Name, rounds.Typed(p.Name), rounds.Typed(f.Name))
 	}
 	planned := plan{Action: using, Power: p.ID, Moving: c.Has(moveArg), Speed: p.Speed}
 	var err error

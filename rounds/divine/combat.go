@@ -239,7 +239,10 @@ func (f *combat) deadlines(t *rounds.Table) []rounds.Deadline {
 		t.Sayf("%s's time is up.", f.defender(t).Head())
 		f.resolve(t)
 	}
-	remind := func(t *rounds.Table) { t.Sayf("Time runs short. %s", f.prompt(t)) }
+	remind := func(t *rounds.Table) {
+		t.Sayf("Time runs short.")
+		f.sayPrompt(t)
+	}
 	var leads []time.Duration
 	if !f.Brief {
 		leads = append(leads, reminderLead)

@@ -78,7 +78,7 @@ func (engine) Settle(t *rounds.Table) {
 	syncCalendar(t)
 	for _, fight := range worldOf(t).Open {
 		if slices.ContainsFunc(t.SpokenEvents(), func(e rounds.Event) bool { return e.Fight == fight.Number }) {
-			t.Sayf("%s", fight.prompt(t))
+			fight.sayPrompt(t)
 		}
 	}
 }

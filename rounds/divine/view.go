@@ -106,8 +106,18 @@ func (f *combat) awaited(t *rounds.Table) rounds.Awaited {
 	return rounds.Awaited{Ref: defender.Head().Ref(), Player: t.PlayerNick(defender), Options: []rounds.Option{{Command: "roll combat"}}}
 }
 
+// sayPrompt gives the tally, and calls on the defender.
+func (f *combat) sayPrompt(t *rounds.Table) {
+	t.Sayf("%s", f.tally(t))
+	told := f.prompt(t)
+	if player := t.Root(f.defender(t)).Player; player != 0 && player != t.Speaker {
+		told = speech.Ring(told)
+	}
+	t.Sayf("%s", told)
+}
+
 func (f *combat) prompt(t *rounds.Table) string {
-	told := f.tally(t) + " " + rounds.View{Awaited: []rounds.Awaited{f.awaited(t)}}.SpokenPrompt() + " ends it"
+	told := rounds.View{Awaited: []rounds.Awaited{f.awaited(t)}}.SpokenPrompt() + " ends it"
 	if f.Clock.Running() {
 		told += ", or I roll " + t.When(f.clock(t).End)
 	}

@@ -11,12 +11,12 @@ import (
 )
 
 var (
-	targetArg = livingArg(rounds.Arg{Optional: true, Noun: "living avatar in this fight"}, standingInFight)
+	targetArg = livingArg(rounds.Arg{Optional: true, Noun: "living avatar in this fight", Implied: impliedTarget}, standingInFight)
 	weaponArg = carriedArg("WEAPON", true)
 )
 
 var attackCommand = &rounds.Command{
-	Name: "attack", Aliases: []string{"a", "hit"}, Args: []*rounds.Arg{targetArg, weaponArg, byArg},
+	Name: "attack", Aliases: []string{"a", "hit"}, Verbs: []string{"punch", "strike", "shoot", "slash", "stab", "swing", "bite"}, Args: []*rounds.Arg{targetArg, weaponArg, byArg},
 	Summary:  "Spends an action on an attack, which is rolled at once. With no weapon named it is made with the one that you !wield, or bare-handed.",
 	Examples: []string{"attack Orc with Sword", "attack Orc by Wolf"},
 	Ready: func(c *rounds.Call) error {
@@ -60,6 +60,7 @@ func runAttack(c *rounds.Call) error {
 	if c.Has(weaponArg) {
 		planned.weapon = matchingItems(c, weaponArg, attacker.items(c.Table))[0]
 	}
+	orderOf(fight).Turn.Target = target.ID
 	planned.resolve(fight)
 	return nil
 }
@@ -109,7 +110,15 @@ func (planned plannedAttack) resolve(fight *arena.Fight) {
 	if check.total > ac {
 		attack.Outcome = string(rounds.Hit)
 	}
-	fight.Announce(attack, ".")
+	fight.Emit(attack)
+	switch {
+	case !ch.traits().Auto || !fight.KindOf(ch).NPC:
+		fight.Sayf("%s.", fight.Clause(attack))
+	case attack.Result() == rounds.Hit:
+		fight.Sayf("%s.", arena.Briefly(fight.Table, attack))
+	default:
+		fight.Sayf("%s misses %s (%s against %s).", planned.attacker, planned.target, attack.Roll.Brief(), defence)
+	}
 	orderOf(fight).countAttack(planned.target)
 	if check.total > ac {
 		does := onHit(planned.weapon)

@@ -14,7 +14,7 @@ var (
 )
 
 var useCommand = &rounds.Command{
-	Name: "use", Aliases: []string{"drink", "quaff"}, Args: []*rounds.Arg{consumedArg, patientArg, byArg},
+	Name: "use", Aliases: []string{"drink", "quaff"}, Verbs: []string{"cast"}, Args: []*rounds.Arg{consumedArg, patientArg, byArg},
 	Summary:  "Uses up one of an item's uses, on its holder or on an avatar that is no enemy. In a fight it costs an action.",
 	Examples: []string{"use Potion", "use Potion on Wolf"},
 	Ready:    needAction, Run: use,

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"rollbot/internal/speech"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
 )
@@ -32,7 +33,7 @@ func (a *avatar) Heal(t *rounds.Table, healed rounds.Event) {
 func (a *avatar) Hurt(fight *arena.Fight, damaged rounds.Event) {
 	a.HP = max(0, a.HP-damaged.Amount)
 	fight.Emit(damaged)
-	taken := fight.Clause(damaged)
+	taken := arena.Briefly(fight.Table, damaged)
 	if a.HP > 0 {
 		fight.Sayf("%s (%s).", taken, a.Health())
 		return
@@ -51,9 +52,9 @@ func (a *avatar) die(fight *arena.Fight) {
 	a.State = body
 	if a.possessed() {
 		a.State = gone
-		fight.Sayf("%s %s, and vanishes in purple light.", a, rounds.Bold("dies"))
+		fight.Sayf("%s %s, and vanishes in purple light.", a, rounds.Bold(speech.Harm("dies")))
 	} else {
-		fight.Sayf("%s %s.", a, rounds.Bold("dies"))
+		fight.Sayf("%s %s.", a, rounds.Bold(speech.Harm("dies")))
 	}
 
 	var fallen, destroyed []*item

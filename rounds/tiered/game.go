@@ -52,8 +52,9 @@ func Game() *rounds.Game {
 			fights.ModifierCommands(arena.Hit, arena.AC, arena.Initiative),
 			fights.HealthCommands(healthOwner),
 		),
-		Packs:  rounds.Packs(packs),
-		Engine: engine{fights},
+		Glossary: glossary,
+		Packs:    rounds.Packs(packs),
+		Engine:   engine{fights},
 	}
 }
 

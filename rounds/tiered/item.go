@@ -149,9 +149,11 @@ func itemFields() []*rounds.Field {
 	whileWorn := func(name, summary string, most int, at func(*item) *int) *rounds.Field {
 		return rounds.IntField(rounds.Field{Name: name, Default: "0", Quiet: true, Summary: summary}, -most, most, at)
 	}
+	damage := amount("damage", "A weapon's base damage.", func(it *item) *rounds.Dice { return &it.Damage })
+	damage.Aliases = []string{"dmg"}
 	return append([]*rounds.Field{
 		amount("attack", "A number or dice, added to attacks made with it.", func(it *item) *rounds.Dice { return &it.Attack }),
-		amount("damage", "A weapon's base damage.", func(it *item) *rounds.Dice { return &it.Damage }),
+		damage,
 		amount("extra", "Damage added to every hit while it is attuned.", func(it *item) *rounds.Dice { return &it.Extra }),
 		whileWorn("ac", "Added to AC while worn.", rounds.MaxAmount, func(it *item) *int { return &it.AC }),
 		whileWorn("initiative", "Taken off initiative while worn.", rounds.MaxAmount, func(it *item) *int { return &it.Initiative }),

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"rollbot/internal/speech"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
 )
@@ -44,6 +45,8 @@ type turn struct {
 	Taken int               `json:"taken,omitempty"`
 	Left  int               `json:"left,omitempty"`
 	Moved map[rounds.ID]int `json:"moved,omitempty"`
+	// Target is whom a player has last attacked in it.
+	Target rounds.ID `json:"target,omitempty"`
 }
 
 func orderOf(fight *arena.Fight) *order {
@@ -72,24 +75,24 @@ func takesTurns(t *rounds.Table, id rounds.ID) bool {
 // StartRound rolls initiative for those who have none yet.
 func (rules) StartRound(fight *arena.Fight) {
 	o := orderOf(fight)
-	fight.Sayf("%s.", rounds.Bold(fmt.Sprint("Round ", fight.Round)))
+	fight.Sayf("%s.", speech.NewLine(rounds.Bold(fmt.Sprint("Round ", fight.Round))))
 	clear(o.Attacks)
 	for _, p := range o.Places {
 		p.Reached = false
 	}
 
-	var rolls []string
+	rolls := map[rounds.ID]string{}
 	for _, c := range fight.Everyone() {
 		if id := c.Head().ID; fight.Present(id) && o.placeOf(id) == nil {
 			roll := rollInitiative(fight, c.(character))
-			rolls = append(rolls, c.Head().Name+" "+roll.Working)
+			rolls[id] = c.Head().Name + " " + roll.Working
 			o.Places = append(o.Places, &place{Character: id, Initiative: roll.Value()})
 		}
 	}
-	if rolls == nil {
+	if len(rolls) == 0 {
 		return
 	}
-	fight.Sayf("Initiative, lowest first: %s.", strings.Join(rolls, ", "))
+	say := fight.Reserve()
 	// The sort is stable, so a latecomer follows its equals.
 	ties := arena.SortedTies(o.Places, func(a, b *place) int { return cmp.Compare(a.Initiative, b.Initiative) })
 	if fight.Round == 1 {
@@ -97,6 +100,13 @@ func (rules) StartRound(fight *arena.Fight) {
 			rollOff(fight, tied)
 		}
 	}
+	var inOrder []string
+	for _, p := range o.Places {
+		if roll, ok := rolls[p.Character]; ok {
+			inOrder = append(inOrder, roll)
+		}
+	}
+	say("Initiative, lowest first: %s.", strings.Join(inOrder, ", "))
 }
 
 func rollInitiative(fight *arena.Fight, ch character) rounds.Roll {

@@ -26,17 +26,40 @@ func (rules) Aftermath(fight *arena.Fight) string {
 			fallen = append(fallen, a)
 		}
 	}
+	if ground := lyingIn(fight); ground != "" {
+		steps = append(steps, ground)
+	}
 	switch {
 	case fallen != nil:
-		steps = append(steps, "For the spoils: !search all, then !pickup all.")
-	case len(groundOf(fight.Table).Items) > 0:
-		steps = append(steps, "For the spoils: !pickup all.")
+		steps = append(steps, speech.Format("To search: %s. Type !search all, then !pickup all.", rounds.Some(rounds.Folded(rounds.Names(fallen)), "and")))
+	case steps != nil:
+		steps = append(steps, speech.Own("Type !pickup all."))
+	}
+	if vacant := vacantBodies(fight); len(vacant) > 0 {
+		steps = append(steps, speech.Format("Vacant, to !invade: %s.", rounds.Named(vacant, "and")))
 	}
 	bodiless := slices.DeleteFunc(rounds.Only[*soul](rounds.Records(fight.Everyone())), func(s *soul) bool { return len(avatarsOf(fight.Table, s)) > 0 })
 	if len(bodiless) > 0 {
-		steps = append(steps, rounds.Agreeing(bodiless, "needs", "need")+" a body: !invade AVATAR, or !new avatar NAME.")
+		steps = append(steps, speech.Format("%s a body: !invade AVATAR, or !new avatar NAME.", rounds.Agreeing(bodiless, "needs", "need")))
 	}
-	return speech.Own(strings.Join(steps, " "))
+	return strings.Join(steps, " ")
+}
+
+// lyingIn says what is on the ground within a fight's reach, if anything is.
+func lyingIn(fight *arena.Fight) string {
+	lying := groundOf(fight.Table).Items
+	// Only the first few are named, so only those are loaded.
+	names := make([]string, len(lying))
+	for i, id := range lying[:min(len(lying), 10)] {
+		names[i] = fight.Sheet(id).Head().Name
+	}
+	if len(lying) > 0 && len(fights.All(fight.Table)) > 1 {
+		names = rounds.Names(inReach(fight.Table, fight.Number))
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	return "On the ground: " + rounds.Some(names, "and") + "."
 }
 
 func tierOf(ch character) string {
@@ -102,18 +125,7 @@ func (rules) Describe(fight *arena.Fight, view *rounds.View) {
 	}
 
 	view.Phase, view.Summary = "turns", fmt.Sprintf("Round %d.", view.Round)
-	if len(fights.All(fight.Table)) > 1 && len(groundOf(fight.Table).Items) > 0 {
-		if lying := inReach(fight.Table, fight.Number); len(lying) > 0 {
-			view.Summary += " On the ground: " + rounds.Some(rounds.Names(lying), "and") + "."
-		}
-	} else if lying := groundOf(fight.Table).Items; len(lying) > 0 {
-		// Only the first few are named, so only those are loaded.
-		names := make([]string, len(lying))
-		for i, id := range lying[:min(len(lying), 10)] {
-			names[i] = fight.Sheet(id).Head().Name
-		}
-		view.Summary += " On the ground: " + rounds.Some(names, "and") + "."
-	}
+	view.Summary = strings.TrimSpace(view.Summary + " " + lyingIn(fight))
 	for _, p := range o.Places {
 		if takesTurns(fight.Table, p.Character) {
 			view.Order = append(view.Order, rounds.Place{

@@ -14,12 +14,12 @@ import (
 const maxProse = 200
 
 var (
-	distanceArg    = &rounds.Arg{Name: "N", Form: rounds.Number}
+	distanceArg    = &rounds.Arg{Name: "N", Form: rounds.Number, Units: []string{"ft", "feet", "foot", "'"}}
 	descriptionArg = &rounds.Arg{Name: "TEXT [vs N]", Form: rounds.Text}
 )
 
 var turnCommands = []*rounds.Command{{
-	Name: "move", Args: []*rounds.Arg{distanceArg, byArg},
+	Name: "move", Verbs: []string{"walk", "run"}, Args: []*rounds.Arg{distanceArg, byArg},
 	Summary:  "Moves an avatar, at no cost, up to its move in a turn.",
 	Examples: []string{"move 10", "move 5 by Wolf"},
 	Ready:    needAvatar, Run: move,
@@ -29,7 +29,7 @@ var turnCommands = []*rounds.Command{{
 	Examples: []string{"act climb the fence vs 15", "act listen at the door"},
 	Ready:    needAction, Run: act,
 }, {
-	Name: "done", Aliases: []string{"pass", "end turn"},
+	Name: "done", Aliases: []string{"pass", "end turn"}, Verbs: []string{"wait"},
 	Summary:  "Ends your turn.",
 	Examples: []string{"done"},
 	Ready:    fights.NeedBegun, Run: done,

@@ -24,9 +24,11 @@ func NewInbox(t testing.TB) *Inbox {
 	return &Inbox{t: t, lines: make(chan string, 20_000)}
 }
 
-// Put adds a line.
+var colours = regexp.MustCompile("\x03(\\d\\d)?|</?font[^>]*>")
+
+// Put adds a line, without its colours. Its bold stays.
 func (in *Inbox) Put(line string) {
-	in.lines <- line
+	in.lines <- colours.ReplaceAllString(line, "")
 }
 
 // End says that the connection has ended.

@@ -43,14 +43,14 @@ func Duel(r *Room, line string) (bool, error) {
 		r.Speaker, r.Command = r.Players[0], "!status"
 		return true, nil
 	}
-	if strings.HasPrefix(line, r.Speaker+": ") {
+	if cause, ok := strings.CutPrefix(line, r.Speaker+": "); ok && !strings.HasPrefix(cause, "!") {
 		return false, fmt.Errorf("%s in %s was refused: %s", r.Command, r.Name, line)
 	}
-	called, offer, prompted := strings.Cut(line, "\x02: !")
+	called, offer, prompted := strings.Cut(line, ": !")
 	if !prompted {
 		return false, nil
 	}
-	r.Speaker, r.Command = called[strings.LastIndexByte(called, '\x02')+1:], "!"+offer[:strings.IndexAny(offer+" ", " ,")]
+	r.Speaker, r.Command = called[strings.LastIndexAny(called, " ,")+1:], "!"+offer[:strings.IndexAny(offer+" ", " ,")]
 	if r.Command == "!attack" {
 		r.Command += " with Bolt"
 	}

@@ -8,6 +8,9 @@ import (
 	"net"
 	"strings"
 	"time"
+
+	"rollbot/chat"
+	"rollbot/internal/speech"
 )
 
 // patience is how long a bot may be silent before it is given up on.
@@ -73,7 +76,7 @@ func (s *Server) Say(room, nick, text string) {
 	s.send(":", nick, "!user@host PRIVMSG ", room, " :", text)
 }
 
-// Next returns the next line that the bot says, and where.
+// Next returns the next line that the bot says, without bold or colour, and where.
 func (s *Server) Next() (room, text string, err error) {
 	for room == "" && err == nil {
 		room, text, err = s.step()
@@ -111,11 +114,14 @@ func (s *Server) step() (room, text string, err error) {
 	command, rest, _ := strings.Cut(strings.TrimRight(line, "\r\n"), " ")
 	first, rest, _ := strings.Cut(rest, " ")
 	if command == "PRIVMSG" {
-		return first, strings.TrimPrefix(rest, ":"), nil
+		return first, unstyled.Replace(strings.TrimPrefix(rest, ":")), nil
 	}
 	s.answer(command, strings.TrimPrefix(first, ":"))
 	return "", "", nil
 }
+
+var unstyled = strings.NewReplacer(chat.Bold, "", speech.ColourMark+speech.Teal, "", speech.ColourMark+speech.Red, "",
+	speech.ColourMark+speech.Green, "", speech.ColourMark+speech.Orange, "", speech.ColourMark, "")
 
 func (s *Server) answer(command, subject string) {
 	numeric := func(code, text string) { s.send(":test ", code, " ", s.nick, " ", text) }

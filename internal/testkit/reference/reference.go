@@ -91,6 +91,9 @@ func writeCommands(page *strings.Builder, all []*rounds.Command) {
 		if command.Aliases != nil {
 			does += " Also " + code(prefixed(command.Aliases)...) + "."
 		}
+		if command.Verbs != nil {
+			does += " In a fight, also " + code(prefixed(command.Verbs)...) + "."
+		}
 		var examples string
 		if command.Args != nil {
 			examples = code(prefixed(command.Examples)...)
@@ -109,7 +112,7 @@ func writeFields(page *strings.Builder, fields []*rounds.Field) {
 		case field.Earned:
 			setter = "CM"
 		}
-		writeRow(page, code(field.Name), code(initial), setter, prose(field.Summary))
+		writeRow(page, code(append([]string{field.Name}, field.Aliases...)...), code(initial), setter, prose(field.Summary))
 	}
 }
 

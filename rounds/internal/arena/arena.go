@@ -36,8 +36,14 @@ type Rules interface {
 	Step(*Fight) Progress
 	// Questions returns who is awaited, in join order.
 	Questions(*Fight) []Question
+	// AlsoAsked returns those who may answer now, although the fight does not wait for them yet.
+	AlsoAsked(*Fight) []rounds.ID
 	// Options returns what an awaited fighter can type.
 	Options(*Fight, rounds.ID) []rounds.Option
+	// Tools returns what a fighter's player may type in place of a command. The fight may not have begun.
+	Tools(*Fight, Combatant) []Tool
+	// YesAndNo returns the commands that those words stand for from a fighter, if any.
+	YesAndNo(*Fight, rounds.ID) (yes, no string)
 	// Skip answers for an awaited fighter.
 	Skip(*Fight, rounds.ID)
 	// Withdraw precedes a fighter's leaving a fight that has begun.

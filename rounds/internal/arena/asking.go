@@ -11,7 +11,7 @@ import (
 func (a *Arena) Ask(t *rounds.Table, id rounds.ID) rounds.Question {
 	t.Budget.Finalize()
 	fight := a.Of(t, t.Sheet(id))
-	for _, q := range fight.questions() {
+	for _, q := range fight.asked() {
 		if q.Fighter == id {
 			question := a.rules.Ask(fight, id)
 			question.Key = offer.Key(fight.Number, fight.Round, id, question.Key)

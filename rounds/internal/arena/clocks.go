@@ -70,18 +70,20 @@ func (f *Fight) questions() []Question {
 }
 
 // updateClocks starts a clock for each new question, and leaves the others running.
-func (f *Fight) updateClocks() {
+// It reports whether there was a new one.
+func (f *Fight) updateClocks() (started bool) {
 	c := f.clocks()
 	var waits []*wait
 	for _, q := range f.questions() {
 		if i := slices.IndexFunc(c.Waits, func(w *wait) bool { return w.Question == q }); i >= 0 {
 			waits = append(waits, c.Waits[i])
 		} else {
-			waits = append(waits, &wait{Question: q, Since: f.Now})
+			waits, started = append(waits, &wait{Question: q, Since: f.Now}), true
 		}
 	}
 	c.Waits = waits
 	f.updateRulingClock()
+	return started
 }
 
 // RestartClocks implements rounds.Engine.
@@ -162,7 +164,8 @@ func (f *Fight) remind() {
 			due = append(due, w.Question)
 		}
 	}
-	f.Sayf("Still waiting; any fighter may now !skip. %s", rounds.View{Awaited: f.awaited(due)}.SpokenPrompt())
+	f.Sayf("Still waiting; any fighter may now !skip.")
+	f.SayPrompt(rounds.View{Awaited: f.awaited(due)})
 }
 
 func (f *Fight) skipOverdue() {

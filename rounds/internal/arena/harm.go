@@ -92,7 +92,7 @@ func MatchPair(edit rounds.Edit, key string, value, maximum *int) {
 func HealthFields[R rounds.Record](initial, summary string, of func(R) (hp, maxHP *int)) []*rounds.Field {
 	return []*rounds.Field{
 		rounds.IntField(rounds.Field{
-			Name: "hp", Default: initial, Max: "maxhp", Summary: "Health. On a new sheet it also sets maxhp.",
+			Name: "hp", Aliases: []string{"health"}, Default: initial, Max: "maxhp", Summary: "Health. On a new sheet it also sets maxhp.",
 			Veil: func(r rounds.Record) string {
 				hp, maxHP := of(r.(R))
 				return rounds.Health(*hp, *maxHP, true).Word

@@ -11,13 +11,35 @@ import (
 // settle plays on until somebody must answer, and says who.
 func (f *Fight) settle() {
 	f.playOn()
-	f.updateClocks()
-	if f.Open() && f.concernedByCommand() {
-		if f.Speaker != 0 {
-			f.clocks().LastMove = f.Now
-		}
-		f.Sayf("%s", speech.Prompt(f.prompt().SpokenPrompt()))
+	before := len(f.clocks().Waits)
+	asksAnew := f.updateClocks()
+	if !f.Open() || !f.concernedByCommand() {
+		return
 	}
+	if f.Speaker != 0 {
+		f.clocks().LastMove = f.Now
+	}
+	// Those who were asked together have their prompt already.
+	switch waits := f.clocks().Waits; {
+	case asksAnew || len(waits) == 0 || len(waits) == 1 && before > 1 && !f.Crowded():
+		f.SayPrompt(f.prompt())
+	case len(waits) == 1 && before > 1 && f.Sheet(waits[0].Fighter).Head().Player != 0:
+		f.Sayf("%s", speech.Ring(speech.Call(f.PlayerNick(f.Sheet(waits[0].Fighter)))+": only you are left."))
+	case len(waits) == 1:
+		f.Sayf("%s", speech.Prompt(f.prompt().SpokenPrompt()))
+	case len(waits) == 2 || f.Speaker == 0 || len(waits) == before:
+		awaited := make([]Combatant, len(waits))
+		for i, w := range waits {
+			awaited[i] = combatant(f.Table, w.Fighter)
+		}
+		f.Sayf("%s", speech.Prompt("Waiting for "+rounds.Some(rounds.Folded(rounds.Names(awaited)), "and")+"."))
+	}
+}
+
+// Crowded reports whether a fight has so many in it that its moves are told in fewer words.
+func (f *Fight) Crowded() bool {
+	const few = 4
+	return len(f.Entrants) > few
 }
 
 // playOn makes steps until somebody must answer, or the fight halts or ends. It

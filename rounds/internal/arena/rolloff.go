@@ -15,7 +15,8 @@ const rolledOff rounds.EventKind = "rolloff"
 func RollOff[R rounds.Record](t *rounds.Table, tied []R, sides int) {
 	var throws []string
 	rollOff(t, tied, sides, &throws)
-	if throws != nil {
+	// Where only NPCs tie, the order says enough.
+	if throws != nil && slices.ContainsFunc(tied, func(r R) bool { return !t.KindOf(r).NPC }) {
 		t.Sayf("Roll-off: %s.", strings.Join(throws, "; then "))
 	}
 }

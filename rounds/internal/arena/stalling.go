@@ -2,9 +2,11 @@ package arena
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"rollbot/internal/speech"
+	"rollbot/parser"
 	"rollbot/rounds"
 )
 
@@ -48,7 +50,7 @@ func (a *Arena) stallingCommands() []*rounds.Command {
 		Name:     "end",
 		Summary:  "Ends the fight with no result. For a CM, or for anyone once it has stood still for an hour.",
 		Examples: []string{"end"},
-		Ready:    a.NeedOpen, Run: a.end,
+		Ready:    a.needEnd, Run: a.end,
 	}}
 }
 
@@ -164,6 +166,14 @@ func (a *Arena) resume(c *rounds.Call) error {
 	c.Emit(rounds.Event{Kind: rounds.FightResumed})
 	c.Sayf("%s starts the clocks again.", speech.Name(c.Who()))
 	return nil
+}
+
+// needEnd keeps someone who means their turn from being told to end the fight.
+func (a *Arena) needEnd(c *rounds.Call) error {
+	if words := strings.Fields(parser.Fold(c.Args)); a.For(c).Begun() && (slices.Contains(words, "turn") || slices.Contains(words, "round")) {
+		return a.For(c).NotNow("That would end the whole fight.")
+	}
+	return a.NeedOpen(c)
 }
 
 func (a *Arena) end(c *rounds.Call) error {

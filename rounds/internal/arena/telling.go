@@ -1,6 +1,8 @@
 package arena
 
 import (
+	"fmt"
+
 	"rollbot/internal/speech"
 	"rollbot/rounds"
 )
@@ -12,7 +14,7 @@ func (*Arena) Tell(e rounds.Event) (rounds.Telling, bool) {
 	case rounds.Damaged:
 		told.Clause = tellDamage(e)
 	case rounds.Healed:
-		told.Clause = speech.Format("%s is healed by %s%s", e.Targets[0], e.Roll, fromTick(e))
+		told.Clause = speech.Format("%s is %s by %s%s", e.Targets[0], speech.Healing("healed"), e.Roll, fromTick(e))
 	case Recovered:
 		told.Clause = speech.Format("%s recovers", e.Actor)
 	case aimed:
@@ -41,11 +43,21 @@ func (*Arena) Tell(e rounds.Event) (rounds.Telling, bool) {
 func tellDamage(e rounds.Event) string {
 	switch {
 	case e.Detail != "":
-		return speech.Format("%s takes %d damage%s: %s, then %s", e.Targets[0], e.Amount, fromTick(e), e.Roll, e.Detail)
+		return speech.Format("%s takes %s%s: %s, then %s", e.Targets[0], speech.Harm(fmt.Sprint(e.Amount, " damage")), fromTick(e), e.Roll, e.Detail)
 	case e.Roll.Value() < 0:
 		return speech.Format("%s takes no damage from %s", e.Targets[0], e.Roll)
+	case e.Roll.String() == e.Roll.Working:
+		return speech.Format("%s takes %s%s", e.Targets[0], speech.Harm(e.Roll.Working+" damage"), fromTick(e))
 	}
-	return speech.Format("%s takes %s damage%s", e.Targets[0], e.Roll, fromTick(e))
+	return speech.Format("%s takes %s %s%s", e.Targets[0], e.Roll, speech.Harm("damage"), fromTick(e))
+}
+
+// Briefly is Clause for the room, which gets only the total of an NPC's dice. //last has the faces.
+func Briefly(t *rounds.Table, e rounds.Event) string {
+	if e.Roll != nil && e.Actor.ID != 0 && t.KindOf(t.Sheet(e.Actor.ID)).NPC {
+		e.Roll = &rounds.Roll{Working: e.Roll.Brief(), Total: e.Roll.Total}
+	}
+	return t.Clause(e)
 }
 
 func fromTick(e rounds.Event) string {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"rollbot/internal/speech"
 	"rollbot/rounds"
 )
 
@@ -98,9 +99,9 @@ func (f *Fight) prompt() rounds.View {
 	case f.Halted:
 		return rounds.View{Next: "That is all that one line may set off. !next goes on."}
 	case f.Begun():
-		return rounds.View{Awaited: f.awaited(f.questions())}
+		return rounds.View{Awaited: f.awaited(f.asked())}
 	case f.Challenged != 0:
-		return rounds.View{Next: rounds.Bold(f.Nick(f.Challenged)) + ": !join to accept"}
+		return rounds.View{Next: speech.Call(f.Nick(f.Challenged)) + ": !join to accept, or !decline"}
 	case len(f.arena.All(f.Table)) > 1:
 		return rounds.View{Next: fmt.Sprintf("Anyone: !join fight%d. Any fighter: !begin", f.Number)}
 	case !f.Contested():
@@ -108,6 +109,17 @@ func (f *Fight) prompt() rounds.View {
 	default:
 		return rounds.View{Next: "More may !join. Any fighter: !begin"}
 	}
+}
+
+// asked returns the questions that the fight waits for, and then those that may be answered early.
+func (f *Fight) asked() []Question {
+	questions := f.questions()
+	if questions != nil {
+		for _, id := range f.rules.AlsoAsked(f) {
+			questions = append(questions, Question{Fighter: id})
+		}
+	}
+	return questions
 }
 
 func (f *Fight) awaited(questions []Question) []rounds.Awaited {

@@ -1,0 +1,188 @@
+package commands
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"rollbot/internal/journal"
+	"rollbot/internal/speech"
+	"rollbot/internal/table"
+	"rollbot/parser"
+	"rollbot/rounds"
+)
+
+// lastWidth is as much as one line can set off, when its dice are told in full.
+const lastWidth = 12 * speech.LineWidth
+
+var askedArg = &rounds.Arg{Name: "NAME", Optional: true, Noun: "character"}
+
+// questionCommands answer a question by its noun, in few words.
+func questionCommands() []*Command {
+	answer := func(run func(*Context) error) []Use { return []Use{{Reach: table.Lookup, Run: run}} }
+	return []*Command{{
+		Name: "hp", Aliases: []string{"health", "stamina"}, Args: []*rounds.Arg{askedArg},
+		Summary:  "Gives your health and stamina, or another's.",
+		Examples: []string{"hp Bob", "hp"}, Uses: answer(sayHealth),
+	}, {
+		Name: "powers", Aliases: []string{"moves", "abilities", "skills", "spells"}, Args: []*rounds.Arg{askedArg},
+		Summary:  "Lists what you can fight with, or what another can.",
+		Examples: []string{"powers Bob", "powers"}, Uses: answer(sayPowers),
+	}, {
+		Name: "turn", Aliases: []string{"who"}, TakesFight: true,
+		Summary:  "Says who is awaited, and what they can type.",
+		Examples: []string{"turn"}, Uses: answer(sayTurn),
+	}, {
+		Name: "order", Aliases: []string{"init", "initiative"}, TakesFight: true,
+		Summary:  "Gives the order of play, or the initiatives while there is none yet.",
+		Examples: []string{"order"}, Uses: answer(sayOrder),
+	}, {
+		Name: "last", TakesFight: true,
+		Summary:  "Tells the last move that rolled dice in full, with every face.",
+		Examples: []string{"last"}, Uses: answer(sayLast),
+	}}
+}
+
+func namedOrOwn(c *Context, arg *rounds.Arg) (rounds.Record, error) {
+	if record := cmp.Or(rounds.Given[rounds.Record](c.Call, arg), c.Character()); record != nil {
+		return record, nil
+	}
+	return nil, rounds.Refusef("You have no character yet; add a name to ask about another's. %s", speech.Own(c.Game.Start))
+}
+
+// bodiesOf returns the sheets that have a character's health: its own, or else those that it holds.
+func bodiesOf(c *Context, character rounds.Record) []rounds.Record {
+	return slices.DeleteFunc(append([]rounds.Record{character}, c.Holdings(character)...), func(r rounds.Record) bool {
+		return !slices.ContainsFunc(c.KindOf(r).Fields, func(f *rounds.Field) bool { return f.Max != "" })
+	})
+}
+
+func sayHealth(c *Context) error {
+	character, err := namedOrOwn(c, askedArg)
+	if err != nil {
+		return err
+	}
+	var told []string
+	for _, body := range bodiesOf(c, character) {
+		var parts []string
+		for _, field := range c.Fields(c.KindOf(body)) {
+			value := field.Public
+			if c.Unveiled {
+				value = field.Get
+			}
+			switch {
+			case field.Max == "" && field.Name != "effects", slices.Contains([]string{rounds.None, rounds.Withheld(body)}, value(c.Table, body)):
+			case field.Max != "" && (c.Unveiled || !field.Veiled(body)):
+				most, _ := c.Field(c.KindOf(body), field.Max) // The declaration names it.
+				parts = append(parts, value(c.Table, body)+"/"+most.Get(c.Table, body)+" "+field.Name)
+			default:
+				parts = append(parts, value(c.Table, body))
+			}
+		}
+		told = append(told, body.Head().String()+": "+rounds.List(parts))
+	}
+	if told == nil {
+		c.Sayf("%s", describe(c.Table, character))
+	} else {
+		c.Sayf("%s.", fitted(told, "; ", listWidth))
+	}
+	return nil
+}
+
+// toolsOf returns what a character and its bodies hold, but not those bodies.
+func toolsOf(c *Context, character rounds.Record) (tools []rounds.Record) {
+	bodies := bodiesOf(c, character)
+	for _, held := range c.Holdings(character) {
+		if slices.Contains(bodies, held) {
+			tools = append(tools, c.Holdings(held)...)
+		} else {
+			tools = append(tools, held)
+		}
+	}
+	return tools
+}
+
+// ownSheet returns the tool of the speaker's that has a folded name, or nil.
+func ownSheet(c *Context, name string) rounds.Record {
+	if character := c.Character(); character != nil {
+		for _, tool := range toolsOf(c, character) {
+			if parser.Fold(tool.Head().Name) == name && !tool.Head().Secret {
+				return tool
+			}
+		}
+	}
+	return nil
+}
+
+func sayPowers(c *Context) error {
+	character, err := namedOrOwn(c, askedArg)
+	if err != nil {
+		return err
+	}
+	if tools := toolsOf(c, character); tools != nil {
+		c.Sayf("%s has %s.", character.Head(), described(c, tools))
+	} else {
+		c.Sayf("%s has nothing of the kind yet. !help new says how to make something.", character.Head())
+	}
+	return nil
+}
+
+// viewOfFight is the speaker's fight as the room may see it, or a list where it could be any.
+func viewOfFight(c *Context) rounds.View {
+	_ = chooseFight(c)
+	c.Budget.Finalize()
+	return c.Game.View(c.Table).Public()
+}
+
+func sayTurn(c *Context) error {
+	view := viewOfFight(c)
+	c.Sayf("%s", strings.TrimSpace(view.Summary+" "+view.SpokenPrompt()))
+	return nil
+}
+
+func sayOrder(c *Context) error {
+	view := viewOfFight(c)
+	title, order := "Order", view.Order
+	if len(order) == 0 {
+		title, order = "Initiative, lowest first", initiatives(c, view.Members)
+	}
+	if len(order) == 0 {
+		return sayTurn(c)
+	}
+	places := make([]string, len(order))
+	for i, place := range order {
+		places[i] = place.String() + " " + place.Slot
+		if place.Done {
+			places[i] += " (done)"
+		}
+	}
+	c.Sayf("%s: %s.", title, fitted(places, ", ", listWidth))
+	return nil
+}
+
+func initiatives(c *Context, members []rounds.Member) (order []rounds.Place) {
+	rolls := map[rounds.ID]int{}
+	for _, m := range members {
+		sheet := c.Sheet(m.ID)
+		if field, err := c.Field(c.KindOf(sheet), "initiative"); err == nil && m.Out == "" {
+			if roll, err := strconv.Atoi(field.Get(c.Table, sheet)); err == nil {
+				rolls[m.ID], order = roll, append(order, rounds.Place{Ref: m.Ref, Slot: strconv.Itoa(roll)})
+			}
+		}
+	}
+	slices.SortStableFunc(order, func(a, b rounds.Place) int { return cmp.Compare(rolls[a.ID], rolls[b.ID]) })
+	return order
+}
+
+func sayLast(c *Context) error {
+	if open, _ := c.Game.Fights(c.Table); len(open) > 1 {
+		_ = chooseFight(c) // Where it could be any, the latest of all is told.
+	}
+	library, id, last, fight := library(c), c.Log.Entry.Table, c.Log.Entry.Number, c.Focus
+	return c.Background(rounds.ToRoom, func(ctx context.Context) (string, error) {
+		told, err := library.LastMove(ctx, id, last, fight, lastWidth)
+		return told, journal.Fault(err)
+	})
+}

@@ -1,0 +1,66 @@
+package phrasing
+
+import (
+	"iter"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// mostCuts bounds the readings that one line is given.
+const mostCuts = 4
+
+var (
+	// marked is role-play from its start to its end. The last mark may be left open.
+	marked = regexp.MustCompile(`^(?:(?:"[^"]*"|\(\(.*?\)\)|\([^()]*\)|\*[^*]+\*)[ ,.!]*)*(?:[-–—]+ .+|"[^"]+|\(\(.+|\*[^*]+)?$`)
+	dash   = regexp.MustCompile(`^[-–—]+ `)
+	// wordy tells role-play from a bonus or dice in brackets.
+	wordy = regexp.MustCompile(`\pL\pL|[^\x00-\x7F]`)
+	aside = regexp.MustCompile(`\(\(.*?(\)\)|$)`)
+)
+
+// Flavours yields each way to cut role-play off the end of a command's
+// arguments, from the one that cuts least.
+func Flavours(args string) iter.Seq2[string, string] {
+	return func(yield func(move, flavour string) bool) {
+		for at, cuts := len(args)-1, 0; at >= 0 && cuts < mostCuts; at-- {
+			if at > 0 && args[at-1] != ' ' {
+				continue
+			}
+			move, flavour := strings.TrimRight(args[:at], " ,"), args[at:]
+			isMarked := strings.IndexAny(flavour, `"(*-–—`) == 0 && marked.MatchString(flavour)
+			if (isMarked || endsSentence(move)) && wordy.MatchString(flavour) && strings.Count(move, `"`)%2 == 0 {
+				cuts++
+				if !yield(strings.TrimRight(move, ".!"), dash.ReplaceAllString(flavour, "")) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// WithoutAsides returns the part of some role-play that is in character.
+func WithoutAsides(flavour string) string {
+	return aside.ReplaceAllString(flavour, "")
+}
+
+var abbreviations = []string{"e.g.", "eg.", "i.e.", "ie.", "ex.", "etc.", "vs.", "cf."}
+
+// endsSentence reports whether text stops at the end of a sentence or of an *action*.
+func endsSentence(text string) bool {
+	last := text[strings.LastIndexByte(text, ' ')+1:]
+	bare := strings.TrimRight(last, `"')*`)
+	closesAction := strings.HasSuffix(last, "*") && strings.Count(text, "*")%2 == 0
+	stops := strings.HasSuffix(bare, "…") || bare != "" && strings.ContainsAny(bare[len(bare)-1:], ".!?")
+	return closesAction || stops && !slices.Contains(abbreviations, strings.ToLower(strings.TrimLeft(bare, "(")))
+}
+
+// AfterProse cuts a line of talk before the first command that follows the end of a sentence.
+func AfterProse(text string, prefixes []string) (prose, command string, found bool) {
+	for at := 1; at < len(text); at++ {
+		if text[at-1] == ' ' && slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text[at:], prefix) }) && endsSentence(text[:at-1]) {
+			return text[:at-1], text[at:], true
+		}
+	}
+	return "", "", false
+}

@@ -1,0 +1,46 @@
+// Package phrasing knows how people put a move in their own words: the small
+// words within it, the marks around a name, and the role-play beside it. It is
+// asked only when a line cannot be read as it stands.
+package phrasing
+
+import (
+	"slices"
+	"strings"
+)
+
+func among(words string) func(string) bool {
+	list := strings.Split(words, ", ")
+	return func(word string) bool { return slices.Contains(list, strings.ToLower(word)) }
+}
+
+// Each of these reports whether some words are of its class, in any letter case.
+var (
+	// IsArticle holds for a word that only leads up to a name.
+	IsArticle = among("a, an, the, my, his, her, their, its, another")
+	// IsWith holds for a word that leads up to a power or a weapon.
+	IsWith = among("with, using, w/, w")
+	// IsIdle holds for what adds nothing, wherever it stands.
+	IsIdle = among("w/, @, -, ->, →, now, please, pls, :), ;), :d, :p, xd")
+	// IsEnemy holds for a pronoun.
+	IsEnemy = among("him, her, them, it, that")
+	// IsBlow holds for what is dodged or taken.
+	IsBlow = among("hit, attack, blow, damage")
+	// IsSelf holds for the speaker, and IsAll for the other side.
+	IsSelf = among("me, myself, self, my char, my character, my sheet")
+	IsAll  = among("everyone, everybody, them all, all of them, all enemies")
+)
+
+// Unmark returns a name without what a client or a habit has put around it. exact
+// is set if the marks are also those of role-play, so that only a whole name will do.
+func Unmark(text string) (name string, exact bool) {
+	text = strings.TrimRight(text, ":;!.")
+	if rest, ok := strings.CutPrefix(text, "w/"); ok && rest != "" {
+		text = rest
+	}
+	for _, pair := range []string{"[]", "<>", "()", "**", "__"} {
+		if len(text) > 2 && text[0] == pair[0] && text[len(text)-1] == pair[1] {
+			return text[1 : len(text)-1], pair != "[]" && pair != "<>"
+		}
+	}
+	return strings.TrimPrefix(text, "@"), false
+}

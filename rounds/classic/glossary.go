@@ -1,0 +1,29 @@
+package classic
+
+import "rollbot/rounds"
+
+var glossary = []rounds.Definition{{
+	Words:   []string{"stamina"},
+	Meaning: "What powers are paid with, as they are rolled; fists are free. Wounds lower the most that you can hold, and !rest wins back 2.",
+}, {
+	Words:   []string{"slot", "slots"},
+	Meaning: "Your place in the round: your initiative plus your power's speed, and 2 more if you move. The lowest goes first.",
+}, {
+	Words:   []string{"speed"},
+	Meaning: "What a power adds to your slot, so a lower speed is faster. An instant power goes before all others.",
+}, {
+	Words:   []string{"initiative"},
+	Meaning: "A d10 that I roll for everyone as each round starts. With your power's speed it makes your slot, so lower is better. !order shows them.",
+}, {
+	Words:   []string{"round", "rounds", "declare", "combat", "how to play", "play"},
+	Meaning: "In each round all declare at once: !attack, !defend or !rest. Then each attacker must !roll in turn, and the target may !dodge a hit or !counter a miss.",
+}, {
+	Words:   []string{"reaction", "reactions"},
+	Meaning: "A !dodge or a !counter. You have one in a round, and !take saves it for later.",
+}, {
+	Words:   []string{"fists"},
+	Meaning: "The power that everyone has: speed 0, no cost, and little damage. An !attack that names no power is made with them.",
+}, {
+	Words:   []string{"down"},
+	Meaning: "At 0 hp, and so out of the fight. Afterwards, !recover or !rematch restores you.",
+}}
