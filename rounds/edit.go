@@ -129,7 +129,7 @@ func (t *Table) Assign(r Record, values []parser.Assignment) ([]Change, error) {
 
 	var asked, followed []Change
 	for i, field := range fields {
-		assigned := slices.ContainsFunc(values, func(a parser.Assignment) bool { return field.IsCalled(a.Key) })
+		assigned := slices.ContainsFunc(values, func(a parser.Assignment) bool { return field.isCalled(a.Key) })
 		if field.Set == nil || !assigned && field.Get(t, r) == olds[i].value {
 			continue
 		}

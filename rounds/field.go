@@ -51,8 +51,8 @@ type Field struct {
 	Veil func(Record) string
 }
 
-// IsCalled reports whether a folded key names the field.
-func (f *Field) IsCalled(key string) bool {
+// isCalled reports whether a folded key names the field.
+func (f *Field) isCalled(key string) bool {
 	return f.Name == key || slices.Contains(f.Aliases, key)
 }
 

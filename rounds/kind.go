@@ -113,7 +113,7 @@ func (t *Table) Field(k *Kind, key string) (*Field, error) {
 func FindField(fields []*Field, key, owner string) (*Field, error) {
 	for _, called := range []func(*Field) bool{
 		func(f *Field) bool { return f.Name == key },
-		func(f *Field) bool { return f.IsCalled(key) },
+		func(f *Field) bool { return f.isCalled(key) },
 	} {
 		if i := slices.IndexFunc(fields, called); i >= 0 {
 			return fields[i], nil

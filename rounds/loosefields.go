@@ -70,7 +70,7 @@ func (t *Table) fieldsCalled(kinds []*Kind, key string) []kindField {
 	for _, kind := range kinds {
 		t.Budget.Spend(budget.Key)
 		for _, field := range t.Fields(kind) {
-			if field.IsCalled(key) && field.Set != nil {
+			if field.isCalled(key) && field.Set != nil {
 				found = append(found, kindField{field, kind})
 			}
 		}

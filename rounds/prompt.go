@@ -37,7 +37,7 @@ func (v View) SpokenPrompt() string {
 		for i, npc := range npcs {
 			names[i] = npc.Name
 		}
-		parts = append(parts, Bold("CM")+", for "+Some(Folded(names), "and")+": "+offerAs(pattern(names), shared(npcs)))
+		parts = append(parts, Bold("CM")+", for "+Some(speech.Folded(names), "and")+": "+offerAs(pattern(names), shared(npcs)))
 	}
 	if v.Next != "" {
 		parts = append(parts, speech.Own(v.Next))

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -148,22 +147,4 @@ func Agreeing[R Record](records []R, one, several string) string {
 		return Named(records, "and") + " " + one
 	}
 	return Named(records, "and") + " " + several
-}
-
-// Folded returns names with each run of three or more, such as Orc1, Orc2 and Orc3, as one: Orc1–3.
-func Folded(names []string) (folded []string) {
-	for len(names) > 0 {
-		stem := strings.TrimRight(names[0], "0123456789")
-		first, err := strconv.Atoi(names[0][len(stem):])
-		run := 1
-		for err == nil && run < len(names) && names[run] == stem+strconv.Itoa(first+run) {
-			run++
-		}
-		if run < 3 {
-			folded, names = append(folded, names[0]), names[1:]
-		} else {
-			folded, names = append(folded, fmt.Sprint(names[0], "–", first+run-1)), names[run:]
-		}
-	}
-	return folded
 }

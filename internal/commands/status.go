@@ -67,7 +67,7 @@ func details(t *rounds.Table, view rounds.View) (sentences []string) {
 		sentences = append(sentences, members(active, len(active) > crowded)+".")
 	}
 	for _, reason := range reasons {
-		sentences = append(sentences, strings.ToUpper(reason[:1])+reason[1:]+": "+rounds.Some(rounds.Folded(out[reason]), "and")+".")
+		sentences = append(sentences, strings.ToUpper(reason[:1])+reason[1:]+": "+rounds.Some(speech.Folded(out[reason]), "and")+".")
 	}
 	var coming []string
 	for _, place := range view.Order {
@@ -109,7 +109,7 @@ func entries(all []rounds.Member, briefNPCs, briefAll bool) []string {
 		states, names = append(states, state), append(names, []string{m.Name})
 	}
 	for i := range states {
-		states[i] = speech.Name(rounds.Some(rounds.Folded(names[i]), "and")) + " " + states[i]
+		states[i] = speech.Name(rounds.Some(speech.Folded(names[i]), "and")) + " " + states[i]
 	}
 	return states
 }

@@ -2,10 +2,8 @@ package commands
 
 import (
 	"cmp"
-	"fmt"
 	"iter"
 	"slices"
-	"strings"
 
 	"rollbot/internal/budget"
 	"rollbot/internal/delivery"
@@ -108,25 +106,12 @@ func takeSteps(c *Context, verb string, count int, keys iter.Seq[string], step f
 		c.Budget.Spend(2 * budget.Write * budget.Work(taken.Keys))
 	}
 	c.Game.RestartClocks(c.Table)
-	told := speech.Format("%s %s %s", c.Who(), verb, rounds.Some(counted(labels), "and"))
+	told := speech.Format("%s %s %s", c.Who(), verb, rounds.Some(speech.Tallied(labels), "and"))
 	if changed := differences(before, publicSheets(c, compared)); changed != nil {
 		told += " (" + fitted(changed, "; ", speech.LineWidth/2) + ")"
 	}
 	c.Sayf("%s.", told)
 	return entries, nil
-}
-
-// counted gives a label that is repeated only once, with how often.
-func counted(labels []string) (distinct []string) {
-	for len(labels) > 0 {
-		times := len(labels)
-		if other := slices.IndexFunc(labels, func(label string) bool { return label != labels[0] }); other >= 0 {
-			times = other
-		}
-		distinct = append(distinct, strings.TrimSuffix(fmt.Sprint(labels[0], " ×", times), " ×1"))
-		labels = labels[times:]
-	}
-	return distinct
 }
 
 func sayWhoIsUp(c *Context) {

@@ -74,10 +74,10 @@ func differences(before, after []publicSheet) (told []string) {
 		}
 	}
 	if gone != nil {
-		told = append(told, "gone: "+rounds.Some(rounds.Folded(gone), "and"))
+		told = append(told, "gone: "+rounds.Some(speech.Folded(gone), "and"))
 	}
 	if back != nil {
-		told = append(told, "back: "+rounds.Some(rounds.Folded(back), "and"))
+		told = append(told, "back: "+rounds.Some(speech.Folded(back), "and"))
 	}
 	return told
 }

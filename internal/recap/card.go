@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"rollbot/internal/speech"
 	"rollbot/rounds"
 )
 
@@ -66,7 +67,7 @@ func (c Card) state() string {
 	if c.Out != "" && !slices.Contains(parts, c.Out) {
 		parts = append(parts, c.Out)
 	}
-	return strings.Join(slices.Concat(parts, tally(c.Effects), c.Notes), ", ")
+	return strings.Join(slices.Concat(parts, speech.Tallied(c.Effects), c.Notes), ", ")
 }
 
 // Places prepares an order of play.

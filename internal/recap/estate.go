@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"rollbot/internal/speech"
 	"rollbot/rounds"
 )
 
@@ -144,7 +145,7 @@ func (s *estate) notes() []string {
 		artifacts = append(artifacts, artifact.Name)
 	}
 	if artifacts != nil {
-		notes = append(notes, "holds "+rounds.Series(tally(artifacts), "and"))
+		notes = append(notes, "holds "+rounds.Series(speech.Tallied(artifacts), "and"))
 	}
 	return notes
 }

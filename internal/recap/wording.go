@@ -3,8 +3,6 @@ package recap
 import (
 	"cmp"
 	"fmt"
-	"regexp"
-	"strings"
 
 	"rollbot/internal/journal"
 	"rollbot/internal/speech"
@@ -119,35 +117,6 @@ func names(refs []rounds.Ref) string {
 		all[i] = ref.String()
 	}
 	return rounds.Some(all, "and")
-}
-
-// tally counts names that repeat, as in "Claw ×3".
-func tally(names []string) []string {
-	counts := map[string]int{}
-	var once []string
-	for _, name := range names {
-		counts[name]++
-		if counts[name] == 1 {
-			once = append(once, name)
-		}
-	}
-	for i, name := range once {
-		if counts[name] > 1 {
-			once[i] = fmt.Sprintf("%s ×%d", name, counts[name])
-		}
-	}
-	return once
-}
-
-// lootList finds the items in a sentence about loot, which is all that is stored of them.
-var lootList = regexp.MustCompile(`^(.*?(?:^[\pL ]+: | picks up |, and puts ))(.+) and (.+?)((?: on the ground)?\.)$`)
-
-func tallyLoot(sentence string) string {
-	found := lootList.FindStringSubmatch(sentence)
-	if found == nil {
-		return sentence
-	}
-	return found[1] + rounds.Series(tally(append(strings.Split(found[2], ", "), found[3])), "and") + found[4]
 }
 
 func optional(lead, text string) string {

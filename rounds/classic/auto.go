@@ -148,7 +148,7 @@ func (r *round) declareForAuto(fight *arena.Fight) bool {
 		crowds[intent] = append(crowds[intent], f.Name)
 	}
 	for _, intent := range intents {
-		names := rounds.Folded(crowds[intent])
+		names := speech.Folded(crowds[intent])
 		for i := range names {
 			names[i] = speech.Name(names[i])
 		}

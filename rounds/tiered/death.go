@@ -71,13 +71,13 @@ func (a *avatar) die(fight *arena.Fight) {
 		}
 	}
 	if destroyed != nil {
-		fight.Narrate(rounds.Event{Kind: looted, Actor: a.Ref(), What: "destroyed"}, "Destroyed: %s.", rounds.Some(rounds.Names(destroyed), "and"))
+		fight.Narrate(rounds.Event{Kind: looted, Actor: a.Ref(), What: "destroyed"}, "Destroyed: %s.", listItems(destroyed))
 	}
 	if a.possessed() || a.Tier == topTier {
 		fallen = append(fallen, a.leaveCrystal(fight)...)
 	}
 	if fallen != nil {
-		fight.Narrate(rounds.Event{Kind: looted, Actor: a.Ref(), What: "fell"}, "To the ground: %s.", rounds.Some(rounds.Names(fallen), "and"))
+		fight.Narrate(rounds.Event{Kind: looted, Actor: a.Ref(), What: "fell"}, "To the ground: %s.", listItems(fallen))
 	}
 }
 

@@ -109,7 +109,7 @@ func (a *avatar) describeGear(t *rounds.Table) string {
 	var groups []string
 	for _, group := range gearGroups {
 		if items := group.of(t, a); len(items) > 0 {
-			groups = append(groups, group.verb+" "+rounds.Some(rounds.Names(items), "and"))
+			groups = append(groups, group.verb+" "+listItems(items))
 		}
 	}
 	if groups == nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"rollbot/internal/speech"
 	"rollbot/parser"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
@@ -89,7 +90,7 @@ func pickUp(c *rounds.Call) error {
 		spendAction(fight, mustActor(c, fight))
 		it.moveTo(c.Table, taker)
 	}
-	c.Narrate(rounds.Event{Kind: looted, Actor: taker.Ref(), What: "pickup"}, "%s picks up %s.", taker, rounds.Some(rounds.Names(wanted), "and"))
+	c.Narrate(rounds.Event{Kind: looted, Actor: taker.Ref(), What: "pickup"}, "%s picks up %s.", taker, listItems(wanted))
 	return nil
 }
 
@@ -138,7 +139,7 @@ func search(c *rounds.Call) error {
 		it.moveTo(c.Table, nil)
 	}
 	if items != nil {
-		found = "puts " + rounds.Some(rounds.Names(items), "and") + " on the ground"
+		found = "puts " + listItems(items) + " on the ground"
 	}
 	who := looter(c, fight)
 	c.Narrate(rounds.Event{Kind: looted, Actor: who, What: "search"}, "%s searches %s, and %s.", who, rounds.Named(searched, "and"), found)
@@ -162,4 +163,8 @@ func harvest(c *rounds.Call) error {
 	who := looter(c, fight)
 	c.Narrate(rounds.Event{Kind: looted, Actor: who, What: "harvest"}, "%s harvests %s.", who, rounds.Named(chosen, "and"))
 	return nil
+}
+
+func listItems(items []*item) string {
+	return rounds.Some(speech.Tallied(rounds.Names(items)), "and")
 }

@@ -31,7 +31,7 @@ func (rules) Aftermath(fight *arena.Fight) string {
 	}
 	switch {
 	case fallen != nil:
-		steps = append(steps, speech.Format("To search: %s. Type !search all, then !pickup all.", rounds.Some(rounds.Folded(rounds.Names(fallen)), "and")))
+		steps = append(steps, speech.Format("To search: %s. Type !search all, then !pickup all.", rounds.Some(speech.Folded(rounds.Names(fallen)), "and")))
 	case steps != nil:
 		steps = append(steps, speech.Own("Type !pickup all."))
 	}
@@ -59,7 +59,7 @@ func lyingIn(fight *arena.Fight) string {
 	if len(names) == 0 {
 		return ""
 	}
-	return "On the ground: " + rounds.Some(names, "and") + "."
+	return "On the ground: " + rounds.Some(speech.Tallied(names), "and") + "."
 }
 
 func tierOf(ch character) string {

@@ -32,7 +32,7 @@ func (f *Fight) settle() {
 		for i, w := range waits {
 			awaited[i] = combatant(f.Table, w.Fighter)
 		}
-		f.Sayf("%s", speech.Prompt("Waiting for "+rounds.Some(rounds.Folded(rounds.Names(awaited)), "and")+"."))
+		f.Sayf("%s", speech.Prompt("Waiting for "+rounds.Some(speech.Folded(rounds.Names(awaited)), "and")+"."))
 	}
 }
 
