@@ -26,7 +26,7 @@ const hpDice = "hp_dice"
 // CommonFields returns those that a kind has without listing them, apart from the name.
 func CommonFields(k *Kind) []*Field {
 	fields := []*Field{
-		textField(Field{Name: "about", Summary: "Free text.", Strict: true, Optional: true}),
+		textField(Field{Name: "about", Aliases: []string{"description", "desc"}, Summary: "Free text.", Strict: true, Optional: true}),
 		{
 			Name: "secret", Summary: "Players meet it nowhere, until it enters a fight.", Earned: true, Strict: true, Optional: true, Quiet: true,
 			Options: []string{"no", "yes"},

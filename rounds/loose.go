@@ -60,16 +60,22 @@ func (b *binder) looseName(arg *Arg, s stretch) (reading, bool) {
 }
 
 func (b *binder) loosePartialNames(at progress) []reading {
-	if !b.loose {
+	if !b.loose || b.words[at.word].Quoted {
 		return nil
 	}
 	var readings []reading
 	for _, arg := range b.openNames(at) {
 		name, exact := phrasing.Unmark(b.words[at.word].Text)
+		var matches []Record
 		if !exact && name != b.words[at.word].Text {
-			if r, ok := b.choose(arg, stretch{name, at.word + 1}, b.scope(arg).partial(name)); ok {
-				readings = append(readings, r)
-			}
+			matches = b.scope(arg).partial(name)
+		}
+		if matches == nil && !exact && !b.words[at.word].IsFiller() && !b.isSmall(at.word) && !b.call.IsName(name) {
+			// "lance" is the Shadow Lance.
+			matches = filter(b.scope(arg).among, func(r Record) bool { return strings.HasSuffix(parser.Fold(r.Head().Name), " "+parser.Fold(name)) })
+		}
+		if r, ok := b.choose(arg, stretch{name, at.word + 1}, matches); ok {
+			readings = append(readings, r)
 		}
 	}
 	return markLoose(readings)

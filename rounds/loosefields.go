@@ -30,6 +30,11 @@ func (t *Table) SpellFields(kind *Kind, text string) string {
 			continue
 		}
 		key, valueAt, ok := t.looseField(kinds, text, words[i:], kind == nil)
+		if !ok && kind == nil && i == first && i+1 < len(words) && !strings.Contains(text, "=") {
+			// Straight after the name of a sheet, a key can be no part of it.
+			key, valueAt = parser.Fold(words[i].Text), words[i+1].Offset
+			ok = key == "name" || slices.ContainsFunc(t.fieldsCalled(kinds, key), func(f kindField) bool { return f.Prose })
+		}
 		if ok && !inProse && words[i].Offset >= copied && !strings.HasSuffix(strings.TrimRight(text[:words[i].Offset], " "), "=") {
 			spelled.WriteString(text[copied:words[i].Offset] + key + "=")
 			copied = valueAt

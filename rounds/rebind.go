@@ -15,9 +15,9 @@ import (
 const maxLooseWords = 16
 
 // Rebind reads a command's arguments a second time, as people put them, after the
-// command was refused as typed. If flavoured is set, role-play may follow them,
-// and is returned. It fails with the better of its own cause and the refusal.
-func (c *Call) Rebind(command *Command, refusal error, flavoured bool) (flavour string, err error) {
+// command was refused as typed. It returns any role-play that follows
+// them. It fails with the better of its own cause and the refusal.
+func (c *Call) Rebind(command *Command, refusal error, licence phrasing.Licence) (flavour string, err error) {
 	if command.Ready != nil && command.Ready(c) != nil {
 		return "", refusal
 	}
@@ -32,7 +32,7 @@ func (c *Call) Rebind(command *Command, refusal error, flavoured bool) (flavour 
 	case unread != nil && whole != nil:
 		refusal = err
 	}
-	if !flavoured {
+	if licence == phrasing.None {
 		return "", refusal
 	}
 	for move, flavour := range phrasing.Flavours(c.Args) {
@@ -49,7 +49,7 @@ func (c *Call) Rebind(command *Command, refusal error, flavoured bool) (flavour 
 			whole, refusal = nil, err
 		}
 	}
-	return "", whole.withAdvice(refusal)
+	return whole.cutUnmarked(refusal, licence)
 }
 
 // takesAnyWords reports whether role-play would have been read as an argument. One that
@@ -132,18 +132,42 @@ func (b *binder) mentioned(arg *Arg, words []string) string {
 	return ""
 }
 
-// withAdvice shows how to mark role-play, if a refused command reads whole without its last words.
-func (b *binder) withAdvice(refusal error) error {
+// cutUnmarked takes the words from where a command fails to read for role-play, if they
+// could change nothing about the move. If they might, it shows how to mark them.
+func (b *binder) cutUnmarked(refusal error, licence phrasing.Licence) (flavour string, err error) {
+	const leastWords = 3
 	if b == nil || b.failureAt < 0 || b.failureAt >= len(b.words) {
-		return refusal
+		return "", refusal
 	}
 	start := b.failureAt
 	for start > 0 && (b.words[start-1].IsFiller() || b.mayPass(start-1)) {
 		start--
 	}
-	move, rest := strings.TrimRight(b.text[:b.words[start].Offset], " ,"), b.text[b.words[start].Offset:]
-	if _, _, err := b.call.bindLoosely(b.command, move); err != nil || len(b.words)-start < 3 || phrasing.IsWith(b.words[start].Text) {
-		return refusal
+	first := b.words[start]
+	move, rest := strings.TrimRight(b.text[:first.Offset], " ,"), b.text[first.Offset:]
+	shorter, values, err := b.call.bindLoosely(b.command, move)
+	if err != nil || len(b.words)-start < leastWords || phrasing.IsWith(first.Text) {
+		return "", refusal
 	}
-	return Refusef("I do not follow %s. If it is role-play, put a dash before it: !%s", parser.Quote(rest), strings.Join(strings.Fields(b.command.Name+" "+move+" - "+parser.Shorten(rest, 60)), " "))
+	runsOn := licence == phrasing.Unmarked && b.command.Verbs != nil && (first.AfterComma || phrasing.GoesOn(first.Text))
+	if runsOn && shorter.isSettled(values, strings.Fields(parser.Fold(rest))) {
+		b.call.values = values
+		return rest, nil
+	}
+	line := strings.Join(strings.Fields(b.command.Name+" "+move+" - "+parser.Shorten(rest, 60)), " ")
+	return "", Refusef("I do not follow %s. If it is role-play, put a dash before it: !%s", parser.Quote(rest), line)
+}
+
+// isSettled reports whether a move leaves nothing to choose, and some more words name no other target or command.
+func (b *binder) isSettled(given values, words []string) bool {
+	for _, arg := range b.command.Args {
+		_, filled := given.of(arg)
+		if arg.Form == Name && !filled && arg.Implied == nil && arg.After == "" || b.mentioned(arg, words) != "" {
+			return false
+		}
+	}
+	isCommand := func(command *Command) bool {
+		return command != b.command && command.Verbs != nil && slices.Contains(words, command.Name)
+	}
+	return !slices.ContainsFunc(b.call.Game.Commands, isCommand) && !strings.ContainsAny(strings.Join(words, ""), "!=0123456789")
 }

@@ -123,7 +123,15 @@ func (k *Catalog) Resolve(line parser.Line, game *rounds.Game) (Request, bool) {
 		}
 	}
 	if found, ok := k.find(line.Body, game); ok {
+		if found.Command.IsQuestion && found.Command.Args == nil && line.Summons == parser.ByName && asks.MatchString(parser.Fold(line.Body)) {
+			found.Args = "" // As in "who is up?"
+		}
 		return found, true
+	}
+	if line.Summons == parser.ByName {
+		if found, ok := k.question(line.Body, game); ok {
+			return found, true
+		}
 	}
 	plain, refusal := k.unknown(line.Body, game)
 	return Request{Game: game, Refusal: refusal, Body: line.Body}, line.Summons == parser.ByName || plain && line.Summons == parser.ByPrefix
@@ -146,7 +154,7 @@ func (k *Catalog) unknown(body string, game *rounds.Game) (near bool, refusal er
 	for _, command := range k.Of(game) {
 		for _, spelling := range spellingsOf(command) {
 			// Nearly any short word is one typo from "r" or "be".
-			if len(spelling) >= 3 && len(spelling) <= len(name)+1 && !slices.Contains(modestWords, spelling) {
+			if len(spelling) >= 3 && len(spelling) <= len(name)+1 && !slices.Contains(modestWords, spelling) && !command.IsQuestion {
 				candidates = append(candidates, spelling)
 			}
 		}

@@ -32,6 +32,8 @@ type Command struct {
 	Anywhere bool
 	// Personal commands reach a table in private too, although they edit no sheet.
 	Personal bool
+	// IsQuestion commands answer a question that has their name in it.
+	IsQuestion bool
 	// Tool commands have a form on the CM's screen.
 	Tool bool
 	// TakesFight commands may have "fight2" among their arguments.

@@ -102,6 +102,9 @@ func newSheets(c *Context) error {
 	if match := timesAfterName.FindStringSubmatch(wanted.name); match != nil {
 		wanted.name, wanted.values = match[1], append([]parser.Assignment{{Key: "count", Value: match[2]}}, wanted.values...)
 	}
+	if name, rest, _ := strings.Cut(wanted.name, ", "); strings.Count(rest, " ") > 1 && !strings.Contains(rest, ",") && !c.Quoted(newNameArg) {
+		return rounds.Refusef(`Words alone do nothing in a game, but I can keep them: !new %s %s about="%s". !help %[1]s lists what it can do.`, kind.Name, name, rest)
+	}
 	if strings.Contains(wanted.name, ",") && !c.Quoted(newNameArg) {
 		return rounds.Refusef(`A name with a comma needs quotes, as in !new %s "%s". For several sheets, give a line for each.`, kind.Name, wanted.name)
 	}
@@ -308,7 +311,7 @@ func (o order) findHolders(c *Context, name string) ([]rounds.Record, error) {
 		return nil, rounds.Refusef("Say which %s it is for, with the key for.", wanted)
 	}
 	if c.Latest() == nil {
-		return nil, rounds.Refusef("You have no character for that %s. Make one with !new %s NAME, or add for=NAME.", kind.Name, c.Game.Kinds[0].Name)
+		return nil, rounds.Refusef("You have no character for that %s. Type !new %s %s first, or add for=NAME.", kind.Name, c.Game.Kinds[0].Name, c.FreeName(c.Game.Kinds[0], c.Who()))
 	}
 	if holders := o.ableToHold(c, c.Latest(), c.Character()); holders != nil {
 		return holders[:1], nil

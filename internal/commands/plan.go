@@ -5,6 +5,7 @@ import (
 
 	"rollbot/internal/notes"
 	"rollbot/internal/people"
+	"rollbot/internal/phrasing"
 	"rollbot/internal/table"
 	"rollbot/rounds"
 )
@@ -22,6 +23,9 @@ type Context struct {
 	Games    Games
 	// Quotas is nil where there are none.
 	Quotas *people.Quotas
+
+	// AfterProse is set for a command that ends a line of talk, and so must read whole.
+	AfterProse bool
 
 	catalog *Catalog
 	// namedFight is the number that the line gave, if any.
@@ -137,10 +141,20 @@ func (p Plan) execute(c *Context, untouched func() bool) error {
 		}
 		c.Secrets, c.Unveiled = c.CM, c.CM && c.Private && p.Reach == table.Lookup
 	}
-	if c.Flavour, err = c.Rebind(p.Command.syntax, err, p.Command.isGames && !p.Command.syntax.CMOnly); err != nil {
+	if c.Flavour, err = c.Rebind(p.Command.syntax, err, p.licence(c)); err != nil {
 		return err
 	}
 	return p.run(c)
+}
+
+func (p Plan) licence(c *Context) phrasing.Licence {
+	switch {
+	case !p.Command.isGames || p.Command.syntax.CMOnly:
+		return phrasing.None
+	case c.AfterProse:
+		return phrasing.Marked
+	}
+	return phrasing.Unmarked
 }
 
 func (p Plan) run(c *Context) error {

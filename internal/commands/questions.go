@@ -22,7 +22,7 @@ var askedArg = &rounds.Arg{Name: "NAME", Optional: true, Noun: "character"}
 // questionCommands answer a question by its noun, in few words.
 func questionCommands() []*Command {
 	answer := func(run func(*Context) error) []Use { return []Use{{Reach: table.Lookup, Run: run}} }
-	return []*Command{{
+	commands := []*Command{{
 		Name: "hp", Aliases: []string{"health", "stamina"}, Args: []*rounds.Arg{askedArg},
 		Summary:  "Gives your health and stamina, or another's.",
 		Examples: []string{"hp Bob", "hp"}, Uses: answer(sayHealth),
@@ -31,11 +31,11 @@ func questionCommands() []*Command {
 		Summary:  "Lists what you can fight with, or what another can.",
 		Examples: []string{"powers Bob", "powers"}, Uses: answer(sayPowers),
 	}, {
-		Name: "turn", Aliases: []string{"who"}, TakesFight: true,
+		Name: "turn", Aliases: []string{"who", "whose turn"}, TakesFight: true,
 		Summary:  "Says who is awaited, and what they can type.",
 		Examples: []string{"turn"}, Uses: answer(sayTurn),
 	}, {
-		Name: "order", Aliases: []string{"init", "initiative"}, TakesFight: true,
+		Name: "order", Aliases: []string{"init", "initiative", "turn order"}, TakesFight: true,
 		Summary:  "Gives the order of play, or the initiatives while there is none yet.",
 		Examples: []string{"order"}, Uses: answer(sayOrder),
 	}, {
@@ -43,6 +43,10 @@ func questionCommands() []*Command {
 		Summary:  "Tells the last move that rolled dice in full, with every face.",
 		Examples: []string{"last"}, Uses: answer(sayLast),
 	}}
+	for _, command := range commands {
+		command.IsQuestion = true
+	}
+	return commands
 }
 
 func namedOrOwn(c *Context, arg *rounds.Arg) (rounds.Record, error) {
@@ -124,7 +128,7 @@ func sayPowers(c *Context) error {
 	if tools := toolsOf(c, character); tools != nil {
 		c.Sayf("%s has %s.", character.Head(), described(c, tools))
 	} else {
-		c.Sayf("%s has nothing of the kind yet. !help new says how to make something.", character.Head())
+		c.Sayf("%s has nothing of the kind yet. !help character says how to make something.", character.Head())
 	}
 	return nil
 }

@@ -1,8 +1,10 @@
 package commands
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"rollbot/internal/phrasing"
 	"rollbot/internal/table"
@@ -42,32 +44,50 @@ func (c *Context) Reword(r Request) (Request, bool) {
 	if !ok || !book.Engaged(c.Call) {
 		return r, false
 	}
-	if line, ok := book.Reword(c.Call, r.Body); ok {
-		return c.catalog.find(strings.TrimSpace(line), c.Game)
+	line, ok := book.Reword(c.Call, r.Body)
+	if !ok && r.Command == nil {
+		line, ok = c.byVerb(book, r.Body)
 	}
-	word, rest := parser.CutCommand(r.Body)
-	i := slices.IndexFunc(c.Game.Commands, func(command *rounds.Command) bool { return slices.Contains(command.Verbs, word) })
-	if i < 0 || r.Command != nil {
+	if !ok {
 		return r, false
-	}
-	line := c.Game.Commands[i].Name + " " + rest
-	if article, power := parser.CutCommand(rest); phrasing.IsArticle(article) {
-		rest = power
-	}
-	if byPower, ok := book.Reword(c.Call, rest); ok && c.Game.Commands[i].Args != nil {
-		line = byPower // After "cast", the power says whether it is an attack.
 	}
 	return c.catalog.find(strings.TrimSpace(line), c.Game)
 }
 
-// instead returns what a refused plan may have meant: a power that is called as a CM's
-// command is, or a challenge.
+// byVerb returns the command for a line that starts with a plain verb, or with "I" and a move.
+func (c *Context) byVerb(book phrasebook, body string) (string, bool) {
+	if subject, move := parser.CutCommand(body); subject == "i" || subject == "i'll" {
+		if found, ok := c.catalog.find(move, c.Game); ok {
+			return move, found.Command.isGames
+		}
+		body = move
+	}
+	for _, command := range c.Game.Commands {
+		for _, verb := range command.Verbs {
+			if len(body) < len(verb) || !strings.EqualFold(body[:len(verb)], verb) || len(body) > len(verb) && body[len(verb)] != ' ' {
+				continue
+			}
+			args := strings.TrimSpace(body[len(verb):])
+			power := args
+			if article, rest := parser.CutCommand(args); phrasing.IsArticle(article) {
+				power = rest
+			}
+			if line, ok := book.Reword(c.Call, power); ok && verb == "cast" {
+				return line, true // The power says whether it is an attack.
+			}
+			return command.Name + " " + args, true
+		}
+	}
+	return "", false
+}
+
+// instead returns what a refused plan may have meant: a challenge, or the game's own reading
+// of an alias or of a CM's command, such as a power called Heal.
 func (p Plan) instead(c *Context) (Request, bool) {
 	book, ok := c.Game.Engine.(phrasebook)
+	word, _ := parser.CutCommand(p.Body)
 	switch {
 	case !ok || p.Command == nil || !p.Command.isGames || c.Private || c.Room.ID.Private():
-	case p.Command.syntax.CMOnly:
-		return c.Reword(p.Request)
 	case p.Command.Name == "attack" && !book.Engaged(c.Call):
 		if line, ok := book.Challenge(c.Call, p.Args); ok {
 			for _, flavour := range phrasing.Flavours(p.Args) {
@@ -75,6 +95,8 @@ func (p Plan) instead(c *Context) (Request, bool) {
 			}
 			return c.catalog.find(line, c.Game)
 		}
+	case p.Command.syntax.CMOnly || slices.Contains(p.Command.Aliases, word):
+		return c.Reword(p.Request)
 	}
 	return Request{}, false
 }
@@ -93,4 +115,30 @@ func (p Plan) MayFollowProse() bool {
 		return arg.Optional && (arg.Form == rounds.Text || arg.Form == rounds.Phrase)
 	})
 	return !takesAny || len(parser.Words(move)) <= 1
+}
+
+var (
+	asks = regexp.MustCompile(`^(how|who|whose|who's|what|what's|whats|where|when|which|can i|is it)\b|\?$`)
+	// explains is the kind of question that help answers.
+	explains = regexp.MustCompile(`^(how (do|does|to|can)|can i|what('s| is| are| does) (a |an |the )?\S+( mean)?\??$)`)
+)
+
+// question returns the look-up that answers a question which was put to the bot, by the last noun that it knows.
+func (k *Catalog) question(body string, game *rounds.Game) (Request, bool) {
+	body = parser.Fold(body)
+	if !asks.MatchString(body) {
+		return Request{}, false
+	}
+	words := strings.FieldsFunc(body, func(r rune) bool { return !unicode.IsLetter(r) && r != '-' })
+	for _, word := range slices.Backward(words[max(0, len(words)-20):]) {
+		command := k.spellings[game][word]
+		defined := slices.ContainsFunc(game.Glossary, func(d rounds.Definition) bool { return slices.Contains(d.Words, word) })
+		switch {
+		case command != nil && command.IsQuestion && (!explains.MatchString(body) || word == "order"):
+			return k.find(word, game)
+		case defined || command != nil && len(word) > len("the") || game.Kind(word) != nil:
+			return k.find("help "+word, game)
+		}
+	}
+	return Request{}, false
 }

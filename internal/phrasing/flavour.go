@@ -7,6 +7,16 @@ import (
 	"strings"
 )
 
+// Licence is what role-play a command may be followed by.
+type Licence int
+
+// The licences. Unmarked includes Marked.
+const (
+	None Licence = iota
+	Marked
+	Unmarked
+)
+
 // mostCuts bounds the readings that one line is given.
 const mostCuts = 4
 

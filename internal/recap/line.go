@@ -78,9 +78,6 @@ func lines(games []*rounds.Game, game string, events []rounds.Event, palette Pal
 
 // tell puts an event into a whole sentence: its own, its game's or a general one.
 func tell(teller rounds.Teller, e rounds.Event) rounds.Telling {
-	if e.Kind == looted {
-		return rounds.Telling{Clause: cmp.Or(e.Spoken, e.Text)}
-	}
 	if e.Text != "" {
 		return rounds.Telling{Clause: cmp.Or(e.Spoken, e.Text)}
 	}

@@ -18,7 +18,6 @@ const (
 	effectBegan rounds.EventKind = "effect.began"
 	effectEnded rounds.EventKind = "effect.ended"
 	invaded     rounds.EventKind = "invaded"
-	looted      rounds.EventKind = "loot"
 
 	combatModified rounds.EventKind = "combat.modified"
 	artifactEvent  rounds.EventKind = "artifact"

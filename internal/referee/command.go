@@ -142,6 +142,7 @@ func (b *batch) identify(c *command, room chat.Room, game *rounds.Game) {
 	c.Budget = budget.For(c.Room.IsCM(c.Room.User))
 	c.Open(game)
 	c.context = b.referee.catalog.Context(c.Action, b.Site, b.Memory.Quotas)
+	c.context.AfterProse = c.tentative
 }
 
 // run authorizes the command, and has its handler change the game.

@@ -155,7 +155,7 @@ func powerKind() *rounds.Kind {
 }
 
 // settlePower keeps each of a fighter's powers nameable in a command.
-func settlePower(t *rounds.Table, r rounds.Record, _ rounds.Edit) error {
+func settlePower(t *rounds.Table, r rounds.Record, edit rounds.Edit) error {
 	p := r.(*power)
 	name := parser.Fold(p.Name)
 	if name == fistsName {
@@ -164,6 +164,9 @@ func settlePower(t *rounds.Table, r rounds.Record, _ rounds.Edit) error {
 	owner := fighterOf(t, p.Holder)
 	if slices.ContainsFunc(rounds.Only[*power](t.Holdings(owner)), func(other *power) bool { return other != p && parser.Fold(other.Name) == name }) {
 		return rounds.Refusef("%s already has %s. !set %s changes it.", owner.Name, p.Name, rounds.Typed(owner.Name+"."+p.Name))
+	}
+	if p.harmful() && !p.Self && (p.Shield != "" || p.Regen != "") && (edit.Sets("damage") || edit.Sets("shield") || edit.Sets("regen")) {
+		t.Sayf("%s is an attack, and what it helps with goes to whoever it hits. Add self=yes to keep that for yourself, or damage=0 to make it no attack.", p.Name)
 	}
 	return nil
 }

@@ -28,7 +28,7 @@ var reactionCommands = []*rounds.Command{{
 }, takeCommand, fights.DeclineCommand(takeCommand)}
 
 var takeCommand = &rounds.Command{
-	Name: "take", Verbs: []string{"tank"},
+	Name: "take", Verbs: []string{"tank", "let it go"},
 	Summary:  "Declines to dodge or counter, and keeps your reaction for later in the round.",
 	Examples: []string{"take"},
 	Ready:    needAsked("take", askDodge, askCounter),

@@ -15,16 +15,16 @@ func (rules) Tools(fight *arena.Fight, c arena.Combatant) []arena.Tool {
 	for _, p := range append(f.powers(fight.Table), fists(fight.Table)) {
 		name := ` "` + p.Name + `"`
 		declared := turn != nil && r.Phase == resolving && turn.pending() && turn.Plan.Power == p.ID
-		command := "use" + name
+		tool := arena.Tool{Name: p.Name, Command: "use" + name}
 		switch {
 		case r.offerTo(fight, f.ID) == askCounter:
-			command = "counter" + name
+			tool.Command = "counter" + name
 		case declared && turn.Plan.Action == holding:
-			command = "release"
+			tool.Command = "release"
 		case p.isWeapon():
-			command = "attack" + name
+			tool.Command, tool.OnSelf = "attack"+name, tool.Command
 		}
-		tools = append(tools, arena.Tool{Name: p.Name, Command: command})
+		tools = append(tools, tool)
 	}
 	return tools
 }

@@ -3,6 +3,9 @@ package tiered
 import "rollbot/rounds"
 
 var glossary = []rounds.Definition{{
+	Words:   []string{"character", "characters"},
+	Meaning: "Joining a fight gives you one. For your own, type !new char NAME, then !new avatar NAME for its body, and then a line for each item, as in !new item Axe attack=2 damage=4.",
+}, {
 	Words:   []string{"initiative"},
 	Meaning: "A d20 that I roll for everyone once in a fight. The lowest goes first in every round, and !order shows the order.",
 }, {

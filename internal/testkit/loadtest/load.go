@@ -64,9 +64,9 @@ func DuelSetUp() []Load {
 		"!new char SELF hp=1000000", "!new char SELF hp=1000000",
 		"!new power Bolt speed=2 damage=2d6", "!new power Bolt speed=2 damage=2d6", "!fight OTHER", "!join",
 	} {
-		steps = append(steps, func(r *Room, _ string) (bool, error) {
+		steps = append(steps, func(r *Room, line string) (bool, error) {
 			r.Speaker, r.Command = r.Players[i%2], strings.NewReplacer("SELF", r.Players[i%2], "OTHER", r.Players[1-i%2]).Replace(command)
-			return true, nil
+			return command != "!join" || strings.Contains(line, ": !"), nil // The first round ends with a prompt.
 		})
 	}
 	return steps

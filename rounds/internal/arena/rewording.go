@@ -12,6 +12,8 @@ import (
 // Tool is a power or an item, with the command that puts it to use now.
 type Tool struct {
 	Name, Command string
+	// OnSelf, if set, is the command for when it is aimed at its user.
+	OnSelf string
 }
 
 // Engaged reports whether the speaker is in a fight, or challenged to one.
@@ -31,17 +33,32 @@ func (a *Arena) Reword(c *rounds.Call, line string) (string, bool) {
 		actor, _ = fight.Actor(c)
 	}
 	if actor != nil {
-		tools := a.rules.Tools(fight, actor)
-		slices.SortStableFunc(tools, func(a, b Tool) int { return len(b.Name) - len(a.Name) })
-		for _, tool := range tools {
-			if rest, ok := cutName(line, tool.Name); ok {
-				return tool.Command + " " + rest, true
+		if tool, rest, ok := cutTool(line, a.rules.Tools(fight, actor)); ok {
+			if target := strings.Fields(rest); tool.OnSelf != "" && slices.ContainsFunc(target[:min(2, len(target))], phrasing.IsSelf) {
+				return tool.OnSelf + " " + rest, true
 			}
+			return tool.Command + " " + rest, true
 		}
 	}
 	word, rest := parser.CutCommand(line)
 	answer := a.answer(c, fight, actor, word)
 	return answer + " " + rest, answer != ""
+}
+
+// cutTool takes the name of a tool off the start of a line, or else the last word of just one's.
+func cutTool(line string, tools []Tool) (tool Tool, rest string, ok bool) {
+	slices.SortStableFunc(tools, func(a, b Tool) int { return len(b.Name) - len(a.Name) })
+	for _, tool := range tools {
+		if rest, ok := cutName(line, tool.Name); ok {
+			return tool, rest, true
+		}
+	}
+	word, rest := parser.CutCommand(line)
+	tools = slices.DeleteFunc(tools, func(t Tool) bool { return !strings.HasSuffix(parser.Fold(t.Name), " "+word) })
+	if len(tools) != 1 {
+		return Tool{}, "", false
+	}
+	return tools[0], rest, true
 }
 
 // cutName takes a whole name off the start of a line. Its words may be run together.
@@ -56,7 +73,7 @@ func cutName(line, name string) (rest string, ok bool) {
 	return rest, typed == name
 }
 
-// answer returns the command that a yes or a no amounts to, or nothing.
+// answer returns the command that a word such as yes or no amounts to, or nothing.
 func (a *Arena) answer(c *rounds.Call, fight *Fight, actor Combatant, word string) string {
 	var yes, no string
 	if actor != nil && fight.questions() != nil {
@@ -69,6 +86,10 @@ func (a *Arena) answer(c *rounds.Call, fight *Fight, actor Combatant, word strin
 		return yes
 	case "no", "n", "nope", "nah":
 		return no
+	case "block", "guard", "parry":
+		if yes == rounds.Dodge {
+			return yes
+		}
 	}
 	return ""
 }
