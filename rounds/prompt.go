@@ -13,6 +13,11 @@ const mostListed = 8
 
 // SpokenPrompt says who acts next and what they can type. It starts with the players' nicks.
 func (v View) SpokenPrompt() string {
+	return v.prompt(false)
+}
+
+// prompt gives two players one each, unless both must be called at its start.
+func (v View) prompt(together bool) string {
 	var players, npcs []Awaited
 	for _, a := range v.Awaited {
 		if a.Player == "" {
@@ -24,7 +29,7 @@ func (v View) SpokenPrompt() string {
 
 	var parts []string
 	switch {
-	case len(players) == 2 && !slices.Equal(players[0].Options, players[1].Options):
+	case len(players) == 2 && !together && !slices.Equal(players[0].Options, players[1].Options):
 		parts = []string{callUpon(players[:1]) + ": " + offer(players[0].Options), callUpon(players[1:]) + ": " + offer(players[1].Options)}
 	case players != nil:
 		parts = append([]string{callUpon(players) + ": " + offer(shared(players))}, ownPowers(players)...)
@@ -55,7 +60,7 @@ func (t *Table) SayPrompt(v View) {
 		return
 	}
 	v.Awaited = slices.Concat(others, slices.DeleteFunc(slices.Clone(v.Awaited), func(a Awaited) bool { return a.Player != "" && a.Player != speaker }))
-	t.Sayf("%s", speech.Ring(v.SpokenPrompt()))
+	t.Sayf("%s", speech.Ring(v.prompt(len(others) > 1)))
 }
 
 // pattern returns what stands for all of some names, if they are one crowd.

@@ -25,7 +25,7 @@ func helpCommands() []*Command {
 
 func help(c *Context) error {
 	topic := parser.Fold(strings.TrimLeft(c.Text(topicArg), "!/"))
-	if topic == "" || topic == "me" {
+	if slices.Contains([]string{"", "me", "play", "how to play"}, topic) {
 		overview(c, c.Game)
 		return nil
 	}

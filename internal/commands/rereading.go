@@ -37,6 +37,12 @@ func (r Request) MayBeReworded() bool {
 	return slices.Contains(modestWords, word)
 }
 
+// MayBeAnothers reports whether a request is a question with more words after it, as
+// "order pizza" is, and so may be for another bot.
+func (r Request) MayBeAnothers() bool {
+	return r.Command != nil && r.Args != "" && r.MayBeReworded() && (r.Command.IsQuestion || r.Command.Name == "show")
+}
+
 // Reword reads a request from someone in a fight as one of their powers, or else as a plain verb.
 func (c *Context) Reword(r Request) (Request, bool) {
 	book, ok := c.Game.Engine.(phrasebook)
@@ -136,7 +142,7 @@ func (k *Catalog) question(body string, game *rounds.Game) (Request, bool) {
 		switch {
 		case command != nil && command.IsQuestion && (!explains.MatchString(body) || word == "order"):
 			return k.find(word, game)
-		case defined || command != nil && len(word) > len("the") || game.Kind(word) != nil:
+		case defined || word == "play" || command != nil && len(word) > len("the") || game.Kind(word) != nil:
 			return k.find("help "+word, game)
 		}
 	}

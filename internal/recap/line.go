@@ -56,9 +56,10 @@ var (
 func lines(games []*rounds.Game, game string, events []rounds.Event, palette Palette) []Line {
 	teller, _ := gameNamed(games, game).Engine.(rounds.Teller)
 	var told []Line
+	events = inCrowds(slices.DeleteFunc(slices.Clone(events), func(e rounds.Event) bool { return isIncidental(e, events) }))
 	for i, e := range events {
 		telling := tell(teller, e)
-		if telling.Clause == "" || isIncidental(e, events) {
+		if telling.Clause == "" {
 			continue
 		}
 		// Rolls for the order of play go on one line.
@@ -74,6 +75,29 @@ func lines(games []*rounds.Game, game string, events []rounds.Event, palette Pal
 		})
 	}
 	return told
+}
+
+// inCrowds makes one event of each run that only says the same of several sheets,
+// with all of them as its Targets.
+func inCrowds(events []rounds.Event) (folded []rounds.Event) {
+	alike := func(a, b rounds.Event) bool {
+		same := a.Kind == b.Kind && a.What == b.What && a.Outcome == b.Outcome && a.Audience == b.Audience && a.Text+b.Text == ""
+		return same && (a.Kind == rounds.SheetMade && !isHeld(a) && !isHeld(b) || a.Kind == rounds.FightJoined && a.New == b.New || a.Kind == effectEnded && a.Outcome == "")
+	}
+	for len(events) > 0 {
+		crowd, run := events[0], 1
+		for run < len(events) && alike(crowd, events[run]) {
+			run++
+		}
+		if run > 1 {
+			crowd.Targets = nil
+			for _, e := range events[:run] {
+				crowd.Targets = append(crowd.Targets, e.Actor)
+			}
+		}
+		folded, events = append(folded, crowd), events[run:]
+	}
+	return folded
 }
 
 // tell puts an event into a whole sentence: its own, its game's or a general one.

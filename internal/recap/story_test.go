@@ -292,3 +292,28 @@ func TestAnOldJournal(t *testing.T) {
 	inOrder(t, tb.export(markdown), "## Fight 4", "**Bob**'s dodge", "## Fight 5: Cy against Eve", "**Zeus**: rank 1, holds Bolt")
 	forbid(t, fight(4), "Eve")
 }
+
+func TestACrowdIsToldOnceAndAnEarlyAnswerKeepsItsFlavour(t *testing.T) {
+	tb := played(t, `<@Cam> !scene start
+		<@Cam> !new npc Orc count=3 auto=attack
+		<Ann> !fight
+		<Ann> !join red
+		<Bob> !join blue
+		<Cy> !join blue
+		<@Cam> !add Orc1, Orc2
+		<@Cam> !kick Orc1, Orc2
+		:dice 1 9 9
+		<Ann> !begin
+		<Ann> Ann spreads her arms. !wave everyone
+		<Bob> !pass
+		<Cy> !pass
+		:dice 3 3
+		<Ann> !roll
+		<Cy> !dodge "Nope."
+		:dice 6 6 6 6 1 2 3
+		<Bob> !dodge`)
+	story := strings.ReplaceAll(tb.export(recap.Request{Format: "markdown"}), "**", "")
+	for _, want := range []string{"New (npc): Orc1–3.", "Orc1 and Orc2 join the fight.", "Ann *spreads her arms.* — Ann's Wave", `"Nope." — Cy's dodge`} {
+		needCount(t, story, want, 1)
+	}
+}

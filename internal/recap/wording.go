@@ -22,6 +22,9 @@ func tellFight(e rounds.Event) string {
 	case rounds.FightOpened:
 		return "A fight opens."
 	case rounds.FightJoined:
+		if len(e.Targets) > 1 {
+			return names(e.Targets) + " join the fight" + optional(" for ", e.New) + "."
+		}
 		return e.Actor.String() + " joins the fight" + optional(" for ", e.New) + "."
 	case rounds.FightLeft:
 		return e.Actor.String() + " leaves the fight."
@@ -48,8 +51,14 @@ func tellTable(e rounds.Event) string {
 		if isHeld(e) {
 			return fmt.Sprintf("%s gains the %s %s%s.", e.Actor, e.What, e.Targets[0].Name, bracketed(e.New))
 		}
+		if len(e.Targets) > 1 {
+			return fmt.Sprintf("New (%s): %s.", e.What, names(e.Targets))
+		}
 		return fmt.Sprintf("A new %s: %s%s.", e.What, names(e.Targets), bracketed(e.New))
 	case rounds.SheetEdited:
+		if e.What == "auto" {
+			return "" // How a sheet is played is no part of its story.
+		}
 		return fmt.Sprintf("%s's %s: %s → %s.", subject(e), e.What, e.Old, e.New)
 	case rounds.SheetDeleted:
 		return subject(e) + " is deleted."
@@ -114,7 +123,11 @@ func isHeld(e rounds.Event) bool {
 func names(refs []rounds.Ref) string {
 	all := make([]string, len(refs))
 	for i, ref := range refs {
-		all[i] = ref.String()
+		all[i] = ref.Name
+	}
+	all = speech.Folded(all)
+	for i := range all {
+		all[i] = speech.Name(all[i])
 	}
 	return rounds.Some(all, "and")
 }

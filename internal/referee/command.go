@@ -1,12 +1,14 @@
 package referee
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
 	"rollbot/chat"
 	"rollbot/internal/budget"
 	"rollbot/internal/commands"
+	"rollbot/internal/journal"
 	"rollbot/internal/people"
 	"rollbot/internal/table"
 	"rollbot/parser"
@@ -74,7 +76,7 @@ func (b *batch) sort(a *table.Action, message chat.Message) (isCommand bool, ans
 		return false, Answer{}
 	}
 	a.Log.Entry.Line, a.Log.Entry.Label = parser.Shorten(text, maxLineBytes), line.Label
-	c := &command{Action: a, prefixed: prefixed || seated}
+	c := &command{Action: a, prefixed: prefixed || seated, shy: line.Summons == parser.ByPrefix && request.MayBeAnothers()}
 	b.obey(c, message.Room, request)
 	return true, c.answer
 }
@@ -108,6 +110,8 @@ type command struct {
 	exempt bool
 	// tentative is set for what is only talk, unless it works as a move.
 	tentative bool
+	// shy is set for what may be another bot's. It is refused only if it names someone, and is a player's.
+	shy bool
 	// answer is for a page that waits to hear whether it was done.
 	answer Answer
 }
@@ -129,6 +133,10 @@ func (b *batch) obey(c *command, room chat.Room, request commands.Request) bool 
 	case err == nil:
 		b.accept(c)
 	case c.tentative && len(c.Dice.Draws) == 0:
+		return false
+	case c.shy && !errors.Is(err, journal.ErrFault) && (c.plan.Command.Args == nil || !c.isPlayer()):
+		b.countLookup(c.Room.Speaker)
+		b.explainSilence(c.Action, "it does not read as a command of mine, and may be another bot's")
 		return false
 	default:
 		b.refuse(c, err)

@@ -9,6 +9,7 @@ import (
 	"rollbot/internal/budget"
 	"rollbot/internal/commands"
 	"rollbot/internal/notes"
+	"rollbot/internal/people"
 	"rollbot/internal/phrasing"
 	"rollbot/internal/table"
 	"rollbot/parser"
@@ -37,10 +38,10 @@ func (b *batch) reword(a *table.Action, request commands.Request, answered bool)
 		c := b.referee.catalog.Context(look, b.Site, nil)
 		if meant, ok := c.Reword(request); ok {
 			request, answered = meant, true
-		} else if request.Command == nil && !answered {
+		} else if request.Command == nil && !answered && b.mayLookAgain(a) {
 			if prompt := choicesOnce(look, request); prompt != "" {
 				word, _ := parser.CutCommand(request.Body)
-				request.Refusal, answered = rounds.Refusef("I know no %s. %s", parser.Quote(word), prompt), true
+				request.Refusal, answered = rounds.Refusef("%s is no move just now. %s", parser.Quote(word), prompt), true
 			}
 		}
 		return nil
@@ -50,6 +51,11 @@ func (b *batch) reword(a *table.Action, request commands.Request, answered bool)
 		look.SaveState()
 	}
 	return request, answered
+}
+
+// mayLookAgain bounds the work that lines which get no answer can cause.
+func (b *batch) mayLookAgain(a *table.Action) bool {
+	return b.Memory.Quotas == nil || b.Memory.Quotas.Count(a.Room.Speaker, people.Talk, b.now)
 }
 
 // choicesOnce returns what an awaited speaker can type, the first time that it is asked for each question.

@@ -53,7 +53,8 @@ http://example.org/attack?with=Blast
 // otherBots are commands that are not ours, though some are near.
 const otherBots = `weather Oslo, seen Bob, tell Cy hello, quote add so be it, np, 8ball will I win, google dodge, wiki Blast, uptime, ping, karma Ann++,
 topic, op, voice Eve, ban Eve, rock, look, list2d, late, border, burn, tun, sate, copyright, cloner, tablet, kin, spawned, why, hop, stat5,
-trivia, hint, slap Bob, hug Ann, beer, tea, imdb Hit, yt punch, translate guard, remind 5m tea, wield axe, acorns, drink`
+trivia, hint, slap Bob, hug Ann, beer, tea, imdb Hit, yt punch, translate guard, remind 5m tea, wield axe, acorns, drink, order pizza, last Eve,
+who is Eve, turn off the lights, init 6`
 
 func TestTalkAndOtherBotsCommandsGetSilenceAndMoveNothing(t *testing.T) {
 	table := transcript.OpenSeeded(t, 1, classic.Game(), tiered.Game())
@@ -84,6 +85,7 @@ func TestTalkAndOtherBotsCommandsGetSilenceAndMoveNothing(t *testing.T) {
 			log = append(log, "<"+nick+"> !"+verb)
 		}
 	}
+	log = append(log, "<Stranger> !stats 2026", "<Stranger> !me too", "<Stranger> !hp laserjet")
 	var answered []string
 	for _, line := range log {
 		if result := do(line); result.Replies != nil {

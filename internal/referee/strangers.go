@@ -12,16 +12,27 @@ func (c *command) hasCharacter() bool {
 	return slices.ContainsFunc(c.Table.Owned(c.Room.Speaker), func(r rounds.Record) bool { return c.Table.KindOf(r).Playable })
 }
 
+// isPlayer reports whether the speaker of a refused command is a CM, or has a character.
+func (c *command) isPlayer() (plays bool) {
+	c.Budget.Finalize()
+	_ = c.Guarded(func() error { // A fault will be met by their next command.
+		plays = c.context.CM || c.hasCharacter()
+		return nil
+	})
+	return plays
+}
+
 // hintAtOldSheets is for someone with no character whose move was refused: they may be
 // a player at a new address. It follows Refuse, which has opened the game afresh.
 func (b *batch) hintAtOldSheets(c *command) (hint string) {
-	if c.plan.Reach != table.Move || c.context.CM || c.Room.ID.Private() {
+	if c.plan.Reach != table.Move || c.Room.ID.Private() {
+		return ""
+	}
+	if c.isPlayer() {
 		return ""
 	}
 	_ = c.Guarded(func() error { // The command has met any fault already.
-		if !c.hasCharacter() {
-			hint = b.referee.catalog.Context(c.Action, b.Site, nil).NamesakesSheets()
-		}
+		hint = b.referee.catalog.Context(c.Action, b.Site, nil).NamesakesSheets()
 		return nil
 	})
 	return hint

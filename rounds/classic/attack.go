@@ -150,7 +150,7 @@ func (r *round) judge(fight *arena.Fight) {
 	switch {
 	case fight.Crowded() && !attacker.Auto.Roll && outcome == rounds.Hit:
 		fight.Sayf("%s's %s at %s: %s, %s.", attacker, p.Name, target, event.Roll, outcome) // The prompt said what it needs.
-	case !attacker.Auto.Roll || !fight.KindOf(attacker).NPC:
+	case !attacker.Auto.Roll || !attacker.toldBriefly(fight):
 		fight.Sayf("%s.", fight.Clause(event))
 	case outcome == rounds.Hit:
 		fight.Sayf("%s %s %s (%s).", attacker, speech.Outcome("hits"), target, x.Roll.Brief()) // Its power was declared.

@@ -37,6 +37,11 @@ func (f *fighter) down() bool {
 	return f.HP == 0
 }
 
+// toldBriefly reports whether the room gets only the totals of the rolls that the bot makes for a fighter.
+func (f *fighter) toldBriefly(fight *arena.Fight) bool {
+	return fight.Crowded() || fight.KindOf(f).NPC
+}
+
 func charKind() *rounds.Kind {
 	return &rounds.Kind{
 		Name: "char", Aliases: []string{"character"}, Summary: "A player's character.", Playable: true,

@@ -19,7 +19,7 @@ var glossary = []rounds.Definition{{
 	Words:   []string{"initiative"},
 	Meaning: "A d10 that I roll for everyone as each round starts. With your power's speed it makes your slot, so lower is better. !order shows them.",
 }, {
-	Words:   []string{"round", "rounds", "declare", "combat", "how to play", "play"},
+	Words:   []string{"round", "rounds", "declare", "combat"},
 	Meaning: "In each round all declare at once: !attack, !defend or !rest. Then each attacker must !roll in turn, and the target may !dodge a hit or !counter a miss.",
 }, {
 	Words:   []string{"reaction", "reactions"},

@@ -34,6 +34,9 @@ func (f *fighter) Hurt(fight *arena.Fight, damaged rounds.Event) {
 	f.Stamina = min(f.Stamina, f.cap(fight.Table))
 	switch {
 	case f.down():
+		if damaged.Detail != "" {
+			taken += ","
+		}
 		fight.Sayf("%s and is %s.", taken, rounds.Bold(speech.Harm("down")))
 		if !wasDown {
 			markFallen(fight, f)

@@ -125,10 +125,6 @@ func (r *round) stepEnding(fight *arena.Fight) arena.Progress {
 			fighterOf(fight.Table, turn.Fighter).rest(fight)
 		}
 	}
-	for _, e := range fight.Entrants {
-		if len(e.Effects) > 0 {
-			fight.EndEffects(e.ID, (*powers.Effect).RunDown)
-		}
-	}
+	fight.RunDownEffects()
 	return arena.RoundOver
 }

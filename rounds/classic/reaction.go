@@ -157,7 +157,7 @@ func (r *round) dodge(fight *arena.Fight) {
 		outcome, verb = rounds.Dodged, speech.Outcome("dodges")
 	}
 	event.Outcome = string(outcome)
-	if f.Auto.Dodge && fight.KindOf(f).NPC {
+	if f.Auto.Dodge && f.toldBriefly(fight) {
 		fight.Emit(event)
 		fight.Sayf("%s %s (%s).", f, verb, event.Roll.Brief())
 	} else {

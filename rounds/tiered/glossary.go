@@ -18,6 +18,6 @@ var glossary = []rounds.Definition{{
 	Words:   []string{"tier"},
 	Meaning: "A character's strength. It gives the dice that are added to attacks and damage, and the actions in a turn.",
 }, {
-	Words:   []string{"round", "rounds", "combat", "how to play", "play"},
+	Words:   []string{"round", "rounds", "combat"},
 	Meaning: "Everyone takes a turn, in the order of initiative. On yours, !attack or !act until your actions are spent, !move if you like, and then type !done.",
 }}

@@ -74,6 +74,12 @@ func (f *Fight) announceBegun(began rounds.Event) {
 			f.Sayf("So is %s.", began.Actor)
 			return
 		}
+		// An area attack tells each target's dice in between.
+		if slices.ContainsFunc(before[max(0, len(before)-8):], func(e rounds.Event) bool { return e.Kind == effectBegan && e.What == began.What && e.New == began.New }) {
+			f.Emit(began)
+			f.Sayf("%s is under %s too.", began.Actor, began.What)
+			return
+		}
 	}
 	f.Announce(began, ".")
 }
@@ -126,6 +132,33 @@ func (f *Fight) EndEffects(id rounds.ID, ends func(*powers.Effect) bool) {
 	}
 	f.Budget.Spend(budget.Look * budget.Work(len(e.Effects)))
 	f.announceEnded(f.Sheet(id), e.End(f.Round, ends), "")
+}
+
+// RunDownEffects has a round pass for everyone's. One that wears off several is told once.
+func (f *Fight) RunDownEffects() {
+	var told []rounds.Event
+	for _, entrant := range f.Entrants {
+		if len(entrant.Effects) == 0 {
+			continue
+		}
+		f.Budget.Spend(budget.Look * budget.Work(len(entrant.Effects)))
+		bearer := f.Sheet(entrant.ID).(Body)
+		for _, e := range entrant.End(f.Round, (*powers.Effect).RunDown) {
+			event := rounds.Event{Kind: effectEnded, Actor: bearer.Head().Ref(), What: e.Name}
+			f.Emit(event)
+			if bearer.Health().Value == 0 {
+				continue
+			}
+			i := slices.IndexFunc(told, func(other rounds.Event) bool { return other.What == e.Name })
+			if i < 0 {
+				i, told = len(told), append(told, event)
+			}
+			told[i].Targets = append(told[i].Targets, event.Actor)
+		}
+	}
+	for _, event := range told {
+		f.Sayf("%s.", f.Clause(event))
+	}
 }
 
 func (f *Fight) announceEnded(fighter rounds.Record, ended []powers.Effect, why rounds.Outcome) {

@@ -74,7 +74,16 @@ func tellEnding(e rounds.Event) string {
 	case usedUp:
 		return speech.Format("%s's %s is used up", e.Actor, e.What)
 	}
-	return speech.Format("%s wears off %s", e.What, e.Actor)
+	return speech.Format("%s wears off %s", e.What, bearers(e))
+}
+
+// bearers names all whom an effect has left, where a reader has made one event of several.
+func bearers(e rounds.Event) string {
+	names := []string{e.Actor.String()}
+	for _, other := range e.Targets[min(1, len(e.Targets)):] {
+		names = append(names, other.String())
+	}
+	return rounds.Some(names, "and")
 }
 
 func teamName(team string) string {
