@@ -27,7 +27,7 @@ func (b *binder) looseReadings(at progress) []reading {
 			readings = append(readings, r)
 		}
 	}
-	if b.mayPass(at.word) {
+	if b.mayPass(at.word) || parser.Fold(b.words[at.word].Text) == "again" && !b.lacksChoice(at.has) {
 		readings = append(readings, reading{end: at.word + 1})
 	}
 	return markLoose(readings)
@@ -94,6 +94,16 @@ func (b *binder) looseValue(arg *Arg, word int) (reading, bool) {
 	}
 	r.value.number = number
 	return r, err == nil && slices.Contains(arg.Units, unit)
+}
+
+// lacksChoice reports whether a command still lacks a name for which a default would be a guess, such as a power.
+func (b *binder) lacksChoice(has func(arg int) bool) bool {
+	for i, arg := range b.command.Args {
+		if arg.Form == Name && arg.Implied == nil && arg.After == "" && !has(i) {
+			return true
+		}
+	}
+	return false
 }
 
 // mayPass reports whether a word adds nothing where it stands.

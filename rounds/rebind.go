@@ -135,7 +135,7 @@ func (b *binder) mentioned(arg *Arg, words []string) string {
 // cutUnmarked takes the words from where a command fails to read for role-play, if they
 // could change nothing about the move. If they might, it shows how to mark them.
 func (b *binder) cutUnmarked(refusal error, licence phrasing.Licence) (flavour string, err error) {
-	const leastWords = 3
+	const leastWords = 2 // And one more where they could be a name that is misspelt.
 	if b == nil || b.failureAt < 0 || b.failureAt >= len(b.words) {
 		return "", refusal
 	}
@@ -146,10 +146,10 @@ func (b *binder) cutUnmarked(refusal error, licence phrasing.Licence) (flavour s
 	first := b.words[start]
 	move, rest := strings.TrimRight(b.text[:first.Offset], " ,"), b.text[first.Offset:]
 	shorter, values, err := b.call.bindLoosely(b.command, move)
-	if err != nil || len(b.words)-start < leastWords || phrasing.IsWith(first.Text) {
+	if err != nil || len(b.words)-start < leastWords || len(b.words)-start == leastWords && b.command.Args != nil || phrasing.IsWith(first.Text) {
 		return "", refusal
 	}
-	runsOn := licence == phrasing.Unmarked && b.command.Verbs != nil && (first.AfterComma || phrasing.GoesOn(first.Text))
+	runsOn := licence == phrasing.Unmarked && b.command.Verbs != nil && !phrasing.Explains(first.Text)
 	if runsOn && shorter.isSettled(values, strings.Fields(parser.Fold(rest))) {
 		b.call.values = values
 		return rest, nil
@@ -160,14 +160,16 @@ func (b *binder) cutUnmarked(refusal error, licence phrasing.Licence) (flavour s
 
 // isSettled reports whether a move leaves nothing to choose, and some more words name no other target or command.
 func (b *binder) isSettled(given values, words []string) bool {
-	for _, arg := range b.command.Args {
-		_, filled := given.of(arg)
-		if arg.Form == Name && !filled && arg.Implied == nil && arg.After == "" || b.mentioned(arg, words) != "" {
-			return false
-		}
+	filled := func(i int) bool { _, ok := given.of(b.command.Args[i]); return ok }
+	if b.lacksChoice(filled) || slices.ContainsFunc(b.command.Args, func(arg *Arg) bool { return b.mentioned(arg, words) != "" }) {
+		return false
+	}
+	// "defend poor Bob" is not what defend does.
+	if b.command.Args == nil && slices.ContainsFunc(words, b.call.IsName) {
+		return false
 	}
 	isCommand := func(command *Command) bool {
 		return command != b.command && command.Verbs != nil && slices.Contains(words, command.Name)
 	}
-	return !slices.ContainsFunc(b.call.Game.Commands, isCommand) && !strings.ContainsAny(strings.Join(words, ""), "!=0123456789")
+	return !slices.ContainsFunc(b.call.Game.Commands, isCommand) && !strings.ContainsAny(strings.Join(words, ""), "!?=0123456789")
 }

@@ -128,7 +128,7 @@ func (k *Catalog) Resolve(line parser.Line, game *rounds.Game) (Request, bool) {
 		}
 		return found, true
 	}
-	if line.Summons == parser.ByName {
+	if line.Summons == parser.ByName || line.Summons == parser.Loosely && plainlyAsks.MatchString(parser.Fold(line.Body)) {
 		if found, ok := k.question(line.Body, game); ok {
 			return found, true
 		}

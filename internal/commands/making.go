@@ -42,27 +42,7 @@ func spellNew(c *Context, text string) string {
 	} else if err != nil {
 		return text
 	}
-	return strings.TrimSpace(typed + " " + c.SpellFields(kind, rest))
-}
-
-// isOnlyAName reports whether the first word after //new starts a character's name,
-// and is no attempt at a kind or a command.
-func isOnlyAName(c *Context, first, rest string) bool {
-	var kinds []string
-	for _, game := range c.Site.Games {
-		for _, kind := range game.Kinds {
-			kinds = append(append(kinds, kind.Name), kind.Aliases...)
-		}
-	}
-	for _, kind := range c.Kinds() {
-		kinds = append(kinds, kind.Name)
-	}
-	_, typos := parser.Nearest(first, kinds)
-	_, isCommand := c.catalog.find(first, c.Game)
-	// In "spell Fireball", the word in lower case is meant for a kind.
-	labels := first == strings.ToLower(first) && !strings.HasPrefix(first, `"`) && rest != "" && !parser.StartsAssignment(rest)
-	playable := slices.ContainsFunc(c.Game.Kinds, func(k *rounds.Kind) bool { return k.Playable })
-	return playable && first != "" && typos > min(1, len(first)/4) && !isCommand && !labels && !parser.StartsAssignment(first+" "+rest)
+	return strings.TrimSpace(typed + " " + c.SpellFields(kind, spellInWords(rest)))
 }
 
 // refusedNPCNote is set from a person's refused //new of an NPC until their next
@@ -125,6 +105,9 @@ func makeAndTell(c *Context, wanted order, guessed bool) error {
 	}
 	if len(made) == 1 {
 		say("%s makes %s", c.Who(), describe(c.Table, made[0]))
+		if c.Has(newNameArg) && !c.Quoted(newNameArg) {
+			noteTermInName(c, made[0], wanted.values)
+		}
 		if guessed && kind.OnePerHolder && made[0].Head().Holder != 0 {
 			offerCrowd(c, made[0])
 		}

@@ -127,8 +127,10 @@ func sayPowers(c *Context) error {
 	}
 	if tools := toolsOf(c, character); tools != nil {
 		c.Sayf("%s has %s.", character.Head(), described(c, tools))
+	} else if defines(c.Game, "character") {
+		c.Sayf("%s has none yet. !help character says how to make some.", character.Head())
 	} else {
-		c.Sayf("%s has nothing of the kind yet. !help character says how to make something.", character.Head())
+		c.Sayf("%s has nothing of the kind.", character.Head())
 	}
 	return nil
 }

@@ -1,10 +1,8 @@
 package commands
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"rollbot/internal/phrasing"
 	"rollbot/internal/table"
@@ -17,7 +15,8 @@ type phrasebook interface {
 	// Engaged reports whether the speaker is in a fight, or challenged to one.
 	Engaged(*rounds.Call) bool
 	// Reword returns the command that a line of theirs stands for, such as one that starts with a power.
-	Reword(c *rounds.Call, line string) (string, bool)
+	// If the line is a command already, only a power's whole name will do.
+	Reword(c *rounds.Call, line string, isCommand bool) (string, bool)
 	// Challenge returns the command that an attack stands for, from someone who is not Engaged.
 	Challenge(c *rounds.Call, args string) (string, bool)
 }
@@ -25,7 +24,7 @@ type phrasebook interface {
 // modestWords are the commands to which the bot lays the least claim, since other bots in a
 // room may have ones like them. A typo of one gets silence, and a power of that name goes first.
 var modestWords = strings.Fields(`abilities acorns approve bring char character clone copy drink field fields health hp init initiative
-	invite kind kinds last library lock me moves order powers quaff save seat skills spawn spells stamina stats table turn
+	invite kind kinds last library lock me moves order powers quaff rename save seat skills spawn spells stamina stats table turn
 	unlock unsave unwield who whoami wield`)
 
 // MayBeReworded reports whether a request starts with a word that the speaker's game may read otherwise.
@@ -50,7 +49,7 @@ func (c *Context) Reword(r Request) (Request, bool) {
 	if !ok || !book.Engaged(c.Call) {
 		return r, false
 	}
-	line, ok := book.Reword(c.Call, r.Body)
+	line, ok := book.Reword(c.Call, r.Body, r.Command != nil)
 	if !ok && r.Command == nil {
 		line, ok = c.byVerb(book, r.Body)
 	}
@@ -78,7 +77,7 @@ func (c *Context) byVerb(book phrasebook, body string) (string, bool) {
 			if article, rest := parser.CutCommand(args); phrasing.IsArticle(article) {
 				power = rest
 			}
-			if line, ok := book.Reword(c.Call, power); ok && verb == "cast" {
+			if line, ok := book.Reword(c.Call, power, false); ok && verb == "cast" {
 				return line, true // The power says whether it is an attack.
 			}
 			return command.Name + " " + args, true
@@ -110,7 +109,7 @@ func (p Plan) instead(c *Context) (Request, bool) {
 // MayFollowProse reports whether a plan is a move that may end a line of role-play. A
 // command that would take any words must have few, or talk about it would be obeyed.
 func (p Plan) MayFollowProse() bool {
-	if p.Command == nil || p.Reach != table.Inherited && (p.Reach != table.Move || p.Command.syntax.CMOnly || !p.Command.isGames && p.Command.Name != "roll") {
+	if p.Command == nil || p.Command.Name != "as" && (p.Reach != table.Move || p.Command.syntax.CMOnly || !p.Command.isGames && p.Command.Name != "roll") {
 		return false
 	}
 	move := p.Args
@@ -121,30 +120,4 @@ func (p Plan) MayFollowProse() bool {
 		return arg.Optional && (arg.Form == rounds.Text || arg.Form == rounds.Phrase)
 	})
 	return !takesAny || len(parser.Words(move)) <= 1
-}
-
-var (
-	asks = regexp.MustCompile(`^(how|who|whose|who's|what|what's|whats|where|when|which|can i|is it)\b|\?$`)
-	// explains is the kind of question that help answers.
-	explains = regexp.MustCompile(`^(how (do|does|to|can)|can i|what('s| is| are| does) (a |an |the )?\S+( mean)?\??$)`)
-)
-
-// question returns the look-up that answers a question which was put to the bot, by the last noun that it knows.
-func (k *Catalog) question(body string, game *rounds.Game) (Request, bool) {
-	body = parser.Fold(body)
-	if !asks.MatchString(body) {
-		return Request{}, false
-	}
-	words := strings.FieldsFunc(body, func(r rune) bool { return !unicode.IsLetter(r) && r != '-' })
-	for _, word := range slices.Backward(words[max(0, len(words)-20):]) {
-		command := k.spellings[game][word]
-		defined := slices.ContainsFunc(game.Glossary, func(d rounds.Definition) bool { return slices.Contains(d.Words, word) })
-		switch {
-		case command != nil && command.IsQuestion && (!explains.MatchString(body) || word == "order"):
-			return k.find(word, game)
-		case defined || word == "play" || command != nil && len(word) > len("the") || game.Kind(word) != nil:
-			return k.find("help "+word, game)
-		}
-	}
-	return Request{}, false
 }

@@ -48,7 +48,7 @@ func sheetCommands() []*Command {
 		Summary:  "Lets a player's character fight, where the house rule sheets is approved, until they next edit it.",
 		Examples: []string{"approve Volt", "approve all char"},
 		Uses:     []Use{{Right: onlyCM, Reach: table.Move, Run: approve}},
-	}, loadCommand(), tableCommand()}
+	}, renameCommand(), loadCommand(), tableCommand()}
 }
 
 // edit is a change to sheets that someone asks for.

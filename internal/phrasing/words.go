@@ -19,8 +19,8 @@ var (
 	IsArticle = among("a, an, the, my, his, her, their, its, another")
 	// IsWith holds for a word that leads up to a power or a weapon.
 	IsWith = among("with, using, w/, w")
-	// GoesOn holds for a word with which a move runs on into role-play.
-	GoesOn = among("and, then, to, at, on, in, into, while, as, for, from, like, across, behind, under, over, through, out, away, back")
+	// Explains holds for a word after which a command is being talked about, and not given.
+	Explains = among("is, was, means, does, doesn't, gives, gets, costs, will, would, can, can't, should, lets, makes, works, or, not, if, when, only, command")
 	// IsIdle holds for what adds nothing, wherever it stands.
 	IsIdle = among("w/, @, -, ->, →, now, please, pls, :), ;), :d, :p, xd")
 	// IsEnemy holds for a pronoun.

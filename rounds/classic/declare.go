@@ -132,6 +132,9 @@ func declareAttack(c *rounds.Call) error {
 	}
 	r := roundOf(fight)
 	r.declare(fight, r.turnOf(f.ID), plan{Action: attacking, Power: p.ID, Targets: targets, Moving: c.Has(moveArg), Speed: p.Speed})
+	if best := f.strongestFirst(fight)[0]; !c.Has(anyPowerArg) && best.ID != 0 && c.As == nil && !fight.Crowded() && r.undeclared() != nil {
+		c.Sayf("To use a power, name it: !attack with %s.", best.Name)
+	}
 	return nil
 }
 
@@ -225,6 +228,9 @@ func (r *round) declare(fight *arena.Fight, turn *turn, p plan) {
 		terms = append(terms, fmt.Sprintf("attacks need %d more", defenceBonus))
 	case resting:
 		terms = append(terms, "no dodge or counter")
+		if f.Stamina == f.cap(fight.Table) && f.Stamina < f.MaxStamina && !f.Hidden {
+			terms = append(terms, "and wounds allow no more stamina")
+		}
 	case holding:
 		terms = append(terms, speech.Own("!release fires it once all have declared"))
 	}

@@ -5,7 +5,7 @@ import "rollbot/rounds"
 var glossary = []rounds.Definition{{
 	Words: []string{"character", "characters", "powers"},
 	Meaning: "Joining a fight gives you one. For your own, type !new char NAME, and then a line for each power, as in !new power Fire Bolt damage=2d6 speed=2 cost=2. " +
-		"A lower speed goes sooner, and the cost is in stamina. For other kinds, give heal=1d6, shield=2d6, poison=2 or stun=yes in place of damage. !powers lists yours.",
+		"A lower speed goes sooner, and the cost is in stamina; both are 0 unless you give them. For other kinds, give heal=1d6, shield=2d6, poison=2 or stun=yes in place of damage. !powers lists yours.",
 }, {
 	Words:   []string{"stamina", "cap"},
 	Meaning: "What powers are paid with, as they are rolled; fists are free. Wounds lower its cap, the most that you can hold, and !rest wins back 2.",

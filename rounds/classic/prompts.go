@@ -184,7 +184,7 @@ func withChance(goal, chance string) string {
 
 // Describe implements arena.Rules.
 func (rules) Describe(fight *arena.Fight, view *rounds.View) {
-	r := roundOf(fight)
+	r, contested := roundOf(fight), fight.Contested()
 	for i := range view.Members {
 		member := &view.Members[i]
 		f := fighterOf(fight.Table, member.ID)
@@ -196,6 +196,7 @@ func (rules) Describe(fight *arena.Fight, view *rounds.View) {
 		switch {
 		case turn == nil || turn.Out:
 			member.Out = "acts next round"
+		case !contested:
 		case turn.Plan.Action == "":
 			member.Notes = append(member.Notes, fmt.Sprint("initiative ", turn.Initiative))
 		case !turn.Spent:

@@ -11,7 +11,7 @@ import (
 func (rules) Tools(fight *arena.Fight, c arena.Combatant) []arena.Tool {
 	r, f := roundOf(fight), c.(*fighter)
 	turn := r.turnOf(f.ID)
-	var tools []arena.Tool
+	var tools, healing []arena.Tool
 	for _, p := range append(f.powers(fight.Table), fists(fight.Table)) {
 		name := ` "` + p.Name + `"`
 		declared := turn != nil && r.Phase == resolving && turn.pending() && turn.Plan.Power == p.ID
@@ -25,6 +25,12 @@ func (rules) Tools(fight *arena.Fight, c arena.Combatant) []arena.Tool {
 			tool.Command, tool.OnSelf = "attack"+name, tool.Command
 		}
 		tools = append(tools, tool)
+		if p.Heal != "" && !p.isWeapon() {
+			healing = append(healing, arena.Tool{Name: "heal", Command: tool.Command})
+		}
+	}
+	if len(healing) == 1 {
+		return append(tools, healing...)
 	}
 	return tools
 }

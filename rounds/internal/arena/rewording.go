@@ -26,14 +26,15 @@ func (a *Arena) Engaged(c *rounds.Call) bool {
 
 // Reword returns the command that a line stands for, if it starts with one of
 // the speaker's tools, or with yes or no.
-func (a *Arena) Reword(c *rounds.Call, line string) (string, bool) {
+func (a *Arena) Reword(c *rounds.Call, line string, isCommand bool) (string, bool) {
 	fight := a.For(c)
 	actor := fight.Answering(c)
+	byPart := actor != nil && !isCommand // From someone who is not awaited, it may be another bot's.
 	if actor == nil {
 		actor, _ = fight.Actor(c)
 	}
 	if actor != nil {
-		if tool, rest, ok := cutTool(line, a.rules.Tools(fight, actor)); ok {
+		if tool, rest, ok := cutTool(line, a.rules.Tools(fight, actor), byPart); ok {
 			if target := strings.Fields(rest); tool.OnSelf != "" && slices.ContainsFunc(target[:min(2, len(target))], phrasing.IsSelf) {
 				return tool.OnSelf + " " + rest, true
 			}
@@ -45,20 +46,27 @@ func (a *Arena) Reword(c *rounds.Call, line string) (string, bool) {
 	return answer + " " + rest, answer != ""
 }
 
-// cutTool takes the name of a tool off the start of a line, or else the last word of just one's.
-func cutTool(line string, tools []Tool) (tool Tool, rest string, ok bool) {
+// cutTool takes the name of a tool off the start of a line. With byPart, it may be the
+// last word of just one's, or its first two.
+func cutTool(line string, tools []Tool, byPart bool) (tool Tool, rest string, ok bool) {
 	slices.SortStableFunc(tools, func(a, b Tool) int { return len(b.Name) - len(a.Name) })
 	for _, tool := range tools {
 		if rest, ok := cutName(line, tool.Name); ok {
 			return tool, rest, true
 		}
 	}
-	word, rest := parser.CutCommand(line)
-	tools = slices.DeleteFunc(tools, func(t Tool) bool { return !strings.HasSuffix(parser.Fold(t.Name), " "+word) })
-	if len(tools) != 1 {
-		return Tool{}, "", false
+	first, afterFirst := parser.CutCommand(line)
+	second, afterSecond := parser.CutCommand(afterFirst)
+	matches := 0
+	for _, t := range tools {
+		switch name := parser.Fold(t.Name); {
+		case strings.HasPrefix(name, first+" "+second+" "):
+			tool, rest, matches = t, afterSecond, matches+1
+		case strings.HasSuffix(name, " "+first):
+			tool, rest, matches = t, afterFirst, matches+1
+		}
 	}
-	return tools[0], rest, true
+	return tool, rest, byPart && matches == 1
 }
 
 // cutName takes a whole name off the start of a line. Its words may be run together.

@@ -1,0 +1,47 @@
+package commands
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"rollbot/parser"
+	"rollbot/rounds"
+)
+
+var (
+	asks = regexp.MustCompile(`^(how|who|whose|who's|what|what's|whats|where|when|which|can i|is it)\b|\?$`)
+	// plainlyAsks is a question that needs no colon after the bot's nick.
+	plainlyAsks = regexp.MustCompile(`^(how (do|does|to|can|much|many)|what('s| is| are| does)|whose turn)\b`)
+	// explains is the kind of question that help answers.
+	explains = regexp.MustCompile(`^(how (do|does|to|can)|can i|what('s| is| are| does) (a |an |the )?\S+( mean)?\??$)`)
+)
+
+// question returns the look-up that answers a question which was put to the bot, by the last noun that it knows.
+func (k *Catalog) question(body string, game *rounds.Game) (Request, bool) {
+	body = parser.Fold(body)
+	if !asks.MatchString(body) {
+		return Request{}, false
+	}
+	words := strings.FieldsFunc(body, func(r rune) bool { return !unicode.IsLetter(r) && r != '-' })
+	words = words[max(0, len(words)-20):]
+	// In "how do I get stamina back", the noun is a word of the game, and the rest only look like commands.
+	if slices.ContainsFunc(words, func(word string) bool { return defines(game, word) }) {
+		words = slices.DeleteFunc(words, func(word string) bool { return !defines(game, word) })
+	}
+	for _, word := range slices.Backward(words) {
+		command := k.spellings[game][word]
+		switch {
+		case command != nil && command.IsQuestion && (!explains.MatchString(body) || word == "order"):
+			return k.find(word, game)
+		case defines(game, word) || word == "play" || command != nil && len(word) > len("the") || game.Kind(word) != nil:
+			return k.find("help "+word, game)
+		}
+	}
+	return Request{}, false
+}
+
+func defines(game *rounds.Game, word string) bool {
+	return slices.ContainsFunc(game.Glossary, func(d rounds.Definition) bool { return slices.Contains(d.Words, word) })
+}

@@ -1,0 +1,102 @@
+package commands
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"rollbot/internal/table"
+	"rollbot/parser"
+	"rollbot/rounds"
+)
+
+// inWords are fields as people say them: "2d6 damage", "heals 2d4", "costs 2".
+var inWords = []struct {
+	said    *regexp.Regexp
+	spelled string
+}{
+	{regexp.MustCompile(` (?:deals |does )?(\d+(?:d\d\S*)?) (?:damage|dmg)(,|$| \pL)`), " damage=$1$2"},
+	{regexp.MustCompile(` deals (\d)`), " damage=$1"},
+	{regexp.MustCompile(` heals (?:for )?(\d)`), " heal=$1"},
+	{regexp.MustCompile(` costs (\d+)(?: stamina)?`), " cost=$1"},
+}
+
+func spellInWords(text string) string {
+	if !strings.ContainsAny(text, `"=`) {
+		for _, form := range inWords {
+			text = form.said.ReplaceAllString(text, form.spelled)
+		}
+	}
+	return text
+}
+
+// noteTermInName says how to mend a new sheet whose name ends in what may be a term without its "=".
+func noteTermInName(c *Context, made rounds.Record, given []parser.Assignment) {
+	words := strings.Fields(made.Head().Name)
+	for i := max(1, len(words)-2); i < len(words); i++ {
+		field, err := c.Field(c.KindOf(made), words[i])
+		if err != nil || !field.Strict || field.Prose || i+1 < len(words) && !strings.ContainsAny(words[i+1], "0123456789") {
+			continue
+		}
+		_, damage := cutValue(given, "damage")
+		value := strings.Join(words[i+1:], "")
+		switch {
+		case value == "" && slices.Contains(field.Options, "yes"):
+			value = "yes"
+		case value == "" && damage != "" && !strings.Contains(c.Log.Entry.Line, "damage"):
+			value = damage + " damage=" + rounds.None
+		case value == "":
+			return
+		}
+		c.Sayf("%s is part of the name, since a term needs its =. If you meant the term, type !set %s name=%s %s=%s",
+			parser.Quote(words[i]), rounds.Typed(c.FullName(made)), rounds.Typed(strings.Join(words[:i], " ")), words[i], value)
+		return
+	}
+}
+
+// isOnlyAName reports whether the first word after //new starts a character's name,
+// and is no attempt at a kind or a command.
+func isOnlyAName(c *Context, first, rest string) bool {
+	var kinds []string
+	for _, game := range c.Site.Games {
+		for _, kind := range game.Kinds {
+			kinds = append(append(kinds, kind.Name), kind.Aliases...)
+		}
+	}
+	for _, kind := range c.Kinds() {
+		kinds = append(kinds, kind.Name)
+	}
+	_, typos := parser.Nearest(first, kinds)
+	_, isCommand := c.catalog.find(first, c.Game)
+	// In "spell Fireball", the word in lower case is meant for a kind.
+	labels := first == strings.ToLower(first) && !strings.HasPrefix(first, `"`) && rest != "" && !parser.StartsAssignment(rest)
+	playable := slices.ContainsFunc(c.Game.Kinds, func(k *rounds.Kind) bool { return k.Playable })
+	return playable && first != "" && typos > min(1, len(first)/4) && !isCommand && !labels && !parser.StartsAssignment(first+" "+rest)
+}
+
+var renamedArg = &rounds.Arg{Name: "NAME to NEW", Form: rounds.Text}
+
+func renameCommand() *Command {
+	return &Command{
+		Name: "rename", Args: []*rounds.Arg{renamedArg}, EditsSheets: true,
+		Summary:  "Gives a sheet another name, as !set NAME name=NEW does.",
+		Examples: []string{"rename Bolt to Zap"},
+		Uses:     []Use{{Reach: table.Inherited, Run: rename}},
+	}
+}
+
+func rename(c *Context) error {
+	text := c.Text(renamedArg)
+	// Either name may hold a "to" too, so the first that follows a sheet's name is taken.
+	for at := range len(text) {
+		if !strings.HasPrefix(text[at:], " to ") {
+			continue
+		}
+		old := parser.Unquote(text[:at])
+		if len(c.Called(old[strings.LastIndex(old, ".")+1:])) > 0 || !strings.Contains(text[at+1:], " to ") {
+			edit, _ := c.catalog.find(`set "`+old+`" name="`+parser.Unquote(text[at+len(" to "):])+`"`, c.Game)
+			return edit.Plan(c).Carry(c)
+		}
+	}
+	return rounds.Refusef("Give both names, as in !rename Bolt to Zap")
+}
