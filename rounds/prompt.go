@@ -36,13 +36,13 @@ func (v View) prompt(together bool) string {
 	}
 	switch {
 	case len(npcs) == 1:
-		parts = append(parts, Bold("CM")+": "+offerAs(Typed(npcs[0].Name), npcs[0].Options))
+		parts = append(parts, speech.CallCM(npcs[0].CM)+": "+offerAs(Typed(npcs[0].Name), npcs[0].Options))
 	case len(npcs) > 1:
 		names := make([]string, len(npcs))
 		for i, npc := range npcs {
 			names[i] = npc.Name
 		}
-		parts = append(parts, Bold("CM")+", for "+Some(speech.Folded(names), "and")+": "+offerAs(pattern(names), shared(npcs)))
+		parts = append(parts, speech.CallCM(npcs[0].CM)+", for "+Some(speech.Folded(names), "and")+": "+offerAs(pattern(names), shared(npcs)))
 	}
 	if v.Next != "" {
 		parts = append(parts, speech.Own(v.Next))
@@ -55,8 +55,14 @@ func (v View) prompt(together bool) string {
 func (t *Table) SayPrompt(v View) {
 	speaker := t.Nick(t.Speaker)
 	others := slices.DeleteFunc(slices.Clone(v.Awaited), func(a Awaited) bool { return a.Player == "" || a.Player == speaker })
-	if len(others) == 0 && (v.Awaited != nil || !strings.HasPrefix(v.Next, string(rune(speech.CallRole)))) {
-		t.Sayf("%s", speech.Prompt(v.SpokenPrompt()))
+	if len(others) == 0 {
+		prompt := v.SpokenPrompt()
+		speakerIsUp := slices.ContainsFunc(v.Awaited, func(a Awaited) bool { return a.Player != "" })
+		if !speakerIsUp && strings.HasPrefix(prompt, string(rune(speech.CallRole))) {
+			t.Sayf("%s", speech.Ring(prompt))
+		} else {
+			t.Sayf("%s", speech.Prompt(prompt))
+		}
 		return
 	}
 	v.Awaited = slices.Concat(others, slices.DeleteFunc(slices.Clone(v.Awaited), func(a Awaited) bool { return a.Player != "" && a.Player != speaker }))

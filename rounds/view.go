@@ -63,6 +63,8 @@ type Awaited struct {
 	// Player is empty if a CM must answer.
 	Player  string   `json:"player,omitempty"`
 	Options []Option `json:"options"`
+	// CM is the nick of the one to call upon for a Player that is empty, if any.
+	CM string `json:"-"`
 }
 
 // Option is something to type.

@@ -47,6 +47,8 @@ type Talk struct {
 	Text  string    `json:"text"`
 	// Action is set for "/me".
 	Action bool `json:"action,omitempty"`
+	// Prefixed is set for a line that starts as a command does, but is none of the bot's.
+	Prefixed bool `json:"prefixed,omitempty"`
 	// Person is nobody if they had never given a command.
 	Person rounds.PersonID `json:"person,omitempty"`
 }

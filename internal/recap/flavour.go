@@ -105,9 +105,10 @@ func talkSpans(text string) []Span {
 	}
 }
 
+// commandLike is for talk in format 1, which does not say what was Prefixed.
 var commandLike = regexp.MustCompile(`^(!|///?)\pL`)
 
 // isDialogue is false for a command that the bot did not know, which is stored as talk.
 func isDialogue(said remark) bool {
-	return said.Action || !commandLike.MatchString(said.Text)
+	return said.Action || !said.Prefixed && !commandLike.MatchString(said.Text)
 }

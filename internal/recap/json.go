@@ -62,7 +62,7 @@ func writeJSON(w *bufio.Writer, r *reader) {
 		return jsonEntry{entry, r.undone.has(entry.Number)}
 	}))
 	r.fail(writeList(w, "talk", r.talk(), func(talk journal.Talk) journal.Talk {
-		talk.Person = 0 // It is the bot's own.
+		talk.Person, talk.Prefixed = 0, false // These are the bot's own.
 		return talk
 	}))
 	r.fail(writeList(w, "seeds", slices.Values(dice.seeds), func(use *seedUse) seedUse { return r.revealed(*use) }))

@@ -132,14 +132,15 @@ func (b *batch) deliverNotices(a *table.Action) {
 
 // hearTalk passes on a line that is no command, and stores it if a scene is being
 // recorded. Only talk from a seat can be refused.
-func (b *batch) hearTalk(a *table.Action, text string, isAction bool) error {
-	if text == "" {
+func (b *batch) hearTalk(a *table.Action, talk journal.Talk) error {
+	if talk.Text == "" {
 		return nil
 	}
-	if err := b.passOn(a, text, isAction); err != nil || !a.Settings.Recording {
+	if err := b.passOn(a, talk.Text, talk.Action); err != nil || !a.Settings.Recording {
 		return err
 	}
-	if full := a.Log.AddTalk(parser.Shorten(text, maxLineBytes), isAction); full {
+	talk.Text = parser.Shorten(talk.Text, maxLineBytes)
+	if full := a.Log.AddTalk(talk); full {
 		replies := b.post(a, a.Settings.Current()).To(rounds.ToRoom, speech.Own("The scene is full, so talk is no longer recorded. !scene end closes it."))
 		b.outcomes = append(b.outcomes, Outcome{Network: a.Room.ID.Network, Replies: replies})
 	}

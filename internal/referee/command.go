@@ -4,6 +4,8 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"rollbot/chat"
 	"rollbot/internal/budget"
@@ -55,7 +57,8 @@ func (b *batch) sort(a *table.Action, message chat.Message) (isCommand bool, ans
 			}
 		}
 		if hasDice || !answered {
-			if err := b.hearTalk(a, text, message.Action); err != nil {
+			talk := journal.Talk{Text: text, Action: message.Action, Prefixed: !hasDice && b.referee.looksLikeCommand(text)}
+			if err := b.hearTalk(a, talk); err != nil {
 				return false, Answer{Err: err}
 			}
 		}
@@ -206,4 +209,13 @@ func (r *Referee) parse(message chat.Message, text string) parser.Line {
 
 func (r *Referee) hasPrefix(text string) bool {
 	return slices.ContainsFunc(r.options.Prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+}
+
+// looksLikeCommand reports whether a letter follows a prefix. With "." for one, "...and so" does not.
+func (r *Referee) looksLikeCommand(text string) bool {
+	return slices.ContainsFunc(r.options.Prefixes, func(prefix string) bool {
+		rest, ok := strings.CutPrefix(text, prefix)
+		first, _ := utf8.DecodeRuneInString(rest)
+		return ok && unicode.IsLetter(first)
+	})
 }

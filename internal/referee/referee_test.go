@@ -15,6 +15,7 @@ import (
 	"rollbot/internal/delivery"
 	"rollbot/internal/journal"
 	"rollbot/internal/people"
+	"rollbot/internal/recap"
 	"rollbot/internal/speech"
 	"rollbot/rounds"
 	"rollbot/rounds/classic"
@@ -216,6 +217,18 @@ func TestPromptsUseAPrefixThatWorks(t *testing.T) {
 	b.expect(said(ann, ".fight"), "Anyone: .join, or .join TEAM")
 	b.expect(said(ann, ".roll 1d1 she shouts !help"), "she shouts !help")
 	b.expect(said(ann, ".help roll"), ".roll")
+}
+
+func TestAnUnknownCommandOfAnyPrefixIsNoDialogue(t *testing.T) {
+	b := newBench(t, Options{Prefixes: []string{"."}})
+	b.post(said(cam, ".scene start"), said(ann, ".weather London"), said(ann, "...and so it rains."))
+	var story strings.Builder
+	if _, err := b.Library().Export(t.Context(), &story, recap.Request{Format: "markdown"}, nil); err != nil {
+		t.Fatal(err)
+	}
+	if text := story.String(); strings.Contains(text, "weather") || !strings.Contains(text, "and so it rains") {
+		t.Error(text)
+	}
 }
 
 func TestEveryDrawIsJournaledInOrder(t *testing.T) {

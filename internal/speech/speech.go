@@ -102,6 +102,14 @@ func Call(nicks ...string) string {
 	return mark(CallRole, strings.Join(nicks, ","))
 }
 
+// CallCM is Call for a prompt that any CM may answer. The nick may be empty.
+func CallCM(nick string) string {
+	if nick == "" {
+		return stressMark + "CM" + stressMark
+	}
+	return Call(nick) + " (CM)"
+}
+
 // NewLine has a sentence start a line.
 func NewLine(sentence string) string {
 	return breakMark + sentence

@@ -67,12 +67,13 @@ func (l *Log) Link(page journal.Page) string {
 
 // AddTalk records a line of the open scene. If that fills the scene, it stops
 // the recording and reports true.
-func (l *Log) AddTalk(text string, isAction bool) (full bool) {
+func (l *Log) AddTalk(talk journal.Talk) (full bool) {
 	a := l.action
 	last, err := a.tx.Journal.Last(l.Entry.Table)
 	a.tx.Fail(err)
 	scene, _ := l.OpenScene()
-	a.Book.Fail("talk", l.Index().AddTalk(scene, journal.Talk{After: last, Time: l.Entry.Time, Nick: a.Room.User.Nick, Text: text, Action: isAction, Person: a.Room.Speaker}))
+	talk.After, talk.Time, talk.Nick, talk.Person = last, l.Entry.Time, a.Room.User.Nick, a.Room.Speaker
+	a.Book.Fail("talk", l.Index().AddTalk(scene, talk))
 	full = scene.Lines+1 >= MaxSceneLines
 	if full {
 		a.Settings.Change(func(s *Stored) { s.Recording = false })

@@ -190,6 +190,9 @@ func (a *Arena) Add(c *rounds.Call, sheets []rounds.Record) error {
 	if added == nil {
 		return already
 	}
+	if c.CM {
+		fight.CM = c.Speaker
+	}
 	c.Sayf("%s adds %s%s.", speech.Name(c.Who()), rounds.Named(added, "and"), fight.fromWhen())
 	for _, fighter := range added {
 		fight.beginIfAccepted(fighter)

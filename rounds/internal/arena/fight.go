@@ -65,6 +65,8 @@ type fightState struct {
 	Entrants []*Entrant `json:"entrants,omitempty"`
 	// Challenged is the person whose joining begins the fight.
 	Challenged rounds.PersonID `json:"challenged,omitempty"`
+	// CM last added someone, and is called upon when an NPC is up.
+	CM rounds.PersonID `json:"cm,omitempty"`
 	// Rematch restores those who enter before it begins.
 	Rematch bool `json:"rematch,omitempty"`
 	// NPCFought keeps teamless players on one side after the NPCs are gone.

@@ -20,10 +20,13 @@ func (f *Fight) settle() {
 		f.clocks().LastMove = f.Now
 	}
 	// Those who were asked together have their prompt already.
-	switch waits := f.clocks().Waits; {
-	case asksAnew || len(waits) == 0 || len(waits) == 1 && before > 1 && !f.Crowded():
+	waits := f.clocks().Waits
+	isPlayers := func(w *wait) bool { return f.Sheet(w.Fighter).Head().Player != 0 }
+	leftToCM := len(waits) < before && f.cmToCall() != "" && !slices.ContainsFunc(waits, isPlayers)
+	switch {
+	case asksAnew || leftToCM || len(waits) == 0 || len(waits) == 1 && before > 1 && !f.Crowded():
 		f.SayPrompt(f.prompt())
-	case len(waits) == 1 && before > 1 && f.Sheet(waits[0].Fighter).Head().Player != 0:
+	case len(waits) == 1 && before > 1 && isPlayers(waits[0]):
 		f.Sayf("%s", speech.Ring(speech.Call(f.PlayerNick(f.Sheet(waits[0].Fighter)))+": only you are left."))
 	case len(waits) == 1:
 		f.Sayf("%s", speech.Prompt(f.prompt().SpokenPrompt()))

@@ -95,7 +95,7 @@ func (f *Fight) prompt() rounds.View {
 	case f.Stalled:
 		return rounds.View{Next: fmt.Sprintf("Nobody was asked anything in round %d. !next goes on.", f.Round)}
 	case f.Ruling != "":
-		return rounds.View{Next: rounds.Bold("CM") + ": rule on " + f.Ruling + ", and then !next"}
+		return rounds.View{Next: speech.CallCM(f.cmToCall()) + ": rule on " + f.Ruling + ", and then !next"}
 	case f.Halted:
 		return rounds.View{Next: "That is all that one line may set off. !next goes on."}
 	case f.Begun():
@@ -111,6 +111,14 @@ func (f *Fight) prompt() rounds.View {
 	}
 }
 
+// cmToCall returns the nick of the fight's CM, unless they have just spoken.
+func (f *Fight) cmToCall() string {
+	if f.CM == 0 || f.CM == f.Speaker {
+		return ""
+	}
+	return f.Nick(f.CM)
+}
+
 // asked returns the questions that the fight waits for, and then those that may be answered early.
 func (f *Fight) asked() []Question {
 	questions := f.questions()
@@ -123,10 +131,10 @@ func (f *Fight) asked() []Question {
 }
 
 func (f *Fight) awaited(questions []Question) []rounds.Awaited {
-	awaited := make([]rounds.Awaited, len(questions))
+	awaited, cm := make([]rounds.Awaited, len(questions)), f.cmToCall()
 	for i, q := range questions {
 		c := combatant(f.Table, q.Fighter)
-		awaited[i] = rounds.Awaited{Ref: c.Head().Ref(), Player: f.PlayerNick(c)}
+		awaited[i] = rounds.Awaited{Ref: c.Head().Ref(), Player: f.PlayerNick(c), CM: cm}
 		if i == 0 || !f.Budget.Spent() {
 			awaited[i].Options = f.rules.Options(f, q.Fighter)
 			continue
