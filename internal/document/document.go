@@ -3,6 +3,7 @@
 package document
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -102,13 +103,24 @@ type builder struct {
 	parser unstable.Parser
 	root   *Node
 	err    error
+	// breaks counts the line breaks before offset, which is that of the last node met.
+	offset, breaks int
+}
+
+// lineOf counts on from the last node, since the parser would count from the file's start each time.
+func (b *builder) lineOf(node *unstable.Node) int {
+	if start := int(node.Raw.Offset); start > b.offset {
+		b.breaks += bytes.Count(b.parser.Data()[b.offset:start], []byte{'\n'})
+		b.offset = start
+	}
+	return b.breaks + 1
 }
 
 // descend returns the node for a dotted key, making what is missing.
 func (b *builder) descend(from *Node, expression *unstable.Node, table bool) *Node {
 	for parts := expression.Key(); parts.Next(); {
 		key := strings.ReplaceAll(parser.Fold(string(parts.Node().Data)), "-", "_")
-		node := &Node{Key: key, File: from.File, Line: b.parser.Shape(parts.Node().Raw).Start.Line, IsTable: table || !parts.IsLast()}
+		node := &Node{Key: key, File: from.File, Line: b.lineOf(parts.Node()), IsTable: table || !parts.IsLast()}
 		switch known := from.last(key); {
 		case known == nil, known.IsTable && parts.IsLast() && expression.Kind == unstable.ArrayTable:
 			from.Keys = append(from.Keys, node)
@@ -142,7 +154,7 @@ func (b *builder) keyValue(table *Node, expression *unstable.Node) {
 	for items, first := value.Children(), true; items.Next(); first = false {
 		// An array of inline tables is the same as several [[tables]].
 		if items.Node().Kind == unstable.InlineTable && !first {
-			node = &Node{Key: node.Key, File: node.File, Line: b.parser.Shape(items.Node().Raw).Start.Line}
+			node = &Node{Key: node.Key, File: node.File, Line: b.lineOf(items.Node())}
 			table.Keys = append(table.Keys, node)
 		}
 		b.fill(node, items.Node())

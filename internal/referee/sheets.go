@@ -162,7 +162,7 @@ func (b *batch) deliver(d Delivery) (report string, err error) {
 	c.Budget, c.Table.Budget = nil, nil
 	c.plan = commands.Import(game, d.File, d.Pack).Plan(c.context)
 	if err := cmp.Or(c.Play(c.run), c.Remember("the import")); err != nil {
-		return "", errors.New(rounds.Sentence(err) + " Nothing was imported.")
+		return "", errors.New(rounds.Sentence(err) + "\nNothing was imported.")
 	}
 	said := a.Table.Spoken()
 	for _, sentence := range said {

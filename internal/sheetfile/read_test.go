@@ -57,6 +57,7 @@ func TestCells(t *testing.T) {
 	for cell, want := range map[string]string{
 		"-3,0": "-3", "−3": "-3", "+2": "+2", "007": "007", "1.5": "1.5", "1,2": "1,2", "FALSE": "false",
 		"'Tis": "'Tis", "'1.234": "1.234", "'12.0": "12.0", "'=1": "=1", "#1": "#1",
+		"8E+00": "8", "3,0E+01": "30", "-1.204E+03": "-1204", "2.5E-01": "0.25",
 	} {
 		got := show(mustRead(t, "x.txt", "name;a;b\nOrc;"+cell).Sheets)
 		if got != "[npc Orc|a="+want+"]" {
@@ -77,6 +78,7 @@ func TestRefusals(t *testing.T) {
 		{"x.csv", "name\n#REF!", `row 2, column A (name): "#REF!" is a spreadsheet's error`},
 		{"x.csv", "name,hp\nOrc,1.234", `row 2, column B (hp): "1.234" can be read in two ways`},
 		{"x.csv", "name;hp\nOrc;12,000", `row 2, column B (hp): "12,000" can be read in two ways`},
+		{"x.csv", "name,hp\nOrc,1.20E+03", `row 2, column B (hp): "1.20E+03" may have lost digits`},
 		{"x.csv", "name,hp\nOrc,1.2E+11", `row 2, column B (hp): "1.2E+11" may have lost digits`},
 		{"x.csv", "name,hp\nOrc,04-Mar", `row 2, column B (hp): "04-Mar" looks like a date`},
 		{"x.csv", "name,note\nOrc,\"big\nElf,small", "row 2, column B (note): has a quote"},
