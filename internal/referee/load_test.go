@@ -32,10 +32,12 @@ func (c crowd) prime(load loadtest.Load) {
 	}
 }
 
-func (c crowd) follow(load loadtest.Load, r *loadtest.Room, line string) {
-	if _, err := load(r, line); err != nil {
+func (c crowd) follow(load loadtest.Load, r *loadtest.Room, line string) (whole bool) {
+	whole, err := load(r, line)
+	if err != nil {
 		c.t.Fatal(err)
 	}
+	return whole
 }
 
 // round has one command answered in each room, in one transaction.
@@ -44,10 +46,17 @@ func (c crowd) round(load loadtest.Load) {
 	for i, r := range c.rooms {
 		events[i] = chat.Message{Room: chat.Room{Name: r.Name, Key: r.Name}, From: user(r.Speaker, "u@h"), Text: r.Command}
 	}
+	answered := 0
 	for _, reply := range c.post(events...) {
-		for line := range reply.Lines(true) {
-			c.follow(load, c.byName[reply.To], line.Text)
+		for line := range reply.Lines(false) {
+			if c.follow(load, c.byName[reply.To], line.Text) {
+				answered++
+			}
 		}
+	}
+	// A room whose reply was not understood would repeat its command, and measure something else.
+	if answered != len(c.rooms) {
+		c.t.Fatalf("%d replies were understood, of %d", answered, len(c.rooms))
 	}
 }
 
