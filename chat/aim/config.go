@@ -82,11 +82,16 @@ func ParseServer(text string) (Server, error) {
 	return Server{Host: host, Port: int(number)}, nil
 }
 
-var screenName = regexp.MustCompile(`^[\pL\pN][\pL\pN @._-]{0,96}$`)
+var screenName = regexp.MustCompile(`^[\pL\pN][\pL\pN @._-]*$`)
+
+func isScreenName(name string) bool {
+	// Counted in the expression, the letters would take megabytes to compile.
+	return utf8.RuneCountInString(name) <= 97 && screenName.MatchString(name)
+}
 
 // ParseScreenName refuses a name that no server would take.
 func ParseScreenName(name string) (string, error) {
-	if !screenName.MatchString(name) {
+	if !isScreenName(name) {
 		return "", fmt.Errorf("%q is no screen name: use letters, digits and spaces", name)
 	}
 	return name, nil

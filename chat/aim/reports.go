@@ -121,7 +121,7 @@ func parseInvitation(text string) report {
 	fields := strings.Split(text, ":")
 	for i := 1; i+2 < len(fields); i++ {
 		id, ok := parseID(fields[i])
-		if !ok || !screenName.MatchString(fields[i+1]) {
+		if !ok || !isScreenName(fields[i+1]) {
 			continue
 		}
 		if found != nil {

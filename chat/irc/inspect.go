@@ -53,6 +53,10 @@ func (s *session) sight(u *user) {
 
 // publish brings Inspect up to date.
 func (s *session) publish() {
+	if !s.unpublished {
+		return
+	}
+	s.unpublished = false
 	var rooms []chat.RoomState
 	for _, key := range slices.Sorted(maps.Keys(s.channels)) {
 		c := s.channels[key]

@@ -57,7 +57,7 @@ func (s *session) rejoin(now time.Time) {
 	planned := len(s.joins)
 	s.joins = slices.DeleteFunc(s.joins, func(j *join) bool { return !j.expires.IsZero() && now.After(j.expires) })
 	if len(s.joins) < planned {
-		s.publish()
+		s.unpublished = true
 	}
 	var keyed, open []Channel
 	for _, j := range s.joins {
@@ -105,7 +105,7 @@ func (s *session) onJoinRefused(e *girc.Event) {
 	s.report.Fail(name + ": " + reason)
 	if j := s.plannedJoin(name); j != nil {
 		j.trouble = reason
-		s.publish()
+		s.unpublished = true
 	}
 }
 

@@ -39,7 +39,7 @@ func (s *session) onForbidden(c *channel, line sentLine, reason string) {
 	c.mute, c.tryingPlain = &mute{reason: reason}, false
 	c.mute.retry.Try(time.Now()) // The refused line was the first try.
 	s.abandon(c.room.Name)
-	s.publish()
+	s.unpublished = true
 	s.post(chat.Exited{Room: c.room})
 }
 
@@ -54,7 +54,7 @@ func (s *session) spokeIn(c *channel, line sentLine) {
 	}
 	s.log.Info("can speak again", "room", c.room.Name)
 	c.mute = nil
-	s.publish()
+	s.unpublished = true
 	s.post(chat.Entered{Room: c.room})
 	for u := range c.members {
 		s.announce(u, c)

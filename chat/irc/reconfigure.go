@@ -42,7 +42,7 @@ func (s *session) reconfigure() {
 		}
 	}
 	s.replan()
-	s.publish()
+	s.unpublished = true
 	s.adminsDue = time.Now().Add(adminsPause)
 }
 

@@ -128,7 +128,7 @@ func (s *session) onJoin(e *girc.Event) {
 		}
 		s.log.Info("joined", "room", name)
 		s.gotIn(room)
-		s.publish()
+		s.unpublished = true
 		s.adminsDue = time.Now().Add(adminsPause) // The join has shown our own ident.
 		s.post(chat.Entered{Room: room})
 		return
@@ -169,7 +169,7 @@ func (s *session) exit(c *channel) {
 	for u := range c.members {
 		s.forgetIfGone(u)
 	}
-	s.publish()
+	s.unpublished = true
 	s.post(chat.Exited{Room: c.room})
 }
 
@@ -201,7 +201,7 @@ func (s *session) onNick(e *girc.Event) {
 	case nick == "":
 	case s.isSelf(e.Source.Name):
 		s.self.nick = nick
-		s.publish()
+		s.unpublished = true
 	default:
 		s.nickFreed(e.Source.Name)
 		u := s.see(e)

@@ -35,6 +35,8 @@ type session struct {
 	registered bool
 	loggedIn   bool
 	stopping   bool
+	// unpublished is set while Inspect is out of date.
+	unpublished bool
 	// fault, once set, ends the connection.
 	fault error
 	// farewell is why the server is closing the connection, in its words.
@@ -131,6 +133,10 @@ func (s *session) serve(quit <-chan struct{}, ended <-chan error, done func() bo
 	pause := time.NewTimer(time.Hour)
 	defer pause.Stop()
 	for s.fault == nil {
+		// Joining many rooms at once should not list them all each time.
+		if len(s.wire.events) == 0 {
+			s.publish()
+		}
 		if wait := s.flush(); wait > 0 {
 			pause.Reset(wait)
 		}
@@ -149,6 +155,7 @@ func (s *session) serve(quit <-chan struct{}, ended <-chan error, done func() bo
 				return errors.New("the server did not let us in within a minute")
 			}
 			s.keepUp(now)
+			s.publish()
 		case <-quit:
 			return nil
 		case err := <-ended:
@@ -259,7 +266,7 @@ func (s *session) onWelcome(e *girc.Event) {
 		return
 	}
 	s.registered, s.self.nick = true, param(e, 0)
-	s.publish()
+	s.unpublished = true
 	s.log.Info("connected", "server", s.config.Server.address(), "nick", s.self.nick)
 	s.adminsDue = time.Now().Add(adminsPause)
 	// ZNC gives a welcome of its own only when it has none of a network's to repeat.

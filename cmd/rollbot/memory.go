@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
 	"time"
@@ -31,6 +32,7 @@ func manageMemory(ctx context.Context) {
 		metrics.Read(sample)
 		allocated := sample[0].Value.Uint64()
 		if allocated-last < calm && allocated-released > burst {
+			runtime.GC() // What a sync.Pool holds, such as bbolt's pages, outlives one collection.
 			debug.FreeOSMemory()
 			released = allocated
 		}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"unicode/utf8"
 
 	"rollbot/internal/table"
 	"rollbot/parser"
@@ -25,8 +26,12 @@ var (
 	kindNameArg   = &rounds.Arg{Name: "NAME", Form: rounds.Phrase, Optional: true}
 	kindCostArg   = &rounds.Arg{Name: "cost=N", Form: rounds.Assignments, Optional: true}
 
-	ownName = regexp.MustCompile(`^\pL[\pL\d_]{0,19}$`)
+	ownName = regexp.MustCompile(`^\pL[\pL\d_]*$`)
 )
+
+func isOwnName(name string) bool {
+	return utf8.RuneCountInString(name) <= 20 && ownName.MatchString(name)
+}
 
 func schemaCommands() []*Command {
 	return []*Command{{
@@ -120,7 +125,7 @@ func addField(c *Context, kind *rounds.Kind, own rounds.OwnField) (changed bool,
 		return false, nil
 	case at >= 0:
 		schema.Fields[at] = own
-	case !ownName.MatchString(own.Name):
+	case !isOwnName(own.Name):
 		return false, rounds.Refusef("%s cannot name a field. Give one word of up to 20 letters, digits and _.", parser.Quote(own.Name))
 	case builtIn != nil && !builtIn.Optional || slices.Contains([]string{"for", "count", kindRow}, own.Name):
 		return false, rounds.Refusef("%s has a meaning on %s sheets already. Choose another name.", own.Name, kind.Name)
@@ -215,7 +220,7 @@ func addKind(c *Context, name string, values []parser.Assignment) (changed bool,
 		return false, nil
 	case at >= 0:
 		schema.Kinds[at] = own
-	case !ownName.MatchString(name):
+	case !isOwnName(name):
 		return false, rounds.Refusef("%s cannot name a kind. Give one word of up to 20 letters, digits and _.", parser.Quote(name))
 	case taken != nil || slices.Contains([]string{fieldRow, kindRow, "all", "fight", "game", "about", "name", rounds.None}, name):
 		return false, rounds.Refusef("%s has a meaning here already. Choose another name.", name)

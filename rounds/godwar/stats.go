@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"rollbot/parser"
 	"rollbot/rounds"
@@ -34,7 +35,7 @@ var (
 )
 
 var (
-	statName = regexp.MustCompile(`^\pL[\pL\d_]{0,23}$`)
+	statName = regexp.MustCompile(`^\pL[\pL\d_]*$`)
 	// otherKeys mean something else in //new and //set.
 	otherKeys = []string{"name", "for", "count", "player", "hidden", "disgraced", "valkyrie", rounds.None}
 )
@@ -49,7 +50,7 @@ func parseStatNames(text string) ([]string, error) {
 		switch {
 		case name == "and":
 			continue
-		case !statName.MatchString(name) || slices.Contains(otherKeys, name):
+		case !statName.MatchString(name) || utf8.RuneCountInString(name) > 24 || slices.Contains(otherKeys, name):
 			return nil, fmt.Errorf("%s cannot be the name of a statistic", parser.Quote(name))
 		case slices.Contains(names, name):
 			return nil, fmt.Errorf("%s is listed twice", parser.Quote(name))
