@@ -17,7 +17,9 @@ func (b *binder) looseReadings(at progress) []reading {
 	var readings []reading
 	for _, arg := range b.openNames(at) {
 		for _, s := range b.stretches(at.word, "") {
-			if r, ok := b.looseName(arg, s); ok {
+			// In "attack Bob - and curses him", the pronoun is no second target.
+			again := phrasing.IsEnemy(s.text) && at.has(slices.Index(b.command.Args, arg)) && !b.continuesList(at.word)
+			if r, ok := b.looseName(arg, s); ok && !again {
 				readings = append(readings, r)
 			}
 		}

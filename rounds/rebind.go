@@ -16,7 +16,8 @@ const maxLooseWords = 16
 
 // Rebind reads a command's arguments a second time, as people put them, after the
 // command was refused as typed. It returns any role-play that follows
-// them. It fails with the better of its own cause and the refusal.
+// them. It fails with the better of its own cause and the refusal. With no
+// refusal, the command is one that nobody typed so, and this reading goes first.
 func (c *Call) Rebind(command *Command, refusal error, licence phrasing.Licence) (flavour string, err error) {
 	if command.Ready != nil && command.Ready(c) != nil {
 		return "", refusal
@@ -24,9 +25,13 @@ func (c *Call) Rebind(command *Command, refusal error, licence phrasing.Licence)
 	_, unread := newBinder(c, command, c.Args).bind()
 	whole, values, err := c.bindLoosely(command, c.Args)
 	switch {
-	case err == nil && slices.ContainsFunc(values, func(r reading) bool { return r.loose }):
+	case err == nil && (refusal == nil || slices.ContainsFunc(values, func(r reading) bool { return r.loose })):
 		c.values = values
 		return "", nil
+	case refusal == nil && whole == nil:
+		return "", nil
+	case refusal == nil:
+		refusal, unread = err, err
 	case unread == nil && !takesAnyWords(command):
 		return "", refusal
 	case unread != nil && whole != nil:
@@ -40,6 +45,8 @@ func (c *Call) Rebind(command *Command, refusal error, licence phrasing.Licence)
 		switch {
 		case unread == nil && move == "" && parser.Unquote(flavour) != flavour:
 			// It is a name in quotes.
+		case unread == nil && !takesOptionalPhrase(command) && !strings.Contains(move, "="):
+			// It may be a part of a new name.
 		case err == nil && b.leadsOn():
 			return "", refusal
 		case err == nil:
@@ -52,9 +59,12 @@ func (c *Call) Rebind(command *Command, refusal error, licence phrasing.Licence)
 	return whole.cutUnmarked(refusal, licence)
 }
 
-// takesAnyWords reports whether role-play would have been read as an argument. One that
-// is not optional names something new, and must not lose a part of that name.
+// takesAnyWords reports whether role-play would have been read as an argument.
 func takesAnyWords(command *Command) bool {
+	return takesOptionalPhrase(command) || slices.ContainsFunc(command.Args, func(arg *Arg) bool { return arg.Form == Assignments })
+}
+
+func takesOptionalPhrase(command *Command) bool {
 	return slices.ContainsFunc(command.Args, func(arg *Arg) bool { return arg.Form == Phrase && arg.Optional })
 }
 
@@ -84,14 +94,36 @@ func (b *binder) doubt(given values, flavour string) error {
 	}
 	words := strings.FieldsFunc(inCharacter, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) })
 	for _, arg := range b.command.Args {
-		if _, filled := given.of(arg); filled {
+		if _, filled := given.of(arg); filled || arg.Form == Keyword && phrasing.IsInCharacter(flavour) {
 			continue
 		}
 		if meant := b.mentioned(arg, words); meant != "" {
 			return Refusef("Is %s part of the move? If so, type %s %s", meant, line, strings.TrimSpace(cmp.Or(arg.After, leadIn(arg))+" "+Typed(meant)))
 		}
 	}
+	if !phrasing.IsInCharacter(flavour) && b.isAfterthought(given, words) {
+		return Refusef("Does %s change the move? If so, type it again as you mean it. If not, type %s", parser.Quote(flavour), line)
+	}
 	return nil
+}
+
+// isAfterthought reports whether some words only name another target, power or move, as "no wait, Blast" does.
+func (b *binder) isAfterthought(given values, words []string) bool {
+	named := strings.Join(slices.DeleteFunc(slices.Clone(words), phrasing.Corrects), " ")
+	for _, arg := range b.command.Args {
+		chosen, _ := given.of(arg)
+		isOther := func(r Record) bool { return parser.Fold(r.Head().Name) == named && !slices.Contains(chosen.records, r) }
+		if arg.Form == Name && slices.ContainsFunc(b.scope(arg).among, isOther) {
+			return true
+		}
+	}
+	return b.namesOtherMove([]string{named})
+}
+
+func (b *binder) namesOtherMove(words []string) bool {
+	return slices.ContainsFunc(b.call.Game.Commands, func(command *Command) bool {
+		return command != b.command && command.Verbs != nil && slices.Contains(words, command.Name)
+	})
 }
 
 func leadIn(arg *Arg) string {
@@ -146,8 +178,13 @@ func (b *binder) cutUnmarked(refusal error, licence phrasing.Licence) (flavour s
 	first := b.words[start]
 	move, rest := strings.TrimRight(b.text[:first.Offset], " ,"), b.text[first.Offset:]
 	shorter, values, err := b.call.bindLoosely(b.command, move)
-	if err != nil || len(b.words)-start < leastWords || len(b.words)-start == leastWords && b.command.Args != nil || phrasing.IsWith(first.Text) {
+	isShort := len(b.words)-start < leastWords || len(b.words)-start == leastWords && b.command.Args != nil
+	addsOn := first.AfterComma || parser.Fold(first.Text) == "and"
+	switch {
+	case err != nil || phrasing.IsWith(first.Text) || isShort && !addsOn:
 		return "", refusal
+	case isShort || strings.ContainsAny(rest, "0123456789("):
+		return "", Refusef("%s Role-play needs a dash before it.", Spoken(refusal))
 	}
 	runsOn := licence == phrasing.Unmarked && b.command.Verbs != nil && !phrasing.Explains(first.Text)
 	if runsOn && shorter.isSettled(values, strings.Fields(parser.Fold(rest))) {
@@ -168,8 +205,5 @@ func (b *binder) isSettled(given values, words []string) bool {
 	if b.command.Args == nil && slices.ContainsFunc(words, b.call.IsName) {
 		return false
 	}
-	isCommand := func(command *Command) bool {
-		return command != b.command && command.Verbs != nil && slices.Contains(words, command.Name)
-	}
-	return !slices.ContainsFunc(b.call.Game.Commands, isCommand) && !strings.ContainsAny(strings.Join(words, ""), "!?=0123456789")
+	return !b.namesOtherMove(words) && !strings.ContainsAny(strings.Join(words, ""), "!?=0123456789")
 }

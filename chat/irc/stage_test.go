@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"rollbot/chat"
@@ -109,6 +110,7 @@ func (s *stage) letIn() {
 	s.t.Helper()
 	s.Expect("^JOIN #arena$")
 	s.Send(":rollbot!~rollbot@bot.test JOIN #Arena", ":irc.test 353 rollbot = #Arena :@Cam Ann rollbot", ":irc.test 366 rollbot #Arena :End")
+	synctest.Wait() // A line for a room that is not yet entered would be dropped.
 }
 
 func (s *stage) speaker(line string) chat.User {

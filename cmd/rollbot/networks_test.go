@@ -217,7 +217,8 @@ func TestIRCAndAIMAtOnce(t *testing.T) {
 	terminate(t, bot)
 	daemon(t, "--config", config)
 	ann.Expect("^CHAT_UPDATE_BUDDY:1:T:Roll Bot")
-	bob.Expect(`I am back\..*Ann Lee: !roll`)
+	bob.Expect(`I am back\.`)
+	bob.Expect(`Ann Lee: !roll`)
 	toc.QueueFaces(5, 4)
 	ask(ann, "//roll", `host's dice.*Jab at Bob: 5\+4 = 9`)
 }

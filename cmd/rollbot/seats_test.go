@@ -169,7 +169,7 @@ func TestOneFightOnIRCAndInABrowserThroughSIGKILL(t *testing.T) {
 	bob.tap("#move button", "Dodge")
 	ann.Expect("Bob takes 6.6.6 = .*18.* damage")
 	bob.tap("#move button", "Roll")
-	ann.Expect("!dodge")
+	ann.Expect("!take")
 	ann.Send("PRIVMSG #arena :!take")
 	ann.Expect("Round 2")
 	cam.Send("PRIVMSG #arena :!force 6 6  6 6 6")

@@ -10,7 +10,6 @@ import (
 	"syscall"
 	"testing"
 
-	"rollbot/chat"
 	"rollbot/internal/testkit/chattest"
 	"rollbot/internal/testkit/irctest"
 )
@@ -36,7 +35,9 @@ func daemon(t *testing.T, args ...string) (*exec.Cmd, *chattest.Inbox) {
 	return command, log
 }
 
-var promptAtEnd = regexp.MustCompile(`(Ann|Bob)(?:,Ann|,Bob)?: !(attack|roll|dodge|counter)[^.]*$`)
+var formatting = regexp.MustCompile(`\x02|\x03\d{0,2}`)
+
+var promptAtEnd = regexp.MustCompile(`(Ann|Bob)(?:,Ann|,Bob)?: !(attack|roll|dodge|counter|take)[^.]*$`)
 
 // duel is two players who have read nothing, and do as the prompts say.
 type duel struct {
@@ -47,7 +48,7 @@ type duel struct {
 // hear returns the bot's next line that prompts someone or ends the fight.
 func (d duel) hear() string {
 	for {
-		line := strings.ReplaceAll(d.watcher.Expect(`^:rollbot!\S+ PRIVMSG #arena :(.*)`)[1], chat.Bold, "")
+		line := formatting.ReplaceAllString(d.watcher.Expect(`^:rollbot!\S+ PRIVMSG #arena :(.*)`)[1], "")
 		if !strings.HasPrefix(line, "(Earlier)") && (promptAtEnd.MatchString(line) || strings.Contains(line, " wins ")) {
 			return line
 		}

@@ -1,14 +1,11 @@
 package main
 
 import (
-	"regexp"
 	"strings"
 	"testing"
 
 	"rollbot/internal/testkit/irctest"
 )
-
-var formatting = regexp.MustCompile(`\x02|\x03\d{0,2}`)
 
 // quickDuel seats Cam, the operator of #arena, and Ann and Bob.
 func quickDuel(t *testing.T, network irctest.Network) duel {
@@ -38,11 +35,14 @@ func (d duel) begin() string {
 	return line
 }
 
-// greeting waits for the bot to be back. It returns that line, and all that it said up to its end.
-func (d duel) greeting() (line, all string) {
+// greeting waits for the bot to be back. It returns the prompt with which its greeting ends, and all that it said up to there.
+func (d duel) greeting() (prompt, all string) {
 	match, before := d.watcher.Until(`^:rollbot!.*I am back\..*`)
-	whole := strings.Join(append(before, match[0]), "\n")
-	return formatting.ReplaceAllString(match[0], ""), formatting.ReplaceAllString(whole, "")
+	prompt = formatting.ReplaceAllString(match[0], "")
+	if !promptAtEnd.MatchString(prompt) {
+		prompt = d.hear()
+	}
+	return prompt, formatting.ReplaceAllString(strings.Join(append(before, match[0]), "\n"), "")
 }
 
 func (d duel) finish(line string) {

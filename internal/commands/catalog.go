@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"rollbot/internal/phrasing"
 	"rollbot/internal/speech"
 	"rollbot/parser"
 	"rollbot/rounds"
@@ -97,7 +98,7 @@ func (k *Catalog) find(body string, game *rounds.Game) (Request, bool) {
 	if second, rest := parser.CutCommand(args); second != "" {
 		// "roll combat" is a command, and "roll combat skill" a roll with a remark.
 		command, shorter := k.spellings[game][name+" "+second], k.spellings[game][name]
-		if command != nil && (rest == "" || command.Args != nil || shorter == nil || shorter.Args == nil) {
+		if command != nil && (rest == "" || command.Args != nil || shorter == nil || shorter.Args == nil || phrasing.IsFlavour(rest)) {
 			return Request{Game: game, Command: command, Args: rest, Body: body}, true
 		}
 	}

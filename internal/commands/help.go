@@ -45,7 +45,8 @@ func help(c *Context) error {
 		if i := slices.IndexFunc(game.Commands, func(command *rounds.Command) bool { return slices.Contains(command.Verbs, topic) }); i >= 0 && game == c.Game {
 			topic = game.Commands[i].Name
 		}
-		if found, ok := c.catalog.find(topic, game); ok {
+		// "stamina" asks for health in any game, but is not a word of each.
+		if found, ok := c.catalog.find(topic, game); ok && (!found.Command.IsQuestion || topic == found.Command.Name || !isDefined(c, topic)) {
 			c.Sayf("%s%s", origin, explain(found.Command))
 			return nil
 		}
@@ -71,6 +72,10 @@ func help(c *Context) error {
 	}
 	_, refusal := c.catalog.unknown(topic, c.Game)
 	return refusal
+}
+
+func isDefined(c *Context, word string) bool {
+	return slices.ContainsFunc(c.Site.Games, func(game *rounds.Game) bool { return defines(game, word) })
 }
 
 func overview(c *Context, game *rounds.Game) {

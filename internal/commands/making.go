@@ -33,6 +33,9 @@ type order struct {
 // timesAfterName reads "Orc x5" as a count.
 var timesAfterName = regexp.MustCompile(`^(.+) [x×](\d+)$`)
 
+// named finds the name in "character called Rex".
+var named = regexp.MustCompile(`^(?:named|called) ("|\p{Lu})`)
+
 func spellNew(c *Context, text string) string {
 	typed, rest, _ := strings.Cut(text, " ")
 	kind, err := findKind(c.Table, strings.TrimRight(typed, ","))
@@ -42,6 +45,7 @@ func spellNew(c *Context, text string) string {
 	} else if err != nil {
 		return text
 	}
+	rest = named.ReplaceAllString(rest, "$1")
 	return strings.TrimSpace(typed + " " + c.SpellFields(kind, spellInWords(rest)))
 }
 

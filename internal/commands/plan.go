@@ -2,6 +2,7 @@ package commands
 
 import (
 	"slices"
+	"strings"
 
 	"rollbot/internal/notes"
 	"rollbot/internal/people"
@@ -61,6 +62,10 @@ type Request struct {
 	Refusal error
 	// Body is the line without its prefix and its game, if it was typed.
 	Body string
+
+	// reworded is set if the command was worked out from other words, and flavour is what those said besides.
+	reworded bool
+	flavour  string
 }
 
 // Plan is a request, with the use that it makes of its command.
@@ -130,21 +135,33 @@ func (p Plan) execute(c *Context, untouched func() bool) error {
 	if err != nil {
 		return err
 	}
+	c.Flavour = p.flavour
+	if p.takesNewName() {
+		args, c.Flavour = phrasing.CutFromName(args)
+	}
 	if p.Command.Respell != nil {
 		args = p.Command.Respell(c, args)
 	}
 	err = c.Bind(p.Command.syntax, args)
-	if err == nil {
+	if err == nil && !p.reworded {
 		// Only a game's handler is sure to have changed nothing when it refuses.
 		if err = p.run(c); err == nil || !p.Command.isGames || !untouched() {
 			return err
 		}
 		c.Secrets, c.Unveiled = c.CM, c.CM && c.Private && p.Reach == table.Lookup
 	}
-	if c.Flavour, err = c.Rebind(p.Command.syntax, err, p.licence(c)); err != nil {
+	flavour, err := c.Rebind(p.Command.syntax, err, p.licence(c))
+	if err != nil {
 		return err
 	}
+	c.Flavour = strings.TrimSpace(flavour + " " + c.Flavour)
 	return p.run(c)
+}
+
+// takesNewName reports whether any words after the command would be read as a name.
+func (p Plan) takesNewName() bool {
+	return p.flavour == "" && (p.Command.isGames || p.Command.Name == "new") &&
+		slices.ContainsFunc(p.Command.Args, func(arg *rounds.Arg) bool { return arg.Form == rounds.Phrase })
 }
 
 func (p Plan) licence(c *Context) phrasing.Licence {

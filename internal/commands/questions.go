@@ -130,7 +130,7 @@ func sayPowers(c *Context) error {
 	} else if defines(c.Game, "character") {
 		c.Sayf("%s has none yet. !help character says how to make some.", character.Head())
 	} else {
-		c.Sayf("%s has nothing of the kind.", character.Head())
+		c.Sayf("This game has no powers. !show gives %s's sheet, and !help lists the moves.", character.Head())
 	}
 	return nil
 }
@@ -142,9 +142,21 @@ func viewOfFight(c *Context) rounds.View {
 	return c.Game.View(c.Table).Public()
 }
 
+// promptOf only names those who are awaited in several fights, since their choices differ.
+func promptOf(c *Context, view rounds.View) string {
+	if _, keeps := c.Game.Engine.(rounds.FightKeeper); !keeps || view.Fight != 0 || view.Awaited == nil {
+		return view.SpokenPrompt()
+	}
+	names := make([]string, len(view.Awaited))
+	for i, awaited := range view.Awaited {
+		names[i] = awaited.Name
+	}
+	return "Waiting for " + rounds.Some(speech.Folded(names), "and") + "."
+}
+
 func sayTurn(c *Context) error {
 	view := viewOfFight(c)
-	c.Sayf("%s", strings.TrimSpace(view.Summary+" "+view.SpokenPrompt()))
+	c.Sayf("%s", strings.TrimSpace(view.Summary+" "+promptOf(c, view)))
 	return nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"rollbot/internal/phrasing"
+	"rollbot/internal/speech"
 	"rollbot/internal/table"
 	"rollbot/parser"
 	"rollbot/rounds"
@@ -17,6 +18,8 @@ type phrasebook interface {
 	// Reword returns the command that a line of theirs stands for, such as one that starts with a power.
 	// If the line is a command already, only a power's whole name will do.
 	Reword(c *rounds.Call, line string, isCommand bool) (string, bool)
+	// Answer returns the command that a yes or a no of theirs amounts to, or nothing.
+	Answer(c *rounds.Call, word string) string
 	// Challenge returns the command that an attack stands for, from someone who is not Engaged.
 	Challenge(c *rounds.Call, args string) (string, bool)
 }
@@ -50,13 +53,34 @@ func (c *Context) Reword(r Request) (Request, bool) {
 		return r, false
 	}
 	line, ok := book.Reword(c.Call, r.Body, r.Command != nil)
+	if word, rest := parser.CutCommand(r.Body); !ok {
+		if answer := book.Answer(c.Call, strings.TrimRight(word, ".!")); answer != "" {
+			return c.answering(answer, word, rest), true
+		}
+	}
 	if !ok && r.Command == nil {
 		line, ok = c.byVerb(book, r.Body)
 	}
 	if !ok {
 		return r, false
 	}
-	return c.catalog.find(strings.TrimSpace(line), c.Game)
+	meant, ok := c.catalog.find(strings.TrimSpace(line), c.Game)
+	meant.reworded = true
+	return meant, ok
+}
+
+// answering returns the command for a yes or a no, unless the rest could make it something else, as in "no you don't".
+func (c *Context) answering(command, word, rest string) Request {
+	meant, _ := c.catalog.find(command, c.Game)
+	switch {
+	case rest == "" || phrasing.IsPolite(strings.Trim(rest, ",.! ")):
+	case phrasing.IsFlavour(rest) && (phrasing.IsInCharacter(rest) || strings.HasPrefix(rest, "(")) && !strings.Contains(rest, " !"):
+		meant.flavour = rest
+	default:
+		typed := parser.Quote(word + " " + rest)
+		return Request{Game: c.Game, Refusal: rounds.Refusef("I am not sure of %s. If you mean %s, type just that.", typed, speech.Command(command))}
+	}
+	return meant
 }
 
 // byVerb returns the command for a line that starts with a plain verb, or with "I" and a move.
@@ -90,15 +114,19 @@ func (c *Context) byVerb(book phrasebook, body string) (string, bool) {
 // of an alias or of a CM's command, such as a power called Heal.
 func (p Plan) instead(c *Context) (Request, bool) {
 	book, ok := c.Game.Engine.(phrasebook)
-	word, _ := parser.CutCommand(p.Body)
-	switch {
-	case !ok || p.Command == nil || !p.Command.isGames || c.Private || c.Room.ID.Private():
+	word, rest := parser.CutCommand(p.Body)
+	switch shorter := c.catalog.spellings[c.Game][word]; {
+	case p.Command == nil || !p.Command.isGames:
+	case p.Command.Args == nil && p.Args != "" && shorter != nil && shorter != p.Command && shorter.Args != nil:
+		return Request{Game: p.Game, Command: shorter, Args: rest, Body: p.Body}, !c.AfterProse // With no combat, "roll combat (practice)" is a roll.
+	case !ok || c.Private || c.Room.ID.Private():
 	case p.Command.Name == "attack" && !book.Engaged(c.Call):
 		if line, ok := book.Challenge(c.Call, p.Args); ok {
+			meant, ok := c.catalog.find(line, c.Game)
 			for _, flavour := range phrasing.Flavours(p.Args) {
-				c.Flavour = flavour
+				meant.flavour = flavour
 			}
-			return c.catalog.find(line, c.Game)
+			return meant, ok
 		}
 	case p.Command.syntax.CMOnly || slices.Contains(p.Command.Aliases, word):
 		return c.Reword(p.Request)

@@ -3,6 +3,7 @@ package commands
 import (
 	"cmp"
 	"strconv"
+	"strings"
 
 	"rollbot/internal/speech"
 	"rollbot/internal/table"
@@ -60,6 +61,15 @@ func numberOnSheet(c *Context, key string) (int, bool) {
 	return n, err == nil
 }
 
+// readRolls also takes role-play behind a dash, for the usual dice.
+func readRolls(c *Context, args string) ([]parser.Roll, error) {
+	rolls, err := diceReader(c).Rolls(args)
+	if remark, ok := strings.CutPrefix(args, "- "); err != nil && ok && strings.Contains(remark, " ") && !strings.ContainsAny(remark, "0123456789") {
+		return []parser.Roll{{Expr: rounds.UsualRoll.In(c.Table), Bare: true, Remark: remark}}, nil
+	}
+	return rolls, err
+}
+
 func awaits(c *Context, roll parser.Roll) bool {
 	awaiter, ok := c.Game.Engine.(rounds.RollAwaiter)
 	return ok && awaiter.AwaitsRoll(c.Call, roll)
@@ -70,12 +80,12 @@ func isAwaitedRoll(c *Context, args string) bool {
 	if !awaits(c, parser.Roll{Expr: rounds.UsualRoll.In(c.Table), Bare: true}) {
 		return false
 	}
-	rolls, err := diceReader(c).Rolls(args)
+	rolls, err := readRolls(c, args)
 	return err == nil && len(rolls) == 1 && awaits(c, rolls[0])
 }
 
 func rollForGame(c *Context) error {
-	rolls, err := diceReader(c).Rolls(c.Text(rollArg))
+	rolls, err := readRolls(c, c.Text(rollArg))
 	if err != nil {
 		return err
 	}
@@ -85,7 +95,7 @@ func rollForGame(c *Context) error {
 }
 
 func rollFreely(c *Context) error {
-	requests, err := diceReader(c).Rolls(c.Text(rollArg))
+	requests, err := readRolls(c, c.Text(rollArg))
 	if err != nil {
 		return err
 	}
@@ -108,7 +118,7 @@ func Heading(label string) string {
 	if label == "" {
 		return ""
 	}
-	return quoted(label, mostShown) + " "
+	return quoted(parser.Unquote(label), mostShown) + " "
 }
 
 // quoted is speech.Typed in about width bytes.

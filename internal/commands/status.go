@@ -17,7 +17,7 @@ func sayStatus(c *Context) error {
 	isOwn := func(m rounds.Member) bool { return m.Player == c.Who() && !m.NPC }
 	own := slices.DeleteFunc(slices.Clone(view.Members), func(m rounds.Member) bool { return !isOwn(m) })
 	others := slices.DeleteFunc(slices.Clone(view.Members), isOwn)
-	sentences, prompt := []string{view.Summary}, view.SpokenPrompt()
+	sentences, prompt := []string{view.Summary}, promptOf(c, view)
 	if len(own) > 0 {
 		sentences = append(sentences, "You: "+members(own, false)+".")
 	}

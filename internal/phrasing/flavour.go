@@ -22,7 +22,7 @@ const mostCuts = 4
 
 var (
 	// marked is role-play from its start to its end. The last mark may be left open.
-	marked = regexp.MustCompile(`^(?:(?:"[^"]*"|\(\(.*?\)\)|\([^()]*\)|\*[^*]+\*)[ ,.!]*)*(?:[-–—]+ .+|"[^"]+|\(\(.+|\*[^*]+)?$`)
+	marked = regexp.MustCompile(`^(?:(?:"[^"]*"|\(\(.*?\)\)|\([^()]*\)|\*[^*]+\*|_[^_]+_|'[^'].* .*')[ ,.!]*)*(?:[-–—]+ .+|"[^"]+|\(\(.+|\*[^*]+)?$`)
 	dash   = regexp.MustCompile(`^[-–—]+ `)
 	// wordy tells role-play from a bonus or dice in brackets.
 	wordy = regexp.MustCompile(`\pL\pL|[^\x00-\x7F]`)
@@ -38,7 +38,7 @@ func Flavours(args string) iter.Seq2[string, string] {
 				continue
 			}
 			move, flavour := strings.TrimRight(args[:at], " ,"), args[at:]
-			isMarked := strings.IndexAny(flavour, `"(*-–—`) == 0 && marked.MatchString(flavour)
+			isMarked := strings.IndexAny(flavour, `"(*_'-–—`) == 0 && marked.MatchString(flavour)
 			if (isMarked || endsSentence(move)) && wordy.MatchString(flavour) && strings.Count(move, `"`)%2 == 0 {
 				cuts++
 				if !yield(strings.TrimRight(move, ".!"), dash.ReplaceAllString(flavour, "")) {
@@ -47,6 +47,32 @@ func Flavours(args string) iter.Seq2[string, string] {
 			}
 		}
 	}
+}
+
+// IsFlavour reports whether a text is nothing but marked role-play.
+func IsFlavour(text string) bool {
+	for move := range Flavours(text) {
+		if move == "" {
+			return true
+		}
+	}
+	return false
+}
+
+// IsInCharacter reports whether role-play is speech or an action, and so no afterthought of the player's.
+func IsInCharacter(flavour string) bool {
+	return strings.IndexAny(flavour, `"'*_`) == 0
+}
+
+var neverAName = regexp.MustCompile(`^(.*?) ?(\(\([^=]*\)\)|(?:^| )\*[^*=]+\*)$`)
+
+// CutFromName takes an aside or an action off the end of a text in which any other words could be a name.
+func CutFromName(text string) (name, flavour string) {
+	parts := neverAName.FindStringSubmatch(text)
+	if parts == nil || strings.Count(parts[1], `"`)%2 == 1 || strings.Contains(parts[1], "=") || !wordy.MatchString(parts[2]) {
+		return text, ""
+	}
+	return parts[1], strings.TrimSpace(parts[2])
 }
 
 // WithoutAsides returns the part of some role-play that is in character.

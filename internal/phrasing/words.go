@@ -23,6 +23,10 @@ var (
 	Explains = among("is, was, means, does, doesn't, gives, gets, costs, will, would, can, can't, should, lets, makes, works, or, not, if, when, only, command")
 	// IsIdle holds for what adds nothing, wherever it stands.
 	IsIdle = among("w/, @, -, ->, →, now, please, pls, :), ;), :d, :p, xd")
+	// IsPolite holds for what may follow a yes or a no, and leave it one.
+	IsPolite = among("please, pls, thanks, thank you, thx, i accept, i do, let's go, lets go, bring it, bring it on, of course, :), ;), :d, :p")
+	// Corrects holds for a word with which someone changes their mind, or adds to a list.
+	Corrects = among("no, wait, i, mean, meant, actually, oops, sorry, rather, instead, make, that, with, at, or, and, too, also, plus")
 	// IsEnemy holds for a pronoun.
 	IsEnemy = among("him, her, them, it, that")
 	// IsBlow holds for what is dodged or taken.

@@ -54,8 +54,8 @@ func fulfils(e rounds.Event) bool {
 	return slices.Contains([]rounds.EventKind{rounds.Attacked, rounds.Used, rounds.Reacted, actionLost, rested}, e.Kind)
 }
 
-// takePlan withdraws the declaration that an event fulfils or replaces. Its flavour
-// and its override go to the event's passage, and so does its command if it was carried out.
+// takePlan withdraws the declaration that an event fulfils or replaces. Its override goes to
+// the event's passage, and so do its flavour and its command if it was carried out.
 func (s *section) takePlan(e rounds.Event, to *passage) {
 	p := s.plans[planKeyOf(e)]
 	delete(s.plans, planKeyOf(e))
@@ -63,12 +63,14 @@ func (s *section) takePlan(e rounds.Event, to *passage) {
 		return
 	}
 	flavour := slices.DeleteFunc(p.Lines, func(line Line) bool { return !line.Flavour })
-	to.Lines = append(flavour, to.Lines...)
-	if fulfils(e) {
-		to.Commands = append(p.Commands, to.Commands...)
-	}
 	to.Overriders = addFew(p.Overriders, to.Overriders...)
+	if fulfils(e) {
+		to.Lines, to.Commands = append(flavour, to.Lines...), append(p.Commands, to.Commands...)
+	}
 	*p.passage = passage{}
+	if !fulfils(e) && len(flavour) > 0 {
+		p.Lines = flavour // It was still said, but not of the new move.
+	}
 }
 
 // manner words what a declaration says that the roll for it does not.

@@ -50,6 +50,9 @@ func (l Library) Brief(ctx context.Context, page journal.Page, zone *time.Locati
 			continue
 		}
 		told := fmt.Sprintf(" %s hit %d of %d, dealt %d and took %d.", f.name, f.hits, f.attacks, f.dealt, f.taken)
+		if f.attacks == 0 {
+			told = fmt.Sprintf(" %s took %d.", f.name, f.taken)
+		}
 		if len(text)+len(told) > width {
 			break
 		}

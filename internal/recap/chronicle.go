@@ -3,6 +3,7 @@ package recap
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -12,6 +13,8 @@ import (
 
 // mostNoted bounds the lines that wait for their week's end.
 const mostNoted = 2000
+
+var spentOn = regexp.MustCompile(`^(on|for) `)
 
 // week is what a slow game's current week will end with.
 type week struct {
@@ -92,7 +95,7 @@ func (n *narrator) noteForWeek(game string, e rounds.Event) {
 	case e.Kind == recruited && isHeld(e):
 		w.note(&w.made, e, "the Einherjar "+e.Targets[0].Name)
 	case e.Kind == pointsSpent && e.What != "":
-		w.note(&w.made, e, e.What)
+		w.note(&w.made, e, spentOn.ReplaceAllString(e.What, ""))
 	}
 }
 

@@ -28,10 +28,11 @@ var packs embed.FS
 // Game returns the game.
 func Game() *rounds.Game {
 	return &rounds.Game{
-		Name:    "divine",
-		Summary: "Gods at war, over weeks, with action points and a weekly rollover.",
-		Start:   "!new god NAME makes you one; then !attack NAME, or !aid NAME.",
-		Kinds:   []*rounds.Kind{godKind(), exarchKind(), artifactKind()},
+		Name:     "divine",
+		Summary:  "Gods at war, over weeks, with action points and a weekly rollover.",
+		Start:    "!new god NAME makes you one; then !attack NAME, or !aid NAME.",
+		Glossary: glossary,
+		Kinds:    []*rounds.Kind{godKind(), exarchKind(), artifactKind()},
 		Rules: []*rounds.Rule{
 			startAP.Rule, weeklyAP.Rule, apCap.Rule, rolloverTime.Rule, defendWithin.Rule, aidCost.Rule,
 			artifactAP.Rule, artifactMax.Rule, craftsPerWeek.Rule,

@@ -76,7 +76,7 @@ func (g *god) needPeace(t *rounds.Table) error {
 }
 
 var (
-	amountArg   = &rounds.Arg{Name: "N", Form: rounds.Number}
+	amountArg   = &rounds.Arg{Name: "N", Form: rounds.Number, Units: []string{"ap"}}
 	unitArg     = &rounds.Arg{Name: "ap", Form: rounds.Keyword, Optional: true}
 	borrowerArg = godArg(false)
 	storyArg    = &rounds.Arg{Name: "TEXT", Form: rounds.Text}

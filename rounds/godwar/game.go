@@ -27,11 +27,12 @@ var packs embed.FS
 // Game returns the game.
 func Game() *rounds.Game {
 	return &rounds.Game{
-		Name:    "godwar",
-		Summary: "Wars between gods, fought by the warriors of the Valkyries who support them.",
-		Start:   "The Allfather brings the gods with !load aesir. Players: !new valkyrie NAME, !support GOD and !recruit NAME.",
-		Kinds:   []*rounds.Kind{valkyrieKind(), godKind(), einherjarKind()},
-		Rules:   []*rounds.Rule{statNames.Rule, ignoredStats.Rule, recruitDice.Rule, maxEinherjar.Rule, skirmishXP.Rule, warAcorns.Rule, warXP.Rule, warDays.Rule},
+		Name:     "godwar",
+		Summary:  "Wars between gods, fought by the warriors of the Valkyries who support them.",
+		Start:    "The Allfather brings the gods with !load aesir. Players: !new valkyrie NAME, !support GOD and !recruit NAME.",
+		Glossary: glossary,
+		Kinds:    []*rounds.Kind{valkyrieKind(), godKind(), einherjarKind()},
+		Rules:    []*rounds.Rule{statNames.Rule, ignoredStats.Rule, recruitDice.Rule, maxEinherjar.Rule, skirmishXP.Rule, warAcorns.Rule, warXP.Rule, warDays.Rule},
 		Facts: []*rounds.Field{
 			rounds.Fact("phase", "none or declared.", phase),
 			rounds.Fact("gods", "The two at war.", func(t *rounds.Table) string { return rounds.List(rounds.Names(warOf(t).gods(t))) }),

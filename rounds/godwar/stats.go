@@ -86,7 +86,7 @@ func statFields[R rounds.Record](of func(R) *stats) func(*rounds.Table) []*round
 		var fields []*rounds.Field
 		for _, name := range statNames.In(t) {
 			fields = append(fields, &rounds.Field{
-				Name: name, Default: "0", Earned: true, Quiet: true,
+				Name: name, Summary: "A statistic, on which a skirmish or a war may turn. A god's is a modifier.", Default: "0", Earned: true, Quiet: true,
 				Get: func(_ *rounds.Table, r rounds.Record) string { return strconv.Itoa((*of(r.(R)))[name]) },
 				Set: func(t *rounds.Table, r rounds.Record, a parser.Assignment) error {
 					// A map's value has no address, so the field edits a copy.

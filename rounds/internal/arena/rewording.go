@@ -21,11 +21,11 @@ func (a *Arena) Engaged(c *rounds.Call) bool {
 	if c.As != nil {
 		return a.Of(c.Table, c.As).Holds(c.Root(c.As).ID)
 	}
-	return len(a.challenging(c)) > 0 || slices.ContainsFunc(a.All(c.Table), func(f *Fight) bool { return f.hasFighterOfSpeaker(c) })
+	return len(a.challenging(c)) > 0 || a.ofActiveNPC(c) != nil || slices.ContainsFunc(a.All(c.Table), func(f *Fight) bool { return f.hasFighterOfSpeaker(c) })
 }
 
 // Reword returns the command that a line stands for, if it starts with one of
-// the speaker's tools, or with yes or no.
+// the speaker's tools, or with a word for dodging.
 func (a *Arena) Reword(c *rounds.Call, line string, isCommand bool) (string, bool) {
 	fight := a.For(c)
 	actor := fight.Answering(c)
@@ -42,8 +42,8 @@ func (a *Arena) Reword(c *rounds.Call, line string, isCommand bool) (string, boo
 		}
 	}
 	word, rest := parser.CutCommand(line)
-	answer := a.answer(c, fight, actor, word)
-	return answer + " " + rest, answer != ""
+	parries := slices.Contains([]string{"block", "guard", "parry"}, word) && a.Answer(c, "yes") == rounds.Dodge
+	return rounds.Dodge + " " + rest, parries
 }
 
 // cutTool takes the name of a tool off the start of a line. With byPart, it may be the
@@ -81,9 +81,14 @@ func cutName(line, name string) (rest string, ok bool) {
 	return rest, typed == name
 }
 
-// answer returns the command that a word such as yes or no amounts to, or nothing.
-func (a *Arena) answer(c *rounds.Call, fight *Fight, actor Combatant, word string) string {
+// Answer returns the command that a word such as yes or no amounts to, or nothing.
+func (a *Arena) Answer(c *rounds.Call, word string) string {
 	var yes, no string
+	fight := a.For(c)
+	actor := fight.Answering(c)
+	if actor == nil {
+		actor, _ = fight.Actor(c)
+	}
 	if actor != nil && fight.questions() != nil {
 		yes, no = a.rules.YesAndNo(fight, actor.Head().ID)
 	} else if len(a.challenging(c)) > 0 {
@@ -94,10 +99,6 @@ func (a *Arena) answer(c *rounds.Call, fight *Fight, actor Combatant, word strin
 		return yes
 	case "no", "n", "nope", "nah":
 		return no
-	case "block", "guard", "parry":
-		if yes == rounds.Dodge {
-			return yes
-		}
 	}
 	return ""
 }

@@ -148,7 +148,18 @@ func (a *Arena) route(c *rounds.Call) *Fight {
 			return a.Of(c.Table, active)
 		}
 	}
-	return cmp.Or(first(own), first(a.challenging(c)))
+	return cmp.Or(first(own), first(a.challenging(c)), a.ofActiveNPC(c))
+}
+
+// ofActiveNPC returns the fight of the NPC that a CM has chosen with //be, or nil.
+func (a *Arena) ofActiveNPC(c *rounds.Call) *Fight {
+	if !c.CM || c.Character() == nil {
+		return nil
+	}
+	if fight := a.Of(c.Table, c.Character()); fight.Holds(c.Root(c.Character()).ID) {
+		return fight
+	}
+	return nil
 }
 
 func first(fights []*Fight) *Fight {
