@@ -328,6 +328,9 @@ func (b *binder) unexpected(at progress) error {
 	if open == nil {
 		return b.misused("I did not expect " + parser.Quote(word) + ".")
 	}
+	if parser.Fold(word) == "again" && b.lacksChoice(at.has) {
+		return b.misused("I do not guess at " + parser.Quote(word) + ", so name what you use.")
+	}
 	if parser.StartsAssignment(b.text[b.words[at.word].Offset:]) {
 		return b.misused("A name is missing before " + parser.Quote(word) + ".")
 	}

@@ -111,7 +111,7 @@ func (b *binder) lacksChoice(has func(arg int) bool) bool {
 // mayPass reports whether a word adds nothing where it stands.
 func (b *binder) mayPass(word int) bool {
 	text := b.words[word].Text
-	if (phrasing.IsEnemy(text) || phrasing.IsSelf(text) || phrasing.IsBlow(text)) && b.command.Args == nil && b.command.Verbs != nil {
+	if (phrasing.IsEnemy(text) || phrasing.IsSelf(text) || phrasing.IsBlow(text) || phrasing.IsParticle(text)) && b.command.Args == nil && b.command.Verbs != nil {
 		return true // "defend myself", "dodge it", "take the hit".
 	}
 	leadsOn := word+1 < len(b.words) && !b.words[word+1].IsFiller() && !phrasing.IsIdle(b.words[word+1].Text)

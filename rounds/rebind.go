@@ -181,7 +181,7 @@ func (b *binder) cutUnmarked(refusal error, licence phrasing.Licence) (flavour s
 	isShort := len(b.words)-start < leastWords || len(b.words)-start == leastWords && b.command.Args != nil
 	addsOn := first.AfterComma || parser.Fold(first.Text) == "and"
 	switch {
-	case err != nil || phrasing.IsWith(first.Text) || isShort && !addsOn:
+	case err != nil || phrasing.IsWith(first.Text) && b.lacksChoice(b.filledBy(values)) || isShort && !addsOn:
 		return "", refusal
 	case isShort || strings.ContainsAny(rest, "0123456789("):
 		return "", Refusef("%s Role-play needs a dash before it.", Spoken(refusal))
@@ -197,8 +197,7 @@ func (b *binder) cutUnmarked(refusal error, licence phrasing.Licence) (flavour s
 
 // isSettled reports whether a move leaves nothing to choose, and some more words name no other target or command.
 func (b *binder) isSettled(given values, words []string) bool {
-	filled := func(i int) bool { _, ok := given.of(b.command.Args[i]); return ok }
-	if b.lacksChoice(filled) || slices.ContainsFunc(b.command.Args, func(arg *Arg) bool { return b.mentioned(arg, words) != "" }) {
+	if b.lacksChoice(b.filledBy(given)) || slices.ContainsFunc(b.command.Args, func(arg *Arg) bool { return b.mentioned(arg, words) != "" }) {
 		return false
 	}
 	// "defend poor Bob" is not what defend does.
@@ -206,4 +205,9 @@ func (b *binder) isSettled(given values, words []string) bool {
 		return false
 	}
 	return !b.namesOtherMove(words) && !strings.ContainsAny(strings.Join(words, ""), "!?=0123456789")
+}
+
+// filledBy returns a report of whether some values hold an argument.
+func (b *binder) filledBy(given values) func(arg int) bool {
+	return func(arg int) bool { _, ok := given.of(b.command.Args[arg]); return ok }
 }

@@ -14,6 +14,10 @@ var (
 	asks = regexp.MustCompile(`^(how|who|whose|who's|what|what's|whats|where|when|which|can i|is it)\b|\?$`)
 	// plainlyAsks is a question that needs no colon after the bot's nick.
 	plainlyAsks = regexp.MustCompile(`^(how (do|does|to|can|much|many)|what('s| is| are| does)|whose turn)\b`)
+	// howToPlay is a question that no other bot's command is likely to be.
+	howToPlay = regexp.MustCompile(`^how (do (i|you|we)|to|does (this|it)) (play|fight|start|join|work)\W*$`)
+	// whatIs asks about one thing, by its name.
+	whatIs = regexp.MustCompile(`^what(?:'s| is| does) (?:a |an |the |my )?(.+?)(?: do)?\??$`)
 	// explains is the kind of question that help answers.
 	explains = regexp.MustCompile(`^(how (do|does|to|can)|can i|what('s| is| are| does) (a |an |the )?\S+( mean)?\??$)`)
 )
@@ -23,6 +27,9 @@ func (k *Catalog) question(body string, game *rounds.Game) (Request, bool) {
 	body = parser.Fold(body)
 	if !asks.MatchString(body) {
 		return Request{}, false
+	}
+	if howToPlay.MatchString(body) {
+		return k.find("help", game)
 	}
 	words := strings.FieldsFunc(body, func(r rune) bool { return !unicode.IsLetter(r) && r != '-' })
 	words = words[max(0, len(words)-20):]
@@ -44,4 +51,13 @@ func (k *Catalog) question(body string, game *rounds.Game) (Request, bool) {
 
 func defines(game *rounds.Game, word string) bool {
 	return slices.ContainsFunc(game.Glossary, func(d rounds.Definition) bool { return slices.Contains(d.Words, word) })
+}
+
+// askedOfOwn returns the look-up for a question about a power or an item of the speaker's.
+func askedOfOwn(c *Context, body string) (Request, bool) {
+	asked := whatIs.FindStringSubmatch(parser.Fold(body))
+	if asked == nil || ownSheet(c, asked[1]) == nil {
+		return Request{}, false
+	}
+	return c.catalog.find("help "+asked[1], c.Game)
 }

@@ -1,6 +1,7 @@
 package commands
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -123,13 +124,14 @@ func (k *Catalog) Resolve(line parser.Line, game *rounds.Game) (Request, bool) {
 			line.Summons = parser.ByName
 		}
 	}
+	says := func(phrase *regexp.Regexp) bool { return phrase.MatchString(parser.Fold(line.Body)) }
 	if found, ok := k.find(line.Body, game); ok {
-		if found.Command.IsQuestion && found.Command.Args == nil && line.Summons == parser.ByName && asks.MatchString(parser.Fold(line.Body)) {
+		if found.Command.IsQuestion && found.Command.Args == nil && (line.Summons == parser.ByName && says(asks) || says(plainlyAsks)) {
 			found.Args = "" // As in "who is up?"
 		}
 		return found, true
 	}
-	if line.Summons == parser.ByName || line.Summons == parser.Loosely && plainlyAsks.MatchString(parser.Fold(line.Body)) {
+	if line.Summons == parser.ByName || line.Summons == parser.Loosely && says(plainlyAsks) || line.Summons == parser.ByPrefix && says(howToPlay) {
 		if found, ok := k.question(line.Body, game); ok {
 			return found, true
 		}

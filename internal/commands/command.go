@@ -67,7 +67,10 @@ type Use struct {
 type Right func(c *Context, command *Command) error
 
 func onlyCM(c *Context, command *Command) error {
-	return onlyCMMay(speech.Command(command.Name))(c, command)
+	if err := onlyCMMay(speech.Command(command.Name))(c, command); err != nil {
+		return rounds.Refusef("%s%s", rounds.Spoken(err), whatPlayersHave(c, command))
+	}
+	return nil
 }
 
 // onlyCMMay is the right to an override, which is journaled as one.

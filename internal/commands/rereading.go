@@ -26,7 +26,7 @@ type phrasebook interface {
 
 // modestWords are the commands to which the bot lays the least claim, since other bots in a
 // room may have ones like them. A typo of one gets silence, and a power of that name goes first.
-var modestWords = strings.Fields(`abilities acorns approve bring char character clone copy drink field fields health hp init initiative
+var modestWords = strings.Fields(`abilities acorns approve bring char character clone copy drink edit field fields health hp init initiative
 	invite kind kinds last library lock me moves order powers quaff rename save seat skills spawn spells stamina stats table turn
 	unlock unsave unwield who whoami wield`)
 
@@ -39,10 +39,15 @@ func (r Request) MayBeReworded() bool {
 	return slices.Contains(modestWords, word)
 }
 
-// MayBeAnothers reports whether a request is a question with more words after it, as
+// MayBeAnothers reports whether a request is a common word with more after it, as
 // "order pizza" is, and so may be for another bot.
 func (r Request) MayBeAnothers() bool {
-	return r.Command != nil && r.Args != "" && r.MayBeReworded() && (r.Command.IsQuestion || r.Command.Name == "show")
+	return r.Command != nil && r.Args != "" && r.MayBeReworded() && (r.Command.IsQuestion || r.Command.Name == "show" || r.Command.Name == "set")
+}
+
+// NeedsNoMoreWords reports whether a request is a move in a fight that leaves nothing to choose, as a dodge does.
+func (r Request) NeedsNoMoreWords() bool {
+	return r.Command.Name == "roll" || r.Command.syntax.Verbs != nil && r.Command.Args == nil
 }
 
 // Reword reads a request from someone in a fight as one of their powers, or else as a plain verb.
@@ -51,6 +56,9 @@ func (c *Context) Reword(r Request) (Request, bool) {
 	c.Args = r.Body
 	if !ok || !book.Engaged(c.Call) {
 		return r, false
+	}
+	if meant, ok := askedOfOwn(c, r.Body); ok {
+		return meant, true
 	}
 	line, ok := book.Reword(c.Call, r.Body, r.Command != nil)
 	if word, rest := parser.CutCommand(r.Body); !ok {
@@ -83,9 +91,9 @@ func (c *Context) answering(command, word, rest string) Request {
 	return meant
 }
 
-// byVerb returns the command for a line that starts with a plain verb, or with "I" and a move.
+// byVerb returns the command for a line that starts with a plain verb, or with words such as "I try to" and a move.
 func (c *Context) byVerb(book phrasebook, body string) (string, bool) {
-	if subject, move := parser.CutCommand(body); subject == "i" || subject == "i'll" {
+	if move, ok := phrasing.CutLeadIn(body); ok {
 		if found, ok := c.catalog.find(move, c.Game); ok {
 			return move, found.Command.isGames
 		}
@@ -148,4 +156,15 @@ func (p Plan) MayFollowProse() bool {
 		return arg.Optional && (arg.Form == rounds.Text || arg.Form == rounds.Phrase)
 	})
 	return !takesAny || len(parser.Words(move)) <= 1
+}
+
+// playersOwn holds what a player most likely wants who types a CM's command.
+var playersOwn = map[string]string{"kick": "attack", "damage": "attack", "heal": "recover"}
+
+// whatPlayersHave returns a sentence that points from a CM's command to a player's, or nothing.
+func whatPlayersHave(c *Context, command *Command) string {
+	if own := c.catalog.spellings[c.Game][playersOwn[command.Name]]; own != nil {
+		return " A player has " + speech.Command(own.Name) + "."
+	}
+	return ""
 }

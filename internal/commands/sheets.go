@@ -28,7 +28,7 @@ func sheetCommands() []*Command {
 		Respell:  spellNew, Refused: noteRefusedNPC,
 		Uses: []Use{{Reach: table.Move, Run: newSheets}},
 	}, {
-		Name: "set", Args: []*rounds.Arg{editedArg, setValuesArg}, EditsSheets: true,
+		Name: "set", Aliases: []string{"edit"}, Args: []*rounds.Arg{editedArg, setValuesArg}, EditsSheets: true,
 		Summary:  "Edits a sheet, or with no name your character; += and -= adjust. Yours outside a fight, and anyone's for a CM.",
 		Examples: []string{"set Ann hp-=5 team=red", "set Ann.Bolt damage=3d6", "set Goblin* hidden=yes"},
 		Respell:  spellSet,

@@ -4,6 +4,7 @@
 package phrasing
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -31,10 +32,20 @@ var (
 	IsEnemy = among("him, her, them, it, that")
 	// IsBlow holds for what is dodged or taken.
 	IsBlow = among("hit, attack, blow, damage")
+	// IsParticle holds for a word that rounds off a verb, as in "rest up".
+	IsParticle = among("up, away, aside")
 	// IsSelf holds for the speaker, and IsAll for the other side.
 	IsSelf = among("me, myself, self, my char, my character, my sheet")
 	IsAll  = among("everyone, everybody, them all, all of them, all enemies")
 )
+
+var leadIn = regexp.MustCompile(`(?i)^(?:(?:i will|i'll|i) )?(?:(?:try|attempt|want) to )?`)
+
+// CutLeadIn takes words such as "I try to" off the start of a move, and reports whether there were any.
+func CutLeadIn(text string) (move string, found bool) {
+	move = text[len(leadIn.FindString(text)):]
+	return move, move != text
+}
 
 // Unmark returns a name without what a client or a habit has put around it. exact
 // is set if the marks are also those of role-play, so that only a whole name will do.

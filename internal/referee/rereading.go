@@ -2,6 +2,7 @@ package referee
 
 import (
 	"slices"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -81,15 +82,20 @@ func choicesOnce(a *table.Action, request commands.Request) string {
 // make it now. Otherwise it says nothing, and returns nil.
 func (b *batch) obeyAfterProse(talk *table.Action, message chat.Message, text string) *command {
 	prose, typed, found := phrasing.AfterProse(text, b.referee.options.Prefixes)
+	// A page has one box for talk and commands, and a newcomer there may know of no prefix.
+	isBareWord := !found && people.AtSeat(message.From) && !message.Action && !strings.Contains(text, " ")
+	if isBareWord {
+		typed, found = b.referee.catalog.Prefix()+text, true
+	}
 	if !found || message.From.Identity == "" || talk.Room.ID.Private() || talk.Private || b.referee.hasPrefix(text) {
 		return nil
 	}
 	line := parser.ParseLine(typed, b.referee.options.Prefixes, "")
 	request, _ := b.referee.catalog.Resolve(line, talk.Settings.Current())
-	if request.MayBeReworded() {
+	if request.MayBeReworded() && !isBareWord {
 		request, _ = b.reword(talk, request, true)
 	}
-	if request.Command == nil || line.Summons != parser.ByPrefix {
+	if request.Command == nil || line.Summons != parser.ByPrefix || isBareWord && !request.NeedsNoMoreWords() {
 		return nil
 	}
 	c := &command{Action: b.again(talk), prefixed: true, tentative: true}

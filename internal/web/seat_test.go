@@ -378,3 +378,24 @@ func TestTheHostMakesTables(t *testing.T) {
 	host.submit(lobby, url.Values{"leave": {""}}, http.StatusNotFound)
 	host.get(friday, http.StatusNotFound)
 }
+
+func TestABareWordAtASeatIsTheMoveThatIsAskedFor(t *testing.T) {
+	r := newRig(t)
+	ann := r.seat("Ann")
+	r.say("@Cam", "!force 3 7  6 6")
+	for _, step := range []struct{ ann, bob, waiting string }{
+		{"roll", "", "none"},
+		{"!fight Bob", "!join", "Ann, Bob"},
+		{"leave", "!attack with Jab", "Ann"},
+		{"wait", "", "Ann"},
+		{"dodge", "", "Ann"},
+		{"!attack with Jab", "", "Ann"},
+		{"Roll", "", "Bob"},
+	} {
+		ann.ask("say", url.Values{"text": {step.ann}}, http.StatusOK)
+		if step.bob != "" {
+			r.say("Bob", step.bob)
+		}
+		needText(t, r.say("@Cam", "!get fight waiting"), "= "+step.waiting)
+	}
+}

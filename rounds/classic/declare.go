@@ -52,7 +52,7 @@ var (
 )
 
 var declareCommands = []*rounds.Command{{
-	Name: "attack", Aliases: []string{"a", "atk"}, Verbs: []string{"hit", "punch", "strike", "shoot", "slash", "stab"}, Args: []*rounds.Arg{targetsArg, anyPowerArg, moveArg},
+	Name: "attack", Aliases: []string{"a", "atk"}, Verbs: []string{"hit", "punch", "strike", "shoot", "slash", "stab", "smash", "finish"}, Args: []*rounds.Arg{targetsArg, anyPowerArg, moveArg},
 	Summary:  "Declares an attack, with fists unless you name a power. Only an area power takes several targets, or all. Moving adds 2 to your slot.",
 	Examples: []string{"attack Bob with Blast", "attack Bob, Cy with Wave move", "attack"},
 	Ready:    needDeclaring, Run: declareAttack,
@@ -62,7 +62,7 @@ var declareCommands = []*rounds.Command{{
 	Examples: []string{"defend"},
 	Ready:    needDeclaring, Run: func(c *rounds.Call) error { return declarePlain(c, fights.For(c), defending) },
 }, {
-	Name: "rest", Verbs: []string{"recharge"},
+	Name: "rest", Verbs: []string{"recharge", "catch my breath"},
 	Summary:  "Declares a rest: 2 stamina when the round ends. You cannot dodge or counter.",
 	Examples: []string{"rest"},
 	Ready:    needDeclaring, Run: func(c *rounds.Call) error { return declarePlain(c, fights.For(c), resting) },
