@@ -35,6 +35,10 @@ func (g *grammar) wordIsModifier() bool {
 	if g.startsDice() && Fold(g.name()) != "d1" {
 		return false
 	}
+	// With a space on each side, this is "not equal", and no explosion.
+	if strings.HasPrefix(g.rest(), "!= ") && strings.HasSuffix(g.text[:g.at], " ") {
+		return false
+	}
 	trial, pool := *g, dice.Pool{Sides: 1}
 	trial.basic = g.basic || g.startsMacro()
 	for more := true; more; {

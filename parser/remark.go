@@ -236,8 +236,10 @@ func (g *grammar) junkHint() string {
 }
 
 var (
-	bracketed    = regexp.MustCompile(`\([^()]*\)`)
-	nearNotation = regexp.MustCompile(`(?i)(?:^| )([-+−] ?\d+$|\+ ?\d+\b|(?:adv|dis|(?:dis)?advantage)$|(?:dc|vs) ?\d+\b|(?:keep|drop) (?:the )?(?:\d+|highest|lowest))`)
+	bracketed = regexp.MustCompile(`\([^()]*\)`)
+	// onlyNotation is in brackets, with no word that would make it a gloss, as "(+20 lens)" has.
+	onlyNotation = regexp.MustCompile(`(?i)\(([-+−] ?\d+|adv|dis|(?:dis)?advantage|(?:dc|vs|ac) ?\d+)\)`)
+	nearNotation = regexp.MustCompile(`(?i)(?:^| )([-+−] ?\d+$|\+ ?\d+\b|(?:adv|dis|(?:dis)?advantage)$|(?:dc|vs|vs\.? ac) ?\d+\b|(?:plus|minus|➕|➖) ?\d+\b|(?:keep|drop) (?:the )?(?:\d+|highest|lowest))`)
 )
 
 // Unread returns a part of the remark that its writer may have taken for
@@ -247,6 +249,9 @@ func (r Roll) Unread() string {
 		return ""
 	}
 	if match := nearNotation.FindStringSubmatch(strings.TrimSpace(bracketed.ReplaceAllString(r.Remark, ""))); match != nil {
+		return match[1]
+	}
+	if match := onlyNotation.FindStringSubmatch(r.Remark); match != nil {
 		return match[1]
 	}
 	return ""

@@ -158,7 +158,10 @@ func TestNewWordsCanStillNameMacros(t *testing.T) {
 }
 
 func TestWhatLooksLikeNotationInARemarkIsPointedOut(t *testing.T) {
-	for remark, want := range map[string]string{"stealth +5": "+5", "drop lowest": "drop lowest", "spot (+20 lens)": "", "take advantage of it": ""} {
+	for remark, want := range map[string]string{
+		"stealth +5": "+5", "drop lowest": "drop lowest", "spot (+20 lens)": "", "take advantage of it": "",
+		"stealth (adv)": "adv", "(+5)": "+5", "(DC 18)": "DC 18", "plus 5": "plus 5", "➕ 5": "➕ 5", "sword vs AC 15": "vs AC 15", "plus a grin": "",
+	} {
 		if got := (Roll{Remark: remark}).Unread(); got != want {
 			t.Errorf("%q: got %q, want %q", remark, got, want)
 		}

@@ -30,7 +30,7 @@ func CommonFields(k *Kind) []*Field {
 		{
 			Name: "secret", Summary: "Players meet it nowhere, until it enters a fight.", Earned: true, Strict: true, Optional: true, Quiet: true,
 			Options: []string{"no", "yes"},
-			Unset:   func(r Record) bool { return r.Head().Holder != 0 },
+			Unset:   func(r Record) bool { return !r.Head().Secret },
 			Get:     func(_ *Table, r Record) string { return yesNo(r.Head().Secret) }, Set: setSecret,
 			Export: func(t *Table, r Record) string {
 				if sheet := r.Head(); sheet.Secret && (sheet.Holder == 0 || !t.Sheet(sheet.Holder).Head().Secret) {

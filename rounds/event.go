@@ -145,7 +145,7 @@ func (t *Table) EmitTo(audience Audience, e Event) {
 	if t.mute {
 		return
 	}
-	if e.Kind == FightJoined {
+	if e.Kind == FightJoined || e.Kind == FightOpened {
 		t.revealEntrant(&e)
 	}
 	e.Audience, e.Fight = audience, t.fightOf(e)

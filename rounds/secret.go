@@ -2,6 +2,7 @@ package rounds
 
 import (
 	"slices"
+	"strconv"
 
 	"rollbot/parser"
 )
@@ -45,8 +46,13 @@ func (t *Table) reveal(r Record) {
 		// A player may have taken its name meanwhile, since a refusal would have given it away.
 		t.Secrets = false
 		name := sheet.Name
+		for n := 2; kind.OnePerHolder && t.holdsOpenly(sheet.Holder, name); n++ {
+			name = sheet.Name + strconv.Itoa(n)
+		}
 		if t.CheckName(kind, name) != nil {
 			name = t.FreeName(kind, name)
+		}
+		if name != sheet.Name {
 			t.Sayf("The name %s is taken, so the newcomer is %s.", sheet.Name, name)
 		}
 		t.Revise(r, func(s *Sheet) { s.Secret, s.Name = false, name })
@@ -62,13 +68,23 @@ func (t *Table) reveal(r Record) {
 	}
 }
 
-// revealEntrant follows the event of a sheet's joining a fight.
-func (t *Table) revealEntrant(joined *Event) {
-	if joined.Actor.ID != 0 {
-		entrant := t.Sheet(joined.Actor.ID)
-		t.reveal(t.Sheet(t.Root(entrant).ID))
-		joined.Actor = entrant.Head().Ref()
+func (t *Table) holdsOpenly(holder ID, name string) bool {
+	return holder != 0 && slices.ContainsFunc(t.Called(name), func(r Record) bool { return r.Head().Holder == holder })
+}
+
+// revealEntrant follows the event of a sheet's joining a fight, or opening one. In
+// a slow game, what the CM keeps ready for an open sheet stays secret, and out of play.
+func (t *Table) revealEntrant(e *Event) {
+	if e.Actor.ID == 0 {
+		return
 	}
+	entrant := t.Sheet(e.Actor.ID)
+	if _, quick := t.Game.Engine.(FightKeeper); quick || t.Root(entrant).Secret {
+		t.reveal(t.Sheet(t.Root(entrant).ID))
+	} else if entrant.Head().Secret {
+		t.reveal(entrant)
+	}
+	e.Actor = entrant.Head().Ref()
 }
 
 // MetSecret reports whether a look-up has found a secret sheet, so that a refusal might name it.

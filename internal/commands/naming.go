@@ -19,6 +19,8 @@ var inWords = []struct {
 	{regexp.MustCompile(` deals (\d)`), " damage=$1"},
 	{regexp.MustCompile(` heals (?:for )?(\d)`), " heal=$1"},
 	{regexp.MustCompile(` costs (\d+)(?: stamina)?`), " cost=$1"},
+	{regexp.MustCompile(` (?:with |has )?\(?(\d+) (?i:hp|health)\)?(,|$| \pL)`), " hp=$1$2"},
+	{regexp.MustCompile(` \((?i:hp|health):? (\d+)\)`), " hp=$1"},
 }
 
 func spellInWords(text string) string {
@@ -30,9 +32,18 @@ func spellInWords(text string) string {
 	return text
 }
 
+var countedDice = regexp.MustCompile(`^\d+[dD]\d+([-+]\d+)?$`)
+
 // noteTermInName says how to mend a new sheet whose name ends in what may be a term without its "=".
 func noteTermInName(c *Context, made rounds.Record, given []parser.Assignment) {
 	words := strings.Fields(made.Head().Name)
+	if i := slices.IndexFunc(words, countedDice.MatchString); i > 0 {
+		if _, err := c.Field(c.KindOf(made), "damage"); err == nil {
+			c.Sayf("%s is part of the name. If you meant its damage, type !set %s name=%s damage=%s",
+				parser.Quote(words[i]), rounds.Typed(c.FullName(made)), rounds.Typed(strings.Join(words[:i], " ")), words[i])
+			return
+		}
+	}
 	for i := max(1, len(words)-2); i < len(words); i++ {
 		field, err := c.Field(c.KindOf(made), words[i])
 		if err != nil || !field.Strict || field.Prose || i+1 < len(words) && !strings.ContainsAny(words[i+1], "0123456789") {

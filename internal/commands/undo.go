@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+	"strings"
 
 	"rollbot/internal/budget"
 	"rollbot/internal/delivery"
@@ -15,7 +16,7 @@ import (
 func undo(c *Context) error {
 	history := c.Log.History()
 	depth, _ := history.Depth()
-	lifted, err := liftSteps(c, history)
+	later, err := liftSteps(c, history)
 	if err != nil {
 		return err
 	}
@@ -23,11 +24,17 @@ func undo(c *Context) error {
 	if err != nil {
 		return err
 	}
+	outside := slices.DeleteFunc(slices.Clone(later), func(key string) bool { return fighterAt(c, key) != nil })
 	entries, err := takeSteps(c, "undoes", count, history.Reach(count), history.Undo)
 	if err != nil {
 		return err
 	}
-	if lifted {
+	for _, key := range outside {
+		if fighter := fighterAt(c, key); fighter != nil {
+			return rounds.Refusef("A later step changed %s, who would be back in the fight. Undo that first.", fighter.Name)
+		}
+	}
+	if later != nil {
 		c.Recount()
 	}
 	c.Log.Entry.Struck = entries
@@ -36,25 +43,37 @@ func undo(c *Context) error {
 	return nil
 }
 
-// liftSteps has the steps of the fight that //undo names come next, and reports
-// whether that put one before others.
-func liftSteps(c *Context, history *storage.History) (bool, error) {
+// liftSteps has the steps of the fight that //undo names come next, and returns
+// the keys of what the steps that it has passed changed, or nil if it passed none.
+func liftSteps(c *Context, history *storage.History) (later []string, err error) {
 	if c.Focus == 0 {
-		return false, nil
+		return nil, nil
 	}
 	above, found := history.Latest(c.Focus)
 	switch {
 	case !found:
-		return false, rounds.Refusef("Fight %d has no step left to undo. A plain !undo takes back the game's last.", c.Focus)
+		return nil, rounds.Refusef("Fight %d has no step left to undo. A plain !undo takes back the game's last.", c.Focus)
 	case c.Number(stepsArg) > 1:
-		return false, rounds.Refusef("One fight's steps are undone one at a time. Type !undo fight%d", c.Focus)
+		return nil, rounds.Refusef("One fight's steps are undone one at a time. Type !undo fight%d", c.Focus)
 	}
+	later = slices.Compact(slices.Sorted(history.Reach(above)))
 	// These records are the whole table's, and mean nothing to either fight.
 	obstacle, lifted := history.Lift(above, func(key string) bool { return key == "census" || key == "duel" })
 	if !lifted {
-		return false, rounds.Refusef("A later step, %s, changed the same sheets. Undo that first.", obstacle.Label)
+		return nil, rounds.Refusef("A later step, %s, changed the same sheets. Undo that first.", obstacle.Label)
 	}
-	return above > 0, nil
+	return later, nil
+}
+
+// fighterAt returns whose sheet a key is of, if they are in a fight.
+func fighterAt(c *Context, key string) *rounds.Sheet {
+	if !strings.HasPrefix(key, "sheet/") {
+		return nil
+	}
+	if r := c.SheetAt(key); r != nil && c.InFight(r) {
+		return c.Root(r)
+	}
+	return nil
 }
 
 func redo(c *Context) error {

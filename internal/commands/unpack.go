@@ -179,21 +179,25 @@ func (u *unpacking) make(o order) ([]rounds.Record, error) {
 
 // fieldValues reads "max_hp" as maxhp, and refuses a key that is no field.
 func fieldValues(c *Context, kind *rounds.Kind, values []parser.Assignment) ([]parser.Assignment, error) {
-	fields, values := c.Fields(kind), slices.Clone(values)
+	fields, values, given := c.Fields(kind), slices.Clone(values), map[*rounds.Field]parser.Assignment{}
 	for i, value := range values {
 		if value.Key == "for" || value.Key == "count" {
 			continue
 		}
-		_, err := rounds.FindField(fields, value.Key, kind.Name)
-		if err == nil {
-			continue
+		field, err := rounds.FindField(fields, value.Key, kind.Name)
+		if err != nil {
+			var unknown error
+			if field, unknown = rounds.FindField(fields, strings.ReplaceAll(value.Key, "_", ""), kind.Name); unknown != nil {
+				advice := rounds.Refusef("%s To keep it, a CM types !field add %s %s", rounds.Spoken(err), kind.Name, value.Key)
+				return nil, rounds.KeyError{Key: value.Key, Err: advice}
+			}
+			values[i].Key = field.Name
 		}
-		field, unknown := rounds.FindField(fields, strings.ReplaceAll(value.Key, "_", ""), kind.Name)
-		if unknown != nil {
-			advice := rounds.Refusef("%s To keep it, a CM types !field add %s %s", rounds.Spoken(err), kind.Name, value.Key)
-			return nil, rounds.KeyError{Key: value.Key, Err: advice}
+		if first, twice := given[field]; twice && first.Key != value.Key && first.Value != value.Value {
+			clash := rounds.Refusef("%s and %s are the same field, and differ: %s and %s. Keep one.", first.Key, value.Key, parser.Quote(first.Value), parser.Quote(value.Value))
+			return nil, rounds.KeyError{Key: value.Key, Err: clash}
 		}
-		values[i].Key = field.Name
+		given[field] = value
 	}
 	return values, nil
 }

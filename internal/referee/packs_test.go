@@ -58,6 +58,7 @@ func TestAFaultyPackLoadsNothingAndSaysWhere(t *testing.T) {
 	for _, test := range []struct{ old, new, want string }{
 		{`"1d6"`, `"1d0"`, "Cave.TOML:10: damage: "},
 		{"hp = 8", "hq = 8", "Cave.TOML:6: hq: "},
+		{"hp = 8", "hp = 8\nhealth = 9", "hp and health are the same field, and differ"},
 		{"hp = 8", "hp = 8.5", "Cave.TOML:6: hp: "},
 		{"hp = 8", "hp = ", "Cave.TOML:6"},
 		{"npc.power", "npc.spell", "Cave.TOML:8: spell: "},

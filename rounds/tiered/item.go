@@ -115,8 +115,10 @@ func (it *item) arrive(t *rounds.Table) {
 		g.Items = append(g.Items, it.ID)
 		return
 	}
-	items := it.holder(t).items(t)
-	it.Got = items[len(items)-1].Got + 1
+	// A secret item is not among its holder's, who may so have none.
+	if items := it.holder(t).items(t); len(items) > 0 {
+		it.Got = items[len(items)-1].Got + 1
+	}
 }
 
 func itemKind() *rounds.Kind {

@@ -15,6 +15,9 @@ func (*Arena) Tell(e rounds.Event) (rounds.Telling, bool) {
 		told.Clause = tellDamage(e)
 	case rounds.Healed:
 		told.Clause = speech.Format("%s is %s by %s%s", e.Targets[0], speech.Healing("healed"), e.Roll, fromTick(e))
+		if e.Roll != nil && e.Roll.Value() < 0 {
+			told.Clause += ", which counts as 0"
+		}
 	case Recovered:
 		told.Clause = speech.Format("%s recovers", e.Actor)
 	case aimed:
