@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"rollbot/internal/speech"
 	"rollbot/rounds"
 )
 
@@ -19,6 +20,8 @@ type bout struct {
 	order  playOrder
 	plans  map[planKey]*plan
 	health plot
+	// attack is the round's last, whose roll may serve for more targets.
+	attack rounds.Event
 	// paragraph is all of a slow game's combat, and day the last one that it names.
 	paragraph *passage
 	day       string
@@ -100,6 +103,19 @@ func (b *bout) dropPlans() {
 		}
 	}
 	b.plans = nil
+}
+
+// onceOnly words a later target of an area attack, whose dice have been told.
+func (b *bout) onceOnly(e rounds.Event) rounds.Event {
+	if e.Kind != rounds.Attacked || b.order.lasting {
+		return e
+	}
+	first := b.attack
+	b.attack = e
+	if first.Actor == e.Actor && first.With == e.With && first.Targets[0] != e.Targets[0] && rollOf(first).String() == rollOf(e).String() {
+		e.Text = speech.Format("%s reaches %s: %s, needs %d%s: %s.", e.With.Name, e.Targets[0], rollOf(e).Brief(), e.Needed, e.Detail, e.Result())
+	}
+	return e
 }
 
 // playOrder works out a round's order as it was played. The view at the round's
@@ -188,7 +204,7 @@ func (n *narrator) endRound(s *section, title string, e rounds.Event) {
 	if s.round != nil {
 		s.round.Order = n.palette.Places(s.order.played(e.View))
 	}
-	s.round = nil
+	s.round, s.attack = nil, rounds.Event{}
 	s.order.restart(e.View)
 	s.dropPlans()
 	s.health.add(e.View.Round, e.View)

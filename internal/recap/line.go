@@ -82,7 +82,14 @@ func lines(games []*rounds.Game, game string, events []rounds.Event, palette Pal
 func inCrowds(events []rounds.Event) (folded []rounds.Event) {
 	alike := func(a, b rounds.Event) bool {
 		same := a.Kind == b.Kind && a.What == b.What && a.Outcome == b.Outcome && a.Audience == b.Audience && a.Text+b.Text == ""
-		return same && (a.Kind == rounds.SheetMade && !isHeld(a) && !isHeld(b) || a.Kind == rounds.FightJoined && a.New == b.New || a.Kind == effectEnded && a.Outcome == "")
+		switch a.Kind {
+		case rounds.SheetMade:
+			return same && !isHeld(a) && !isHeld(b)
+		case rounds.FightJoined, effectBegan:
+			return same && a.New == b.New && rollOf(a).String() == rollOf(b).String()
+		default:
+			return same && a.Kind == effectEnded && a.Outcome == ""
+		}
 	}
 	for len(events) > 0 {
 		crowd, run := events[0], 1
@@ -142,10 +149,10 @@ func isSecret(e rounds.Event) bool {
 	return e.Audience != rounds.ToRoom && e.View == nil
 }
 
-// isIncidental reports whether a sheet was made or deleted only in the course of
-// something else, as a newcomer's starting powers are.
+// isIncidental reports whether a sheet was made, deleted or restored only in the course
+// of something else, as a newcomer's starting powers are.
 func isIncidental(e rounds.Event, all []rounds.Event) bool {
-	if e.Text != "" || e.Kind != rounds.SheetMade && e.Kind != rounds.SheetDeleted {
+	if e.Text != "" || e.Kind != rounds.SheetMade && e.Kind != rounds.SheetDeleted && e.Kind != recovered {
 		return false
 	}
 	return slices.ContainsFunc(all, func(other rounds.Event) bool {

@@ -114,6 +114,7 @@ func (t *telling) fightEvent(s *section, e rounds.Event) {
 	if s.order.note(e) && s.round != nil {
 		s.round.Order = t.palette.Places(s.order.places)
 	}
+	e = s.onceOnly(e)
 	switch p := s.plans[planKeyOf(e)]; {
 	case e.Kind == declared:
 		t.flush()

@@ -86,6 +86,28 @@ func TestAnAttackIsToldOnceWithItsFlavour(t *testing.T) {
 	})
 }
 
+func TestWhatACrowdSharesIsToldOnce(t *testing.T) {
+	tb := played(t, `<Ann> !new char Volt
+		<Ann> !new power Fog accuracy=area
+		<@Cam> !new npc Orc count=2
+		<Ann> !fight
+		<Ann> !join
+		<@Cam> !add Orc1, Orc2
+		:dice 1 5 9
+		<@Cam> !begin
+		<@Cam> !effect Orc1, Orc2 Dazed hit=-1
+		<Ann> !attack Orc1, Orc2 with Fog "first thought"
+		<Ann> !attack Orc1, Orc2 with Fog "second thought"
+		<@Cam> !as Orc1 rest
+		<@Cam> !as Orc2 rest
+		:dice 5 4
+		<Ann> !roll`)
+	story := tb.export(markdown)
+	inOrder(t, story, "are under Dazed", "first thought", `"second thought" — **Volt**'s Fog at **Orc1**: 5+4 = 9`, "Fog reaches **Orc2**: 9, needs 4: **hit**.")
+	needCount(t, story, "5+4", 1)
+	forbid(t, story, `"first thought" —`)
+}
+
 func TestOnlyWhatBendsTheRulesIsAnOverride(t *testing.T) {
 	const (
 		classic = "<@Cam> !new npc Orc\n<@Cam> !new npc Imp\n<Ann> !fight\n<Ann> !join\n<@Cam> !add Orc\n<@Cam> !begin\n"

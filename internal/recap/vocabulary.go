@@ -17,6 +17,7 @@ const (
 	modified    rounds.EventKind = "modified"
 	effectBegan rounds.EventKind = "effect.began"
 	effectEnded rounds.EventKind = "effect.ended"
+	recovered   rounds.EventKind = "recovered"
 	invaded     rounds.EventKind = "invaded"
 
 	combatModified rounds.EventKind = "combat.modified"

@@ -32,6 +32,9 @@ func (*Arena) Tell(e rounds.Event) (rounds.Telling, bool) {
 		told.Clause = speech.Format("%s gets %s on the next such roll", e.Actor, e.New)
 	case effectBegan:
 		told.Clause = speech.Format("%s is under %s%s", e.Actor, e.What, Bracketed(e.New))
+		if len(e.Targets) > 1 {
+			told.Clause = speech.Format("%s are under %s%s", bearers(e), e.What, Bracketed(e.New))
+		}
 		if e.Roll != nil && e.Roll.Working != e.Roll.Brief() {
 			told.Clause += speech.Format(", from %s", e.Roll)
 		}
@@ -80,7 +83,7 @@ func tellEnding(e rounds.Event) string {
 	return speech.Format("%s wears off %s", e.What, bearers(e))
 }
 
-// bearers names all whom an effect has left, where a reader has made one event of several.
+// bearers names all whom an effect has reached or left, where a reader has made one event of several.
 func bearers(e rounds.Event) string {
 	names := []string{e.Actor.String()}
 	for _, other := range e.Targets[min(1, len(e.Targets)):] {
