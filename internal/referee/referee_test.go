@@ -149,6 +149,13 @@ func TestOnlyThoseInTheRoomCanBeNamed(t *testing.T) {
 	b.expect(said(chat.User{Nick: "Guest"}, "!roll"), "Guest On this network I answer only")
 }
 
+func TestAChallengeMayNameACharacter(t *testing.T) {
+	b := newBench(t, Options{})
+	b.post(said(bob, "!new char Volt"), said(cam, "!new npc Orc"))
+	b.expect(said(ann, "!fight Orc"), "Orc is an NPC")
+	b.expect(said(ann, "!fight volt"), "Ann challenges Bob")
+}
+
 func TestAnOutageSkipsNobody(t *testing.T) {
 	b := newBench(t, Options{Rules: map[string]string{"skip_after": "5m"}})
 	replies := b.duel()

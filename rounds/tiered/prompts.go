@@ -26,13 +26,14 @@ func (rules) Aftermath(fight *arena.Fight) string {
 			fallen = append(fallen, a)
 		}
 	}
-	if ground := lyingIn(fight); ground != "" {
+	ground := lyingIn(fight)
+	if ground != "" && !hasJustFallen(fight, ground) {
 		steps = append(steps, ground)
 	}
 	switch {
 	case fallen != nil:
 		steps = append(steps, speech.Format("To search: %s. Type !search all, then !pickup all.", rounds.Some(speech.Folded(rounds.Names(fallen)), "and")))
-	case steps != nil:
+	case ground != "":
 		steps = append(steps, speech.Own("Type !pickup all."))
 	}
 	if vacant := vacantBodies(fight); len(vacant) > 0 {
@@ -43,6 +44,13 @@ func (rules) Aftermath(fight *arena.Fight) string {
 		steps = append(steps, speech.Format("%s a body: !invade AVATAR, or !new avatar NAME.", rounds.Agreeing(bodiless, "needs", "need")))
 	}
 	return strings.Join(steps, " ")
+}
+
+// hasJustFallen reports whether the same reply has listed all that is on the ground.
+func hasJustFallen(fight *arena.Fight, ground string) bool {
+	return slices.ContainsFunc(fight.SpokenEvents(), func(e rounds.Event) bool {
+		return e.Kind == looted && strings.Replace(speech.Text(e.Text).Plain(), "To the", "On the", 1) == speech.Text(ground).Plain()
+	})
 }
 
 // lyingIn says what is on the ground within a fight's reach, if anything is.

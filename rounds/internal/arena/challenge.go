@@ -45,7 +45,7 @@ func (a *Arena) openOrChallenge(c *rounds.Call) error {
 		_, err := a.Open(c)
 		return err
 	}
-	rival, err := c.Person(c.Text(rivalArg))
+	rival, err := rivalCalled(c, c.Text(rivalArg))
 	if err != nil {
 		return err
 	}
@@ -69,6 +69,21 @@ func (a *Arena) openOrChallenge(c *rounds.Call) error {
 	c.Sayf("%s challenges %s.", speech.Name(c.Who()), speech.Name(c.Nick(rival)))
 	_, err = fight.EnterOwn(c, nil)
 	return err
+}
+
+// rivalCalled goes by a nick, or else by the name of someone's character.
+func rivalCalled(c *rounds.Call, name string) (rounds.PersonID, error) {
+	rival, err := c.Person(name)
+	if err == nil {
+		return rival, nil
+	}
+	if player := personCalled(c, name); player != 0 {
+		return player, nil
+	}
+	if called := c.Called(name); len(called) > 0 && c.KindOf(called[0]).NPC {
+		return 0, rounds.Refusef("%s is an NPC, and takes no challenge. !fight opens a fight, and whoever runs it can !add it.", called[0].Head().Name)
+	}
+	return 0, err
 }
 
 // needFightToJoin puts the speaker's own challenge before any other fight.
