@@ -76,11 +76,33 @@ func (b *binder) loosePartialNames(at progress) []reading {
 			// "lance" is the Shadow Lance.
 			matches = filter(b.scope(arg).among, func(r Record) bool { return strings.HasSuffix(parser.Fold(r.Head().Name), " "+parser.Fold(name)) })
 		}
+		if singular, plural := strings.CutSuffix(parser.Fold(name), "s"); matches == nil && plural && !exact && !b.call.IsName(name) {
+			// "icicles" are the Icicle Volley.
+			matches = filter(b.scope(arg).among, func(r Record) bool { return strings.HasPrefix(parser.Fold(r.Head().Name), singular+" ") })
+		}
 		if r, ok := b.choose(arg, stretch{name, at.word + 1}, matches); ok {
+			readings = append(readings, r)
+		}
+		if r, ok := b.choose(arg, stretch{name, at.word + 2}, b.misspeltAfter(arg, at.word)); ok {
 			readings = append(readings, r)
 		}
 	}
 	return markLoose(readings)
+}
+
+// misspeltAfter returns the sheets whose name is a word as typed, and the next but for a typo.
+func (b *binder) misspeltAfter(arg *Arg, word int) []Record {
+	if word+1 == len(b.words) || len(b.words[word+1].Text) < 5 || b.call.IsName(b.words[word+1].Text) {
+		return nil
+	}
+	return filter(b.scope(arg).among, func(r Record) bool {
+		second, starts := strings.CutPrefix(parser.Fold(r.Head().Name), parser.Fold(b.words[word].Text)+" ")
+		if !starts || strings.ContainsAny(second, "0123456789") {
+			return false
+		}
+		_, typos := parser.Nearest(b.words[word+1].Text, []string{second})
+		return typos == 1
+	})
 }
 
 func (b *binder) looseValue(arg *Arg, word int) (reading, bool) {
@@ -118,8 +140,8 @@ func (b *binder) mayPass(word int) bool {
 	return phrasing.IsIdle(text) || leadsOn && (phrasing.IsArticle(text) || phrasing.IsWith(text))
 }
 
-// isSmall keeps "a" and "him" from being the starts of names, once that reading has failed.
+// isSmall keeps "a", "I" and "him" from being the starts of names, once that reading has failed.
 func (b *binder) isSmall(word int) bool {
 	text := b.words[word].Text
-	return b.loose && (phrasing.IsArticle(text) || phrasing.IsEnemy(text) || phrasing.IsSelf(text))
+	return b.loose && (phrasing.IsArticle(text) || phrasing.IsEnemy(text) || phrasing.IsSelf(text) || text == "I")
 }

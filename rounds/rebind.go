@@ -98,7 +98,7 @@ func (b *binder) doubt(given values, flavour string) error {
 			continue
 		}
 		if meant := b.mentioned(arg, words); meant != "" {
-			return Refusef("Is %s part of the move? If so, type %s %s", meant, line, strings.TrimSpace(cmp.Or(arg.After, leadIn(arg))+" "+Typed(meant)))
+			return Refusef("If %s is part of the move, type %s %s", meant, line, strings.TrimSpace(cmp.Or(arg.After, leadIn(arg))+" "+Typed(meant)))
 		}
 	}
 	if !phrasing.IsInCharacter(flavour) && b.isAfterthought(given, words) {
@@ -172,7 +172,8 @@ func (b *binder) cutUnmarked(refusal error, licence phrasing.Licence) (flavour s
 		return "", refusal
 	}
 	start := b.failureAt
-	for start > 0 && (b.words[start-1].IsFiller() || b.mayPass(start-1)) {
+	// In "her in the arm", the pronoun is the target.
+	for start > 0 && !phrasing.IsPlace(b.words[start].Text) && (b.words[start-1].IsFiller() || b.mayPass(start-1)) {
 		start--
 	}
 	first := b.words[start]
@@ -191,13 +192,17 @@ func (b *binder) cutUnmarked(refusal error, licence phrasing.Licence) (flavour s
 		b.call.values = values
 		return rest, nil
 	}
+	if err := shorter.doubt(values, rest); err != nil {
+		return "", err
+	}
 	line := strings.Join(strings.Fields(b.command.Name+" "+move+" - "+parser.Shorten(rest, 60)), " ")
 	return "", Refusef("I do not follow %s. If it is role-play, put a dash before it: !%s", parser.Quote(rest), line)
 }
 
 // isSettled reports whether a move leaves nothing to choose, and some more words name no other target or command.
 func (b *binder) isSettled(given values, words []string) bool {
-	if b.lacksChoice(b.filledBy(given)) || slices.ContainsFunc(b.command.Args, func(arg *Arg) bool { return b.mentioned(arg, words) != "" }) {
+	saysOnlyWhere := phrasing.IsPlace(words[0]) && !slices.ContainsFunc(words, phrasing.IsWith)
+	if b.lacksChoice(b.filledBy(given)) && !saysOnlyWhere || slices.ContainsFunc(b.command.Args, func(arg *Arg) bool { return b.mentioned(arg, words) != "" }) {
 		return false
 	}
 	// "defend poor Bob" is not what defend does.

@@ -136,7 +136,9 @@ func (p Plan) execute(c *Context, untouched func() bool) error {
 		return err
 	}
 	c.Flavour = p.flavour
-	if p.takesNewName() {
+	if p.isTaunt(c, args) {
+		args, c.Flavour = "", strings.TrimLeft(args, "-–— ")
+	} else if p.takesNewName() {
 		args, c.Flavour = phrasing.CutFromName(args)
 	}
 	if p.Command.Respell != nil {

@@ -142,6 +142,16 @@ func (p Plan) instead(c *Context) (Request, bool) {
 	return Request{}, false
 }
 
+// isTaunt reports whether the words after //join are role-play, and no team: they follow
+// a dash, or are a sentence that answers a challenge.
+func (p Plan) isTaunt(c *Context, args string) bool {
+	book, ok := c.Game.Engine.(phrasebook)
+	if !ok || p.Command.Name != "join" || args == "" || c.IsName(parser.Unquote(args)) {
+		return false
+	}
+	return strings.HasPrefix(args, "- ") || phrasing.IsSentence(args) && book.Answer(c.Call, "yes") == "join"
+}
+
 // MayFollowProse reports whether a plan is a move that may end a line of role-play. A
 // command that would take any words must have few, or talk about it would be obeyed.
 func (p Plan) MayFollowProse() bool {

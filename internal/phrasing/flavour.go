@@ -59,6 +59,19 @@ func IsFlavour(text string) bool {
 	return false
 }
 
+var (
+	titled     = regexp.MustCompile(`^"?(\p{Lu}\S*|of|the|and)( (\p{Lu}\S*|of|the|and))*$`)
+	namesATeam = regexp.MustCompile(`(?i)\b(team|side)\b`)
+)
+
+// IsSentence reports whether a text reads as something said or done, and not as a team's name.
+func IsSentence(text string) bool {
+	if strings.ContainsAny(text, ",?!") || text[0] != '"' && IsFlavour(text) {
+		return true
+	}
+	return len(strings.Fields(text)) > 2 && !titled.MatchString(text) && !namesATeam.MatchString(text)
+}
+
 // IsInCharacter reports whether role-play is speech or an action, and so no afterthought of the player's.
 func IsInCharacter(flavour string) bool {
 	return strings.IndexAny(flavour, `"'*_`) == 0

@@ -32,6 +32,8 @@ var (
 	IsEnemy = among("him, her, them, it, that")
 	// IsBlow holds for what is dodged or taken.
 	IsBlow = among("hit, attack, blow, damage")
+	// IsPlace holds for a word that says where or how a blow lands, and so never with what.
+	IsPlace = among("in, across, over, from, right, square, squarely, straight, hard")
 	// IsParticle holds for a word that rounds off a verb, as in "rest up".
 	IsParticle = among("up, away, aside")
 	// IsSelf holds for the speaker, and IsAll for the other side.

@@ -31,7 +31,9 @@ func (s *survey) opening() opening {
 	if game := cmp.Or(rounds.Series(s.games, "and"), s.scene.Game, s.fight.Game); game != "" {
 		o.Facts = append(o.Facts, plain("Game", game))
 	}
-	o.Facts = append(o.Facts, plain("CM", cmp.Or(rounds.Series(s.cms, "and"), "none")))
+	if s.cms != nil {
+		o.Facts = append(o.Facts, plain("CM", rounds.Series(s.cms, "and")))
+	}
 	if cast := s.castLine(); cast.Spans != nil {
 		o.Facts = append(o.Facts, fact{"Cast", cast})
 	}

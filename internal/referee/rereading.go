@@ -83,9 +83,10 @@ func choicesOnce(a *table.Action, request commands.Request) string {
 func (b *batch) obeyAfterProse(talk *table.Action, message chat.Message, text string) *command {
 	prose, typed, found := phrasing.AfterProse(text, b.referee.options.Prefixes)
 	// A page has one box for talk and commands, and a newcomer there may know of no prefix.
-	isBareWord := !found && people.AtSeat(message.From) && !message.Action && !strings.Contains(text, " ")
+	word, _ := phrasing.CutLeadIn(text)
+	isBareWord := !found && people.AtSeat(message.From) && !message.Action && !strings.Contains(word, " ")
 	if isBareWord {
-		typed, found = b.referee.catalog.Prefix()+text, true
+		typed, found = b.referee.catalog.Prefix()+word, true
 	}
 	if !found || message.From.Identity == "" || talk.Room.ID.Private() || talk.Private || b.referee.hasPrefix(text) {
 		return nil

@@ -61,6 +61,9 @@ func (b *button) label() {
 	first := b.Choices[0]
 	doing, hints := first.Verb, []string{first.Hint}
 	if len(b.Choices) == 1 {
+		if first.Target.Name != "" && first.Verb == "Use" {
+			doing += " on"
+		}
 		doing = strings.TrimSpace(doing + " " + first.Target.Name)
 	} else if first.With == "" {
 		doing += "…"

@@ -390,7 +390,8 @@ func TestABareWordAtASeatIsTheMoveThatIsAskedFor(t *testing.T) {
 		{"wait", "", "Ann"},
 		{"dodge", "", "Ann"},
 		{"!attack with Jab", "", "Ann"},
-		{"Roll", "", "Bob"},
+		{"roll?", "", "Ann"},
+		{"I try to roll!", "", "Bob"},
 	} {
 		ann.ask("say", url.Values{"text": {step.ann}}, http.StatusOK)
 		if step.bob != "" {

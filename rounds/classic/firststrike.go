@@ -66,7 +66,7 @@ func firstStrike(c *rounds.Call) error {
 	}
 	usable := f.needUsable(fight, p)
 	if late {
-		usable = f.needStamina(p) // It was ready when it was declared.
+		usable = f.needStamina(fight.Table, p) // It was ready when it was declared.
 	}
 	if usable != nil {
 		return usable

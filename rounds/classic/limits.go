@@ -73,7 +73,7 @@ func (f *fighter) needUsable(fight *arena.Fight, p *power) error {
 	case tooHealthy:
 		return rounds.Refusef("%s needs %s to be at or below %d%% of full health. Choose another power.", p.Name, f.Name, p.Below)
 	}
-	return f.needStamina(p)
+	return f.needStamina(fight.Table, p)
 }
 
 // usable returns the powers that are ready, and that the fighter can pay for.

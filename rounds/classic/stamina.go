@@ -43,12 +43,14 @@ func (f *fighter) canPay(p *power) bool {
 }
 
 // needStamina refuses a power that the fighter cannot pay for.
-func (f *fighter) needStamina(p *power) error {
+func (f *fighter) needStamina(t *rounds.Table, p *power) error {
 	switch {
 	case f.canPay(p):
 		return nil
 	case f.Hidden:
 		return rounds.Refusef("%s lacks the stamina for %s. Choose a cheaper power.", f.Name, p.Name)
+	case p.Cost > f.cap(t):
+		return rounds.Refusef("%s costs %d stamina, and %s can have at most %d now, even after a rest. Choose a cheaper power, or fists.", p.Name, p.Cost, f.Name, f.cap(t))
 	default:
 		return rounds.Refusef("%s costs %d stamina, and %s has %d. Choose a cheaper power, or !rest for a round.", p.Name, p.Cost, f.Name, f.Stamina)
 	}
