@@ -23,13 +23,17 @@ var inWords = []struct {
 	{regexp.MustCompile(` \((?i:hp|health):? (\d+)\)`), " hp=$1"},
 }
 
+// spellInWords leaves alone all from the first quote or assignment on.
 func spellInWords(text string) string {
-	if !strings.ContainsAny(text, `"=`) {
-		for _, form := range inWords {
-			text = form.said.ReplaceAllString(text, form.spelled)
-		}
+	end := len(text)
+	if at := strings.IndexAny(text, `"=`); at >= 0 {
+		end = max(0, strings.LastIndexByte(strings.TrimRight(text[:at], " +-"), ' '))
 	}
-	return text
+	words := text[:end]
+	for _, form := range inWords {
+		words = form.said.ReplaceAllString(words, form.spelled)
+	}
+	return words + text[end:]
 }
 
 var countedDice = regexp.MustCompile(`^\d+[dD]\d+([-+]\d+)?$`)

@@ -81,6 +81,8 @@ func sayHealth(c *Context) error {
 			case field.Max != "" && (c.Unveiled || !field.Veiled(body)):
 				most, _ := c.Field(c.KindOf(body), field.Max) // The declaration names it.
 				parts = append(parts, value(c.Table, body)+"/"+most.Get(c.Table, body)+" "+field.Name)
+			case field.Name == "effects":
+				parts = append(parts, "under "+value(c.Table, body))
 			default:
 				parts = append(parts, value(c.Table, body))
 			}

@@ -128,6 +128,8 @@ func (p Plan) instead(c *Context) (Request, bool) {
 	case p.Command.Args == nil && p.Args != "" && shorter != nil && shorter != p.Command && shorter.Args != nil:
 		return Request{Game: p.Game, Command: shorter, Args: rest, Body: p.Body}, !c.AfterProse // With no combat, "roll combat (practice)" is a roll.
 	case !ok || c.Private || c.Room.ID.Private():
+	case p.Command.Name == "add" && startsWithHeldKind(c, rest):
+		return c.catalog.find("new "+rest, c.Game)
 	case p.Command.Name == "attack" && !book.Engaged(c.Call):
 		if line, ok := book.Challenge(c.Call, p.Args); ok {
 			meant, ok := c.catalog.find(line, c.Game)
@@ -140,6 +142,13 @@ func (p Plan) instead(c *Context) (Request, bool) {
 		return c.Reword(p.Request)
 	}
 	return Request{}, false
+}
+
+// startsWithHeldKind reports whether a text is like "power Blizzard", which no fight could take.
+func startsWithHeldKind(c *Context, text string) bool {
+	word, name := parser.CutCommand(text)
+	kind := c.KindCalled(word)
+	return kind != nil && kind.SharesName && name != ""
 }
 
 // isTaunt reports whether the words after //join are role-play, and no team: they follow

@@ -67,9 +67,13 @@ func (r *round) planQuestion(fight *arena.Fight, f *fighter) rounds.Question {
 			firstStrikes = append(firstStrikes, strike)
 		}
 	}
+	gain := restGain
+	if !f.Hidden {
+		gain = f.gainOfRest(fight.Table)
+	}
 	others := []rounds.Choice{
 		{Command: "defend", Verb: "Defend", Hint: fmt.Sprintf("attacks on you need %d more", defenceBonus)},
-		{Command: "rest", Verb: "Rest", Hint: fmt.Sprintf("+%d stamina · no dodge or counter", restGain)},
+		{Command: "rest", Verb: "Rest", Hint: fmt.Sprintf("+%d stamina · no dodge or counter", gain)},
 	}
 	return rounds.Question{
 		Key: f.repertoire(fight.Table), Text: fmt.Sprintf("Choose your move for round %d.", fight.Round),
@@ -207,7 +211,7 @@ func (r *round) reactionQuestion(fight *arena.Fight, f *fighter) rounds.Question
 	} else {
 		q.Text = attack + has + "missed you. A counter that rolls lower lets it hit."
 		for _, p := range f.strongestFirst(fight) {
-			if p.ID == 0 || p.canCounter() && r.fastEnough(p) {
+			if p.ID == 0 || p.isWeapon() && r.fastEnough(p) {
 				q.Choices = append(q.Choices, rounds.Choice{
 					Command: "counter with " + rounds.Typed(p.Name), Verb: "Counter", With: p.Name,
 					Hint: offer.Hint(beat, p.hint(fight.Table, "")), Odds: chance(arena.Counter),

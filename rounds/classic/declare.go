@@ -52,7 +52,7 @@ var (
 )
 
 var declareCommands = []*rounds.Command{{
-	Name: "attack", Aliases: []string{"a", "atk"}, Verbs: []string{"hit", "punch", "strike", "shoot", "slash", "stab", "smash", "finish"}, Args: []*rounds.Arg{targetsArg, anyPowerArg, moveArg},
+	Name: "attack", Aliases: []string{"a", "atk"}, Verbs: []string{"hit", "punch", "strike", "shoot", "slash", "stab", "smash", "throw", "finish"}, Args: []*rounds.Arg{targetsArg, anyPowerArg, moveArg},
 	Summary:  "Declares an attack, with fists unless you name a power. Only an area power takes several targets, or all. Moving adds 2 to your slot.",
 	Examples: []string{"attack Bob with Blast", "attack Bob, Cy with Wave move", "attack"},
 	Ready:    needDeclaring, Run: declareAttack,

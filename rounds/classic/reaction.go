@@ -176,7 +176,7 @@ func (r *round) fastEnough(p *power) bool {
 
 // counters returns the powers with which a fighter could counter the exchange's attack.
 func (r *round) counters(fight *arena.Fight, f *fighter) []*power {
-	return slices.DeleteFunc(f.usable(fight), func(p *power) bool { return !p.canCounter() || !r.fastEnough(p) })
+	return slices.DeleteFunc(f.usable(fight), func(p *power) bool { return !p.isWeapon() || !r.fastEnough(p) })
 }
 
 func counter(c *rounds.Call) error {

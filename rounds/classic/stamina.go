@@ -86,8 +86,12 @@ func (f *fighter) sap(fight *arena.Fight, cause rounds.Event, roll rounds.Roll) 
 	}
 }
 
+func (f *fighter) gainOfRest(t *rounds.Table) int {
+	return min(restGain, f.cap(t)-f.Stamina)
+}
+
 func (f *fighter) rest(fight *arena.Fight) {
-	gain := min(restGain, f.cap(fight.Table)-f.Stamina)
+	gain := f.gainOfRest(fight.Table)
 	f.Stamina += gain
 	event := rounds.Event{Kind: rested, Actor: f.Ref(), Amount: gain}
 	switch {

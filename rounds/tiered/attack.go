@@ -16,7 +16,7 @@ var (
 )
 
 var attackCommand = &rounds.Command{
-	Name: "attack", Aliases: []string{"a", "hit"}, Verbs: []string{"punch", "strike", "shoot", "slash", "stab", "smash", "finish", "swing", "bite"}, Args: []*rounds.Arg{targetArg, weaponArg, byArg},
+	Name: "attack", Aliases: []string{"a", "hit"}, Verbs: []string{"punch", "strike", "shoot", "slash", "stab", "smash", "throw", "finish", "swing", "bite"}, Args: []*rounds.Arg{targetArg, weaponArg, byArg},
 	Summary:  "Spends an action on an attack, which is rolled at once. With no weapon named it is made with the one that you !wield, or bare-handed.",
 	Examples: []string{"attack Orc with Sword", "attack Orc by Wolf"},
 	Ready: func(c *rounds.Call) error {

@@ -25,7 +25,7 @@ func (a *Arena) Engaged(c *rounds.Call) bool {
 }
 
 // Reword returns the command that a line stands for, if it starts with one of
-// the speaker's tools, or with a word for dodging.
+// the speaker's tools, or with a word for dodging or for taking a challenge back.
 func (a *Arena) Reword(c *rounds.Call, line string, isCommand bool) (string, bool) {
 	fight := a.For(c)
 	actor := fight.Answering(c)
@@ -42,6 +42,9 @@ func (a *Arena) Reword(c *rounds.Call, line string, isCommand bool) (string, boo
 		}
 	}
 	word, rest := parser.CutCommand(line)
+	if (word == "cancel" || word == "withdraw") && rest == "" && fight.Number != 0 && !fight.Begun() && fight.hasFighterOfSpeaker(c) {
+		return "leave", true
+	}
 	parries := slices.Contains([]string{"block", "guard", "parry"}, word) && a.Answer(c, "yes") == rounds.Dodge
 	return rounds.Dodge + " " + rest, parries
 }
