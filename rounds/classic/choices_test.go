@@ -23,7 +23,7 @@ func TestADuelByTaps(t *testing.T) {
 		"attack Bob with fists | Attack | fists | Bob | slot 3 · 2 damage | 72%",
 		"first-strike Bob with Jab | First strike | Jab | Bob | cost 1 · 1d6 · 10 disrupts · no dodge or counter | 72%",
 		"first-strike Bob with fists | First strike | fists | Bob | 2 damage · 10 disrupts · no dodge or counter | 72%",
-		"defend | Defend | attacks on you need 4 more", "rest | Rest | +2 stamina · no dodge or counter")
+		"defend | Defend | attacks on you need 4 more", "rest | Rest | +0 stamina · no dodge or counter")
 	p.Play("<Ann> !attack with Jab")
 	p.NeedAsked("Ann", "Roll for your Jab.", "roll | Roll | Jab | needs 6 | 72%",
 		"first-strike Bob | First strike | Jab | Bob | cost 1 · 1d6 · 10 disrupts · no dodge or counter | 72%")

@@ -174,7 +174,7 @@ func (r *round) fastEnough(p *power) bool {
 	return p.ID == 0 || p.Speed <= r.turnOf(r.Exchange.Attacker).Plan.Speed
 }
 
-// counters returns the powers with which a fighter could counter the exchange's attack.
+// counters returns the powers with which it makes sense to counter the exchange's attack.
 func (r *round) counters(fight *arena.Fight, f *fighter) []*power {
 	return slices.DeleteFunc(f.usable(fight), func(p *power) bool { return !p.isWeapon() || !r.fastEnough(p) })
 }
