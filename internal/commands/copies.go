@@ -25,7 +25,7 @@ func copyCommands() []*Command {
 		Name: "copy", Aliases: []string{"clone"}, Args: []*rounds.Arg{copiedArg, asArg, copyNameArg, copyValuesArg}, EditsSheets: true,
 		Summary:  "Copies a sheet with all that it holds, under the rules of !new. A player copies only their own.",
 		Examples: []string{"copy Volt as Amp", "copy Goblin1 count=3", "copy Ann.Bolt for=Bob"},
-		Respell:  func(c *Context, args string) string { return c.SpellFields(nil, spellInWords(args)) },
+		Respell:  func(c *Context, args string) string { return c.SpellFields(nil, args) },
 		Uses:     []Use{{Reach: table.Move, Run: copySheet}},
 	}, {
 		Name: "spawn", Args: []*rounds.Arg{spawnedArg}, EditsSheets: true, TakesFight: true, ForNobody: true, Tool: true,

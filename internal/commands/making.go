@@ -46,7 +46,7 @@ func spellNew(c *Context, text string) string {
 		return text
 	}
 	rest = named.ReplaceAllString(rest, "$1")
-	return strings.TrimSpace(typed + " " + c.SpellFields(kind, spellInWords(rest)))
+	return strings.TrimSpace(typed + " " + c.SpellFields(kind, spellInWords(c, kind, rest)))
 }
 
 // refusedNPCNote is set from a person's refused //new of an NPC until their next

@@ -10,28 +10,34 @@ import (
 	"rollbot/rounds"
 )
 
-// inWords are fields as people say them: "2d6 damage", "heals 2d4", "costs 2".
+// inWords are fields as people say them: "2d6 damage", "heals 2d4", "costs 2", "50 hp".
 var inWords = []struct {
+	field   string
 	said    *regexp.Regexp
 	spelled string
 }{
-	{regexp.MustCompile(` (?:deals |does )?(\d+(?:d\d\S*)?) (?:damage|dmg)(,|$| \pL)`), " damage=$1$2"},
-	{regexp.MustCompile(` deals (\d)`), " damage=$1"},
-	{regexp.MustCompile(` heals (?:for )?(\d)`), " heal=$1"},
-	{regexp.MustCompile(` costs (\d+)(?: stamina)?`), " cost=$1"},
-	{regexp.MustCompile(` (?:with |has )?\(?(\d+) (?i:hp|health)\)?(,|$| \pL)`), " hp=$1$2"},
-	{regexp.MustCompile(` \((?i:hp|health):? (\d+)\)`), " hp=$1"},
+	{"damage", regexp.MustCompile(` (?:deals |does )?(\d+(?:d\d\S*)?) (?:damage|dmg)(,|$| \pL)`), " damage=$1$2"},
+	{"damage", regexp.MustCompile(` deals (\d)`), " damage=$1"},
+	{"heal", regexp.MustCompile(` heals (?:for )?(\d\S*)(?: hp| health)?`), " heal=$1"},
+	{"cost", regexp.MustCompile(` costs (\d+)(?: stamina)?`), " cost=$1"},
+	{"hp", regexp.MustCompile(` (?:with |has )?\(?(\d+) (?i:hp|health)\)?(,|$| \pL)`), " hp=$1$2"},
+	{"hp", regexp.MustCompile(` \((?i:hp|health):? (\d+)\)`), " hp=$1"},
 }
 
 // spellInWords leaves alone all from the first quote or assignment on.
-func spellInWords(text string) string {
+func spellInWords(c *Context, kind *rounds.Kind, text string) string {
 	end := len(text)
 	if at := strings.IndexAny(text, `"=`); at >= 0 {
 		end = max(0, strings.LastIndexByte(strings.TrimRight(text[:at], " +-"), ' '))
 	}
 	words := text[:end]
 	for _, form := range inWords {
-		words = form.said.ReplaceAllString(words, form.spelled)
+		if !form.said.MatchString(words) {
+			continue
+		}
+		if _, err := c.Field(kind, form.field); err == nil {
+			words = form.said.ReplaceAllString(words, form.spelled)
+		}
 	}
 	return words + text[end:]
 }

@@ -39,10 +39,13 @@ func (r Request) MayBeReworded() bool {
 	return slices.Contains(modestWords, word)
 }
 
-// MayBeAnothers reports whether a request is a common word with more after it, as
-// "order pizza" is, and so may be for another bot.
+// MayBeAnothers reports whether a request is as common as "order pizza" or "edit",
+// and so may be for another bot.
 func (r Request) MayBeAnothers() bool {
-	return r.Command != nil && r.Args != "" && r.MayBeReworded() && (r.Command.IsQuestion || r.Command.Name == "show" || r.Command.Name == "set")
+	if r.Command == nil || !r.MayBeReworded() {
+		return false
+	}
+	return r.Command.Name == "set" || r.Args != "" && (r.Command.IsQuestion || r.Command.Name == "show")
 }
 
 // NeedsNoMoreWords reports whether a request is a move in a fight that leaves nothing to choose, as a dodge does.
