@@ -1,7 +1,6 @@
 package dice
 
 import (
-	"cmp"
 	"slices"
 )
 
@@ -226,14 +225,19 @@ func (r *roller) explode(p *Pool, first []die) []die {
 	return dice
 }
 
+// markDropped ranks equal dice in the order that they fell.
 func markDropped(p *Pool, dice []die) {
-	ranked := make([]*die, len(dice))
+	sorted := make([]int64, len(dice))
 	for i := range dice {
-		ranked[i] = &dice[i]
+		sorted[i] = dice[i].value
 	}
-	slices.SortStableFunc(ranked, func(a, b *die) int { return cmp.Compare(a.value, b.value) })
+	slices.Sort(sorted)
 	from, to := kept(p.Selects, len(dice))
-	for rank, d := range ranked {
-		d.dropped = rank < from || rank >= to
+	equalsBefore := make([]int, len(dice))
+	for i := range dice {
+		first, _ := slices.BinarySearch(sorted, dice[i].value)
+		rank := first + equalsBefore[first]
+		equalsBefore[first]++
+		dice[i].dropped = rank < from || rank >= to
 	}
 }

@@ -45,12 +45,11 @@ function give(element, text) {
   if ("fight" in element.dataset) text = [text, byId("which-fight")?.value].filter(Boolean).join(" ");
   let taken;
   return whileBusy(question ?? element, async () => {
-    // What answers no question cannot go stale, so only time sets a double tap apart from a second order.
-    const doubleTap = new Promise(resolve => setTimeout(resolve, question ? 0 : 600));
     taken = await say(text, question?.dataset.question);
     // The answer to these comes in the story.
     if (taken && element.closest("#about")) showTab("play");
-    await doubleTap;
+    // Only time sets a double tap apart from a second order, and an answered question may outlast its reply for a moment.
+    if (taken) await new Promise(resolve => setTimeout(resolve, 600));
   }).then(() => taken);
 }
 
