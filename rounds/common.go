@@ -55,7 +55,7 @@ func CommonFields(k *Kind) []*Field {
 
 func hpDiceField() *Field {
 	field := textField(Field{
-		Name: hpDice, Summary: "Dice that !spawn rolls for the health of each copy. hp=2d8+2 in !new sets it.", Strict: true, Optional: true, Veil: Withheld,
+		Name: hpDice, Summary: "Dice that !spawn rolls for the health of each copy. hp=2d8+2 in !new sets it.", Strict: true, Optional: true, Quiet: true, Veil: Withheld,
 	})
 	setText := field.Set
 	field.Set = func(t *Table, r Record, a parser.Assignment) error {

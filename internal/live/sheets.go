@@ -150,8 +150,7 @@ func (l Looker) NewForm(kindName string, holder rounds.Ref) (form Form, err erro
 const secretField = "secret"
 
 func isRare(kind *rounds.Kind, field *rounds.Field) bool {
-	return field.Quiet && field.Name != secretField && field != rounds.HiddenField || field.Optional && slices.Contains(kind.Fields, field) ||
-		field.Name == "hp_dice" && !kind.NPC
+	return field.Quiet && field.Name != secretField && field != rounds.HiddenField || field.Optional && slices.Contains(kind.Fields, field)
 }
 
 func (l Looker) form(kind *rounds.Kind, record rounds.Record) Form {

@@ -61,7 +61,7 @@ func (b *button) label() {
 	first := b.Choices[0]
 	doing, hints := first.Verb, []string{first.Hint}
 	if len(b.Choices) == 1 {
-		if first.Target.Name != "" && first.Verb == "Use" {
+		if first.Target.Name != "" && strings.Contains(first.Command, " on ") {
 			doing += " on"
 		}
 		doing = strings.TrimSpace(doing + " " + first.Target.Name)

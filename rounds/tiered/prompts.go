@@ -48,8 +48,9 @@ func (rules) Aftermath(fight *arena.Fight) string {
 
 // hasJustFallen reports whether the same reply has listed all that is on the ground.
 func hasJustFallen(fight *arena.Fight, ground string) bool {
+	_, items, _ := strings.Cut(ground, ":")
 	return slices.ContainsFunc(fight.SpokenEvents(), func(e rounds.Event) bool {
-		return e.Kind == looted && strings.Replace(speech.Text(e.Text).Plain(), "To the", "On the", 1) == speech.Text(ground).Plain()
+		return e.Kind == looted && e.What == "fell" && strings.HasSuffix(e.Text, ":"+items)
 	})
 }
 
