@@ -110,7 +110,8 @@ func latestFight(c *Context) (latest journal.Fight) {
 		if latest.Number != 0 && number <= c.Settings.Fights-recentFights {
 			break
 		}
-		if fight := c.Log.Fight(number); max(fight.First, fight.Last) > max(latest.First, latest.Last) {
+		fight := c.Log.Fight(number)
+		if !fight.Undone && max(fight.First, fight.Last) > max(latest.First, latest.Last) {
 			latest = fight
 		}
 	}

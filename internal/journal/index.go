@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"time"
 
 	"rollbot/dice"
@@ -18,6 +19,8 @@ type Fight struct {
 	First  uint64    `json:"first"`
 	// Last is 0 while the fight is open.
 	Last uint64 `json:"last,omitempty"`
+	// Undone is set while its opening stands undone.
+	Undone bool `json:"undone,omitempty"`
 }
 
 // Index is the table of contents of one table's journal.
@@ -62,6 +65,29 @@ func (x Index) MarkFight(number int, open bool, entry *Entry) error {
 		fight.Last = 0
 	}
 	return put(x.space, numbered(fightPrefix, number), fight)
+}
+
+// MarkUndoneFights follows an undo or a redo that reaches the openings of fights.
+// latest is the number of the table's last fight.
+func (x Index) MarkUndoneFights(latest int, entry *Entry) error {
+	reached := slices.Concat(entry.Struck, entry.Restored)
+	for number := latest; number > 0 && len(reached) > 0; number-- {
+		fight, err := x.Fight(number)
+		if err != nil || fight.Number != 0 && fight.First < slices.Min(reached) {
+			return err
+		}
+		if !slices.Contains(reached, fight.First) {
+			continue
+		}
+		fight.Undone = entry.Struck != nil
+		if !fight.Undone && fight.Last > slices.Max(reached) {
+			fight.Last = entry.Number // It was an undo that closed it.
+		}
+		if err := put(x.space, numbered(fightPrefix, number), fight); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Fight returns a fight, or the zero one if there is none of that number.

@@ -30,6 +30,9 @@ func (l Library) Endings(table storage.TableID, live Live, palette Palette, forC
 			if err != nil {
 				return err
 			}
+			if fight.Undone {
+				continue
+			}
 			opened = max(opened, fight.First)
 			if fight.Last != 0 && fight.Last >= opened {
 				endings = append(endings, Ending{Fight: fight})

@@ -26,6 +26,10 @@ type fight struct {
 	// between names the foes, if the fight's opening did.
 	between string
 	over    bool
+	// leftIn holds the round in which each leaver left, which is 0 before the first.
+	leftIn map[rounds.ID]int
+	// fallenWinners are those of the winning side who were not standing at the end.
+	fallenWinners []rounds.Ref
 	// last is the number of its latest entry.
 	last uint64
 }
@@ -77,7 +81,7 @@ func (r *roster) followFight(game string, e rounds.Event) *fight {
 		if !isOfFight(e) {
 			return nil
 		}
-		f = &fight{fightKey: fightKey{game, e.Fight}}
+		f = &fight{fightKey: fightKey{game, e.Fight}, leftIn: map[rounds.ID]int{}}
 		r.open[f.fightKey] = f
 	}
 	if e.View != nil && e.Kind != rounds.SceneEnded {
@@ -92,8 +96,14 @@ func (r *roster) followFight(game string, e rounds.Event) *fight {
 		f.between = f.foes()
 	case rounds.FightJoined:
 		f.enter(r.meet(game, e.Actor))
+		delete(f.leftIn, e.Actor.ID)
 	case rounds.FightLeft:
 		r.find(game, e.Actor).fight = nil
+		if !isSlow(gameNamed(r.games, game)) { // There, those who have left are in no view.
+			f.leftIn[e.Actor.ID] = f.round
+		}
+	case fallenWon:
+		f.fallenWinners = e.Targets
 	case rounds.RoundBegan:
 		f.round = e.Amount
 	case rounds.FightEnded:

@@ -79,12 +79,13 @@ func (c *cast) add(game string, e rounds.Event) {
 		}
 	}
 	switch e.Kind {
-	case rounds.FightEnded:
-		c.end(game, e)
 	case rounds.Damaged:
 		for _, target := range e.Targets {
-			c.scorer(game, e.Actor).dealt += e.Amount
-			c.scorer(game, target).taken += e.Amount
+			dealer, victim := c.scorer(game, e.Actor), c.scorer(game, target)
+			victim.taken += e.Amount
+			if dealer != victim {
+				dealer.dealt += e.Amount
+			}
 		}
 	case rounds.FightJoined:
 		c.scorer(game, e.Actor)
@@ -100,31 +101,6 @@ func (c *cast) add(game string, e rounds.Event) {
 	}
 }
 
-// end counts a fight for each of its members. The one named as the winner may
-// have fought through others: its supporters, or its avatars.
-func (c *cast) end(game string, e rounds.Event) {
-	if e.View == nil {
-		return
-	}
-	counted := map[*fighter]bool{}
-	for _, m := range e.View.Members {
-		f := c.scorer(game, m.Ref)
-		if counted[f] || f.sheet == nil {
-			continue
-		}
-		counted[f] = true
-		won := slices.ContainsFunc(e.Targets, func(winner rounds.Ref) bool {
-			return winner.ID == f.id || e.View.Round == 0 && winner.Name == m.Team || e.View.Round > 0 && m.Out == ""
-		})
-		f.fights++
-		if won {
-			f.wins++
-		} else if e.Targets != nil {
-			f.losses++
-		}
-	}
-}
-
 func (f *fighter) attempt(e rounds.Event) {
 	switch {
 	case e.Kind == rounds.Attacked:
@@ -132,7 +108,7 @@ func (f *fighter) attempt(e rounds.Event) {
 		if e.Result() == rounds.Hit {
 			f.hits++
 		}
-	case e.Kind == rounds.Reacted && e.What == rounds.Dodge:
+	case e.Kind == rounds.Reacted && e.What == rounds.Dodge && e.Roll != nil: // With no roll, the hit was taken.
 		f.dodgesTried++
 		if e.Result() == rounds.Dodged {
 			f.dodges++

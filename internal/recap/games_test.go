@@ -44,7 +44,7 @@ func TestAvatarsHaveTheFiguresAndTheFallenKeepTheirPlace(t *testing.T) {
 		<Ann> !join
 		<@Cam> !end`)
 	inOrder(t, tb.export(markdown), "Cast: **Kai** (Ann), with **Wolf**; **Rat** (NPC)", "Kai wins in round 2.", "## Fight 1: Kai against Rat", "**Rat** is done.\n", "- **Rat**: 3/3 hp",
-		"### Round 2\n\nOrder: Kai (4) → Rat (9)", "**Wolf** attacks **Rat**", "## Fight 2", "| Kai | 1 of 2 | 100% (1 of 1) | 4 | 0 |")
+		"### Round 2\n\nOrder: Kai (4) → Rat (9)", "**Wolf** attacks **Rat**", "## Fight 2", "| Kai | 1 of 1 | 100% (1 of 1) | 4 | 0 |")
 }
 
 func TestAChronicleGoesByTheGamesWeeks(t *testing.T) {

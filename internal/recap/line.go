@@ -56,7 +56,13 @@ var (
 func lines(games []*rounds.Game, game string, events []rounds.Event, palette Palette) []Line {
 	teller, _ := gameNamed(games, game).Engine.(rounds.Teller)
 	var told []Line
-	events = inCrowds(slices.DeleteFunc(slices.Clone(events), func(e rounds.Event) bool { return isIncidental(e, events) }))
+	var worthTelling []rounds.Event
+	for i, e := range events {
+		if !isIncidental(e, events) && !endsOnTheFallen(events, i) {
+			worthTelling = append(worthTelling, e)
+		}
+	}
+	events = inCrowds(worthTelling)
 	for i, e := range events {
 		telling := tell(teller, e)
 		if telling.Clause == "" {
@@ -158,4 +164,25 @@ func isIncidental(e rounds.Event, all []rounds.Event) bool {
 	return slices.ContainsFunc(all, func(other rounds.Event) bool {
 		return other.Actor.ID == e.Actor.ID && (other.Kind == rounds.FightJoined || other.Kind == e.Kind && isHeld(e) && !isHeld(other))
 	})
+}
+
+// endsOnTheFallen reports whether one of an entry's events is the end of an effect whose bearer is down.
+func endsOnTheFallen(events []rounds.Event, i int) bool {
+	if events[i].Kind != effectEnded {
+		return false
+	}
+	bearer := events[i].Actor.ID
+	falls := func(e rounds.Event) bool { return e.Kind == rounds.Fell && e.Actor.ID == bearer }
+	// Effects run out as a round ends, and its view then shows who fell in earlier entries.
+	for _, later := range events[i+1:] {
+		if falls(later) {
+			return false
+		}
+		if later.View != nil && later.Fight == events[i].Fight {
+			return slices.ContainsFunc(later.View.Members, func(m rounds.Member) bool {
+				return m.ID == bearer && slices.Contains(fallenWords, m.Out)
+			})
+		}
+	}
+	return slices.ContainsFunc(events[:i], falls)
 }

@@ -64,6 +64,7 @@ func (l Library) Shelf(table storage.TableID, live Live, most int) (shelf []Past
 	add := func(kind journal.PageKind, number int, title, game string, at time.Time, first, last uint64) {
 		shelf = append(shelf, Past{journal.Page{Table: table, Kind: kind, Number: number}, title, game, at.In(live.Zone), last == 0, first})
 	}
+	var fights []journal.Fight
 	err = journal.Read(l.DB, table, func(index journal.Index) error {
 		for back := range most {
 			scene, sceneErr := index.Scene(max(0, live.Scenes-back))
@@ -72,7 +73,7 @@ func (l Library) Shelf(table storage.TableID, live Live, most int) (shelf []Past
 			}
 			fight, fightErr := index.Fight(max(0, live.Fights-back))
 			if fight.Number != 0 {
-				add(journal.FightPage, fight.Number, "Fight "+strconv.Itoa(fight.Number), fight.Game, fight.Opened, fight.First, fight.Last)
+				fights = append(fights, fight)
 			}
 			if err := cmp.Or(sceneErr, fightErr); err != nil {
 				return err
@@ -80,6 +81,12 @@ func (l Library) Shelf(table storage.TableID, live Live, most int) (shelf []Past
 		}
 		return nil
 	})
+	if err == nil {
+		fights, err = withoutUndone(l.DB, table, fights)
+	}
+	for _, fight := range fights {
+		add(journal.FightPage, fight.Number, "Fight "+strconv.Itoa(fight.Number), fight.Game, fight.Opened, fight.First, fight.Last)
+	}
 	slices.SortFunc(shelf, func(a, b Past) int { return cmp.Compare(b.first, a.first) })
 	return shelf, err
 }

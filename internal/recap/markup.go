@@ -15,6 +15,8 @@ type markup struct {
 	bold, italic, struck            string
 	quote, item, listStart, listEnd string
 	hasTables                       bool
+	// struckInWords is set if struck says "undone" itself.
+	struckInWords bool
 }
 
 var (
@@ -22,10 +24,11 @@ var (
 		escape: escapeMarkdown, title: "# %s", chapter: "## %s", part: "### %s",
 		bold: "**%s**", italic: "*%s*", struck: "~~%s~~", quote: "> %s", item: "- %s\n", hasTables: true,
 	}
-	// bbcode keeps to the tags that forums agree on, which have no sizes and no tables.
+	// bbcode keeps to the tags that forums agree on, which have no sizes, no tables and no [s].
 	bbcode = markup{
 		escape: escapeBBCode, title: "[b][u]%s[/u][/b]", chapter: "[b][u]%s[/u][/b]", part: "[u]%s[/u]",
-		bold: "[b]%s[/b]", italic: "[i]%s[/i]", struck: "[s]%s[/s]", quote: "%s", item: "[*]%s\n", listStart: "[list]\n", listEnd: "[/list]\n",
+		bold: "[b]%s[/b]", italic: "[i]%s[/i]", struck: "[i](Undone:[/i] %s[i])[/i]", struckInWords: true,
+		quote: "%s", item: "[*]%s\n", listStart: "[list]\n", listEnd: "[/list]\n",
 	}
 )
 
@@ -115,7 +118,10 @@ func (m markupLayout) passage(p passage) {
 	}
 	text := strings.Join(sentences, " ")
 	if p.Undone {
-		text, asides = fmt.Sprintf(m.struck, text), append(asides, "undone")
+		text = fmt.Sprintf(m.struck, text)
+	}
+	if p.Undone && !m.struckInWords {
+		asides = append(asides, "undone")
 	}
 	if p.Overriders != nil {
 		asides = append(asides, "override by "+rounds.Series(p.Overriders, "and"))

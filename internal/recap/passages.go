@@ -18,7 +18,9 @@ func (n *narrator) entry(rec record) {
 	t := telling{narrator: n, record: rec, at: n.momentOf(rec.Game, rec.Time)}
 	t.next = t.introduce()
 	for i, e := range rec.Events {
-		t.event(e, rec.fights[i])
+		if !endsOnTheFallen(rec.Events, i) {
+			t.event(e, rec.fights[i])
+		}
 	}
 	t.flush()
 	if !t.told {

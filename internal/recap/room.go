@@ -1,6 +1,7 @@
 package recap
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -77,6 +78,25 @@ func (r room) fights(db *storage.DB) (fights []journal.Fight, err error) {
 	err = journal.Read(db, r.ID, func(index journal.Index) error {
 		fights, err = index.Fights()
 		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return withoutUndone(db, r.ID, fights)
+}
+
+// withoutUndone drops the fights whose opening was undone. In an old index those
+// are not marked, but an undo is what closed them.
+func withoutUndone(db *storage.DB, table storage.TableID, fights []journal.Fight) (_ []journal.Fight, err error) {
+	fights = slices.DeleteFunc(fights, func(fight journal.Fight) bool {
+		if fight.Undone || fight.Last == 0 {
+			return fight.Undone
+		}
+		for closing, readErr := range journal.Backward(db, table, fight.Last, fight.Last) {
+			err = cmp.Or(err, readErr)
+			return readErr == nil && closing.Struck != nil
+		}
+		return false
 	})
 	return fights, err
 }

@@ -140,6 +140,7 @@ func (s *survey) add(rec record) {
 }
 
 func (s *survey) end(f *fight, e rounds.Event) {
+	s.cast.countResult(f, e)
 	told := fightResult{title: f.name(), text: speech.Text(result(e)).Plain()}
 	if f.between != "" && s.fight.Number == 0 {
 		told.title, told.titled = f.between, true

@@ -18,6 +18,7 @@ const (
 	effectBegan rounds.EventKind = "effect.began"
 	effectEnded rounds.EventKind = "effect.ended"
 	recovered   rounds.EventKind = "recovered"
+	fallenWon   rounds.EventKind = "fallen.won"
 	invaded     rounds.EventKind = "invaded"
 
 	combatModified rounds.EventKind = "combat.modified"
@@ -38,7 +39,12 @@ const (
 	firstStrike = "first-strike"
 	// moving is the outcome of a declaration that moves too.
 	moving rounds.Outcome = "moving"
+	// entersNextRound is why a member who has only just joined is out.
+	entersNextRound = "enters next round"
 )
+
+// fallenWords say why a member who has fallen is out.
+var fallenWords = []string{"down", "dead"}
 
 // rolledActions are the declarations that come to nothing unless they are rolled.
 var rolledActions = []string{"attack", firstStrike, "use"}

@@ -191,6 +191,7 @@ func (a *Action) Play(handler func() error) error {
 }
 
 func (a *Action) indexFights() {
+	a.Book.Fail("fight", a.Log.Index().MarkUndoneFights(a.Settings.Fights, &a.Log.Entry))
 	now, _ := a.Table.Game.Fights(a.Table)
 	if slices.Equal(now, a.Fights) {
 		return

@@ -242,8 +242,13 @@ func (f *Fight) TickNext(tick func(Combatant)) bool {
 // endCMEffects ends those whose last round this is.
 func (f *Fight) endCMEffects() {
 	for _, e := range f.Entrants {
-		if len(e.Effects) > 0 {
-			f.EndEffects(e.ID, func(effect *powers.Effect) bool { return effect.Through == f.Round })
+		isOver := func(effect *powers.Effect) bool { return effect.Through == f.Round }
+		switch {
+		case len(e.Effects) == 0:
+		case f.rules.Standing(f.Table, combatant(f.Table, e.ID)):
+			f.EndEffects(e.ID, isOver)
+		default:
+			e.End(f.Round, isOver) // Nobody cares what wears off the fallen.
 		}
 	}
 }
