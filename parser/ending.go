@@ -99,6 +99,13 @@ func (g *grammar) test() (dice.Condition, bool) {
 		if value, ok := g.signedNumber(); ok {
 			return dice.Condition{Is: is, Value: value}, true
 		}
+		if value, ok := g.numberAhead(); ok && !g.startsMacro() {
+			g.at += len(g.name())
+			return dice.Condition{Is: is, Value: int64(value)}, true
+		}
+		if g.startsFraction() && !g.basic {
+			g.fail("that number must be whole")
+		}
 	}
 	if symbol {
 		g.fail("a comparison needs a number, as in 2d6>=7")

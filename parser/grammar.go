@@ -28,8 +28,8 @@ type grammar struct {
 	// more are the further rolls of a macro that holds several.
 	more []Roll
 	// hasDice is set by dice or a macro, labelled by a label in plain words,
-	// and statBlock by an average that was passed over.
-	hasDice, labelled, statBlock bool
+	// statBlock by an average that was passed over, and modified by a modifier.
+	hasDice, labelled, statBlock, modified bool
 }
 
 func (g *grammar) whole() dice.Node {

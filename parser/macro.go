@@ -93,10 +93,10 @@ func (r *Reader) stored(text string, nesting int) ([]Roll, error) {
 	return []Roll{{Expr: g.expr}}, g.check()
 }
 
-// numberAhead reports whether the next word follows an operator, and is one of the reader's Numbers.
+// numberAhead reports whether the next word follows an operator or a comparison, and is one of the reader's Numbers.
 func (g *grammar) numberAhead() (int, bool) {
 	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(g.text[:g.at], " ("))
-	if g.reader.Numbers == nil || g.name() == "" || !strings.ContainsRune("+-−*×/÷", last) {
+	if g.reader.Numbers == nil || g.name() == "" || !strings.ContainsRune("+-−*×/÷<=>≤≥", last) {
 		return 0, false
 	}
 	return g.reader.Numbers(Fold(g.name()))

@@ -9,8 +9,8 @@ import (
 )
 
 func (g *grammar) modifiers(pool *dice.Pool) {
-	for more := true; more; {
-		more = g.modifier(pool) || g.spacedModifier(pool)
+	for g.modifier(pool) || g.spacedModifier(pool) {
+		g.modified = true
 	}
 }
 

@@ -20,8 +20,11 @@ var (
 	ordinal     = regexp.MustCompile(`(?i)^\d+(st|nd|rd|th)$`)
 	numberAlone = regexp.MustCompile(`^\d+$`)
 	// numberList does not match the thousands of "1,000".
-	numberList     = regexp.MustCompile(`\b\d+(,? |,)\d{1,2}\b|\b\d+,? \d+\b`)
-	strayOperator  = regexp.MustCompile(`^(([-−+*×/÷%^=<>≤≥]+|!=|[xX] ) ?\(?\.?\d+(\P{L}|$)|\+ ?\pL)`)
+	numberList    = regexp.MustCompile(`\b\d+(,? |,)\d{1,2}\b|\b\d+,? \d+\b`)
+	strayOperator = regexp.MustCompile(`^(([-−+*×/÷%^=<>≤≥]+|!=|[xX] ) ?\(?\.?\d+(\P{L}|$)|\+ ?\pL)`)
+	fractionAlone = regexp.MustCompile(`^(\d*\.\d+|[¼½¾⅓⅔])$`)
+	// letterAlone does not match the start of "a hit", "I swing" or "B-52".
+	letterAlone    = regexp.MustCompile(`^[a-zA-Z]( ?$| ?[+*] ?\d| [-/<>=]+ ?\d| ! )`)
 	endsInNotation = regexp.MustCompile(`(\b\d+|[-−+*×/÷%^=<>])$`)
 	diceAtStart    = regexp.MustCompile(`(?i)^((\d+x)?\d*d( ?\d|%|f(\P{L}|$|[kd][hl]?\d))|(dice|sides)\d)`)
 )
@@ -210,6 +213,10 @@ func (g *grammar) refuseNotation(text string) {
 	switch {
 	case isEdge || ahead.wordIsModifier() && !g.reader.isKnown(text, 0, ahead.name()):
 		g.failAt(ahead.at, "a modifier goes straight after its dice, as in 4d6k3+2; or "+remarkAdvice)
+	case ahead.startsStrayLetter(text):
+		g.failAt(ahead.at, "that letter is no modifier that I know; leave it out, or "+remarkAdvice)
+	case fractionAlone.MatchString(text):
+		g.failAt(ahead.at, "a fraction needs an operator, as in 2d6*0.5; or "+remarkAdvice)
 	case strayOperator.MatchString(text):
 		g.failAt(ahead.at, "I cannot join that to the dice; write them as in 1d20+5 vs 15, or "+remarkAdvice)
 	case g.reader.findShorthand(text) == 0:
@@ -220,6 +227,22 @@ func (g *grammar) refuseNotation(text string) {
 	default:
 		g.refuseShorthand(ahead.at, text)
 	}
+}
+
+// startsStrayLetter reports whether a remark starts with what is most likely a
+// modifier of another bot's, as in "5d10 t8 c" and "5d10 c t8".
+func (g *grammar) startsStrayLetter(remark string) bool {
+	letter := g.name()
+	if !g.hasDice || len(letter) != 1 || isDigit(g.peek()) || g.reader.isKnown(remark, 0, letter) {
+		return false
+	}
+	if g.modified && letterAlone.MatchString(remark) {
+		return true
+	}
+	ahead := *g
+	ahead.at += len(letter)
+	isArticle := Fold(letter) == "a" // As in "a K9 bites".
+	return !isArticle && ahead.take(" ") && ahead.wordIsModifier() && !g.reader.isKnown(ahead.rest(), 0, ahead.name())
 }
 
 func (g *grammar) junkHint() string {
@@ -240,6 +263,8 @@ var (
 	// onlyNotation is in brackets, with no word that would make it a gloss, as "(+20 lens)" has.
 	onlyNotation = regexp.MustCompile(`(?i)\(([-+−] ?\d+|adv|dis|(?:dis)?advantage|(?:dc|vs|ac) ?\d+)\)`)
 	nearNotation = regexp.MustCompile(`(?i)(?:^| )([-+−] ?\d+$|\+ ?\d+\b|(?:adv|dis|(?:dis)?advantage)$|(?:dc|vs|vs\.? ac) ?\d+\b|(?:plus|minus|➕|➖) ?\d+\b|(?:keep|drop) (?:the )?(?:\d+|highest|lowest))`)
+	// alsoNotation has a word with its bonus, a test, a reroll in words, and other bots' modifiers.
+	alsoNotation = regexp.MustCompile(`(?i)\pL+\+\d+\b|(?:[<>]=|>|< ) ?\d+$|\bre-?roll (?:\d+s?|ones)\b|^(?:!p|s[ad]|ds|km)$`)
 )
 
 // Unread returns a part of the remark that its writer may have taken for
@@ -248,11 +273,12 @@ func (r Roll) Unread() string {
 	if r.Remark == "" {
 		return ""
 	}
-	if match := nearNotation.FindStringSubmatch(strings.TrimSpace(bracketed.ReplaceAllString(r.Remark, ""))); match != nil {
+	unbracketed := strings.TrimSpace(bracketed.ReplaceAllString(r.Remark, ""))
+	if match := nearNotation.FindStringSubmatch(unbracketed); match != nil {
 		return match[1]
 	}
 	if match := onlyNotation.FindStringSubmatch(r.Remark); match != nil {
 		return match[1]
 	}
-	return ""
+	return alsoNotation.FindString(unbracketed)
 }

@@ -74,6 +74,13 @@ var borrowed = map[string]string{
 	"8d6 ! Fireball":                      "8d6 # ! Fireball",
 	"at Orc2 for 1,000 gold":              "2d6 # at Orc2 for 1,000 gold",
 	"d20 # sw8 and 2d6":                   "1d20 # sw8 and 2d6",
+	".5*d6":                               "0.5*1d6",
+	"climb - 2 more to go":                "2d6 # climb - 2 more to go",
+	"to hit":                              "2d6 # to hit",
+	"d20 B":                               "1d20 # B",
+	"4d6k3 I hope":                        "4d6kh3 # I hope",
+	"4d6k3 B-52":                         "4d6kh3 # B-52",
+	"d20 a K9 bites":                      "1d20 # a K9 bites",
 	// A macro goes before a new word, and stored dice are never refused.
 	"2d20 kh":     "2d20 # kh",
 	"d6 x2":       "1d6 # x2",
@@ -99,6 +106,19 @@ func TestNotationFromOtherBots(t *testing.T) {
 
 // noRemarks maps what is neither notation nor a remark to part of its error.
 var noRemarks = map[string]string{
+	".5":                                "whole number",
+	"½":                                 "needs an operator",
+	"d20 .5":                            "needs an operator",
+	"d20 vs .5":                         "must be whole",
+	"wit + 4":                           "macro",
+	"wit - 4":                           "macro",
+	"wit: +4":                           "macro",
+	"wit + 4, quickly":                  "macro",
+	"wit + .5":                          "macro",
+	"6d10 t7 c":                         `"c" at character 9`,
+	"6d10 t7 c + 1":                     `"c" at character 9`,
+	"6d10 c t7":                         `"c" at character 6`,
+	"4d6k3 s; d6":                       "no modifier",
 	"p 1d20":                            "!secret",
 	"qx8":                               `"qx8" at character 1`,
 	"3 qx8":                             `"qx8" at character 3`,
@@ -161,6 +181,7 @@ func TestWhatLooksLikeNotationInARemarkIsPointedOut(t *testing.T) {
 	for remark, want := range map[string]string{
 		"stealth +5": "+5", "drop lowest": "drop lowest", "spot (+20 lens)": "", "take advantage of it": "",
 		"stealth (adv)": "adv", "(+5)": "+5", "(DC 18)": "DC 18", "plus 5": "plus 5", "➕ 5": "➕ 5", "sword vs AC 15": "vs AC 15", "plus a grin": "",
+		"wit+4": "wit+4", "wit >= 9": ">= 9", "reroll 1s": "reroll 1s", "!p": "!p", "for you <3": "", "5 km away": "",
 	} {
 		if got := (Roll{Remark: remark}).Unread(); got != want {
 			t.Errorf("%q: got %q, want %q", remark, got, want)

@@ -34,7 +34,8 @@ type Reader struct {
 	Usual dice.Expr
 	// Macros may be nil.
 	Macros Macros
-	// Numbers, if set, returns the number that a folded word stands for after an operator.
+	// Numbers, if set, returns the number that a folded word stands for after an operator
+	// or a comparison.
 	Numbers func(word string) (int, bool)
 	// IsName, if set, reports whether a word names someone at the table. Such a
 	// word is no shorthand of another bot's, even if it looks like one.
@@ -121,12 +122,14 @@ func (g *grammar) roll(usual dice.Node) (roll Roll, rest string) {
 }
 
 // nameWithBonus matches "axe+2", which is a macro, known or not, and no remark.
-var nameWithBonus = regexp.MustCompile(`^[\pL_][\pL\d_]*( ?[+*×] ?| ?-)\d+(d\d+)?( |$)`)
+// A dash with a space after it may be punctuation, as in "climb - 2 more to go".
+var nameWithBonus = regexp.MustCompile(`^[\pL_][\pL\d_]*` +
+	`(( ?[+*×] ?| ?[-−])\d*\.?\d+(d\d+)?([ ,;]|[.!]?$)|( ?[-−] | / )\d+$|:( ?\+ ?| [-−])\d+$)`)
 
 func (g *grammar) startsExpression() bool {
 	rest, ahead := g.rest(), *g
 	switch {
-	case isDigit(g.peek()) || g.startsDice():
+	case isDigit(g.peek()) || g.startsFraction() || g.startsDice():
 		return true
 	case g.peek() == '+' || rest == "":
 		return false

@@ -2,9 +2,6 @@ package commands
 
 import (
 	"fmt"
-	"maps"
-	"slices"
-	"strings"
 	"time"
 
 	"rollbot/dice"
@@ -63,32 +60,6 @@ func freeRolls(c *Context, audience rounds.Audience, width int, requests ...pars
 		told += lead + speech.Dice(working) + points
 	}
 	return told + note, nil
-}
-
-// doubtAbout returns a note on rolls that may not be what their writer meant.
-func doubtAbout(c *Context, requests []parser.Roll) string {
-	for _, request := range requests {
-		if note := unreadNote(request); note != "" {
-			return note
-		}
-	}
-	first := requests[0]
-	if len(requests) == 1 && first.Expr.Dice() == 0 {
-		return speech.Own(" (no die was rolled; !roll d20 rolls one)")
-	}
-	if first.Bare && first.Remark != "" && !strings.Contains(first.Remark, " ") {
-		if nearest, typos := parser.Nearest(first.Remark, slices.Sorted(maps.Keys(c.Macros.Usable()))); typos == 1 {
-			return " (that was the usual roll; your macro is " + nearest + ")"
-		}
-	}
-	return ""
-}
-
-func unreadNote(request parser.Roll) string {
-	if unread := request.Unread(); unread != "" {
-		return " (" + quoted(unread, 36) + " is in the remark, and does not count)"
-	}
-	return ""
 }
 
 func exprsOf(requests []parser.Roll) []dice.Expr {

@@ -34,7 +34,7 @@ func Inline(text string, game *rounds.Game, settings *table.Settings, macros *ta
 
 func rollInline(c *Context) error {
 	var requests []parser.Roll
-	reader := diceReader(c)
+	reader := newDiceReader(c)
 	for _, inline := range parser.InlineDice(c.Text(rollArg), c.Macro) {
 		rolls, err := reader.Rolls(inline.Text)
 		if err != nil {

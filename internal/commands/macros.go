@@ -87,20 +87,20 @@ func saveMacro(c *Context, name, dice string) error {
 		return err
 	}
 	// It is read once it is saved, so that one which uses itself is caught.
-	rolls, err := diceReader(c).Rolls(dice)
+	rolls, err := newDiceReader(c).Rolls(dice)
 	if err != nil {
 		return err
 	}
 	if rolls[0].Bare {
 		return rounds.Refusef("%s holds no dice. Give some, as in !macro %s 1d12+3", parser.Quote(dice), name)
 	}
-	if _, err := diceReader(c).Rolls(name); err != nil {
+	if _, err := newDiceReader(c).Rolls(name); err != nil {
 		return err
 	}
 	var read []string
 	for _, roll := range rolls {
 		read = append(read, roll.Expr.String())
 	}
-	c.Sayf("%s saves %s = %s%s. !roll %[2]s uses it.", c.Who(), name, parser.Shorten(strings.Join(read, "; "), speech.LineWidth), unreadNote(rolls[0]))
+	c.Sayf("%s saves %s = %s%s. !roll %[2]s uses it.", c.Who(), name, parser.Shorten(strings.Join(read, "; "), speech.LineWidth), notationNote(rolls[0]))
 	return nil
 }

@@ -29,7 +29,7 @@ func oddsCommands() []*Command {
 }
 
 func odds(c *Context) error {
-	requests, err := diceReader(c).Rolls(c.Text(oddsArg))
+	requests, err := newDiceReader(c).Rolls(c.Text(oddsArg))
 	if err != nil {
 		return err
 	}
@@ -39,13 +39,14 @@ func odds(c *Context) error {
 	if first := requests[0]; first.Bare && first.Remark != "" {
 		return rounds.Refusef("%s is no dice, and no macro of yours. Try !odds 2d6>=6", parser.Quote(first.Remark))
 	}
-	answer, estimated, err := explainOdds(context.Background(), requests, dice.Quick)
+	scores := scoreRule.In(c.Table)
+	answer, estimated, err := explainOdds(context.Background(), requests, scores, dice.Quick)
 	if err != nil || !estimated {
 		c.Sayf("%s", answer)
 		return err
 	}
 	return c.Background(rounds.ToRoom, func(ctx context.Context) (string, error) {
-		answer, _, err := explainOdds(ctx, requests, dice.Thorough)
+		answer, _, err := explainOdds(ctx, requests, scores, dice.Thorough)
 		return answer, err
 	})
 }
@@ -54,36 +55,46 @@ func odds(c *Context) error {
 const maxOdds = 4
 
 // explainOdds shares an effort among some rolls, and reports whether it was too little.
-func explainOdds(ctx context.Context, requests []parser.Roll, effort dice.Effort) (answer string, estimated bool, err error) {
+func explainOdds(
+	ctx context.Context, requests []parser.Roll, scores scoreTable, effort dice.Effort,
+) (answer string, estimated bool, err error) {
+	effort /= dice.Effort(len(requests))
 	var answers []string
 	for _, request := range requests {
-		odds, err := request.Expr.OddsContext(ctx, effort/dice.Effort(len(requests)))
-		if err != nil {
-			return "", false, fmt.Errorf("%s: %w", parser.Quote(request.Expr.String()), err)
+		expr := request.Expr
+		odds, err := expr.OddsContext(ctx, effort)
+		points, sampled := "", false
+		if err == nil {
+			points, sampled, err = scores.explainOdds(ctx, expr, effort)
 		}
-		estimated = estimated || odds.Samples > 0
-		answers = append(answers, describeOdds(request.Expr, odds)+unreadNote(request))
+		if err != nil {
+			return "", false, fmt.Errorf("%s: %w", parser.Quote(expr.String()), err)
+		}
+		estimated = estimated || odds.Samples > 0 || sampled
+		lead := parser.Shorten(expr.String(), speech.LineWidth/2) + ": "
+		answers = append(answers, lead+describeOdds(expr, odds)+points+notationNote(request))
 	}
 	return strings.Join(answers, ". "), estimated, nil
 }
 
 func describeOdds(expr dice.Expr, odds dice.Odds) string {
-	text := parser.Shorten(expr.String(), speech.LineWidth/2) + ": "
-	if odds.Samples > 0 {
-		text += "about "
-	}
+	var text string
 	if expr.Test != nil {
-		text += describeChance(odds.Chance(*expr.Test), odds.Samples == 0 && !odds.Endless)
+		text = describeChance(odds.Chance(*expr.Test), odds.Samples == 0 && !odds.Endless)
 	} else {
-		text += describeShape(odds)
+		text = describeShape(odds)
 	}
 	if expr.Repeats > 1 {
 		text += ", for each roll"
 	}
 	if odds.Samples > 0 {
-		text += fmt.Sprintf(" (estimated by sampling %d rolls)", odds.Samples)
+		return asEstimate(text, odds.Samples)
 	}
 	return text
+}
+
+func asEstimate(figures string, samples int) string {
+	return fmt.Sprintf("about %s (estimated by sampling %d rolls)", figures, samples)
 }
 
 func describeChance(chance *big.Rat, exact bool) string {

@@ -2,7 +2,6 @@ package commands
 
 import (
 	"cmp"
-	"strconv"
 	"strings"
 
 	"rollbot/internal/speech"
@@ -39,31 +38,9 @@ func diceCommands() []*Command {
 	}}
 }
 
-// diceReader returns a reader for all the dice of one line.
-func diceReader(c *Context) *parser.Reader {
-	return &parser.Reader{Usual: rounds.UsualRoll.In(c.Table), Macros: c.Macro, Numbers: func(word string) (int, bool) { return numberOnSheet(c, word) }, IsName: func(word string) bool {
-		_, isNick := c.Room.InRoster(word)
-		return isNick || c.IsName(word)
-	}}
-}
-
-// numberOnSheet returns a number of the speaker's character that all may know.
-func numberOnSheet(c *Context, key string) (int, bool) {
-	character := c.Character()
-	if character == nil {
-		return 0, false
-	}
-	field, err := c.Field(c.KindOf(character), key)
-	if err != nil || field.Veiled(character) || field.Prose {
-		return 0, false
-	}
-	n, err := strconv.Atoi(field.Get(c.Table, character))
-	return n, err == nil
-}
-
 // readRolls also takes role-play behind a dash, for the usual dice.
 func readRolls(c *Context, args string) ([]parser.Roll, error) {
-	rolls, err := diceReader(c).Rolls(args)
+	rolls, err := newDiceReader(c).Rolls(args)
 	if remark, ok := strings.CutPrefix(args, "- "); err != nil && ok && strings.Contains(remark, " ") && !strings.ContainsAny(remark, "0123456789") {
 		return []parser.Roll{{Expr: rounds.UsualRoll.In(c.Table), Bare: true, Remark: remark}}, nil
 	}
@@ -90,6 +67,9 @@ func rollForGame(c *Context) error {
 		return err
 	}
 	c.Log.Entry.Label = cmp.Or(c.Log.Entry.Label, rolls[0].Remark)
+	if note := unreadNote(rolls[0]); note != "" {
+		c.Sayf("%s", strings.TrimSpace(note))
+	}
 	_, err = c.Game.ClaimRoll(c.Call, rolls[0])
 	return err
 }
@@ -134,7 +114,7 @@ func freeRollNote(c *Context) string {
 }
 
 func secret(c *Context) error {
-	requests, err := diceReader(c).Rolls(c.Text(rollArg))
+	requests, err := newDiceReader(c).Rolls(c.Text(rollArg))
 	if err != nil {
 		return err
 	}

@@ -133,7 +133,7 @@ func craftOrder(c *rounds.Call) (name string, bonus int, err error) {
 	if err != nil {
 		return "", 0, fmt.Errorf("bad combat: %w", err)
 	}
-	return name, bonus, c.CheckName(c.Game.Kind("artifact"), name)
+	return name, bonus, cmp.Or(slow.CheckNoPrice(c.Table, "craft", name), c.CheckName(c.Game.Kind("artifact"), name))
 }
 
 func craft(c *rounds.Call) error {

@@ -9,9 +9,12 @@ import (
 	"rollbot/rounds/internal/slow"
 )
 
-var actionPoints = &slow.Currency{One: "AP", Many: "AP", Key: "ap", Event: transacted, More: func(t *rounds.Table) string {
-	return speech.Format("Another god can !lend some, and the rollover is %s.", nextRollover(t))
-}}
+var actionPoints = &slow.Currency{
+	One: "AP", Many: "AP", Aliases: []string{"action", "point", "points", "pts"}, Key: "ap", Event: transacted,
+	More: func(t *rounds.Table) string {
+		return speech.Format("Another god can !lend some, and the rollover is %s.", nextRollover(t))
+	},
+}
 
 func (g *god) purse() slow.Purse {
 	return slow.Purse{Currency: actionPoints, Owner: g.Head(), Amount: &g.AP}

@@ -1,6 +1,7 @@
 package godwar
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -8,6 +9,7 @@ import (
 	"time"
 
 	"rollbot/rounds"
+	"rollbot/rounds/internal/slow"
 )
 
 const day = 24 * time.Hour
@@ -114,7 +116,7 @@ func recruit(c *rounds.Call) error {
 	if owned >= most {
 		return rounds.Refusef("%s has %d Einherjar, and may recruit up to %d. Train them with !skirmish.", v.Name, owned, most)
 	}
-	if err := c.CheckName(c.Game.Kind("einherjar"), name); err != nil {
+	if err := cmp.Or(slow.CheckNoPrice(c.Table, "recruit", name), c.CheckName(c.Game.Kind("einherjar"), name)); err != nil {
 		return err
 	}
 	if err := useDaily(c.Table, v, &v.Recruited, "recruit"); err != nil {

@@ -129,9 +129,20 @@ func creatureKind() *rounds.Kind {
 	}
 }
 
+// soulTierField keeps an avatar's own tier from being taken for the one at which it fights.
+func soulTierField() *rounds.Field {
+	field := rounds.Field{Name: "soul_tier", Optional: true, Summary: "Its soul's tier, at which it fights, if that is not its own."}
+	return rounds.ReadOnly(field, func(t *rounds.Table, a *avatar) string {
+		if tier := a.character(t).traits().Tier; tier != a.Tier {
+			return strconv.Itoa(tier)
+		}
+		return ""
+	})
+}
+
 func avatarFields() []*rounds.Field {
 	return slices.Concat(
-		[]*rounds.Field{tierField("", "From 1 to 5; at first its soul's, or 1.")},
+		[]*rounds.Field{tierField("", "From 1 to 5; at first its soul's, or 1."), soulTierField()},
 		arena.HealthFields("", "Full health; at first 20 for each tier.", func(a *avatar) (hp, maxHP *int) { return &a.HP, &a.MaxHP }),
 		[]*rounds.Field{
 			rounds.ReadOnly(rounds.Field{Name: "ac", Summary: "The sum over what it wears."},

@@ -104,7 +104,11 @@ func (a *avatar) describeGear(t *rounds.Table) string {
 	ch := a.character(t)
 	about := []string{tierOf(ch), a.Health().String(), a.armour(t), rounds.Count(actionsOf(t, ch), "action")}
 	if a.possessed() {
-		about[0] = ch.Head().Name + "'s, " + about[0]
+		whose := ch.Head().Name + "'s"
+		if a.Tier != ch.traits().Tier {
+			about[0] = fmt.Sprintf("own tier %d, fights at %s %s", a.Tier, whose, about[0])
+		}
+		about[0] = whose + ", " + about[0]
 	}
 	var groups []string
 	for _, group := range gearGroups {

@@ -10,7 +10,7 @@ import (
 // starterGear lets a fight be had with no set-up.
 var starterGear = []arena.Kit{
 	{Name: "Sword", Values: "attack=2 damage=4"},
-	{Name: "Armour", Values: "ac=12 worn=yes"},
+	{Name: "Armour", Values: "ac=12 slot=body worn=yes"},
 }
 
 // Newcomer implements arena.Rules.

@@ -41,9 +41,9 @@ func (a *Arena) enteringCommands() []*rounds.Command {
 		Ready:    a.NeedOpen, Run: a.leave,
 	}, {
 		Name: "add", Args: []*rounds.Arg{addedArg}, CMOnly: true, Tool: true,
-		Summary:  "Enters others in the fight, also those who have left it.",
+		Summary:  "Enters others in the fight, also those who have left it. With no fight, it opens one.",
 		Examples: []string{"add Goblin*", "add Ann, Orc"},
-		Ready:    a.NeedOpen, Run: a.add,
+		Ready:    a.needFightToAddTo, Run: a.add,
 	}, {
 		Name: "kick", Args: []*rounds.Arg{a.kickedArg}, CMOnly: true, Tool: true,
 		Summary:  "Puts a fighter out of this fight.",
@@ -163,7 +163,21 @@ func (f *Fight) Enter(c Combatant) error {
 	return nil
 }
 
+// needFightToAddTo lets //add open a fight, unless there is one or it names one.
+func (a *Arena) needFightToAddTo(c *rounds.Call) error {
+	if c.Focus == 0 && len(a.All(c.Table)) == 0 {
+		return nil
+	}
+	return a.NeedOpen(c)
+}
+
 func (a *Arena) add(c *rounds.Call) error {
+	if !a.For(c).Open() {
+		c.Sayf("%s opens a fight.", speech.Name(c.Who()))
+		if _, err := a.Open(c); err != nil {
+			return err
+		}
+	}
 	return a.Add(c, c.Sheets(addedArg))
 }
 

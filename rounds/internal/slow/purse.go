@@ -16,6 +16,8 @@ const maxStoryLen = 250
 type Currency struct {
 	// One and Many are its names, as in "1 acorn" and "2 acorns".
 	One, Many string
+	// Aliases are other words that a player may start its name with, in lower case.
+	Aliases []string
 	// Key names the field that holds it.
 	Key string
 	// Event is the kind under which loans and payments are told.
@@ -101,6 +103,9 @@ func (p Purse) Lend(t *rounds.Table, to Purse, amount int) error {
 
 // Spend carries out a //spend, by the owner or by one for whom it pays.
 func (p Purse) Spend(t *rounds.Table, by *rounds.Sheet, amount int, story string) error {
+	if err := p.Currency.checkStory(t, amount, story); err != nil {
+		return err
+	}
 	if err := p.Pay(t, amount, story); err != nil {
 		return err
 	}
