@@ -102,6 +102,41 @@ func TestThoseBehindARelayPlayButNeverRule(t *testing.T) {
 	})
 }
 
+func TestEachQuestionThroughARelayIsAnsweredInTheRoom(t *testing.T) {
+	for nick, speaker := range map[string]string{
+		"Dee":         from("Bridge") + "PRIVMSG #Arena :<Dee> ",
+		"Dee/discord": from("Dee/discord") + "PRIVMSG #Arena :",
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			s := newScript(refereed(t, Config{Relays: []string{"bridge"}}, ""), "")
+			s.Send(from("Bridge")+"JOIN #Arena", from("Ann")+"PRIVMSG #Arena :!roll 1d1+776")
+			for _, line := range []string{"!catchup", "!catchup", "!library", "!library", "!whoami"} {
+				s.Send(speaker + line)
+				s.run(5 * time.Second)
+			}
+			for range 40 {
+				s.Send(speaker + "!status")
+			}
+			s.run(time.Minute)
+			for pattern, want := range map[string]int{
+				nick + ": lately: .*777": 2, "cannot pass through a relay": 2, "You are .*Dee": 1, nick + ": Easy": 1,
+				"^Dee|in private|private message": 0,
+			} {
+				if got := s.count(pattern); got != want {
+					t.Errorf("%q was said %d times, want %d, in %q", pattern, got, want, s.said)
+				}
+			}
+		})
+	}
+}
+
+// Some networks drop every private message, and say nothing of it.
+func TestTheRoomIsNeverToldThatAPrivateLineArrived(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		refereed(t, Config{}, "").ask("Ann", "!whoami", "I will try to send you")
+	})
+}
+
 func TestInvitations(t *testing.T) {
 	for policy, want := range map[chat.InvitePolicy][]string{
 		chat.ByAdmins: {"JOIN #cam"},

@@ -127,7 +127,7 @@ func (s *session) answered(e *girc.Event, target string) int {
 	case s.echoes():
 		return s.ledger.oldest(target)
 	default:
-		return s.ledger.likeliest(target, func(line sentLine) bool { return e.Command != girc.NOTICE && isFormatted(line.Text) })
+		return s.ledger.likeliest(target, func(line sentLine) bool { return !isThrottle(e) && isFormatted(line.Text) })
 	}
 }
 

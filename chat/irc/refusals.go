@@ -44,6 +44,8 @@ var (
 	// throttleNotice is all that Solanum and its kin say of a line that they drop.
 	throttleNotice = regexp.MustCompile(`^\*\*\* Message to (\S+) throttled due to flooding`)
 	namedWait      = regexp.MustCompile(`wait (\d{1,3}) sec`)
+	// floodReason is how UnrealIRCd words its limits: that of each target, and a channel's +f.
+	floodReason = regexp.MustCompile(`^((Channel|User) is being flooded|Flooding \()`)
 )
 
 const (
@@ -55,7 +57,15 @@ const (
 	maxTries = 20
 	// maxTried bounds the targets whose tries are counted.
 	maxTried = 1000
+	// excuseInterval lets one excuse stand for all the refused lines of an answer.
+	excuseInterval = 5 * time.Second
 )
+
+// isThrottle reports whether a line was refused for coming too fast, and not for what it
+// said. UnrealIRCd gives that the numerics of a ban, so only the reason tells them apart.
+func isThrottle(e *girc.Event) bool {
+	return e.Command == girc.NOTICE || floodReason.MatchString(e.Last())
+}
 
 func (s *session) onNotice(e *girc.Event) {
 	switch match := throttleNotice.FindStringSubmatch(e.Last()); {
@@ -73,6 +83,9 @@ func (s *session) onRefusal(e *girc.Event, target string, kind refusal) {
 	if c == nil && checkChannel(target) == nil || kind == cannotJoin {
 		s.onJoinRefused(e)
 		return
+	}
+	if isThrottle(e) {
+		kind = throttled
 	}
 	// Another server's refusal may come after our own has answered for the line.
 	if c == nil && kind == forbidden {
@@ -117,7 +130,7 @@ func (s *session) slowDown(line sentLine, kind refusal, reason string) {
 		return
 	case c != nil && !c.throttled:
 		c.throttled = true
-		s.log.Warn("the server dropped a line, which will be sent again; voice (+v) for the bot would help", "room", line.To, "reason", reason)
+		s.log.Warn("the server dropped a line, which will be sent again; a rank for the bot, such as voice (+v), may help", "room", line.To, "reason", reason)
 	default:
 		s.log.Debug("a refused line will be sent again", "to", line.To, "reason", reason, "retry_in", rest)
 	}
@@ -176,6 +189,7 @@ func (s *session) abandon(name string) {
 // excuse tells someone in a room that they have refused a private line.
 func (s *session) excuse(nick, reason string) {
 	s.log.Info("a private line was refused", "to", nick, "reason", reason)
+	s.outbox.Drop(nick) // The rest would be refused too.
 	u := s.users[s.server.fold(nick)]
 	if u == nil || time.Since(u.excused) < excuseInterval {
 		return

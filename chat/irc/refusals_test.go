@@ -17,19 +17,32 @@ func numbered(entry int, text string) chat.Reply {
 }
 
 func TestAThrottledLineIsSentAgainAndHasNoReceiptUntilThen(t *testing.T) {
+	for name, refusal := range map[string]string{
+		"Solanum":       "NOTICE rollbot :*** Message to #Arena throttled due to flooding",
+		"UnrealIRCd":    "404 rollbot #Arena :Channel is being flooded. Message not delivered. (#Arena)",
+		"UnrealIRCd +f": "404 rollbot #Arena :Flooding (Limit is 2 lines per 15 seconds) (#Arena)",
+	} {
+		t.Run(name, func(t *testing.T) { testThrottle(t, refusal) })
+	}
+}
+
+func testThrottle(t *testing.T, refusal string) {
 	for _, caps := range receiptCaps {
 		synctest.Test(t, func(t *testing.T) {
 			s := newScript(joined(t, Config{Pace: usualPace}, caps), caps)
 			flooded := true
-			s.refuse = func(to, _ string) string {
+			s.refuse = func(_, _ string) string {
 				if flooded && len(s.said) >= 2 {
-					return "NOTICE rollbot :*** Message to " + to + " throttled due to flooding"
+					return refusal
 				}
 				return ""
 			}
 			var want []string
 			for i := 1; i <= 7; i++ {
 				text := fmt.Sprint(i, strings.Repeat("x", 300))
+				if i == 2 {
+					text = chat.Bold + text + chat.Bold // The last line taken must not be blamed for its formatting.
+				}
 				want = append(want, "#Arena "+text)
 				s.client.Send(numbered(i, text))
 			}
@@ -50,7 +63,10 @@ func TestAThrottledLineIsSentAgainAndHasNoReceiptUntilThen(t *testing.T) {
 }
 
 func TestSecretsForTooManyNewNicksAreSentAgain(t *testing.T) {
-	for _, refusal := range []string{"707 rollbot %s :Targets changing too fast, message dropped", "439 rollbot %s :Message target change too fast. Please wait 55 seconds"} {
+	for _, refusal := range []string{
+		"707 rollbot %s :Targets changing too fast, message dropped",
+		"439 rollbot %s :Message target change too fast. Please wait 55 seconds",
+	} {
 		for _, caps := range receiptCaps {
 			synctest.Test(t, func(t *testing.T) {
 				s := newScript(joined(t, Config{Pace: usualPace}, caps), caps)
@@ -77,6 +93,25 @@ func TestSecretsForTooManyNewNicksAreSentAgain(t *testing.T) {
 	}
 }
 
+func TestASecretForAFloodedUserIsSentAgain(t *testing.T) {
+	for _, caps := range receiptCaps {
+		synctest.Test(t, func(t *testing.T) {
+			s := newScript(joined(t, Config{Pace: usualPace}, caps), caps)
+			s.refuse = func(_, _ string) string {
+				if s.refusals < 2 {
+					return "531 rollbot Ann :User is being flooded. Message not delivered."
+				}
+				return ""
+			}
+			s.client.Send(chat.Reply{To: "Ann", Private: true, Text: "secret"})
+			s.run(15 * time.Second)
+			if !slices.Equal(s.said, []string{"Ann secret"}) {
+				t.Errorf("said %q", s.said)
+			}
+		})
+	}
+}
+
 func TestOneWhoRefusesPrivateLinesIsToldInTheRoom(t *testing.T) {
 	for _, numeric := range []string{"716", "486"} {
 		for _, caps := range receiptCaps {
@@ -88,6 +123,14 @@ func TestOneWhoRefusesPrivateLinesIsToldInTheRoom(t *testing.T) {
 				s.needOnce(t, "Ann: I have a private answer for you")
 				if s.count("^#Arena .*777") > 0 || s.refusals > 2 {
 					t.Errorf("after %d refusals it had said %q", s.refusals, s.said)
+				}
+				s.said = nil
+				for range 2 {
+					s.Send(from("Ann") + "PRIVMSG #Arena :!library")
+					s.run(15 * time.Second)
+				}
+				if s.count("Ann: I have a private answer for you") != 2 {
+					t.Errorf("two more questions got %q", s.said)
 				}
 			})
 		}

@@ -18,15 +18,13 @@ const (
 	relaySeparator = "/"
 	// maxGuests bounds the names kept for one channel.
 	maxGuests = 500
-	// excuseInterval is how often a guest is told that private lines cannot reach them.
-	excuseInterval = time.Minute
 )
 
 // guest is someone who has spoken in a channel through a relay.
 type guest struct {
 	chat.User
-	relay          *user
-	heard, excused time.Time
+	relay *user
+	heard time.Time
 }
 
 // relayedForms are the ways in which bridges name a speaker, after an optional
@@ -162,19 +160,12 @@ func (s *session) dismissGuestsOf(c *channel, relay *user) {
 }
 
 // forGuest reports whether a private line is for a guest, and so has nowhere to
-// go: the nick on IRC would be a stranger's. The guest is told in the room.
+// go: the nick on IRC would be a stranger's.
 func (s *session) forGuest(line chat.Reply) bool {
-	relayed := strings.HasPrefix(line.For, relayPrefix)
 	for _, c := range s.channels {
-		g := c.guests[s.server.fold(line.To)]
-		if g == nil || line.For != "" && line.For != g.Identity {
-			continue
+		if line.For == "" && c.guests[s.server.fold(line.To)] != nil {
+			return true
 		}
-		if time.Since(g.excused) >= excuseInterval {
-			g.excused = time.Now()
-			s.outbox.Put(chat.Reply{To: c.room.Name, Text: g.Nick + ": I have a private answer for you, which cannot pass through a relay.", For: g.Identity, Aside: true})
-		}
-		return true
 	}
-	return relayed
+	return strings.HasPrefix(line.For, relayPrefix)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"rollbot/internal/people"
 	"rollbot/internal/speech"
 	"rollbot/internal/table"
 	"rollbot/parser"
@@ -107,4 +108,12 @@ func announcement(c *Context, e rounds.Event) string {
 		return told.Clause
 	}
 	return strings.TrimSuffix(e.Text, ".")
+}
+
+// pointToPrivate tells one who asked in the room where to look. It claims no
+// delivery, since a network or a user may take no private messages.
+func pointToPrivate(c *Context, what string) {
+	if !c.Private && !c.Room.ID.Private() && !people.AtSeat(c.Room.User) && !c.Room.RoomOnly() {
+		c.Sayf("%s: I will try to send you %s by private message.", speech.Name(c.Who()), what)
+	}
 }

@@ -123,10 +123,14 @@ func catchUp(c *Context) error {
 	if open, _ := c.Game.Fights(c.Table); len(open) > 0 {
 		now = " Now: " + strings.Join(Status(c.Table), " ")
 	}
-	library, id, last, person, room := library(c), c.Log.Entry.Table, c.Log.Entry.Number, c.Speaker, parser.Shorten(c.Log.RoomName(), 60)
-	return c.Background(rounds.ToSpeaker, func(ctx context.Context) (string, error) {
+	audience, opening := rounds.ToSpeaker, "In "+parser.Shorten(c.Log.RoomName(), 60)+", "
+	if c.Room.RoomOnly() {
+		audience, opening = rounds.ToRoom, speech.Call(c.Who())+": " // It tells only what the room has seen.
+	}
+	library, id, last, person := library(c), c.Log.Entry.Table, c.Log.Entry.Number, c.Speaker
+	return c.Background(audience, func(ctx context.Context) (string, error) {
 		missed, err := library.Missed(ctx, id, last, person, catchupWidth)
-		return "In " + room + ", " + missed + now, journal.Fault(err)
+		return opening + missed + now, journal.Fault(err)
 	})
 }
 

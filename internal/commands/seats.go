@@ -50,7 +50,7 @@ func needSeats(c *Context) error {
 		return rounds.Refusal(speech.Own(c.Room.Customs.NoBoard))
 	case !c.Settings.AllowsSeats():
 		return rounds.Refusef("Nobody plays from a browser at this table. A CM allows it with !rule seats on")
-	case c.Room.User.Unprivileged:
+	case c.Room.RoomOnly():
 		return rounds.Refusef("A private link cannot pass through a relay. Ask a CM for an invitation.")
 	}
 	c.Log.Link(journal.Page{Kind: journal.BoardPage}) // A seat's page links to the recaps, which needs the table's key.
@@ -59,9 +59,7 @@ func needSeats(c *Context) error {
 
 // sendLink keeps a link from the room, and tells one who asked there where to look.
 func sendLink(c *Context, kind people.PassKind, token people.Token, sentence string) {
-	if !c.Private && !people.AtSeat(c.Room.User) {
-		c.Sayf("%s: I have sent you a link in private.", speech.Name(c.Who()))
-	}
+	pointToPrivate(c, "a link")
 	c.Tellf(rounds.ToSpeaker, "%s %s", sentence, speech.Link(c.Site.WebURL+"/"+token.Path(kind)))
 }
 

@@ -27,14 +27,12 @@ func whoamiCommand() *Command {
 
 func whoami(c *Context) error {
 	user, origin := c.Room.User, chat.Origin{}
-	if c.Site.Whois != nil && !people.AtSeat(user) && !user.Unprivileged {
+	if c.Site.Whois != nil && !people.AtSeat(user) && !people.Relayed(user) {
 		origin, _ = c.Site.Whois(c.Room.ID.Network, user.Nick)
 	}
-	if !c.Private && !c.Room.ID.Private() && !people.AtSeat(user) && !user.Unprivileged {
-		c.Sayf("%s: I have answered in private.", speech.Name(user.Nick))
-	}
+	pointToPrivate(c, "the answer")
 	audience := rounds.ToSpeaker
-	if user.Unprivileged {
+	if c.Room.RoomOnly() {
 		audience = rounds.ToRoom // Nothing private passes through a relay.
 	}
 	c.Tellf(audience, "You are %s (person %d), known by %s.", speech.Name(user.Nick), c.Speaker, knownBy(user))

@@ -92,7 +92,12 @@ func (p Post) address(replies []chat.Reply, audience rounds.Audience, text speec
 		if p.Show != nil && p.Room.Known(reader) != 0 {
 			p.Show(p.Room.Known(reader), text)
 		}
-		if !people.AtSeat(reader) {
+		switch {
+		case people.AtSeat(reader):
+		case people.Relayed(reader) && !p.Room.ID.Private():
+			excuse := speech.Call(reader.Nick) + ": I have a private answer for you, which cannot pass through a relay."
+			replies = p.inRoom(replies, speech.Text(excuse))
+		default:
 			replies = append(replies, chat.Reply{To: reader.Nick, Private: true, Speech: text, For: reader.Identity, Aside: p.Aside})
 		}
 	}

@@ -156,9 +156,14 @@ func (b *batch) post(a *table.Action, game *rounds.Game) delivery.Post {
 	return post
 }
 
-// tell says something in private that is no part of the table's journal.
+// tell says something to the speaker that is no secret, and no part of the table's
+// journal. The room is spared it where that can be done.
 func (b *batch) tell(a *table.Action, refused bool, sentences ...string) {
-	replies := b.post(a, a.Settings.Current()).To(rounds.ToSpeaker, sentences...)
+	audience := rounds.ToSpeaker
+	if a.Room.RoomOnly() {
+		audience, sentences = rounds.ToRoom, slices.Insert(sentences, 0, speech.Call(a.Room.User.Nick)+":")
+	}
+	replies := b.post(a, a.Settings.Current()).To(audience, sentences...)
 	b.outcomes = append(b.outcomes, Outcome{Network: a.Room.ID.Network, Refused: refused, Replies: replies})
 }
 

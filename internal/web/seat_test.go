@@ -24,7 +24,7 @@ import (
 func TestALinkSeatsOnePersonOnce(t *testing.T) {
 	r := newRig(t)
 	link, stranger := r.link("Ann", "!seat"), newVisitor(t)
-	needText(t, r.heard(), "Ann: I have sent you a link in private.")
+	needText(t, r.heard(), "Ann: I will try to send you a link by private message.")
 	before := r.entries()
 	needText(t, stranger.get(link, http.StatusOK), "You will play as <bdi><b>Ann")
 	stranger.get(r.url+"/table/1", http.StatusNotFound)
