@@ -55,8 +55,13 @@ linters:
           files: ["!**/internal/testkit/**", "!$test"]
           deny: [{pkg: rollbot/internal/testkit, desc: the product needs no test helper}]
         foundations:
-          files: ["**/dice/*.go", "**/storage/*.go", "**/internal/speech/*.go", "**/internal/phrasing/*.go", "**/internal/budget/*.go", "**/internal/cache/*.go", "**/internal/textfile/*.go", "!$test"]
+          files: ["**/dice/*.go", "**/internal/sidefile/*.go", "**/internal/clock/*.go", "**/internal/speech/*.go", "**/internal/phrasing/*.go", "**/internal/budget/*.go", "**/internal/cache/*.go", "**/internal/textfile/*.go", "!$test"]
           deny: [{pkg: rollbot/, desc: "the lowest row imports nothing of ours"}]
+        storage:
+          files: ["**/storage/*.go", "!$test"]
+          list-mode: lax
+          allow: [rollbot/internal/sidefile$]
+          deny: [{pkg: rollbot/, desc: "storage knows only files"}]
         chat:
           files: ["**/chat/*.go", "!$test"]
           list-mode: lax
@@ -90,7 +95,7 @@ linters:
         games:
           files: ["**/rounds/*.go", "**/rounds/**/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/dice$, rollbot/parser$, rollbot/powers$, rollbot/rounds$, rollbot/rounds/internal/, rollbot/internal/budget$, rollbot/internal/phrasing$, rollbot/internal/speech$]
+          allow: [rollbot/dice$, rollbot/parser$, rollbot/powers$, rollbot/rounds$, rollbot/rounds/internal/, rollbot/internal/budget$, rollbot/internal/phrasing$, rollbot/internal/speech$, rollbot/internal/clock$]
           deny:
             - {pkg: rollbot/, desc: "a game knows no storage, no chat and no other game"}
             - {pkg: os, desc: games are pure}
@@ -98,7 +103,7 @@ linters:
         records:
           files: ["**/internal/journal/*.go", "**/internal/people/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/storage$, rollbot/internal/notes$, rollbot/internal/speech$]
+          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/storage$, rollbot/internal/notes$, rollbot/internal/speech$, rollbot/internal/clock$]
           deny: [{pkg: rollbot/, desc: "the journal and people know no command"}]
         services:
           files: ["**/internal/delivery/*.go", "**/internal/jobs/*.go", "**/internal/recap/*.go", "!$test"]
@@ -118,7 +123,7 @@ linters:
         referee:
           files: ["**/internal/referee/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/storage$, rollbot/internal/budget$, rollbot/internal/commands$, rollbot/internal/delivery$, rollbot/internal/jobs$, rollbot/internal/journal$, rollbot/internal/live$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/phrasing$, rollbot/internal/recap$, rollbot/internal/sheetfile$, rollbot/internal/speech$, rollbot/internal/table$]
+          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/storage$, rollbot/internal/budget$, rollbot/internal/commands$, rollbot/internal/delivery$, rollbot/internal/jobs$, rollbot/internal/journal$, rollbot/internal/live$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/phrasing$, rollbot/internal/recap$, rollbot/internal/sheetfile$, rollbot/internal/speech$, rollbot/internal/table$, rollbot/internal/clock$]
           deny: [{pkg: rollbot/, desc: "the referee names no game and no network"}]
         live:
           files: ["**/internal/live/*.go", "!$test"]
@@ -133,12 +138,12 @@ linters:
         upkeep:
           files: ["**/internal/upkeep/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/chat$, rollbot/parser$, rollbot/rounds$, rollbot/storage$, rollbot/internal/journal$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/table$]
+          allow: [rollbot/chat$, rollbot/parser$, rollbot/rounds$, rollbot/storage$, rollbot/internal/journal$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/table$, rollbot/internal/speech$]
           deny: [{pkg: rollbot/, desc: "upkeep knows what is stored, and no game"}]
         readers:
           files: ["**/internal/control/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/storage$, rollbot/internal/journal$, rollbot/internal/recap$, rollbot/internal/speech$]
+          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/storage$, rollbot/internal/journal$, rollbot/internal/recap$, rollbot/internal/speech$, rollbot/internal/sidefile$]
           deny: [{pkg: rollbot/, desc: "a reader names no game and no network"}]
         config:
           files: ["**/internal/config/*.go", "!$test"]

@@ -5,7 +5,6 @@ import (
 	"context"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 
 	bolt "go.etcd.io/bbolt"
@@ -19,20 +18,14 @@ const copyChunk = 4 << 20
 func (db *DB) Backup(ctx context.Context, to io.Writer) error {
 	db.rewriting.RLock()
 	defer db.rewriting.RUnlock()
-	// bbolt builds only in a file. The system's own folder for those may be in memory.
-	draft, err := os.CreateTemp(filepath.Dir(db.path), ".rollbot-")
+	draft, err := db.scratchFile() // bbolt builds only in a file.
 	if err != nil {
-		if draft, err = os.CreateTemp("", "rollbot-"); err != nil {
-			return err
-		}
+		return err
 	}
 	if os.Remove(draft.Name()) != nil {
 		defer os.Remove(draft.Name()) // Windows removes only closed files; elsewhere even a crash leaves nothing.
 	}
-	file, err := bolt.Open(draft.Name(), 0o600, &bolt.Options{
-		NoSync: true, NoGrowSync: true,
-		OpenFile: func(string, int, os.FileMode) (*os.File, error) { return draft, nil },
-	})
+	file, err := bolt.Open(draft.Name(), 0o600, draftOptions(draft, false))
 	if err != nil {
 		return err
 	}

@@ -8,12 +8,15 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"runtime/debug"
 	"sync"
 	"time"
 
 	bolt "go.etcd.io/bbolt"
 	bolterrors "go.etcd.io/bbolt/errors"
+
+	"rollbot/internal/sidefile"
 )
 
 // lockPatience is short because bbolt would otherwise wait for ever on a file
@@ -88,43 +91,48 @@ func (db *DB) named(err error) error {
 }
 
 func (db *DB) open(steps []migration) error {
+	latest := latestFormat(steps)
+	if db.mode == Durable {
+		sidefile.Sweep(filepath.Dir(db.path), filepath.Dir(db.realPath()), os.TempDir())
+	}
 	if _, err := os.Stat(db.path); errors.Is(err, fs.ErrNotExist) && db.mode != ReadOnly {
-		if err := create(db.path, db.mode, latestFormat(steps)); err != nil {
+		if err := create(db.path, db.mode, latest); err != nil {
 			return err
 		}
 	}
-	format, err := db.openInspected(latestFormat(steps))
-	switch {
-	case err != nil:
-		return err
-	case format < latestFormat(steps):
-		return db.migrate(format, steps)
-	case db.mode == ReadOnly:
-		return nil
+	format, err := db.openInspected(latest)
+	if err == nil && db.mode != ReadOnly {
+		format, err = db.reopenToWrite(latest)
 	}
-	return db.reopenToWrite(db.path)
+	if err == nil && format < latest && db.mode == ReadOnly {
+		err = db.switchToCopy()
+	}
+	if err != nil || format == latest {
+		return err
+	}
+	return db.migrate(format, steps)
 }
 
-func (db *DB) reopenToWrite(path string) error {
+// reopenToWrite trades a reader's lock for the one that a writer keeps until Close.
+// It reads the format again, since another writer may have come and gone between the two.
+func (db *DB) reopenToWrite(latest int) (format int, err error) {
 	if err := db.bolt.Close(); err != nil {
-		return err
+		return 0, err
 	}
-	err := db.openBolt(path, bolt.Options{NoSync: db.mode != Durable})
-	if err == nil {
-		// bbolt's own step of 16 MiB would fail on a disk that still has room to play on.
-		db.bolt.AllocSize = 4 << 20
-		_ = os.Remove(db.rewritePath()) // Only a Rewrite that was killed leaves one.
+	if err := db.openBolt(db.path, bolt.Options{NoSync: db.mode != Durable}); err != nil {
+		return 0, err
 	}
-	return err
+	_ = os.Remove(db.rewritePath()) // Only a Rewrite that was killed leaves one.
+	return db.inspectWith(readFormat, latest)
 }
 
 // Close releases the file.
 func (db *DB) Close() error {
-	path := db.bolt.Path()
-	if err := db.bolt.Close(); err != nil || !db.temporary {
-		return err
+	err := db.bolt.Close()
+	if db.temporary {
+		sidefile.Discard(db.file.File)
 	}
-	return os.Remove(path)
+	return err
 }
 
 // Reopen closes the file and opens it again. Readers wait for it, but it must

@@ -9,6 +9,8 @@ import (
 	"sync/atomic"
 
 	bolt "go.etcd.io/bbolt"
+
+	"rollbot/internal/sidefile"
 )
 
 // heldFile is the file that bbolt has open. Its path may come to lead to
@@ -24,16 +26,35 @@ type heldFile struct {
 	overwritten atomic.Bool
 }
 
-// openBolt opens path as db.bolt and db.file.
+// openBolt opens path as db.bolt and db.file. A Rewrite may replace the file while
+// this waits for its lock, and it is then the new file whose lock counts.
 func (db *DB) openBolt(path string, options bolt.Options) error {
+	options.OpenFile = func(name string, flag int, mode os.FileMode) (*os.File, error) {
+		return os.OpenFile(name, flag&^os.O_CREATE, mode)
+	}
+	for {
+		if err := db.hold(path, options); err != nil {
+			return err
+		}
+		if found, err := os.Stat(path); err == nil && os.SameFile(found, db.file.identity) {
+			return nil
+		}
+		if err := db.bolt.Close(); err != nil {
+			return err
+		}
+	}
+}
+
+// hold locks the file that options.OpenFile gives for path, as db.bolt and db.file.
+func (db *DB) hold(path string, options bolt.Options) error {
 	absolute, err := filepath.Abs(path)
 	if err != nil {
 		return err
 	}
-	held := &heldFile{path: absolute}
+	held, open := &heldFile{path: absolute}, options.OpenFile
 	options.Timeout = lockPatience
 	options.OpenFile = func(name string, flag int, mode os.FileMode) (*os.File, error) {
-		file, err := os.OpenFile(name, flag, mode)
+		file, err := open(name, flag, mode)
 		if err != nil {
 			return nil, err
 		}
@@ -47,9 +68,30 @@ func (db *DB) openBolt(path string, options bolt.Options) error {
 	}
 	db.file, db.lastCommit = held, commitMark{}
 	return guard(func() (err error) {
-		db.bolt, err = bolt.Open(path, 0o600, &options)
+		if db.bolt, err = bolt.Open(path, 0o600, &options); err == nil {
+			// bbolt's own step of 16 MiB would fail on a disk that still has room to play on.
+			db.bolt.AllocSize = 4 << 20
+		}
 		return err
 	})
+}
+
+// draftOptions have bbolt work in a draft that is open already, and share its lock.
+func draftOptions(draft *os.File, synced bool) *bolt.Options {
+	return &bolt.Options{
+		NoSync: !synced, NoGrowSync: !synced,
+		OpenFile: func(string, int, os.FileMode) (*os.File, error) { return draft, nil },
+	}
+}
+
+// scratchFile makes a draft that will be thrown away. The system's own folder
+// for those comes second, since it may be in memory.
+func (db *DB) scratchFile() (*os.File, error) {
+	draft, err := sidefile.Draft(filepath.Dir(db.path), db.path, 0o600)
+	if err != nil {
+		return sidefile.Draft(os.TempDir(), db.path, 0o600)
+	}
+	return draft, nil
 }
 
 const rescueAdvice = "so nothing more can be saved; before you stop this rollbot, rescue what it has open with rollbot backup, and then start it on that copy"

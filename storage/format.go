@@ -10,6 +10,8 @@ import (
 
 	bolt "go.etcd.io/bbolt"
 	bolterrors "go.etcd.io/bbolt/errors"
+
+	"rollbot/internal/sidefile"
 )
 
 type bucket int
@@ -43,40 +45,28 @@ var errForeign = errors.New("not a rollbot database")
 // create builds the file under another name, since power loss during bbolt's
 // first write would leave a corrupt one.
 func create(path string, mode Mode, format int) error {
-	draft, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".new-*")
+	draft, err := sidefile.Draft(filepath.Dir(path), path, 0o600)
 	if err != nil {
 		return err
 	}
-	defer os.Remove(draft.Name())
-	if err := draft.Close(); err != nil {
-		return err
-	}
-
-	file, err := bolt.Open(draft.Name(), 0o600, &bolt.Options{NoSync: mode == Scratch})
+	defer sidefile.Discard(draft)
+	file, err := bolt.Open(draft.Name(), 0o600, draftOptions(draft, mode != Scratch))
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(file.Update(func(tx *bolt.Tx) error { return layOut(tx, format) }), file.Close()); err != nil {
-		return err
+	if err := file.Update(func(tx *bolt.Tx) error { return layOut(tx, format) }); err != nil {
+		return errors.Join(err, file.Close())
 	}
 
 	// Unlike a rename, a link cannot replace a file that a rival just made.
 	// Not every file system has links, though.
-	if err := os.Link(draft.Name(), path); err != nil && !errors.Is(err, os.ErrExist) {
-		if err := os.Rename(draft.Name(), path); err != nil {
-			return err
-		}
+	unlinked := os.Link(draft.Name(), path)
+	err = file.Close()
+	if err == nil && unlinked != nil && !errors.Is(unlinked, os.ErrExist) {
+		err = os.Rename(draft.Name(), path)
 	}
-	syncFolderOf(path)
-	return nil
-}
-
-// syncFolderOf makes a new name last, where the system allows that.
-func syncFolderOf(path string) {
-	if folder, err := os.Open(filepath.Dir(path)); err == nil {
-		_ = folder.Sync() // Windows cannot sync a folder.
-		_ = folder.Close()
-	}
+	sidefile.SyncFolderOf(path)
+	return err
 }
 
 func layOut(tx *bolt.Tx, format int) error {
@@ -113,17 +103,37 @@ func (db *DB) openInspected(latest int) (format int, err error) {
 	if err != nil {
 		return 0, cmp.Or(checkHeaders(db.path, db.torn), err)
 	}
-	err = checkHeaders(db.path, db.torn)
-	if err == nil {
-		err = guard(func() error {
-			return db.view(func(tx *Tx) (err error) {
-				format, err = inspect(tx, latest)
-				return err
-			})
-		})
+	if err := checkHeaders(db.path, db.torn); err != nil {
+		return 0, errors.Join(err, db.bolt.Close())
 	}
+	return db.inspectWith(inspect, latest)
+}
+
+// inspectWith returns the format that look finds, or closes the file.
+func (db *DB) inspectWith(look func(tx *Tx, latest int) (int, error), latest int) (format int, err error) {
+	err = guard(func() error {
+		return db.view(func(tx *Tx) (err error) {
+			format, err = look(tx, latest)
+			return err
+		})
+	})
 	if err != nil {
 		return 0, errors.Join(err, db.bolt.Close())
+	}
+	return format, nil
+}
+
+func readFormat(tx *Tx, latest int) (int, error) {
+	meta := tx.bolt.Bucket([]byte(metaBucket.String()))
+	if meta == nil {
+		return 0, errForeign
+	}
+	format, err := strconv.Atoi(string(meta.Get(versionKey)))
+	switch {
+	case err != nil || format < 1:
+		return 0, errForeign
+	case format > latest:
+		return 0, fmt.Errorf("written by a newer rollbot (format %d; this one reads up to %d); upgrade rollbot", format, latest)
 	}
 	return format, nil
 }
@@ -133,18 +143,8 @@ func inspect(tx *Tx, latest int) (format int, err error) {
 	if err := checkTree(tx, small); err != nil {
 		return 0, err
 	}
-	meta := tx.bolt.Bucket([]byte(metaBucket.String()))
-	if meta == nil {
-		return 0, errForeign
-	}
-	format, err = strconv.Atoi(string(meta.Get(versionKey)))
-	switch {
-	case err != nil || format < 1:
-		return 0, errForeign
-	case format > latest:
-		return 0, fmt.Errorf("written by a newer rollbot (format %d; this one reads up to %d); upgrade rollbot", format, latest)
-	case format < latest:
-		return format, nil
+	if format, err = readFormat(tx, latest); err != nil || format < latest {
+		return format, err
 	}
 	for name := range bucketCount {
 		if tx.bolt.Bucket([]byte(name.String())) == nil {

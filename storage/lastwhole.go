@@ -3,8 +3,6 @@ package storage
 import (
 	"context"
 	"errors"
-	"os"
-	"path/filepath"
 )
 
 // OpenLastWhole is for a file that Open refuses because one of its two header
@@ -32,21 +30,8 @@ func (db *DB) openLastWhole(ctx context.Context, steps []migration) error {
 	if err := (checker{ctx, view}).pages(); err != nil {
 		return errors.Join(err, db.bolt.Close())
 	}
-	if format < latestFormat(steps) {
-		return db.migrate(format, steps) // For a reader, this works on a copy.
+	if err := db.switchToCopy(); err != nil || format == latestFormat(steps) {
+		return err
 	}
-
-	// The system's own folder for temporary files may be in memory.
-	path, err := db.copyTo(filepath.Dir(db.path))
-	if err != nil {
-		path, err = db.copyTo(os.TempDir())
-	}
-	if err != nil {
-		return errors.Join(err, db.bolt.Close())
-	}
-	if err := db.reopenToWrite(path); err != nil {
-		return errors.Join(err, os.Remove(path))
-	}
-	db.temporary = true
-	return nil
+	return db.migrate(format, steps)
 }

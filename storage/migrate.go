@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 
 	bolt "go.etcd.io/bbolt"
+
+	"rollbot/internal/sidefile"
 )
 
 // migration takes a file from one format to the next. A format covers the
@@ -24,24 +26,15 @@ func latestFormat(steps []migration) int {
 	return 1 + len(steps)
 }
 
-// migrate follows openInspected. A writer first keeps the file as it was, beside
-// it. A reader migrates a copy, which it throws away.
-func (db *DB) migrate(format int, steps []migration) (err error) {
-	var path string
-	if db.mode == ReadOnly {
-		path, err = db.copyTo(os.TempDir())
-		db.temporary = err == nil
-	} else {
-		path, err = db.path, db.keepAs(fmt.Sprintf("%s.format-%d", db.path, format))
+// migrate changes the file that is held, without letting go of it. Unless that is
+// a reader's copy, it first keeps the file as it was, beside it.
+func (db *DB) migrate(format int, steps []migration) error {
+	if !db.temporary {
+		if err := db.keepAs(fmt.Sprintf("%s.format-%d", db.path, format)); err != nil {
+			return errors.Join(fmt.Errorf("cannot copy it before its upgrade from format %d: %w", format, err), db.Close())
+		}
 	}
-	if err != nil {
-		return errors.Join(fmt.Errorf("cannot copy it before its upgrade from format %d: %w", format, err), db.bolt.Close())
-	}
-	if err := db.reopenToWrite(path); err != nil {
-		return err
-	}
-
-	err = guard(func() error {
+	err := guard(func() error {
 		return db.update(func(tx *Tx) error {
 			for _, step := range steps[format-1:] {
 				if err := step(tx); err != nil {
@@ -59,29 +52,39 @@ func (db *DB) migrate(format int, steps []migration) (err error) {
 }
 
 func (db *DB) keepAs(path string) error {
-	draft, err := db.copyTo(filepath.Dir(path))
+	draft, err := sidefile.Draft(filepath.Dir(path), db.path, 0o600)
 	if err != nil {
 		return err
 	}
-	if err := os.Rename(draft, path); err != nil {
-		return errors.Join(err, os.Remove(draft))
+	defer sidefile.Discard(draft)
+	if err := db.copyTo(draft); err != nil {
+		return err
 	}
-	syncFolderOf(path)
+	return sidefile.Keep(draft, path)
+}
+
+// switchToCopy closes a reader's file, and goes on in a copy that can be written to, which Close removes.
+func (db *DB) switchToCopy() error {
+	draft, err := db.scratchFile()
+	if err != nil {
+		return errors.Join(fmt.Errorf("cannot make a copy to work on: %w", err), db.bolt.Close())
+	}
+	err = errors.Join(db.copyTo(draft), db.bolt.Close())
+	if err == nil {
+		err = db.hold(draft.Name(), *draftOptions(draft, false))
+	}
+	if err != nil {
+		sidefile.Discard(draft)
+		return fmt.Errorf("cannot make a copy to work on: %w", err)
+	}
+	db.temporary = true
 	return nil
 }
 
 // copyTo copies page by page, since Backup knows only the latest format.
-func (db *DB) copyTo(folder string) (path string, err error) {
-	file, err := os.CreateTemp(folder, ".rollbot-")
-	if err != nil {
-		return "", err
-	}
-	err = db.bolt.View(func(tx *bolt.Tx) error {
+func (db *DB) copyTo(file *os.File) error {
+	return db.bolt.View(func(tx *bolt.Tx) error {
 		_, err := tx.WriteTo(file)
 		return err
 	})
-	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return "", errors.Join(err, os.Remove(file.Name()))
-	}
-	return file.Name(), nil
 }

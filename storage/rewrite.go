@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"rollbot/internal/sidefile"
 )
 
 // Edit says how Rewrite changes a database. A function that is nil changes nothing.
@@ -51,6 +53,10 @@ func (db *DB) Rewrite(ctx context.Context, edit Edit) (err error) {
 		return err
 	}
 	defer r.to.Close()
+	// Whoever runs this may be root, and the daemon must still be able to open its file.
+	if err := sidefile.MakeLike(r.to.file.File, db.file.identity); err != nil {
+		return err
+	}
 	// The second pass takes most of what play has added during the first, and the sync most of the wait for the disk.
 	if err := cmp.Or(r.entries(), r.entries(), r.to.bolt.Sync()); err != nil {
 		return err
@@ -81,22 +87,32 @@ func (db *DB) rewritePath() string {
 	return db.realPath() + ".rewrite"
 }
 
+// replaceWith moves the draft into place while both files are locked, and goes on
+// in it as it is open. So no other process finds the database free at any moment.
 func (db *DB) replaceWith(draft *DB) error {
-	// Whoever runs this may be root, and the daemon must still be able to open its file.
-	err := cmp.Or(keepOwner(draft.file.File, db.file.identity), draft.bolt.Sync(), draft.Close())
-	if err != nil {
+	if err := draft.file.Sync(); err != nil {
 		return err
 	}
 	db.reopening.Lock()
 	defer db.reopening.Unlock()
-	// Windows renames only closed files.
-	if err := db.Close(); err != nil {
+	path := db.realPath()
+	defer sidefile.SyncFolderOf(path)
+	if !sidefile.RenamesOpenFiles {
+		if err := cmp.Or(draft.Close(), db.Close()); err != nil {
+			return err
+		}
+		db.unsynced = nil
+		return errors.Join(os.Rename(draft.path, path), db.openAgain())
+	}
+	if err := os.Rename(draft.path, path); err != nil {
 		return err
 	}
-	err = os.Rename(draft.path, db.realPath())
-	syncFolderOf(db.realPath())
-	db.unsynced = nil
-	return errors.Join(err, db.openAgain())
+	draft.bolt.NoSync, draft.file.path = db.bolt.NoSync, db.file.path
+	// Closing the draft will close the old file.
+	db.bolt, draft.bolt = draft.bolt, db.bolt
+	db.file, draft.file = draft.file, db.file
+	db.lastCommit, db.unsynced = commitMark{}, nil
+	return nil
 }
 
 type rewriter struct {

@@ -41,7 +41,7 @@ func (b *backupCommand) Run(ctx context.Context) error {
 
 	var report string
 	err = interruptible(ctx, "backup", func(ctx context.Context) error {
-		return destination{path: b.Output, private: true}.write(func(out io.Writer) (name string, err error) {
+		return destination{path: b.Output, db: c.DB, private: true}.write(func(out io.Writer) (name string, err error) {
 			if b.LastWhole {
 				report, err = copyLastWhole(ctx, c, out)
 			} else {

@@ -13,6 +13,7 @@ import (
 	"rollbot/internal/config"
 	"rollbot/internal/control"
 	"rollbot/internal/referee"
+	"rollbot/internal/sidefile"
 	"rollbot/internal/upkeep"
 	"rollbot/storage"
 )
@@ -42,7 +43,7 @@ func (c change[A]) run(ctx context.Context, h holder, request changeRequest[A], 
 	}
 	job.Backup = func() error {
 		backedUp = true
-		return cmp.Or(os.MkdirAll(filepath.Dir(backup), 0o700), backUp(ctx, h.db, backup))
+		return cmp.Or(sidefile.MakeFolder(filepath.Dir(backup), h.config.DB), backUp(ctx, h.db, h.config.DB, backup))
 	}
 	report, err := c.work(ctx, job, h, request.Args)
 	switch {
@@ -56,8 +57,9 @@ func (c change[A]) run(ctx context.Context, h holder, request changeRequest[A], 
 	return report, nil
 }
 
-func backUp(ctx context.Context, db *storage.DB, path string) error {
-	return destination{path: path, private: true}.write(func(out io.Writer) (string, error) { return "", db.Backup(ctx, out) })
+func backUp(ctx context.Context, db *storage.DB, from, to string) error {
+	fill := func(out io.Writer) (string, error) { return "", db.Backup(ctx, out) }
+	return destination{path: to, db: from, private: true}.write(fill)
 }
 
 // stampNow is fine enough that two changes in a row do not share a backup.

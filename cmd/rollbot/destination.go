@@ -1,19 +1,21 @@
 package main
 
 import (
-	"cmp"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"rollbot/internal/sidefile"
 )
 
 // destination is where -o says to write: standard output if path is empty.
 type destination struct {
 	path string
+	// db is the database, whose owner gets the file.
+	db string
 	// private keeps a file from all but its owner.
 	private bool
 }
@@ -63,29 +65,19 @@ func (d destination) replace(folder string, mode fs.FileMode, fill func(io.Write
 	if d.private {
 		mode &= 0o600
 	}
-	draft, err := os.OpenFile(filepath.Join(folder, ".rollbot-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	draft, err := sidefile.Draft(folder, d.db, mode)
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", d.path, errors.Unwrap(err))
 	}
+	defer sidefile.Discard(draft)
 	path, err := fill(draft)
 	if err == nil {
-		err = draft.Sync() // It can take long, so a draft that is given up goes without.
-	}
-	err = cmp.Or(err, draft.Close())
-	if err == nil {
-		err = os.Rename(draft.Name(), path)
-	}
-	if err == nil {
-		if opened, err := os.Open(folder); err == nil {
-			_ = opened.Sync() // This makes the new name last; Windows cannot do it.
-			_ = opened.Close()
-		}
-		return nil
+		err = sidefile.Keep(draft, path)
 	}
 	if failed, ok := errors.AsType[*fs.PathError](err); ok && failed.Path == draft.Name() {
 		err = fmt.Errorf("cannot write %s: %w", d.path, failed.Err)
 	}
-	return errors.Join(err, os.Remove(draft.Name()))
+	return err
 }
 
 func sameFile(a, b string) bool {

@@ -45,7 +45,7 @@ func (e *exportCommand) Run(ctx context.Context) error {
 	}
 
 	return interruptible(ctx, "export", func(ctx context.Context) error {
-		return destination{path: e.Output, private: e.Secrets}.write(func(out io.Writer) (string, error) {
+		return destination{path: e.Output, db: c.DB, private: e.Secrets}.write(func(out io.Writer) (string, error) {
 			meter := newMeter(out)
 			defer meter.clear()
 			return exportTask.do(ctx, c, request, control.Output{Writer: meter, Progress: meter.show})

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"rollbot/internal/config"
+	"rollbot/internal/sidefile"
 	"rollbot/storage"
 )
 
@@ -27,6 +28,7 @@ type rotation struct {
 const lookAgainAfter = 10 * time.Minute
 
 func (r rotation) run(ctx context.Context) {
+	sidefile.Sweep(r.Folder)
 	for {
 		wait, err := r.step(ctx, time.Now())
 		if err != nil && ctx.Err() == nil {
@@ -51,7 +53,7 @@ func (r rotation) step(ctx context.Context, now time.Time) (time.Duration, error
 		return r.Every - now.Sub(made[len(made)-1]), nil
 	}
 
-	err = backUp(ctx, r.db, r.file(now))
+	err = backUp(ctx, r.db, r.path, r.file(now))
 	if err != nil {
 		return r.Every, err
 	}
@@ -69,7 +71,7 @@ func (r rotation) file(at time.Time) string {
 // made returns the times of the folder's backups of this database, oldest
 // first. One from the future, by a wrong clock, must not hold up the rest.
 func (r rotation) made(now time.Time) (times []time.Time, err error) {
-	if err := os.MkdirAll(r.Folder, 0o700); err != nil {
+	if err := sidefile.MakeFolder(r.Folder, r.path); err != nil {
 		return nil, err
 	}
 	files, err := os.ReadDir(r.Folder)

@@ -71,7 +71,7 @@ func (e *sheetsExportCommand) Run(ctx context.Context) error {
 		request.CSV = format == "csv"
 	}
 	return interruptible(ctx, "export", func(ctx context.Context) error {
-		return destination{path: e.Output, private: true}.write(func(out io.Writer) (string, error) {
+		return destination{path: e.Output, db: c.DB, private: true}.write(func(out io.Writer) (string, error) {
 			return sheetsExportTask.do(ctx, c, request, control.Output{Writer: out})
 		})
 	})

@@ -9,10 +9,12 @@ import (
 	"io"
 	"net"
 	"os"
+	"path/filepath"
 	"sync"
 	"time"
 
 	"rollbot/internal/recap"
+	"rollbot/internal/sidefile"
 )
 
 // Handler answers one kind of request.
@@ -49,6 +51,8 @@ func Listen(ctx context.Context, db string, handlers ...Handler) (*Server, error
 	if err := s.listen(); err != nil {
 		return nil, fmt.Errorf("control socket: %w", err)
 	}
+	sidefile.Give(filepath.Join(s.folder, socketName), db)
+	sidefile.Give(s.folder, db)
 	ctx, s.stop = context.WithCancel(ctx)
 	s.running.Go(func() { s.accept(ctx) })
 	return s, nil
