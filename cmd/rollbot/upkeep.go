@@ -77,12 +77,17 @@ func (d *deleteTableCommand) Run(ctx context.Context) error {
 
 type forgetCommand struct {
 	changeFlags
-	Who     []string `arg:"" help:"Their nick, identity or person:N, as !whoami tells it. Give several if they have been several people."`
-	Network string   `placeholder:"NETWORK" help:"Their network, if the nick is known on several."`
+	Who      []string `arg:"" help:"Their nick, identity or person:N, as !whoami tells it. Give several if they have been several people."`
+	Network  string   `placeholder:"NETWORK" help:"Their network, if the nick is known on several."`
+	KeepTalk bool     `help:"Leave the nick in what other people have said, as for one that is a common word."`
 }
 
 var forgetChange = change[upkeep.Forgetting]{"forget", func(ctx context.Context, job upkeep.Job, h holder, what upkeep.Forgetting) (string, error) {
-	forgotten, err := job.Forget(ctx, what)
+	var names []string
+	for _, game := range games() {
+		names = append(names, game.Name)
+	}
+	forgotten, err := job.Forget(ctx, what, names)
 	if err != nil {
 		return "", err
 	}
@@ -93,7 +98,7 @@ var forgetChange = change[upkeep.Forgetting]{"forget", func(ctx context.Context,
 }}
 
 func (f *forgetCommand) Run(ctx context.Context) error {
-	return forgetChange.do(ctx, f.changeFlags, upkeep.Forgetting{Who: f.Who, Network: f.Network})
+	return forgetChange.do(ctx, f.changeFlags, upkeep.Forgetting{Who: f.Who, Network: f.Network, KeepTalk: f.KeepTalk})
 }
 
 // copiesThatKnow looks beside the database and in the folder of backups. A copy that cannot be read is listed too.

@@ -72,7 +72,7 @@ const quillsEvening = `
 <Quillon> !roll zweihander for Ottoline # swings for the fences
 <Quillon> !roll 2d6+gibberish*
 <Quillon to rollbot> roll 1d20 a whispered wish
-<Bob> well met, QUILLON! And you, Tranquillon
+<Bob> well met, Quillon! And you, Tranquillon
 <Quillon> !fight Bob
 <Bob> !join
 <Quillon> !attack with Jab # a flourish of steel

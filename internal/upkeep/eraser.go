@@ -1,133 +1,150 @@
 package upkeep
 
 import (
-	"bytes"
-	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"rollbot/parser"
 )
 
 // erased stands where someone's words stood.
 const erased = "(forgotten)"
 
-// eraser puts a stand-in for someone's nicks in stored text, and takes their words out.
+// eraser puts a stand-in for someone's nicks in the text of one table.
 type eraser struct {
 	standIn string
-	// nicks and phrases are theirs. others are the folded nicks of everyone else.
-	nicks, phrases []string
-	others         map[string]bool
-
-	// What follows is worked out from those.
-	pattern *regexp.Regexp
-	needles [][]byte
+	// nicks are spelt as their owner spelt them.
+	nicks []string
+	// own are the names of their sheets that hold a nick, and taken the names and texts of others that do.
+	own, taken []string
 }
 
-func (e *eraser) addNick(nick string) {
-	for _, spelling := range []string{nick, parser.Fold(nick), parser.Look(nick)} {
-		if spelling != "" && spelling != e.standIn && !slices.ContainsFunc(e.nicks, func(known string) bool { return strings.EqualFold(known, spelling) }) {
-			e.nicks, e.pattern = append(e.nicks, spelling), nil
+func isWordLetter(r rune) bool {
+	return r == '_' || unicode.In(r, unicode.L, unicode.M, unicode.Nd)
+}
+
+// wordAt reports whether a word or phrase stands whole at an offset. "Don" does in "Don's", and not in "Don't".
+func wordAt(text string, at int, word string, anyCase bool) bool {
+	end := at + len(word)
+	if end > len(text) || text[at:end] != word && (!anyCase || !strings.EqualFold(text[at:end], word)) {
+		return false
+	}
+	before, _ := utf8.DecodeLastRuneInString(text[:at])
+	after, _ := utf8.DecodeRuneInString(text[end:])
+	return !isWordLetter(before) && !isWordLetter(after) && !strings.HasPrefix(text[end:], "'t")
+}
+
+func longestAt(text string, at int, words []string, anyCase bool) (length int) {
+	for _, word := range words {
+		if len(word) > length && wordAt(text, at, word, anyCase) {
+			length = len(word)
 		}
 	}
+	return length
 }
 
-// addPhrase passes over one so short that others will have said it too.
-func (e *eraser) addPhrase(phrase string) {
-	const shortest = 8
-	if len(phrase) >= shortest && !slices.Contains(e.phrases, phrase) {
-		e.phrases, e.pattern = append(e.phrases, phrase), nil
-	}
-}
-
-func (e *eraser) prepare() {
-	if e.pattern != nil {
-		return
-	}
-	slices.SortFunc(e.nicks, func(a, b string) int { return len(b) - len(a) })
-	var quoted []string
-	for _, nick := range e.nicks {
-		quoted = append(quoted, regexp.QuoteMeta(nick))
-	}
-	e.pattern, e.needles = regexp.MustCompile(`(?i)(`+strings.Join(quoted, "|")+`)([\pL\pM\d_]*)`), nil
-	for _, text := range slices.Concat(e.nicks, e.phrases) {
-		encoded, _ := json.Marshal(text) // Any string can be encoded.
-		e.needles = append(e.needles, bytes.ToLower(encoded[1:len(encoded)-1]))
-	}
-}
-
-func (e *eraser) isNick(nick string) bool {
-	return slices.ContainsFunc(e.nicks, func(known string) bool { return strings.EqualFold(known, nick) })
-}
-
-// text replaces a nick where it is a word, or one with a number, as a character's
-// name may be. Part of a longer word, or of another's nick, is left alone.
-func (e *eraser) text(text string) string {
-	e.prepare()
-	for _, phrase := range e.phrases {
-		text = strings.ReplaceAll(text, phrase, erased)
+// replace changes each nick that isName accepts, and each longer name of a sheet of
+// theirs. It passes over a nick that is part of what belongs to another.
+func (e *eraser) replace(text string, anyCase bool, isName func(before, nick, after string) bool) string {
+	if !e.mentions(text) {
+		return text
 	}
 	var out strings.Builder
 	copied := 0
-	for _, at := range e.pattern.FindAllStringSubmatchIndex(text, -1) {
-		before, _ := utf8.DecodeLastRuneInString(text[:at[0]])
-		tail := text[at[4]:at[5]]
-		inWord := unicode.In(before, unicode.L, unicode.M, unicode.Nd) || strings.ContainsFunc(tail, unicode.IsLetter)
-		if !inWord && (tail == "" || !e.others[parser.Fold(text[at[0]:at[1]])]) {
-			out.WriteString(text[copied:at[0]] + e.standIn)
-			copied = at[3]
+	for at := 0; at < len(text); at++ {
+		nick, own := longestAt(text, at, e.nicks, anyCase), longestAt(text, at, e.own, anyCase)
+		length := max(nick, own)
+		if taken := longestAt(text, at, e.taken, anyCase); taken > length {
+			at += taken - 1
+		} else if found := text[at : at+length]; own > nick || length > 0 && isName(text[:at], found, text[at+length:]) {
+			out.WriteString(text[copied:at] + e.rename(found))
+			copied = at + length
+			at = copied - 1
 		}
 	}
 	return out.String() + text[copied:]
 }
 
-var (
-	// proseKeys hold names or sentences, whatever they look like.
-	proseKeys = []string{"name", "nick", "player", "text", "line", "label", "title", "reason", "team", "cms", "old", "new"}
-	// codedKeys hold what only the program reads.
-	codedKeys = []string{"kind", "audience", "game", "source", "for", "outcome", "dice", "runs", "faces", "seed", "hash"}
-)
-
-// json runs text on the strings of a stored value. Someone may be called "hit", so
-// a value in lower case under a key that is not known for prose is taken for a code.
-func (e *eraser) json(data []byte) []byte {
-	e.prepare()
-	lower := bytes.ToLower(data)
-	if !slices.ContainsFunc(e.needles, func(needle []byte) bool { return bytes.Contains(lower, needle) }) {
-		return data
+// rename returns what a sheet of theirs is to be called. Its name may hold a nick in any case, and with a number.
+func (e *eraser) rename(name string) string {
+	if !e.mentions(name) {
+		return name
 	}
-	// A sheet has its kind before its JSON.
-	start := max(0, bytes.IndexAny(data, "{["))
-	tokens, out, copied := json.NewDecoder(bytes.NewReader(data[start:])), []byte(nil), 0
-	var key string
-	for {
-		from := start + int(tokens.InputOffset())
-		token, err := tokens.Token()
-		if err != nil {
-			return append(out, data[copied:]...)
+	for at := 0; at < len(name); at++ {
+		// With digits read as spaces, a number ends a word.
+		unnumbered := strings.Map(func(r rune) rune {
+			if '0' <= r && r <= '9' {
+				return ' '
+			}
+			return r
+		}, name)
+		if length := max(longestAt(name, at, e.nicks, true), longestAt(unnumbered, at, e.nicks, true)); length > 0 {
+			name = name[:at] + e.standIn + name[at+length:]
+			at += len(e.standIn) - 1
 		}
-		to := start + int(tokens.InputOffset())
-		value, isString := token.(string)
-		switch {
-		case !isString:
-		case to < len(data) && data[to] == ':':
-			key = value
-		case slices.Contains(codedKeys, key) || !slices.Contains(proseKeys, key) && value == strings.ToLower(value) && !strings.Contains(value, " "):
-		case e.text(value) != value:
-			encoded, _ := json.Marshal(e.text(value))
-			out, copied = append(append(out, data[copied:from+bytes.IndexByte(data[from:], '"')]...), encoded...), to
-		}
+	}
+	return name
+}
+
+func (e *eraser) isNick(text string) bool {
+	return slices.Contains(e.nicks, text)
+}
+
+// mentions reports whether a text holds a nick in any way. One that does not needs no closer look.
+func (e *eraser) mentions(text string) bool {
+	text = strings.ToLower(text)
+	return slices.ContainsFunc(e.nicks, func(nick string) bool { return strings.Contains(text, strings.ToLower(nick)) })
+}
+
+// take keeps a name or a text of another's from being changed, wherever it is repeated.
+func (e *eraser) take(text string) {
+	if e.mentions(text) && !slices.Contains(e.taken, text) {
+		e.taken = append(e.taken, text)
 	}
 }
 
-// record is json for a game's record, whose key may be part of an index of names.
-func (e *eraser) record(key string, value []byte) (string, []byte) {
-	index, rest, _ := strings.Cut(strings.TrimPrefix(key, "secret/"), "/")
-	if name, id, _ := strings.Cut(rest, "\x00"); (index == "name" || index == "look") && e.text(name) != name {
-		return strings.TrimSuffix(key, rest) + parser.Fold(e.text(name)) + "\x00" + id, value
+// isShared reports whether a nick is also a word of the bot's, or the whole name of something else.
+func (e *eraser) isShared(nick string) bool {
+	return isBotWord(nick) || slices.Contains(e.taken, nick)
+}
+
+// talk edits what other people have said.
+func (e *eraser) talk(text string) string {
+	exact := *e
+	exact.own = slices.DeleteFunc(slices.Clone(e.own), func(name string) bool {
+		return !slices.ContainsFunc(e.nicks, func(nick string) bool { return strings.Contains(name, nick) })
+	})
+	return exact.replace(text, false, func(before, nick, _ string) bool {
+		return !isBotWord(nick) || !strings.HasSuffix(before, "!")
+	})
+}
+
+// said edits what the bot has said, with or without its marks.
+func (e *eraser) said(text string) string {
+	return e.replace(text, false, e.isName)
+}
+
+func (e *eraser) isName(before, nick, after string) bool {
+	if slices.Contains(e.taken, nick) {
+		return standsAsName(before, after)
 	}
-	return key, e.json(value)
+	return !isBotWord(nick) || isNameAmongWords(before, nick, after)
+}
+
+// fragment is said for words that do not start a sentence.
+func (e *eraser) fragment(text string) string {
+	const opening = "… "
+	return strings.TrimPrefix(e.said(opening+text), opening)
+}
+
+// command edits another's command that is known to be about them. People type names in any case there.
+func (e *eraser) command(line string) string {
+	return e.replace(line, true, func(before, nick, after string) bool {
+		if !slices.ContainsFunc(e.nicks, e.isShared) && !isBotWord(strings.ToLower(nick)) {
+			return true
+		}
+		words := strings.Fields(before)
+		isFirstArgument := len(words) == 1 && strings.HasSuffix(before, " ")
+		return isFirstArgument || len(words) > 1 && e.isNick(nick) && e.isName(before, nick, after)
+	})
 }

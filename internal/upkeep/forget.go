@@ -1,13 +1,13 @@
 package upkeep
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -28,6 +28,8 @@ type Forgetting struct {
 	Who []string
 	// Network may be empty if they were on only one.
 	Network string
+	// KeepTalk leaves their nick in what other people have said.
+	KeepTalk bool
 }
 
 // Forgotten is what Forget did.
@@ -38,41 +40,76 @@ type Forgotten struct {
 }
 
 type forgetter struct {
-	eraser
-	people []people.Record
-	// tables are those of their network.
-	tables        map[storage.TableID]bool
-	entries, talk int
+	Forgetting
+	standIn string
+	people  []people.Record
+	// nicks are all that they have had, as they spelt them. others are those of everyone else.
+	nicks, others []string
+	// network is empty if they may have been on any.
+	network  string
+	networks map[storage.TableID]string
+	tables   map[storage.TableID]*traces
+	// speakers are the nicks that others have had at each table.
+	speakers map[storage.TableID]map[string]bool
+	// talk counts their lines, and mentions those of others that hold their nick.
+	entries, talk, mentions int
 }
 
-// Forget removes someone's identities, talk, macros, library and seats, and puts a
-// stand-in for their nick. Their dice and sheets stay, so that the games are whole.
-func (j Job) Forget(ctx context.Context, what Forgetting) (Forgotten, error) {
-	f := &forgetter{tables: map[storage.TableID]bool{}}
+// Forget removes someone's identities, talk, macros, library and seats, and puts a stand-in
+// for their nick. Their dice and sheets stay, so that the games, which it is told the names of, are whole.
+func (j Job) Forget(ctx context.Context, what Forgetting, games []string) (Forgotten, error) {
+	f := &forgetter{
+		Forgetting: what, standIn: "Someone-" + strings.ToLower(rand.Text()[:4]), networks: map[storage.TableID]string{},
+		tables: map[storage.TableID]*traces{}, speakers: map[storage.TableID]map[string]bool{},
+	}
 	tables, err := Tables(j.DB)
+	for _, t := range tables {
+		f.networks[t.ID] = t.Network
+	}
 	if err == nil {
-		err = read(j.DB, func(_ *storage.Tx, book *notes.Book) error { return f.find(people.Everybody(book), tables, what) })
+		err = read(j.DB, func(_ *storage.Tx, book *notes.Book) error { return f.find(people.Everybody(book)) })
 	}
-	if err != nil {
-		return Forgotten{}, err
+	if err == nil {
+		// Nicks that they had later may be in what others said earlier.
+		err = j.DB.Rewrite(ctx, storage.Edit{
+			DryRun: true, Entry: f.learnFromEntry, Record: f.learnFromRecord, Note: f.learnFromNote,
+		})
 	}
-	// Nicks that they had later may be in what others said earlier.
-	err = j.DB.Rewrite(ctx, storage.Edit{DryRun: true, Entry: f.learnFromEntry, Note: f.learnFromNote})
 	if err == nil && f.people == nil && f.talk == 0 {
 		err = fmt.Errorf("the database knows nobody called %s", rounds.Series(what.Who, "or"))
+	}
+	if err == nil {
+		err = read(j.DB, func(tx *storage.Tx, book *notes.Book) error { return f.learnTables(tx, book, games) })
 	}
 	if err != nil {
 		return Forgotten{}, err
 	}
 	f.talk = 0
 	err = j.rewrite(ctx, storage.Edit{Entry: f.entry, Note: f.note, Record: f.record, Label: f.label})
-	return Forgotten{People: f.people, Report: fmt.Sprintf("%s is now %s. Their identities, macros, library and seats are gone, and %s of talk. Entries changed: %d.",
-		rounds.Series(what.Who, "and"), f.standIn, rounds.Count(f.talk, "line"), f.entries)}, err
+	return Forgotten{People: f.people, Report: f.report()}, err
 }
 
-func (f *forgetter) find(everybody []people.Record, tables []Table, what Forgetting) error {
-	network := parser.Fold(what.Network)
-	for _, who := range what.Who {
+func (f *forgetter) report() string {
+	mentions := "it is replaced in %s of other people's talk, which --keep-talk leaves alone"
+	if f.KeepTalk {
+		mentions = "it stays in %s of other people's talk"
+	}
+	return fmt.Sprintf("%s is now %s. Their identities, macros, library and seats are gone, and %s of talk. "+
+		"Entries changed: %d.\nWhere the nick is a whole word in its own letter case, "+mentions+".",
+		rounds.Series(f.Who, "and"), f.standIn, rounds.Count(f.talk, "line"), f.entries, rounds.Count(f.mentions, "line"))
+}
+
+func (f *forgetter) addNick(nick string) {
+	for _, spelling := range []string{nick, strings.TrimSuffix(nick, people.GuestSuffix)} {
+		if spelling != "" && !slices.Contains(f.nicks, spelling) {
+			f.nicks = append(f.nicks, spelling)
+		}
+	}
+}
+
+func (f *forgetter) find(everybody []people.Record) error {
+	network := parser.Fold(f.Network)
+	for _, who := range f.Who {
 		found := slices.DeleteFunc(slices.Clone(everybody), func(p people.Record) bool {
 			named := parser.Fold(p.Nick) == parser.Fold(who) || who == fmt.Sprint("person:", p.ID) || slices.Contains(p.Identities, who)
 			return !named || network != "" && p.Network != "" && p.Network != network
@@ -83,21 +120,16 @@ func (f *forgetter) find(everybody []people.Record, tables []Table, what Forgett
 		case len(found) == 1:
 			f.people, network = append(f.people, found[0]), cmp.Or(network, found[0].Network)
 			f.addNick(found[0].Nick)
-			f.addNick(strings.TrimSuffix(found[0].Nick, people.GuestSuffix))
 		case strings.ContainsAny(who, ": ") || strings.TrimSpace(who) == "":
 			return fmt.Errorf("the database knows nobody as %s", parser.Quote(who))
-		default:
-			f.addNick(who)
 		}
 	}
-	for _, t := range tables {
-		f.tables[t.ID] = network == "" || t.Network == network
-	}
-	f.others = map[string]bool{}
+	f.network = network
 	for _, p := range everybody {
-		f.others[parser.Fold(p.Nick)] = !f.is(p.ID)
+		if !f.is(p.ID) && (network == "" || p.Network == "" || p.Network == network) {
+			f.others = append(f.others, p.Nick)
+		}
 	}
-	f.standIn = fmt.Sprint("Someone-", strings.ToLower(rand.Text()[:4]))
 	return nil
 }
 
@@ -113,36 +145,54 @@ func (f *forgetter) is(id rounds.PersonID) bool {
 	return slices.ContainsFunc(f.people, func(p people.Record) bool { return p.ID == id })
 }
 
-// own decodes an entry if it is of one of their commands.
-func (f *forgetter) own(data []byte) (*journal.Entry, error) {
-	if !slices.ContainsFunc(f.people, func(p people.Record) bool {
-		return bytes.Contains(data, fmt.Appendf(nil, `,"person":%d,"nick":`, p.ID))
-	}) {
-		return nil, nil
+// speakerField is in each stored entry of a command.
+var speakerField = regexp.MustCompile(`,"person":(\d+),"nick":("(?:[^"\\]|\\.)*")`)
+
+// speakerOf costs a small part of decoding an entry.
+func speakerOf(entry []byte) (person rounds.PersonID, nick string, err error) {
+	if match := speakerField.FindSubmatch(entry); match != nil {
+		err = cmp.Or(json.Unmarshal(match[1], &person), json.Unmarshal(match[2], &nick))
 	}
-	return journal.Decode(data)
+	return person, nick, err
 }
 
-var aboutText = regexp.MustCompile(`\babout (?:"(.*)"|([^\s,]+))`)
-
-// learnFromEntry notes their nicks, and those of their words that others' entries and the records repeat.
-func (f *forgetter) learnFromEntry(_ storage.TableID, data []byte) ([]byte, error) {
-	entry, err := f.own(data)
-	if entry == nil {
-		return data, err
-	}
-	f.addNick(entry.Nick)
-	for _, e := range entry.Events {
-		switch match := aboutText.FindStringSubmatch(e.New); {
-		case e.Kind == rounds.SheetEdited && e.What == "about":
-			f.addPhrase(e.New)
-		case e.Kind == rounds.SheetMade && match != nil:
-			f.addPhrase(match[1] + match[2])
-		case e.Kind == rounds.Booked:
-			f.addPhrase(strings.TrimSuffix(parser.Shorten(entry.Label, 60), "…"))
+// at returns the traces at a table. It has no nicks unless it is of their network.
+func (f *forgetter) at(table storage.TableID) *traces {
+	if f.tables[table] == nil {
+		f.speakers[table] = map[string]bool{}
+		f.tables[table] = &traces{
+			eraser: eraser{standIn: f.standIn}, sheets: map[sheetID]bool{}, renamed: map[sheetName]bool{},
+			extras: map[string][]string{}, othersTexts: map[string]bool{}, copies: map[sheetID]string{},
+			isThem: f.is,
 		}
 	}
-	return data, nil
+	return f.tables[table]
+}
+
+func (f *forgetter) learnSpeaker(table storage.TableID, nick string, theirs bool) {
+	if t := f.at(table); theirs {
+		t.present = true
+		f.addNick(nick)
+	} else {
+		f.speakers[table][nick] = true
+	}
+}
+
+func (f *forgetter) learnFromEntry(table storage.TableID, data []byte) ([]byte, error) {
+	person, nick, err := speakerOf(data)
+	f.learnSpeaker(table, nick, f.is(person))
+	return data, cmp.Or(err, f.at(table).learnCopies(data))
+}
+
+func (f *forgetter) learnFromRecord(table storage.TableID, key string, value []byte) (string, []byte) {
+	if !strings.HasPrefix(key, "sheet/") {
+		return key, value
+	}
+	// An undo step has no value for a sheet that was not there yet.
+	if sheet, err := decodeSheet(value); err == nil && f.is(sheet.Player) && !slices.Contains(f.at(table).played, sheet.Ref()) {
+		f.at(table).played = append(f.at(table).played, sheet.Ref())
+	}
+	return key, value
 }
 
 func (f *forgetter) learnFromNote(table storage.TableID, space, _ string, value []byte) ([]byte, error) {
@@ -152,62 +202,92 @@ func (f *forgetter) learnFromNote(table storage.TableID, space, _ string, value 
 	talk, theirs, err := f.whoseTalk(table, value)
 	if theirs {
 		f.talk++
-		f.addNick(talk.Nick)
 	}
+	f.learnSpeaker(table, talk.Nick, theirs)
 	return value, err
+}
+
+// learnTables follows the learning of their nicks.
+func (f *forgetter) learnTables(tx *storage.Tx, book *notes.Book, games []string) error {
+	tables, err := tx.Tables()
+	for _, stored := range tables {
+		t := f.at(stored.ID)
+		if t.present || f.isOnNetwork(stored.ID) {
+			t.nicks = f.nicks
+		}
+		for _, game := range games {
+			err = cmp.Or(err, t.learnSheets(game, book.Draft.Records(stored.ID, game)))
+		}
+		// A house rule may name things, as that for a game's statistics does.
+		for _, value := range notes.At[table.Stored](stored.ID, "table", "settings").Read(book).Rules {
+			for name := range strings.SplitSeq(value, ",") {
+				t.take(strings.TrimSpace(name))
+			}
+		}
+		for _, nick := range slices.Concat(f.others, slices.Collect(maps.Keys(f.speakers[stored.ID]))) {
+			if t.isNick(nick) {
+				t.namesake = t.namesake || !t.present || f.speakers[stored.ID][nick]
+			} else {
+				t.take(nick)
+			}
+		}
+	}
+	return err
+}
+
+func (f *forgetter) isOnNetwork(table storage.TableID) bool {
+	return f.network == "" || f.networks[table] == f.network
 }
 
 // whoseTalk goes by the nick where the line does not say who it was.
 func (f *forgetter) whoseTalk(table storage.TableID, value []byte) (talk journal.Talk, theirs bool, err error) {
 	err = json.Unmarshal(value, &talk)
-	return talk, f.is(talk.Person) || talk.Person == 0 && f.tables[table] && f.isNick(talk.Nick), err
+	same := func(nick string) bool { return parser.Fold(nick) == parser.Fold(talk.Nick) }
+	named := slices.ContainsFunc(f.nicks, same) || slices.ContainsFunc(f.Who, same)
+	return talk, f.is(talk.Person) || talk.Person == 0 && f.isOnNetwork(table) && named, err
+}
+
+// othersTalk returns the edit for one line of another's, which it counts if that holds their nick.
+func (f *forgetter) othersTalk(t *traces) func(string) string {
+	counted := false
+	return func(text string) string {
+		edited := t.talk(text)
+		if edited == text || t.namesake && !t.present {
+			return text
+		}
+		if !counted {
+			f.mentions, counted = f.mentions+1, true
+		}
+		if f.KeepTalk {
+			return text
+		}
+		return edited
+	}
 }
 
 func (f *forgetter) entry(table storage.TableID, data []byte) ([]byte, error) {
-	entry, err := f.own(data)
-	if entry != nil {
-		f.addNick(entry.Nick)
-		silence(entry)
-		data, err = journal.Encode(entry)
-	}
-	if err != nil || entry == nil && !f.tables[table] {
+	t := f.at(table)
+	person, _, err := speakerOf(data)
+	if err != nil || !f.is(person) && !t.mayBeIn(data) {
 		return data, err
 	}
-	edited := f.json(data)
-	if !bytes.Equal(edited, data) {
-		f.entries++
+	entry, err := journal.Decode(data)
+	if err != nil {
+		return nil, err
 	}
-	return edited, nil
-}
-
-// silence takes out all that was typed for an entry, and the replies that may repeat it.
-func silence(entry *journal.Entry) {
-	repeats := entry.Label != "" || entry.Events == nil
-	var rolls []journal.Reply
-	for i, e := range entry.Events {
-		if e.Kind == rounds.Rolled && e.Roll != nil {
-			entry.Events[i].What, repeats = "", true
-			rolls = append(rolls, journal.Reply{Audience: e.Audience, Text: fmt.Sprintf("%s rolls %s: %s", e.Actor.Name, e.Roll.Dice, e.Roll.Working)})
-		}
+	if editor := (entryEditor{traces: t, entry: entry, own: f.is(person), othersTalk: f.othersTalk(t)}); !editor.edit() {
+		return data, nil
 	}
-	if repeats {
-		entry.Replies = rolls
-	}
-	entry.Line, entry.Label = "", ""
+	f.entries++
+	return journal.Encode(entry)
 }
 
 func (f *forgetter) record(table storage.TableID, key string, value []byte) (string, []byte) {
-	if !f.tables[table] {
-		return key, value
-	}
-	return f.eraser.record(key, value)
+	return f.at(table).record(key, value)
 }
 
 func (f *forgetter) label(table storage.TableID, label string) string {
-	if !f.tables[table] {
-		return label
-	}
-	return f.text(label)
+	return f.at(table).said(label)
 }
 
 // note follows the layout of docs/storage.md.
@@ -215,7 +295,7 @@ func (f *forgetter) note(table storage.TableID, space, key string, value []byte)
 	kind, rest, _ := strings.Cut(key, "/")
 	number, _, _ := strings.Cut(cmp.Or(rest, kind), "/")
 	id, _ := strconv.ParseUint(number, 10, 64)
-	theirs := f.is(rounds.PersonID(id))
+	theirs, t := f.is(rounds.PersonID(id)), f.at(table)
 	switch {
 	case space == "people":
 		return f.directoryNote(kind, theirs, value)
@@ -232,9 +312,18 @@ func (f *forgetter) note(table storage.TableID, space, key string, value []byte)
 			f.talk++
 			return nil, err
 		}
-	}
-	if f.tables[table] && json.Valid(value) {
-		return f.json(value), nil
+		return editTexts(value, f.othersTalk(t), "text"), nil
+	case space == "notices":
+		return editTexts(value, t.said, "text"), nil
+	case space == "table" && kind == "undo-stop":
+		return editJSON(value, func(why *string) { *why = t.said(*why) })
+	case space == "journal" && kind == "scene":
+		return editJSON(value, func(scene *journal.Scene) {
+			scene.Title = f.othersTalk(t)(scene.Title)
+			if i := slices.IndexFunc(scene.CMs, t.isNick); i >= 0 && (t.present || !t.namesake) {
+				scene.CMs[i] = f.standIn
+			}
+		})
 	}
 	return value, nil
 }
@@ -249,7 +338,7 @@ func (f *forgetter) directoryNote(kind string, theirs bool, value []byte) ([]byt
 		}
 		return json.Marshal(holders)
 	case kind == "person" && theirs:
-		return f.json(value), nil
+		return editTexts(value, func(string) string { return f.standIn }, "nick"), nil
 	case theirs, kind == "host" && slices.ContainsFunc(f.people, func(p people.Record) bool { return string(value) == fmt.Sprint(p.ID) }):
 		return nil, nil
 	}
