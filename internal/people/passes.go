@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"rollbot/internal/clock"
 	"rollbot/internal/notes"
 	"rollbot/rounds"
 	"rollbot/storage"
@@ -56,6 +57,8 @@ type Pass struct {
 	Used  int       `json:"used,omitempty"`
 	Since time.Time `json:"since"`
 	Until time.Time `json:"until"`
+	// Displaced is for clock.Refit.
+	Displaced time.Time `json:"displaced,omitzero"`
 }
 
 // Token is the secret of a pass: the number of its table, and 128 random bits.
@@ -114,6 +117,21 @@ func (p Passes) note() notes.Note[[]Pass] {
 // All returns the passes that have not run out, from the oldest.
 func (p Passes) All() []Pass {
 	return slices.DeleteFunc(slices.Clone(p.note().Read(p.book)), func(pass Pass) bool { return !p.now.Before(pass.Until) })
+}
+
+// Refit follows a clock that was set, so that no pass has longer to run than it was given.
+func (p Passes) Refit() {
+	stored := p.note().Read(p.book)
+	all := slices.Clone(stored)
+	for i := range all {
+		pass := &all[i]
+		life := pass.Until.Sub(pass.Since)
+		clock.Refit(&pass.Until, &pass.Displaced, p.now.Add(life))
+		pass.Since = pass.Until.Add(-life)
+	}
+	if !slices.EqualFunc(all, stored, func(a, b Pass) bool { return a.Until.Equal(b.Until) }) {
+		p.note().Write(p.book, all)
+	}
 }
 
 // Seated returns the first seat of each person who has one.

@@ -26,6 +26,7 @@ const rosterTime = 10 * time.Second
 // would not, and returns its greetings.
 func (r *Referee) Enter(now time.Time, network string, rooms ...chat.Room) ([]Outcome, error) {
 	b, _, err := r.update(now, func(b *batch) {
+		b.followClock()
 		for _, room := range rooms {
 			b.handle(Input{Network: network, Event: chat.Entered{Room: room}})
 		}

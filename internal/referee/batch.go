@@ -39,6 +39,7 @@ type batch struct {
 // nothing of it stays in memory either.
 func (r *Referee) update(now time.Time, work func(*batch)) (b *batch, saved bool, err error) {
 	b = &batch{Tx: table.Tx{Site: r.site, Memory: r.memory}, referee: r, now: now.UTC()}
+	lastLook := r.lastLook
 	err = r.site.DB.Update(func(tx *storage.Tx) error {
 		b.Tx.Tx, b.Journal = tx, journal.NewWriter(tx)
 		work(b)
@@ -54,6 +55,7 @@ func (r *Referee) update(now time.Time, work func(*batch)) (b *batch, saved bool
 		return b, true, err
 	}
 	r.memory.DropCaches()
+	r.lastLook = lastLook
 	for _, job := range b.jobs {
 		delete(r.memory.Busy, job.Asker)
 	}

@@ -11,6 +11,7 @@ import (
 // fireDeadlines fires all that is due, in order, each at its own time. So an
 // outage ends in the same state as staying up.
 func (b *batch) fireDeadlines() {
+	b.followClock()
 	for b.Err == nil {
 		wake, ok, err := b.NextWake()
 		b.Fail(err)

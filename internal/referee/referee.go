@@ -67,6 +67,8 @@ type Referee struct {
 	renames  []rename
 	// started are the jobs whose commands have been saved, and that nobody runs yet.
 	started []*jobs.Job
+	// lastLook is the time at which the clock was last looked at, or zero.
+	lastLook time.Time
 	// stored is how many bytes the last transaction wrote.
 	stored int
 }

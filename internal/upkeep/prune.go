@@ -71,6 +71,9 @@ func (p *pruner) survey(ctx context.Context, db *storage.DB, t Table) (found boo
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return false, err
 		}
+		if !entry.Time.Before(p.Before) && entry.Time.After(time.Now()) {
+			continue // A wrong clock dated it, and it must not shield the old entries behind it.
+		}
 		if !entry.Time.Before(p.Before) || found && !p.History {
 			break
 		}

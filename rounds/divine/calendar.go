@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"rollbot/internal/clock"
 	"rollbot/parser"
 	"rollbot/rounds"
 )
@@ -101,6 +102,8 @@ type calendar struct {
 	// Rule is the value from which Next was worked out.
 	Rule string    `json:"rule,omitempty"`
 	Next time.Time `json:"next,omitzero"`
+	// Displaced is for clock.Refit.
+	Displaced time.Time `json:"displaced,omitzero"`
 }
 
 func calendarOf(t *rounds.Table) *calendar {
@@ -117,7 +120,15 @@ func syncCalendar(t *rounds.Table) {
 }
 
 func (c *calendar) advance(t *rounds.Table) {
-	*c = calendar{Rule: t.RuleValue(rolloverTime.Rule), Next: rolloverTime.In(t).after(t.Now)}
+	c.Rule, c.Next = t.RuleValue(rolloverTime.Rule), rolloverTime.In(t).after(t.Now)
+}
+
+// refit looks a little ahead, so that a clock which is only nudged back does not end one week twice.
+func (c *calendar) refit(t *rounds.Table) {
+	if c.Next.IsZero() || c.Rule != t.RuleValue(rolloverTime.Rule) {
+		return
+	}
+	clock.Refit(&c.Next, &c.Displaced, rolloverTime.In(t).after(t.Now.Add(clock.Slack)))
 }
 
 func nextRollover(t *rounds.Table) string {

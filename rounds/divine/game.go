@@ -114,8 +114,9 @@ func (engine) Heard(*rounds.Call) {}
 
 // RestartClocks restarts none, but an undo may have taken the last god, or
 // brought back the first.
-func (engine) RestartClocks(t *rounds.Table) {
+func (e engine) RestartClocks(t *rounds.Table) {
 	syncCalendar(t)
+	e.RefitClocks(t)
 }
 
 // MayEdit implements rounds.Engine.

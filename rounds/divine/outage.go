@@ -44,3 +44,17 @@ func (engine) Return(t *rounds.Table) {
 		r.Until[f.Number] = t.Now.Add(reprieveLength)
 	}
 }
+
+// RefitClocks follows a clock that was set.
+func (engine) RefitClocks(t *rounds.Table) {
+	calendarOf(t).refit(t)
+	for _, f := range worldOf(t).Open {
+		f.Clock.Refit(t, defendWithin.In(t))
+	}
+	r := reprievesOf(t)
+	for fight, until := range r.Until {
+		if furthest := t.Now.Add(reprieveLength); until.After(furthest) {
+			r.Until[fight] = furthest
+		}
+	}
+}

@@ -32,10 +32,11 @@ func (engine) Offers(c *rounds.Call, _ []string) (offers []rounds.Question) {
 func allfatherOffers(t *rounds.Table) []rounds.Question {
 	w, a := warOf(t), annalsOf(t)
 	if !w.open() {
+		_, truce := a.truce(t)
 		switch _, gods := t.First("god", 0); {
 		case gods == 0:
 			return offer.Question("gods", "This table has no gods yet.", rounds.Choice{Command: "load aesir", Verb: "Bring the Aesir"})
-		case gods == 1 || t.Now.Before(a.earliest(t)):
+		case gods == 1 || truce:
 			return nil
 		}
 		return offer.Question(offer.Key("declare", a.Wars), "The gods are at peace.", rounds.Choice{Command: "war declare", Verb: "Declare a war"})
@@ -67,14 +68,15 @@ func (v *valkyrie) supportOffers(t *rounds.Table) []rounds.Question {
 }
 
 func (v *valkyrie) recruitOffers(t *rounds.Table) []rounds.Question {
-	if t.Now.Before(v.Recruited.Add(day)) || len(v.warriors(t)) >= maxEinherjar.In(t) {
+	if _, waiting := slow.Wait(t, v.Recruited, day); waiting || len(v.warriors(t)) >= maxEinherjar.In(t) {
 		return nil
 	}
 	return offer.Question(offer.Key("recruit", v.ID, v.Recruited.Unix()), "You may recruit today.", rounds.Choice{Command: "recruit", Verb: "Recruit", Blank: "Name"})
 }
 
 func (v *valkyrie) skirmishOffers(t *rounds.Table) []rounds.Question {
-	if _, err := challengeable(t); err != nil || t.Now.Before(v.Skirmished.Add(day)) {
+	_, waiting := slow.Wait(t, v.Skirmished, day)
+	if _, err := challengeable(t); err != nil || waiting {
 		return nil
 	}
 	// The Disgraced pile up, so rivals are found through their Valkyries.

@@ -58,8 +58,15 @@ func (engine) Settle(*rounds.Table) {}
 // Heard does nothing: no player is ever awaited.
 func (engine) Heard(*rounds.Call) {}
 
-// RestartClocks does nothing: a war runs by the calendar.
-func (engine) RestartClocks(*rounds.Table) {}
+// RestartClocks restarts none, since a war runs by the calendar. An undo may have brought back a wrong time, though.
+func (e engine) RestartClocks(t *rounds.Table) {
+	e.RefitClocks(t)
+}
+
+// RefitClocks follows a clock that was set.
+func (engine) RefitClocks(t *rounds.Table) {
+	warOf(t).Clock.Refit(t, warLength)
+}
 
 // MayEdit allows all. What a war locks is refused field by field.
 func (engine) MayEdit(*rounds.Table, rounds.PersonID) error {

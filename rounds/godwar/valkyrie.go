@@ -86,7 +86,7 @@ func own(c *rounds.Call) *valkyrie {
 
 // useDaily takes a Valkyrie's one go a day at something.
 func useDaily(t *rounds.Table, v *valkyrie, last *time.Time, verb string) error {
-	if next := last.Add(day); t.Now.Before(next) {
+	if next, waiting := slow.Wait(t, *last, day); waiting {
 		return rounds.Refusef("%s may %s once a day. Try again %s.", v.Name, verb, t.When(next))
 	}
 	*last = t.Now

@@ -50,9 +50,9 @@ func annalsOf(t *rounds.Table) *annals {
 	return rounds.State[annals](t, "annals")
 }
 
-// earliest returns when the next war may be declared.
-func (a *annals) earliest(t *rounds.Table) time.Time {
-	return a.Last.Add(time.Duration(warDays.In(t)) * day)
+// truce returns when the next war may be declared, and whether that is still to come.
+func (a *annals) truce(t *rounds.Table) (until time.Time, holds bool) {
+	return slow.Wait(t, a.Last, time.Duration(warDays.In(t))*day)
 }
 
 func (w *war) open() bool {
@@ -100,7 +100,7 @@ func needWar(c *rounds.Call) error {
 
 // nextWar says when there can be one.
 func nextWar(t *rounds.Table) string {
-	if next := annalsOf(t).earliest(t); t.Now.Before(next) {
+	if next, holds := annalsOf(t).truce(t); holds {
 		return speech.Format("The Allfather may !war declare %s.", t.When(next))
 	}
 	return speech.Own("The Allfather may !war declare.")
@@ -147,14 +147,14 @@ var warCommands = []*rounds.Command{{
 
 func declare(c *rounds.Call) error {
 	w, a, gods := warOf(c.Table), annalsOf(c.Table), allGods(c.Table)
-	switch {
+	switch _, truce := a.truce(c.Table); {
 	case w.open():
 		return rounds.Refusef("%s are at war already. %s", w.foes(c.Table), w.window(c.Table))
 	case len(gods) == 0:
 		return errNoGods
 	case len(gods) == 1:
 		return rounds.Refusef("A war needs two gods, and there is only %s. !new god NAME makes another.", gods[0].Name)
-	case c.Now.Before(a.earliest(c.Table)):
+	case truce:
 		return rounds.Refusef("Wars are declared %s apart. %s", rounds.Count(warDays.In(c.Table), "day"), nextWar(c.Table))
 	}
 

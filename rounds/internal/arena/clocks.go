@@ -110,6 +110,21 @@ func (f *Fight) restartClocks() {
 	}
 }
 
+// RefitClocks follows a clock that was set: no wait has begun later than now.
+func (a *Arena) RefitClocks(t *rounds.Table) {
+	for _, fight := range a.All(t) {
+		c := fight.clocks()
+		if c.LastMove.After(t.Now) {
+			c.LastMove = t.Now
+		}
+		for _, w := range append(slices.Clip(c.Waits), c.Ruling) {
+			if w != nil && w.Since.After(t.Now) {
+				w.Since = t.Now
+			}
+		}
+	}
+}
+
 // Heard implements rounds.Engine.
 func (a *Arena) Heard(c *rounds.Call) {
 	*absenceOf(c.Table, c.Speaker) = absence{}

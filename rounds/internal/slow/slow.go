@@ -4,11 +4,13 @@
 package slow
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
 	"time"
 
+	"rollbot/internal/clock"
 	"rollbot/rounds"
 )
 
@@ -18,6 +20,9 @@ type Countdown struct {
 	End time.Time `json:"end,omitzero"`
 	// Stopped is when a CM paused it.
 	Stopped time.Time `json:"stopped,omitzero"`
+	// Length is how long it had to run when it was last started, and Displaced is for clock.Refit.
+	Length    time.Duration `json:"length,omitempty"`
+	Displaced time.Time     `json:"displaced,omitzero"`
 }
 
 // Start returns a countdown of some length, or with 0 an endless one.
@@ -25,7 +30,21 @@ func Start(t *rounds.Table, length time.Duration) Countdown {
 	if length == 0 {
 		return Countdown{}
 	}
-	return Countdown{End: t.Now.Add(length)}
+	return Countdown{End: t.Now.Add(length), Length: length}
+}
+
+// Refit follows a clock that was set. usual stands in for the Length of a countdown that was stored without one.
+func (c *Countdown) Refit(t *rounds.Table, usual time.Duration) {
+	if length := cmp.Or(c.Length, usual); c.Running() && length > 0 {
+		clock.Refit(&c.End, &c.Displaced, t.Now.Add(length))
+	}
+}
+
+// Wait returns when something that was last done at one time may be done again, after a rest of
+// some length. A time that has yet to come was read from a wrong clock, and holds nothing up.
+func Wait(t *rounds.Table, last time.Time, rest time.Duration) (until time.Time, waiting bool) {
+	until = last.Add(rest)
+	return until, t.Now.Before(until) && !last.After(t.Now.Add(clock.Slack))
 }
 
 // Paused reports whether a CM has stopped the countdown.
@@ -62,7 +81,8 @@ func (c *Countdown) Resume(call *rounds.Call, fight int, what string) error {
 		return rounds.Refusef("The clock of %s is running. !pause stops it.", what)
 	}
 	if !c.End.IsZero() {
-		c.End = call.Now.Add(c.Left(call.Table))
+		left := c.Left(call.Table)
+		*c = Countdown{End: call.Now.Add(left), Length: left}
 	}
 	c.Stopped = time.Time{}
 	call.Narrate(rounds.Event{Kind: rounds.FightResumed, Fight: fight}, "%s starts the clock of %s again.", call.Who(), what)
