@@ -130,7 +130,8 @@ func (s *session) slowDown(line sentLine, kind refusal, reason string) {
 		return
 	case c != nil && !c.throttled:
 		c.throttled = true
-		s.log.Warn("the server dropped a line, which will be sent again; a rank for the bot, such as voice (+v), may help", "room", line.To, "reason", reason)
+		s.log.Warn("the server dropped a line, which will be sent again; a rank for the bot, such as voice (+v), may help",
+			"room", line.To, "reason", reason)
 	default:
 		s.log.Debug("a refused line will be sent again", "to", line.To, "reason", reason, "retry_in", rest)
 	}

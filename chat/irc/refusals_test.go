@@ -27,6 +27,7 @@ func TestAThrottledLineIsSentAgainAndHasNoReceiptUntilThen(t *testing.T) {
 }
 
 func testThrottle(t *testing.T, refusal string) {
+	t.Helper()
 	for _, caps := range receiptCaps {
 		synctest.Test(t, func(t *testing.T) {
 			s := newScript(joined(t, Config{Pace: usualPace}, caps), caps)

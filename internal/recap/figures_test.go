@@ -79,7 +79,8 @@ func TestWhoWinsAFight(t *testing.T) {
 			[]string{"Ann | 1 of 1", "Bob | 0 of 1"},
 		},
 		"those who never fought": {
-			orc + "<Bob> !leave\n<@Cam> !begin\n<Cy> !join\n<@Cam> !damage Bob 1\n<@Cam> !damage Cy 1\n<@Cam> !damage Orc 99",
+			orc + "<Bob> !leave\n<@Cam> !begin\n<Cy> !join\n" +
+				"<@Cam> !damage Bob 1\n<@Cam> !damage Cy 1\n<@Cam> !damage Orc 99",
 			[]string{"Ann | 1 of 1", "Bob | –", "Cy | –"},
 		},
 		"a soul whose avatar died": {

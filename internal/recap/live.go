@@ -85,7 +85,8 @@ func (l Library) Shelf(table storage.TableID, live Live, most int) (shelf []Past
 		fights, err = withoutUndone(l.DB, table, fights)
 	}
 	for _, fight := range fights {
-		add(journal.FightPage, fight.Number, "Fight "+strconv.Itoa(fight.Number), fight.Game, fight.Opened, fight.First, fight.Last)
+		title := "Fight " + strconv.Itoa(fight.Number)
+		add(journal.FightPage, fight.Number, title, fight.Game, fight.Opened, fight.First, fight.Last)
 	}
 	slices.SortFunc(shelf, func(a, b Past) int { return cmp.Compare(b.first, a.first) })
 	return shelf, err

@@ -18,7 +18,7 @@ func TestTheFallenOfAnOldJournalShareTheirSidesWin(t *testing.T) {
 	}{
 		"against a monster": {[]rounds.Member{ann, bob, member(3, "", "", true, "down")}, 1},
 		"in a duel":         {[]rounds.Member{ann, bob, member(3, "Ann", "", true, "down")}, 0},
-		"in a team":         {[]rounds.Member{member(1, "Ann", "red", false, ""), member(2, "Bob", "Red", false, "down")}, 1},
+		"in a team":         {[]rounds.Member{member(1, "A", "x", false, ""), member(2, "B", "X", false, "down")}, 1},
 		"as a monster":      {[]rounds.Member{member(1, "", "", true, ""), member(2, "", "", true, "dead")}, 1},
 	} {
 		c := cast{who: newRoster(nil), known: map[sheetKey]*fighter{}}
