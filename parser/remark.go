@@ -263,8 +263,11 @@ var (
 	// onlyNotation is in brackets, with no word that would make it a gloss, as "(+20 lens)" has.
 	onlyNotation = regexp.MustCompile(`(?i)\(([-+−] ?\d+|adv|dis|(?:dis)?advantage|(?:dc|vs|ac) ?\d+)\)`)
 	nearNotation = regexp.MustCompile(`(?i)(?:^| )([-+−] ?\d+$|\+ ?\d+\b|(?:adv|dis|(?:dis)?advantage)$|(?:dc|vs|vs\.? ac) ?\d+\b|(?:plus|minus|➕|➖) ?\d+\b|(?:keep|drop) (?:the )?(?:\d+|highest|lowest))`)
+	// sumOfWords only names the dice in "5d10 dex + brawl", but alone it asks for some.
+	sumOfWords = regexp.MustCompile(`^\pL+( ?\+ ?\pL+)+$`)
 	// alsoNotation has a word with its bonus, a test, a reroll in words, and other bots' modifiers.
-	alsoNotation = regexp.MustCompile(`(?i)\pL+\+\d+\b|(?:[<>]=|>|< ) ?\d+$|\bre-?roll (?:\d+s?|ones)\b|^(?:!p|s[ad]|ds|km)$`)
+	alsoNotation = regexp.MustCompile(`(?i)\pL+\+\d+\b|(?:[<>]=|>|< ) ?\d+$|` +
+		`\bre-?roll (?:\d+s?|ones)\b|^(?:!p|s[ad]|ds|km)$`)
 )
 
 // Unread returns a part of the remark that its writer may have taken for
@@ -279,6 +282,9 @@ func (r Roll) Unread() string {
 	}
 	if match := onlyNotation.FindStringSubmatch(r.Remark); match != nil {
 		return match[1]
+	}
+	if r.Bare && sumOfWords.MatchString(unbracketed) {
+		return unbracketed
 	}
 	return alsoNotation.FindString(unbracketed)
 }

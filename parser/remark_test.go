@@ -79,7 +79,7 @@ var borrowed = map[string]string{
 	"to hit":                              "2d6 # to hit",
 	"d20 B":                               "1d20 # B",
 	"4d6k3 I hope":                        "4d6kh3 # I hope",
-	"4d6k3 B-52":                         "4d6kh3 # B-52",
+	"4d6k3 B-52":                          "4d6kh3 # B-52",
 	"d20 a K9 bites":                      "1d20 # a K9 bites",
 	// A macro goes before a new word, and stored dice are never refused.
 	"2d20 kh":     "2d20 # kh",

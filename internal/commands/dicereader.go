@@ -52,7 +52,8 @@ func numberOnSheet(c *Context, key string) (int, bool) {
 
 // isOwnNumber reports whether the table has given any kind a number field of this name.
 func isOwnNumber(c *Context, key string) bool {
-	return slices.ContainsFunc(c.Schema().Fields, func(own rounds.OwnField) bool { return own.Number && own.Name == key })
+	isNamed := func(own rounds.OwnField) bool { return own.Number && own.Name == key }
+	return slices.ContainsFunc(c.Schema().Fields, isNamed)
 }
 
 // standsForNumber reports whether a word is one of the table's own numbers, which the speaker has, and no macro.

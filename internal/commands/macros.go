@@ -101,6 +101,7 @@ func saveMacro(c *Context, name, dice string) error {
 	for _, roll := range rolls {
 		read = append(read, roll.Expr.String())
 	}
-	c.Sayf("%s saves %s = %s%s. !roll %[2]s uses it.", c.Who(), name, parser.Shorten(strings.Join(read, "; "), speech.LineWidth), notationNote(rolls[0]))
+	shown := parser.Shorten(strings.Join(read, "; "), speech.LineWidth)
+	c.Sayf("%s saves %s = %s%s. !roll %[2]s uses it.", c.Who(), name, shown, notationNote(rolls[0]))
 	return nil
 }

@@ -33,10 +33,14 @@ func doubtAbout(c *Context, requests []parser.Roll) string {
 }
 
 func unreadNote(request parser.Roll) string {
-	if unread := request.Unread(); unread != "" {
-		return " (" + quoted(unread, 36) + " is in the remark, and does not count)"
+	return uncountedNote(request.Unread())
+}
+
+func uncountedNote(partOfRemark string) string {
+	if partOfRemark == "" {
+		return ""
 	}
-	return ""
+	return " (" + quoted(partOfRemark, 36) + " is in the remark, and does not count)"
 }
 
 // notationNote points out notation that does not count, or that means something else to other bots.
@@ -51,7 +55,8 @@ var strictBound = regexp.MustCompile(`\[[^]]*]|([<>])(-?\d+)`)
 func strictBoundNote(expr dice.Expr) string {
 	for _, match := range strictBound.FindAllStringSubmatch(expr.String(), -1) {
 		if sign, bound := match[1], match[2]; sign != "" {
-			return fmt.Sprintf(" (here %s%s leaves out %[2]s; to include it, as some bots do, write %[1]s=%[2]s)", sign, bound)
+			return fmt.Sprintf(" (here %s%s leaves out %[2]s; to include it, as some bots do, write %[1]s=%[2]s)",
+				sign, bound)
 		}
 	}
 	return ""
@@ -68,16 +73,21 @@ func summedPoolNote(expr dice.Expr) string {
 	if test.Is != dice.Above && test.Is != dice.AtLeast || test.Value <= pool.Top()/2 || test.Value > pool.Top() {
 		return ""
 	}
-	return fmt.Sprintf(" (that tests the sum; to count dice, as some bots do, write %dd%dt%d)", pool.Count, pool.Sides, test.Value)
+	return fmt.Sprintf(" (that tests the sum; to count dice, as some bots do, write %dd%dt%d)",
+		pool.Count, pool.Sides, test.Value)
 }
 
-// unusedFieldNote is for plain dice whose whole remark is one of the table's own
-// numbers, as in "d20 cool", or "cool" from someone who has no character.
+// unusedFieldNote is for one of the table's own numbers that was read as a remark, as
+// in "d20 cool", "d20 to bluff vs cool", or "cool" from someone who has no character.
 func unusedFieldNote(c *Context, request parser.Roll) string {
+	versus := versusWord.FindStringSubmatch(request.Remark)
+	if versus != nil && request.Expr.Test == nil && isOwnNumber(c, parser.Fold(versus[1])) {
+		return uncountedNote("vs " + versus[1])
+	}
 	if _, plain := request.Expr.Root.(*dice.Pool); request.Remark == "" || !plain && !request.Bare {
 		return ""
 	}
-	word := strings.TrimPrefix(strings.Trim(parser.Fold(request.Remark), "; "), "vs ")
+	word := strings.Trim(parser.Fold(request.Remark), "; ")
 	switch _, has := numberOnSheet(c, word); {
 	case !isOwnNumber(c, word):
 		return ""

@@ -78,8 +78,8 @@ func (table scoreTable) pointsOfDie(sides int) dice.Node {
 	pointsAt := func(i int) dice.Node { return dice.Number{Value: int64(table.points(int64(starts[i])))} }
 	points := pointsAt(len(starts) - 1)
 	for i := len(starts) - 2; i >= 0; i-- {
-		faces := int64(starts[i+1] - starts[i])
-		passes := &dice.Pool{Count: 1, Sides: sides - starts[i] + 1, Success: &dice.Condition{Is: dice.Above, Value: faces}}
+		beyond := dice.Condition{Is: dice.Above, Value: int64(starts[i+1] - starts[i])}
+		passes := &dice.Pool{Count: 1, Sides: sides - starts[i] + 1, Success: &beyond}
 		gain := dice.Binary{Op: '-', Left: points, Right: pointsAt(i)}
 		points = dice.Binary{Op: '+', Left: pointsAt(i), Right: dice.Binary{Op: '*', Left: passes, Right: gain}}
 	}

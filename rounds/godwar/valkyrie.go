@@ -116,7 +116,8 @@ func recruit(c *rounds.Call) error {
 	if owned >= most {
 		return rounds.Refusef("%s has %d Einherjar, and may recruit up to %d. Train them with !skirmish.", v.Name, owned, most)
 	}
-	if err := cmp.Or(slow.CheckNoPrice(c.Table, "recruit", name), c.CheckName(c.Game.Kind("einherjar"), name)); err != nil {
+	err := cmp.Or(slow.CheckNoPrice(c.Table, "recruit", name), c.CheckName(c.Game.Kind("einherjar"), name))
+	if err != nil {
 		return err
 	}
 	if err := useDaily(c.Table, v, &v.Recruited, "recruit"); err != nil {

@@ -131,7 +131,9 @@ func creatureKind() *rounds.Kind {
 
 // soulTierField keeps an avatar's own tier from being taken for the one at which it fights.
 func soulTierField() *rounds.Field {
-	field := rounds.Field{Name: "soul_tier", Optional: true, Summary: "Its soul's tier, at which it fights, if that is not its own."}
+	field := rounds.Field{
+		Name: "soul_tier", Optional: true, Summary: "Its soul's tier, at which it fights, if that is not its own.",
+	}
 	return rounds.ReadOnly(field, func(t *rounds.Table, a *avatar) string {
 		if tier := a.character(t).traits().Tier; tier != a.Tier {
 			return strconv.Itoa(tier)

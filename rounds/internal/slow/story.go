@@ -47,7 +47,8 @@ func (c *Currency) checkStory(t *rounds.Table, amount int, story string) error {
 	if match := unitOn.FindStringSubmatch(text); match != nil {
 		word = match[1]
 		// "3 betting on Thor" and "3 more on mead" name no unit.
-		isUnit = !strings.HasSuffix(word, "ing") && !slices.Contains([]string{"more", "extra", "again", "now", "today"}, word)
+		isAdverb := slices.Contains([]string{"more", "extra", "again", "now", "today"}, word)
+		isUnit = !isAdverb && !strings.HasSuffix(word, "ing")
 	}
 	if isUnit && !c.isCalled(word) {
 		return rounds.Refusef("!spend pays only in %s, and not in %s. To pay %s, type !spend %d on WHAT",
