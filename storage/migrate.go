@@ -31,7 +31,8 @@ func latestFormat(steps []migration) int {
 func (db *DB) migrate(format int, steps []migration) error {
 	if !db.temporary {
 		if err := db.keepAs(fmt.Sprintf("%s.format-%d", db.path, format)); err != nil {
-			return errors.Join(fmt.Errorf("cannot copy it before its upgrade from format %d: %w", format, err), db.Close())
+			err = fmt.Errorf("cannot copy it before its upgrade from format %d: %w", format, err)
+			return errors.Join(err, db.Close())
 		}
 	}
 	err := guard(func() error {

@@ -37,8 +37,11 @@ func TestNoDeadlineIsFarOffOnceTheClockIsPutRight(t *testing.T) {
 	playInto(t, db, farAhead, slowGames+"\n<@Cam> !godwar end")
 	needAll(t, playInto(t, db, evening, "<@Cam> !godwar undo\n<Ann> !godwar war\n:wait 25h\n<Dee> !end\n:wait 6d"),
 		"Dusk's time is up", "Peace", "Rollover: week 2", "Dee ends the fight")
-	needAll(t, playInto(t, db, "2027-01-12T00:00:00Z", "<Ann> !godwar recruit Leif\n<Ann> !godwar get Leif name\n<@Cam> !godwar war declare"),
-		"name = Leif", "Declaration of War")
+	log := playInto(t, db, "2027-01-12T00:00:00Z", `
+		<Ann> !godwar recruit Leif
+		<Ann> !godwar get Leif name
+		<@Cam> !godwar war declare`)
+	needAll(t, log, "name = Leif", "Declaration of War")
 	needSound(t, db)
 
 	mustSay(t, []string{"prune", "--db", db, "--before", "2027-01-11", "--history"}, "Entries dropped")
@@ -49,7 +52,10 @@ func TestAClockThatWasBehindLeavesNothingOwed(t *testing.T) {
 	db := filepath.Join(t.TempDir(), "club.db")
 	playInto(t, db, evening, slowGames)
 	playInto(t, db, farBack, "<Ann> !roll")
-	log := playInto(t, db, later, "<Ann> !divine get fight week\n<Ann> !divine get fight phase\n<Ann> !godwar get fight phase")
+	log := playInto(t, db, later, `
+		<Ann> !divine get fight week
+		<Ann> !divine get fight phase
+		<Ann> !godwar get fight phase`)
 	needAll(t, log, "week = 1\n", "phase = combat", "phase = declared")
 }
 

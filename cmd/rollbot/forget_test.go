@@ -55,7 +55,8 @@ func TestForgetChangesOnlyWhatIsThatPersons(t *testing.T) {
 	db, report := forgotten(t, willsEvening, "will")
 	needAll(t, report, "replaced in 1 line of other people's talk")
 	needSound(t, db)
-	needAll(t, textExport(t, db), "X rolls", "I will go, Willow. WILL you?", "Thanks, X!", "Ann will attack Bob", "Cam makes Iron Will", "Will of the north")
+	needAll(t, textExport(t, db), "X rolls", "I will go, Willow. WILL you?", "Thanks, X!",
+		"Ann will attack Bob", "Cam makes Iron Will", "Will of the north")
 	log := playInto(t, db, later, "<@Cam> !undo 4\n<@Cam> !get \"Iron Will\" team\n<@Cam> !get \"Iron Will\" about")
 	needAll(t, log, "Iron Will team = Will", "Will of the north")
 }
@@ -86,17 +87,19 @@ func TestForgetKeepsTheBotsWordsWhateverTheNick(t *testing.T) {
 	said := func(db string) string {
 		lines := regexp.MustCompile(`(?m)<rollbot> .*$`).FindAllString(textExport(t, db), -1)
 		// A character cannot have a power's name, so Blast plays Blast2.
-		return strings.NewReplacer("X (X2)", "X", "X2", "X").Replace(standIn.ReplaceAllString(strings.Join(lines, "\n"), "X"))
+		text := standIn.ReplaceAllString(strings.Join(lines, "\n"), "X")
+		return strings.NewReplacer("X (X2)", "X", "X2", "X").Replace(text)
 	}
 	plain, _ := forgotten(t, strings.ReplaceAll(script, "NICK", "Quillon"), "Quillon")
 	want := said(plain)
 	needAll(t, want, "Round 1. Initiative: Bob 3, X 7.", "Bob's Blast at X")
-	for _, nick := range []string{"Will", "will", "Blast", "Jab", "Round", "Order", "hit", "damage", "attack", "dodge", "stamina", "name", "A"} {
+	for _, nick := range strings.Fields("Will will Blast Jab Round Order hit damage attack dodge stamina name A") {
 		db, _ := forgotten(t, strings.ReplaceAll(script, "NICK", nick), nick)
 		if got := said(db); got != want {
 			t.Errorf("forgetting %s leaves:\n%s\nand not:\n%s", nick, got, want)
 		}
-		needAll(t, playInto(t, db, later, "<@Cam> !undo 2\n<Bob> !get Bob.Blast damage\n<Bob> !get Bob.Jab cost"), "damage = 3d6", "cost = 1")
+		log := playInto(t, db, later, "<@Cam> !undo 2\n<Bob> !get Bob.Blast damage\n<Bob> !get Bob.Jab cost")
+		needAll(t, log, "damage = 3d6", "cost = 1")
 		mustSay(t, []string{"check", "--db", db})
 	}
 }
@@ -114,9 +117,18 @@ func TestForgetTellsNamesakesApart(t *testing.T) {
 		<Raven> !fight Bob`, "Raven")
 	needSound(t, db)
 	needAll(t, textExport(t, db), "Cam makes Raven", "X makes Volt", "!show Raven", "Ann saves Raven Queen")
-	log := playInto(t, db, later, "<Ann> !get Raven hp\n<Ann> !get Volt player\n<Ann> !library\n:room #side\n<Bob> !list")
+	log := playInto(t, db, later, "<Ann> !get Raven hp\n<Ann> !get Volt player\n<Ann> !library")
 	needAll(t, log, "Raven hp = ", "player = X", "Raven Queen")
-	if side := mustSay(t, []string{"export", "--db", db, "--room", "#side", "--format", "json"}); strings.Contains(side, "Raven") {
+	side := mustSay(t, []string{"export", "--db", db, "--room", "#side", "--format", "json"})
+	if strings.Contains(side, "Raven") {
 		t.Errorf("where there is no namesake, the nick stays: %s", side)
 	}
+}
+
+func TestForgetLeavesANamesakeInAnotherGame(t *testing.T) {
+	t.Parallel()
+	db, report := forgotten(t, "<Raven> !new char Raven\n<Ann> !tiered new char Raven", "Raven")
+	needAll(t, report, "A sheet of theirs keeps its name")
+	needSound(t, db)
+	needAll(t, playInto(t, db, later, "<Ann> !tiered get Raven player"), "Raven player = Ann")
 }

@@ -132,3 +132,22 @@ func TestABackupOfARunningDaemonPlaysOn(t *testing.T) {
 	}
 	needText(t, line, "= 9")
 }
+
+func TestForgettingOneOfTwoPeopleWithANick(t *testing.T) {
+	t.Parallel()
+	r := startRunning(t, "")
+	must(t, r.server.Admit(1))
+	r.ask("!new char Volt")
+	r.ask("!roll 1d1+41")
+	mustSay(t, []string{"tables", "move", "#a", "local/#table", "--db", r.db})
+	must(t, unix.Kill(r.pid, unix.SIGTERM))
+	r.log.Expect("stopped")
+
+	// At the local table, Cam is another person.
+	playInto(t, r.db, evening, "<Cam> !new char Cam\n<Cam> !roll 1d1+12")
+	needText(t, r.run("forget", "--db", r.db, "Cam"), "2 people are called Cam")
+	mustSay(t, []string{"forget", "--db", r.db, "person:1"})
+	needSound(t, r.db)
+	needAll(t, textExport(t, r.db), "X makes Volt", "X rolls 1d1+41", "<Cam> !new char Cam", "Cam rolls 1d1+12")
+	needAll(t, playInto(t, r.db, later, "<Cam> !get Cam player"), "Cam player = Cam")
+}

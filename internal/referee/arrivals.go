@@ -42,10 +42,7 @@ func (b *batch) comeBack(room people.RoomID) {
 	}
 	outcome := Outcome{Network: room.Network}
 	for _, game := range b.Site.Games {
-		a := b.Begin(room, b.now)
-		a.Budget, a.Reach = budget.For(true), table.Arrangement
-		a.Budget.Finalize()
-		a.Open(game)
+		a := b.beginArrangement(room, game)
 		err := a.Play(func() error {
 			game.RestartClocks(a.Table)
 			if returner, ok := game.Engine.(rounds.Returner); ok {
@@ -65,6 +62,15 @@ func (b *batch) comeBack(room people.RoomID) {
 	if outcome.Replies != nil {
 		b.outcomes = append(b.outcomes, outcome)
 	}
+}
+
+// beginArrangement starts an action of the bot's own, which sees to a game's clocks.
+func (b *batch) beginArrangement(room people.RoomID, game *rounds.Game) *table.Action {
+	a := b.Begin(room, b.now)
+	a.Budget, a.Reach = budget.For(true), table.Arrangement
+	a.Budget.Finalize()
+	a.Open(game)
+	return a
 }
 
 // greeting is not journaled: it only repeats what is.

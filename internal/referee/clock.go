@@ -3,10 +3,8 @@ package referee
 import (
 	"time"
 
-	"rollbot/internal/budget"
 	"rollbot/internal/clock"
 	"rollbot/internal/people"
-	"rollbot/internal/table"
 	"rollbot/rounds"
 	"rollbot/storage"
 )
@@ -52,10 +50,7 @@ func (b *batch) refitGame(room people.RoomID, game *rounds.Game) {
 	if !ok {
 		return
 	}
-	a := b.Begin(room, b.now)
-	a.Budget, a.Reach = budget.For(true), table.Arrangement
-	a.Budget.Finalize()
-	a.Open(game)
+	a := b.beginArrangement(room, game)
 	err := a.Play(func() error {
 		refitter.RefitClocks(a.Table)
 		return nil

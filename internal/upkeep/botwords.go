@@ -31,8 +31,8 @@ var (
 	// asSubject is what follows a name, and not a heading or an article, at the start of a sentence.
 	asSubject = regexp.MustCompile(`^($|,\S|: !| \(| \d+/\d+ hp| (and|will|may|can|cannot|now|no longer|[a-z]+s)\b)`)
 	// asObject is what the bot says before a name.
-	asObject = regexp.MustCompile(`(\b(attack|attacks|strike|challenges|at|By|by|against|skips|adds|approves|gives|puts|` +
-		`sets|makes|copies|deletes|plays|saves|brings|ignores|beats|player|player =)|CMs:|→) $|player=$`)
+	asObject = regexp.MustCompile(`(\b(attack|attacks|strike|challenges|at|By|by|against|skips|adds|` +
+		`approves|gives|puts|sets|makes|copies|deletes|plays|saves|brings|ignores|beats|player|player =)|CMs:|→) $|player=$`)
 	// inTurnOrder is what comes before a name in a list of fighters.
 	inTurnOrder = regexp.MustCompile(`\b(Initiative|Order): ([^.]*, )?$`)
 	// asCalled and asOwner mark a name wherever it stands.
@@ -57,5 +57,6 @@ func isNameAmongWords(before, nick, after string) bool {
 	// The bot has capitals at the start of a sentence, and only there.
 	opens, capital := sentenceStart.MatchString(plain(before)), nick != strings.ToLower(nick)
 	isCommand := strings.HasSuffix(before, "!")
-	return !isCommand && (opens != capital || strings.HasSuffix(before, string(rune(speech.NameRole))) || standsAsName(before, after))
+	isMarked := strings.HasSuffix(before, string(rune(speech.NameRole)))
+	return !isCommand && (isMarked || opens != capital || standsAsName(before, after))
 }

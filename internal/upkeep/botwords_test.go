@@ -19,6 +19,7 @@ var update = flag.Bool("update", false, "add the bot's new words to botwords.txt
 
 // literals returns the strings in the source of all that speaks, but for the examples, which hold people's names.
 func literals(t *testing.T) (found []string) {
+	t.Helper()
 	gather := func(node ast.Node) bool {
 		if literal, ok := node.(*ast.BasicLit); ok && literal.Kind == token.STRING {
 			text, _ := strconv.Unquote(literal.Value)
@@ -31,7 +32,7 @@ func literals(t *testing.T) (found []string) {
 		key, ok := field.Key.(*ast.Ident)
 		return !ok || key.Name != "Examples"
 	}
-	for _, folder := range []string{"../../rounds", "../../powers", "../../dice", "../../parser", "../commands", "../referee"} {
+	for _, folder := range strings.Fields("../../rounds ../../powers ../../dice ../../parser ../commands ../referee") {
 		err := filepath.WalkDir(folder, func(path string, _ fs.DirEntry, err error) error {
 			if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
 				return err

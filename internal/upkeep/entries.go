@@ -88,7 +88,8 @@ func (e *entryEditor) edit() bool {
 	theirs := slices.DeleteFunc(refs(entry), func(ref *rounds.Ref) bool { return !e.isTheirs(*ref) })
 	for _, event := range entry.Events {
 		// What another's sheet once held is as little theirs as what it holds now.
-		if event.Kind == rounds.SheetEdited && event.What != "player" && !slices.ContainsFunc(event.Targets, e.isTheirs) {
+		editsValue := event.Kind == rounds.SheetEdited && event.What != "player"
+		if editsValue && !slices.ContainsFunc(event.Targets, e.isTheirs) {
 			e.take(event.Old)
 			e.take(event.New)
 		}

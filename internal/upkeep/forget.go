@@ -94,9 +94,13 @@ func (f *forgetter) report() string {
 	if f.KeepTalk {
 		mentions = "it stays in %s of other people's talk"
 	}
+	if slices.ContainsFunc(slices.Collect(maps.Values(f.tables)), func(t *traces) bool { return t.clash }) {
+		mentions += ".\nA sheet of theirs keeps its name, which another's has in another game; a CM can change it with !set"
+	}
 	return fmt.Sprintf("%s is now %s. Their identities, macros, library and seats are gone, and %s of talk. "+
 		"Entries changed: %d.\nWhere the nick is a whole word in its own letter case, "+mentions+".",
-		rounds.Series(f.Who, "and"), f.standIn, rounds.Count(f.talk, "line"), f.entries, rounds.Count(f.mentions, "line"))
+		rounds.Series(f.Who, "and"), f.standIn, rounds.Count(f.talk, "line"), f.entries,
+		rounds.Count(f.mentions, "line"))
 }
 
 func (f *forgetter) addNick(nick string) {
@@ -189,8 +193,9 @@ func (f *forgetter) learnFromRecord(table storage.TableID, key string, value []b
 		return key, value
 	}
 	// An undo step has no value for a sheet that was not there yet.
-	if sheet, err := decodeSheet(value); err == nil && f.is(sheet.Player) && !slices.Contains(f.at(table).played, sheet.Ref()) {
-		f.at(table).played = append(f.at(table).played, sheet.Ref())
+	sheet, err := decodeSheet(value)
+	if t := f.at(table); err == nil && f.is(sheet.Player) && !slices.Contains(t.played, sheet.Ref()) {
+		t.played = append(t.played, sheet.Ref())
 	}
 	return key, value
 }

@@ -29,6 +29,8 @@ type traces struct {
 	sheets map[sheetID]bool
 	// renamed says of each name that a sheet has had, if it holds a nick, whether it changes.
 	renamed map[sheetName]bool
+	// clash is set if one keeps its name because another's, in another game, has the same name and id.
+	clash bool
 	// extras are the texts of their sheets, by the key of the record.
 	extras map[string][]string
 	// othersTexts are those of all other sheets.
@@ -90,7 +92,8 @@ func (t *traces) learnSheets(game string, records *storage.Space) error {
 			root = sheets[root.Holder]
 		}
 		// Everyone starts with a Blast, so someone called Blast has not named theirs.
-		theirs := (t.isThem(root.Player) || t.isCopyOfTheirs(game, root)) && (sheet.Holder == 0 || !isBotWord(sheet.Name))
+		isKit := sheet.Holder != 0 && isBotWord(sheet.Name)
+		theirs := !isKit && (t.isThem(root.Player) || t.isCopyOfTheirs(game, root))
 		t.sheets[sheetID{game, id}] = theirs
 		t.learnName(game, rounds.Ref{ID: id, Name: sheet.Name})
 		t.present = t.present || theirs
@@ -160,7 +163,9 @@ func (t *traces) learnName(game string, ref rounds.Ref) (theirs bool) {
 		return theirs
 	}
 	name := sheetName{ref.ID, parser.Fold(ref.Name)}
-	t.renamed[name] = t.renamed[name] || theirs
+	changes, known := t.renamed[name]
+	t.renamed[name] = theirs && (changes || !known)
+	t.clash = t.clash || known && changes != theirs
 	if !theirs {
 		t.take(ref.Name)
 	} else if !slices.Contains(t.own, ref.Name) {
@@ -194,7 +199,8 @@ func (t *traces) record(key string, value []byte) (string, []byte) {
 			return text
 		}, "text")
 	case "ledger":
-		return key, editTexts(value, func(reason string) string { return t.fragment(t.withoutPhrases(reason)) }, "reason")
+		edit := func(reason string) string { return t.fragment(t.withoutPhrases(reason)) }
+		return key, editTexts(value, edit, "reason")
 	}
 	return key, value
 }
