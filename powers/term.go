@@ -18,8 +18,8 @@ const (
 	maxRounds = 1000
 	// These are short because each effect holds a copy.
 	maxDiceBytes   = 40
-	maxWordLetters = 20
-	maxTypes       = 6
+	maxWordLetters = 24
+	maxTypes       = 20
 )
 
 // term declares one value of a T. It yields the value's field, and through that
@@ -201,19 +201,31 @@ func (list Types) Has(kind string) bool {
 	return list != "" && kind != "" && slices.Contains(strings.Split(string(list), typeSeparator), kind)
 }
 
+// parseTypes refuses a phrase, since "nonmagical slashing" as two types would stop all slashing.
 func parseTypes(text string) (Types, error) {
 	var list []string
-	for _, typed := range parser.Words(strings.NewReplacer("/", " ", "+", " ", ";", " ").Replace(text)) {
-		word, err := ParseWord(typed.Text)
-		if err != nil {
-			return "", err
+	var previous string
+	for _, typed := range parser.Words(strings.NewReplacer("/", ",", "+", ",", ";", ",").Replace(text)) {
+		if typed.AfterComma || strings.EqualFold(typed.Text, "and") {
+			previous = ""
 		}
-		if word != "" && !typed.IsFiller() && !slices.Contains(list, word) {
+		if typed.IsFiller() && previous == "" {
+			continue
+		}
+		word, err := ParseWord(typed.Text)
+		switch {
+		case previous != "":
+			return "", fmt.Errorf("%s is a phrase; write one type as one word, with hyphens, and put commas between several",
+				parser.Quote(previous+" "+typed.Text))
+		case err != nil:
+			return "", err
+		case word != "" && !slices.Contains(list, word):
 			list = append(list, word)
 		}
-	}
-	if len(list) > maxTypes {
-		return "", fmt.Errorf("it takes %d types at most", maxTypes)
+		if len(list) > maxTypes {
+			return "", fmt.Errorf("it takes %d types at most", maxTypes)
+		}
+		previous = typed.Text
 	}
 	return Types(strings.Join(list, typeSeparator)), nil
 }
