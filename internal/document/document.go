@@ -19,7 +19,12 @@ import (
 	"rollbot/parser"
 )
 
-const maxBytes = 4 << 20
+const (
+	maxBytes = 4 << 20
+	// The decoder's time grows with the square of a table's keys.
+	maxKeys  = 500
+	maxDepth = 16
+)
 
 // Node is a key of a document with what it holds: values, or further keys.
 type Node struct {
@@ -33,6 +38,8 @@ type Node struct {
 	// Keys are in the order of the file. Each [[table]] is a Node of its own.
 	Keys    []*Node
 	IsTable bool
+
+	depth int
 }
 
 // Read parses a document. name is used in errors.
@@ -44,14 +51,11 @@ func Read(name string, r io.Reader) (*Node, error) {
 	if len(text) > maxBytes {
 		return nil, fmt.Errorf("%s: is larger than %d MiB", name, maxBytes>>20)
 	}
-	// The decoder checks the rules that the parser alone does not.
-	if err := toml.Unmarshal([]byte(text), &struct{}{}); err != nil {
-		return nil, syntaxError(name, text, err)
-	}
 
 	b := builder{root: &Node{File: name, Line: 1, IsTable: true}}
+	b.last, b.spelled, b.keys = map[child]*Node{}, map[child]bool{}, map[*Node]int{}
 	b.parser.Reset([]byte(text))
-	for table := b.root; b.parser.NextExpression() && b.err == nil; {
+	for table := b.root; b.tooBig == nil && b.parser.NextExpression(); {
 		switch expression := b.parser.Expression(); expression.Kind {
 		case unstable.KeyValue:
 			b.keyValue(table, expression)
@@ -59,6 +63,13 @@ func Read(name string, r io.Reader) (*Node, error) {
 			table = b.descend(b.root, expression, true)
 		default:
 		}
+	}
+	if b.tooBig != nil {
+		return nil, b.tooBig
+	}
+	// The decoder checks the rules that the parser alone does not.
+	if err := toml.Unmarshal([]byte(text), &struct{}{}); err != nil {
+		return nil, syntaxError(name, text, err)
 	}
 	return b.root, errors.Join(b.err, b.parser.Error())
 }
@@ -102,9 +113,20 @@ func syntaxError(name, text string, err error) error {
 type builder struct {
 	parser unstable.Parser
 	root   *Node
-	err    error
+	// err is the first fault, and tooBig one that ends the reading.
+	err, tooBig error
+	// last holds each table's latest node of a key.
+	last map[child]*Node
+	// spelled holds the keys as the decoder tells them apart, and keys counts those of each table.
+	spelled map[child]bool
+	keys    map[*Node]int
 	// breaks counts the line breaks before offset, which is that of the last node met.
 	offset, breaks int
+}
+
+type child struct {
+	of  *Node
+	key string
 }
 
 // lineOf counts on from the last node, since the parser would count from the file's start each time.
@@ -118,29 +140,43 @@ func (b *builder) lineOf(node *unstable.Node) int {
 
 // descend returns the node for a dotted key, making what is missing.
 func (b *builder) descend(from *Node, expression *unstable.Node, table bool) *Node {
-	for parts := expression.Key(); parts.Next(); {
-		key := strings.ReplaceAll(parser.Fold(string(parts.Node().Data)), "-", "_")
+	for parts := expression.Key(); b.tooBig == nil && parts.Next(); {
+		typed := string(parts.Node().Data)
+		key := strings.ReplaceAll(parser.Fold(typed), "-", "_")
 		node := &Node{Key: key, File: from.File, Line: b.lineOf(parts.Node()), IsTable: table || !parts.IsLast()}
-		switch known := from.last(key); {
+		node.depth = from.depth + 1
+		b.count(from, typed, node)
+		switch known := b.last[child{from, key}]; {
 		case known == nil, known.IsTable && parts.IsLast() && expression.Kind == unstable.ArrayTable:
-			from.Keys = append(from.Keys, node)
+			b.add(from, node)
 		case known.IsTable && node.IsTable:
 			node = known
-		case b.err == nil:
-			b.err = node.Errorf("is given twice; it is on line %d too", known.Line)
+		default:
+			if b.err == nil {
+				b.err = node.Errorf("is given twice; it is on line %d too", known.Line)
+			}
+			node = known
 		}
 		from = node
 	}
 	return from
 }
 
-func (n *Node) last(key string) *Node {
-	for _, node := range slices.Backward(n.Keys) {
-		if node.Key == key {
-			return node
-		}
+func (b *builder) add(table, node *Node) {
+	table.Keys, b.last[child{table, node.Key}] = append(table.Keys, node), node
+}
+
+// count holds a table to its limits as it gets a key.
+func (b *builder) count(table *Node, typed string, node *Node) {
+	if !b.spelled[child{table, typed}] {
+		b.spelled[child{table, typed}] = true
+		b.keys[table]++
 	}
-	return nil
+	if b.keys[table] > maxKeys {
+		b.tooBig = node.Errorf("is past the %d keys that may stand under one heading", maxKeys)
+	} else if node.depth > maxDepth {
+		b.tooBig = node.Errorf("lies more than %d tables deep", maxDepth)
+	}
 }
 
 func (b *builder) keyValue(table *Node, expression *unstable.Node) {
@@ -154,8 +190,8 @@ func (b *builder) keyValue(table *Node, expression *unstable.Node) {
 	for items, first := value.Children(), true; items.Next(); first = false {
 		// An array of inline tables is the same as several [[tables]].
 		if items.Node().Kind == unstable.InlineTable && !first {
-			node = &Node{Key: node.Key, File: node.File, Line: b.lineOf(items.Node())}
-			table.Keys = append(table.Keys, node)
+			node = &Node{Key: node.Key, File: node.File, Line: b.lineOf(items.Node()), depth: node.depth}
+			b.add(table, node)
 		}
 		b.fill(node, items.Node())
 	}
@@ -166,12 +202,14 @@ func (b *builder) fill(node *Node, value *unstable.Node) {
 	switch value.Kind {
 	case unstable.InlineTable:
 		node.IsTable, node.IsArray = true, false
-		for pairs := value.Children(); pairs.Next(); {
+		for pairs := value.Children(); b.tooBig == nil && pairs.Next(); {
 			b.keyValue(node, pairs.Node())
 		}
 		return
 	case unstable.Array:
-		b.err = node.Errorf("cannot hold a list within a list")
+		if b.err == nil {
+			b.err = node.Errorf("cannot hold a list within a list")
+		}
 	case unstable.Integer:
 		if n, err := strconv.ParseInt(text, 0, 64); err == nil {
 			text = strconv.FormatInt(n, 10)
