@@ -89,6 +89,9 @@ func (t *Table) Make(b Blueprint) (Record, error) {
 		}
 	}
 	if err := t.assign(record, b.Values, true); err != nil {
+		// An import goes on to look for more faults, and must not meet half a sheet.
+		t.Revise(record, func(s *Sheet) { s.Deleted = true })
+		t.count(t.Speaker, -1)
 		return nil, err
 	}
 	t.welcome(record)
@@ -190,9 +193,10 @@ func (e KeyError) Unwrap() error {
 func (t *Table) assign(r Record, values []parser.Assignment, made bool) error {
 	kind, edit := t.KindOf(r), Edit{Made: made}
 	t.countChange(r)
+	fields := append(t.Fields(kind), nameField())
 	for _, value := range values {
 		t.Budget.Spend(budget.Write)
-		field, err := t.Field(kind, value.Key)
+		field, err := FindField(fields, value.Key, kind.Name)
 		switch {
 		case err != nil:
 		case field.Set == nil:

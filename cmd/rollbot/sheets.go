@@ -8,9 +8,11 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
+	"rollbot/internal/commands"
 	"rollbot/internal/config"
 	"rollbot/internal/control"
 	"rollbot/internal/people"
@@ -80,17 +82,23 @@ func (e *sheetsExportCommand) Run(ctx context.Context) error {
 type sheetsImportCommand struct {
 	databaseFlags
 	placeFlags
-	File   string `arg:"" help:"A pack in TOML, or a CSV file."`
-	Kind   string `placeholder:"KIND" help:"The kind of each CSV row that gives none."`
-	DryRun bool   `help:"Say what would happen, and change nothing."`
+	File       string                  `arg:"" help:"A pack in TOML, or a CSV file."`
+	Kind       string                  `placeholder:"KIND" help:"The kind of each CSV row that gives none."`
+	Unknown    commands.UnknownColumns `enum:",skip,keep" default:"" placeholder:"skip|keep" help:"Skip the columns that are no field, or keep them as the table's own fields."`
+	Column     []string                `sep:"none" placeholder:"TITLE=FIELD" help:"Read a column as another field, or with TITLE=none leave it out. May be repeated."`
+	SkipFaulty bool                    `help:"Leave out the rows that have a fault, and name them."`
+	CutText    bool                    `help:"Shorten text that is too long for its field."`
+	DryRun     bool                    `help:"Say what would happen, and change nothing."`
 }
 
 // sheetsImport carries the file itself, so that a fault can name its place in it.
 type sheetsImport struct {
 	referee.Place
-	File, Kind string
-	Content    []byte
-	DryRun     bool
+	sheetfile.Layout
+	commands.ImportChoices
+	File    string
+	Content []byte
+	DryRun  bool
 }
 
 // maxImportBytes is past the most that a file may hold, so that its reader is the one to refuse it.
@@ -99,8 +107,31 @@ const maxImportBytes = 16 << 20
 const sheetsImportKind control.Kind[sheetsImport] = "sheets import"
 
 func (i sheetsImport) read() (referee.Delivery, error) {
-	pack, err := sheetfile.Read(i.File, bytes.NewReader(i.Content), i.Kind)
-	return referee.Delivery{Place: i.Place, File: i.File, Pack: pack, DryRun: i.DryRun, Network: play.Network}, err
+	pack, err := i.Read(i.File, bytes.NewReader(i.Content))
+	file := commands.Import{File: i.File, Pack: pack, ImportChoices: i.ImportChoices}
+	return referee.Delivery{Place: i.Place, Import: file, DryRun: i.DryRun, Network: play.Network}, err
+}
+
+// wordImport puts last what matters most, since a long report scrolls.
+func wordImport(report commands.ImportReport, err error) (string, error) {
+	if err == nil {
+		return strings.Join(slices.Concat(report.Changes, report.Notes, []string{report.Summary}), "\n"), nil
+	}
+	if report.Faults == nil {
+		return "", err
+	}
+	lines := slices.Concat(report.Faults, report.Notes)
+	if report.HasUnknown {
+		lines = append(lines, "--unknown skip leaves those columns out. --unknown keep makes them the table's own fields.")
+	}
+	if report.HasLongText {
+		lines = append(lines, "Some text is too long to keep whole. --cut-text shortens it.")
+	}
+	if report.HasFaulty {
+		lines = append(lines, "--skip-faulty leaves out the rows that have a fault. --kind npc gives a kind to those with none.")
+	}
+	lines = append(lines, "--column 'TITLE=FIELD' reads a column as another field, and --column 'TITLE=none' leaves it out.")
+	return "", fmt.Errorf("%s\n%w", strings.Join(lines, "\n"), err)
 }
 
 func (h holder) importHandler() control.Handler {
@@ -112,7 +143,7 @@ func (h holder) importHandler() control.Handler {
 		case !h.serving:
 			return "", errors.New("rollbot play has the database open; leave it first, or type !load there")
 		}
-		return h.referee.ImportBeside(ctx, delivery)
+		return wordImport(h.referee.ImportBeside(ctx, delivery))
 	})
 }
 
@@ -126,7 +157,11 @@ func (i *sheetsImportCommand) Run(ctx context.Context) error {
 		return err
 	}
 	defer file.Close()
-	request := sheetsImport{Place: referee.Place{Room: i.Room, Game: i.Game}, File: filepath.Base(i.File), Kind: i.Kind, DryRun: i.DryRun}
+	request := sheetsImport{
+		Place: referee.Place{Room: i.Room, Game: i.Game}, File: filepath.Base(i.File), DryRun: i.DryRun,
+		Layout:        sheetfile.Layout{Kind: i.Kind, Columns: i.Column},
+		ImportChoices: commands.ImportChoices{Unknown: i.Unknown, SkipFaulty: i.SkipFaulty, CutText: i.CutText},
+	}
 	if request.Content, err = io.ReadAll(io.LimitReader(file, maxImportBytes)); err != nil {
 		return err
 	}
@@ -155,6 +190,6 @@ func importDirectly(c config.Config, request sheetsImport) (report string, err e
 	defer func() { err = errors.Join(err, db.Close()) }()
 	options := refereeOptions(c)
 	options.Customs = map[string]people.Customs{play.Network: play.Customs()}
-	report, _, err = referee.New(db, options).Import(time.Now(), delivery)
-	return report, err
+	done, _, err := referee.New(db, options).Import(time.Now(), delivery)
+	return wordImport(done, err)
 }

@@ -126,6 +126,14 @@ func (l *Line) Finalize() {
 	}
 }
 
+// Reopen lets the line be refused though it has drawn dice. It is for a CM's file,
+// which is whole or nothing and has no step at which to stop.
+func (l *Line) Reopen() {
+	if l != nil {
+		l.final = false
+	}
+}
+
 // Spent reports whether play must halt, and all that is optional be left out.
 func (l *Line) Spent() bool {
 	return l != nil && (l.work > l.haltWork || l.stored > l.haltStored || l.said > l.haltSaid)

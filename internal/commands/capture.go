@@ -72,8 +72,9 @@ func remake(c *Context, data sheetfile.Sheet, o order) ([]rounds.Record, error) 
 		return nil, err
 	}
 	o.kind, o.name = kind, cmp.Or(o.name, data.Name)
-	if data.Values, err = fieldValues(c, kind, data.Values); err != nil {
-		return nil, err
+	u := &unpacking{Context: c}
+	if data.Values = u.readValues(kind, data).values; u.faults != nil {
+		return nil, u.faults[0].Err
 	}
 	// A player may not set these, but may have them if a new sheet comes with the same.
 	var earned, values []parser.Assignment

@@ -1,10 +1,8 @@
 package commands
 
 import (
-	"fmt"
 	"strings"
 
-	"rollbot/internal/speech"
 	"rollbot/internal/table"
 	"rollbot/parser"
 	"rollbot/rounds"
@@ -54,6 +52,21 @@ func (f Form) Request(game *rounds.Game) (Request, string) {
 	return unasked(game, name, Use{Reach: table.Move, Run: run}), strings.Join(words, " ")
 }
 
+// Check refuses what no page sends, and what would be slow to read.
+func (f Form) Check() error {
+	given := map[string]bool{}
+	for _, value := range f.Values {
+		switch {
+		case given[value.Key]:
+			return rounds.Refusef("The form gives %s twice. Reload the page.", parser.Quote(value.Key))
+		case len(value.Value) > maxValueBytes:
+			return rounds.Refusef("The value of %s has more than %d bytes. Shorten it.", parser.Quote(value.Key), maxValueBytes)
+		}
+		given[value.Key] = true
+	}
+	return nil
+}
+
 func (f Form) change(c *Context) error {
 	record, err := FindSheet(c.Table, f.Sheet)
 	switch {
@@ -81,23 +94,4 @@ func (f Form) make(c *Context) error {
 		wanted.holders = []rounds.Record{holder}
 	}
 	return makeAndTell(c, wanted, false)
-}
-
-// Changes says in a line each what a command has made and changed, for a CM.
-func Changes(t *rounds.Table) (lines []string) {
-	for _, e := range t.SpokenEvents() {
-		switch e.Kind {
-		case rounds.SheetMade:
-			made, known := t.Sheet(e.Targets[0].ID), "which players can see"
-			if made.Head().Secret {
-				known = "secret"
-			}
-			lines = append(lines, fmt.Sprintf("New %s: %s, %s", e.What, t.FullName(made), known))
-		case rounds.SheetEdited:
-			lines = append(lines, fmt.Sprintf("%s: %s %s → %s", t.FullName(t.Sheet(e.Targets[0].ID)), e.What, e.Old, e.New))
-		case schemaChanged:
-			lines = append(lines, speech.Text(e.Text).Plain())
-		}
-	}
-	return lines
 }

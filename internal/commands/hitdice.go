@@ -13,7 +13,7 @@ import (
 const hpDice = "hp_dice"
 
 // printedHealth matches health as a bestiary prints it: "11 (2d8+2)".
-var printedHealth = regexp.MustCompile(`^(\d+) ?\(.*\)$`)
+var printedHealth = regexp.MustCompile(`^(\d+) ?\([^()]*\)$`)
 
 // readHealth returns values whose health is a number, or else without it, and the dice to roll for it.
 func readHealth(c *Context, values []parser.Assignment) (rest []parser.Assignment, hitDice *dice.Expr, err error) {

@@ -1,187 +1,222 @@
 package commands
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
-	"strconv"
+	"strings"
 
 	"rollbot/internal/sheetfile"
+	"rollbot/internal/speech"
 	"rollbot/internal/table"
 	"rollbot/parser"
 	"rollbot/rounds"
 )
 
-// Export returns all the sheets of a game as a pack, with the table's own kinds
-// and fields. It leaves out what lies about with no holder, which no pack can make.
-func Export(t *rounds.Table) sheetfile.Pack {
-	t.Secrets = true
-	pack := sheetfile.Pack{Game: t.Game.Name}
-	for _, own := range t.Schema().Kinds {
-		row := sheetfile.Sheet{Kind: kindRow, Name: own.Name}
-		if own.Cost > 0 {
-			row.Values = []parser.Assignment{{Key: "cost", Value: strconv.Itoa(own.Cost)}}
-		}
-		if !own.Removed {
-			pack.Sheets = append(pack.Sheets, row)
-		}
-	}
-	for _, own := range t.Schema().Fields {
-		row := sheetfile.Sheet{Kind: fieldRow, Name: own.Name, Values: []parser.Assignment{{Key: "for", Value: own.Kind}}}
-		if own.Number {
-			row.Values = append(row.Values, parser.Assignment{Key: "number", Value: "yes"})
-		}
-		if own.CM {
-			row.Values = append(row.Values, parser.Assignment{Key: "cm", Value: "yes"})
-		}
-		pack.Sheets = append(pack.Sheets, row)
-	}
-	// Characters come last, since their fields may name the others.
-	for _, playable := range []bool{false, true} {
-		for _, kind := range t.Kinds() {
-			if kind.Playable != playable || kind.HeldBy != nil && !kind.Loose {
-				continue
-			}
-			for _, record := range t.All(kind.Name) {
-				if record.Head().Holder == 0 {
-					pack.Sheets = append(pack.Sheets, capture(t, record))
-				}
-			}
-		}
-	}
-	return pack
+// ImportChoices are someone's answers to what an import asks.
+type ImportChoices struct {
+	Unknown UnknownColumns
+	// SkipFaulty leaves out each sheet that has a fault, with what it holds.
+	SkipFaulty bool
+	// CutText shortens free text that is too long for its field.
+	CutText bool
 }
 
-// Import returns the request to make a pack's sheets, and to update those that
-// are there. It comes from whoever runs the bot, or from a CM's screen.
-func Import(game *rounds.Game, file string, pack sheetfile.Pack) Request {
-	run := func(c *Context) error {
-		u := &unpacking{Context: c, updates: true}
-		if _, err := u.all(nest(pack.Sheets)); err != nil {
-			return rounds.Refusal(cause(err))
-		}
-		c.Sayf("From %s: %s made, and %d changed.", file, rounds.Count(u.made, "sheet"), u.changed)
-		return nil
-	}
-	return unasked(game, "import", Use{Right: onlyCMMay("import sheets"), Reach: table.Move, Run: run})
+// Import makes a pack's sheets, and updates those that are there. It comes from
+// whoever runs the bot, or from a CM's screen.
+type Import struct {
+	File string
+	Pack sheetfile.Pack
+	ImportChoices
+
+	// Report is that of the last run.
+	Report ImportReport
+
+	// sheets are the pack's, nested, and faults what the last run found in them.
+	sheets []sheetfile.Sheet
+	faults sheetfile.Faults
+	// leftOut tells of the sheets that DropFaulty took.
+	leftOut []string
 }
 
-// update makes the sheets of an order that are not there yet, and changes those that are.
-func (u *unpacking) update(o order) ([]rounds.Record, error) {
-	values, holderName := cutValue(o.values, "for")
-	holders, err := o.findHolders(u.Context, holderName)
-	if err != nil && holderName != "" {
-		return nil, rounds.KeyError{Key: "for", Err: err}
+// ImportReport is what an import did, or why it did nothing.
+type ImportReport struct {
+	Summary string
+	// Faults is empty unless the file is refused.
+	Faults, Notes, Changes []string
+	// These say which of the ImportChoices would help.
+	HasUnknown, HasFaulty, HasLongText bool
+}
+
+// Request returns the request to run it.
+func (i *Import) Request(game *rounds.Game) Request {
+	return unasked(game, "import", Use{Right: onlyCMMay("import sheets"), Reach: table.Move, Run: i.run})
+}
+
+// DropFaulty follows a run that was not saved. It takes out the sheets that had a
+// fault, unless nothing would be left.
+func (i *Import) DropFaulty() {
+	i.Report = ImportReport{}
+	if sound, dropped := i.faults.Without(i.sheets); dropped > 0 && sound != nil {
+		i.sheets = sound
+		heading := fmt.Sprintf("Left out: %s, for these faults.", rounds.Count(dropped, "sheet"))
+		i.leftOut = append([]string{heading}, i.faults.Lines(error.Error, len(i.faults))...)
 	}
-	values, count := cutValue(values, "count")
-	names := []string{o.name}
-	if count != "" {
-		n, err := parser.Int(count, 1, maxCount)
-		if err != nil {
-			return nil, rounds.KeyError{Key: "count", Err: err}
+}
+
+func (i *Import) run(c *Context) error {
+	i.Report, i.faults = ImportReport{}, nil
+	if i.sheets == nil {
+		i.sheets = nest(withLikelyKind(c.Game, i.Pack.Sheets))
+	}
+	u := &unpacking{Context: c, updates: true, cutsText: i.CutText}
+	u.define(i.sheets)
+	unknown := u.survey(i.sheets)
+	notes := append(i.settleUnknown(u, unknown), i.leftOut...)
+	u.place(i.sheets)
+
+	i.faults = u.faults
+	if i.Pack.Warning != "" {
+		notes = append(notes, i.Pack.Warning)
+	}
+	if len(unknown) > 0 {
+		notes = append(notes, u.meanings()...)
+	}
+	i.Report.Notes, i.Report.HasFaulty = notes, u.faults != nil
+	i.Report.HasLongText = !i.CutText && slices.ContainsFunc(u.columns, func(col *column) bool {
+		return col.tooLong > 0 && (col.field == nil && i.Unknown != SkipUnknown || col.field != nil && col.field.Prose)
+	})
+	faults := slices.Concat(i.Pack.Faults, u.faults)
+	i.Report.Faults = append(i.Report.Faults, faults.Lines(error.Error, sheetfile.MaxFaultLines)...)
+	if len(i.Report.Faults) > 0 {
+		return rounds.Refusef("Nothing was imported from %s.", i.File)
+	}
+	i.Report.Notes, i.Report.Changes = append(notes, u.notes()...), changesOf(c.Table)
+	i.Report.Summary = fmt.Sprintf("From %s: %s made, and %d changed.", i.File, rounds.Count(u.made, "sheet"), u.changed)
+	c.Sayf("%s", i.Report.Summary)
+	return nil
+}
+
+// withLikelyKind lets the other faults of a row be found though it has no kind, which stays a fault.
+func withLikelyKind(game *rounds.Game, sheets []sheetfile.Sheet) []sheetfile.Sheet {
+	likely := game.Kinds[max(0, slices.IndexFunc(game.Kinds, func(k *rounds.Kind) bool { return k.NPC }))]
+	sheets = slices.Clone(sheets)
+	for i, sheet := range sheets {
+		if !slices.ContainsFunc(sheet.Values, func(v parser.Assignment) bool { return v.Key == "for" }) {
+			sheets[i].Kind = cmp.Or(sheet.Kind, likely.Name)
 		}
-		names = numberedFrom(o.name, 1, n)
 	}
-	if holders == nil {
-		holders = []rounds.Record{nil}
-	}
-	var all []rounds.Record
-	for _, holder := range holders {
-		for _, name := range names {
-			one := order{kind: o.kind, name: name, values: values, packed: true, inTheOpen: true}
-			if holder != nil {
-				one.holders = []rounds.Record{holder}
+	return sheets
+}
+
+// settleUnknown does as was chosen with the columns that are no field, and returns notes of that.
+// One that has been given a name is always kept.
+func (i *Import) settleUnknown(u *unpacking, unknown []*column) (notes []string) {
+	var rest, renamed []*column
+	unkept := map[string][]*column{}
+	var causes []string
+	for _, col := range unknown {
+		if i.Unknown != KeepUnknown && !slices.Contains(i.Pack.Renamed, col.key) {
+			rest = append(rest, col)
+		} else if err := u.keep(col); err != nil {
+			if unkept[err.Error()] == nil {
+				causes = append(causes, err.Error())
 			}
-			record, err := u.updateOne(one, holder)
-			if err != nil {
-				return nil, err
-			}
-			all = append(all, record)
+			unkept[err.Error()] = append(unkept[err.Error()], col)
+		} else if col.field.Name != col.key {
+			renamed = append(renamed, col)
 		}
 	}
-	return all, nil
+	byKey := func(col *column) string { return col.key }
+	for _, cause := range causes {
+		fault := fmt.Sprintf("%s: cannot keep %s: %s", i.File, listColumns(unkept[cause], byKey), cause)
+		i.Report.Faults, i.Report.HasUnknown = append(i.Report.Faults, fault), true
+	}
+	if renamed != nil {
+		as := func(col *column) string { return col.key + " as " + col.field.Name }
+		notes = append(notes, "Kept under another name: "+listColumns(renamed, as)+".")
+	}
+	switch {
+	case rest == nil:
+	case i.Unknown == SkipUnknown:
+		notes = append(notes, "Skipped, since they are no fields: "+listColumns(rest, byKey)+".")
+	default:
+		fault := fmt.Sprintf("%s: these columns are no fields: %s.", i.File, listColumns(rest, u.withGuess))
+		i.Report.Faults, i.Report.HasUnknown = append(i.Report.Faults, fault), true
+	}
+	return notes
 }
 
-func (u *unpacking) updateOne(o order, holder rounds.Record) (rounds.Record, error) {
-	record, err := u.existing(o, holder)
-	if err != nil {
-		return nil, err
+// withGuess gives a column's key, and the field that it may be a slip for.
+func (u *unpacking) withGuess(col *column) string {
+	var names []string
+	for _, field := range u.Fields(col.kind) {
+		names = append(names, field.Name)
 	}
-	if record == nil {
-		made, err := u.make(o)
-		if err != nil {
-			return nil, err
+	if nearest, typos := parser.Nearest(col.key, names); typos == 1 && len(col.key) > 3 {
+		return fmt.Sprintf("%s (did you mean %s?)", col.key, nearest)
+	}
+	return col.key
+}
+
+// meanings says what the game makes of a file that was written for another, in
+// which armor may be an armor class, and health be under any title.
+func (u *unpacking) meanings() (notes []string) {
+	var kinds []*rounds.Kind
+	hasHealth := map[string]bool{}
+	for _, col := range u.columns {
+		if _, met := hasHealth[col.kind.Name]; !met {
+			kinds, hasHealth[col.kind.Name] = append(kinds, col.kind), false
 		}
-		record = made[0]
-	} else if err := u.change(record, o.values); err != nil {
-		return nil, err
-	}
-	if u.seen == nil {
-		u.seen = map[rounds.ID]bool{}
-	}
-	u.seen[record.Head().ID] = true
-	return record, nil
-}
-
-// existing returns the sheet that an order is about, or nil. Each of several
-// that share a name, such as two potions, is returned once.
-func (u *unpacking) existing(o order, holder rounds.Record) (rounds.Record, error) {
-	candidates := u.Called(o.name)
-	if holder != nil && o.kind.SharesName {
-		candidates = u.Holdings(holder)
-	}
-	for _, record := range candidates {
-		switch sheet := record.Head(); {
-		case !sameName(sheet.Name, o.name) || sheet.Kind != o.kind.Name || isGone(u.Table, record):
-		case holder == nil && sheet.Holder != 0 && o.kind.Loose:
-		case u.seen[sheet.ID] && o.kind.SharesName && !o.kind.OnePerHolder:
-		case u.seen[sheet.ID]:
-			return nil, rounds.KeyError{Key: "name", Err: rounds.Refusef("%s is in the file twice. Keep one, or rename the other.", o.name)}
-		case holder != nil && sheet.Holder != holder.Head().ID:
-			return nil, rounds.KeyError{Key: "for", Err: rounds.Refusef("%s is not %s's at the table. Hand it over there first.", o.name, holder.Head().Name)}
+		switch field := col.field; {
+		case field == nil || field.Prose && field.Name != hpDice:
+		case slices.ContainsFunc(u.Schema().Fields, sameField(rounds.OwnField{Kind: col.kind.Name, Name: field.Name})):
+		case field.Name == "hp" || field.Name == "maxhp":
+			hasHealth[col.kind.Name] = true
 		default:
-			return record, nil
+			notes = append(notes, fmt.Sprintf("The column %s is read as the game's %s (%s): %s",
+				col.key, field.Name, col.kind.Name, speech.Text(speech.Format(field.Summary)).Plain()))
 		}
 	}
-	return nil, nil
+	for _, kind := range kinds {
+		if _, err := u.Field(kind, "hp"); err == nil && !hasHealth[kind.Name] {
+			notes = append(notes, fmt.Sprintf("No column is read as hp, so each new %s has the usual health.", kind.Name))
+		}
+	}
+	return notes
 }
 
-// change assigns the values that differ from a sheet's.
-func (u *unpacking) change(record rounds.Record, values []parser.Assignment) error {
-	kind := u.KindOf(record)
-	values, hitDice, err := readHealth(u.Context, values)
-	if err != nil {
-		return err
+// notes tells where an import did other than the file says.
+func (u *unpacking) notes() (notes []string) {
+	whole := func(col *column) bool { return col.tooLong == 0 || col.field == nil || !col.field.Prose }
+	if cut := slices.DeleteFunc(slices.Clone(u.columns), whole); len(cut) > 0 && u.cutsText {
+		times := func(col *column) string { return col.key + " on " + rounds.Count(col.tooLong, "sheet") }
+		notes = append(notes, fmt.Sprintf("Cut to %d bytes: %s.", maxTextBytes, listColumns(cut, times)))
 	}
-	if field, err := u.Field(kind, hpDice); err == nil && hitDice != nil && field.Get(u.Table, record) != hitDice.String() {
-		health, err := rollHealth(u.Context, *hitDice, true)
-		if err != nil {
-			return err
-		}
-		values = append(values, parser.Assignment{Key: "hp", Value: health.Value})
+	if u.requoted != nil {
+		notes = append(notes, fmt.Sprintf(`A name cannot hold ", so ' stands for it in %s.`, rounds.Some(u.requoted, "and")))
 	}
-	var differing []parser.Assignment
-	for _, value := range withMaximums(u.Fields(kind), values) {
-		field, err := u.Field(kind, value.Key)
-		if err != nil || field.Get(u.Table, record) != value.Value && exported(u.Table, field, record, true) != value.Value {
-			differing = append(differing, value)
-		}
+	if u.spared != nil {
+		notes = append(notes, fmt.Sprintf("In a fight, and so left alone with all that they hold: %s.", strings.Join(u.spared, ", ")))
 	}
-	if differing == nil {
-		return nil
-	}
-	changes, err := u.Assign(record, differing)
-	if slices.ContainsFunc(changes, func(c rounds.Change) bool { return c.Old != c.New || c.Veiled }) {
-		u.changed++
-	}
-	return err
+	return notes
 }
 
-// withMaximums lets a value such as hp stand for its maximum too, as it does in //new.
-func withMaximums(fields []*rounds.Field, values []parser.Assignment) []parser.Assignment {
-	for _, field := range fields {
-		_, current := cutValue(values, field.Name)
-		if _, most := cutValue(values, field.Max); field.Max != "" && current != "" && most == "" {
-			values = append(slices.Clip(values), parser.Assignment{Key: field.Max, Value: current})
+// changesOf says in a line each what a command has made and changed, for a CM.
+func changesOf(t *rounds.Table) (lines []string) {
+	for _, e := range t.SpokenEvents() {
+		switch {
+		case e.Kind == rounds.SheetMade:
+			made, known := t.Sheet(e.Targets[0].ID), "which players can see"
+			if made.Head().Secret {
+				known = "secret"
+			}
+			lines = append(lines, fmt.Sprintf("New %s: %s, %s", e.What, t.FullName(made), known))
+		case e.Kind == rounds.SheetEdited && e.Old != e.New:
+			lines = append(lines, fmt.Sprintf("%s: %s %s → %s", t.FullName(t.Sheet(e.Targets[0].ID)), e.What, e.Old, e.New))
+		case e.Kind == schemaChanged:
+			lines = append(lines, speech.Text(e.Text).Plain())
 		}
 	}
-	return values
+	return lines
 }

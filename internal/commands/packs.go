@@ -78,6 +78,15 @@ func cause(err error) string {
 	return err.Error()
 }
 
+// notLoaded refuses a pack with as many of its faults as chat has room for.
+func notLoaded(err error) error {
+	causes := []string{cause(err)}
+	if faults, ok := errors.AsType[sheetfile.Faults](err); ok {
+		causes = faults.Lines(cause, sheetfile.MaxFaultLines)
+	}
+	return rounds.Refusef("Nothing was loaded. %s", fitted(causes, " | ", listWidth-40))
+}
+
 // openPacks returns the operator's packs and then the game's, and says what is wrong with the former.
 func openPacks(c *Context) (packs []packFile, trouble string, done func()) {
 	packs = packsIn(c.Game.Packs)
@@ -136,7 +145,7 @@ func readPack(c *Context, source packFile) (sheetfile.Pack, error) {
 	pack, err := sheetfile.Read(source.file, file, "")
 	switch {
 	case err != nil:
-		return pack, rounds.Refusef("Nothing was loaded. %s", cause(err))
+		return pack, notLoaded(err)
 	case pack.Game == "" || pack.Game == c.Game.Name:
 		pack.Sheets = nest(pack.Sheets)
 		return pack, nil
@@ -158,11 +167,14 @@ func loadFile(c *Context, source packFile, wanted string) error {
 	say := c.Reserve()
 	made, err := (&unpacking{Context: c}).all(pack.Sheets)
 	if err != nil {
-		return rounds.Refusef("Nothing was loaded. %s", cause(err))
+		return err
 	}
 	say("%s loads %s.", c.Who(), strings.TrimSuffix(source.name()+": "+fitted(rounds.Names(made), ", ", speech.LineWidth-100), ": "))
 	if pack.About != "" {
 		c.Sayf("(%s)", speech.Own(parser.Shorten(pack.About, maxAboutShown)))
+	}
+	if pack.Warning != "" {
+		c.Sayf("%s", pack.Warning)
 	}
 	return nil
 }

@@ -12,8 +12,9 @@ import (
 )
 
 const (
-	maxOwnFields = 40
-	maxOwnKinds  = 100
+	maxOwnFields      = 40
+	maxOwnKinds       = 100
+	maxOwnNameLetters = 20
 	// schemaChanged is the event of a field or a kind that was added or removed.
 	schemaChanged rounds.EventKind = "schema.changed"
 	// These stand for a table's own fields and kinds in a pack, so no kind may have their names.
@@ -30,7 +31,7 @@ var (
 )
 
 func isOwnName(name string) bool {
-	return utf8.RuneCountInString(name) <= 20 && ownName.MatchString(name)
+	return utf8.RuneCountInString(name) <= maxOwnNameLetters && ownName.MatchString(name)
 }
 
 func schemaCommands() []*Command {

@@ -109,8 +109,9 @@ func playerMayEdit(c *Context, e edit) error {
 			return err
 		}
 	}
+	fields := c.Fields(e.kind)
 	for _, key := range asked.Keys {
-		if field, err := c.Field(e.kind, key); key == "count" || err == nil && field.Earned {
+		if field, err := rounds.FindField(fields, key, e.kind.Name); key == "count" || err == nil && field.Earned {
 			return rounds.Refusef("Only a CM sets %s. Leave it out, or ask one.", key)
 		}
 	}

@@ -1,10 +1,13 @@
 package commands
 
 import (
+	"cmp"
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 
+	"rollbot/internal/budget"
 	"rollbot/internal/sheetfile"
 	"rollbot/parser"
 	"rollbot/rounds"
@@ -19,6 +22,16 @@ type unpacking struct {
 	made, changed int
 	// seen holds those that an update has met.
 	seen map[rounds.ID]bool
+	// spared names the fighters that an update left alone, and requoted the sheets whose names had a ".
+	spared, requoted []string
+
+	// cutsText has text that is too long shortened, and not refused.
+	cutsText bool
+	columns  []*column
+	columnAt map[columnKey]*column
+
+	// faults are all that were met. If there are any, what was made must not be saved.
+	faults sheetfile.Faults
 }
 
 // nest moves each sheet whose "for" names another of the pack into that one, as
@@ -26,7 +39,7 @@ type unpacking struct {
 func nest(sheets []sheetfile.Sheet) []sheetfile.Sheet {
 	byName := map[string]int{}
 	for i, sheet := range slices.Backward(sheets) {
-		if sheet.Kind != fieldRow && sheet.Kind != kindRow {
+		if sheet.Kind != fieldRow && sheet.Kind != kindRow && sheet.Name != "" {
 			byName[parser.Fold(sheet.Name)] = i
 		}
 	}
@@ -43,11 +56,11 @@ func nest(sheets []sheetfile.Sheet) []sheetfile.Sheet {
 	var build func(i int) sheetfile.Sheet
 	build = func(i int) sheetfile.Sheet {
 		sheet := sheets[i]
-		visited[i] = true
+		visited[i], sheet.Holds = true, slices.Clip(sheet.Holds)
 		for _, j := range held[i] {
 			inner := build(j)
 			inner.Values, _ = cutValue(inner.Values, "for")
-			sheet.Holds = append(slices.Clip(sheet.Holds), inner)
+			sheet.Holds = append(sheet.Holds, inner)
 		}
 		return sheet
 	}
@@ -65,17 +78,17 @@ func nest(sheets []sheetfile.Sheet) []sheetfile.Sheet {
 
 // all makes a pack's kinds, then its fields, and then its sheets, which it returns.
 func (u *unpacking) all(sheets []sheetfile.Sheet) ([]rounds.Record, error) {
-	var alone, held []sheetfile.Sheet
-	for _, row := range []string{kindRow, fieldRow} {
-		for _, sheet := range sheets {
-			if parser.Fold(sheet.Kind) != row {
-				continue
-			}
-			if err := u.define(sheet); err != nil {
-				return nil, fault(sheet, err)
-			}
-		}
+	u.define(sheets)
+	made := u.place(sheets)
+	if u.faults != nil {
+		return nil, notLoaded(u.faults)
 	}
+	return made, nil
+}
+
+// place makes a pack's sheets, first those that stand alone.
+func (u *unpacking) place(sheets []sheetfile.Sheet) []rounds.Record {
+	var alone, held []sheetfile.Sheet
 	for _, sheet := range sheets {
 		switch _, holder := cutValue(sheet.Values, "for"); {
 		case parser.Fold(sheet.Kind) == kindRow || parser.Fold(sheet.Kind) == fieldRow:
@@ -85,34 +98,50 @@ func (u *unpacking) all(sheets []sheetfile.Sheet) ([]rounds.Record, error) {
 			held = append(held, sheet)
 		}
 	}
-	first, err := u.sheets(alone, nil)
-	if err != nil {
-		return nil, err
-	}
-	rest, err := u.sheets(held, nil)
-	return append(first, rest...), err
+	return append(u.sheets(alone, nil), u.sheets(held, nil)...)
 }
 
-func fault(sheet sheetfile.Sheet, err error) error {
-	if keyed, ok := errors.AsType[rounds.KeyError](err); ok {
-		return sheet.Fault(keyed.Key, keyed.Err)
-	}
-	return sheet.Fault("", err)
+func (u *unpacking) fault(sheet sheetfile.Sheet, key string, err error) {
+	u.Budget.Spend(budget.Event)
+	u.faults = append(u.faults, sheet.Fault(key, err))
 }
 
-// define adds the kind or the field that a row stands for.
-func (u *unpacking) define(row sheetfile.Sheet) error {
+// keyed returns the key that an error lies in, if any, and the error without it.
+func keyed(err error) (string, error) {
+	if inKey, ok := errors.AsType[rounds.KeyError](err); ok {
+		return inKey.Key, inKey.Err
+	}
+	return "", err
+}
+
+// define adds the kinds, and then the fields, that a pack's rows stand for.
+func (u *unpacking) define(sheets []sheetfile.Sheet) {
+	for _, wanted := range []string{kindRow, fieldRow} {
+		for _, row := range sheets {
+			if parser.Fold(row.Kind) == wanted {
+				u.defineOne(row)
+			}
+		}
+	}
+}
+
+func (u *unpacking) defineOne(row sheetfile.Sheet) {
+	u.Budget.Spend(2 * budget.Record)
 	var changed bool
 	var err error
-	if parser.Fold(row.Kind) == kindRow {
+	switch {
+	case row.Doubts != nil:
+		err = rounds.KeyError{Key: row.Doubts[0].Key, Err: row.Doubts[0].Err}
+	case parser.Fold(row.Kind) == kindRow:
 		changed, err = addKind(u.Context, parser.Fold(row.Name), row.Values)
-	} else {
+	default:
 		changed, err = u.defineField(row)
 	}
-	if changed {
+	if key, err := keyed(err); err != nil {
+		u.fault(row, key, err)
+	} else if changed {
 		u.changed++
 	}
-	return err
 }
 
 func (u *unpacking) defineField(row sheetfile.Sheet) (changed bool, err error) {
@@ -139,65 +168,70 @@ func (u *unpacking) defineField(row sheetfile.Sheet) (changed bool, err error) {
 }
 
 // sheets makes some sheets and all that they hold, and returns the former.
-func (u *unpacking) sheets(sheets []sheetfile.Sheet, holders []rounds.Record) ([]rounds.Record, error) {
+func (u *unpacking) sheets(sheets []sheetfile.Sheet, holders []rounds.Record) []rounds.Record {
 	groups := make([][]rounds.Record, len(sheets))
 	for i, sheet := range sheets {
-		var err error
-		if groups[i], err = u.sheet(sheet, holders); err != nil {
-			return nil, fault(sheet, err)
-		}
+		groups[i] = u.sheet(sheet, holders)
 	}
 	// What they hold comes last, since it may name any of them, as a summon does.
 	for i, sheet := range sheets {
-		if _, err := u.sheets(sheet.Holds, groups[i]); err != nil {
-			return nil, err
+		if groups[i] != nil {
+			u.sheets(sheet.Holds, groups[i])
 		}
 	}
-	return slices.Concat(groups...), nil
+	return slices.Concat(groups...)
 }
 
-func (u *unpacking) sheet(sheet sheetfile.Sheet, holders []rounds.Record) ([]rounds.Record, error) {
+// sheet makes one sheet of a pack. After a fault it tries again without that
+// value, or under another name, so as to find the rest and those of what it holds.
+func (u *unpacking) sheet(sheet sheetfile.Sheet, holders []rounds.Record) []rounds.Record {
+	for _, doubt := range sheet.Doubts {
+		if !isCell(doubt) {
+			u.fault(sheet, doubt.Key, doubt.Err)
+		}
+	}
 	kind, err := findKind(u.Table, sheet.Kind)
 	if err != nil {
-		return nil, rounds.KeyError{Key: kindRow, Err: err}
+		if sheet.Kind != "" {
+			u.fault(sheet, kindRow, err)
+		}
+		return nil
 	}
+	apply, read := u.make, u.readValues(kind, sheet)
 	o := order{kind: kind, name: sheet.Name, holders: holders, packed: true, inTheOpen: u.updates}
-	if o.values, err = fieldValues(u.Context, kind, sheet.Values); err != nil {
-		return nil, err
-	}
 	if u.updates {
-		return u.update(o)
+		apply, o.name = u.update, u.requote(o.name)
 	}
-	return u.make(o)
+	standIn := "Faulty sheet " + strconv.Itoa(len(u.faults))
+	for o.name = cmp.Or(o.name, standIn); ; {
+		o.values = read.values
+		made, err := apply(o)
+		if err == nil {
+			return made
+		}
+		key, err := keyed(err)
+		key = cmp.Or(read.keys[key], key)
+		u.fault(sheet, key, err)
+		u.Budget.Spend(4 * budget.Record)
+		if key == "name" && o.name != standIn {
+			o.name = standIn
+		} else if key == "for" || !read.drop(key) {
+			return nil
+		}
+	}
+}
+
+// requote returns a name that can be typed in a command, where " ends one.
+func (u *unpacking) requote(name string) string {
+	if strings.Contains(name, `"`) {
+		name = strings.ReplaceAll(name, `"`, "'")
+		u.requoted = append(u.requoted, name)
+	}
+	return name
 }
 
 func (u *unpacking) make(o order) ([]rounds.Record, error) {
 	made, err := makeSheets(u.Context, o)
 	u.made += len(made)
 	return made, err
-}
-
-// fieldValues reads "max_hp" as maxhp, and refuses a key that is no field.
-func fieldValues(c *Context, kind *rounds.Kind, values []parser.Assignment) ([]parser.Assignment, error) {
-	fields, values, given := c.Fields(kind), slices.Clone(values), map[*rounds.Field]parser.Assignment{}
-	for i, value := range values {
-		if value.Key == "for" || value.Key == "count" {
-			continue
-		}
-		field, err := rounds.FindField(fields, value.Key, kind.Name)
-		if err != nil {
-			var unknown error
-			if field, unknown = rounds.FindField(fields, strings.ReplaceAll(value.Key, "_", ""), kind.Name); unknown != nil {
-				advice := rounds.Refusef("%s To keep it, a CM types !field add %s %s", rounds.Spoken(err), kind.Name, value.Key)
-				return nil, rounds.KeyError{Key: value.Key, Err: advice}
-			}
-			values[i].Key = field.Name
-		}
-		if first, twice := given[field]; twice && first.Key != value.Key && first.Value != value.Value {
-			clash := rounds.Refusef("%s and %s are the same field, and differ: %s and %s. Keep one.", first.Key, value.Key, parser.Quote(first.Value), parser.Quote(value.Value))
-			return nil, rounds.KeyError{Key: value.Key, Err: clash}
-		}
-		given[field] = value
-	}
-	return values, nil
 }

@@ -8,7 +8,6 @@ import (
 	"rollbot/internal/commands"
 	"rollbot/internal/notes"
 	"rollbot/internal/people"
-	"rollbot/internal/sheetfile"
 	"rollbot/internal/table"
 	"rollbot/parser"
 	"rollbot/rounds"
@@ -149,8 +148,8 @@ func report(a *table.Action, answer Answer) Answer {
 // SendFile imports a CM's file of sheets, within the budget of one line.
 type SendFile struct {
 	From
-	File string
-	Pack sheetfile.Pack
+	// Import gets the report. It is the referee's until the visit is answered.
+	*commands.Import
 	// DryRun reports each sheet that would be made or changed, and changes nothing.
 	DryRun bool
 }
@@ -162,22 +161,17 @@ func (v SendFile) pay(b *batch) Answer {
 			return Answer{Err: rounds.Refusef("That file is for the %s game, and this table runs %s.", parser.Quote(v.Pack.Game), game.Name)}
 		}
 		a.Private, a.Room.KnowsAbsent, a.Log.Entry.Line = true, true, "import "+v.File
-		c, request := &command{Action: a}, commands.Import(game, v.File, v.Pack)
+		c, request := &command{Action: a}, v.Request(game)
 		if !v.DryRun {
-			return report(a, b.obeySeat(c, request))
+			return b.obeySeat(c, request)
 		}
 		b.identify(c, chat.Room{}, game)
 		c.plan = request.Plan(c.context)
 		if !b.countLookup(a.Room.Speaker) {
 			return Answer{Err: errThrottled}
 		}
-		var answer Answer
-		answer.Err = asRefusal(c.Play(func() error {
-			err := c.run()
-			answer.Report = commands.Changes(c.Table)
-			return err
-		}))
+		err := asRefusal(c.Play(c.run))
 		b.work += c.Budget.Work()
-		return answer // The action is dropped unsaved.
+		return Answer{Err: err} // The action is dropped unsaved.
 	})
 }

@@ -14,7 +14,6 @@ import (
 	"rollbot/internal/journal"
 	"rollbot/internal/people"
 	"rollbot/internal/sheetfile"
-	"rollbot/internal/speech"
 	"rollbot/internal/table"
 	"rollbot/parser"
 	"rollbot/rounds"
@@ -111,8 +110,7 @@ func (r *Referee) Sheets(place Place) (pack sheetfile.Pack, err error) {
 // Delivery is a file of sheets for a place.
 type Delivery struct {
 	Place
-	File string
-	Pack sheetfile.Pack
+	commands.Import
 	// DryRun says what would happen, and changes nothing.
 	DryRun bool
 	// Network is that of a new table in a database that has none.
@@ -121,64 +119,68 @@ type Delivery struct {
 
 var errDryRun = errors.New("a dry run is not saved")
 
-// Import makes or updates sheets, all or none, as one step of undo. It returns a
-// report, and what the room is to hear. Only the goroutine that writes may call it.
-func (r *Referee) Import(now time.Time, d Delivery) (report string, outcomes []Outcome, err error) {
-	b, _, err := r.update(now, func(b *batch) {
-		var err error
-		report, err = b.deliver(d)
-		if err == nil && d.DryRun {
-			err = errDryRun
-		}
-		b.Fail(err)
-	})
-	if errors.Is(err, errDryRun) {
-		return report + " Nothing was saved.", nil, nil
+// Import makes or updates sheets, all or none, as one step of undo. It returns a report, which has
+// the faults of a file that is refused, and what the room is to hear. Only the goroutine that writes may call it.
+func (r *Referee) Import(now time.Time, d Delivery) (commands.ImportReport, []Outcome, error) {
+	deliver := func(dryRun bool) (*batch, error) {
+		b, _, err := r.update(now, func(b *batch) {
+			err := b.deliver(&d)
+			if err == nil && dryRun {
+				err = errDryRun
+			}
+			b.Fail(err)
+		})
+		return b, err
 	}
-	if err != nil {
-		return "", nil, err
+	if d.SkipFaulty {
+		_, _ = deliver(true) // Whatever is left of its error is met again.
+		d.DropFaulty()
 	}
-	return report, b.outcomes, nil
+	b, err := deliver(d.DryRun)
+	switch {
+	case errors.Is(err, errDryRun):
+		d.Report.Summary += " Nothing was saved."
+		return d.Report, nil, nil
+	case err != nil:
+		return d.Report, nil, err
+	}
+	return d.Report, b.outcomes, nil
 }
 
-func (b *batch) deliver(d Delivery) (report string, err error) {
+func (b *batch) deliver(d *Delivery) error {
 	room, network, exists, err := find(&b.Tx, d.Room, d.Network)
 	if err != nil {
-		return "", err
+		return err
 	}
 	a := b.begin(network, room, importer)
 	a.Private, a.Room.KnowsAbsent = true, true
 	game, err := b.referee.gameOf(a, cmp.Or(d.Game, d.Pack.Game))
 	if err != nil {
-		return "", err
+		return err
 	}
 	if d.Pack.Game != "" && d.Pack.Game != game.Name {
-		return "", fmt.Errorf("%s is for the %s game, and not for %s", d.File, d.Pack.Game, game.Name)
+		return fmt.Errorf("%s is for the %s game, and not for %s", d.File, d.Pack.Game, game.Name)
 	}
 	a.Log.Entry.Line = "import " + d.File
 	c := &command{Action: a}
 	b.identify(c, room, game)
 	// Whoever runs the bot may take the time that a big file needs.
 	c.Budget, c.Table.Budget = nil, nil
-	c.plan = commands.Import(game, d.File, d.Pack).Plan(c.context)
-	if err := cmp.Or(c.Play(c.run), c.Remember("the import")); err != nil {
-		return "", errors.New(rounds.Sentence(err) + "\nNothing was imported.")
+	c.plan = d.Request(game).Plan(c.context)
+	if err := cmp.Or(c.Play(c.run), c.Remember("the import")); err != nil && d.Report.Faults != nil {
+		return errors.New(rounds.Sentence(err))
+	} else if err != nil {
+		return errors.New(rounds.Sentence(err) + "\nNothing was imported.")
 	}
-	said := a.Table.Spoken()
-	for _, sentence := range said {
-		if sentence.Audience == rounds.ToSpeaker {
-			report = speech.Text(sentence.Text).Plain() // The last one sums it up.
-		}
-	}
-	b.conclude(a, false, slices.DeleteFunc(said, func(s rounds.Speech) bool { return s.Audience != rounds.ToRoom }))
+	b.conclude(a, false, slices.DeleteFunc(a.Table.Spoken(), func(s rounds.Speech) bool { return s.Audience != rounds.ToRoom }))
 	if !exists {
-		report += fmt.Sprintf(" %s/%s is a new table.", network, room.Name)
+		d.Report.Summary += fmt.Sprintf(" %s/%s is a new table.", network, room.Name)
 	}
-	return report, nil
+	return nil
 }
 
 // ImportBeside is Import for a goroutine other than Serve's, while that runs.
-func (r *Referee) ImportBeside(ctx context.Context, d Delivery) (report string, err error) {
+func (r *Referee) ImportBeside(ctx context.Context, d Delivery) (report commands.ImportReport, err error) {
 	err = r.runErrand(ctx, func() (outcomes []Outcome, err error) {
 		report, outcomes, err = r.Import(time.Now(), d)
 		return outcomes, err

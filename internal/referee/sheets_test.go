@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"rollbot/internal/commands"
 	"rollbot/internal/sheetfile"
 )
 
@@ -19,12 +20,12 @@ func bestiary(t testing.TB, rows int) Delivery {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Delivery{Place: Place{Room: "#arena"}, File: "beasts.csv", Pack: pack, Network: "net"}
+	return Delivery{Place: Place{Room: "#arena"}, Import: commands.Import{File: "beasts.csv", Pack: pack}, Network: "net"}
 }
 
 func TestAnImportIsWholeOrNothingAndOneStep(t *testing.T) {
 	b := newBench(t, Options{})
-	b.post(said(cam, "!new npc Beast1 hp=99"), said(ann, "!fight"), said(cam, "!add Beast1"))
+	b.post(said(cam, "!new npc Beast1 hp=99"))
 	file := bestiary(t, 6)
 	broken := file
 	broken.Pack.Sheets = append(slices.Clone(file.Pack.Sheets), sheetfile.Sheet{Kind: "dragon", Name: "Smaug"})
@@ -32,9 +33,9 @@ func TestAnImportIsWholeOrNothingAndOneStep(t *testing.T) {
 		t.Error("an unknown kind was imported")
 	}
 	b.expect(said(ann, "!get Beast1 hp"), "= 99")
-	report, outcomes, err := b.Import(b.clock, file)
-	if err != nil || !strings.Contains(report, "5 sheets made, and 1 changed") || !strings.Contains(text(outcomes[0].Replies), "Beast1's hp 99 → 6") {
-		t.Fatalf("got %q, %v and %v", report, outcomes, err)
+	report, _, err := b.Import(b.clock, file)
+	if err != nil || !strings.Contains(report.Summary, "5 sheets made, and 1 changed") || !slices.Contains(report.Changes, "Beast1: hp 99 → 6") {
+		t.Fatalf("got %v and %v", report, err)
 	}
 	b.expect(said(cam, "!undo"), "the import")
 	b.expect(said(ann, "!list"), "npc: Beast1.")

@@ -26,7 +26,7 @@ type Answer struct {
 	// Seat is the token of a seat that was taken, and Table the one that was made.
 	Seat  people.Token
 	Table storage.TableID
-	// Report is what a form or a file did, or would do.
+	// Report is what a form did.
 	Report []string
 }
 

@@ -1,6 +1,7 @@
 package sheetfile
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -19,6 +20,8 @@ var (
 	wholeNumber    = regexp.MustCompile(`^([-+−]?\d+)([.,]0+)?$`)
 )
 
+var errTwoWays = errors.New("can be read in two ways; write the number with digits alone, or put ' before it to keep it as text")
+
 // cellText reads a cell that holds a name, which is never a number.
 func cellText(cell string) (string, error) {
 	if spreadsheetError.MatchString(cell) {
@@ -31,7 +34,7 @@ func cellText(cell string) (string, error) {
 func cellValue(cell string) (string, error) {
 	switch {
 	case groupedNumber.MatchString(cell):
-		return "", fmt.Errorf("%s can be read in two ways; write the number with digits alone, or put ' before it to keep it as text", parser.Quote(cell))
+		return "", fmt.Errorf("%s %w", parser.Quote(cell), errTwoWays)
 	case exponentNumber.MatchString(cell):
 		return inFull(cell)
 	case accidentalDate.MatchString(cell):

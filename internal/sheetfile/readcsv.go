@@ -13,77 +13,84 @@ import (
 )
 
 var (
-	errQuoting     = errors.New(`has a quote (") out of place or never closed; put the whole cell in quotes, and double each quote within it`)
 	errOtherHeader = errors.New("starts a header unlike the first; keep one header for all rows, or put ' before the word if it is a value")
 	errNoName      = errors.New("has no name; give it one, or delete the row")
 	errTotal       = errors.New("looks like a row of totals; delete it, or give it a kind if it is a sheet")
-	errNoKind      = errors.New("has no kind; give one, such as npc, in a column headed kind")
+	errNoKind      = errors.New("has no kind; give one, such as npc, in a column headed kind or for the whole file")
 )
 
 var totalLabel = regexp.MustCompile(`(?i)^((sub|grand )?totals?|sum|average):?$`)
 
-func readCSV(file string, r io.Reader, kind string) (Pack, error) {
+func (l Layout) readCSV(file string, r io.Reader) (pack Pack, err error) {
+	renamings, err := parseRenamings(l.Columns)
+	if err != nil {
+		return Pack{}, err
+	}
 	text, err := textfile.Read(r)
 	if err != nil {
 		return Pack{}, fmt.Errorf("%s: %w", file, err)
 	}
-	text, separator := findSeparator(text)
-	if separator == 0 {
-		return Pack{}, fmt.Errorf("%s: has no header; above the sheets, put a row such as kind,name,hp in which one cell is name", file)
+	nameTitle := renamings.nameTitle()
+	text, separator, err := findSeparator(text, nameTitle)
+	if err != nil {
+		return Pack{}, fmt.Errorf("%s: %w", file, err)
 	}
-	var pack Pack
 	h := &header{file: file}
 	for r, err := range rows(text, separator, false) {
-		switch {
+		switch nameAt := r.find(nameTitle); {
+		case len(pack.Sheets)+len(pack.Faults) >= maxSheets:
+			return Pack{}, tooManySheets(file)
 		case err != nil:
-			err = h.fault(r.number, len(r.cells), errQuoting)
-		case h.keys == nil && !r.isHeader():
+			pack.Faults = append(pack.Faults, h.fault(r.number, len(r.cells), err))
+		case h.keys == nil && nameAt < 0:
 			// It is a title.
 		case h.keys == nil:
-			h, err = readHeader(file, r)
-		case !r.isHeader():
-			var sheet Sheet
-			sheet, err = readRow(h, r, kind)
-			pack.Sheets = append(pack.Sheets, sheet)
-		case !slices.Equal(keysOf(r), h.keys):
+			if err := h.read(r, renamings, &pack); err != nil {
+				return Pack{}, err
+			}
+		case nameAt < 0:
+			pack.Sheets = append(pack.Sheets, readRow(h, r, l.Kind))
+		case !slices.Equal(keysOf(r), h.titled):
 			// The rows under it would be read into the wrong fields.
-			err = h.fault(r.number, slices.IndexFunc(r.cells, isNameHeader), errOtherHeader)
-		}
-		if err != nil {
-			return Pack{}, err
+			pack.Faults = append(pack.Faults, h.fault(r.number, nameAt, errOtherHeader))
+			return pack, nil
 		}
 	}
-	if pack.Sheets == nil {
+	if pack.Sheets == nil && pack.Faults == nil {
 		return Pack{}, fmt.Errorf("%s: has no rows under its header; add one for each sheet", file)
 	}
 	return pack, nil
 }
 
-func readRow(h *header, r row, kind string) (Sheet, error) {
+func readRow(h *header, r row, kind string) Sheet {
 	sheet := Sheet{place: rowPlace{h, r.number}}
 	for i, cell := range r.cells {
-		if cell == "" {
+		if cell == "" || i < len(h.keys) && h.skipped[i] {
 			continue
 		}
-		if i >= len(h.keys) || h.keys[i] == "" {
-			return Sheet{}, h.fault(r.number, i, fmt.Errorf("%s stands under no header; give the column one, or put quotes around a cell that was split", parser.Quote(cell)))
+		if i >= len(h.keys) {
+			sheet.Doubts = append(sheet.Doubts, Doubt{Err: strayCell{i, cell}})
+			break
 		}
-		err := sheet.set(h.keys[i], cell)
-		if err != nil {
-			return Sheet{}, h.fault(r.number, i, err)
+		if h.titled[i] == "" && h.keys[i] == untitledKey(i) {
+			sheet.Doubts = append(sheet.Doubts, Doubt{Key: h.keys[i], Text: cell, Err: strayCell{i, cell}})
+		} else if err := sheet.set(h.keys[i], cell); errors.Is(err, errTwoWays) {
+			sheet.Doubts = append(sheet.Doubts, Doubt{Key: h.keys[i], Text: cell, Err: err})
+		} else if err != nil {
+			sheet.Doubts = append(sheet.Doubts, Doubt{Key: h.keys[i], Err: err})
 		}
 	}
 	if sheet.Name == "" {
-		return Sheet{}, sheet.Fault("name", errNoName)
+		sheet.doubt("name", errNoName)
 	}
 	if sheet.Kind == "" && totalLabel.MatchString(sheet.Name) {
-		return Sheet{}, sheet.Fault("name", errTotal)
+		sheet.doubt("name", errTotal)
 	}
 	sheet.Kind = cmp.Or(sheet.Kind, keyOf(kind))
 	if sheet.Kind == "" {
-		return Sheet{}, sheet.Fault("kind", errNoKind)
+		sheet.doubt("kind", errNoKind)
 	}
-	return sheet, nil
+	return sheet
 }
 
 func (s *Sheet) set(key, cell string) error {

@@ -1,6 +1,7 @@
 package sheetfile
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -11,6 +12,16 @@ import (
 
 // ReadTOML parses TOML whatever the file is called, as powers.ReadPack must.
 func ReadTOML(file string, r io.Reader) (Pack, error) {
+	return strictly(readTOML(file, r))
+}
+
+var (
+	errOutside = errors.New("stands outside any sheet; only game and about may, and a sheet starts with a line such as [[npc]]")
+	errEmpty   = errors.New("is empty; give a value, or leave the key out")
+	errUnnamed = errors.New(`has no name; under each [[KIND]] line, write name = "…"`)
+)
+
+func readTOML(file string, r io.Reader) (Pack, error) {
 	root, err := document.Read(file, r)
 	if err != nil {
 		return Pack{}, err
@@ -18,47 +29,42 @@ func ReadTOML(file string, r io.Reader) (Pack, error) {
 	var pack Pack
 	for _, n := range root.Keys {
 		switch {
+		case len(pack.Sheets) >= maxSheets:
+			return Pack{}, tooManySheets(file)
 		case n.IsTable:
-			pack.Sheets, err = appendSheet(pack.Sheets, n)
+			pack.Sheets = append(pack.Sheets, readTable(n))
 		case n.Key == "game":
 			pack.Game = parser.Fold(text(n))
 		case n.Key == "about":
 			pack.About = text(n)
 		default:
-			err = n.Errorf("stands outside any sheet; only game and about may, and a sheet starts with a line such as [[npc]]")
-		}
-		if err != nil {
-			return Pack{}, err
+			pack.Faults = append(pack.Faults, faultAt(n, errOutside))
 		}
 	}
-	if pack.Sheets == nil {
+	if pack.Sheets == nil && pack.Faults == nil {
 		return Pack{}, fmt.Errorf("%s: holds no sheets; each starts with a line such as [[npc]]", file)
 	}
 	return pack, nil
 }
 
-func appendSheet(sheets []Sheet, table *document.Node) ([]Sheet, error) {
+func readTable(table *document.Node) Sheet {
 	sheet := Sheet{Kind: table.Key, place: tablePlace{table}}
 	for _, n := range table.Keys {
-		var err error
 		switch value := text(n); {
 		case n.IsTable:
-			sheet.Holds, err = appendSheet(sheet.Holds, n)
+			sheet.Holds = append(sheet.Holds, readTable(n))
 		case value == "":
-			err = n.Errorf("is empty; give a value, or leave the key out")
+			sheet.doubt(n.Key, errEmpty)
 		case n.Key == "name":
 			sheet.Name = value
 		default:
 			sheet.Values = append(sheet.Values, parser.Assignment{Key: n.Key, Value: value})
 		}
-		if err != nil {
-			return nil, err
-		}
 	}
 	if sheet.Name == "" {
-		return nil, table.Errorf(`has no name; under each [[KIND]] line, write name = "…"`)
+		sheet.doubt("name", errUnnamed)
 	}
-	return append(sheets, sheet), nil
+	return sheet
 }
 
 // text gives a value as it would be typed in chat.
@@ -70,11 +76,15 @@ type tablePlace struct {
 	table *document.Node
 }
 
-func (p tablePlace) fault(key string, err error) error {
+func (p tablePlace) fault(key string, err error) Fault {
 	for _, n := range p.table.Keys {
 		if n.Key == key && !n.IsTable {
-			return n.Errorf("%w", err)
+			return faultAt(n, err)
 		}
 	}
-	return p.table.Errorf("%w", err)
+	return faultAt(p.table, err)
+}
+
+func faultAt(n *document.Node, err error) Fault {
+	return Fault{Err: err, file: n.File, line: n.Line, column: parser.Shorten(n.Key, 60)}
 }

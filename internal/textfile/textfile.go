@@ -29,6 +29,12 @@ func Decode(raw string) string {
 	return text
 }
 
+// IsUnicode reports whether Read takes all of a file for UTF-8 or UTF-16.
+func IsUnicode(data []byte) bool {
+	decoded, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // Neither can fail.
+	return utf8.Valid(decoded)
+}
+
 // Lines yields the lines of a text, with any kind of line ending. It reads no
 // further than it must, so it suits a live pipe.
 func Lines(r io.Reader) iter.Seq2[string, error] {

@@ -125,6 +125,9 @@ type reply struct {
 	Told   bool     `json:"told,omitempty"`
 	Report []string `json:"report,omitempty"`
 	HTML   string   `json:"html,omitempty"`
+	// Faults are those of a file, and Asks names the questions that would get past them.
+	Faults []string `json:"faults,omitempty"`
+	Asks   []string `json:"asks,omitempty"`
 }
 
 func sendReply(w *sender, status int, r reply) error {

@@ -157,12 +157,13 @@ func (s *Server) act(w *sender, r *http.Request, who sitter) error {
 	from := referee.From{Table: who.table, Seat: who.token, Once: r.PostFormValue("once")}
 	var visit referee.Visit = referee.Say{From: from, Text: r.PostFormValue("text"), Question: r.PostFormValue("question")}
 	if query.Has("form") {
-		visit = referee.SendForm{From: from, Form: readSheetForm(r.PostForm)}
-	} else if query.Has("file") {
-		var err error
-		if visit, err = s.readUpload(r, who, from); err != nil {
+		form, err := readSheetForm(r.PostForm)
+		if err != nil {
 			return err
 		}
+		visit = referee.SendForm{From: from, Form: form}
+	} else if query.Has("file") {
+		return s.importUpload(w, r, who, from)
 	}
 	answer := s.Desk.Visit(r.Context(), visit)
 	switch {

@@ -1,11 +1,7 @@
 package web
 
 import (
-	"bytes"
-	"crypto/rand"
-	"errors"
 	"fmt"
-	"mime/multipart"
 	"net/http"
 	"net/url"
 	"os"
@@ -324,16 +320,11 @@ func TestACMSeesWhatASpreadsheetWouldDo(t *testing.T) {
 	ann, cam := r.seat("Ann"), r.seat("@Cam")
 	r.say("@Cam", "!new npc Orc hp=9")
 	upload := func(v *visitor, rows string, apply bool, status int) string {
-		var body bytes.Buffer
-		parts := multipart.NewWriter(&body)
-		err := errors.Join(parts.WriteField("once", rand.Text()), parts.WriteField("pasted", rows))
+		form := url.Values{"pasted": {rows}}
 		if apply {
-			err = errors.Join(err, parts.WriteField("apply", ""))
+			form.Set("apply", "")
 		}
-		if err := errors.Join(err, parts.Close()); err != nil {
-			t.Fatal(err)
-		}
-		return v.read(v.open(http.MethodPost, v.page+"?file", parts.FormDataContentType(), &body), status)
+		return v.upload(form, "", "", status)
 	}
 	const rows = "Kind\tName\tHP\r\nnpc\tOrc\t12\r\nnpc\tImp\t4\r\n"
 	needText(t, upload(ann, rows, true, http.StatusUnprocessableEntity), "Only a CM")

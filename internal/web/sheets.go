@@ -2,9 +2,11 @@ package web
 
 import (
 	"cmp"
+	"errors"
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -19,6 +21,8 @@ import (
 
 // maxUpload is for a file of sheets. A bigger one is for "rollbot sheets import".
 const maxUpload = 512 << 10
+
+const maxFormFields = 200
 
 // refIn reads a sheet that a page names by two values. Its id is 0 if there is none.
 func refIn(values url.Values, key string) rounds.Ref {
@@ -56,9 +60,12 @@ func (s *Server) sendSheets(w *sender, who sitter, query url.Values) error {
 
 // readSheetForm takes only the fields that were changed, so that a form which has
 // stood open does not put back what play has changed meanwhile.
-func readSheetForm(values url.Values) commands.Form {
+func readSheetForm(values url.Values) (commands.Form, error) {
 	form := commands.Form{
 		Game: values.Get("game"), Sheet: refIn(values, "sheet"), Kind: values.Get("kind"), Holder: refIn(values, "holder"), Delete: values.Has("delete"),
+	}
+	if len(values["field"]) > maxFormFields {
+		return form, rounds.Refusef("The form has more than %d fields, which no sheet has. Reload the page.", maxFormFields)
 	}
 	for _, name := range values["field"] {
 		value := people.WithoutTokens(parser.Clean(values.Get("is-" + name)))
@@ -70,16 +77,20 @@ func readSheetForm(values url.Values) commands.Form {
 			form.Values = append(form.Values, parser.Assignment{Key: parser.Fold(name), Value: cmp.Or(value, rounds.None)})
 		}
 	}
-	return form
+	return form, form.Check()
 }
 
 // readUpload reads a file of sheets, or rows that were pasted from a spreadsheet.
-func (s *Server) readUpload(r *http.Request, who sitter, from referee.From) (referee.Visit, error) {
-	err := s.lookFrom(who, func(l live.Looker, _ people.Pass) error { return l.NeedCM() })
+func (s *Server) readUpload(r *http.Request, who sitter, from referee.From) (upload referee.SendFile, err error) {
+	err = s.lookFrom(who, func(l live.Looker, _ people.Pass) error { return l.NeedCM() })
 	if err != nil {
-		return nil, err
+		return upload, err
 	}
-	upload, pasted := referee.SendFile{From: from, File: "pasted.csv", DryRun: !r.PostForm.Has("apply")}, r.PostFormValue("pasted")
+	pasted := r.PostFormValue("pasted")
+	upload = referee.SendFile{From: from, Import: &commands.Import{File: "pasted.csv"}, DryRun: !r.PostForm.Has("apply")}
+	upload.SkipFaulty, upload.CutText = r.PostForm.Has("skip-faulty"), r.PostForm.Has("cut-text")
+	// Anything else is no answer, and the import asks again.
+	upload.Unknown, _ = parser.Choice(r.PostFormValue("unknown"), commands.SkipUnknown, commands.KeepUnknown)
 	var content io.Reader = strings.NewReader(pasted)
 	file, header, noFile := r.FormFile("file")
 	if noFile == nil {
@@ -87,12 +98,64 @@ func (s *Server) readUpload(r *http.Request, who sitter, from referee.From) (ref
 		content, upload.File = file, parser.Shorten(parser.Clean(header.Filename), 200)
 	}
 	if (noFile == nil) == (strings.TrimSpace(pasted) != "") {
-		return nil, rounds.Refusef("Choose a file or paste some rows, but not both.")
+		return upload, rounds.Refusef("Choose a file or paste some rows, but not both.")
 	}
-	if upload.Pack, err = sheetfile.Read(upload.File, content, parser.Clean(r.PostFormValue("kind"))); err != nil {
-		return nil, rounds.Refusal(err.Error())
+	layout := sheetfile.Layout{Kind: parser.Clean(r.PostFormValue("kind"))}
+	for line := range strings.Lines(r.PostFormValue("columns")) {
+		if strings.TrimSpace(line) != "" {
+			layout.Columns = append(layout.Columns, strings.TrimSpace(line))
+		}
+	}
+	if upload.Pack, err = layout.Read(upload.File, content); err != nil {
+		return upload, rounds.Refusal(err.Error())
 	}
 	return upload, nil
+}
+
+// importUpload answers a file with its report, or with its faults and the questions that the page is to ask.
+func (s *Server) importUpload(w *sender, r *http.Request, who sitter, from referee.From) error {
+	upload, err := s.readUpload(r, who, from)
+	if err != nil {
+		return err
+	}
+	if upload.SkipFaulty {
+		// Finding the faults is a visit of its own, so that other tables can play in between.
+		trial := upload
+		trial.DryRun, trial.Once = true, from.Once+"?"
+		if err := s.Desk.Visit(r.Context(), trial).Err; err != nil && !errors.As(err, new(rounds.Refusal)) {
+			return err
+		}
+		upload.DropFaulty()
+	}
+	answer := s.Desk.Visit(r.Context(), upload)
+	if answer.Err != nil && !errors.As(answer.Err, new(rounds.Refusal)) {
+		return answer.Err
+	}
+	report := upload.Report
+	if answer.Err != nil {
+		refusal := reply{Error: answer.Err.Error(), Told: answer.Told, Asks: questionsOf(report)}
+		refusal.Faults = slices.Concat(report.Faults, report.Notes)
+		return sendReply(w, http.StatusUnprocessableEntity, refusal)
+	}
+	if upload.DryRun {
+		report.Summary = "Nothing is saved until you import it."
+	}
+	// A request that came again was done the first time, and has no report.
+	summary := cmp.Or(report.Summary, "It was imported.")
+	return sendReply(w, http.StatusOK, reply{Report: slices.Concat([]string{summary}, report.Notes, report.Changes)})
+}
+
+func questionsOf(report commands.ImportReport) (names []string) {
+	if report.HasUnknown {
+		names = append(names, "unknown")
+	}
+	if report.HasLongText {
+		names = append(names, "long")
+	}
+	if report.HasFaulty {
+		names = append(names, "faulty")
+	}
+	return names
 }
 
 func (s *Server) sendExport(w *sender, who sitter, format string) error {

@@ -109,6 +109,12 @@ func (engine) Fights(t *rounds.Table) (open []int, live bool) {
 	return open, open != nil
 }
 
+// Engaged reports whether a god or one of their exarchs is in a combat, so that an import leaves them alone.
+func (engine) Engaged(t *rounds.Table, r rounds.Record) bool {
+	g, ok := r.(*god)
+	return ok && g.engaged(t) != nil
+}
+
 // Heard does nothing: nobody is away in a game that waits for a day.
 func (engine) Heard(*rounds.Call) {}
 

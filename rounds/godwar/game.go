@@ -86,6 +86,15 @@ func (engine) Fights(t *rounds.Table) (open []int, live bool) {
 	return nil, false
 }
 
+// Engaged reports whether a sheet is a god at war or a Valkyrie of one, so that an import leaves them alone.
+func (engine) Engaged(t *rounds.Table, r rounds.Record) bool {
+	id := r.Head().ID
+	if v, ok := r.(*valkyrie); ok {
+		id = v.Supports
+	}
+	return slices.Contains(warOf(t).Gods, id)
+}
+
 // Deadlines implements rounds.Engine.
 func (engine) Deadlines(t *rounds.Table) []rounds.Deadline {
 	w := warOf(t)

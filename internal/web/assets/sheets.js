@@ -43,7 +43,7 @@ sheets.addEventListener("click", event => {
 });
 
 function showOutcome(place, reply) {
-  const lines = reply.error ? [reply.error] : reply.report ?? ["It would change nothing."];
+  const lines = reply.error ? [reply.error, ...reply.faults ?? []] : reply.report ?? ["It would change nothing."];
   place.replaceChildren(...lines.map(textContent => Object.assign(document.createElement("p"), {textContent, className: reply.error ? "refusal" : ""})));
   place.scrollIntoView({block: "nearest"});
 }
@@ -70,7 +70,21 @@ sheets.addEventListener("submit", event => {
 
 // A file is imported only as it was when its effect was shown.
 const upload = byId("upload");
-upload.addEventListener("input", () => upload.elements.apply.hidden = true);
+const uploadQuestions = upload.querySelectorAll("[data-asks]");
+
+// The answers for one file do not stand for the next.
+function withdrawQuestions() {
+  for (const question of uploadQuestions) {
+    question.hidden = true;
+    for (const input of question.querySelectorAll("input")) input.checked = false;
+  }
+}
+
+upload.addEventListener("input", event => {
+  upload.elements.apply.hidden = true;
+  if (event.target.matches("[name=file], [name=pasted]")) withdrawQuestions();
+});
+upload.addEventListener("reset", withdrawQuestions);
 upload.addEventListener("submit", event => {
   event.preventDefault();
   const sent = new FormData(upload, event.submitter);
@@ -78,6 +92,8 @@ upload.addEventListener("submit", event => {
     const reply = await ask("file", sent);
     upload.elements.apply.hidden = !reply.report || sent.has("apply");
     if (sent.has("apply") && !reply.error) upload.reset();
+    for (const question of uploadQuestions) question.hidden &&= !reply.asks?.includes(question.dataset.asks);
     showOutcome(upload.querySelector(".outcome"), reply);
+    upload.querySelector(".outcome").scrollIntoView(); // The questions come after it.
   });
 });
