@@ -60,18 +60,25 @@ func ownNameFor(key string) string {
 }
 
 // fieldFor reads "max_hp" as maxhp, and finds the field that a column was once kept as.
-func fieldFor(c *Context, kind *rounds.Kind, key string) (*rounds.Field, error) {
-	fields := c.Fields(kind)
+func (u *unpacking) fieldFor(kind *rounds.Kind, key string) (*rounds.Field, error) {
+	if u.fields == nil {
+		u.fields = map[string][]*rounds.Field{}
+	}
+	if u.fields[kind.Name] == nil {
+		u.fields[kind.Name] = u.Fields(kind)
+	}
+	fields := u.fields[kind.Name]
 	field, err := rounds.FindField(fields, key, kind.Name)
 	if err == nil {
 		return field, nil
 	}
+	u.Budget.Spend(20 * budget.Record) // The key has been compared with each field, letter by letter.
 	if field, unknown := rounds.FindField(fields, strings.ReplaceAll(key, "_", ""), kind.Name); unknown == nil {
 		return field, nil
 	}
 	own := rounds.OwnField{Kind: kind.Name, Name: ownNameFor(key)}
-	if slices.ContainsFunc(c.Schema().Fields, sameField(own)) {
-		return c.Field(kind, own.Name)
+	if slices.ContainsFunc(u.Schema().Fields, sameField(own)) {
+		return u.Field(kind, own.Name)
 	}
 	return nil, rounds.Refusef("%s To keep it, a CM types !field add %s %s", rounds.Spoken(err), kind.Name, own.Name)
 }
@@ -81,9 +88,8 @@ func (u *unpacking) column(kind *rounds.Kind, key string) *column {
 	u.Budget.Spend(budget.Look)
 	known := u.columnAt[columnKey{kind.Name, key}]
 	if known == nil {
-		u.Budget.Spend(20 * budget.Record) // A key that is no field is compared with each of them.
 		known = &column{kind: kind, key: key}
-		known.field, _ = fieldFor(u.Context, kind, key)
+		known.field, _ = u.fieldFor(kind, key)
 		if u.columnAt == nil {
 			u.columnAt = map[columnKey]*column{}
 		}
@@ -201,7 +207,7 @@ func (u *unpacking) readValue(read *sheetValues, kind *rounds.Kind, value parser
 		case col.field == nil && u.updates:
 			return nil // An import tells of these together.
 		case col.field == nil:
-			_, err := fieldFor(u.Context, kind, key)
+			_, err := u.fieldFor(kind, key)
 			return err
 		case u.cutsText && col.field.Prose && len(value.Value) > maxTextBytes:
 			value.Value = parser.Shorten(value.Value, maxTextBytes)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"rollbot/internal/sheetfile"
 	"rollbot/internal/speech"
@@ -91,7 +90,7 @@ func (i *Import) run(c *Context) error {
 	if len(i.Report.Faults) > 0 {
 		return rounds.Refusef("Nothing was imported from %s.", i.File)
 	}
-	i.Report.Notes, i.Report.Changes = append(notes, u.notes()...), changesOf(c.Table)
+	i.Report.Notes, i.Report.Changes = slices.Concat(notes, u.notes()), changesOf(c.Table)
 	i.Report.Summary = fmt.Sprintf("From %s: %s made, and %d changed.", i.File, rounds.Count(u.made, "sheet"), u.changed)
 	c.Sayf("%s", i.Report.Summary)
 	return nil
@@ -197,7 +196,7 @@ func (u *unpacking) notes() (notes []string) {
 		notes = append(notes, fmt.Sprintf(`A name cannot hold ", so ' stands for it in %s.`, rounds.Some(u.requoted, "and")))
 	}
 	if u.spared != nil {
-		notes = append(notes, fmt.Sprintf("In a fight, and so left alone with all that they hold: %s.", strings.Join(u.spared, ", ")))
+		notes = append(notes, "In a fight, and so left alone with all that they hold: "+rounds.List(u.spared)+".")
 	}
 	return notes
 }

@@ -27,7 +27,9 @@ type unpacking struct {
 
 	// cutsText has text that is too long shortened, and not refused.
 	cutsText bool
+	// columns are in the order met, and fields are each kind's once the pack's own are defined.
 	columns  []*column
+	fields   map[string][]*rounds.Field
 	columnAt map[columnKey]*column
 
 	// faults are all that were met. If there are any, what was made must not be saved.

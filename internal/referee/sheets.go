@@ -172,7 +172,8 @@ func (b *batch) deliver(d *Delivery) error {
 	} else if err != nil {
 		return errors.New(rounds.Sentence(err) + "\nNothing was imported.")
 	}
-	b.conclude(a, false, slices.DeleteFunc(a.Table.Spoken(), func(s rounds.Speech) bool { return s.Audience != rounds.ToRoom }))
+	private := func(s rounds.Speech) bool { return s.Audience != rounds.ToRoom }
+	b.conclude(a, false, slices.DeleteFunc(a.Table.Spoken(), private))
 	if !exists {
 		d.Report.Summary += fmt.Sprintf(" %s/%s is a new table.", network, room.Name)
 	}

@@ -34,7 +34,8 @@ func TestAnImportIsWholeOrNothingAndOneStep(t *testing.T) {
 	}
 	b.expect(said(ann, "!get Beast1 hp"), "= 99")
 	report, _, err := b.Import(b.clock, file)
-	if err != nil || !strings.Contains(report.Summary, "5 sheets made, and 1 changed") || !slices.Contains(report.Changes, "Beast1: hp 99 → 6") {
+	counted := strings.Contains(report.Summary, "5 sheets made, and 1 changed")
+	if err != nil || !counted || !slices.Contains(report.Changes, "Beast1: hp 99 → 6") {
 		t.Fatalf("got %v and %v", report, err)
 	}
 	b.expect(said(cam, "!undo"), "the import")
@@ -54,4 +55,14 @@ func BenchmarkImport(b *testing.B) {
 			}
 		})
 	}
+}
+
+func TestAPlayerHasTheBudgetToCopyASheetThatHoldsMuch(t *testing.T) {
+	b := newBench(t, Options{})
+	b.post(said(ann, "!new char Volt"))
+	for n := range 50 {
+		b.post(said(ann, fmt.Sprintf("!new power P%d speed=2 cost=1 damage=1d6 type=fire hit=1", n)))
+	}
+	b.post(said(ann, "!copy Volt Amp"))
+	b.expect(said(ann, "!get Amp.P49 type"), "= fire")
 }

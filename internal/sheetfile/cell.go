@@ -20,7 +20,8 @@ var (
 	wholeNumber    = regexp.MustCompile(`^([-+−]?\d+)([.,]0+)?$`)
 )
 
-var errTwoWays = errors.New("can be read in two ways; write the number with digits alone, or put ' before it to keep it as text")
+var errTwoWays = errors.New("can be read in two ways; write the number with digits alone, " +
+	"or put ' before it to keep it as text")
 
 // cellText reads a cell that holds a name, which is never a number.
 func cellText(cell string) (string, error) {

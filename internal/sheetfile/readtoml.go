@@ -16,7 +16,8 @@ func ReadTOML(file string, r io.Reader) (Pack, error) {
 }
 
 var (
-	errOutside = errors.New("stands outside any sheet; only game and about may, and a sheet starts with a line such as [[npc]]")
+	errOutside = errors.New("stands outside any sheet; only game and about may, " +
+		"and a sheet starts with a line such as [[npc]]")
 	errEmpty   = errors.New("is empty; give a value, or leave the key out")
 	errUnnamed = errors.New(`has no name; under each [[KIND]] line, write name = "…"`)
 )

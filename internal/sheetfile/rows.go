@@ -33,7 +33,8 @@ func (r row) isBlank() bool {
 	return text == "" || fence.MatchString(text)
 }
 
-var errQuoting = errors.New(`has a quote (") out of place or never closed; put the whole cell in quotes, and double each quote within it`)
+var errQuoting = errors.New(`has a quote (") out of place or never closed; ` +
+	`put the whole cell in quotes, and double each quote within it`)
 
 // rows yields the rows that hold anything. With an error come the cells before the faulty one.
 func rows(text string, separator rune, lazyQuotes bool) iter.Seq2[row, error] {
