@@ -1,6 +1,7 @@
 package powers
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -64,15 +65,16 @@ func (d *Damage) Boost(attacker Stack) {
 // Typed stops, doubles or halves damage of a type. Each happens once at most.
 func (d *Damage) Typed(kind string, target Stack) {
 	d.Amount = max(0, d.Amount)
+	named := cmp.Or(kind, everyType)
 	if slices.ContainsFunc(target, func(t *Terms) bool { return t.Immune.Has(kind) }) {
 		d.stopped = true
-		d.change(0, func() string { return "immune to " + kind })
+		d.change(0, func() string { return "immune to " + named })
 	}
 	if slices.ContainsFunc(target, func(t *Terms) bool { return t.Weak.Has(kind) }) {
-		d.change(2*d.Amount, func() string { return "doubled for " + kind })
+		d.change(2*d.Amount, func() string { return "doubled for " + named })
 	}
 	if slices.ContainsFunc(target, func(t *Terms) bool { return t.Resist.Has(kind) }) {
-		d.change(d.Amount/2, func() string { return "halved for " + kind })
+		d.change(d.Amount/2, func() string { return "halved for " + named })
 	}
 }
 

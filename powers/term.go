@@ -196,9 +196,21 @@ type Types string
 
 const typeSeparator = ", "
 
-// Has reports whether a type is among them. Damage with no type never is.
+// everyType stands for all damage, with a type or without.
+const everyType = "all"
+
+// Has reports whether a type is among them. Damage with no type is only among "all".
 func (list Types) Has(kind string) bool {
-	return list != "" && kind != "" && slices.Contains(strings.Split(string(list), typeSeparator), kind)
+	return list != "" && slices.ContainsFunc(strings.Split(string(list), typeSeparator), func(listed string) bool {
+		return listed == kind || listed == everyType
+	})
+}
+
+// isCommonType holds for words that are types by themselves, so that "fire ice" needs no comma.
+func isCommonType(word string) bool {
+	return slices.Contains(strings.Fields(`acid air arcane blunt bludgeoning chaos cold crushing dark darkness death earth electric
+		electricity energy fire force frost heat holy ice light lightning magic mental metal nature necrotic physical piercing poison
+		psychic radiant shadow shock silver slashing sonic sound stone thunder unholy void water wind`), parser.Fold(word))
 }
 
 // parseTypes refuses a phrase, since "nonmagical slashing" as two types would stop all slashing.
@@ -206,7 +218,7 @@ func parseTypes(text string) (Types, error) {
 	var list []string
 	var previous string
 	for _, typed := range parser.Words(strings.NewReplacer("/", ",", "+", ",", ";", ",").Replace(text)) {
-		if typed.AfterComma || strings.EqualFold(typed.Text, "and") {
+		if typed.AfterComma || strings.EqualFold(typed.Text, "and") || isCommonType(previous) && isCommonType(typed.Text) {
 			previous = ""
 		}
 		if typed.IsFiller() && previous == "" {

@@ -37,9 +37,9 @@ var alwaysOn = []term[Terms]{
 	number("initiative", "Added to its bearer's initiative, so less is faster.", -maxBonus, maxBonus, func(t *Terms) *int { return &t.Initiative }).harmful(),
 	number("boost", "Added to the damage of each hit that its bearer lands.", -rounds.MaxAmount, rounds.MaxAmount, func(t *Terms) *int { return &t.Boost }),
 	number("armor", "Taken off each hit on its bearer.", -rounds.MaxAmount, rounds.MaxAmount, func(t *Terms) *int { return &t.Armor }).or("armour"),
-	types("resist", "Types of damage that are halved for its bearer.", func(t *Terms) *Types { return &t.Resist }),
-	types("weak", "Types of damage that are doubled for its bearer.", func(t *Terms) *Types { return &t.Weak }).harmful(),
-	types("immune", "Types of damage that do its bearer no harm.", func(t *Terms) *Types { return &t.Immune }),
+	types("resist", "Types of damage that are halved for its bearer, or all.", func(t *Terms) *Types { return &t.Resist }),
+	types("weak", "Types of damage that are doubled for its bearer, or all.", func(t *Terms) *Types { return &t.Weak }).harmful(),
+	types("immune", "Types of damage that do its bearer no harm, or all.", func(t *Terms) *Types { return &t.Immune }),
 	lastingDice("regen", "A number or dice, which heal its bearer at each tick.", func(t *Terms) *rounds.Dice { return &t.Regen }),
 }
 
@@ -65,7 +65,7 @@ var landing = []term[Power]{
 // The first two are for a CM's effect too.
 var settings = []term[Power]{
 	value("type", "The type of its damage and poison: any word, for resist, weak and immune.", ParseWord, func(word string) string { return word }, func(p *Power) *string { return &p.Type }),
-	value("rounds", "How long its effect lasts: so many of its bearer's actions, or fight.", parseLength, Length.String, func(p *Power) *Length { return &p.Rounds }).loose(),
+	value("rounds", "How long its effect lasts: so many of its bearer's actions, or fight. Also how long a summon stays.", parseLength, Length.String, func(p *Power) *Length { return &p.Rounds }).loose(),
 	flag("self", "Its effect goes to its user, and not the target.", func(p *Power) *bool { return &p.Self }).loose(),
 	value("uses", "How many times it can be used: for a power, in each fight.", parseUses, formatCount, func(p *Power) *int { return &p.Uses }).loose(),
 	number("cooldown", "For how many rounds after the one in which it is paid for it cannot be used.", 0, maxRounds, func(p *Power) *int { return &p.Cooldown }).loose(),
@@ -82,6 +82,9 @@ func (t *Terms) Words() string {
 // SheetFields returns the fields of the terms that a sheet always has.
 func SheetFields(at func(rounds.Record) *Terms) []*rounds.Field {
 	fields := fieldsOf(alwaysOn, at)
+	for _, field := range fields {
+		field.Veil = rounds.Withheld
+	}
 	// A fighter's "initiative" is what it has rolled.
 	fields[slices.IndexFunc(fields, func(f *rounds.Field) bool { return f.Name == "initiative" })].Name += "_mod"
 	return fields

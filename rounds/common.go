@@ -14,10 +14,20 @@ var SheetsRule = ChoiceSetting(Rule{
 
 // NeedApproved refuses a player's character that the house rules keep from fighting.
 func (t *Table) NeedApproved(r Record) error {
-	if root := t.Root(r); root.Player != 0 && !root.Approved && SheetsRule.In(t) == "approved" {
+	if root := t.Root(r); root.Player != 0 && SheetsRule.In(t) == "approved" && !t.approved(root) {
 		return Refusef("%s needs a CM's approval first: !approve %s", root.Name, Typed(root.Name))
 	}
 	return nil
+}
+
+// presumedApproved is a sheet that needs no approval until its player makes or edits it under that rule.
+type presumedApproved interface {
+	WaitsForApproval() bool
+}
+
+func (t *Table) approved(root *Sheet) bool {
+	presumed, ok := t.Sheet(root.ID).(presumedApproved)
+	return root.Approved || ok && !presumed.WaitsForApproval() && SheetsRule.In(t) == "approved"
 }
 
 // hpDice is the name of the field that keeps the dice which a sheet's health was rolled on.
@@ -43,7 +53,7 @@ func CommonFields(k *Kind) []*Field {
 	if k.Playable {
 		fields = append(fields, &Field{
 			Name: "approved", Summary: "Whether a CM has approved it since its player last edited it.", Optional: true, Quiet: true,
-			Get:   func(_ *Table, r Record) string { return yesNo(r.Head().Approved) },
+			Get:   func(t *Table, r Record) string { return yesNo(t.approved(t.Root(r))) },
 			Unset: func(Record) bool { return true },
 		})
 	}
@@ -55,7 +65,7 @@ func CommonFields(k *Kind) []*Field {
 
 func hpDiceField() *Field {
 	field := textField(Field{
-		Name: hpDice, Summary: "Dice that !spawn rolls for the health of each copy. hp=2d8+2 in !new sets it.", Strict: true, Optional: true, Quiet: true, Veil: Withheld,
+		Name: hpDice, Summary: "Dice that !spawn rolls for the health of each copy. hp=2d8+2 in !new sets it.", Strict: true, Optional: true, Quiet: true,
 	})
 	setText := field.Set
 	field.Set = func(t *Table, r Record, a parser.Assignment) error {

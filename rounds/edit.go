@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"rollbot/internal/budget"
 	"rollbot/parser"
@@ -101,7 +102,7 @@ func (t *Table) Make(b Blueprint) (Record, error) {
 
 	made := t.sheetEvent(SheetMade, record)
 	made.What, made.New = record.Head().Kind, t.describeToAll(record)
-	t.Emit(made)
+	t.emitAbout(record, made)
 	return record, nil
 }
 
@@ -124,7 +125,10 @@ func (t *Table) Assign(r Record, values []parser.Assignment) ([]Change, error) {
 	t.Budget.Spend(budget.Key * budget.Work(len(fields)))
 	olds := make([]before, len(fields))
 	for i, field := range fields {
-		olds[i] = before{field.Get(t, r), field.Public(t, r), field.Veiled(r)}
+		olds[i] = before{field.Get(t, r), field.Public(t, r), field.Veiled(r) || t.unrevealed(r)}
+	}
+	if err := t.needUnsigned(r, values); err != nil {
+		return nil, err
 	}
 	if err := t.assign(r, values, false); err != nil {
 		return nil, err
@@ -138,7 +142,7 @@ func (t *Table) Assign(r Record, values []parser.Assignment) ([]Change, error) {
 		}
 		edited := t.sheetEvent(SheetEdited, r)
 		edited.What, edited.Old, edited.New = field.Name, olds[i].value, field.Get(t, r)
-		change := Change{Field: field.Name, Old: olds[i].public, New: field.Public(t, r), Veiled: field.Veiled(r)}
+		change := Change{Field: field.Name, Old: olds[i].public, New: field.Public(t, r), Veiled: field.Veiled(r) || t.unrevealed(r)}
 		if change.Veiled && !olds[i].veiled {
 			change.Old = change.New // Hiding a sheet must not show its numbers one last time.
 		}
@@ -157,6 +161,26 @@ func (t *Table) Assign(r Record, values []parser.Assignment) ([]Change, error) {
 		}
 	}
 	return append(asked, followed...), nil
+}
+
+// needUnsigned refuses hp=+5, which could mean to set it or to adjust it. A field
+// that can go below 0 is a modifier, and its sign is part of its value.
+func (t *Table) needUnsigned(r Record, values []parser.Assignment) error {
+	for _, a := range values {
+		amount := strings.TrimLeft(a.Value, "+-−")
+		if _, err := strconv.Atoi(amount); err != nil || amount == a.Value || a.Sign != 0 {
+			continue
+		}
+		field, err := t.Field(t.KindOf(r), a.Key)
+		if err != nil || field.Set == nil {
+			continue
+		}
+		if f := (kindField{field, t.KindOf(r)}); t.accepts(f, "1") && !t.accepts(f, "-1") {
+			sign := strings.Replace(strings.TrimSuffix(a.Value, amount), "−", "-", 1)
+			return KeyError{a.Key, Refusef("Type %s%s=%s to change it by that much, or %[1]s=%[3]s to set it.", a.Key, sign, amount)}
+		}
+	}
+	return nil
 }
 
 func overruled(values []parser.Assignment, key, result string) string {
@@ -227,7 +251,7 @@ func (t *Table) Delete(r Record) error {
 			return err
 		}
 	}
-	t.Emit(t.sheetEvent(SheetDeleted, r))
+	t.emitAbout(r, t.sheetEvent(SheetDeleted, r))
 	t.Revise(r, func(s *Sheet) { s.Deleted = true })
 	t.count(r.Head().Maker, -1)
 	return nil
@@ -235,9 +259,18 @@ func (t *Table) Delete(r Record) error {
 
 // describeToAll is Describe that names nothing secret, whoever is speaking.
 func (t *Table) describeToAll(r Record) string {
-	defer func(saw bool) { t.Secrets = saw }(t.Secrets)
-	t.Secrets = t.Secrets && r.Head().Secret
+	defer func(saw, unveiled bool) { t.Secrets, t.Unveiled = saw, unveiled }(t.Secrets, t.Unveiled)
+	t.Secrets, t.Unveiled = t.Secrets && r.Head().Secret, false
 	return t.Describe(r)
+}
+
+// emitAbout keeps from the room an event of a sheet that it does not know of.
+func (t *Table) emitAbout(r Record, e Event) {
+	if t.unrevealed(r) {
+		t.EmitTo(ToCMs, e)
+	} else {
+		t.Emit(e)
+	}
 }
 
 func (t *Table) sheetEvent(kind EventKind, r Record) Event {

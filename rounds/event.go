@@ -148,6 +148,9 @@ func (t *Table) EmitTo(audience Audience, e Event) {
 	if e.Kind == FightJoined || e.Kind == FightOpened {
 		t.revealEntrant(&e)
 	}
+	if audience == ToRoom {
+		t.noteUse(e)
+	}
 	e.Audience, e.Fight = audience, t.fightOf(e)
 	t.Budget.Spend(budget.Event + budget.Key*budget.Work(len(e.Targets)))
 	// Twice, since what an event tells is mostly on a sheet too.

@@ -71,6 +71,9 @@ func (f *Field) Public(t *Table, r Record) string {
 	if f.Veiled(r) {
 		return f.Veil(r)
 	}
+	if t.unrevealed(r) {
+		return Withheld(r)
+	}
 	return f.Get(t, r)
 }
 

@@ -168,13 +168,13 @@ func (t *Table) lookUpIndex(prefix string) []Record {
 
 // indexed returns the sheets under a prefix that the speaker may meet.
 func (t *Table) indexed(prefix string) []Record {
-	return t.indexedWith(prefix, t.Secrets)
+	return t.withoutUnrevealed(t.indexedWith(prefix, t.Secrets))
 }
 
 // matching is indexed for what a name or a pattern stands for. In the room, that
 // is a secret sheet only if it can be nothing else.
 func (t *Table) matching(prefix string) []Record {
-	if public := t.underPrefix(prefix); len(public) > 0 && !t.Private {
+	if public := t.withoutUnrevealed(t.underPrefix(prefix)); len(public) > 0 && !t.Private {
 		return public
 	}
 	return t.indexed(prefix)
@@ -207,7 +207,9 @@ func (t *Table) underPrefix(prefix string) []Record {
 // First returns the oldest few sheets of a kind, and how many there are in all.
 func (t *Table) First(kind string, most int) (first []Record, all int) {
 	ids := t.visibleIDs(byKind + kind + "/")
-	return t.sheetsOf(ids[:min(most, len(ids))]), len(ids)
+	read := min(most, len(ids))
+	first = t.withoutUnrevealed(t.sheetsOf(ids[:read]))
+	return first, len(ids) - read + len(first)
 }
 
 // Any reports whether there is a sheet of a kind, without reading one.
@@ -220,7 +222,7 @@ func (t *Table) Any(kind string) bool {
 
 // All returns the sheets of a kind, from the oldest.
 func (t *Table) All(kind string) []Record {
-	return t.indexed(byKind + kind + "/")
+	return t.indexedWith(byKind+kind+"/", t.Secrets)
 }
 
 // Held returns what a sheet holds as far as the game's rules go, from the oldest.
@@ -240,10 +242,9 @@ func (t *Table) Held(holder ID) []Record {
 	return t.underPrefix(name)
 }
 
-// Holdings is Held with the sheets of the table's own kinds too, and the secret
-// ones if the speaker may meet them.
+// Holdings is Held with the sheets of the table's own kinds too, as far as the speaker may meet them.
 func (t *Table) Holdings(holder Record) []Record {
-	return t.holdings(holder, t.Secrets)
+	return t.withoutUnrevealed(t.holdings(holder, t.Secrets))
 }
 
 func (t *Table) holdings(holder Record, secrets bool) []Record {

@@ -76,7 +76,7 @@ var (
 	}
 	HiddenField = FlagField(Field{
 		Name: "hidden", Default: "no", Quiet: true,
-		Summary: "Players see its health only as a word.",
+		Summary: "Players see only its name, a word for its health, and the powers or gear that it has used.",
 	}, func(r Record) *bool { return &r.Head().Hidden })
 )
 
@@ -156,8 +156,9 @@ func (t *Table) Describe(r Record) string {
 		if t.Unveiled {
 			value = field.Get(t, r)
 		}
+		withheld := value == Withheld(r)
 		usual := field.Quiet && (value == field.Default || value == r.Head().Name)
-		if isMax || value == None || value == "no" && !field.Prose || value == Withheld(r) || value == holder || usual {
+		if isMax || value == None || value == "no" && !field.Prose || withheld || value == holder || usual {
 			continue
 		}
 		if most := slices.IndexFunc(fields, func(f *Field) bool { return f.Name == field.Max }); most >= 0 && (t.Unveiled || !field.Veiled(r)) {

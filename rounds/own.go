@@ -168,7 +168,7 @@ func (t *Table) setExtra(r Record, field, text string) {
 
 // textField completes a field of free text.
 func textField(f Field) *Field {
-	f.Prose = true
+	f.Prose, f.Veil = true, Withheld
 	f.Get = func(t *Table, r Record) string { return cmp.Or(t.extra(r, f.Name), None) }
 	f.Set = func(t *Table, r Record, a parser.Assignment) error {
 		switch {
@@ -190,7 +190,7 @@ func (own OwnField) field() *Field {
 	if !own.Number {
 		return textField(f)
 	}
-	f.Summary = "This table's own. It holds a number."
+	f.Summary, f.Veil = "This table's own. It holds a number.", Withheld
 	// Text that is left from an earlier field of the name counts as 0.
 	number := func(t *Table, r Record) int {
 		n, _ := strconv.Atoi(t.extra(r, own.Name))
@@ -214,6 +214,9 @@ func (own OwnField) field() *Field {
 // Possessions lists a sheet's own fields that are set, and what it holds of the table's own kinds.
 func (t *Table) Possessions(r Record) []string {
 	var notes []string
+	if t.Root(r).Hidden && !t.Unveiled {
+		return nil
+	}
 	for _, own := range t.Schema().Fields {
 		if text := t.extra(r, own.Name); own.Kind == r.Head().Kind && text != "" {
 			notes = append(notes, own.Name+" "+text)

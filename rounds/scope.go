@@ -26,6 +26,7 @@ func newScope(c *Call, arg *Arg) *scope {
 		defer func(saw bool) { c.Secrets = saw }(c.Secrets)
 		c.Secrets = c.Secrets && (arg.secrets || c.Unveiled)
 		s.among = arg.Among(c)
+		c.metSecret = c.metSecret || slices.ContainsFunc(s.among, c.unrevealed) // A refusal might list them.
 	}
 	return s
 }

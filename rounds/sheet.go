@@ -24,7 +24,7 @@ type Sheet struct {
 	Holder ID       `json:"holder,omitempty"`
 	// Maker is whose command made it, and whose quota it counts toward.
 	Maker PersonID `json:"maker,omitempty"`
-	// Hidden keeps the sheet's health from the players.
+	// Hidden keeps the sheet's numbers, and what it has not used yet, from the players.
 	Hidden bool `json:"hidden,omitempty"`
 	// Secret keeps the whole sheet from them.
 	Secret bool `json:"secret,omitempty"`

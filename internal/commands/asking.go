@@ -50,7 +50,17 @@ func (k *Catalog) question(body string, game *rounds.Game) (Request, bool) {
 }
 
 func defines(game *rounds.Game, word string) bool {
-	return slices.ContainsFunc(game.Glossary, func(d rounds.Definition) bool { return slices.Contains(d.Words, word) })
+	return meaningOf(game, word) != ""
+}
+
+// meaningOf returns what a game's glossary says of a word, or nothing.
+func meaningOf(game *rounds.Game, word string) string {
+	for _, d := range game.Glossary {
+		if slices.Contains(d.Words, word) {
+			return d.Meaning
+		}
+	}
+	return ""
 }
 
 // askedOfOwn returns the look-up for a question about a power or an item of the speaker's.

@@ -1,6 +1,7 @@
 package commands
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -131,6 +132,9 @@ func (k *Catalog) Resolve(line parser.Line, game *rounds.Game) (Request, bool) {
 		}
 		return found, true
 	}
+	if found, ok := k.find(kindFirst(line.Body, game), game); ok {
+		return found, true
+	}
 	if line.Summons == parser.ByName || line.Summons == parser.Loosely && says(plainlyAsks) || line.Summons == parser.ByPrefix && says(howToPlay) {
 		if found, ok := k.question(line.Body, game); ok {
 			return found, true
@@ -138,6 +142,30 @@ func (k *Catalog) Resolve(line parser.Line, game *rounds.Game) (Request, bool) {
 	}
 	plain, refusal := k.unknown(line.Body, game)
 	return Request{Game: game, Refusal: refusal, Body: line.Body}, line.Summons == parser.ByName || plain && line.Summons == parser.ByPrefix
+}
+
+var kindAndVerb = regexp.MustCompile(`(?i)^(?:(add|new|create|del|delete|remove)-?(\pL+)|(\pL+) (add|new|create|del|delete|remove)) (.+)`)
+
+// kindFirst turns "power add Bolt" and "addpower Bolt" into "new power Bolt". It is empty for any other line.
+func kindFirst(body string, game *rounds.Game) string {
+	parts := kindAndVerb.FindStringSubmatch(body)
+	if parts == nil || game.Kind(parser.Fold(parts[2]+parts[3])) == nil {
+		return ""
+	}
+	if verb := parser.Fold(parts[1] + parts[4]); strings.HasPrefix(verb, "del") || verb == "remove" {
+		return "delete " + parts[5]
+	}
+	return "new " + parts[2] + parts[3] + " " + parts[5]
+}
+
+// OfAnyGame returns the request that a line is in the first game that has its command.
+func (k *Catalog) OfAnyGame(line parser.Line) (Request, bool) {
+	for _, game := range k.games {
+		if found, ok := k.find(line.Body, game); ok {
+			return found, true
+		}
+	}
+	return Request{}, false
 }
 
 // unknown refuses a body that is no command of a game, and reports whether it
@@ -149,7 +177,8 @@ func (k *Catalog) unknown(body string, game *rounds.Game) (near bool, refusal er
 	}
 	for _, other := range k.games {
 		if _, ok := k.find(body, other); ok {
-			return !slices.Contains(modestWords, name), rounds.Refusef("That is no %s command; !status says what to type. For the %s game, type !%[2]s %s", game.Name, other.Name, name)
+			return !slices.Contains(modestWords, name), rounds.Refusef("The %s game has no such command. %s", game.Name, speech.Own(cmp.Or(meaningOf(game, name), game.Start))+
+				speech.Format(" (In %s, it is !%[1]s %s.)", other.Name, name))
 		}
 	}
 

@@ -29,7 +29,8 @@ func copyCommands() []*Command {
 		Uses:     []Use{{Reach: table.Move, Run: copySheet}},
 	}, {
 		Name: "spawn", Args: []*rounds.Arg{spawnedArg}, EditsSheets: true, TakesFight: true, ForNobody: true, Tool: true,
-		Summary:  "Makes numbered copies of an NPC, at full strength, from this table, your library or any pack. They enter the open fight.",
+		Summary: "Makes numbered copies of an NPC, at full strength, from this table, your library or any pack. " +
+			"They enter the open fight. Copies of a secret one stay secret until they do.",
 		Examples: []string{"spawn Wharfrat 3", "spawn Gantry"},
 		Uses:     []Use{{Right: onlyCM, Reach: table.Move, Run: spawn}},
 	}}
@@ -89,7 +90,7 @@ func spawn(c *Context) error {
 	}
 	say := c.Reserve()
 	wanted := order{name: stem(data.Name), values: []parser.Assignment{{Key: "count", Value: count}}, packed: true}
-	made, err := remake(c, atFullStrength(c, kind, withoutKeys(data, "player", "secret", "count")), wanted)
+	made, err := remake(c, atFullStrength(c, kind, withoutKeys(data, "player", "count")), wanted)
 	if err != nil {
 		return err
 	}

@@ -82,7 +82,7 @@ func save(c *Context) error {
 	case !c.Controls(record):
 		return rounds.Refusef("%s is not yours. Only its player can save it.", c.FullName(record))
 	}
-	data := withoutKeys(capture(c.Table, record), "player", "secret")
+	data := withoutKeys(capture(c.Table, record), "player")
 	encoded, err := json.Marshal(data)
 	if err != nil {
 		return err
@@ -174,7 +174,7 @@ func bring(c *Context) error {
 	}
 	say := c.Reserve()
 	data, _ := fromLibrary(c, name)
-	made, err := remake(c, data, order{name: newName})
+	made, err := remake(c, withoutKeys(data, "secret"), order{name: newName})
 	if err == nil {
 		say("%s brings %s", c.Who(), describe(c.Table, made[0]))
 	}

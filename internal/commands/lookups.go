@@ -3,8 +3,10 @@ package commands
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
+	"rollbot/internal/phrasing"
 	"rollbot/internal/speech"
 	"rollbot/internal/table"
 	"rollbot/parser"
@@ -29,6 +31,7 @@ func lookupCommands() []*Command {
 		Uses:     []Use{{Reach: table.Lookup, Run: sayStatus}},
 	}, {
 		Name: "show", Aliases: []string{"sheet", "me", "char", "character", "stats"}, Args: []*rounds.Arg{shownArg}, TakesFight: true,
+		Respell:  characterOfNick,
 		Summary:  "Shows a sheet, or your own.",
 		Examples: []string{"show Ann", "show Ann.Blast", "show"},
 		Uses:     []Use{{Reach: table.Lookup, Run: show}},
@@ -47,14 +50,20 @@ func lookupCommands() []*Command {
 
 // fitted joins as many items as fit in width bytes, and counts the rest.
 func fitted(items []string, separator string, width int) string {
-	used := 0
-	for i, item := range items {
-		used += len(item) + len(separator)
-		if used > width && i > 0 {
-			return fmt.Sprintf("%s and %d more", strings.Join(items[:i], separator), len(items)-i)
-		}
+	if fit := fitting(items, separator, width); fit < len(items) {
+		return fmt.Sprintf("%s and %d more", strings.Join(items[:fit], separator), len(items)-fit)
 	}
 	return strings.Join(items, separator)
+}
+
+// fitting counts the items that fit in width bytes. The first always does.
+func fitting(items []string, separator string, width int) int {
+	for i, item := range items {
+		if width -= len(item) + len(separator); width < 0 && i > 0 {
+			return i
+		}
+	}
+	return len(items)
 }
 
 func show(c *Context) error {
@@ -65,19 +74,44 @@ func show(c *Context) error {
 	if err != nil {
 		return err
 	}
-	c.Sayf("%s", describe(c.Table, record))
-	if held := c.Holdings(record); len(held) > 0 {
-		c.Sayf("Has %s.", described(c, held))
+	audience, held := audienceFor(c, record), c.Holdings(record)
+	c.Tellf(audience, "%s", describe(c.Table, record))
+	noteLook(c, record, record)
+	if len(held) > 0 {
+		c.Tellf(audience, "Has %s.", described(c, held))
 	}
 	return nil
 }
 
+// audienceFor has a CM's look-up of what a hidden sheet has not used yet answered in private, and in full.
+func audienceFor(c *Context, record rounds.Record) rounds.Audience {
+	if !c.CM || c.Unveiled || isKnown(c, record) {
+		return rounds.ToRoom
+	}
+	c.Unveiled, c.Log.Entry.Secret = true, true
+	return rounds.ToSpeaker
+}
+
+// isKnown reports whether the room may know of a sheet.
+func isKnown(c *Context, record rounds.Record) bool {
+	defer func(saw bool) { c.Secrets = saw }(c.Secrets)
+	c.Secrets = false
+	sheet := record.Head()
+	return !sheet.Secret && (sheet.Holder == 0 || slices.Contains(c.Holdings(c.Sheet(sheet.Holder)), record))
+}
+
+// described gives as many of some sheets as fit, each with its fields. That is a look at those.
 func described(c *Context, records []rounds.Record) string {
 	items := make([]string, len(records))
 	for i, r := range records {
-		items[i] = strings.TrimSuffix(r.Head().Name+" ("+c.Describe(r)+")", " ()")
+		items[i] = withFields(c.Table, r)
 	}
+	noteLook(c, records[0], records[:fitting(items, "; ", listWidth)]...)
 	return fitted(items, "; ", listWidth)
+}
+
+func withFields(t *rounds.Table, r rounds.Record) string {
+	return strings.TrimSuffix(r.Head().Name+" ("+t.Describe(r)+")", " ()")
 }
 
 func describe(t *rounds.Table, record rounds.Record) string {
@@ -89,6 +123,9 @@ func role(t *rounds.Table, record rounds.Record) string {
 	sheet := record.Head()
 	if sheet.Holder != 0 {
 		return t.Sheet(sheet.Holder).Head().Name + "'s " + sheet.Kind
+	}
+	if t.NeedApproved(record) != nil {
+		return sheet.Kind + ", " + awaitsApproval
 	}
 	return sheet.Kind
 }
@@ -122,6 +159,8 @@ func list(c *Context) error {
 			name := c.FullName(record)
 			if holder := record.Head().Holder; kind.Loose && holder != 0 {
 				name = record.Head().Name + " (" + c.Sheet(holder).Head().Name + ")"
+			} else if holder == 0 && c.NeedApproved(record) != nil {
+				name += " (" + awaitsApproval + ")"
 			}
 			names = append(names, name)
 		}
@@ -153,10 +192,29 @@ func get(c *Context) error {
 	if err != nil {
 		return err
 	}
-	if field.Veiled(record) && c.CM {
+	if c.CM && (field.Veiled(record) || audienceFor(c, record) != rounds.ToRoom) {
 		c.Tellf(rounds.ToSpeaker, "%s %s = %s", c.FullName(record), field.Name, field.Get(c.Table, record))
 	} else {
 		c.Sayf("%s %s = %s", c.FullName(record), field.Name, field.Public(c.Table, record))
 	}
 	return nil
+}
+
+// characterOfNick reads the nick of someone here as their character, unless it is a sheet's name.
+func characterOfNick(c *Context, typed string) string {
+	nick, _ := phrasing.Unmark(typed)
+	if nick == "" || c.IsName(nick) {
+		return typed
+	}
+	user, here := c.Room.Member(nick)
+	person := c.Room.Known(user)
+	if !here || person == 0 {
+		return typed
+	}
+	defer func(speaker rounds.PersonID) { c.Speaker = speaker }(c.Speaker)
+	c.Speaker = person
+	if character := (&rounds.Call{Table: c.Table}).Character(); character != nil {
+		return `"` + character.Head().Name + `"`
+	}
+	return typed
 }

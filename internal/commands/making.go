@@ -46,7 +46,11 @@ func spellNew(c *Context, text string) string {
 		return text
 	}
 	rest = named.ReplaceAllString(rest, "$1")
-	return strings.TrimSpace(typed + " " + c.SpellFields(kind, spellInWords(c, kind, rest)))
+	rest = c.SpellFields(kind, spellInWords(c, kind, rest))
+	if spelled := spellBareWords(c, kind, rest); spelled != rest {
+		rest = c.SpellFields(kind, spelled) // Dice may now end the name.
+	}
+	return strings.TrimSpace(typed + " " + rest)
 }
 
 // refusedNPCNote is set from a person's refused //new of an NPC until their next
@@ -83,6 +87,9 @@ func newSheets(c *Context) error {
 		return err
 	}
 	wanted := order{kind: kind, name: c.Text(newNameArg), values: c.Assignments(newValuesArg)}
+	if err := needOneValueEach(c, kind, wanted.values); err != nil {
+		return err
+	}
 	if match := timesAfterName.FindStringSubmatch(wanted.name); match != nil {
 		wanted.name, wanted.values = match[1], append([]parser.Assignment{{Key: "count", Value: match[2]}}, wanted.values...)
 	}
@@ -107,6 +114,7 @@ func makeAndTell(c *Context, wanted order, guessed bool) error {
 	if err != nil {
 		return err
 	}
+	c.Unveiled = c.Private
 	if len(made) == 1 {
 		say("%s makes %s", c.Who(), describe(c.Table, made[0]))
 		if c.Has(newNameArg) && !c.Quoted(newNameArg) {
@@ -118,7 +126,7 @@ func makeAndTell(c *Context, wanted order, guessed bool) error {
 		return nil
 	}
 	names := withHealth(c, made)
-	if !slices.Equal(names, fullNames(c, made)) {
+	if !slices.Equal(names, fullNames(c, made)) || !made[0].Head().Secret && !isKnown(c, made[0]) {
 		say("%s makes %s (%s).", c.Who(), rounds.Some(names, "and"), kind.Name)
 		return nil
 	}
@@ -187,7 +195,11 @@ func (o order) makeOne(c *Context, blueprint rounds.Blueprint, hitDice *dice.Exp
 		blueprint.Values = append([]parser.Assignment{health}, blueprint.Values...)
 	}
 	record, err := c.Make(blueprint)
-	if err == nil && o.kind.Charge != nil && !c.CM {
+	if err != nil || c.CM {
+		return record, err
+	}
+	withdrawApproval(c, record)
+	if o.kind.Charge != nil {
 		err = o.kind.Charge(c.Table, record)
 	}
 	return record, err

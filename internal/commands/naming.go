@@ -42,6 +42,53 @@ func spellInWords(c *Context, kind *rounds.Kind, text string) string {
 	return words + text[end:]
 }
 
+// wordReader is an Engine in which a bare word can be a field's value, as "area" is.
+type wordReader interface {
+	FieldOfWord(kind, word string) string
+}
+
+// spellBareWords gives such words their keys, where they follow a name and only fields follow them.
+func spellBareWords(c *Context, kind *rounds.Kind, text string) string {
+	reader, ok := c.Game.Engine.(wordReader)
+	if !ok {
+		return text
+	}
+	words, endsField := parser.Words(text), true
+	for i := len(words) - 1; i > 0; i-- {
+		word, before := words[i], text[:words[i].Offset]
+		key := reader.FieldOfWord(kind.Name, word.Text)
+		if key != "" && endsField && !word.Quoted && !isWithinValue(c, kind, before) {
+			text = before + key + "=" + text[word.Offset:]
+		}
+		endsField = parser.StartsAssignment(text[word.Offset:]) || endsField && word.IsFiller()
+	}
+	return text
+}
+
+var lastKey = regexp.MustCompile(`(\pL\w*) ?[-+]?=( ?[^=]*)$`)
+
+// isWithinValue reports whether the word after a text would be a value, or a part of one that may have several words.
+func isWithinValue(c *Context, kind *rounds.Kind, before string) bool {
+	parts := lastKey.FindStringSubmatch(before)
+	if parts == nil {
+		return false
+	}
+	field, err := c.Field(kind, parser.Fold(parts[1]))
+	return strings.TrimSpace(parts[2]) == "" || err != nil || field.Prose && !strings.HasPrefix(strings.TrimSpace(parts[2]), `"`)
+}
+
+// needOneValueEach refuses "area auto", of which the second would win in silence.
+func needOneValueEach(c *Context, kind *rounds.Kind, values []parser.Assignment) error {
+	reader, ok := c.Game.Engine.(wordReader)
+	for i, value := range values {
+		_, other := cutValue(values[i+1:], value.Key)
+		if ok && other != "" && other != value.Value && reader.FieldOfWord(kind.Name, other)+reader.FieldOfWord(kind.Name, value.Value) != "" {
+			return rounds.Refusef("%s and %s are both its %s. Keep one, or put the name in quotes.", parser.Quote(value.Value), parser.Quote(other), value.Key)
+		}
+	}
+	return nil
+}
+
 var countedDice = regexp.MustCompile(`^\d+[dD]\d+([-+]\d+)?$`)
 
 // noteTermInName says how to mend a new sheet whose name ends in what may be a term without its "=".

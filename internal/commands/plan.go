@@ -31,6 +31,8 @@ type Context struct {
 	catalog *Catalog
 	// namedFight is the number that the line gave, if any.
 	namedFight int
+	// shownInRefusal is the look that a refused //approve has given.
+	shownInRefusal *look
 	// Reach and UndoLabel are those of what has been run.
 	Reach     table.Reach
 	UndoLabel string
@@ -179,6 +181,13 @@ func (p Plan) licence(c *Context) phrasing.Licence {
 func (p Plan) run(c *Context) error {
 	c.Unveiled = c.CM && p.Reach == table.Lookup && (c.Private || c.NamesSecret())
 	c.Secrets = c.Unveiled || c.CM && p.Command.EditsSheets && p.Reach != table.Lookup
+	if c.CM && p.Reach == table.Lookup {
+		for _, arg := range p.Command.Args {
+			for _, named := range c.Sheets(arg) {
+				noteLook(c, named)
+			}
+		}
+	}
 	if err := p.Run(c); err != nil {
 		return err
 	}

@@ -54,7 +54,7 @@ func (p Plan) needPlace(c *Context) error {
 		if p.Reach == table.Lookup || command.EditsSheets || command.Personal {
 			return rounds.Refusef("!%s needs a table. Join its room, and choose it with !table ROOM.", command.Name)
 		}
-		return rounds.Refusef("!%s belongs in a room. In private I know %s.", command.Name, c.catalog.privateNames())
+		return rounds.Refusef("That belongs in a room. At which table? Say it there, or choose one with !table ROOM. With none I know %s.", c.catalog.privateNames())
 	case c.Private && (command.InPrivate || p.Reach < table.Lookup && !command.EditsSheets && !command.Personal):
 		return rounds.Refusef("!%s belongs in the room, %s. In private you can look things up, and make or edit sheets.", command.Name, c.Log.RoomName())
 	}
@@ -89,7 +89,11 @@ func (c *Context) KeepSecrets() bool {
 func announcement(c *Context, e rounds.Event) string {
 	var sheet string
 	if len(e.Targets) > 0 && e.Targets[0].ID != 0 {
-		sheet = speech.Name(c.FullName(c.Sheet(e.Targets[0].ID)))
+		target := c.Sheet(e.Targets[0].ID)
+		if e.Kind == rounds.SheetEdited && !isKnown(c, target) {
+			return ""
+		}
+		sheet = speech.Name(c.FullName(target))
 	}
 	switch {
 	case e.Kind == rounds.SheetEdited && e.Audience != rounds.ToRoom:

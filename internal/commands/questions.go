@@ -45,6 +45,9 @@ func questionCommands() []*Command {
 	}}
 	for _, command := range commands {
 		command.IsQuestion = true
+		if command.Args != nil {
+			command.Respell = characterOfNick
+		}
 	}
 	return commands
 }
@@ -129,6 +132,8 @@ func sayPowers(c *Context) error {
 	}
 	if tools := toolsOf(c, character); tools != nil {
 		c.Sayf("%s has %s.", character.Head(), described(c, tools))
+	} else if character.Head().Hidden {
+		c.Sayf("%s has used none yet.", character.Head())
 	} else if defines(c.Game, "character") {
 		c.Sayf("%s has none yet. !help character says how to make some.", character.Head())
 	} else {
@@ -141,7 +146,9 @@ func sayPowers(c *Context) error {
 func viewOfFight(c *Context) rounds.View {
 	_ = chooseFight(c)
 	c.Budget.Finalize()
-	return c.Game.View(c.Table).Public()
+	view := c.Game.View(c.Table).Public()
+	view.Members = WithApprovals(c.Table, view.Members)
+	return view
 }
 
 // promptOf only names those who are awaited in several fights, since their choices differ.

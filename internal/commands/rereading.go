@@ -1,6 +1,7 @@
 package commands
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -70,6 +71,9 @@ func (c *Context) Reword(r Request) (Request, bool) {
 		}
 	}
 	if !ok && r.Command == nil {
+		if meant, ok := c.keywordFirst(r.Body); ok {
+			return meant, true
+		}
 		line, ok = c.byVerb(book, r.Body)
 	}
 	if !ok {
@@ -78,6 +82,28 @@ func (c *Context) Reword(r Request) (Request, bool) {
 	meant, ok := c.catalog.find(strings.TrimSpace(line), c.Game)
 	meant.reworded = true
 	return meant, ok
+}
+
+var wordThenMove = regexp.MustCompile(`(?i)^(\pL+)(?: in| up| closer)?(?:,? (?:and|then|&|to)|,)? (.+)`)
+
+// keywordFirst reads "move and punch Bob" as an attack that has the keyword move.
+func (c *Context) keywordFirst(body string) (Request, bool) {
+	parts := wordThenMove.FindStringSubmatch(body)
+	takesIt := func(command *rounds.Command) bool {
+		return slices.ContainsFunc(command.Args, func(arg *rounds.Arg) bool { return arg.Form == rounds.Keyword && arg.Name == parser.Fold(parts[1]) })
+	}
+	if parts == nil || !slices.ContainsFunc(c.Game.Commands, takesIt) {
+		return Request{}, false
+	}
+	meant, found := c.catalog.find(parts[2], c.Game)
+	if !found && !strings.HasPrefix(parser.Fold(parts[2]), parser.Fold(parts[1])) {
+		meant, found = c.Reword(meant)
+	}
+	if !found || meant.Command == nil || !takesIt(meant.Command.syntax) {
+		return Request{}, false
+	}
+	meant.Args, meant.reworded = strings.TrimSpace(parts[1]+" "+meant.Args), true
+	return meant, true
 }
 
 // answering returns the command for a yes or a no, unless the rest could make it something else, as in "no you don't".

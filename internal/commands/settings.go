@@ -1,6 +1,7 @@
 package commands
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -21,7 +22,7 @@ var (
 func settingCommands() []*Command {
 	return []*Command{{
 		Name: "rule", Aliases: []string{"rules"}, Args: []*rounds.Arg{ruleArg},
-		Summary:   "Lists the house rules, or explains one. A CM sets one with a value, or with default.",
+		Summary:   "Says how the game is played and lists the house rules, or explains one. A CM sets one with a value, or with default.",
 		Examples:  []string{"rule remind_after 5m", "rule roll", "rule"},
 		ForNobody: true,
 		Uses: []Use{
@@ -78,6 +79,7 @@ func showRules(c *Context) error {
 		}
 		return err
 	}
+	c.Sayf("%s: %s %s", rounds.Bold(c.Game.Name), c.Game.Summary, speech.Own(cmp.Or(meaningOf(c.Game, "combat"), c.Game.Start)))
 	var values []string
 	for _, rule := range append(TableRules(), c.Game.Rules...) {
 		values = append(values, rule.Name+" "+c.RuleValue(rule))

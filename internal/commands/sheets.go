@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"rollbot/internal/speech"
 	"rollbot/internal/table"
 	"rollbot/parser"
 	"rollbot/rounds"
@@ -16,7 +15,6 @@ var (
 	newValuesArg = &rounds.Arg{Name: "key=value…", Form: rounds.Assignments, Optional: true}
 	editedArg    = &rounds.Arg{Name: "NAME", Wild: true}
 	setValuesArg = &rounds.Arg{Name: "key=value…", Form: rounds.Assignments}
-	approvedArg  = &rounds.Arg{Name: "NAME", Many: true, Noun: "character"}
 	chosenArg    = &rounds.Arg{Name: "NAME", Noun: "character"}
 )
 
@@ -43,12 +41,7 @@ func sheetCommands() []*Command {
 		Summary:  "Chooses which of your characters your commands are for.",
 		Examples: []string{"be Ann"}, ForNobody: true,
 		Uses: []Use{{Reach: table.Move, Run: be}},
-	}, {
-		Name: "approve", Args: []*rounds.Arg{approvedArg}, EditsSheets: true, ForNobody: true,
-		Summary:  "Lets a player's character fight, where the house rule sheets is approved, until they next edit it.",
-		Examples: []string{"approve Volt", "approve all char"},
-		Uses:     []Use{{Right: onlyCM, Reach: table.Move, Run: approve}},
-	}, renameCommand(), loadCommand(), tableCommand()}
+	}, approveCommand(), renameCommand(), loadCommand(), tableCommand()}
 }
 
 // edit is a change to sheets that someone asks for.
@@ -70,8 +63,8 @@ func editOf(c *Context, record rounds.Record, values []parser.Assignment) edit {
 // override if no player could have made it.
 func needEditor(c *Context, e edit) error {
 	for _, record := range e.touches {
-		if root := c.Root(record); root.Player == c.Speaker {
-			root.Approved = false
+		if c.Root(record).Player == c.Speaker && !changesOnlyText(c, e) {
+			withdrawApproval(c, record)
 		}
 	}
 	if !c.CM {
@@ -146,23 +139,6 @@ func spellSet(c *Context, text string) string {
 		}
 	}
 	return c.SpellFields(nil, text)
-}
-
-const approved rounds.EventKind = "sheet.approved"
-
-func approve(c *Context) error {
-	var roots []rounds.Record
-	for _, record := range c.Sheets(approvedArg) {
-		root := c.Sheet(c.Root(record).ID)
-		if !c.KindOf(root).Playable {
-			return rounds.Refusef("%s is no character. !list shows those there are.", root.Head().Name)
-		}
-		if !slices.Contains(roots, root) {
-			root.Head().Approved, roots = true, append(roots, root)
-		}
-	}
-	c.Narrate(rounds.Event{Kind: approved, Actor: roots[0].Head().Ref(), Targets: rounds.Refs(roots)}, "%s approves %s.", speech.Name(c.Who()), rounds.Named(roots, "and"))
-	return nil
 }
 
 func set(c *Context) error {

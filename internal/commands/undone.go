@@ -41,7 +41,7 @@ func publicSheets(c *Context, keys []string) []publicSheet {
 	sheets := make([]publicSheet, len(keys))
 	for i, key := range keys {
 		r := c.SheetAt(key)
-		if r == nil || r.Head().Deleted || r.Head().Secret {
+		if r == nil || r.Head().Deleted || !isKnown(c, r) {
 			continue
 		}
 		sheets[i] = publicSheet{name: r.Head().Name, id: r.Head().ID, holder: r.Head().Holder}

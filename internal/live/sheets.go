@@ -65,7 +65,7 @@ type Input struct {
 // sheets runs look on the current game, in which a CM meets all that is secret or hidden.
 func (l Looker) sheets(look func(*rounds.Table)) error {
 	return l.open(l.Settings.Current(), func() {
-		l.Table.Secrets, l.Table.Unveiled = l.isCM(), l.isCM()
+		l.Table.Secrets = l.isCM()
 		look(l.Table)
 	})
 }
@@ -74,7 +74,11 @@ func (l Looker) listed(records []rounds.Record) (listed []Listed) {
 	t := l.Table
 	for _, r := range records {
 		if gone := t.KindOf(r).Gone; gone == nil || !gone(r) {
-			listed = append(listed, Listed{r.Head().Ref(), r.Head().Kind, t.PlayerNick(r), t.Describe(r), r.Head().Secret})
+			summary := t.Describe(r)
+			if r.Head().Holder == 0 && t.NeedApproved(r) != nil {
+				summary = "Awaits approval. " + summary
+			}
+			listed = append(listed, Listed{r.Head().Ref(), r.Head().Kind, t.PlayerNick(r), summary, r.Head().Secret})
 		}
 	}
 	return listed
@@ -164,8 +168,8 @@ func (l Looker) form(kind *rounds.Kind, record rounds.Record) Form {
 	}
 	fields := t.Fields(kind)
 	for _, field := range fields {
-		if !l.isCM() && slices.ContainsFunc(fields, func(f *rounds.Field) bool { return f.Max == field.Name && f.Veiled(record) }) {
-			continue // It would give the hidden value's size away.
+		if !l.isCM() && field.Veiled(record) && field.Public(t, record) == rounds.Withheld(record) {
+			continue
 		}
 		input := Input{Field: field, Value: field.Public(t, record), Fixed: !form.Editable || field.Set == nil || field.Earned && !l.isCM()}
 		if l.isCM() {
@@ -193,14 +197,14 @@ func (l Looker) form(kind *rounds.Kind, record rounds.Record) Form {
 
 func (l Looker) choicesAbout(record rounds.Record) (choices []rounds.Choice) {
 	sheet, call := record.Head(), &rounds.Call{Table: l.Table, CM: l.isCM()}
-	offer := func(verb, command string) {
-		choices = append(choices, rounds.Choice{Verb: verb, Command: l.spell(speech.Command(command + " " + rounds.Typed(sheet.Name)))})
+	offer := func(verb, command, more string) {
+		choices = append(choices, rounds.Choice{Verb: verb, Command: l.spell(speech.Command(command + " " + rounds.Typed(sheet.Name) + more))})
 	}
 	if sheet.Player == l.Room.Speaker && !sheet.Secret && call.Character() != record {
-		offer("Play as "+sheet.Name, "be")
+		offer("Play as "+sheet.Name, "be", "")
 	}
 	if call.CM && l.Table.NeedApproved(record) != nil {
-		offer("Approve", "approve")
+		offer("Approve", "approve", " version="+commands.Version(l.Table, l.Table.Sheet(l.Table.Root(record).ID)))
 	}
 	return choices
 }

@@ -55,6 +55,7 @@ func (l Looker) open(game *rounds.Game, look func()) error {
 	l.Budget = budget.For(true)
 	l.Budget.Finalize()
 	l.Open(game)
+	l.Table.Unveiled = l.isCM()
 	return l.Guarded(func() error {
 		look()
 		return nil
@@ -132,7 +133,7 @@ func (l Looker) members(members []rounds.Member) []rounds.Member {
 	if !l.isCM() {
 		members = rounds.View{Members: members}.Public().Members
 	}
-	members = slices.Clone(members)
+	members = commands.WithApprovals(l.Table, members)
 	for i, member := range members {
 		if member.ID != 0 {
 			members[i].Notes = slices.Concat(member.Notes, l.Table.Possessions(l.Table.Sheet(member.ID)))

@@ -22,7 +22,7 @@ const mostCuts = 4
 
 var (
 	// marked is role-play from its start to its end. The last mark may be left open.
-	marked = regexp.MustCompile(`^(?:(?:"[^"]*"|\(\(.*?\)\)|\([^()]*\)|\*[^*]+\*|_[^_]+_|'[^'].* .*')[ ,.!]*)*(?:[-–—]+ .+|"[^"]+|\(\(.+|\*[^*]+)?$`)
+	marked = regexp.MustCompile(`^(?:(?:"[^"]*"|\(\(.*?\)\)|\([^()]*\)|\*\*?[^*]+\*\*?|_[^_]+_|::.+?::|~[^~]+~|'[^'].* .*')[ ,.!]*)*(?:[-–—]+ .+|"[^"]+|\(\(.+|\*[^*]+|::.+)?$`)
 	dash   = regexp.MustCompile(`^[-–—]+ `)
 	// wordy tells role-play from a bonus or dice in brackets.
 	wordy = regexp.MustCompile(`\pL\pL|[^\x00-\x7F]`)
@@ -34,11 +34,12 @@ var (
 func Flavours(args string) iter.Seq2[string, string] {
 	return func(yield func(move, flavour string) bool) {
 		for at, cuts := len(args)-1, 0; at >= 0 && cuts < mostCuts; at-- {
-			if at > 0 && args[at-1] != ' ' {
+			opensPose := strings.HasPrefix(args[at:], "::") && strings.Count(args[:at], "::")%2 == 0
+			if at > 0 && args[at-1] != ' ' && !opensPose {
 				continue
 			}
 			move, flavour := strings.TrimRight(args[:at], " ,"), args[at:]
-			isMarked := strings.IndexAny(flavour, `"(*_'-–—`) == 0 && marked.MatchString(flavour)
+			isMarked := (opensPose || strings.IndexAny(flavour, `"(*_~'-–—`) == 0) && marked.MatchString(flavour)
 			if (isMarked || endsSentence(move)) && wordy.MatchString(flavour) && strings.Count(move, `"`)%2 == 0 {
 				cuts++
 				if !yield(strings.TrimRight(move, ".!"), dash.ReplaceAllString(flavour, "")) {
@@ -74,10 +75,10 @@ func IsSentence(text string) bool {
 
 // IsInCharacter reports whether role-play is speech or an action, and so no afterthought of the player's.
 func IsInCharacter(flavour string) bool {
-	return strings.IndexAny(flavour, `"'*_`) == 0
+	return strings.IndexAny(flavour, `"'*_~:`) == 0
 }
 
-var neverAName = regexp.MustCompile(`^(.*?) ?(\(\([^=]*\)\)|(?:^| )\*[^*=]+\*)$`)
+var neverAName = regexp.MustCompile(`^(.*?) ?(\(\([^=]*\)\)|(?:^| )\*[^*=]+\*|::[^=]+::)$`)
 
 // CutFromName takes an aside or an action off the end of a text in which any other words could be a name.
 func CutFromName(text string) (name, flavour string) {
@@ -95,21 +96,59 @@ func WithoutAsides(flavour string) string {
 
 var abbreviations = []string{"e.g.", "eg.", "i.e.", "ie.", "ex.", "etc.", "vs.", "cf."}
 
-// endsSentence reports whether text stops at the end of a sentence or of an *action*.
+// actionMarks stand on both sides of an action. Double colons are how AOL's rooms wrote one.
+var actionMarks = []string{"*", "::", "~", "_"}
+
+// endsSentence reports whether text stops at the end of a sentence or of an action, as in *ducks* and ::ducks::.
 func endsSentence(text string) bool {
 	last := text[strings.LastIndexByte(text, ' ')+1:]
 	bare := strings.TrimRight(last, `"')*`)
-	closesAction := strings.HasSuffix(last, "*") && strings.Count(text, "*")%2 == 0
+	closesAction := slices.ContainsFunc(actionMarks, func(mark string) bool {
+		return strings.HasSuffix(last, mark) && strings.Count(text, mark)%2 == 0
+	})
 	stops := strings.HasSuffix(bare, "…") || bare != "" && strings.ContainsAny(bare[len(bare)-1:], ".!?")
 	return closesAction || stops && !slices.Contains(abbreviations, strings.ToLower(strings.TrimLeft(bare, "(")))
 }
 
 // AfterProse cuts a line of talk before the first command that follows the end of a sentence.
+// The command may be stressed, or in backticks, in which it may also be the whole line.
 func AfterProse(text string, prefixes []string) (prose, command string, found bool) {
-	for at := 1; at < len(text); at++ {
-		if text[at-1] == ' ' && slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text[at:], prefix) }) && endsSentence(text[:at-1]) {
-			return text[:at-1], text[at:], true
+	for at := range len(text) {
+		if at > 0 && text[at-1] != ' ' && !strings.HasSuffix(text[:at], "::") {
+			continue
+		}
+		prose, command = strings.TrimRight(text[:at], " "), unwrap(text[at:], prefixes, "`", "**", "__", "*", "_")
+		if hasPrefix(command, prefixes) && (at == 0 && command != text || endsSentence(prose)) {
+			return prose, command, true
 		}
 	}
 	return "", "", false
+}
+
+// Unstressed takes the marks of bold or italic text from around a command that starts a line.
+func Unstressed(text string, prefixes []string) string {
+	return unwrap(text, prefixes, "***", "**", "__", "*", "_")
+}
+
+// unwrap takes one of some marks from both sides of a command, if nothing but role-play follows.
+func unwrap(text string, prefixes []string, marks ...string) string {
+	for _, mark := range marks {
+		inner, opens := strings.CutPrefix(text, mark)
+		if !opens || !hasPrefix(inner, prefixes) {
+			continue
+		}
+		for end := strings.LastIndex(inner, mark); end > 0; end = strings.LastIndex(inner[:end], mark) {
+			command, after := inner[:end], strings.TrimLeft(inner[end+len(mark):], " .!")
+			// In "**!dodge** *ducks*", the last mark belongs to the role-play.
+			closedBefore := strings.Contains(command, mark+" ") && !strings.Contains(command, " "+mark)
+			if (after == "" || IsFlavour(after)) && !closedBefore && !strings.Contains(command, mark+" "+mark) {
+				return strings.TrimSpace(command + " " + after)
+			}
+		}
+	}
+	return text
+}
+
+func hasPrefix(text string, prefixes []string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }

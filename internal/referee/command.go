@@ -12,6 +12,7 @@ import (
 	"rollbot/internal/commands"
 	"rollbot/internal/journal"
 	"rollbot/internal/people"
+	"rollbot/internal/phrasing"
 	"rollbot/internal/table"
 	"rollbot/parser"
 	"rollbot/rounds"
@@ -37,6 +38,7 @@ func (b *batch) hear(in Input, message chat.Message) {
 // sort takes a cleaned message for a command, talk with dice in it, or just talk.
 func (b *batch) sort(a *table.Action, message chat.Message) (isCommand bool, answer Answer) {
 	text, seated := people.WithoutTokens(message.Text), people.AtSeat(message.From)
+	text = phrasing.Unstressed(text, b.referee.options.Prefixes)
 	line := b.referee.parse(message, text)
 	request, answered := commands.Request{Game: a.Settings.Current()}, false
 	if line.Summons != parser.NotCalled {
@@ -44,6 +46,11 @@ func (b *batch) sort(a *table.Action, message chat.Message) (isCommand bool, ans
 	}
 	if reached, asked, ok := b.reachTable(a, line); ok {
 		a, request, message.Room = reached, asked, chat.Room{Name: reached.Room.Name(), Key: reached.Room.ID.Key}
+	} else if a.Room.ID.Private() && request.Command == nil {
+		// With no table there is no game either, and its command asks for one.
+		if found, ok := b.referee.catalog.OfAnyGame(line); ok {
+			request.Command, request.Refusal = found.Command, nil
+		}
 	}
 	if line.Summons >= parser.ByPrefix && request.MayBeReworded() {
 		request, answered = b.reword(a, request, answered)
@@ -99,7 +106,7 @@ func (b *batch) reachTable(private *table.Action, line parser.Line) (*table.Acti
 	a.Room.User.Operator = a.Room.User.Operator || member.Operator
 	a.Room.BotNick, a.Private = private.Room.BotNick, true
 	request, _ := b.referee.catalog.Resolve(line, a.Settings.Current())
-	return a, request, request.Command != nil && !request.Command.InPrivate && !a.Room.Ignores(a.Room.User)
+	return a, request, (request.Command == nil || !request.Command.InPrivate) && !a.Room.Ignores(a.Room.User)
 }
 
 // command is an action that someone asked for.

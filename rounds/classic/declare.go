@@ -57,7 +57,7 @@ var declareCommands = []*rounds.Command{{
 	Examples: []string{"attack Bob with Blast", "attack Bob, Cy with Wave move", "attack"},
 	Ready:    needDeclaring, Run: declareAttack,
 }, {
-	Name: "defend", Aliases: []string{"defense", "defence", "block"}, Verbs: []string{"guard", "brace"},
+	Name: "defend", Aliases: []string{"defense", "defence", "block", "all-out-defensive", "all-out-defense", "all-out-defence"}, Verbs: []string{"guard", "brace", "all-out defensive", "all-out defense", "all-out defence", "all out defensive", "all out defense", "all out defence"},
 	Summary:  "Declares all-out defence: every attack on you this round needs 4 more. You cannot counter.",
 	Examples: []string{"defend"},
 	Ready:    needDeclaring, Run: func(c *rounds.Call) error { return declarePlain(c, fights.For(c), defending) },
@@ -132,7 +132,7 @@ func declareAttack(c *rounds.Call) error {
 	}
 	r := roundOf(fight)
 	r.declare(fight, r.turnOf(f.ID), plan{Action: attacking, Power: p.ID, Targets: targets, Moving: c.Has(moveArg), Speed: p.Speed})
-	if best := f.strongestFirst(fight)[0]; !c.Has(anyPowerArg) && best.ID != 0 && c.As == nil && !fight.Crowded() && r.undeclared() != nil {
+	if best := f.strongestFirst(fight)[0]; !c.Has(anyPowerArg) && best.ID != 0 && c.As == nil && !f.Hidden && !fight.Crowded() && r.undeclared() != nil {
 		c.Sayf("To use a power, name it: !attack with %s.", best.Name)
 	}
 	return nil

@@ -23,7 +23,7 @@ func (rules) Playing(fight *arena.Fight) (phase string, current rounds.ID) {
 
 // Gear names a fighter's powers.
 func (rules) Gear(t *rounds.Table, id rounds.ID) []string {
-	return offer.GearLine("Powers", rounds.Names(fighterOf(t, id).powers(t)))
+	return offer.GearLine("Powers", rounds.Names(rounds.Only[*power](t.Holdings(t.Sheet(id)))))
 }
 
 // Lists has none: nothing outlasts a fight but its wounds.

@@ -58,7 +58,7 @@ func charKind() *rounds.Kind {
 func npcKind() *rounds.Kind {
 	kind := charKind()
 	kind.Name, kind.Aliases, kind.Summary, kind.NPC = "npc", nil, "Someone whom the CM runs.", true
-	kind.Fields = append(fighterFields("roll, dodge"), rounds.HiddenField)
+	kind.Fields = append(arena.Veiled(fighterFields("roll, dodge"), "maxstamina", "auto"), rounds.HiddenField)
 	return kind
 }
 

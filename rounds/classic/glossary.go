@@ -25,6 +25,9 @@ var glossary = []rounds.Definition{{
 	Words:   []string{"reaction", "reactions"},
 	Meaning: "A !dodge or a !counter. You have one in a round, and !take saves it for later.",
 }, {
+	Words:   []string{"move", "moving"},
+	Meaning: "There is no map. To move as you attack, which adds 2 to your slot, type !attack NAME move; to do nothing else, !pass.",
+}, {
 	Words:   []string{"fists"},
 	Meaning: "The power that everyone has: speed 0, no cost, and little damage. An !attack that names no power is made with them.",
 }, {

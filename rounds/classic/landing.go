@@ -74,7 +74,7 @@ func (l landing) applyTerms(fight *arena.Fight) {
 // afterLanding does what comes once for a roll, after its last target.
 func afterLanding(fight *arena.Fight, user *fighter, p *power) {
 	if p.Summon != 0 && targetable(fight, user.ID) {
-		if npc := fighterOf(fight.Table, p.Summon); fight.Summon(user, npc) {
+		if npc := fighterOf(fight.Table, p.Summon); fight.Summon(user, npc, int(p.Rounds)) {
 			npc.Auto.Attack = !npc.Auto.Tactics
 		}
 	}

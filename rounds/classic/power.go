@@ -1,6 +1,7 @@
 package classic
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -91,6 +92,9 @@ func parseAccuracy(text string) (accuracy, error) {
 	if class := accuracy(joinWords.Replace(parser.Fold(text))); classes[class] != 0 {
 		return class, nil
 	}
+	if strings.HasPrefix(text, "+") {
+		return "", errors.New("it is the number to hit on, as in accuracy=5, and no bonus")
+	}
 	n, err := parser.Int(strings.TrimSuffix(text, "+"), 0, rounds.MaxAmount)
 	if err != nil {
 		return "", fmt.Errorf("%s is not direct, indirect, nonbeam, area, auto or the number to hit on", parser.Quote(text))
@@ -165,10 +169,42 @@ func settlePower(t *rounds.Table, r rounds.Record, edit rounds.Edit) error {
 	if slices.ContainsFunc(rounds.Only[*power](t.Holdings(owner)), func(other *power) bool { return other != p && parser.Fold(other.Name) == name }) {
 		return rounds.Refusef("%s already has %s. !set %s changes it.", owner.Name, p.Name, rounds.Typed(owner.Name+"."+p.Name))
 	}
-	if p.harmful() && !p.Self && (p.Shield != "" || p.Regen != "") && (edit.Sets("damage") || edit.Sets("shield") || edit.Sets("regen")) {
-		t.Sayf("%s is an attack, and what it helps with goes to whoever it hits. Add self=yes to keep that for yourself, or damage=0 to make it no attack.", p.Name)
+	if err := arena.SettleTerms(t, &p.Power, edit, p.Damage); err != nil {
+		return err
+	}
+	if note := p.surprise(t, edit); note != "" && !owner.Hidden {
+		t.Sayf("%s", note)
 	}
 	return nil
+}
+
+// surprise says how a power that has just been edited would not do what it seems to, if so.
+func (p *power) surprise(t *rounds.Table, edit rounds.Edit) string {
+	switch helpful := arena.HelpfulTerm(p.Terms); {
+	case helpful != "" && p.harmful() && !p.Self && slices.ContainsFunc([]string{helpful, "damage", "poison", "stun"}, edit.Sets):
+		return p.Name + " is an attack, so its " + helpful + " goes to whoever it hits. " +
+			"Add self=yes to keep that for yourself, or damage=0 to make it no attack."
+	case edit.Sets("rounds") && !p.Lasts() && p.Summon == 0:
+		return p.Name + " has nothing that lasts, so its rounds do nothing. Add a term, such as poison=2."
+	case edit.Sets("self") && p.Self && !p.Lasts() && p.Damage != "" && p.Heal == "":
+		return "self=yes moves only lasting terms, so " + p.Name + "'s damage still goes to its target."
+	case edit.Sets("damage") && t.Mean(p.Damage) < 0:
+		return "Damage below 0 counts as none. To heal, use heal= in its place."
+	}
+	return ""
+}
+
+// FieldOfWord returns the field that a bare word after the name of a new sheet is a value of, or nothing.
+func (engine) FieldOfWord(kind, word string) string {
+	switch {
+	case kind != "power":
+		return ""
+	case word == instant.String():
+		return "speed"
+	case classes[accuracy(joinWords.Replace(word))] != 0:
+		return "accuracy"
+	}
+	return ""
 }
 
 // brief describes a power in the few words that a choice needs.

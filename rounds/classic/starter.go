@@ -33,6 +33,9 @@ func (rules) Introduce(t *rounds.Table, c arena.Combatant) string {
 	const mostShown = 6
 	f := c.(*fighter)
 	powers, strength := f.powers(t), strings.TrimSuffix(f.gauges()+", "+f.Terms.Words(), ", ")
+	if f.Hidden {
+		return f.gauges()
+	}
 	if powers == nil {
 		return strength + "; fists only"
 	}

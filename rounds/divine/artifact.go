@@ -180,7 +180,7 @@ func give(c *rounds.Call) error {
 		return rounds.Refusef("%s has %s already. Name someone else.", to.Head().Name, a.Name)
 	}
 	told := fmt.Sprintf("%s gives %s to %s.", from.Head(), a.Name, to.Head())
-	hindrance := cmp.Or(needHands(c.Table, from), needHands(c.Table, to))
+	hindrance := cmp.Or(needHands(c.Table, from), needHands(c.Table, to), c.NeedApproved(from))
 	switch {
 	case overrules(c) && (hindrance != nil || c.Root(a).Player != c.Speaker):
 		c.Override = true

@@ -2,6 +2,7 @@ package divine
 
 import (
 	"rollbot/rounds"
+	"rollbot/rounds/internal/slow"
 )
 
 const exarchPrice = 4
@@ -43,6 +44,7 @@ func (s *standing) present() bool {
 type god struct {
 	rounds.Sheet
 	standing
+	slow.Approval
 	AP     int `json:"ap"`
 	Income int `json:"income"`
 	// Cap is nil where the house rule holds.

@@ -162,7 +162,7 @@ func recoveryChoices(t *rounds.Table, b being, gods []*god) (choices []rounds.Ch
 		}
 	}
 	for _, other := range gods {
-		if other.State == dead && b == being(g) {
+		if other.State == dead && b == being(g) && t.NeedApproved(g) == nil {
 			add("revive", "Revive a god", reviveGodPrice, other)
 		}
 	}

@@ -1,6 +1,7 @@
 package divine
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -93,7 +94,7 @@ func needFree(t *rounds.Table, b being) error {
 
 // needFit refuses a being that may not attack or aid.
 func needFit(t *rounds.Table, b being) error {
-	if err := needPresent(t, b); err != nil {
+	if err := cmp.Or(needPresent(t, b), t.NeedApproved(b)); err != nil {
 		return err
 	}
 	if g, ok := b.(*god); ok && g.State == wounded {

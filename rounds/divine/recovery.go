@@ -80,6 +80,8 @@ func revive(c *rounds.Call) error {
 		return needPresent(c.Table, target) // It says who can do what.
 	case isExarch:
 		price = reviveExarchPrice
+	case c.NeedApproved(g) != nil:
+		return c.NeedApproved(g)
 	}
 	if err := g.spend(c.Table, price, "reviving "+name); err != nil {
 		return err

@@ -87,6 +87,7 @@ func settleGod(t *rounds.Table, r rounds.Record, edit rounds.Edit) error {
 		g.Raw = g.State == wounded
 	}
 	g.purse().Settle(t, edit)
+	g.SettleApproval(t, &g.Sheet, edit)
 	syncCalendar(t) // A change of house rules comes this way too.
 	return settleBeing(t, g)
 }

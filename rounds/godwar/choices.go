@@ -76,13 +76,13 @@ func (v *valkyrie) recruitOffers(t *rounds.Table) []rounds.Question {
 
 func (v *valkyrie) skirmishOffers(t *rounds.Table) []rounds.Question {
 	_, waiting := slow.Wait(t, v.Skirmished, day)
-	if _, err := challengeable(t); err != nil || waiting {
+	if _, err := challengeable(t); err != nil || waiting || t.NeedApproved(v) != nil {
 		return nil
 	}
 	// The Disgraced pile up, so rivals are found through their Valkyries.
 	var rivals []*einherjar
 	for _, other := range offer.Sheets[*valkyrie](t, "valkyrie") {
-		if other != v && len(rivals) < offer.MostTargets {
+		if other != v && t.NeedApproved(other) == nil && len(rivals) < offer.MostTargets {
 			rivals = append(rivals, other.warriors(t)...)
 		}
 	}

@@ -17,6 +17,7 @@ type god struct {
 
 type valkyrie struct {
 	rounds.Sheet
+	slow.Approval
 	Supports rounds.ID `json:"supports,omitempty"`
 	Acorns   int       `json:"acorns,omitempty"`
 	XP       int       `json:"xp,omitempty"`
@@ -46,8 +47,9 @@ func allEinherjar(t *rounds.Table) []*einherjar {
 	return rounds.Only[*einherjar](t.All("einherjar"))
 }
 
+// supporters returns the Valkyries who count for the god in a war.
 func (g *god) supporters(t *rounds.Table) []*valkyrie {
-	return slices.DeleteFunc(allValkyries(t), func(v *valkyrie) bool { return v.Supports != g.ID })
+	return slices.DeleteFunc(allValkyries(t), func(v *valkyrie) bool { return v.Supports != g.ID || warOf(t).leavesOut(t, v) })
 }
 
 // god returns nil if she supports none.
@@ -82,7 +84,7 @@ func godKind() *rounds.Kind {
 			if slices.Contains(warOf(t).gods(t), g) {
 				return rounds.Refusef("%s is at war. !end the war first.", g.Name)
 			}
-			orphans := g.supporters(t)
+			orphans := slices.DeleteFunc(allValkyries(t), func(v *valkyrie) bool { return v.Supports != g.ID })
 			for _, v := range orphans {
 				v.Supports = 0
 			}
@@ -119,7 +121,12 @@ func valkyrieKind() *rounds.Kind {
 			return nil
 		},
 		Settle: func(t *rounds.Table, r rounds.Record, edit rounds.Edit) error {
-			r.(*valkyrie).purse().Settle(t, edit)
+			v := r.(*valkyrie)
+			v.purse().Settle(t, edit)
+			v.SettleApproval(t, &v.Sheet, edit)
+			if w := warOf(t); v.Approved {
+				w.Unapproved = slices.DeleteFunc(w.Unapproved, func(id rounds.ID) bool { return id == v.ID })
+			}
 			return nil
 		},
 	}

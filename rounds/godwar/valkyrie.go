@@ -148,6 +148,10 @@ func skirmish(c *rounds.Call) error {
 	case theirs.Holder == v.ID:
 		return rounds.Refusef("%s is %s's too. Name another Valkyrie's second.", theirs.Name, v.Name)
 	}
+	// A win over a stranger's warrior would be xp that no CM has seen the source of.
+	if err := cmp.Or(c.NeedApproved(mine), c.NeedApproved(theirs)); err != nil {
+		return err
+	}
 	if err := useDaily(c.Table, v, &v.Skirmished, "start a skirmish"); err != nil {
 		return err
 	}

@@ -29,6 +29,9 @@ type war struct {
 	Number int            `json:"number,omitempty"`
 	Gods   []rounds.ID    `json:"gods,omitempty"`
 	Clock  slow.Countdown `json:"clock,omitzero"`
+	// Unapproved are the Valkyries who have awaited approval ever since the declaration.
+	// One who edits her sheet later still counts, or she could slip out of a losing war.
+	Unapproved []rounds.ID `json:"unapproved,omitempty"`
 }
 
 // annals are what outlasts a war.
@@ -72,7 +75,11 @@ func (w *war) foes(t *rounds.Table) string {
 }
 
 func (w *war) supporters(t *rounds.Table) []*valkyrie {
-	return slices.DeleteFunc(allValkyries(t), func(v *valkyrie) bool { return !slices.Contains(w.Gods, v.Supports) })
+	return slices.DeleteFunc(allValkyries(t), func(v *valkyrie) bool { return !slices.Contains(w.Gods, v.Supports) || w.leavesOut(t, v) })
+}
+
+func (w *war) leavesOut(t *rounds.Table, v *valkyrie) bool {
+	return slices.Contains(w.Unapproved, v.ID) && t.NeedApproved(v) != nil
 }
 
 // early reports whether the window for the battle has yet to open.
@@ -171,11 +178,20 @@ func declare(c *rounds.Call) error {
 	}
 	a.Last = c.Now
 	*w = war{Number: c.NextFight(), Gods: []rounds.ID{gods[first-1].ID, gods[second-1].ID}, Clock: slow.Start(c.Table, warLength)}
+	var waiting []*valkyrie
+	for _, v := range w.supporters(c.Table) {
+		if c.NeedApproved(v) != nil {
+			w.Unapproved, waiting = append(w.Unapproved, v.ID), append(waiting, v)
+		}
+	}
 
 	told := w.teller(c.Table)
 	c.Narrate(rounds.Event{Kind: rounds.FightOpened, Fight: w.Number, Targets: rounds.Refs(w.gods(c.Table))},
 		"%s (2d%d: %s). %s %s", rounds.Bold("Declaration of War"), len(gods), strings.Join(throws, ", then "), told.tell(grievances), told.tell(omens))
 	c.Narrate(rounds.Event{Kind: chronicled, Fight: w.Number}, "%s", w.muster(c.Table))
+	if waiting != nil {
+		c.Sayf("%s only after a CM's !approve.", rounds.Agreeing(waiting, "counts", "count"))
+	}
 	c.Sayf("%s Until it ends nobody may change god, recruit or skirmish.", w.window(c.Table))
 	slow.Notify(c.Table, w.supporters(c.Table), speech.Format("%s went to war, and your Einherjar with them. !war says where that stands.", w.foes(c.Table)))
 	return nil

@@ -61,6 +61,12 @@ func (a *avatar) items(t *rounds.Table) []*item {
 	return items
 }
 
+// knownItems returns those of its items that the speaker may know of.
+func (a *avatar) knownItems(t *rounds.Table) []*item {
+	known := t.Holdings(a)
+	return slices.DeleteFunc(a.items(t), func(it *item) bool { return !slices.Contains(known, rounds.Record(it)) })
+}
+
 func (a *avatar) worn(t *rounds.Table, number func(*item) int) int {
 	total := 0
 	for _, held := range t.Held(a.ID) {
@@ -121,8 +127,10 @@ func creatureKind() *rounds.Kind {
 	return &rounds.Kind{
 		Name: unpossessedKind, Aliases: []string{"npc"}, Summary: "A body with no soul. It is a character of its own, which the CM runs.",
 		Playable: true, NPC: true, CMOnly: true,
-		New:    func() rounds.Record { return &avatar{} },
-		Fields: slices.Concat(avatarFields(), characterFields(), []*rounds.Field{rounds.HiddenField}),
+		New: func() rounds.Record { return &avatar{} },
+		Fields: append(
+			arena.Veiled(slices.Concat(avatarFields(), characterFields()), "tier", "ac", "move", "items", "exhaustion", "auto"),
+			rounds.HiddenField),
 		Settle: settleAvatar,
 
 		Deleting: leaveFight,

@@ -60,7 +60,7 @@ func (a *avatar) die(fight *arena.Fight) {
 	var fallen, destroyed []*item
 	for _, it := range a.items(fight.Table) {
 		switch {
-		case a.Tier == topTier:
+		case a.Tier == topTier || it.needSeen(fight.Table) != nil:
 			it.release(fight.Table)
 			it.Destroyed, destroyed = true, append(destroyed, it)
 		case a.possessed() || it.Worn || it.Attuned:
@@ -73,7 +73,7 @@ func (a *avatar) die(fight *arena.Fight) {
 	if destroyed != nil {
 		fight.Narrate(rounds.Event{Kind: looted, Actor: a.Ref(), What: "destroyed"}, "Destroyed: %s.", listItems(destroyed))
 	}
-	if a.possessed() || a.Tier == topTier {
+	if (a.possessed() || a.Tier == topTier) && fight.NeedApproved(a) == nil {
 		fallen = append(fallen, a.leaveCrystal(fight)...)
 	}
 	if fallen != nil {

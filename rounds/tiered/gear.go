@@ -105,9 +105,8 @@ func (a *avatar) acSince(t *rounds.Table, before int) string {
 
 func drop(c *rounds.Call) error {
 	fight := fights.For(c)
-	it, err := chooseItem(c, fight, gearArg, nil)
-	// Otherwise an approved character could be handed what no CM has seen.
-	if err := cmp.Or(err, c.NeedApproved(mustActor(c, fight))); err != nil {
+	it, err := chooseItem(c, fight, gearArg, func(it *item) error { return it.needSeen(c.Table) })
+	if err != nil {
 		return err
 	}
 	holder := it.holder(c.Table)
@@ -123,14 +122,14 @@ func give(c *rounds.Call) error {
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(checkNotInterfering(fight, mustActor(c, fight), to), c.NeedApproved(mustActor(c, fight))); err != nil {
+	if err := checkNotInterfering(fight, mustActor(c, fight), to); err != nil {
 		return err
 	}
 	it, err := chooseItem(c, fight, gearArg, func(it *item) error {
 		if it.Holder == to.ID {
 			return rounds.Refusef("%s has %s already. Name another avatar.", to.Name, it.Name)
 		}
-		return nil
+		return it.needSeen(c.Table)
 	})
 	if err != nil {
 		return err

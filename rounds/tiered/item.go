@@ -3,9 +3,11 @@ package tiered
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"rollbot/powers"
 	"rollbot/rounds"
+	"rollbot/rounds/internal/arena"
 )
 
 const maxItemActions = 20
@@ -30,6 +32,9 @@ type item struct {
 	Destroyed bool `json:"destroyed,omitempty"`
 	// FellIn is the fight in which it last fell to the ground, if any.
 	FellIn int `json:"fell_in,omitempty"`
+	// Unseen is set for what no CM has approved: a starter's gear, and what fell from
+	// an unapproved character. Under that rule, nobody else can come by it.
+	Unseen bool `json:"unseen,omitempty"`
 	// Got orders the items of one avatar.
 	Got int `json:"got,omitempty"`
 }
@@ -64,7 +69,7 @@ func firstInReach(t *rounds.Table, fight, most int) (items []*item) {
 		if len(items) == most {
 			break
 		}
-		if it := rounds.Load[*item](t, id); it.FellIn == fight || !slices.Contains(open, it.FellIn) {
+		if it := rounds.Load[*item](t, id); !it.awaitsApproval(t) && (it.FellIn == fight || !slices.Contains(open, it.FellIn)) {
 			items = append(items, it)
 		}
 	}
@@ -73,6 +78,18 @@ func firstInReach(t *rounds.Table, fight, most int) (items []*item) {
 
 func (g *ground) remove(it *item) {
 	g.Items = slices.DeleteFunc(g.Items, func(id rounds.ID) bool { return id == it.ID })
+}
+
+func (it *item) awaitsApproval(t *rounds.Table) bool {
+	return it.Unseen && rounds.SheetsRule.In(t) == "approved"
+}
+
+// needSeen refuses to let an item leave its holder, if another could then have what no CM has seen.
+func (it *item) needSeen(t *rounds.Table) error {
+	if owner := t.Root(it); it.awaitsApproval(t) {
+		return rounds.Refusef("A starter's %s can be handed on only after a CM's !approve %s", it.Name, rounds.Typed(owner.Name))
+	}
+	return t.NeedApproved(it)
 }
 
 // holder returns nil for an item that lies on the ground or is destroyed.
@@ -96,6 +113,8 @@ func (it *item) moveTo(t *rounds.Table, to *avatar) {
 	it.FellIn = 0
 	if from := it.holder(t); to == nil && from != nil {
 		it.FellIn = fights.Of(t, from).Number
+		owner := t.Root(from)
+		it.Unseen = it.Unseen || owner.Player != 0 && !owner.Approved
 	}
 	it.release(t)
 	var holder rounds.ID
@@ -185,9 +204,13 @@ func whereIs(t *rounds.Table, it *item) string {
 	}
 }
 
+// onlyByUse are the terms that neither wearing an item nor hitting with it sets off.
+var onlyByUse = []string{"heal", "shield", "cure"}
+
 func settleItem(t *rounds.Table, r rounds.Record, edit rounds.Edit) error {
 	it := r.(*item)
 	holder := it.holder(t)
+	it.Unseen = it.Unseen && !edit.Sets("approved")
 	switch {
 	case holder == nil && (it.Worn || it.Attuned || it.Wielded):
 		return rounds.Refusef("Nobody has %s, so it cannot be worn, attuned or wielded. Give it to an avatar first.", it.Name)
@@ -195,6 +218,15 @@ func settleItem(t *rounds.Table, r rounds.Record, edit rounds.Edit) error {
 		return rounds.Refusef("%s is gone, and can carry nothing. Give another for=.", holder.Name)
 	case edit.Made:
 		it.arrive(t)
+	}
+	if err := arena.SettleTerms(t, &it.Does, edit, it.Damage); err != nil {
+		return err
+	}
+	if i := slices.IndexFunc(onlyByUse, edit.Sets); i >= 0 && !it.consumable() && (it.Does.Heal != "" || it.Does.Shield != "" || it.Does.Cure) {
+		t.Sayf("%s's %s works only by !use, and so only if it has uses. Add uses=1.", it.Name, onlyByUse[i])
+	}
+	if edit.Sets("extra") && strings.Contains(string(it.Extra), "[") {
+		t.Sayf("A label on extra is no type of damage: a hit has its weapon's type.")
 	}
 	return it.takePlace(t)
 }

@@ -97,7 +97,7 @@ var gearGroups = []gearGroup{
 }
 
 func (g gearGroup) of(t *rounds.Table, a *avatar) []*item {
-	return slices.DeleteFunc(a.items(t), func(it *item) bool { return !g.has(it) })
+	return slices.DeleteFunc(a.knownItems(t), func(it *item) bool { return !g.has(it) })
 }
 
 func (a *avatar) describeGear(t *rounds.Table) string {
@@ -110,6 +110,10 @@ func (a *avatar) describeGear(t *rounds.Table) string {
 		}
 		about[0] = whose + ", " + about[0]
 	}
+	nothing := "has nothing"
+	if a.Hidden && !t.Unveiled {
+		about, nothing = []string{a.Health().String()}, "has used nothing yet"
+	}
 	var groups []string
 	for _, group := range gearGroups {
 		if items := group.of(t, a); len(items) > 0 {
@@ -117,7 +121,7 @@ func (a *avatar) describeGear(t *rounds.Table) string {
 		}
 	}
 	if groups == nil {
-		groups = []string{"has nothing"}
+		groups = []string{nothing}
 	}
 	return fmt.Sprintf("%s (%s) %s.", rounds.Bold(a.Name), strings.Join(about, ", "), strings.Join(groups, "; "))
 }
@@ -127,6 +131,9 @@ func (a *avatar) describeChances(fight *arena.Fight) string {
 	var acs []int
 	enemies := map[int][]string{}
 	for _, enemy := range avatarsOfAll(fight.Table, fight.Rivals(a.character(fight.Table), comparedCharacters(fight))) {
+		if (a.Hidden || enemy.Hidden) && !fight.Unveiled {
+			continue
+		}
 		ac := enemy.ac(fight.Table) + fight.Bonus(enemy.character(fight.Table), arena.AC, enemy)
 		if enemies[ac] == nil {
 			acs = append(acs, ac)

@@ -88,10 +88,10 @@ func (rules) Options(fight *arena.Fight, id rounds.ID) []rounds.Option {
 		options = append(options, attackOption(fight, ch, turn))
 		items := carriedBy(fight.Table, avatars...)
 		if i := slices.IndexFunc(items, func(it *item) bool { return it.Reaction != "" }); i >= 0 && preparedBy(fight.Table, ch) == nil {
-			options = append(options, rounds.Option{Command: "prepare " + items[i].Name})
+			options = append(options, rounds.Option{Command: "prepare " + items[i].Name, General: "prepare ITEM"})
 		}
 		if i := slices.IndexFunc(items, (*item).consumable); i >= 0 {
-			options = append(options, rounds.Option{Command: "use " + items[i].Name})
+			options = append(options, rounds.Option{Command: "use " + items[i].Name, General: "use ITEM"})
 		}
 	}
 	if slices.ContainsFunc(avatars, func(a *avatar) bool { return a.moveLeft(fight) > 0 }) {
@@ -114,6 +114,7 @@ func attackOption(fight *arena.Fight, ch character, turn turn) rounds.Option {
 	switch {
 	case planned.weapon != nil && planned.weapon.Wielded && len(avatarsOf(fight.Table, ch)) == 1:
 	case planned.weapon != nil:
+		option.General = option.Command + " with WEAPON"
 		option.Command += " with " + planned.weapon.Name
 	case len(avatarsOf(fight.Table, ch)) > 1:
 		option.Command += " by " + planned.attacker.Name
@@ -162,7 +163,7 @@ func (o *order) avatarMembers(fight *arena.Fight, character rounds.Member) []rou
 		member.Ref, member.Gauges, member.Effects = a.Ref(), []rounds.Gauge{a.Health()}, fight.EffectNotes(ch, a.ID)
 		if a.State != alive {
 			member.Out, member.Effects = "dead", nil
-		} else if !t.Budget.Spent() {
+		} else if !t.Budget.Spent() && !a.Hidden {
 			member.Notes = []string{a.armour(t)}
 		}
 		if a.possessed() && a.State == alive && !strings.HasPrefix(a.Name, ch.Head().Name+"'s ") {

@@ -24,7 +24,11 @@ func (rules) Newcomer(t *rounds.Table, player rounds.PersonID) (arena.Combatant,
 	if err != nil {
 		return nil, err
 	}
-	return s, arena.Equip(t, made, "item", starterGear...)
+	err = arena.Equip(t, made, "item", starterGear...)
+	for _, it := range made.(*avatar).items(t) {
+		it.Unseen = true // Or a player could make one starter after another, and keep the gear of all.
+	}
+	return s, err
 }
 
 // Introduce implements arena.Rules.
@@ -38,6 +42,9 @@ func (rules) Introduce(t *rounds.Table, c arena.Combatant) string {
 }
 
 func (a *avatar) brief(t *rounds.Table) string {
+	if a.Hidden {
+		return a.Health().String()
+	}
 	parts := []string{a.Health().String(), a.armour(t)}
 	if weapon := a.bestWeapon(t); weapon != nil {
 		parts = append(parts, weapon.Name)

@@ -26,6 +26,13 @@ func (w *walk) step(line string) bool {
 		w.t.Fatalf("%s: %v", line, err)
 	}
 	w.needSameAsTwin(line, after)
+	if w.Holds != nil {
+		look(w.t, w.table, w.Game, "", func(c *rounds.Call) {
+			if err := w.Holds(c.Table); err != nil {
+				w.t.Fatalf("%s: %v", line, err)
+			}
+		})
+	}
 	switch {
 	case result.Status == play.Refused:
 		if len(result.Replies) != 1 || len(result.Draws) > 0 || !before.equal(after) {

@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -32,9 +33,15 @@ type Random struct {
 	Idle    []string
 	// Outages has the table sleep through each :wait, while its twin stays up.
 	Outages bool
+	// Holds, if set, reports a broken invariant besides the game's own.
+	Holds func(*rounds.Table) error
+	// Walks, if set, is how many seeds to play in place of the usual number. The flag -walks scales it.
+	Walks int
 }
 
-var walks = flag.Int("walks", 40, "how many seeds to play in random play")
+const usualWalks = 40
+
+var walks = flag.Int("walks", usualWalks, "how many seeds to play in random play")
 
 // walkLength stays within the depth of undo.
 const walkLength = 150
@@ -47,7 +54,7 @@ const walkLength = 150
 func (r Random) Play(t *testing.T) {
 	t.Helper()
 	accepted := map[string]int{}
-	for seed := range uint64(*walks) {
+	for seed := range uint64(max(1, cmp.Or(r.Walks, usualWalks)**walks/usualWalks)) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			w := r.begin(t, seed)
 			for range walkLength {

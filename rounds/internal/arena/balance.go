@@ -187,6 +187,7 @@ func (s *simulation) play(ctx context.Context, fight *Fight) {
 			undecided = played == maxTrialRounds
 			if !undecided {
 				fight.endCMEffects()
+				fight.dismissOverdue()
 				fight.openRound()
 				played++
 			}

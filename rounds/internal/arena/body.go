@@ -80,6 +80,16 @@ func Only(fields []*rounds.Field, names ...string) []*rounds.Field {
 	return slices.DeleteFunc(fields, func(f *rounds.Field) bool { return !slices.Contains(names, f.Name) })
 }
 
+// Veiled has players see some fields of a hidden sheet as just "hidden".
+func Veiled(fields []*rounds.Field, names ...string) []*rounds.Field {
+	for _, field := range fields {
+		if slices.Contains(names, field.Name) {
+			field.Veil = rounds.Withheld
+		}
+	}
+	return fields
+}
+
 // Without returns the others.
 func Without(fields []*rounds.Field, names ...string) []*rounds.Field {
 	return slices.DeleteFunc(fields, func(f *rounds.Field) bool { return slices.Contains(names, f.Name) })

@@ -10,9 +10,12 @@ const locked rounds.EventKind = "fight.locked"
 
 // Open opens a fight that nobody has joined yet, beside any others.
 func (a *Arena) Open(c *rounds.Call) (*Fight, error) {
+	if err := a.needRoomForFight(c); err != nil {
+		return nil, err
+	}
 	fight := a.none(c.Table)
-	if fight.slot >= maxFights {
-		return nil, rounds.Refusef("A table has at most %d fights at once. Wait for one to end.", maxFights)
+	if !c.CM {
+		fight.Opener = c.Speaker
 	}
 	used := slotsOf(c.Table)
 	used.Extra = max(used.Extra, fight.slot)
@@ -20,6 +23,17 @@ func (a *Arena) Open(c *rounds.Call) (*Fight, error) {
 	c.Focus = fight.Number
 	c.Emit(rounds.Event{Kind: rounds.FightOpened})
 	return fight, nil
+}
+
+func (a *Arena) needRoomForFight(c *rounds.Call) error {
+	open := a.All(c.Table)
+	switch own := where(open, func(f *Fight) bool { return f.Opener == c.Speaker }); {
+	case len(open) >= maxFights:
+		return rounds.Refusef("A table has at most %d fights at once. Wait for one to end.", maxFights)
+	case len(own) >= maxOpenedByPlayer && !c.CM:
+		return rounds.Refusef("A player may have opened %d of the fights at once. Finish one of yours first. %s", maxOpenedByPlayer, listing(own))
+	}
+	return nil
 }
 
 // refuseIfOpen is for a command that opens a fight only if there is none.

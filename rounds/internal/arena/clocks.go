@@ -31,7 +31,7 @@ const skipped rounds.EventKind = "skipped"
 // clocks record how long a fight has waited. Undo does not restore them, since
 // it does not turn back time.
 type clocks struct {
-	// LastMove is when a command last changed the fight.
+	// LastMove is when someone last moved the fight on.
 	LastMove time.Time `json:"last_move,omitzero"`
 	Waits    []*wait   `json:"waits,omitempty"`
 	Ruling   *wait     `json:"ruling,omitempty"`

@@ -31,8 +31,8 @@ func (a *Arena) effectCommand(kinds []RollKind) *rounds.Command {
 	}
 	return &rounds.Command{
 		Name: "effect", Args: []*rounds.Arg{modifiedArg, effectArg, termsArg}, CMOnly: true, Tool: true,
-		Summary:  "Puts any of a power's lasting terms on a fighter, for so many rounds from this one, or for the whole fight. rounds=0 ends it.",
-		Examples: []string{"effect Bob Dazed rounds=2 hit=-2", "effect Bob Burning burn=1d4 type=fire rounds=3", "effect Bob Dazed rounds=0"},
+		Summary:  "Puts any of a power's lasting terms on a fighter, for so many rounds from this one, or for the whole fight. off ends it.",
+		Examples: []string{"effect Bob Dazed rounds=2 hit=-2", "effect Bob Burning burn=1d4 type=fire rounds=3", "effect Bob poison 2 for 3 rounds", "effect Bob Dazed off"},
 		Ready:    a.NeedOpen,
 		Run:      func(c *rounds.Call) error { return a.effect(c, fields) },
 	}
@@ -64,6 +64,7 @@ func (a *Arena) effect(c *rounds.Call, fields []*rounds.Field) error {
 		c.Sayf("%s lifts %s from %s.", who, added.Name, whom)
 	} else {
 		c.Sayf("%s puts %s%s on %s.", who, added.Name, Bracketed(describe(&added)), whom)
+		noteBareTag(c, fields, added)
 	}
 	for _, bearer := range bearers {
 		fight.putEffect(bearer, added, lifted)
@@ -95,17 +96,18 @@ func (f *Fight) checkEffect(bearer rounds.Record, added powers.Effect, lifted bo
 	case lifted && !had:
 		return rounds.Refusef("%s is not under %s. !status shows the effects.", fighter.Head().Name, added.Name)
 	case !had && len(e.Effects) >= maxEffects:
-		return rounds.Refusef("%s has %d effects, which is the most. End one with rounds=0.", fighter.Head().Name, maxEffects)
+		return rounds.Refusef("%s has %d effects, which is the most. End one with !effect NAME EFFECT off.", fighter.Head().Name, maxEffects)
 	}
 	return nil
 }
 
 func (f *Fight) parseEffect(c *rounds.Call, fields []*rounds.Field) (e powers.Effect, lifted bool, err error) {
-	name, typed := c.Text(effectArg), &typedEffect{}
+	name, values := spellEffect(c, fields)
+	typed := &typedEffect{}
 	if err := rounds.CheckSpelling(name); err != nil {
 		return e, false, err
 	}
-	for _, a := range c.Assignments(termsArg) {
+	for _, a := range values {
 		field, err := rounds.FindField(fields, a.Key, "effect")
 		if err != nil {
 			return e, false, err
@@ -124,7 +126,7 @@ func (f *Fight) parseEffect(c *rounds.Call, fields []*rounds.Field) (e powers.Ef
 			return e, false, rounds.KeyError{Key: a.Key, Err: err}
 		}
 	}
-	e = powers.Effect{Name: name, Terms: typed.power.Terms, Type: typed.power.Type}
+	e = powers.Effect{Name: name, Terms: typed.power.Terms, Type: typeFromLabel(c.Table, typed.power.Type, typed.power.Poison)}
 	if length := int(typed.power.Rounds); length > 0 {
 		// Between rounds, "this round" is the coming one.
 		e.Through = f.Round + length - 1

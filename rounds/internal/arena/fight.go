@@ -63,6 +63,8 @@ type fightState struct {
 	Round int `json:"round,omitempty"`
 	// Entrants are in join order.
 	Entrants []*Entrant `json:"entrants,omitempty"`
+	// Opener is the player who opened it. A CM's fights have none.
+	Opener rounds.PersonID `json:"opener,omitempty"`
 	// Challenged is the person whose joining begins the fight.
 	Challenged rounds.PersonID `json:"challenged,omitempty"`
 	// CM last added someone, and is called upon when an NPC is up.
@@ -98,6 +100,8 @@ type Entrant struct {
 	powers.Burden
 	// Summoner is the fighter whose side it takes, and with whom it leaves.
 	Summoner rounds.ID `json:"summoner,omitempty"`
+	// Through is the last round of one who was summoned for only so many.
+	Through int `json:"through,omitempty"`
 	// Ally is set for a player's NPC that came into a fight whose sides stood
 	// already. It takes its player's side.
 	Ally bool `json:"ally,omitempty"`

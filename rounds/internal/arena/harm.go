@@ -1,10 +1,14 @@
 package arena
 
 import (
+	"regexp"
 	"slices"
+	"strings"
 
+	"rollbot/dice"
 	"rollbot/internal/speech"
 	"rollbot/parser"
+	"rollbot/powers"
 	"rollbot/rounds"
 )
 
@@ -20,8 +24,8 @@ var (
 func (a *Arena) HealthCommands(owner HealthOwner) []*rounds.Command {
 	return []*rounds.Command{{
 		Name: "damage", Aliases: []string{"dmg"}, Args: []*rounds.Arg{healthArg, amountArg}, CMOnly: true, Tool: true,
-		Summary:  "Deals damage, past any armor or shield.",
-		Examples: []string{"damage Bob 2d6"},
+		Summary:  "Deals damage, past any armor or shield. With a type, resist, weak and immune count.",
+		Examples: []string{"damage Bob 2d6", "damage Bob 10 fire"},
 		Run:      func(c *rounds.Call) error { return a.changeHealth(c, owner, rounds.Damaged, "damage") },
 	}, {
 		Name: "heal", Args: []*rounds.Arg{healthArg, amountArg}, CMOnly: true, Tool: true,
@@ -32,7 +36,7 @@ func (a *Arena) HealthCommands(owner HealthOwner) []*rounds.Command {
 }
 
 func (a *Arena) changeHealth(c *rounds.Call, owner HealthOwner, kind rounds.EventKind, purpose string) error {
-	expr, err := parser.ParseDice(c.Text(amountArg), c.Macro)
+	expr, damageType, err := readAmount(c, kind)
 	if err != nil {
 		return err
 	}
@@ -64,12 +68,44 @@ func (a *Arena) changeHealth(c *rounds.Call, owner HealthOwner, kind rounds.Even
 			return err
 		}
 		if event := HealthEvent(kind, target, rounds.Event{}, amount); kind == rounds.Damaged {
-			target.Hurt(a.Of(c.Table, target), event)
+			fight := a.Of(c.Table, target)
+			if damage := (powers.Damage{Amount: event.Amount}); damageType != "" {
+				damage.Typed(damageType, fight.TermsOn(target))
+				event.Amount, event.Detail = damage.Amount, damage.Steps()
+			}
+			target.Hurt(fight, event)
 		} else {
 			target.Heal(c.Table, event)
 		}
 	}
 	return nil
+}
+
+var typedDamage = regexp.MustCompile(`(?i)^(.+?)(?: (?:type=)?(\pL[\pL-]+))??(?: (?:damage|dmg|hp|health))?$`)
+
+// readAmount reads "2d6", and for damage "2d6 fire" and "2d6[fire]" too.
+func readAmount(c *rounds.Call, kind rounds.EventKind) (expr dice.Expr, damageType string, err error) {
+	text := c.Text(amountArg)
+	expr, err = parser.ParseDice(text, c.Macro)
+	if parts := typedDamage.FindStringSubmatch(text); err != nil && parts != nil && (kind == rounds.Damaged || parts[2] == "") {
+		// In "10 Orc2" the word is one more target.
+		if shorter, notDice := parser.ParseDice(parts[1], c.Macro); notDice == nil && !namesBody(c, parts[2]) && !isNoType(parts[2]) {
+			expr, damageType, err = shorter, parser.Fold(parts[2]), nil
+		}
+	}
+	if err == nil && kind == rounds.Damaged {
+		damageType = typeFromLabel(c.Table, damageType, rounds.Dice(expr.String()))
+	}
+	return expr, damageType, err
+}
+
+func namesBody(c *rounds.Call, word string) bool {
+	return slices.ContainsFunc(c.Called(word), func(r rounds.Record) bool { return !c.KindOf(r).SharesName })
+}
+
+// isNoType holds for a word that would change the amount, as "half" does.
+func isNoType(word string) bool {
+	return slices.Contains(strings.Fields("half halved double doubled twice crit critical max each percent adv dis"), parser.Fold(word))
 }
 
 // NoHealth is the refusal that HealthOwner gives for a sheet with no health.

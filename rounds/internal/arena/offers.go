@@ -67,7 +67,7 @@ func (a *Arena) restingSince(t *rounds.Table) int64 {
 
 func (a *Arena) openingOffers(v Visitor, others []string) []rounds.Question {
 	open := a.All(v.Table)
-	if len(open) >= maxFights {
+	if a.needRoomForFight(v.Call) != nil {
 		return nil
 	}
 	choices := a.rematchChoices(v)

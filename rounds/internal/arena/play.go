@@ -16,7 +16,7 @@ func (f *Fight) settle() {
 	if !f.Open() || !f.concernedByCommand() {
 		return
 	}
-	if f.Speaker != 0 {
+	if f.Speaker != 0 && (asksAnew || len(f.clocks().Waits) < before || slices.ContainsFunc(f.SpokenEvents(), f.movesOn)) {
 		f.clocks().LastMove = f.Now
 	}
 	// Those who were asked together have their prompt already.
@@ -37,6 +37,19 @@ func (f *Fight) settle() {
 		}
 		f.Sayf("%s", speech.Prompt("Waiting for "+rounds.Some(speech.Folded(rounds.Names(awaited)), "and")+"."))
 	}
+}
+
+// movesOn reports whether an event gets the fight on, although it answers no question. What
+// one player can do again and again, such as locking it or changing their mind, does not.
+func (f *Fight) movesOn(e rounds.Event) bool {
+	switch e.Kind {
+	case rounds.FightOpened, rounds.FightResumed, rounds.RoundBegan, rounds.Damaged, rounds.Healed, wentOn, effectBegan:
+		return e.Fight == f.Number
+	case rounds.FightJoined:
+		player := f.Sheet(e.Actor.ID).Head().Player
+		return e.Fight == f.Number && (player == 0 || len(f.fightersOf(player)) == 1)
+	}
+	return false
 }
 
 // Crowded reports whether a fight has so many in it that its moves are told in fewer words.
@@ -101,6 +114,7 @@ func (f *Fight) openRound() {
 
 func (f *Fight) closeRound() {
 	f.endCMEffects()
+	f.dismissOverdue()
 	f.Emit(rounds.Event{Kind: rounds.RoundEnded, Amount: f.Round, View: new(f.snapshot())})
 	f.Stalled = !f.Asked
 	if !f.Stalled {

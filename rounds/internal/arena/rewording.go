@@ -45,6 +45,9 @@ func (a *Arena) Reword(c *rounds.Call, line string, isCommand bool) (string, boo
 	if (word == "cancel" || word == "withdraw") && rest == "" && fight.Number != 0 && !fight.Begun() && fight.hasFighterOfSpeaker(c) {
 		return "leave", true
 	}
+	if slices.Contains([]string{"quit", "forfeit", "concede"}, word) {
+		return "leave " + rest, true // They are no aliases, since other bots have a quit.
+	}
 	parries := slices.Contains([]string{"block", "guard", "parry"}, word) && a.Answer(c, "yes") == rounds.Dodge
 	return rounds.Dodge + " " + rest, parries
 }

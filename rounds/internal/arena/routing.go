@@ -11,7 +11,12 @@ import (
 )
 
 // maxFights is how many can be open at a table. Each is stored in a slot of its own.
-const maxFights = 10
+const (
+	// maxFights is how many can be open at a table. Each is stored in a slot of its own.
+	maxFights = 40
+	// maxOpenedByPlayer keeps one player from taking them all.
+	maxOpenedByPlayer = 3
+)
 
 // slotsUsed counts the slots beyond the first that a table has ever needed. It lies
 // outside undo and only grows, so that no two fights' steps share a record.
@@ -219,6 +224,10 @@ func listing(fights []*Fight) string {
 			who = append(who[:3], "others")
 		}
 		items = append(items, strings.TrimSuffix(fmt.Sprintf("fight%d (%s): %s", f.Number, state, rounds.Series(who, "and")), ": "))
+	}
+	const mostListed = 10
+	if more := len(items) - mostListed; more > 0 {
+		items = append(items[:mostListed], fmt.Sprint("and ", more, " more"))
 	}
 	return "Open: " + strings.Join(items, "; ") + "."
 }

@@ -10,8 +10,11 @@ import (
 	"rollbot/rounds"
 )
 
-// abandonedAfter is how long a fight must stand still before anyone may end it.
-const abandonedAfter = time.Hour
+// abandonedAfter is how long a fight must stand still before anyone may end it. It outlasts
+// the reminder, so that whoever is winning can skip a silent loser first.
+func abandonedAfter(t *rounds.Table) time.Duration {
+	return max(time.Hour, 2*remindAfter.In(t))
+}
 
 const wentOn rounds.EventKind = "fight.next"
 
@@ -48,7 +51,7 @@ func (a *Arena) stallingCommands() []*rounds.Command {
 		Ready:    a.NeedOpen, Run: a.resume,
 	}, {
 		Name:     "end",
-		Summary:  "Ends the fight with no result. For a CM, or for anyone once it has stood still for an hour.",
+		Summary:  "Ends the fight with no result. For a CM, or for anyone once nobody has moved for an hour, and for twice remind_after.",
 		Examples: []string{"end"},
 		Ready:    a.needEnd, Run: a.end,
 	}}
@@ -178,7 +181,7 @@ func (a *Arena) needEnd(c *rounds.Call) error {
 
 func (a *Arena) end(c *rounds.Call) error {
 	fight := a.For(c)
-	abandoned := fight.clocks().LastMove.Add(abandonedAfter)
+	abandoned := fight.clocks().LastMove.Add(abandonedAfter(c.Table))
 	switch {
 	case c.CM:
 		c.Override = true

@@ -31,8 +31,8 @@ func (f *Fight) SummonObstacle(summoner, npc Combatant) string {
 }
 
 // Summon enters an NPC with the next round, at full strength and on its
-// summoner's side. If it cannot, it says why and reports false.
-func (f *Fight) Summon(summoner, npc Combatant) bool {
+// summoner's side, for so many rounds or with 0 for good. If it cannot, it says why and reports false.
+func (f *Fight) Summon(summoner, npc Combatant, length int) bool {
 	if obstacle := f.SummonObstacle(summoner, npc); obstacle != "" {
 		f.Sayf("Nobody comes: %s.", obstacle)
 		return false
@@ -42,8 +42,12 @@ func (f *Fight) Summon(summoner, npc Combatant) bool {
 	f.Entrants = slices.DeleteFunc(f.Entrants, func(e *Entrant) bool { return e.ID == id })
 	f.Entrants = append(f.Entrants, &Entrant{ID: id, Late: true, Ally: true, Summoner: summoner.Head().ID})
 	f.HasSummons = true
+	var howLong string
+	if length > 0 {
+		f.Entrant(id).Through, howLong = f.Round+length, ", for "+rounds.Count(length, "round")
+	}
 	f.Emit(rounds.Event{Kind: rounds.FightJoined, Actor: npc.Head().Ref()})
-	f.Sayf("%s comes to %s's side, from the next round.", npc.Head(), summoner.Head())
+	f.Sayf("%s comes to %s's side, from the next round%s.", npc.Head(), summoner.Head(), howLong)
 	return true
 }
 
@@ -53,6 +57,16 @@ func (f *Fight) Dismiss(summoner rounds.ID) {
 		if e.Summoner == summoner && !e.Left {
 			f.Remove(e.ID)
 			f.Sayf("%s leaves with %s.", f.Sheet(e.ID).Head(), f.Sheet(summoner).Head())
+		}
+	}
+}
+
+// dismissOverdue sends away those whose last round this is.
+func (f *Fight) dismissOverdue() {
+	for _, e := range f.Entrants {
+		if e.Through == f.Round && !e.Left && f.rules.Standing(f.Table, combatant(f.Table, e.ID)) {
+			f.Remove(e.ID)
+			f.Sayf("%s's time is up, and it leaves.", f.Sheet(e.ID).Head())
 		}
 	}
 }

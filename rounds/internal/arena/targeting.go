@@ -30,6 +30,7 @@ var usualTargeting = rounds.ChoiceSetting(rounds.Rule{
 // TargetField is the field "target" of any Combatant.
 var TargetField = &rounds.Field{
 	Name: "target", Quiet: true, Optional: true, Summary: "Whom it attacks on !auto: weakest, strongest, random or spread. With none, the house rule targeting says.",
+	Veil:    rounds.Withheld,
 	Options: []string{rounds.None, string(weakest), string(strongest), string(atRandom), string(spread)},
 	Get:     func(t *rounds.Table, r rounds.Record) string { return string(targetingOf(t, r.(Combatant))) },
 	Unset:   func(r rounds.Record) bool { return r.(Combatant).Core().Targeting == "" },

@@ -137,6 +137,9 @@ func (f *Fight) awaited(questions []Question) []rounds.Awaited {
 		awaited[i] = rounds.Awaited{Ref: c.Head().Ref(), Player: f.PlayerNick(c), CM: cm}
 		if i == 0 || !f.Budget.Spent() {
 			awaited[i].Options = f.rules.Options(f, q.Fighter)
+			if c.Head().Hidden {
+				nameNoPower(awaited[i].Options)
+			}
 			continue
 		}
 		// All who are asked at once have the same question.
@@ -147,6 +150,13 @@ func (f *Fight) awaited(questions []Question) []rounds.Awaited {
 		}
 	}
 	return awaited
+}
+
+// nameNoPower puts options in their general form.
+func nameNoPower(options []rounds.Option) {
+	for i, option := range options {
+		options[i] = rounds.Option{Command: cmp.Or(option.General, option.Command), Hint: option.Hint}
+	}
 }
 
 // Facts returns the fields of "fight". order says what the order is of.

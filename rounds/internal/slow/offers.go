@@ -27,7 +27,7 @@ func SpendingOffers[R rounds.Record](t *rounds.Table, p Purse, borrowers []R) []
 	choices := []rounds.Choice{{Command: "spend", Verb: "Spend", Blank: "How many, and on what"}}
 	for _, borrower := range borrowers {
 		// The quotes keep the typed number from being read as part of the name.
-		if to := borrower.Head(); to != p.Owner && len(choices) <= offer.MostRivals {
+		if to := borrower.Head(); to != p.Owner && t.NeedApproved(p.Owner) == nil && len(choices) <= offer.MostRivals {
 			choices = append(choices, rounds.Choice{Command: `lend to "` + to.Name + `"`, Verb: "Lend", Target: to.Ref(), Blank: "How many"})
 		}
 	}

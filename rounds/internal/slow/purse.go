@@ -1,6 +1,7 @@
 package slow
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
@@ -89,7 +90,7 @@ func (p Purse) Buy(t *rounds.Table, bought *rounds.Sheet, price int) error {
 
 // Lend carries out a //lend.
 func (p Purse) Lend(t *rounds.Table, to Purse, amount int) error {
-	if err := p.Pay(t, amount, "lent to "+to.Owner.Name); err != nil {
+	if err := cmp.Or(t.NeedApproved(p.Owner), p.Pay(t, amount, "lent to "+to.Owner.Name)); err != nil {
 		return err
 	}
 	if *to.Amount+amount > rounds.MaxAmount {

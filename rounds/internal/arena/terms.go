@@ -1,0 +1,73 @@
+package arena
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"rollbot/internal/speech"
+	"rollbot/parser"
+	"rollbot/powers"
+	"rollbot/rounds"
+)
+
+// These keep a term that looks like a rule from doing nothing, or something else, in silence.
+
+var diceLabel = regexp.MustCompile(`\[([^\]]*)\]`)
+
+// labelsOf returns the different labels of some dice, as "fire" is of 2d6[fire].
+func labelsOf(amounts ...rounds.Dice) (labels []string) {
+	for _, amount := range amounts {
+		for _, match := range diceLabel.FindAllStringSubmatch(string(amount), -1) {
+			if label := parser.Fold(match[1]); !slices.Contains(labels, label) {
+				labels = append(labels, label)
+			}
+		}
+	}
+	return labels
+}
+
+// typeFromLabel returns the type of damage that is set, or else the sole label of some
+// dice. It says so of any label that is left over.
+func typeFromLabel(t *rounds.Table, set string, amounts ...rounds.Dice) string {
+	labels := labelsOf(amounts...)
+	if len(labels) == 1 && set == "" {
+		set, _ = powers.ParseWord(labels[0]) // One that is no word is left over.
+	}
+	switch others := slices.DeleteFunc(labels, func(label string) bool { return label == set }); {
+	case len(others) == 0:
+	case set == "":
+		t.Sayf("%s is only a label, and no type of damage. There can be one type, as in type=fire.", speech.Typed(others[0]))
+	default:
+		t.Sayf("%s is only a label, and no type of damage: the type is %s.", speech.Typed(others[0]), set)
+	}
+	return set
+}
+
+// SettleTerms follows an edit of a power or an item. damage are the dice that its type is of.
+func SettleTerms(t *rounds.Table, p *powers.Power, edit rounds.Edit, damage rounds.Dice) error {
+	if edit.Sets("heal") && t.Mean(p.Heal) < 0 {
+		return rounds.KeyError{Key: "heal", Err: rounds.Refusef("Healing cannot be less than nothing. To hurt, type damage=%s", strings.TrimPrefix(string(p.Heal), "-"))}
+	}
+	if edit.Sets("damage") || edit.Sets("poison") {
+		p.Type = typeFromLabel(t, p.Type, damage, p.Poison)
+	}
+	return nil
+}
+
+// HelpfulTerm returns the name of a lasting term that helps its bearer, or nothing.
+func HelpfulTerm(terms powers.Terms) string {
+	for _, term := range []struct {
+		name  string
+		helps bool
+	}{
+		{"hit", terms.Hit > 0}, {"dodge", terms.Dodge > 0}, {"counter", terms.Counter > 0}, {"initiative", terms.Initiative < 0},
+		{"boost", terms.Boost > 0}, {"armor", terms.Armor > 0}, {"resist", terms.Resist != ""}, {"immune", terms.Immune != ""},
+		{"regen", terms.Regen != ""}, {"shield", terms.Shield != ""},
+	} {
+		if term.helps {
+			return term.name
+		}
+	}
+	return ""
+}
