@@ -2,6 +2,7 @@ package commands
 
 import (
 	"slices"
+	"strconv"
 
 	"rollbot/internal/budget"
 	"rollbot/parser"
@@ -152,6 +153,9 @@ func (u *unpacking) change(record rounds.Record, values []parser.Assignment) err
 	u.Budget.Spend(budget.Key * budget.Work(len(fields)))
 	for _, value := range withMaximums(fields, values) {
 		field, err := rounds.FindField(fields, value.Key, kind.Name)
+		if n, notNumber := strconv.Atoi(value.Value); notNumber == nil && err == nil && !field.Prose {
+			value.Value = strconv.Itoa(n) // A file's +5 is a value, and never an adjustment.
+		}
 		if err != nil || field.Get(u.Table, record) != value.Value && exported(u.Table, field, record, true) != value.Value {
 			differing = append(differing, value)
 		}
