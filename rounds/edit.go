@@ -164,7 +164,7 @@ func (t *Table) Assign(r Record, values []parser.Assignment) ([]Change, error) {
 }
 
 // needUnsigned refuses hp=+5, which could mean to set it or to adjust it. A field
-// that can go below 0 is a modifier, and its sign is part of its value.
+// that can go below 0 is a modifier, and its sign is part of its value, unless it holds dice.
 func (t *Table) needUnsigned(r Record, values []parser.Assignment) error {
 	for _, a := range values {
 		amount := strings.TrimLeft(a.Value, "+-−")
@@ -175,7 +175,8 @@ func (t *Table) needUnsigned(r Record, values []parser.Assignment) error {
 		if err != nil || field.Set == nil {
 			continue
 		}
-		if f := (kindField{field, t.KindOf(r)}); t.accepts(f, "1") && !t.accepts(f, "-1") {
+		f := kindField{field, t.KindOf(r)}
+		if countedDice.MatchString(field.Get(t, r)) && !field.Prose || t.accepts(f, "1") && !t.accepts(f, "-1") {
 			sign := strings.Replace(strings.TrimSuffix(a.Value, amount), "−", "-", 1)
 			return KeyError{a.Key, Refusef("Type %s%s=%s to change it by that much, or %[1]s=%[3]s to set it.", a.Key, sign, amount)}
 		}

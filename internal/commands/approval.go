@@ -106,11 +106,19 @@ func Version(t *rounds.Table, r rounds.Record) string {
 // withdrawApproval follows a player's making or editing a sheet.
 func withdrawApproval(c *Context, edited rounds.Record) {
 	root := c.Sheet(c.Root(edited).ID)
+	mayFight := c.NeedApproved(root) == nil
 	root.Head().Approved = false
 	if !c.CM {
 		settleApproval(c, root)
 		noteChange(c, edited)
 	}
+	if mayFight && c.NeedApproved(root) != nil && !slices.ContainsFunc(c.SpokenEvents(), madeEvent(root)) {
+		c.Sayf("%s needs a CM's approval again.", root.Head())
+	}
+}
+
+func madeEvent(r rounds.Record) func(rounds.Event) bool {
+	return func(e rounds.Event) bool { return e.Kind == rounds.SheetMade && e.Targets[0].ID == r.Head().ID }
 }
 
 func settleApproval(c *Context, r rounds.Record) {

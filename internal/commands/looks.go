@@ -120,7 +120,7 @@ func needUnchanged(c *Context, root rounds.Record) error {
 		case len(given) > 1 || given[0].Key != "version":
 			return rounds.Refusef("!approve takes only names. Edit a sheet with !set")
 		case given[0].Value != Version(c.Table, root):
-			return rounds.Refusef("%s has changed since this page was drawn. Open it again, and look.", name)
+			return rounds.Refusef("%s has changed since you opened it. Open it again from the list, and look.", name)
 		}
 		return nil
 	}

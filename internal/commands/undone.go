@@ -21,6 +21,7 @@ type publicSheet struct {
 	fields []fieldValue
 	holder rounds.ID
 	id     rounds.ID
+	hidden bool
 }
 
 type fieldValue struct{ field, value string }
@@ -44,7 +45,7 @@ func publicSheets(c *Context, keys []string) []publicSheet {
 		if r == nil || r.Head().Deleted || !isKnown(c, r) {
 			continue
 		}
-		sheets[i] = publicSheet{name: r.Head().Name, id: r.Head().ID, holder: r.Head().Holder}
+		sheets[i] = publicSheet{name: r.Head().Name, id: r.Head().ID, holder: r.Head().Holder, hidden: r.Head().Hidden}
 		for _, field := range c.Fields(c.KindOf(r)) {
 			if field.Set != nil && !field.Prose && field.Name != "initiative" && field.Name != "slot" {
 				sheets[i].fields = append(sheets[i].fields, fieldValue{field.Name, field.Public(c.Table, r)})
@@ -88,6 +89,9 @@ func changes(old, now publicSheet) []string {
 		parts = append(parts, "was "+old.name)
 	}
 	for _, is := range now.fields {
+		if now.hidden && !old.hidden && is.field != rounds.HiddenField.Name {
+			continue // Hiding a sheet again must not show its numbers one last time.
+		}
 		if i := slices.IndexFunc(old.fields, func(was fieldValue) bool { return was.field == is.field }); i >= 0 && old.fields[i] != is {
 			parts = append(parts, is.field+" "+old.fields[i].value+" → "+is.value)
 		}

@@ -120,6 +120,8 @@ type command struct {
 	exempt bool
 	// tentative is set for what is only talk, unless it works as a move.
 	tentative bool
+	// posed is set if only a marked action came before it, so that a fighter who is up is told why it does not work.
+	posed bool
 	// shy is set for what may be another bot's. It is refused only if it names someone, and is a player's.
 	shy bool
 	// answer is for a page that waits to hear whether it was done.
@@ -142,7 +144,7 @@ func (b *batch) obey(c *command, room chat.Room, request commands.Request) bool 
 	switch {
 	case err == nil:
 		b.accept(c)
-	case c.tentative && len(c.Dice.Draws) == 0:
+	case c.tentative && len(c.Dice.Draws) == 0 && (!c.posed || !isAwaited(c.Action)):
 		return false
 	case c.shy && !errors.Is(err, journal.ErrFault) && (c.plan.Command.Args == nil || !c.isPlayer()):
 		b.countLookup(c.Room.Speaker)

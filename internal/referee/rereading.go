@@ -99,7 +99,7 @@ func (b *batch) obeyAfterProse(talk *table.Action, message chat.Message, text st
 	if request.Command == nil || line.Summons != parser.ByPrefix || isBareWord && !request.NeedsNoMoreWords() {
 		return nil
 	}
-	c := &command{Action: b.again(talk), prefixed: true, tentative: true}
+	c := &command{Action: b.again(talk), prefixed: true, tentative: true, posed: phrasing.IsInCharacter(prose) && phrasing.IsFlavour(prose)}
 	c.Log.Entry.Line, c.Log.Entry.Label, c.Flavour = parser.Shorten(typed, maxLineBytes), line.Label, prose
 	if message.Action {
 		c.Flavour = "*" + prose + "*"

@@ -101,6 +101,7 @@ func settleFighter(t *rounds.Table, r rounds.Record, edit rounds.Edit) error {
 			return rounds.Refusef("A fighter needs some health. Give hp=1 or more.")
 		}
 	}
+	arena.NoteImmunity(t, f.Terms, edit)
 	f.HP = min(f.HP, f.MaxHP)
 	f.Stamina = min(f.Stamina, f.cap(t))
 	return nil

@@ -86,7 +86,8 @@ const (
 
 var classes = map[accuracy]int{direct: 6, "indirect": 6, "nonbeam": 5, area: 4, "auto": 2}
 
-var joinWords = strings.NewReplacer("-", "", " ", "")
+// joinWords also reads what players of other games call an area attack.
+var joinWords = strings.NewReplacer("-", "", " ", "", "aoe", string(area))
 
 func parseAccuracy(text string) (accuracy, error) {
 	if class := accuracy(joinWords.Replace(parser.Fold(text))); classes[class] != 0 {

@@ -35,7 +35,7 @@ func (s *side) strength(t *rounds.Table, serial int) (total int, terms []string)
 			total += mod
 			terms = append(terms, "mod "+strconv.Itoa(mod))
 		}
-		if b.core().State == wounded {
+		if b.core().State == wounded || t.NeedApproved(b) != nil {
 			continue
 		}
 		for _, a := range rounds.Only[*artifact](t.Held(b.Head().ID)) {

@@ -200,6 +200,7 @@ func settleAvatar(t *rounds.Table, r rounds.Record, edit rounds.Edit) error {
 			return rounds.Refusef("An avatar needs some health. Give hp=1 or more.")
 		}
 	}
+	arena.NoteImmunity(t, a.Terms, edit)
 	a.HP = min(a.HP, a.MaxHP)
 	if a.HP > 0 {
 		a.State = alive

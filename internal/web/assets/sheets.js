@@ -28,7 +28,8 @@ function refreshSheets() {
     const query = shownSheets, reply = untouched() && await ask(new URLSearchParams({sheets: "", ...query}));
     if (!reply.html || query !== shownSheets || !untouched()) return;
     Idiomorph.morph(sheets, reply.html, {morphStyle: "innerHTML", ignoreActiveValue: true, callbacks: {
-      beforeAttributeUpdated: name => name !== "open",
+      // Approve keeps the version that the CM opened, whatever has changed under their eyes since.
+      beforeAttributeUpdated: (name, node) => name !== "open" && !(name === "data-say" && node.dataset.say?.includes(" version=")),
       beforeNodeMorphed: node => !node.matches?.(".outcome, #search"),
     }});
   }, 500);

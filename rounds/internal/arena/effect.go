@@ -104,6 +104,9 @@ func (f *Fight) checkEffect(bearer rounds.Record, added powers.Effect, lifted bo
 func (f *Fight) parseEffect(c *rounds.Call, fields []*rounds.Field) (e powers.Effect, lifted bool, err error) {
 	name, values := spellEffect(c, fields)
 	typed := &typedEffect{}
+	if values == nil && !c.Quoted(effectArg) && liftedAlone.MatchString(name) {
+		return e, false, rounds.Refusef("Say which effect ends, as in !effect %s Burning off", rounds.Typed(c.Text(modifiedArg)))
+	}
 	if err := rounds.CheckSpelling(name); err != nil {
 		return e, false, err
 	}

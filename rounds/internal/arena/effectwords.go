@@ -12,8 +12,9 @@ import (
 )
 
 var (
-	liftedFirst = regexp.MustCompile(`^(?:remove|end|clear|lift|cure|stop) (.+)$`)
-	liftedLast  = regexp.MustCompile(`^(.+?),? (?:off|ends|ended|removed|gone|wears off)$`)
+	liftedFirst = regexp.MustCompile(`^(?:remove|end|clear|lift|cure|stop|no|not|drop|cancel|dispel) (.+)$`)
+	liftedAlone = regexp.MustCompile(`^(?:remove|end|clear|lift|cure|stop|off|none|reset)$`)
+	liftedLast  = regexp.MustCompile(`^(.+?),? (?:off|end|ends|ended|remove|removed|gone|wears off|stop|stops|clear|cleared|cured|over)$`)
 	lasting     = regexp.MustCompile(`(?i)^(.+?),? \(?(?:(?:for |lasting )?(\d+|an?|one|two|three) (?:rounds?|turns?|rds?)|(?:for|until the end of) (?:the |this )(?:whole )?(fight|round))\)?$`)
 	signedFirst = regexp.MustCompile(`([-+]\d+) (?:to |on )?(\pL+)`)
 	amount      = regexp.MustCompile(`^[-+]?(\d+|\d*d\d\S*)$`)

@@ -55,6 +55,15 @@ func SettleTerms(t *rounds.Table, p *powers.Power, edit rounds.Edit, damage roun
 	return nil
 }
 
+// NoteImmunity says so if an edit has made a body immune to what sounds like a term, and is only a type.
+func NoteImmunity(t *rounds.Table, terms powers.Terms, edit rounds.Edit) {
+	const note = "Immunity is to a type of damage. It stops no stun, and only the poison of a power that has type=poison."
+	isNoted := slices.ContainsFunc(t.Spoken(), func(s rounds.Speech) bool { return s.Text == note })
+	if edit.Sets("immune") && !isNoted && (strings.Contains(string(terms.Immune), "stun") || strings.Contains(string(terms.Immune), "poison")) {
+		t.Sayf(note)
+	}
+}
+
 // HelpfulTerm returns the name of a lasting term that helps its bearer, or nothing.
 func HelpfulTerm(terms powers.Terms) string {
 	for _, term := range []struct {
