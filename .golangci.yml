@@ -77,6 +77,11 @@ linters:
           list-mode: lax
           allow: [rollbot/storage$, rollbot/internal/cache$]
           deny: [{pkg: rollbot/, desc: "notes know only storage"}]
+        contract:
+          files: ["**/internal/contract/*.go", "!$test"]
+          list-mode: lax
+          allow: [rollbot/parser$, rollbot/rounds$]
+          deny: [{pkg: rollbot/, desc: "the contract names no game"}]
         sheetfile:
           files: ["**/internal/sheetfile/*.go", "!$test"]
           list-mode: lax
@@ -85,7 +90,7 @@ linters:
         packs:
           files: ["**/powers/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/parser$, rollbot/rounds$, rollbot/internal/sheetfile$]
+          allow: [rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/internal/sheetfile$]
           deny: [{pkg: rollbot/, desc: "powers know no game"}]
         transports:
           files: ["**/chat/*/*.go", "!$test"]
@@ -95,7 +100,7 @@ linters:
         games:
           files: ["**/rounds/*.go", "**/rounds/**/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/dice$, rollbot/parser$, rollbot/powers$, rollbot/rounds$, rollbot/rounds/internal/, rollbot/internal/budget$, rollbot/internal/phrasing$, rollbot/internal/speech$, rollbot/internal/clock$]
+          allow: [rollbot/dice$, rollbot/parser$, rollbot/powers$, rollbot/rounds$, rollbot/internal/contract$, rollbot/rounds/internal/, rollbot/internal/budget$, rollbot/internal/phrasing$, rollbot/internal/speech$, rollbot/internal/clock$]
           deny:
             - {pkg: rollbot/, desc: "a game knows no storage, no chat and no other game"}
             - {pkg: os, desc: games are pure}
@@ -103,52 +108,52 @@ linters:
         records:
           files: ["**/internal/journal/*.go", "**/internal/people/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/storage$, rollbot/internal/notes$, rollbot/internal/speech$, rollbot/internal/clock$]
+          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/storage$, rollbot/internal/notes$, rollbot/internal/speech$, rollbot/internal/clock$]
           deny: [{pkg: rollbot/, desc: "the journal and people know no command"}]
         services:
           files: ["**/internal/delivery/*.go", "**/internal/jobs/*.go", "**/internal/recap/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/storage$, rollbot/internal/journal$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/speech$]
+          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/storage$, rollbot/internal/journal$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/speech$]
           deny: [{pkg: rollbot/, desc: "these know no table and no game"}]
         table:
           files: ["**/internal/table/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/storage$, rollbot/internal/budget$, rollbot/internal/cache$, rollbot/internal/delivery$, rollbot/internal/jobs$, rollbot/internal/journal$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/speech$]
+          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/storage$, rollbot/internal/budget$, rollbot/internal/cache$, rollbot/internal/delivery$, rollbot/internal/jobs$, rollbot/internal/journal$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/speech$]
           deny: [{pkg: rollbot/, desc: "a table knows no command and no game"}]
         commands:
           files: ["**/internal/commands/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/storage$, rollbot/powers$, rollbot/internal/budget$, rollbot/internal/delivery$, rollbot/internal/journal$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/phrasing$, rollbot/internal/recap$, rollbot/internal/sheetfile$, rollbot/internal/speech$, rollbot/internal/table$]
+          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/storage$, rollbot/powers$, rollbot/internal/budget$, rollbot/internal/delivery$, rollbot/internal/journal$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/phrasing$, rollbot/internal/recap$, rollbot/internal/sheetfile$, rollbot/internal/speech$, rollbot/internal/table$]
           deny: [{pkg: rollbot/, desc: "commands know no referee and no game"}]
         referee:
           files: ["**/internal/referee/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/storage$, rollbot/internal/budget$, rollbot/internal/commands$, rollbot/internal/delivery$, rollbot/internal/jobs$, rollbot/internal/journal$, rollbot/internal/live$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/phrasing$, rollbot/internal/recap$, rollbot/internal/sheetfile$, rollbot/internal/speech$, rollbot/internal/table$, rollbot/internal/clock$]
+          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/storage$, rollbot/internal/budget$, rollbot/internal/commands$, rollbot/internal/delivery$, rollbot/internal/jobs$, rollbot/internal/journal$, rollbot/internal/live$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/phrasing$, rollbot/internal/recap$, rollbot/internal/sheetfile$, rollbot/internal/speech$, rollbot/internal/table$, rollbot/internal/clock$]
           deny: [{pkg: rollbot/, desc: "the referee names no game and no network"}]
         live:
           files: ["**/internal/live/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/chat$, rollbot/parser$, rollbot/rounds$, rollbot/storage$, rollbot/internal/budget$, rollbot/internal/commands$, rollbot/internal/journal$, rollbot/internal/people$, rollbot/internal/recap$, rollbot/internal/sheetfile$, rollbot/internal/speech$, rollbot/internal/table$]
+          allow: [rollbot/chat$, rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/storage$, rollbot/internal/budget$, rollbot/internal/commands$, rollbot/internal/journal$, rollbot/internal/people$, rollbot/internal/recap$, rollbot/internal/sheetfile$, rollbot/internal/speech$, rollbot/internal/table$]
           deny: [{pkg: rollbot/, desc: "what a page shows is gathered with no referee and no game"}]
         web:
           files: ["**/internal/web/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/parser$, rollbot/rounds$, rollbot/storage$, rollbot/internal/commands$, rollbot/internal/delivery$, rollbot/internal/journal$, rollbot/internal/live$, rollbot/internal/people$, rollbot/internal/recap$, rollbot/internal/referee$, rollbot/internal/sheetfile$, rollbot/internal/speech$, rollbot/internal/table$]
+          allow: [rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/storage$, rollbot/internal/commands$, rollbot/internal/delivery$, rollbot/internal/journal$, rollbot/internal/live$, rollbot/internal/people$, rollbot/internal/recap$, rollbot/internal/referee$, rollbot/internal/sheetfile$, rollbot/internal/speech$, rollbot/internal/table$]
           deny: [{pkg: rollbot/, desc: "the pages name no game and no network"}]
         upkeep:
           files: ["**/internal/upkeep/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/chat$, rollbot/parser$, rollbot/rounds$, rollbot/storage$, rollbot/internal/journal$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/table$, rollbot/internal/speech$]
+          allow: [rollbot/chat$, rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/storage$, rollbot/internal/journal$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/table$, rollbot/internal/speech$]
           deny: [{pkg: rollbot/, desc: "upkeep knows what is stored, and no game"}]
         readers:
           files: ["**/internal/control/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/storage$, rollbot/internal/journal$, rollbot/internal/recap$, rollbot/internal/speech$, rollbot/internal/sidefile$]
+          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/storage$, rollbot/internal/journal$, rollbot/internal/recap$, rollbot/internal/speech$, rollbot/internal/sidefile$]
           deny: [{pkg: rollbot/, desc: "a reader names no game and no network"}]
         config:
           files: ["**/internal/config/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/chat, rollbot/parser$, rollbot/rounds$, rollbot/internal/document$]
+          allow: [rollbot/chat, rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/internal/document$]
           deny: [{pkg: rollbot/, desc: "config names no game and runs nothing"}]
   exclusions:
     presets: [std-error-handling]

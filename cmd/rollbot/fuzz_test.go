@@ -12,7 +12,6 @@ import (
 	"rollbot/internal/commands"
 	"rollbot/internal/play"
 	"rollbot/internal/testkit/transcript"
-	"rollbot/rounds"
 )
 
 // slow matches what is sound, but would leave the fuzzer few tries a second.
@@ -38,7 +37,7 @@ func FuzzScript(f *testing.F) {
 // FuzzCommand types at a table where all four games are in mid-fight.
 func FuzzCommand(f *testing.F) {
 	for _, game := range games() {
-		for _, command := range commands.NewCatalog([]*rounds.Game{game}).Of(game) {
+		for _, command := range commands.NewCatalog().Of(game) {
 			f.Add(game.Name+" "+command.Examples[0], true)
 		}
 	}

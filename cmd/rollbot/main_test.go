@@ -10,7 +10,6 @@ import (
 	"rollbot/internal/commands"
 	"rollbot/internal/testkit/reference"
 	"rollbot/internal/testkit/transcript"
-	"rollbot/rounds"
 )
 
 func TestMain(m *testing.M) {
@@ -33,7 +32,7 @@ func TestExamplesInTheDocs(t *testing.T) {
 func TestEveryCommandHasHelpAndItsOwnName(t *testing.T) {
 	for _, game := range games() {
 		var taken []string
-		for _, command := range commands.NewCatalog([]*rounds.Game{game}).Of(game) {
+		for _, command := range commands.NewCatalog().Of(game) {
 			if !strings.HasSuffix(command.Summary, ".") || command.Examples == nil {
 				t.Errorf("%s %s lacks a summary or an example", game.Name, command.Name)
 			}

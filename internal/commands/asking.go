@@ -38,7 +38,7 @@ func (k *Catalog) question(body string, game *rounds.Game) (Request, bool) {
 		words = slices.DeleteFunc(words, func(word string) bool { return !defines(game, word) })
 	}
 	for _, word := range slices.Backward(words) {
-		command := k.spellings[game][word]
+		command := k.spelled(game, word)
 		switch {
 		case command != nil && command.IsQuestion && (!explains.MatchString(body) || word == "order"):
 			return k.find(word, game)

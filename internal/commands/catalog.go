@@ -8,46 +8,51 @@ import (
 
 	"rollbot/internal/phrasing"
 	"rollbot/internal/speech"
+	"rollbot/internal/table"
 	"rollbot/parser"
 	"rollbot/rounds"
 )
 
 // Catalog finds commands by what was typed.
 type Catalog struct {
-	games []*rounds.Game
 	// prefix is the one with which commands are shown, and prefixes all that work.
 	prefix   string
 	prefixes []string
-	// general commands work in every game.
-	general []*Command
-	all     map[*rounds.Game][]*Command
-	// spellings holds each game's commands, general ones included, by name and alias.
-	spellings map[*rounds.Game]map[string]*Command
+	// general commands work in every game. spellings holds them by name and alias.
+	general   []*Command
+	spellings map[string]*Command
 }
 
-// NewCatalog returns the catalog of some games.
-func NewCatalog(games []*rounds.Game, prefixes ...string) *Catalog {
-	k := &Catalog{
-		games: games, prefix: "!", prefixes: prefixes,
-		general: declare(slices.Concat(diceCommands(), oddsCommands(), macroCommands(), helpCommands(), fairnessCommands(), lookupCommands(), questionCommands(),
-			sheetCommands(), copyCommands(), libraryCommands(), schemaCommands(), sceneCommands(), recapCommands(), boardCommands(), seatCommands(), settingCommands(), roleCommands(), overrideCommands())...),
-		all: map[*rounds.Game][]*Command{}, spellings: map[*rounds.Game]map[string]*Command{},
-	}
+// NewCatalog returns a catalog. It keeps nothing of any game, since a table may have its own.
+func NewCatalog(prefixes ...string) *Catalog {
+	k := &Catalog{prefix: "!", prefixes: prefixes, spellings: map[string]*Command{}}
+	k.general = declare(slices.Concat(
+		diceCommands(), oddsCommands(), macroCommands(), helpCommands(), fairnessCommands(), lookupCommands(),
+		questionCommands(), sheetCommands(), copyCommands(), libraryCommands(), schemaCommands(), sceneCommands(),
+		recapCommands(), boardCommands(), seatCommands(), settingCommands(), roleCommands(), overrideCommands(),
+	)...)
 	if len(prefixes) > 0 && !slices.Contains(prefixes, "!") {
 		k.prefix = prefixes[0]
 	}
-	for _, game := range games {
-		for _, command := range game.Commands {
-			k.all[game] = append(k.all[game], ofGame(command))
-		}
-		k.all[game], k.spellings[game] = append(k.all[game], k.general...), map[string]*Command{}
-		for _, command := range k.all[game] {
-			for _, spelling := range spellingsOf(command) {
-				k.spellings[game][spelling] = command
-			}
+	for _, command := range k.general {
+		for _, spelling := range spellingsOf(command) {
+			k.spellings[spelling] = command
 		}
 	}
 	return k
+}
+
+// spelled returns the command of a game's, or of every table's, that has a name or an alias. It may be nil.
+func (k *Catalog) spelled(game *rounds.Game, spelling string) *Command {
+	if general := k.spellings[spelling]; general != nil {
+		return general
+	}
+	for _, command := range game.Commands {
+		if command.Name == spelling || slices.Contains(command.Aliases, spelling) {
+			return ofGame(command)
+		}
+	}
+	return nil
 }
 
 func spellingsOf(command *Command) []string {
@@ -66,7 +71,11 @@ func (k *Catalog) General() []*Command {
 
 // Of returns all the commands that work in a game, its own first.
 func (k *Catalog) Of(game *rounds.Game) []*Command {
-	return k.all[game]
+	var all []*Command
+	for _, command := range game.Commands {
+		all = append(all, ofGame(command))
+	}
+	return append(all, k.general...)
 }
 
 func (k *Catalog) privateNames() string {
@@ -87,7 +96,7 @@ func (k *Catalog) Spell(text speech.Text, game, current *rounds.Game) speech.Tex
 	}
 	return text.Respell(func(command string) string {
 		name, _, _ := strings.Cut(command, " ")
-		if game != current && (k.spellings[game][name] != nil || k.spellings[game][command] != nil) {
+		if game != current && (k.spelled(game, name) != nil || k.spelled(game, command) != nil) {
 			return k.prefix + game.Name + " " + command
 		}
 		return k.prefix + command
@@ -99,13 +108,13 @@ func (k *Catalog) find(body string, game *rounds.Game) (Request, bool) {
 	name, args := parser.CutCommand(body)
 	if second, rest := parser.CutCommand(args); second != "" {
 		// "roll combat" is a command, and "roll combat skill" a roll with a remark.
-		command, shorter := k.spellings[game][name+" "+second], k.spellings[game][name]
+		command, shorter := k.spelled(game, name+" "+second), k.spelled(game, name)
 		if command != nil && (rest == "" || command.Args != nil || shorter == nil || shorter.Args == nil || phrasing.IsFlavour(rest)) {
 			return Request{Game: game, Command: command, Args: rest, Body: body}, true
 		}
 	}
-	command := k.spellings[game][name]
-	if stopped := k.spellings[game][strings.TrimRight(name, ".!")]; command == nil && stopped != nil && stopped.isGames && stopped.Args == nil {
+	command := k.spelled(game, name)
+	if stopped := k.spelled(game, strings.TrimRight(name, ".!")); command == nil && stopped != nil && stopped.isGames && stopped.Args == nil {
 		command, args = stopped, "- "+args // As in "dodge! She leaps aside".
 	}
 	return Request{Game: game, Command: command, Args: args, Body: body}, command != nil
@@ -114,10 +123,10 @@ func (k *Catalog) find(body string, game *rounds.Game) (Request, bool) {
 // Resolve returns what a line asks for, and whether to answer it at all. The
 // bot shares its prefixes with other bots and with ordinary typing, so it
 // answers an unknown command only if that was plainly meant for it.
-func (k *Catalog) Resolve(line parser.Line, game *rounds.Game) (Request, bool) {
+func (k *Catalog) Resolve(line parser.Line, game *rounds.Game, games []*rounds.Game) (Request, bool) {
 	name, rest := parser.CutCommand(line.Body)
-	if i := slices.IndexFunc(k.games, func(g *rounds.Game) bool { return g.Name == name }); i >= 0 {
-		game, line.Body = k.games[i], strings.TrimLeft(rest, "!/")
+	if named := table.GameCalled(games, name); named != nil {
+		game, line.Body = named, strings.TrimLeft(rest, "!/")
 		if rest == "" {
 			line.Body = "status"
 		}
@@ -140,7 +149,7 @@ func (k *Catalog) Resolve(line parser.Line, game *rounds.Game) (Request, bool) {
 			return found, true
 		}
 	}
-	plain, refusal := k.unknown(line.Body, game)
+	plain, refusal := k.unknown(line.Body, game, games)
 	return Request{Game: game, Refusal: refusal, Body: line.Body}, line.Summons == parser.ByName || plain && line.Summons == parser.ByPrefix
 }
 
@@ -159,8 +168,8 @@ func kindFirst(body string, game *rounds.Game) string {
 }
 
 // OfAnyGame returns the request that a line is in the first game that has its command.
-func (k *Catalog) OfAnyGame(line parser.Line) (Request, bool) {
-	for _, game := range k.games {
+func (k *Catalog) OfAnyGame(line parser.Line, games []*rounds.Game) (Request, bool) {
+	for _, game := range games {
 		if found, ok := k.find(line.Body, game); ok {
 			return found, true
 		}
@@ -170,12 +179,12 @@ func (k *Catalog) OfAnyGame(line parser.Line) (Request, bool) {
 
 // unknown refuses a body that is no command of a game, and reports whether it
 // is close enough to one to have been meant as such.
-func (k *Catalog) unknown(body string, game *rounds.Game) (near bool, refusal error) {
+func (k *Catalog) unknown(body string, game *rounds.Game, games []*rounds.Game) (near bool, refusal error) {
 	name, rest := parser.CutCommand(body)
 	if rest != "" && strings.HasSuffix(body, "?") {
 		return false, rounds.Refusef("I know only commands, and !help lists them. %s", speech.Own(game.Start))
 	}
-	for _, other := range k.games {
+	for _, other := range games {
 		if _, ok := k.find(body, other); ok {
 			return !slices.Contains(modestWords, name), rounds.Refusef("The %s game has no such command. %s", game.Name, speech.Own(cmp.Or(meaningOf(game, name), game.Start))+
 				speech.Format(" (In %s, it is !%[1]s %s.)", other.Name, name))
@@ -192,7 +201,7 @@ func (k *Catalog) unknown(body string, game *rounds.Game) (near bool, refusal er
 		}
 	}
 	if nearest, typos := parser.Nearest(name, candidates); typos == 1 {
-		return true, rounds.Refusef("There is no command %s. Did you mean !%s?", parser.Quote(name), k.spellings[game][nearest].Name)
+		return true, rounds.Refusef("There is no command %s. Did you mean !%s?", parser.Quote(name), k.spelled(game, nearest).Name)
 	}
 	if name == "" {
 		return false, rounds.Refusef("I am listening. !help lists the commands.")

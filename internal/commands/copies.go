@@ -95,9 +95,8 @@ func spawn(c *Context) error {
 		return err
 	}
 	say("%s spawns %s.", c.Who(), rounds.Some(withHealth(c, made), "and"))
-	keeper, ok := c.Game.Engine.(rounds.FightKeeper)
-	if open, _ := c.Game.Fights(c.Table); ok && !c.Private && (len(open) == 1 && c.Focus == 0 || slices.Contains(open, c.Focus)) {
-		return keeper.Add(c.Call, made)
+	if open, _ := c.Game.Fights(c.Table); !c.Private && (len(open) == 1 && c.Focus == 0 || slices.Contains(open, c.Focus)) {
+		return c.engine().Add(c.Call, made)
 	}
 	return nil
 }

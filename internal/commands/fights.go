@@ -13,7 +13,7 @@ var numberedFight = regexp.MustCompile(`(?i)(?:^|[ ,]+)(?:(?:in|to|for) )?(fight
 // focus puts the command on the fight that its arguments name by number, if they
 // do, and returns them without that.
 func (p Plan) focus(c *Context) (string, error) {
-	if _, ok := c.Game.Engine.(rounds.FightKeeper); !ok || !p.Command.TakesFight {
+	if !p.Command.TakesFight || !c.traits().HasTurns {
 		return p.Args, nil
 	}
 	c.Focus = c.namedFight
@@ -31,12 +31,4 @@ func (p Plan) focus(c *Context) (string, error) {
 		between = " fight "
 	}
 	return strings.TrimSpace(p.Args[:at[0]] + between + p.Args[at[1]:]), nil
-}
-
-// chooseFight puts a look-up on the speaker's fight, and refuses if it could be for any of several.
-func chooseFight(c *Context) error {
-	if keeper, ok := c.Game.Engine.(rounds.FightKeeper); ok {
-		return keeper.Choose(c.Call)
-	}
-	return nil
 }

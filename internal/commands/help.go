@@ -29,11 +29,11 @@ func help(c *Context) error {
 		overview(c, c.Game)
 		return nil
 	}
-	if game := c.Site.Game(topic); game != nil {
+	if game := c.Settings.GameCalled(topic); game != nil {
 		overview(c, game)
 		return nil
 	}
-	for _, game := range append([]*rounds.Game{c.Game}, c.Site.Games...) {
+	for _, game := range append([]*rounds.Game{c.Game}, c.Settings.Games()...) {
 		var origin string
 		if game != c.Game {
 			origin = "In " + game.Name + ": "
@@ -70,12 +70,12 @@ func help(c *Context) error {
 		c.Sayf("%s", describe(c.Table, own))
 		return nil
 	}
-	_, refusal := c.catalog.unknown(topic, c.Game)
+	_, refusal := c.catalog.unknown(topic, c.Game, c.Settings.Games())
 	return refusal
 }
 
 func isDefined(c *Context, word string) bool {
-	return slices.ContainsFunc(c.Site.Games, func(game *rounds.Game) bool { return defines(game, word) })
+	return slices.ContainsFunc(c.Settings.Games(), func(game *rounds.Game) bool { return defines(game, word) })
 }
 
 func overview(c *Context, game *rounds.Game) {

@@ -181,7 +181,7 @@ func get(c *Context) error {
 	record := rounds.Given[rounds.Record](c.Call, subjectArg)
 	if record == nil {
 		fact, err := rounds.FindField(c.Game.Facts, key, "fight")
-		err = cmp.Or(err, chooseFight(c))
+		err = cmp.Or(err, c.engine().Choose(c.Call))
 		if err == nil {
 			c.Sayf("fight %s = %s", fact.Name, fact.Get(c.Table, nil))
 		}

@@ -234,7 +234,7 @@ func (o order) blueprints(c *Context, holders []rounds.Record, values []parser.A
 	blueprints := slices.Repeat([]rounds.Blueprint{{Kind: o.kind.Name, Values: values, Secret: secret}}, max(1, len(holders)))
 	for i, holder := range holders {
 		blueprints[i].Holder = holder.Head().ID
-		if _, quick := c.Game.Engine.(rounds.FightKeeper); quick && c.InFight(holder) {
+		if c.traits().HasTurns && c.InFight(holder) {
 			blueprints[i].Secret = false // What a fighter has is in play.
 		}
 	}

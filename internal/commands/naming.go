@@ -126,7 +126,7 @@ func noteTermInName(c *Context, made rounds.Record, given []parser.Assignment) {
 // and is no attempt at a kind or a command.
 func isOnlyAName(c *Context, first, rest string) bool {
 	var kinds []string
-	for _, game := range c.Site.Games {
+	for _, game := range c.Settings.Games() {
 		for _, kind := range game.Kinds {
 			kinds = append(append(kinds, kind.Name), kind.Aliases...)
 		}

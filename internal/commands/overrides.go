@@ -96,7 +96,7 @@ func actFor(c *Context, request Request) error {
 	}
 	switch {
 	case request.Command == nil:
-		_, refusal := c.catalog.unknown(request.Body, c.Game)
+		_, refusal := c.catalog.unknown(request.Body, c.Game, c.Settings.Games())
 		return refusal
 	case request.Command.ForNobody:
 		return rounds.Refusef("No character does that. Type !%s without !as.", request.Command.Name)

@@ -126,7 +126,7 @@ func load(c *Context) error {
 		if pack, ok := findPack(packs, name); ok {
 			return loadFile(c, pack, text[end:])
 		}
-		for _, game := range c.Site.Games {
+		for _, game := range c.Settings.Games() {
 			if pack, ok := findPack(packsIn(game.Packs), name); ok {
 				return otherGames(pack, game.Name)
 			}
@@ -149,7 +149,7 @@ func readPack(c *Context, source packFile) (sheetfile.Pack, error) {
 	case pack.Game == "" || pack.Game == c.Game.Name:
 		pack.Sheets = nest(pack.Sheets)
 		return pack, nil
-	case c.Site.Game(pack.Game) == nil:
+	case c.Settings.GameCalled(pack.Game) == nil:
 		return pack, rounds.Refusef("Nothing was loaded. %s: game: there is no game %s. !game lists them.", source.file, parser.Quote(pack.Game))
 	}
 	return pack, otherGames(source, pack.Game)
@@ -211,14 +211,17 @@ func sheetCalled(sheets []sheetfile.Sheet, name string) int {
 }
 
 // neededBy returns a pack's own kinds and fields, and those of its sheets that
-// some others summon or support and that the table lacks.
+// some others refer to and that the table lacks.
 func neededBy(c *Context, sheets, chosen []sheetfile.Sheet) []sheetfile.Sheet {
 	needed := slices.DeleteFunc(slices.Clone(sheets), func(s sheetfile.Sheet) bool { return s.Kind != fieldRow && s.Kind != kindRow })
 	var visit func(sheetfile.Sheet)
 	visit = func(sheet sheetfile.Sheet) {
 		for _, value := range sheet.Values {
 			at := sheetCalled(sheets, value.Value)
-			if (value.Key == "summon" || value.Key == "supports") && at >= 0 && len(c.Called(value.Value)) == 0 && sheetCalled(slices.Concat(needed, chosen), value.Value) < 0 {
+			if !slices.Contains(c.traits().Fields.References, value.Key) || at < 0 {
+				continue
+			}
+			if len(c.Called(value.Value)) == 0 && sheetCalled(slices.Concat(needed, chosen), value.Value) < 0 {
 				needed = append(needed, sheets[at])
 				visit(sheets[at])
 			}

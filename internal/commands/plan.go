@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"rollbot/internal/contract"
 	"rollbot/internal/notes"
 	"rollbot/internal/people"
 	"rollbot/internal/phrasing"
@@ -38,6 +39,14 @@ type Context struct {
 	UndoLabel string
 	// Flavour is the role-play that followed its arguments.
 	Flavour string
+}
+
+func (c *Context) engine() contract.Engine {
+	return contract.Of(c.Game)
+}
+
+func (c *Context) traits() *contract.Traits {
+	return contract.TraitsOf(c.Game)
 }
 
 // Games reaches the table's other games.

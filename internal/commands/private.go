@@ -70,7 +70,7 @@ func (c *Context) KeepSecrets() bool {
 	}
 	c.Log.Entry.Secret, c.Log.Entry.Label = true, ""
 	c.UndoLabel = c.Who() + "'s private change"
-	_, quick := c.Game.Engine.(rounds.FightKeeper)
+	quick := c.traits().HasTurns
 	var news []string
 	for _, e := range c.Confide(func(e rounds.Event) bool {
 		return !c.Private || !quick || e.Actor.ID != 0 && c.InFight(c.Sheet(e.Actor.ID))
@@ -107,8 +107,8 @@ func announcement(c *Context, e rounds.Event) string {
 	case e.Kind == rounds.SheetDeleted:
 		return sheet + " is deleted"
 	}
-	if teller, ok := c.Game.Engine.(rounds.Teller); ok && e.Text == "" {
-		told, _ := teller.Tell(e)
+	if e.Text == "" {
+		told, _ := c.engine().Tell(e)
 		return told.Clause
 	}
 	return strings.TrimSuffix(e.Text, ".")

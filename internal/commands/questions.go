@@ -80,11 +80,11 @@ func sayHealth(c *Context) error {
 				value = field.Get
 			}
 			switch {
-			case field.Max == "" && field.Name != "effects", slices.Contains([]string{rounds.None, rounds.Withheld(body)}, value(c.Table, body)):
+			case field.Max == "" && field.Name != c.traits().Fields.Effects, slices.Contains([]string{rounds.None, rounds.Withheld(body)}, value(c.Table, body)):
 			case field.Max != "" && (c.Unveiled || !field.Veiled(body)):
 				most, _ := c.Field(c.KindOf(body), field.Max) // The declaration names it.
 				parts = append(parts, value(c.Table, body)+"/"+most.Get(c.Table, body)+" "+field.Name)
-			case field.Name == "effects":
+			case field.Max == "":
 				parts = append(parts, "under "+value(c.Table, body))
 			default:
 				parts = append(parts, value(c.Table, body))
@@ -144,7 +144,7 @@ func sayPowers(c *Context) error {
 
 // viewOfFight is the speaker's fight as the room may see it, or a list where it could be any.
 func viewOfFight(c *Context) rounds.View {
-	_ = chooseFight(c)
+	_ = c.engine().Choose(c.Call)
 	c.Budget.Finalize()
 	view := c.Game.View(c.Table).Public()
 	view.Members = WithApprovals(c.Table, view.Members)
@@ -153,7 +153,7 @@ func viewOfFight(c *Context) rounds.View {
 
 // promptOf only names those who are awaited in several fights, since their choices differ.
 func promptOf(c *Context, view rounds.View) string {
-	if _, keeps := c.Game.Engine.(rounds.FightKeeper); !keeps || view.Fight != 0 || view.Awaited == nil {
+	if view.Fight != 0 || view.Awaited == nil {
 		return view.SpokenPrompt()
 	}
 	names := make([]string, len(view.Awaited))
@@ -190,10 +190,13 @@ func sayOrder(c *Context) error {
 }
 
 func initiatives(c *Context, members []rounds.Member) (order []rounds.Place) {
-	rolls := map[rounds.ID]int{}
+	rolls, fields := map[rounds.ID]int{}, c.traits().Fields.Order
+	if fields == nil {
+		return nil
+	}
 	for _, m := range members {
 		sheet := c.Sheet(m.ID)
-		if field, err := c.Field(c.KindOf(sheet), "initiative"); err == nil && m.Out == "" {
+		if field, err := c.Field(c.KindOf(sheet), fields[0]); err == nil && m.Out == "" {
 			if roll, err := strconv.Atoi(field.Get(c.Table, sheet)); err == nil {
 				rolls[m.ID], order = roll, append(order, rounds.Place{Ref: m.Ref, Slot: strconv.Itoa(roll)})
 			}
@@ -205,7 +208,7 @@ func initiatives(c *Context, members []rounds.Member) (order []rounds.Place) {
 
 func sayLast(c *Context) error {
 	if open, _ := c.Game.Fights(c.Table); len(open) > 1 {
-		_ = chooseFight(c) // Where it could be any, the latest of all is told.
+		_ = c.engine().Choose(c.Call) // Where it could be any, the latest of all is told.
 	}
 	library, id, last, fight := library(c), c.Log.Entry.Table, c.Log.Entry.Number, c.Focus
 	return c.Background(rounds.ToRoom, func(ctx context.Context) (string, error) {

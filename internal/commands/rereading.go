@@ -152,9 +152,9 @@ func (c *Context) byVerb(book phrasebook, body string) (string, bool) {
 func (p Plan) instead(c *Context) (Request, bool) {
 	book, ok := c.Game.Engine.(phrasebook)
 	word, rest := parser.CutCommand(p.Body)
-	switch shorter := c.catalog.spellings[c.Game][word]; {
+	switch shorter := c.catalog.spelled(c.Game, word); {
 	case p.Command == nil || !p.Command.isGames:
-	case p.Command.Args == nil && p.Args != "" && shorter != nil && shorter != p.Command && shorter.Args != nil:
+	case p.Command.Args == nil && p.Args != "" && shorter != nil && shorter.syntax != p.Command.syntax && shorter.Args != nil:
 		return Request{Game: p.Game, Command: shorter, Args: rest, Body: p.Body}, !c.AfterProse // With no combat, "roll combat (practice)" is a roll.
 	case !ok || c.Private || c.Room.ID.Private():
 	case p.Command.Name == "add" && startsWithHeldKind(c, rest):
@@ -211,7 +211,7 @@ var playersOwn = map[string]string{"kick": "attack", "damage": "attack", "heal":
 
 // whatPlayersHave returns a sentence that points from a CM's command to a player's, or nothing.
 func whatPlayersHave(c *Context, command *Command) string {
-	if own := c.catalog.spellings[c.Game][playersOwn[command.Name]]; own != nil {
+	if own := c.catalog.spelled(c.Game, playersOwn[command.Name]); own != nil {
 		return " A player has " + speech.Command(own.Name) + "."
 	}
 	return ""

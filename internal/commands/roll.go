@@ -48,8 +48,7 @@ func readRolls(c *Context, args string) ([]parser.Roll, error) {
 }
 
 func awaits(c *Context, roll parser.Roll) bool {
-	awaiter, ok := c.Game.Engine.(rounds.RollAwaiter)
-	return ok && awaiter.AwaitsRoll(c.Call, roll)
+	return c.engine().AwaitsRoll(c.Call, roll)
 }
 
 func isAwaitedRoll(c *Context, args string) bool {

@@ -45,7 +45,7 @@ func schemaCommands() []*Command {
 		},
 	}, {
 		Name: "kind", Aliases: []string{"kinds"}, Args: []*rounds.Arg{kindVerbArg, kindNameArg, kindCostArg}, EditsSheets: true, ForNobody: true,
-		Summary:  "Lists the kinds of sheet. A CM adds one of this table's own, or changes its cost, which is in AP in divine and in acorns in godwar.",
+		Summary:  "Lists the kinds of sheet. A CM adds one of this table's own, or changes its cost, in a game that has something to pay with.",
 		Examples: []string{"kind add land cost=3", "kind remove land", "kind"},
 		Uses: []Use{
 			{When: startsWith("add", "remove"), Right: onlyCMMay("add or remove a kind"), Reach: table.Move, Run: changeKind},
@@ -153,8 +153,8 @@ func removeField(c *Context, own rounds.OwnField) error {
 }
 
 func price(c *Context, cost int) string {
-	if seller, ok := c.Game.Engine.(rounds.Seller); ok && cost > 0 {
-		return fmt.Sprintf(" (%d %s)", cost, seller.Currency())
+	if currency := c.traits().Currency; currency != "" && cost > 0 {
+		return fmt.Sprintf(" (%d %s)", cost, currency)
 	}
 	return ""
 }

@@ -89,7 +89,7 @@ func showRules(c *Context) error {
 }
 
 func findRule(c *Context, typed string) (*rounds.Rule, error) {
-	rules := Rules(c.Site.Games)
+	rules := Rules(c.Settings.Games())
 	names := make([]string, len(rules))
 	for i, rule := range rules {
 		names[i] = rule.Name
@@ -151,8 +151,8 @@ func SettleSheets(t *rounds.Table) error {
 }
 
 func gameNames(c *Context) []string {
-	names := make([]string, len(c.Site.Games))
-	for i, game := range c.Site.Games {
+	names := make([]string, len(c.Settings.Games()))
+	for i, game := range c.Settings.Games() {
 		names[i] = game.Name
 	}
 	return names

@@ -47,7 +47,7 @@ func publicSheets(c *Context, keys []string) []publicSheet {
 		}
 		sheets[i] = publicSheet{name: r.Head().Name, id: r.Head().ID, holder: r.Head().Holder, hidden: r.Head().Hidden}
 		for _, field := range c.Fields(c.KindOf(r)) {
-			if field.Set != nil && !field.Prose && field.Name != "initiative" && field.Name != "slot" {
+			if field.Set != nil && !field.Prose && !slices.Contains(c.traits().Fields.Order, field.Name) {
 				sheets[i].fields = append(sheets[i].fields, fieldValue{field.Name, field.Public(c.Table, r)})
 			}
 		}

@@ -91,20 +91,10 @@ func (u *unpacking) newHolder(o order) rounds.Record {
 	return nil
 }
 
-// slowFights is an Engine with fights that last days, and that most of the table has no part in.
-type slowFights interface {
-	// Engaged reports whether a sheet that has no holder takes part in an open fight.
-	Engaged(*rounds.Table, rounds.Record) bool
-}
-
 // fighterAmong returns whoever is in a fight, of some sheets and their holders. Any of the sheets may be nil.
 func (u *unpacking) fighterAmong(records ...rounds.Record) *rounds.Sheet {
-	engaged := (*rounds.Table).InFight
-	if game, ok := u.Game.Engine.(slowFights); ok {
-		engaged = game.Engaged
-	}
 	for _, record := range records {
-		if record != nil && engaged(u.Table, u.Sheet(u.Root(record).ID)) {
+		if record != nil && u.engine().TakesPart(u.Table, u.Sheet(u.Root(record).ID)) {
 			return u.Root(record)
 		}
 	}

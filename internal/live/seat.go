@@ -60,7 +60,7 @@ func (l Looker) Seat(pass people.Pass) (Seat, error) {
 	}
 	if seat.CM {
 		_, seat.SceneOpen = l.Log.OpenScene()
-		for _, game := range l.Site.Games {
+		for _, game := range l.Settings.Games() {
 			seat.Games = append(seat.Games, game.Name)
 		}
 	}

@@ -5,10 +5,10 @@ package live
 
 import (
 	"slices"
-	"strings"
 
 	"rollbot/internal/budget"
 	"rollbot/internal/commands"
+	"rollbot/internal/contract"
 	"rollbot/internal/journal"
 	"rollbot/internal/recap"
 	"rollbot/internal/speech"
@@ -65,7 +65,7 @@ func (l Looker) open(game *rounds.Game, look func()) error {
 // eachGame runs look on the current game, and then on each other that has a fight open.
 func (l Looker) eachGame(look func(open []int)) error {
 	current := l.Settings.Current()
-	others := slices.DeleteFunc(slices.Clone(l.Site.Games), func(game *rounds.Game) bool { return game == current })
+	others := slices.DeleteFunc(slices.Clone(l.Settings.Games()), func(game *rounds.Game) bool { return game == current })
 	for _, game := range slices.Insert(others, 0, current) {
 		err := l.open(game, func() {
 			if open, _ := game.Fights(l.Table); game == current || len(open) > 0 {
@@ -98,7 +98,7 @@ func (l Looker) heading() Table {
 }
 
 func (l Looker) panels(open []int) (panels []Panel) {
-	_, quick := l.Table.Game.Engine.(rounds.FightKeeper)
+	quick := contract.TraitsOf(l.Table.Game).HasTurns
 	if !quick || len(open) < 2 {
 		open = []int{0}
 	}
@@ -113,11 +113,7 @@ func (l Looker) panels(open []int) (panels []Panel) {
 
 func (l Looker) panel() Panel {
 	t := l.Table
-	p := Panel{Game: t.Game.Name, View: t.Game.View(t)}
-	p.Display = rounds.Display{Phase: strings.TrimPrefix(p.View.Phase, rounds.None), Current: slices.IndexFunc(p.Order, func(place rounds.Place) bool { return !place.Done })}
-	if presenter, ok := t.Game.Engine.(rounds.Presenter); ok {
-		p.Display = presenter.Present(t)
-	}
+	p := Panel{Game: t.Game.Name, View: t.Game.View(t), Display: contract.Of(t.Game).Present(t)}
 	p.Members, p.Cast = l.members(p.Members), l.members(p.Cast)
 	p.Summary, p.Next, p.Awaited = l.spell(p.Summary), l.spell(speech.Own(p.Next)), slices.Clone(p.Awaited)
 	for i, awaited := range p.Awaited {

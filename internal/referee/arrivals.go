@@ -8,6 +8,7 @@ import (
 	"rollbot/chat"
 	"rollbot/internal/budget"
 	"rollbot/internal/commands"
+	"rollbot/internal/contract"
 	"rollbot/internal/delivery"
 	"rollbot/internal/journal"
 	"rollbot/internal/people"
@@ -41,13 +42,11 @@ func (b *batch) comeBack(room people.RoomID) {
 		return
 	}
 	outcome := Outcome{Network: room.Network}
-	for _, game := range b.Site.Games {
+	for _, game := range b.Site.GamesAt(b.TableOf(room)) {
 		a := b.beginArrangement(room, game)
 		err := a.Play(func() error {
 			game.RestartClocks(a.Table)
-			if returner, ok := game.Engine.(rounds.Returner); ok {
-				returner.Return(a.Table)
-			}
+			contract.Of(game).Return(a.Table)
 			if game == a.Settings.Current() && !room.Hosted() {
 				outcome.Replies = b.greeting(a)
 			}
@@ -129,7 +128,7 @@ func (b *batch) deliverNotices(a *table.Action) {
 	var sentences []string
 	for _, notice := range news {
 		ago := max(b.now.Sub(notice.Time).Truncate(time.Minute), time.Minute)
-		text := b.post(a, cmp.Or(b.Site.Game(notice.Game), a.Settings.Current())).Spell(notice.Text)
+		text := b.post(a, cmp.Or(a.Settings.GameCalled(notice.Game), a.Settings.Current())).Spell(notice.Text)
 		sentences = append(sentences, fmt.Sprintf("In %s, %s ago: %s", a.Log.RoomName(), parser.FormatDuration(ago), text))
 	}
 	if sentences != nil {

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"rollbot/internal/clock"
+	"rollbot/internal/contract"
 	"rollbot/internal/people"
 	"rollbot/rounds"
 	"rollbot/storage"
@@ -11,12 +12,6 @@ import (
 
 // longestSleep is well over the time for which Serve sleeps. After a longer one, the clock may have been set.
 const longestSleep = 5 * time.Minute
-
-// clockRefitter is an Engine that stores times.
-type clockRefitter interface {
-	// RefitClocks leaves no deadline further off than its rule allows, and changes nothing else.
-	RefitClocks(*rounds.Table)
-}
 
 // followClock refits every deadline and expiry if the clock may have been set since
 // the last look, as it may before the first. It must precede the firing of deadlines.
@@ -38,7 +33,7 @@ func (b *batch) followClock() {
 		book := b.Book()
 		people.PassesAt(&book, t.ID, b.now).Refit()
 		b.Save(&book)
-		for _, game := range b.Site.Games {
+		for _, game := range b.Site.GamesAt(t.ID) {
 			b.refitGame(people.RoomID{Network: t.Network, Key: t.Room}, game)
 		}
 	}
@@ -46,13 +41,9 @@ func (b *batch) followClock() {
 
 // refitGame passes over a damaged record, which is reported to whoever next needs it.
 func (b *batch) refitGame(room people.RoomID, game *rounds.Game) {
-	refitter, ok := game.Engine.(clockRefitter)
-	if !ok {
-		return
-	}
 	a := b.beginArrangement(room, game)
 	err := a.Play(func() error {
-		refitter.RefitClocks(a.Table)
+		contract.Of(game).RefitClocks(a.Table)
 		return nil
 	})
 	if err == nil {

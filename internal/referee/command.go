@@ -42,13 +42,13 @@ func (b *batch) sort(a *table.Action, message chat.Message) (isCommand bool, ans
 	line := b.referee.parse(message, text)
 	request, answered := commands.Request{Game: a.Settings.Current()}, false
 	if line.Summons != parser.NotCalled {
-		request, answered = b.referee.catalog.Resolve(line, request.Game)
+		request, answered = b.referee.catalog.Resolve(line, request.Game, a.Settings.Games())
 	}
 	if reached, asked, ok := b.reachTable(a, line); ok {
 		a, request, message.Room = reached, asked, chat.Room{Name: reached.Room.Name(), Key: reached.Room.ID.Key}
 	} else if a.Room.ID.Private() && request.Command == nil {
 		// With no table there is no game either, and its command asks for one.
-		if found, ok := b.referee.catalog.OfAnyGame(line); ok {
+		if found, ok := b.referee.catalog.OfAnyGame(line, a.Settings.Games()); ok {
 			request.Command, request.Refusal = found.Command, nil
 		}
 	}
@@ -105,7 +105,7 @@ func (b *batch) reachTable(private *table.Action, line parser.Line) (*table.Acti
 	member, _ := a.Room.InRoster(a.Room.User.Nick)
 	a.Room.User.Operator = a.Room.User.Operator || member.Operator
 	a.Room.BotNick, a.Private = private.Room.BotNick, true
-	request, _ := b.referee.catalog.Resolve(line, a.Settings.Current())
+	request, _ := b.referee.catalog.Resolve(line, a.Settings.Current(), a.Settings.Games())
 	return a, request, (request.Command == nil || !request.Command.InPrivate) && !a.Room.Ignores(a.Room.User)
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"rollbot/internal/commands"
+	"rollbot/internal/contract"
 	"rollbot/internal/delivery"
 	"rollbot/internal/jobs"
 	"rollbot/internal/journal"
@@ -131,7 +132,10 @@ func (b *batch) conclude(a *table.Action, aside bool, said []rounds.Speech) {
 // fightTag says which fight a reply is of, where several are open or just were.
 func fightTag(a *table.Action) string {
 	touched := a.Table.FightsTouched()
-	if _, ok := a.Table.Game.Engine.(rounds.FightKeeper); !ok || len(touched) == 0 || len(a.Fights) == 0 || slices.Equal(a.Fights, touched) && len(touched) == 1 {
+	if isTheOnlyOne := len(touched) == 1 && slices.Equal(a.Fights, touched); isTheOnlyOne || len(touched) == 0 || len(a.Fights) == 0 {
+		return ""
+	}
+	if !contract.TraitsOf(a.Table.Game).HasTurns {
 		return ""
 	}
 	names := make([]string, len(touched))

@@ -82,7 +82,7 @@ func (r *Referee) SetRules(ctx context.Context, rules map[string]string) error {
 // IsLookup reports whether a line of a game's journal was a command that, as a rule, only asks.
 func (r *Referee) IsLookup(game, line string) bool {
 	parsed := parser.ParseLine(line, r.options.Prefixes, "")
-	request, _ := r.catalog.Resolve(parsed, cmp.Or(r.site.Game(game), r.site.Games[0]))
+	request, _ := r.catalog.Resolve(parsed, cmp.Or(table.GameCalled(r.site.Games, game), r.site.Games[0]), r.site.Games)
 	return request.Command != nil && request.Command.Uses[len(request.Command.Uses)-1].Reach == table.Lookup
 }
 

@@ -133,7 +133,7 @@ func (v MakeTable) pay(b *batch) Answer {
 	if err != nil {
 		return Answer{Err: err}
 	}
-	name, game := parser.Clean(v.Name), b.Site.Game(v.Game)
+	name, game := parser.Clean(v.Name), table.GameCalled(b.Site.Games, v.Game)
 	room := chat.Room{Name: name, Key: parser.Fold(name)}
 	switch {
 	case parser.Look(name) == "" || utf8.RuneCountInString(name) > MaxTableName || strings.Contains(name, "/"):
@@ -150,7 +150,7 @@ func (v MakeTable) pay(b *batch) Answer {
 	a.EnsureTable(name)
 	a.Settings.Change(func(s *table.Stored) { s.Game = game.Name })
 	a.Log.Entry.Line = b.referee.catalog.Prefix() + "invite"
-	request, _ := b.referee.catalog.Resolve(parser.Line{Body: "invite"}, game)
+	request, _ := b.referee.catalog.Resolve(parser.Line{Body: "invite"}, game, nil)
 	b.obeySeat(&command{Action: a, exempt: true}, request)
 	return Answer{Table: a.ID()}
 }

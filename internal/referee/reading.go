@@ -43,7 +43,7 @@ func (r *Referee) Check(now time.Time) error {
 	err := r.read(func(tx *table.Tx) error {
 		tables, err := tx.Tables()
 		for _, t := range tables {
-			for _, game := range r.site.Games {
+			for _, game := range r.site.GamesAt(t.ID) {
 				a := tx.Begin(people.RoomID{Network: t.Network, Key: t.Room}, now)
 				a.Open(game)
 				if fault := a.Guarded(func() error { return game.Check(a.Table) }); fault != nil {

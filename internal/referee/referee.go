@@ -24,6 +24,8 @@ import (
 type Options struct {
 	// Games are those that a table can run. The first is the default.
 	Games []*rounds.Game
+	// OwnGames, if set, returns the games that only one table has. Any goroutine may call it.
+	OwnGames func(storage.TableID) []*rounds.Game
 	// Prefixes start a command. There must be at least one.
 	Prefixes []string
 	// Rules are normalized house rules for the tables that set none.
@@ -81,7 +83,7 @@ type rename struct {
 // New returns a referee for a database.
 func New(db *storage.DB, options Options) *Referee {
 	site := &table.Site{
-		DB: db, Games: options.Games, Packs: options.Packs, WebURL: options.WebURL,
+		DB: db, Games: options.Games, OwnGames: options.OwnGames, Packs: options.Packs, WebURL: options.WebURL,
 		Script: options.Script, Whois: options.Whois, Log: cmp.Or(options.Log, slog.Default()),
 	}
 	site.Rules.Store(&options.Rules)
@@ -91,7 +93,7 @@ func New(db *storage.DB, options Options) *Referee {
 		memory.Quotas = &people.Quotas{}
 	}
 	return &Referee{
-		options: options, site: site, catalog: commands.NewCatalog(options.Games, options.Prefixes...),
+		options: options, site: site, catalog: commands.NewCatalog(options.Prefixes...),
 		queue: make(chan Input, queueSize), visits: make(chan Input, maxBatch), errands: make(chan errand), memory: memory, receipts: delivery.Receipts{},
 	}
 }

@@ -92,7 +92,7 @@ func (b *batch) obeyAfterProse(talk *table.Action, message chat.Message, text st
 		return nil
 	}
 	line := parser.ParseLine(typed, b.referee.options.Prefixes, "")
-	request, _ := b.referee.catalog.Resolve(line, talk.Settings.Current())
+	request, _ := b.referee.catalog.Resolve(line, talk.Settings.Current(), talk.Settings.Games())
 	if request.MayBeReworded() && !isBareWord {
 		request, _ = b.reword(talk, request, true)
 	}

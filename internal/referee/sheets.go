@@ -80,7 +80,7 @@ func (r *Referee) gameOf(a *table.Action, name string) (*rounds.Game, error) {
 	if name == "" {
 		return a.Settings.Current(), nil
 	}
-	if game := r.site.Game(parser.Fold(name)); game != nil {
+	if game := a.Settings.GameCalled(parser.Fold(name)); game != nil {
 		return game, nil
 	}
 	return nil, fmt.Errorf("there is no game %s", parser.Quote(name))

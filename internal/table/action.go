@@ -134,7 +134,7 @@ func (a *Action) Switch(game *rounds.Game) (*rounds.Table, error) {
 func (a *Action) EachGame(change func(*rounds.Table) error) error {
 	own := a.Table
 	defer func() { a.Table, a.Log.Entry.Game = own, own.Game.Name }()
-	for _, game := range a.tx.Site.Games {
+	for _, game := range a.Settings.Games() {
 		a.Table = own
 		if game != own.Game {
 			a.Open(game)

@@ -45,10 +45,19 @@ func (s *Settings) Change(change func(*Stored)) {
 	s.load(s.action)
 }
 
+// Games returns all that the table can run.
+func (s *Settings) Games() []*rounds.Game {
+	return s.action.tx.Site.GamesAt(s.action.ID())
+}
+
+// GameCalled returns the table's game of a name, or nil.
+func (s *Settings) GameCalled(name string) *rounds.Game {
+	return GameCalled(s.Games(), name)
+}
+
 // Current returns the table's current game.
 func (s *Settings) Current() *rounds.Game {
-	site := s.action.tx.Site
-	return cmp.Or(site.Game(s.Game), site.Games[0])
+	return cmp.Or(s.GameCalled(s.Game), s.action.tx.Site.Games[0])
 }
 
 // RuleValue returns the value of a house rule at this table.

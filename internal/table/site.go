@@ -21,8 +21,10 @@ import (
 // Site is what all tables have in common.
 type Site struct {
 	DB *storage.DB
-	// Games are those that a table can run. The first is the default.
+	// Games are those that every table can run. The first is the default.
 	Games []*rounds.Game
+	// OwnGames, if set, returns those that only one table has.
+	OwnGames func(storage.TableID) []*rounds.Game
 	// Rules are normalized house rules for the tables that set none.
 	Rules atomic.Pointer[map[string]string]
 	// Packs is the operator's folder of packs, and WebURL where the pages are served.
@@ -34,10 +36,18 @@ type Site struct {
 	Log   *slog.Logger
 }
 
-// Game returns the game of a name, or nil.
-func (s *Site) Game(name string) *rounds.Game {
-	if i := slices.IndexFunc(s.Games, func(g *rounds.Game) bool { return g.Name == name }); i >= 0 {
-		return s.Games[i]
+// GamesAt returns all that a table can run.
+func (s *Site) GamesAt(table storage.TableID) []*rounds.Game {
+	if s.OwnGames == nil {
+		return s.Games
+	}
+	return slices.Concat(s.Games, s.OwnGames(table))
+}
+
+// GameCalled returns the one of some games that has a name, or nil.
+func GameCalled(games []*rounds.Game, name string) *rounds.Game {
+	if i := slices.IndexFunc(games, func(g *rounds.Game) bool { return g.Name == name }); i >= 0 {
+		return games[i]
 	}
 	return nil
 }

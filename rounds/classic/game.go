@@ -6,6 +6,7 @@ import (
 	"embed"
 	"slices"
 
+	"rollbot/internal/contract"
 	"rollbot/parser"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
@@ -28,7 +29,9 @@ type rules struct{}
 var packs embed.FS
 
 // fights runs the fights of every table by these rules.
-var fights = arena.New(rules{})
+var fights = arena.New(rules{}, contract.Traits{
+	Fields: contract.FieldRoles{Order: []string{"initiative", "slot"}, References: []string{"summon"}},
+})
 
 // Game returns the game.
 func Game() *rounds.Game {

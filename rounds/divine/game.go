@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strconv"
 
-	"rollbot/parser"
+	"rollbot/internal/contract"
 	"rollbot/rounds"
 )
 
@@ -71,7 +71,16 @@ func worldOf(t *rounds.Table) *world {
 	return rounds.State[world](t, "world")
 }
 
-type engine struct{}
+type engine struct {
+	contract.Defaults
+}
+
+var traits = &contract.Traits{Currency: actionPoints.Many}
+
+// Traits implements contract.Engine.
+func (engine) Traits() *contract.Traits {
+	return traits
+}
 
 // Settle implements rounds.Engine.
 func (engine) Settle(t *rounds.Table) {
@@ -96,11 +105,6 @@ func (engine) Deadlines(t *rounds.Table) []rounds.Deadline {
 	return deadlines
 }
 
-// ClaimRoll claims none, so that no combat ends by accident.
-func (engine) ClaimRoll(*rounds.Call, parser.Roll) (bool, error) {
-	return false, nil
-}
-
 // Fights implements rounds.Engine.
 func (engine) Fights(t *rounds.Table) (open []int, live bool) {
 	for _, fight := range worldOf(t).Open {
@@ -109,14 +113,11 @@ func (engine) Fights(t *rounds.Table) (open []int, live bool) {
 	return open, open != nil
 }
 
-// Engaged reports whether a god or one of their exarchs is in a combat, so that an import leaves them alone.
-func (engine) Engaged(t *rounds.Table, r rounds.Record) bool {
+// TakesPart holds for a god who is in a combat, or has an exarch in one.
+func (engine) TakesPart(t *rounds.Table, r rounds.Record) bool {
 	g, ok := r.(*god)
 	return ok && g.engaged(t) != nil
 }
-
-// Heard does nothing: nobody is away in a game that waits for a day.
-func (engine) Heard(*rounds.Call) {}
 
 // RestartClocks restarts none, but an undo may have taken the last god, or
 // brought back the first.

@@ -8,11 +8,6 @@ import (
 	"rollbot/rounds/internal/slow"
 )
 
-// Ask has no question: no player is ever awaited.
-func (engine) Ask(*rounds.Table, rounds.ID) rounds.Question {
-	return rounds.Question{}
-}
-
 // Offers implements rounds.Chooser.
 func (engine) Offers(c *rounds.Call, _ []string) (offers []rounds.Question) {
 	c.Budget.Finalize()

@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"slices"
 
-	"rollbot/parser"
+	"rollbot/internal/contract"
 	"rollbot/rounds"
 )
 
@@ -50,32 +50,15 @@ func Game() *rounds.Game {
 	}
 }
 
-type engine struct{}
-
-// Settle does nothing: each command of this game is complete in itself.
-func (engine) Settle(*rounds.Table) {}
-
-// Heard does nothing: no player is ever awaited.
-func (engine) Heard(*rounds.Call) {}
-
-// RestartClocks restarts none, since a war runs by the calendar. An undo may have brought back a wrong time, though.
-func (e engine) RestartClocks(t *rounds.Table) {
-	e.RefitClocks(t)
+type engine struct {
+	contract.Defaults
 }
 
-// RefitClocks follows a clock that was set.
-func (engine) RefitClocks(t *rounds.Table) {
-	warOf(t).Clock.Refit(t, warLength)
-}
+var traits = &contract.Traits{Currency: acorns.Many, Fields: contract.FieldRoles{References: []string{"supports"}}}
 
-// MayEdit allows all. What a war locks is refused field by field.
-func (engine) MayEdit(*rounds.Table, rounds.PersonID) error {
-	return nil
-}
-
-// ClaimRoll claims none: each command rolls its own dice.
-func (engine) ClaimRoll(*rounds.Call, parser.Roll) (bool, error) {
-	return false, nil
+// Traits implements contract.Engine.
+func (engine) Traits() *contract.Traits {
+	return traits
 }
 
 // Fights implements rounds.Engine.
@@ -86,8 +69,8 @@ func (engine) Fights(t *rounds.Table) (open []int, live bool) {
 	return nil, false
 }
 
-// Engaged reports whether a sheet is a god at war or a Valkyrie of one, so that an import leaves them alone.
-func (engine) Engaged(t *rounds.Table, r rounds.Record) bool {
+// TakesPart holds for a god at war, and for a Valkyrie of one.
+func (engine) TakesPart(t *rounds.Table, r rounds.Record) bool {
 	id := r.Head().ID
 	if v, ok := r.(*valkyrie); ok {
 		id = v.Supports

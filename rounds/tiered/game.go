@@ -6,7 +6,7 @@ import (
 	"embed"
 	"slices"
 
-	"rollbot/parser"
+	"rollbot/internal/contract"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
 )
@@ -31,7 +31,7 @@ type rules struct{}
 var packs embed.FS
 
 // fights runs the fights of every table by these rules.
-var fights = arena.New(rules{})
+var fights = arena.New(rules{}, contract.Traits{Fields: contract.FieldRoles{Order: []string{"initiative"}}})
 
 // Game returns the game.
 func Game() *rounds.Game {
@@ -60,9 +60,4 @@ func Game() *rounds.Game {
 
 type engine struct {
 	*arena.Arena
-}
-
-// ClaimRoll claims none: each command rolls its own dice.
-func (engine) ClaimRoll(*rounds.Call, parser.Roll) (bool, error) {
-	return false, nil
 }

@@ -19,7 +19,7 @@ func Page(games []*rounds.Game) string {
 		"`[…]` may be left out. [The player's guide](players.md#typing) says what else the bot forgives.\n\n" +
 		"## At every table\n")
 	var general []*rounds.Command
-	for _, command := range commands.NewCatalog(games).General() {
+	for _, command := range commands.NewCatalog().General() {
 		general = append(general, command.Syntax())
 	}
 	writeCommands(&page, general)

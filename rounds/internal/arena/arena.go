@@ -8,6 +8,7 @@ import (
 	"errors"
 	"slices"
 
+	"rollbot/internal/contract"
 	"rollbot/rounds"
 )
 
@@ -100,19 +101,32 @@ type Question struct {
 	Topic string `json:"topic"`
 }
 
-// Arena runs fights by one game's Rules. It is most of a rounds.Engine.
+// Arena runs fights by one game's Rules. It is a contract.Engine, but for Check.
 type Arena struct {
-	rules Rules
+	contract.Defaults
+	rules  Rules
+	traits contract.Traits
 	// These arguments name fighters, so they need the arena to find the fight.
 	skippedArg, kickedArg *rounds.Arg
 }
 
 // New returns the arena for a game.
-func New(rules Rules) *Arena {
-	a := &Arena{rules: rules}
+func New(rules Rules, traits contract.Traits) *Arena {
+	traits.HasTurns, traits.Fields.Effects = true, "effects"
+	a := &Arena{rules: rules, traits: traits}
 	a.skippedArg = a.standInArg(rounds.Arg{Name: "NAME", Optional: true, Wild: true})
 	a.kickedArg = a.standInArg(rounds.Arg{Name: "NAME", Wild: true})
 	return a
+}
+
+// Traits implements contract.Engine.
+func (a *Arena) Traits() *contract.Traits {
+	return &a.traits
+}
+
+// TakesPart implements contract.Engine.
+func (a *Arena) TakesPart(t *rounds.Table, r rounds.Record) bool {
+	return a.FightOf(t, r) != 0
 }
 
 // Commands returns the commands that every such game has.

@@ -1,0 +1,94 @@
+// Package contract is all that the shared packages may ask of a game. Package
+// rounds has what a game is made of; this has what the frame needs besides.
+package contract
+
+import (
+	"rollbot/parser"
+	"rollbot/rounds"
+)
+
+// Engine is the whole contract. Every game that the referee runs meets it, and
+// one that embeds Defaults writes only the parts that it has a use for.
+type Engine interface {
+	rounds.Engine
+	rounds.Teller
+	rounds.Chooser
+	rounds.Presenter
+	rounds.RollAwaiter
+	rounds.Returner
+
+	// Traits returns the same value every time.
+	Traits() *Traits
+	// RefitClocks follows a change of the clock. It leaves no deadline further
+	// off than its rule allows, and changes nothing else.
+	RefitClocks(*rounds.Table)
+	// TakesPart reports whether a sheet that has no holder has a part in an open fight.
+	TakesPart(*rounds.Table, rounds.Record) bool
+	// Choose sets the table's Focus, or refuses if the command could be for any of several fights.
+	Choose(*rounds.Call) error
+	// Add enters some characters in the command's fight, as a CM would.
+	Add(*rounds.Call, []rounds.Record) error
+}
+
+// Of returns a game's engine. It panics if that does not meet the contract.
+func Of(game *rounds.Game) Engine {
+	return game.Engine.(Engine)
+}
+
+// TraitsOf returns a game's traits.
+func TraitsOf(game *rounds.Game) *Traits {
+	return Of(game).Traits()
+}
+
+// Traits are the facts about a game that shared packages go by, so that they need know no game.
+type Traits struct {
+	// HasTurns is set if fighters enter a fight, take turns, and are done in one
+	// sitting. Otherwise its fights last for days, and the whole table looks on.
+	HasTurns bool
+	// Currency, if set, is what a table's own kinds of sheet cost. The engine is then a rounds.Seller.
+	Currency string
+	Fields   FieldRoles
+}
+
+// FieldRoles names the fields that shared commands treat apart. Any may be empty.
+type FieldRoles struct {
+	// Effects lists what a sheet is under, for //hp.
+	Effects string
+	// Order holds numbers of the round, and not of the sheet. The first gives //order before there is one.
+	Order []string
+	// References name another sheet, which a pack must then bring along.
+	References []string
+}
+
+// Defaults are the answers of a game that has nothing to add.
+type Defaults struct{}
+
+// Settle has nothing to play on.
+func (Defaults) Settle(*rounds.Table) {}
+
+// Heard counts nobody as away.
+func (Defaults) Heard(*rounds.Call) {}
+
+// RestartClocks has no turn clocks.
+func (Defaults) RestartClocks(*rounds.Table) {}
+
+// Return has no outage to make up for.
+func (Defaults) Return(*rounds.Table) {}
+
+// ClaimRoll leaves every roll a free one.
+func (Defaults) ClaimRoll(*rounds.Call, parser.Roll) (bool, error) { return false, nil }
+
+// AwaitsRoll goes with ClaimRoll.
+func (Defaults) AwaitsRoll(*rounds.Call, parser.Roll) bool { return false }
+
+// MayEdit lets players edit at any time.
+func (Defaults) MayEdit(*rounds.Table, rounds.PersonID) error { return nil }
+
+// Ask has no question.
+func (Defaults) Ask(*rounds.Table, rounds.ID) rounds.Question { return rounds.Question{} }
+
+// Choose has no fight to choose.
+func (Defaults) Choose(*rounds.Call) error { return nil }
+
+// Add has no fight to enter.
+func (Defaults) Add(*rounds.Call, []rounds.Record) error { return nil }
