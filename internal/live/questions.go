@@ -26,7 +26,7 @@ type Question struct {
 }
 
 // Stands reports whether a key is that of a question which the speaker may answer now.
-func (l Looker) Stands(key string) (bool, error) {
+func (l Viewer) Stands(key string) (bool, error) {
 	var questions []Question
 	err := l.eachGame(func([]int) {
 		questions = slices.Concat(questions, l.questions(math.MaxInt), l.history())
@@ -35,7 +35,7 @@ func (l Looker) Stands(key string) (bool, error) {
 }
 
 // questions returns what the speaker is asked in the open game, and then what they are offered.
-func (l Looker) questions(most int) (questions []Question) {
+func (l Viewer) questions(most int) (questions []Question) {
 	t := l.Table
 	awaited := slices.DeleteFunc(t.Game.View(t).Awaited, func(who rounds.Awaited) bool {
 		player := t.Root(t.Sheet(who.ID)).Player
@@ -59,7 +59,7 @@ func (l Looker) questions(most int) (questions []Question) {
 	return slices.DeleteFunc(questions, func(q Question) bool { return len(q.Choices) == 0 })
 }
 
-func (l Looker) question(asked rounds.Question, who rounds.Awaited, as string) Question {
+func (l Viewer) question(asked rounds.Question, who rounds.Awaited, as string) Question {
 	asked.Key = fmt.Sprintf("%s/%d/%s", l.Table.Game.Name, who.ID, asked.Key)
 	asked.Text, asked.Choices = speech.Text(asked.Text).Plain(), slices.Clone(asked.Choices)
 	for i, choice := range asked.Choices {
@@ -70,7 +70,7 @@ func (l Looker) question(asked rounds.Question, who rounds.Awaited, as string) Q
 
 // fromOptions makes a question of the prompt, for a game that is no Chooser. What
 // follows a command's first word is left to be typed. Any move makes it stale.
-func (l Looker) fromOptions(who rounds.Awaited) rounds.Question {
+func (l Viewer) fromOptions(who rounds.Awaited) rounds.Question {
 	last, _ := l.Log.History().Peek()
 	asked := rounds.Question{Key: strconv.FormatUint(last.Entry, 10)}
 	for _, option := range who.Options {
@@ -81,7 +81,7 @@ func (l Looker) fromOptions(who rounds.Awaited) rounds.Question {
 }
 
 // others returns the nicks of the other people at the table, those with a seat first.
-func (l Looker) others() (nicks []string) {
+func (l Viewer) others() (nicks []string) {
 	const most = 30
 	for _, user := range slices.Concat(l.Room.Seated(), l.Room.Everyone()) {
 		if len(nicks) < most && user.Identity != "" && !slices.Contains(nicks, user.Nick) && l.Room.Known(user) != l.Room.Speaker && !l.Room.Ignores(user) {
@@ -92,7 +92,7 @@ func (l Looker) others() (nicks []string) {
 }
 
 // history offers a CM the open game's next undo and redo, each named by its step.
-func (l Looker) history() (questions []Question) {
+func (l Viewer) history() (questions []Question) {
 	if !l.isCM() || l.Table.Game != l.Settings.Current() {
 		return nil
 	}

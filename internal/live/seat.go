@@ -42,7 +42,7 @@ type Person struct {
 }
 
 // Seat returns the table as the holder of a pass sees it, who is the action's speaker.
-func (l Looker) Seat(pass people.Pass) (Seat, error) {
+func (l Viewer) Seat(pass people.Pass) (Seat, error) {
 	current := l.Settings.Current()
 	seat := Seat{
 		Table: l.heading(), Pass: pass, Nick: l.Room.User.Nick, CM: l.isCM(), Online: l.Room.Online(),

@@ -63,14 +63,14 @@ type Input struct {
 }
 
 // sheets runs look on the current game, in which a CM meets all that is secret or hidden.
-func (l Looker) sheets(look func(*rounds.Table)) error {
+func (l Viewer) sheets(look func(*rounds.Table)) error {
 	return l.open(l.Settings.Current(), func() {
 		l.Table.Secrets = l.isCM()
 		look(l.Table)
 	})
 }
 
-func (l Looker) listed(records []rounds.Record) (listed []Listed) {
+func (l Viewer) listed(records []rounds.Record) (listed []Listed) {
 	t := l.Table
 	for _, r := range records {
 		if gone := t.KindOf(r).Gone; gone == nil || !gone(r) {
@@ -85,7 +85,7 @@ func (l Looker) listed(records []rounds.Record) (listed []Listed) {
 }
 
 // Sheets lists the sheets that have no holder, or all whose names start with a text.
-func (l Looker) Sheets(search string) (list Sheets, err error) {
+func (l Viewer) Sheets(search string) (list Sheets, err error) {
 	list.Search = parser.Clean(search)
 	add := func(title string, records []rounds.Record, more int) {
 		shown := min(len(records), mostListed)
@@ -119,7 +119,7 @@ func (l Looker) Sheets(search string) (list Sheets, err error) {
 }
 
 // Form returns a sheet as a form, or a refusal if the viewer can meet no such sheet.
-func (l Looker) Form(ref rounds.Ref) (form Form, err error) {
+func (l Viewer) Form(ref rounds.Ref) (form Form, err error) {
 	fault := l.sheets(func(t *rounds.Table) {
 		var record rounds.Record
 		if record, err = commands.FindSheet(t, ref); err == nil {
@@ -130,7 +130,7 @@ func (l Looker) Form(ref rounds.Ref) (form Form, err error) {
 }
 
 // NewForm returns the form for a new sheet of a kind. holder is zero if it stands alone.
-func (l Looker) NewForm(kindName string, holder rounds.Ref) (form Form, err error) {
+func (l Viewer) NewForm(kindName string, holder rounds.Ref) (form Form, err error) {
 	fault := l.sheets(func(t *rounds.Table) {
 		kind := t.KindCalled(kindName)
 		if kind == nil {
@@ -157,7 +157,7 @@ func isRare(kind *rounds.Kind, field *rounds.Field) bool {
 	return field.Quiet && field.Name != secretField && field != rounds.HiddenField || field.Optional && slices.Contains(kind.Fields, field)
 }
 
-func (l Looker) form(kind *rounds.Kind, record rounds.Record) Form {
+func (l Viewer) form(kind *rounds.Kind, record rounds.Record) Form {
 	t, sheet := l.Table, record.Head()
 	form := Form{
 		Listed: Listed{Ref: sheet.Ref(), Kind: kind.Name, Player: t.PlayerNick(record), Secret: sheet.Secret}, Game: t.Game.Name,
@@ -195,7 +195,7 @@ func (l Looker) form(kind *rounds.Kind, record rounds.Record) Form {
 	return form
 }
 
-func (l Looker) choicesAbout(record rounds.Record) (choices []rounds.Choice) {
+func (l Viewer) choicesAbout(record rounds.Record) (choices []rounds.Choice) {
 	sheet, call := record.Head(), &rounds.Call{Table: l.Table, CM: l.isCM()}
 	offer := func(verb, command, more string) {
 		choices = append(choices, rounds.Choice{Verb: verb, Command: l.spell(speech.Command(command + " " + rounds.Typed(sheet.Name) + more))})
@@ -210,7 +210,7 @@ func (l Looker) choicesAbout(record rounds.Record) (choices []rounds.Choice) {
 }
 
 // NeedCM refuses anyone but a CM the files of sheets.
-func (l Looker) NeedCM() error {
+func (l Viewer) NeedCM() error {
 	if !l.isCM() {
 		return rounds.Refusef("Only a CM may upload or download sheets.")
 	}
@@ -218,7 +218,7 @@ func (l Looker) NeedCM() error {
 }
 
 // Export returns all of the current game's sheets, to a CM.
-func (l Looker) Export() (pack sheetfile.Pack, err error) {
+func (l Viewer) Export() (pack sheetfile.Pack, err error) {
 	if err := l.NeedCM(); err != nil {
 		return pack, err
 	}

@@ -38,20 +38,20 @@ type Panel struct {
 	rounds.Display
 }
 
-// Looker looks at one table, through an action that will not be saved, and whose
+// Viewer looks at one table, through an action that will not be saved, and whose
 // entry has the number of the table's last.
-type Looker struct {
+type Viewer struct {
 	*table.Action
 	Site    *table.Site
 	Catalog *commands.Catalog
 }
 
-func (l Looker) isCM() bool {
+func (l Viewer) isCM() bool {
 	return l.Room.Speaker != 0 && l.Room.IsCM(l.Room.User)
 }
 
 // open turns to a game, and runs look on it. The view of a table is never refused as too much.
-func (l Looker) open(game *rounds.Game, look func()) error {
+func (l Viewer) open(game *rounds.Game, look func()) error {
 	l.Budget = budget.For(true)
 	l.Budget.Finalize()
 	l.Open(game)
@@ -63,7 +63,7 @@ func (l Looker) open(game *rounds.Game, look func()) error {
 }
 
 // eachGame runs look on the current game, and then on each other that has a fight open.
-func (l Looker) eachGame(look func(open []int)) error {
+func (l Viewer) eachGame(look func(open []int)) error {
 	current := l.Settings.Current()
 	others := slices.DeleteFunc(slices.Clone(l.Settings.Games()), func(game *rounds.Game) bool { return game == current })
 	for _, game := range slices.Insert(others, 0, current) {
@@ -80,24 +80,24 @@ func (l Looker) eachGame(look func(open []int)) error {
 }
 
 // spell gives the commands in a text of the open game's as they must be typed.
-func (l Looker) spell(text string) string {
+func (l Viewer) spell(text string) string {
 	return l.Catalog.Spell(speech.Text(text), l.Table.Game, l.Settings.Current()).Plain()
 }
 
 // Look returns the table as the action's speaker may know it, or as the room may if it has none.
-func (l Looker) Look() (Table, error) {
+func (l Viewer) Look() (Table, error) {
 	shown := l.heading()
 	err := l.eachGame(func(open []int) { shown.Panels = append(shown.Panels, l.panels(open)...) })
 	return shown, err
 }
 
-func (l Looker) heading() Table {
+func (l Viewer) heading() Table {
 	return Table{ID: l.ID(), Key: l.Log.Index().LinkKey(), Live: recap.Live{
 		Entries: l.Log.Entry.Number, Room: l.Log.RoomName(), Zone: l.Settings.Zone(), Recording: l.Settings.Recording, Fights: l.Settings.Fights, Scenes: l.Settings.Scenes,
 	}}
 }
 
-func (l Looker) panels(open []int) (panels []Panel) {
+func (l Viewer) panels(open []int) (panels []Panel) {
 	quick := contract.TraitsOf(l.Table.Game).HasTurns
 	if !quick || len(open) < 2 {
 		open = []int{0}
@@ -111,7 +111,7 @@ func (l Looker) panels(open []int) (panels []Panel) {
 	return panels
 }
 
-func (l Looker) panel() Panel {
+func (l Viewer) panel() Panel {
 	t := l.Table
 	p := Panel{Game: t.Game.Name, View: t.Game.View(t), Display: contract.Of(t.Game).Present(t)}
 	p.Members, p.Cast = l.members(p.Members), l.members(p.Cast)
@@ -125,7 +125,7 @@ func (l Looker) panel() Panel {
 	return p
 }
 
-func (l Looker) members(members []rounds.Member) []rounds.Member {
+func (l Viewer) members(members []rounds.Member) []rounds.Member {
 	if !l.isCM() {
 		members = rounds.View{Members: members}.Public().Members
 	}

@@ -18,19 +18,19 @@ func (r *Referee) Look(id storage.TableID, now time.Time) (shown live.Table, err
 	err = r.read(func(tx *table.Tx) (err error) {
 		a := tx.Begin(tx.RoomOf(id), now)
 		if a.Log.Entry.Number, err = tx.LastEntry(id); err == nil {
-			shown, err = r.looker(a).Look()
+			shown, err = r.viewer(a).Look()
 		}
 		return err
 	})
 	return shown, err
 }
 
-func (r *Referee) looker(a *table.Action) live.Looker {
-	return live.Looker{Action: a, Site: r.site, Catalog: r.catalog}
+func (r *Referee) viewer(a *table.Action) live.Viewer {
+	return live.Viewer{Action: a, Site: r.site, Catalog: r.catalog}
 }
 
 // LookFrom runs look for the holder of a seat at a table, with the rights that they have now.
-func (r *Referee) LookFrom(id storage.TableID, seat people.Token, now time.Time, look func(live.Looker, people.Pass) error) error {
+func (r *Referee) LookFrom(id storage.TableID, seat people.Token, now time.Time, look func(live.Viewer, people.Pass) error) error {
 	return r.read(func(tx *table.Tx) error {
 		if found, err := tx.Table(id); err == nil {
 			tx.Memory.Presence.Borrow(&r.memory.Presence, people.RoomID{Network: found.Network, Key: found.Room})
@@ -44,7 +44,7 @@ func (r *Referee) LookFrom(id storage.TableID, seat people.Token, now time.Time,
 			return err
 		}
 		a.Log.Entry.Number, err = tx.LastEntry(id)
-		return cmp.Or(err, look(r.looker(a), pass))
+		return cmp.Or(err, look(r.viewer(a), pass))
 	})
 }
 

@@ -98,7 +98,7 @@ func (v Say) needQuestion(b *batch) error {
 	if err != nil {
 		return err
 	}
-	stands, err := b.referee.looker(a).Stands(v.Question)
+	stands, err := b.referee.viewer(a).Stands(v.Question)
 	if err == nil && !stands {
 		return ErrStale
 	}

@@ -66,7 +66,7 @@ func (s *Server) seat(w *sender, r *http.Request, number string) error {
 }
 
 func (s *Server) lookAtSeat(who sitter, palette recap.Palette) (page seatPage, err error) {
-	err = s.lookFrom(who, func(l live.Looker, pass people.Pass) (err error) {
+	err = s.lookFrom(who, func(l live.Viewer, pass people.Pass) (err error) {
 		page.Seat, err = l.Seat(pass)
 		return err
 	})

@@ -33,7 +33,7 @@ func refIn(values url.Values, key string) rounds.Ref {
 // sendSheets sends the list of sheets, or one as a form, for a place in the page.
 func (s *Server) sendSheets(w *sender, who sitter, query url.Values) error {
 	var html string
-	err := s.lookFrom(who, func(l live.Looker, _ people.Pass) (err error) {
+	err := s.lookFrom(who, func(l live.Viewer, _ people.Pass) (err error) {
 		var form live.Form
 		switch {
 		case query.Has("new"):
@@ -82,7 +82,7 @@ func readSheetForm(values url.Values) (commands.Form, error) {
 
 // readUpload reads a file of sheets, or rows that were pasted from a spreadsheet.
 func (s *Server) readUpload(r *http.Request, who sitter, from referee.From) (upload referee.SendFile, err error) {
-	err = s.lookFrom(who, func(l live.Looker, _ people.Pass) error { return l.NeedCM() })
+	err = s.lookFrom(who, func(l live.Viewer, _ people.Pass) error { return l.NeedCM() })
 	if err != nil {
 		return upload, err
 	}
@@ -160,7 +160,7 @@ func questionsOf(report commands.ImportReport) (names []string) {
 
 func (s *Server) sendExport(w *sender, who sitter, format string) error {
 	var pack sheetfile.Pack
-	err := s.lookFrom(who, func(l live.Looker, _ people.Pass) (err error) {
+	err := s.lookFrom(who, func(l live.Viewer, _ people.Pass) (err error) {
 		pack, err = l.Export()
 		return err
 	})

@@ -32,7 +32,7 @@ type sitter struct {
 func (s *Server) sitterAt(r *http.Request, id storage.TableID) (who sitter, err error) {
 	for _, token := range []people.Token{seatOf(r, id), seatOf(r, storage.Everywhere)} {
 		who = sitter{table: id, token: token}
-		err = s.lookFrom(who, func(_ live.Looker, pass people.Pass) error {
+		err = s.lookFrom(who, func(_ live.Viewer, pass people.Pass) error {
 			who.person = pass.Person
 			return nil
 		})
@@ -43,7 +43,7 @@ func (s *Server) sitterAt(r *http.Request, id storage.TableID) (who sitter, err 
 	return who, err
 }
 
-func (s *Server) lookFrom(who sitter, look func(live.Looker, people.Pass) error) error {
+func (s *Server) lookFrom(who sitter, look func(live.Viewer, people.Pass) error) error {
 	return s.Desk.Referee().LookFrom(who.table, who.token, s.Desk.Now(), look)
 }
 
