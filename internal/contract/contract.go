@@ -72,6 +72,9 @@ func (Defaults) Heard(*rounds.Call) {}
 // RestartClocks has no turn clocks.
 func (Defaults) RestartClocks(*rounds.Table) {}
 
+// RefitClocks has no stored times to move.
+func (Defaults) RefitClocks(*rounds.Table) {}
+
 // Return has no outage to make up for.
 func (Defaults) Return(*rounds.Table) {}
 

@@ -54,6 +54,8 @@ type engine struct {
 	contract.Defaults
 }
 
+var _ contract.Engine = engine{}
+
 var traits = &contract.Traits{Currency: acorns.Many, Fields: contract.FieldRoles{References: []string{"supports"}}}
 
 // Traits implements contract.Engine.
