@@ -93,9 +93,9 @@ linters:
           allow: [rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/internal/sheetfile$]
           deny: [{pkg: rollbot/, desc: "powers know no game"}]
         transports:
-          files: ["**/chat/*/*.go", "!$test"]
+          files: ["**/chat/*/*.go", "**/chat/internal/*/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/chat$, rollbot/internal/speech$]
+          allow: [rollbot/chat$, rollbot/chat/internal/, rollbot/internal/speech$]
           deny: [{pkg: rollbot/, desc: "a transport knows only chat"}]
         games:
           files: ["**/rounds/*.go", "**/rounds/**/*.go", "!$test"]

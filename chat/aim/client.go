@@ -5,12 +5,10 @@ import (
 	"log/slog"
 	"net"
 	"sync/atomic"
-	"time"
 
 	"rollbot/chat"
+	"rollbot/chat/internal/link"
 )
-
-const dialTimeout = 20 * time.Second
 
 // Client is a chat.Transport for one server.
 type Client struct {
@@ -23,26 +21,17 @@ type Client struct {
 	current atomic.Pointer[session]
 }
 
-// memory is what outlasts a connection. Any goroutine may use it.
-type memory struct {
-	// latest is the config as Reconfigure left it, and reconfigured wakes the session for it.
-	latest       atomic.Pointer[Config]
-	reconfigured chan struct{}
-	report       chat.Report
-	// sightings are screen names, by their folded form.
-	sightings chat.Sightings[string]
-}
+// memory holds each user as their screen name.
+type memory = link.Memory[Config, string]
 
 // New returns a client that is not yet connected. invited are the rooms of
 // earlier runs' chat.Invited events.
 func New(config Config, invited []string, log *slog.Logger) *Client {
-	c := &Client{
+	return &Client{
 		config: config, log: log.With("network", config.Network()),
-		dial: (&net.Dialer{Timeout: dialTimeout}).DialContext, memory: &memory{reconfigured: make(chan struct{}, 1)},
+		dial:   (&net.Dialer{Timeout: link.DialTimeout}).DialContext,
+		memory: link.NewMemory[Config, string](config, invited),
 	}
-	c.memory.latest.Store(&config)
-	c.memory.report.SetInvited(invited)
-	return c
 }
 
 // Network implements chat.Transport.
@@ -75,7 +64,7 @@ func (c *Client) Status() chat.Status {
 
 // Run implements chat.Transport. It reconnects for ever.
 func (c *Client) Run(ctx context.Context, post func(chat.Event)) {
-	chat.StayConnected(ctx, c.log, c.memory.report.Noting(func() error {
+	chat.StayConnected(ctx, c.log, c.memory.Report.Noting(func() error {
 		conn, err := c.dial(ctx, "tcp", c.config.Server.address())
 		if err != nil {
 			return err

@@ -42,7 +42,8 @@ func introduction(name string) frame {
 }
 
 func signOnCommand(c Config) string {
-	return fmt.Sprintf(`toc_signon %s %d %s %s english "rollbot"`, c.Server.Host, c.Server.Port, word(c.ScreenName), roast(string(c.Password)))
+	return fmt.Sprintf(`toc_signon %s %d %s %s english "rollbot"`,
+		c.Server.Host, c.Server.Port, word(c.ScreenName), roast(string(c.Password)))
 }
 
 func joinCommand(exchange Exchange, name string) string {

@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"rollbot/chat"
+	"rollbot/chat/internal/link"
 )
 
 // Config describes one server.
@@ -75,11 +76,11 @@ func ParseServer(text string) (Server, error) {
 	if err != nil || host == "" || strings.ContainsAny(text, "/@ \t") {
 		return Server{}, errors.New("write the server as HOST:PORT, with the port of its TOC service, which is " + tocPort + " unless given")
 	}
-	number, err := strconv.ParseUint(port, 10, 16)
-	if err != nil || number == 0 {
-		return Server{}, fmt.Errorf("the port %s is not from 1 to 65535", port)
+	number, err := link.ParsePort(port)
+	if err != nil {
+		return Server{}, err
 	}
-	return Server{Host: host, Port: int(number)}, nil
+	return Server{Host: host, Port: number}, nil
 }
 
 var screenName = regexp.MustCompile(`^[\pL\pN][\pL\pN @._-]*$`)
@@ -104,10 +105,11 @@ func ParseAdmin(text string) (string, error) {
 
 // ParseRoom refuses a name that cannot be put in a command.
 func ParseRoom(name string) (string, error) {
+	unquotable := strings.Contains(name, `"`) || strings.ContainsFunc(name, unicode.IsControl)
 	switch {
 	case strings.TrimSpace(name) == "":
 		return "", errors.New("a room needs a name")
-	case len(name) > 200 || strings.Contains(name, `"`) || strings.ContainsFunc(name, unicode.IsControl) || !utf8.ValidString(name):
+	case len(name) > 200 || unquotable || !utf8.ValidString(name):
 		return "", fmt.Errorf("%q is no room: it has a quote or a control character, or is too long", name)
 	}
 	return name, nil

@@ -1,6 +1,7 @@
 package aim
 
 import (
+	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
@@ -58,7 +59,8 @@ func (s *session) hearHost(r *room, line said, text string) bool {
 	// A player whose //roll has no effect should learn why.
 	if ok && s.config.AdoptRolls && !r.warned {
 		r.warned = true
-		s.public.Put(chat.Reply{To: r.Name, Text: "Someone here has the name " + hostName + ", so the host's dice do not count until they leave. Roll with \"" + s.self + ": roll\"."})
+		const warning = `Someone here has the name %s, so the host's dice do not count until they leave. Roll with "%s: roll".`
+		s.public.Put(chat.Reply{To: r.Name, Text: fmt.Sprintf(warning, hostName, s.self)})
 	}
 	return false
 }

@@ -1,8 +1,6 @@
 package aim
 
 import (
-	"cmp"
-
 	"rollbot/chat"
 )
 
@@ -11,38 +9,33 @@ var _ chat.Inspector = (*Client)(nil)
 // Inspect implements chat.Inspector.
 func (c *Client) Inspect() chat.Inspection {
 	var wanted []string
-	for _, j := range newPlan(*c.memory.latest.Load(), c.memory.report.Invited()).joins {
+	for _, j := range plannedJoins(*c.memory.LatestConfig(), c.memory.Report.Invited()) {
 		wanted = append(wanted, j.name)
 	}
-	s := c.current.Load()
-	inspection := c.memory.report.Inspect(wanted, s != nil && s.online.Load())
-	inspection.Nick = cmp.Or(inspection.Nick, c.config.ScreenName)
-	if s != nil {
-		for i, room := range inspection.Rooms {
-			inspection.Rooms[i].Waiting = s.public.Waiting(room.Name)
-		}
+	if s := c.current.Load(); s != nil {
+		return c.memory.Inspect(wanted, s.online.Load(), c.config.ScreenName, s.public.Outbox)
 	}
-	return inspection
+	return c.memory.Inspect(wanted, false, c.config.ScreenName, nil)
 }
 
 // Whois implements chat.Inspector.
 func (c *Client) Whois(nick string) (chat.Origin, bool) {
-	name, ok := c.memory.sightings.Find(fold(nick))
+	name, ok := c.memory.Sightings.Find(fold(nick))
 	if !ok {
 		return chat.Origin{}, false
 	}
-	return chat.Origin{AdminEntry: name, Admin: adminEntry(c.memory.latest.Load().Admins, name)}, true
+	return chat.Origin{AdminEntry: name, Admin: adminEntry(c.memory.LatestConfig().Admins, name)}, true
 }
 
 // publish brings Inspect up to date.
 func (s *session) publish() {
 	var rooms []chat.RoomState
-	for _, j := range s.plan.joins {
+	for _, j := range s.joins {
 		if r := s.roomNamed(j.name); r != nil {
 			rooms = append(rooms, chat.RoomState{Name: r.Name})
 		} else if j.trouble != "" {
 			rooms = append(rooms, chat.RoomState{Name: j.name, Trouble: j.trouble})
 		}
 	}
-	s.report.Set(s.self, rooms)
+	s.Report.Set(s.self, rooms)
 }

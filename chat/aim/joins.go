@@ -2,7 +2,6 @@ package aim
 
 import (
 	"maps"
-	"slices"
 	"strings"
 	"time"
 
@@ -19,36 +18,35 @@ type join struct {
 	retry   chat.JoinRetry
 }
 
-// plan is the rooms to be in.
-type plan struct {
-	joins []*join
-}
+// joins are the rooms to be in.
+type joins []*join
 
-func newPlan(config Config, invited []string) *plan {
-	p := &plan{}
+func plannedJoins(config Config, invited []string) (planned joins) {
 	for _, name := range config.Rooms {
-		p.add(join{name: name, exchange: config.Exchange})
+		planned.add(join{name: name, exchange: config.Exchange})
 	}
 	for _, name := range invited {
 		if config.Invitations != chat.ByNobody {
-			p.add(join{name: name, exchange: PrivateRooms, invited: true})
+			planned.add(join{name: name, exchange: PrivateRooms, invited: true})
 		}
 	}
-	return p
+	return planned
 }
 
-// add reports whether the room is new to the plan.
-func (p *plan) add(j join) bool {
-	if p.find(j.name) != nil {
+// add reports whether the room is new.
+func (all *joins) add(j join) bool {
+	if all.find(j.name) != nil {
 		return false
 	}
-	p.joins = append(p.joins, &j)
+	*all = append(*all, &j)
 	return true
 }
 
-func (p *plan) find(name string) *join {
-	if i := slices.IndexFunc(p.joins, func(j *join) bool { return roomKey(j.name) == roomKey(name) }); i >= 0 {
-		return p.joins[i]
+func (all *joins) find(name string) *join {
+	for _, j := range *all {
+		if roomKey(j.name) == roomKey(name) {
+			return j
+		}
 	}
 	return nil
 }
@@ -60,7 +58,7 @@ func roomKey(name string) string {
 // rejoin asks for each room that we are not in. It need not know why a join
 // failed, which is as well: the server's errors do not name the room.
 func (s *session) rejoin(now time.Time) {
-	for _, j := range s.plan.joins {
+	for _, j := range s.joins {
 		if s.roomNamed(j.name) == nil && s.joinPacer.Wait() == 0 && j.retry.Try(now) {
 			s.joinPacer.Spend()
 			s.wire.command(joinCommand(j.exchange, j.name))
@@ -68,14 +66,14 @@ func (s *session) rejoin(now time.Time) {
 	}
 }
 
-func (s *session) onInvited(invitation invited) {
+func (invitation invited) apply(s *session) {
 	now := time.Now()
 	maps.DeleteFunc(s.accepted, func(_ roomID, at time.Time) bool { return now.Sub(at) > chat.InvitationLife })
 	if _, again := s.accepted[invitation.id]; again || s.rooms[invitation.id] != nil || s.stopping {
 		return
 	}
 	taken := len(s.accepted)
-	for _, j := range s.plan.joins {
+	for _, j := range s.joins {
 		if j.invited {
 			taken++
 		}

@@ -8,7 +8,7 @@ import (
 
 // describe needs only a name: the server has checked its password. Whois finds them from then on.
 func (s *session) describe(name string) chat.User {
-	s.sightings.Note(fold(name), name)
+	s.Sightings.Note(fold(name), name)
 	return chat.User{Nick: name, Identity: "screenname:" + fold(name), Operator: s.isAdmin(name)}
 }
 
@@ -30,7 +30,7 @@ func (s *session) isSelf(name string) bool {
 	return fold(name) == fold(s.self)
 }
 
-func (s *session) onSaid(line said) {
+func (line said) apply(s *session) {
 	r, text := s.rooms[line.id], plainText(line.markup)
 	switch {
 	case r == nil:
@@ -45,7 +45,7 @@ func (s *session) onSaid(line said) {
 	}
 }
 
-func (s *session) onTold(message told) {
+func (message told) apply(s *session) {
 	switch {
 	case message.automatic:
 		// To answer it would only bring another.

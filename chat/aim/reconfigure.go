@@ -6,26 +6,23 @@ import "slices"
 // ignores the other fields. Any goroutine may call it, at any time.
 func (c *Client) Reconfigure(config Config) {
 	next := c.config
-	next.Rooms, next.Admins, next.Invitations = slices.Clone(config.Rooms), slices.Clone(config.Admins), config.Invitations
-	c.memory.latest.Store(&next)
-	select {
-	case c.memory.reconfigured <- struct{}{}:
-	default:
-	}
+	next.Rooms, next.Admins = slices.Clone(config.Rooms), slices.Clone(config.Admins)
+	next.Invitations = config.Invitations
+	c.memory.SetConfig(next)
 }
 
 // reconfigure takes up the latest config.
 func (s *session) reconfigure() {
-	admins, previous := s.config.Admins, s.plan
-	s.config = *s.latest.Load()
-	s.plan = newPlan(s.config, s.report.Invited())
-	for _, j := range s.plan.joins {
+	admins, previous := s.config.Admins, s.joins
+	s.config = *s.LatestConfig()
+	s.joins = plannedJoins(s.config, s.Report.Invited())
+	for _, j := range s.joins {
 		if old := previous.find(j.name); old != nil {
 			j.retry, j.trouble = old.retry, old.trouble
 		}
 	}
 	for _, r := range s.rooms {
-		if s.plan.find(r.Name) == nil {
+		if s.joins.find(r.Name) == nil {
 			s.log.Info("left", "room", r.Name)
 			s.wire.command(leaveCommand(r.id))
 			s.exit(r, "", 0)

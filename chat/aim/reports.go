@@ -14,7 +14,7 @@ type roomID uint32
 
 // report is a message from the server. The types below are those that matter.
 type report interface {
-	report()
+	apply(*session)
 }
 
 type (
@@ -46,16 +46,6 @@ type (
 	}
 	failed struct{ code, detail string }
 )
-
-func (signedOn) report()     {}
-func (named) report()        {}
-func (joined) report()       {}
-func (left) report()         {}
-func (rosterChange) report() {}
-func (said) report()         {}
-func (told) report()         {}
-func (invited) report()      {}
-func (failed) report()       {}
 
 // parseReport returns nil for a message that is malformed, or of no interest.
 func parseReport(payload string) report {
@@ -104,7 +94,8 @@ func decode(field string) string {
 	if len(field)%2 != 0 || !strings.Contains(strings.TrimRight(field, "\x00"), "\x00") {
 		return chat.Decode(field)
 	}
-	text, _ := unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewDecoder().String(field) // It replaces what is malformed.
+	utf16 := unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
+	text, _ := utf16.NewDecoder().String(field) // It replaces what is malformed.
 	return text
 }
 

@@ -23,14 +23,15 @@ func (s *session) roomNamed(name string) *room {
 	return s.roomsByKey[roomKey(name)]
 }
 
-func (s *session) onJoined(j joined) {
+func (j joined) apply(s *session) {
 	_, accepted := s.accepted[j.id]
 	delete(s.accepted, j.id)
 	if s.rooms[j.id] != nil {
 		return
 	}
+	wanted := accepted || s.joins.find(j.room) != nil
 	// Two rooms of one name, on different exchanges, would share a table.
-	if _, err := ParseRoom(j.room); err != nil || s.roomNamed(j.room) != nil || !accepted && s.plan.find(j.room) == nil {
+	if _, err := ParseRoom(j.room); err != nil || s.roomNamed(j.room) != nil || !wanted {
 		s.log.Warn("left a room that is not wanted, or whose name is taken or cannot be joined by", "room", j.room)
 		s.wire.command(leaveCommand(j.id))
 		return
@@ -38,15 +39,15 @@ func (s *session) onJoined(j joined) {
 	r := &room{Room: chat.Room{Name: j.room, Key: roomKey(j.room)}, id: j.id, members: map[string]string{}}
 	s.rooms[r.id], s.roomsByKey[r.Key] = r, r
 	s.log.Info("joined", "room", r.Name)
-	if accepted && s.plan.add(join{name: r.Name, exchange: PrivateRooms, invited: true}) {
-		s.report.SetInvited(append(s.report.Invited(), r.Name))
+	if accepted && s.joins.add(join{name: r.Name, exchange: PrivateRooms, invited: true}) {
+		s.Report.SetInvited(append(s.Report.Invited(), r.Name))
 		s.post(chat.Invited{Room: r.Room})
 	}
 	s.publish()
 	s.post(chat.Entered{Room: r.Room})
 }
 
-func (s *session) onLeft(l left) {
+func (l left) apply(s *session) {
 	if r := s.rooms[l.id]; r != nil {
 		s.log.Warn("put out of a room", "room", r.Name)
 		s.exit(r, "put out of the room", chat.KickPause)
@@ -57,7 +58,7 @@ func (s *session) onLeft(l left) {
 // has the referee repeat what the room missed.
 func (s *session) reenter(r *room, cause string) {
 	s.log.Warn("joining a room again", "room", r.Name, "reason", cause)
-	s.report.Fail(r.Name + ": " + cause)
+	s.Report.Fail(r.Name + ": " + cause)
 	s.wire.command(leaveCommand(r.id))
 	s.exit(r, cause, time.Second)
 }
@@ -67,7 +68,7 @@ func (s *session) exit(r *room, trouble string, pause time.Duration) {
 	delete(s.rooms, r.id)
 	delete(s.roomsByKey, r.Key)
 	s.public.Drop(r.Name)
-	if j := s.plan.find(r.Name); j != nil {
+	if j := s.joins.find(r.Name); j != nil {
 		j.trouble = trouble
 		j.retry.StartAfter(pause)
 	}
@@ -75,7 +76,7 @@ func (s *session) exit(r *room, trouble string, pause time.Duration) {
 	s.post(chat.Exited{Room: r.Room})
 }
 
-func (s *session) onRosterChange(change rosterChange) {
+func (change rosterChange) apply(s *session) {
 	r := s.rooms[change.id]
 	if r == nil {
 		return

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"rollbot/chat"
+	"rollbot/chat/internal/link"
 )
 
 const (
@@ -17,10 +18,8 @@ const (
 	// deadAfter it is given up.
 	pingAfter = 25 * time.Second
 	deadAfter = time.Minute
-	// A clean stop sends replies until farewellTimeout. At hangUpLimit it is over,
-	// even if a write is blocked.
+	// A clean stop sends replies until farewellTimeout.
 	farewellTimeout = 3 * time.Second
-	hangUpLimit     = 3500 * time.Millisecond
 )
 
 // A join is several requests inside the server, under a third limit.
@@ -30,7 +29,7 @@ var joinPace = chat.Pace{Burst: 20, Interval: 5 * time.Second}
 type session struct {
 	*memory
 	config Config
-	plan   *plan
+	joins  joins
 	wire   *wire
 	post   func(chat.Event)
 	log    *slog.Logger
@@ -57,10 +56,10 @@ type session struct {
 }
 
 func newSession(memory *memory, wire *wire, post func(chat.Event), log *slog.Logger) *session {
-	config := *memory.latest.Load()
+	config := *memory.LatestConfig()
 	return &session{
-		memory: memory, config: config, plan: newPlan(config, memory.report.Invited()), wire: wire, post: post, log: log,
-		self: config.ScreenName, heard: time.Now(),
+		memory: memory, config: config, wire: wire, post: post, log: log,
+		joins: plannedJoins(config, memory.Report.Invited()), self: config.ScreenName, heard: time.Now(),
 		rooms: map[roomID]*room{}, roomsByKey: map[string]*room{}, accepted: map[roomID]time.Time{},
 		joinPacer: chat.NewPacer(joinPace), public: newLane(config.RoomPace), private: newLane(config.PrivatePace),
 	}
@@ -69,7 +68,7 @@ func newSession(memory *memory, wire *wire, post func(chat.Event), log *slog.Log
 // run returns when the connection has ended.
 func (s *session) run(ctx context.Context) error {
 	hangUp := func() { _ = s.wire.conn.Close() }
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(hangUpLimit, hangUp) })()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(link.HangUpLimit, hangUp) })()
 
 	s.wire.open()
 	defer func() {
@@ -112,7 +111,7 @@ func (s *session) serve(ctx context.Context, done func() bool) error {
 			return nil
 		case <-s.public.Ready():
 		case <-s.private.Ready():
-		case <-s.reconfigured:
+		case <-s.Reconfigured:
 			s.reconfigure()
 		case <-maySay:
 		case <-mayTell:
@@ -154,36 +153,23 @@ func (s *session) onFrame(f frame) {
 	case f.kind == signOffFrame:
 		s.fault = errors.New("the server signed us off; someone may have signed on under the same name")
 	case f.kind == dataFrame:
-		s.onReport(parseReport(f.payload))
+		if r := parseReport(f.payload); r != nil {
+			r.apply(s)
+		}
 	}
 }
 
-func (s *session) onReport(r report) {
-	switch r := r.(type) {
-	case signedOn:
-		s.publish()
-		s.online.Store(true)
-		s.log.Info("connected", "server", s.config.Server.address(), "nick", s.self)
-		s.wire.command("toc_init_done")
-		s.rejoin(time.Now())
-	case named:
-		s.self = r.name
-		s.publish()
-	case joined:
-		s.onJoined(r)
-	case left:
-		s.onLeft(r)
-	case rosterChange:
-		s.onRosterChange(r)
-	case said:
-		s.onSaid(r)
-	case told:
-		s.onTold(r)
-	case invited:
-		s.onInvited(r)
-	case failed:
-		s.onFailed(r)
-	}
+func (signedOn) apply(s *session) {
+	s.publish()
+	s.online.Store(true)
+	s.log.Info("connected", "server", s.config.Server.address(), "nick", s.self)
+	s.wire.command("toc_init_done")
+	s.rejoin(time.Now())
+}
+
+func (n named) apply(s *session) {
+	s.self = n.name
+	s.publish()
 }
 
 const tooFast = "903"
@@ -195,7 +181,7 @@ var causes = map[string]string{
 	"983": "there have been too many sign-ons from this address",
 }
 
-func (s *session) onFailed(f failed) {
+func (f failed) apply(s *session) {
 	cause := cmp.Or(causes[f.code], f.detail, "it gave no reason")
 	switch {
 	case !s.online.Load():
@@ -204,6 +190,6 @@ func (s *session) onFailed(f failed) {
 		s.onTooFast()
 	default:
 		s.log.Warn("refused by the server", "error", f.code, "reason", cause)
-		s.report.Fail(cause)
+		s.Report.Fail(cause)
 	}
 }

@@ -7,13 +7,14 @@ import (
 	"io"
 	"net"
 	"time"
+
+	"rollbot/chat/internal/link"
 )
 
 const (
-	greeting     = "FLAPON\r\n\r\n"
-	frameMark    = '*'
-	headerSize   = 6
-	writeTimeout = 30 * time.Second
+	greeting   = "FLAPON\r\n\r\n"
+	frameMark  = '*'
+	headerSize = 6
 )
 
 type frameKind byte
@@ -99,7 +100,7 @@ func (w *wire) command(text string) {
 
 // write closes the connection if it fails, which ends the session.
 func (w *wire) write(data []byte) {
-	_ = w.conn.SetWriteDeadline(time.Now().Add(writeTimeout)) // If this fails, so does the write.
+	_ = w.conn.SetWriteDeadline(time.Now().Add(link.WriteTimeout)) // If this fails, so does the write.
 	if _, err := w.conn.Write(data); err != nil {
 		_ = w.conn.Close()
 	}

@@ -22,13 +22,6 @@ var networkLost = regexp.MustCompile(`^(Disconnected from IRC|You are currently 
 
 var serviceNicks = []string{"nickserv", "chanserv", "memoserv", "hostserv", "operserv", "botserv", "saslserv", "bouncerserv"}
 
-// bouncer is what stands between the bot and the network, if anything does.
-type bouncer struct {
-	present bool
-	// offline is set while it has no network.
-	offline bool
-}
-
 // isBouncer reports whether a line is from one of ZNC's modules. No nick starts with *.
 func (s *session) isBouncer(e *girc.Event) bool {
 	return strings.HasPrefix(e.Source.Name, "*") && e.Source.Host != "" && checkChannel(param(e, 0)) != nil
@@ -53,7 +46,7 @@ func (s *session) onBouncer(e *girc.Event) {
 
 // loseNetwork is an outage, though the bouncer still answers.
 func (s *session) loseNetwork(reason string) {
-	s.report.Fail("the bouncer has no network: " + reason)
+	s.Report.Fail("the bouncer has no network: " + reason)
 	if s.bouncer.offline {
 		return
 	}

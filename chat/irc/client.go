@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"rollbot/chat"
+	"rollbot/chat/internal/link"
 )
 
 // Client is a chat.Transport for one network.
@@ -22,19 +23,16 @@ type Client struct {
 
 // memory is what one connection leaves to the next.
 type memory struct {
+	*link.Memory[Config, user]
 	joins []*join
-	heard recentIDs
+	// heard holds the ids of the latest messages.
+	heard chat.Sightings[struct{}]
 	// plainRooms refuse formatting. They are by folded name.
 	plainRooms map[string]bool
 	// lastMasks holds the mask that each identity last had, for bans.
 	lastMasks map[string]string
 
-	// latest is the config as Reconfigure left it, and reconfigured wakes the session for it.
-	latest       atomic.Pointer[Config]
-	reconfigured chan struct{}
-	report       chat.Report
-	// sightings are by nick, folded as caseMapping says.
-	sightings   chat.Sightings[user]
+	// caseMapping is how the names of the Sightings are folded.
 	caseMapping atomic.Value
 	// welcomed is set while the bot is on the network, for other goroutines.
 	welcomed atomic.Bool
@@ -43,13 +41,13 @@ type memory struct {
 // New returns a client that is not yet connected. invited are the rooms of
 // earlier runs' chat.Invited events.
 func New(config Config, invited []string, log *slog.Logger) *Client {
-	c := &Client{
+	return &Client{
 		config: config, log: log.With("network", config.Network()), dial: dial,
-		memory: &memory{joins: plannedJoins(config, invited), plainRooms: map[string]bool{}, reconfigured: make(chan struct{}, 1)},
+		memory: &memory{
+			Memory: link.NewMemory[Config, user](config, invited),
+			joins:  plannedJoins(config, invited), plainRooms: map[string]bool{},
+		},
 	}
-	c.memory.latest.Store(&config)
-	c.memory.report.SetInvited(invited)
-	return c
 }
 
 // Network implements chat.Transport.
@@ -79,7 +77,7 @@ func (c *Client) Run(ctx context.Context, post func(chat.Event)) {
 	if !c.config.Server.TLS && (c.config.Password != "" || c.config.SASL.Password != "") {
 		c.log.Warn("the password is sent unencrypted; use ircs:// if the server has TLS")
 	}
-	chat.StayConnected(ctx, c.log, c.memory.report.Noting(func() error { return c.connect(ctx, post) }))
+	chat.StayConnected(ctx, c.log, c.memory.Report.Noting(func() error { return c.connect(ctx, post) }))
 }
 
 // connect returns when the connection has ended.

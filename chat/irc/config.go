@@ -20,6 +20,7 @@ import (
 	"github.com/lrstanley/girc"
 
 	"rollbot/chat"
+	"rollbot/chat/internal/link"
 )
 
 // Config describes one network.
@@ -94,9 +95,8 @@ func ParseServer(text string) (Server, error) {
 		server.Port = 6697
 	}
 	if u.Port() != "" {
-		server.Port, err = strconv.Atoi(u.Port())
-		if err != nil || server.Port < 1 || server.Port > 65535 {
-			return Server{}, fmt.Errorf("the port %s is not from 1 to 65535", u.Port())
+		if server.Port, err = link.ParsePort(u.Port()); err != nil {
+			return Server{}, err
 		}
 	}
 	return server, nil

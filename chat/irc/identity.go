@@ -19,12 +19,16 @@ type user struct {
 	account string
 	// spokeIn is the key of the channel in which they last spoke.
 	spokeIn string
-	// excused is when they were last told that they refuse private lines.
-	excused time.Time
+	// toldOfRefusal is when they were last told that they refuse private lines.
+	toldOfRefusal time.Time
 }
 
 func (u *user) mask() string {
 	return u.nick + "!" + u.ident + "@" + u.host
+}
+
+func (u *user) isAt(source *girc.Source) bool {
+	return u.ident == source.Ident && strings.EqualFold(u.host, source.Host)
 }
 
 // identity is empty if the policy cannot vouch for the user.
@@ -44,8 +48,8 @@ func (s *session) identity(u *user) string {
 // describe returns a user as they are in a channel, or in private if that is nil.
 func (s *session) describe(u *user, c *channel) chat.User {
 	relay := s.relayEntry(u) != ""
-	operator := c != nil && s.server.operates(c.members[u]) || s.isAdmin(u)
-	return chat.User{Nick: chat.Decode(u.nick), Identity: s.identity(u), Operator: operator && !relay, Unprivileged: relay}
+	operator := !relay && (c != nil && s.server.operates(c.members[u]) || s.isAdmin(u))
+	return chat.User{Nick: chat.Decode(u.nick), Identity: s.identity(u), Operator: operator, Unprivileged: relay}
 }
 
 func (s *session) isAdmin(u *user) bool {
@@ -87,7 +91,7 @@ func (s *session) see(e *girc.Event) *user {
 	u := s.users[s.server.fold(e.Source.Name)]
 	if u == nil {
 		u = &user{nick: e.Source.Name}
-	} else if u.host != "" && e.Source.Host != "" && (u.ident != e.Source.Ident || !strings.EqualFold(u.host, e.Source.Host)) {
+	} else if bothKnown := u.host != "" && e.Source.Host != ""; bothKnown && !u.isAt(e.Source) {
 		u = s.replace(u, e.Source)
 	}
 	now := *u
@@ -128,7 +132,7 @@ func (s *session) update(u *user, now user) {
 	old := *u
 	*u = now
 	if old.nick != u.nick {
-		s.sightings.Forget(s.server.fold(chat.Decode(old.nick)))
+		s.Sightings.Forget(s.server.fold(chat.Decode(old.nick)))
 	}
 	s.sight(u)
 	before, after := s.describe(&old, nil), s.describe(u, nil)

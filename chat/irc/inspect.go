@@ -1,7 +1,6 @@
 package irc
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -12,30 +11,23 @@ var _ chat.Inspector = (*Client)(nil)
 
 // Inspect implements chat.Inspector.
 func (c *Client) Inspect() chat.Inspection {
-	config := c.memory.latest.Load()
+	config := c.memory.LatestConfig()
 	var wanted []string
-	for _, j := range plannedJoins(*config, c.memory.report.Invited()) {
+	for _, j := range plannedJoins(*config, c.memory.Report.Invited()) {
 		wanted = append(wanted, j.Name)
 	}
-	inspection := c.memory.report.Inspect(wanted, c.memory.welcomed.Load())
-	inspection.Nick = cmp.Or(inspection.Nick, config.Nick)
-	if outbox := c.outbox.Load(); outbox != nil {
-		for i, room := range inspection.Rooms {
-			inspection.Rooms[i].Waiting = outbox.Waiting(room.Name)
-		}
-	}
-	return inspection
+	return c.memory.Inspect(wanted, c.memory.welcomed.Load(), config.Nick, c.outbox.Load())
 }
 
 // Whois implements chat.Inspector.
 func (c *Client) Whois(nick string) (chat.Origin, bool) {
 	var names server
 	names.caseMapping, _ = c.memory.caseMapping.Load().(string)
-	u, ok := c.memory.sightings.Find(names.fold(nick))
+	u, ok := c.memory.Sightings.Find(names.fold(nick))
 	if !ok {
 		return chat.Origin{}, false
 	}
-	origin := chat.Origin{Admin: names.adminEntry(c.memory.latest.Load(), &u)}
+	origin := chat.Origin{Admin: names.adminEntry(c.memory.LatestConfig(), &u)}
 	switch {
 	case u.account != "":
 		origin.AdminEntry = accountPrefix + u.account
@@ -47,7 +39,7 @@ func (c *Client) Whois(nick string) (chat.Origin, bool) {
 
 // sight lets Whois find a user. It comes before any event that names them.
 func (s *session) sight(u *user) {
-	s.sightings.Note(s.server.fold(chat.Decode(u.nick)), *u)
+	s.Sightings.Note(s.server.fold(chat.Decode(u.nick)), *u)
 	s.checkTilde(u)
 }
 
@@ -71,5 +63,5 @@ func (s *session) publish() {
 			rooms = append(rooms, chat.RoomState{Name: j.Name, Trouble: j.trouble})
 		}
 	}
-	s.report.Set(s.self.nick, rooms)
+	s.Report.Set(s.self.nick, rooms)
 }

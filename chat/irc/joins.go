@@ -102,7 +102,7 @@ func (s *session) onJoinRefused(e *girc.Event) {
 		reason += " (to " + param(e, 2) + ")"
 	}
 	s.log.Warn("refused by the server", "room", name, "reason", reason)
-	s.report.Fail(name + ": " + reason)
+	s.Report.Fail(name + ": " + reason)
 	if j := s.plannedJoin(name); j != nil {
 		j.trouble = reason
 		s.unpublished = true
@@ -111,7 +111,8 @@ func (s *session) onJoinRefused(e *girc.Event) {
 
 func (s *session) onInvite(e *girc.Event) {
 	name := param(e, 1)
-	if !s.isSelf(param(e, 0)) || checkChannel(name) != nil || s.channels[s.server.fold(name)] != nil || !s.registered || s.stopping {
+	joinable := checkChannel(name) == nil && s.channels[s.server.fold(name)] == nil
+	if !s.isSelf(param(e, 0)) || !joinable || !s.registered || s.stopping {
 		return
 	}
 	now, admin := time.Now(), s.isAdmin(s.see(e))
@@ -122,7 +123,8 @@ func (s *session) onInvite(e *girc.Event) {
 		j.barred = now.Add(hintPause)
 		j.retry.StartAfter(0)
 	case j == nil && s.config.Invitations.Allows(admin, taken, pending):
-		s.joins = append(s.joins, &join{Channel: Channel{Name: name}, invited: true, expires: now.Add(chat.InvitationLife)})
+		expires := now.Add(chat.InvitationLife)
+		s.joins = append(s.joins, &join{Channel: Channel{Name: name}, invited: true, expires: expires})
 	default:
 		s.log.Info("passed over an invitation", "room", name, "from", e.Source.String())
 	}
@@ -140,8 +142,8 @@ func (s *session) countInvitations() (taken, pending int) {
 	return taken, pending
 }
 
-// gotIn has an invitation remembered, now that it has proved good.
-func (s *session) gotIn(room chat.Room) {
+// onEntered has an invitation remembered, now that it has proved good.
+func (s *session) onEntered(room chat.Room) {
 	j := s.plannedJoin(room.Name)
 	if j == nil {
 		return
@@ -149,19 +151,20 @@ func (s *session) gotIn(room chat.Room) {
 	j.trouble = ""
 	if !j.expires.IsZero() {
 		j.expires = time.Time{}
-		s.report.SetInvited(append(s.report.Invited(), room.Name))
+		s.Report.SetInvited(append(s.Report.Invited(), room.Name))
 		s.post(chat.Invited{Room: room})
 	}
 }
 
-// putOut keeps the bot from coming straight back. Where it was only a guest,
+// onPutOut keeps the bot from coming straight back. Where it was only a guest,
 // it does not come back at all.
-func (s *session) putOut(room chat.Room) {
+func (s *session) onPutOut(room chat.Room) {
 	switch j := s.plannedJoin(room.Name); {
 	case j == nil:
 	case j.invited:
 		s.joins = slices.DeleteFunc(s.joins, func(other *join) bool { return other == j })
-		s.report.SetInvited(slices.DeleteFunc(s.report.Invited(), func(name string) bool { return s.server.fold(name) == room.Key }))
+		isRoom := func(name string) bool { return s.server.fold(name) == room.Key }
+		s.Report.SetInvited(slices.DeleteFunc(s.Report.Invited(), isRoom))
 		s.post(chat.Invited{Room: room, Revoked: true})
 	default:
 		j.trouble, j.barred = "put out of the room", time.Now().Add(chat.KickPause)

@@ -58,7 +58,10 @@ func (l *ledger) ask() {
 
 // needsQuestion reports whether some line has none behind it.
 func (l *ledger) needsQuestion() bool {
-	return len(l.lines) > 0 && (len(l.questions) == 0 || l.questions[len(l.questions)-1].upTo < l.lines[len(l.lines)-1].number)
+	if len(l.lines) == 0 {
+		return false
+	}
+	return len(l.questions) == 0 || l.questions[len(l.questions)-1].upTo < l.lines[len(l.lines)-1].number
 }
 
 // answer removes the lines and questions up to a number, and returns the lines.

@@ -66,7 +66,7 @@ func (s *session) whyNotHeard(e *girc.Event, c *channel) string {
 		return "it is replayed history"
 	case strings.HasPrefix(strings.TrimPrefix(e.Last(), actionPrefix), "\x01"):
 		return "it is a CTCP request"
-	case !s.heard.add(e.Tags["msgid"]):
+	case !s.hearOnce(e.Tags["msgid"]):
 		return "it was heard before"
 	}
 	return ""

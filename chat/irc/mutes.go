@@ -35,10 +35,10 @@ func (s *session) onForbidden(c *channel, line sentLine, reason string) {
 		return
 	}
 	s.log.Warn("cannot speak in a room; its clocks are stopped", "room", c.room.Name, "reason", reason)
-	s.report.Fail(c.room.Name + ": " + reason)
+	s.Report.Fail(c.room.Name + ": " + reason)
 	c.mute, c.tryingPlain = &mute{reason: reason}, false
 	c.mute.retry.Try(time.Now()) // The refused line was the first try.
-	s.abandon(c.room.Name)
+	s.dropReplies(c.room.Name)
 	s.unpublished = true
 	s.post(chat.Exited{Room: c.room})
 }

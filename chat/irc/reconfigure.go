@@ -11,13 +11,9 @@ import (
 // and ignores the other fields. Any goroutine may call it, at any time.
 func (c *Client) Reconfigure(config Config) {
 	next := c.config
-	next.Rooms, next.Admins, next.Relays = slices.Clone(config.Rooms), slices.Clone(config.Admins), slices.Clone(config.Relays)
-	next.Invitations = config.Invitations
-	c.memory.latest.Store(&next)
-	select {
-	case c.memory.reconfigured <- struct{}{}:
-	default:
-	}
+	next.Rooms, next.Admins = slices.Clone(config.Rooms), slices.Clone(config.Admins)
+	next.Relays, next.Invitations = slices.Clone(config.Relays), config.Invitations
+	c.memory.SetConfig(next)
 }
 
 // reconfigure takes up the latest config.
@@ -32,7 +28,7 @@ func (s *session) reconfigure() {
 			before[seat{u, c}], relays[u] = s.describe(u, c), s.relayEntry(u)
 		}
 	}
-	s.config = *s.latest.Load()
+	s.config = *s.LatestConfig()
 	for at, was := range before {
 		if s.relayEntry(at.user) != relays[at.user] {
 			s.dismissGuestsOf(at.channel, at.user)
@@ -48,7 +44,7 @@ func (s *session) reconfigure() {
 
 // replan makes the joins those of the config, and leaves the channels that it has lost.
 func (s *session) replan() {
-	joins := plannedJoins(s.config, s.report.Invited())
+	joins := plannedJoins(s.config, s.Report.Invited())
 	for i, j := range joins {
 		// With the same key in the config, one that was learned since still holds.
 		if old := s.plannedJoin(j.Name); old != nil && old.configuredKey == j.configuredKey {

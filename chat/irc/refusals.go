@@ -1,6 +1,7 @@
 package irc
 
 import (
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -57,8 +58,8 @@ const (
 	maxTries = 20
 	// maxTried bounds the targets whose tries are counted.
 	maxTried = 1000
-	// excuseInterval lets one excuse stand for all the refused lines of an answer.
-	excuseInterval = 5 * time.Second
+	// refusalNoticeInterval lets one notice stand for all the refused lines of an answer.
+	refusalNoticeInterval = 5 * time.Second
 )
 
 // isThrottle reports whether a line was refused for coming too fast, and not for what it
@@ -89,7 +90,7 @@ func (s *session) onRefusal(e *girc.Event, target string, kind refusal) {
 	}
 	// Another server's refusal may come after our own has answered for the line.
 	if c == nil && kind == forbidden {
-		s.excuse(target, e.Last())
+		s.reportRefusedPrivate(target, e.Last())
 	}
 	i := s.answered(e, target)
 	if i < 0 {
@@ -123,7 +124,7 @@ func (s *session) slowDown(line sentLine, kind refusal, reason string) {
 		seconds, _ := strconv.Atoi(match[1]) // The pattern allows only a few digits.
 		rest = time.Duration(seconds+1) * time.Second
 	}
-	s.report.Fail(line.To + ": " + reason)
+	s.Report.Fail(line.To + ": " + reason)
 	switch c := s.channels[line.target]; {
 	case line.Private && tries > maxTries:
 		s.log.Warn("gave up a private line", "to", line.To, "reason", reason)
@@ -180,19 +181,19 @@ func (s *session) retrySetbacks() {
 	}
 }
 
-// abandon drops all that waits for a room or a nick, sent or not.
-func (s *session) abandon(name string) {
+// dropReplies drops all that waits for a room or a nick, sent or not.
+func (s *session) dropReplies(name string) {
 	s.outbox.Drop(name)
 	s.ledger.forget(s.server.fold(name))
 	delete(s.setbacks, s.server.fold(name))
 }
 
-// excuse tells someone in a room that they have refused a private line.
-func (s *session) excuse(nick, reason string) {
+// reportRefusedPrivate tells someone in a room that they have refused a private line.
+func (s *session) reportRefusedPrivate(nick, reason string) {
 	s.log.Info("a private line was refused", "to", nick, "reason", reason)
 	s.outbox.Drop(nick) // The rest would be refused too.
 	u := s.users[s.server.fold(nick)]
-	if u == nil || time.Since(u.excused) < excuseInterval {
+	if u == nil || time.Since(u.toldOfRefusal) < refusalNoticeInterval {
 		return
 	}
 	var where *channel
@@ -202,8 +203,9 @@ func (s *session) excuse(nick, reason string) {
 		}
 	}
 	if where != nil {
-		u.excused = time.Now()
-		text := chat.Decode(u.nick) + ": I have a private answer for you, but you refuse private messages from " + s.self.nick + ". Allow them, and ask again."
+		u.toldOfRefusal = time.Now()
+		const format = "%s: I have a private answer for you, but you refuse private messages from %s. Allow them, and ask again."
+		text := fmt.Sprintf(format, chat.Decode(u.nick), s.self.nick)
 		s.outbox.Put(chat.Reply{To: where.room.Name, Text: text, For: s.identity(u), Aside: true})
 	}
 }

@@ -110,7 +110,8 @@ func (s *session) guestIdentity(relay *user, origin, name string) string {
 
 func (s *session) admitGuest(c *channel, relay *user, origin, name string) chat.User {
 	// The bot's lines start with a nick, which must not read as a command to other bots.
-	nick := cmp.Or(strings.TrimLeftFunc(name, func(r rune) bool { return r <= unicode.MaxASCII && !unicode.IsLetter(r) && !unicode.IsDigit(r) }), "guest")
+	isSymbol := func(r rune) bool { return r <= unicode.MaxASCII && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	nick := cmp.Or(strings.TrimLeftFunc(name, isSymbol), "guest")
 	identity := s.guestIdentity(relay, origin, name)
 	// Nor may it be anyone else's. No IRC nick has an @.
 	for suffix := "@" + chat.Decode(relay.nick); ; nick, suffix = nick+suffix, "_" {

@@ -7,12 +7,9 @@ import (
 	"github.com/lrstanley/girc"
 )
 
-const (
-	// replayTime is how long after a join a channel's history may still come.
-	// Later, an old time stamp only means a server with a slow clock.
-	replayTime = 5 * time.Second
-	maxRecent  = 4096
-)
+// replayTime is how long after a join a channel's history may still come.
+// Later, an old time stamp only means a server with a slow clock.
+const replayTime = 5 * time.Second
 
 // onBatch notes the batches that replay old lines, and those that answer one of ours.
 func (s *session) onBatch(e *girc.Event) {
@@ -21,7 +18,7 @@ func (s *session) onBatch(e *girc.Event) {
 		delete(s.labeledBatches, strings.TrimPrefix(id, "-"))
 	} else if label, labeled := e.Tags["label"]; labeled && id != "" {
 		s.labeledBatches[id] = label
-	} else if kind := param(e, 1); strings.HasSuffix(kind, "chathistory") || kind == "znc.in/playback" || s.replayed(e) {
+	} else if strings.HasSuffix(param(e, 1), "chathistory") || param(e, 1) == "znc.in/playback" || s.replayed(e) {
 		s.replays[id] = true
 	}
 }
@@ -46,22 +43,14 @@ func (c *channel) predates(e *girc.Event) bool {
 	return !said.IsZero() && said.Before(c.joinedOnServer)
 }
 
-// recentIDs holds the ids of the latest messages: at least maxRecent of them.
-type recentIDs struct {
-	newer, older map[string]bool
-}
-
-// add reports whether a message is new, as any with no id must be taken to be.
-func (r *recentIDs) add(id string) bool {
+// hearOnce notes a message's id, and reports whether it is new, as any with no id must be taken to be.
+func (s *session) hearOnce(id string) bool {
 	if id == "" {
 		return true
 	}
-	if r.newer[id] || r.older[id] {
-		return false
+	_, heard := s.heard.Find(id)
+	if !heard {
+		s.heard.Note(strings.Clone(id), struct{}{})
 	}
-	if r.newer == nil || len(r.newer) >= maxRecent {
-		r.newer, r.older = map[string]bool{}, r.newer
-	}
-	r.newer[strings.Clone(id)] = true
-	return true
+	return !heard
 }

@@ -60,7 +60,8 @@ func (s *session) track(e *girc.Event) {
 	case girc.RPL_WHOREPLY:
 		s.amend(param(e, 5), func(u *user) { u.ident, u.host = param(e, 2), param(e, 3) })
 	case girc.RPL_WHOSPCRPL:
-		s.amend(param(e, 3), func(u *user) { u.ident, u.host, u.account = param(e, 1), param(e, 2), accountOf(param(e, 4)) })
+		account := accountOf(param(e, 4))
+		s.amend(param(e, 3), func(u *user) { u.ident, u.host, u.account = param(e, 1), param(e, 2), account })
 	case girc.CAP_ACCOUNT:
 		s.amend(e.Source.Name, func(u *user) { u.account = accountOf(param(e, 0)) })
 	case girc.CAP_CHGHOST:
@@ -127,7 +128,7 @@ func (s *session) onJoin(e *girc.Event) {
 			joined: time.Now(), joinedOnServer: serverTime(e),
 		}
 		s.log.Info("joined", "room", name)
-		s.gotIn(room)
+		s.onEntered(room)
 		s.unpublished = true
 		s.adminsDue = time.Now().Add(adminsPause) // The join has shown our own ident.
 		s.post(chat.Entered{Room: room})
@@ -151,7 +152,7 @@ func (s *session) onLeave(name, nick string) {
 	case c == nil:
 	case s.isSelf(nick):
 		s.log.Warn("put out of a room", "room", name)
-		s.putOut(c.room)
+		s.onPutOut(c.room)
 		s.exit(c)
 	case u != nil:
 		s.rememberMask(u)
@@ -165,7 +166,7 @@ func (s *session) onLeave(name, nick string) {
 // exit forgets a channel.
 func (s *session) exit(c *channel) {
 	delete(s.channels, c.room.Key)
-	s.abandon(c.room.Name)
+	s.dropReplies(c.room.Name)
 	for u := range c.members {
 		s.forgetIfGone(u)
 	}
@@ -183,7 +184,7 @@ func (s *session) forgetIfGone(u *user) {
 
 func (s *session) onQuit(e *girc.Event) {
 	// Anybody may now take the nick, and the private lines that wait for it.
-	s.abandon(chat.Decode(e.Source.Name))
+	s.dropReplies(chat.Decode(e.Source.Name))
 	s.nickFreed(e.Source.Name)
 	if u := s.users[s.server.fold(e.Source.Name)]; u != nil {
 		for c := range s.channelsOf(u) {

@@ -80,5 +80,6 @@ func (s *session) credentials() (lines []string) {
 }
 
 func (s *session) failLogin(cause string) {
-	s.fault = fmt.Errorf("could not log in with SASL %s, so no room was joined: %s", s.config.SASL.Mechanism.onWire(), cause)
+	s.fault = fmt.Errorf("could not log in with SASL %s, so no room was joined: %s",
+		s.config.SASL.Mechanism.onWire(), cause)
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"rollbot/chat"
+	"rollbot/chat/internal/link"
 	"rollbot/internal/testkit/chattest"
 )
 
@@ -109,7 +110,7 @@ func TestTLSOnAPlainPortIsNamed(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		ours, theirs := net.Pipe()
 		go func() { _, _ = io.Copy(io.Discard, theirs) }()
-		ctx, cancel := context.WithTimeout(t.Context(), dialTimeout)
+		ctx, cancel := context.WithTimeout(t.Context(), link.DialTimeout)
 		defer cancel()
 		if _, err := handshake(ctx, ours, Config{Server: Server{Host: "irc.test", Port: 6667}}); err == nil || !strings.Contains(err.Error(), "port 6667 does not answer TLS") {
 			t.Errorf("got %v", err)

@@ -12,15 +12,15 @@ import (
 	"github.com/lrstanley/girc"
 
 	"rollbot/chat"
+	"rollbot/chat/internal/link"
 )
 
 const (
 	registrationTimeout = time.Minute
 	// A clean stop sends replies until flushLimit, and waits for their receipts
-	// until receiptLimit. At hangUpLimit it is over, even if a write is blocked.
+	// until receiptLimit.
 	flushLimit   = 2 * time.Second
 	receiptLimit = 3 * time.Second
-	hangUpLimit  = 3500 * time.Millisecond
 )
 
 // session is one connection. One goroutine owns all of it but the outbox.
@@ -44,8 +44,9 @@ type session struct {
 	// adminsDue is when to check Admins against the server, or zero.
 	adminsDue time.Time
 
-	server   server
-	bouncer  bouncer
+	server server
+	// bouncer is what stands between the bot and the network, if anything does. It is offline while it has no network.
+	bouncer  struct{ present, offline bool }
 	self     self
 	users    map[string]*user    // by folded nick
 	channels map[string]*channel // joined ones, by folded name
@@ -74,7 +75,7 @@ type session struct {
 }
 
 func newSession(memory *memory, wire *wire, post func(chat.Event), log *slog.Logger) *session {
-	config := *memory.latest.Load()
+	config := *memory.LatestConfig()
 	s := &session{
 		memory: memory, config: config, wire: wire, post: post, log: log,
 		started: time.Now(), server: newServer(), self: self{nick: config.Nick},
@@ -97,7 +98,7 @@ func (s *session) run(ctx context.Context) error {
 	connected, hangUp := context.WithCancel(context.WithoutCancel(ctx))
 	defer hangUp()
 	context.AfterFunc(connected, s.wire.cut)
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(hangUpLimit, hangUp) })()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(link.HangUpLimit, hangUp) })()
 
 	// A client is never reused: girc would send its old lines before registering.
 	client := girc.New(girc.Config{
@@ -147,7 +148,7 @@ func (s *session) serve(quit <-chan struct{}, ended <-chan error, done func() bo
 		case event := <-s.wire.events:
 			s.handle(event)
 		case <-s.outbox.Ready():
-		case <-s.reconfigured:
+		case <-s.Reconfigured:
 			s.reconfigure()
 		case <-pause.C:
 		case now := <-ticker.C:
@@ -193,7 +194,7 @@ func (s *session) stop(connected context.Context, ended <-chan error) {
 		}
 	}
 	s.wire.send("QUIT :Stopping; every fight is saved")
-	within(hangUpLimit, func() bool { return false })
+	within(link.HangUpLimit, func() bool { return false })
 }
 
 // keepUp does what falls due with time.
@@ -239,7 +240,8 @@ func (s *session) handle(e *girc.Event) {
 		s.farewell = cmp.Or(s.farewell, e.Last())
 	case girc.CAP:
 		s.onCap(e)
-	case girc.AUTHENTICATE, girc.RPL_SASLSUCCESS, girc.RPL_NICKLOCKED, girc.ERR_SASLFAIL, girc.ERR_SASLTOOLONG, girc.ERR_SASLABORTED:
+	case girc.AUTHENTICATE, girc.RPL_SASLSUCCESS, girc.RPL_NICKLOCKED,
+		girc.ERR_SASLFAIL, girc.ERR_SASLTOOLONG, girc.ERR_SASLABORTED:
 		s.onSASL(e)
 	case girc.ERR_PASSWDMISMATCH:
 		s.log.Error("the server's password is wrong or missing", "reason", e.Last())

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"rollbot/chat"
+	"rollbot/chat/internal/link"
 	"rollbot/internal/testkit/chattest"
 )
 
@@ -69,7 +70,7 @@ func TestStopDoesNotWaitForAHandshake(t *testing.T) {
 	defer conn.Close()
 	began := time.Now()
 	running.Stop()
-	if took := time.Since(began); took > dialTimeout/2 {
+	if took := time.Since(began); took > link.DialTimeout/2 {
 		t.Errorf("stopping took %s", took)
 	}
 }

@@ -15,14 +15,11 @@ import (
 	"github.com/lrstanley/girc"
 
 	"rollbot/chat"
+	"rollbot/chat/internal/link"
 )
 
-const (
-	dialTimeout  = 20 * time.Second
-	writeTimeout = 30 * time.Second
-	// maxIncoming is the longest line with tags that IRCv3 allows, and to spare.
-	maxIncoming = 16 << 10
-)
+// maxIncoming is the longest line with tags that IRCv3 allows, and to spare.
+const maxIncoming = 16 << 10
 
 // wire is a connection that girc and the session share.
 //
@@ -42,7 +39,7 @@ type wire struct {
 }
 
 func dial(ctx context.Context, config Config) (net.Conn, error) {
-	ctx, cancel := context.WithTimeout(ctx, dialTimeout)
+	ctx, cancel := context.WithTimeout(ctx, link.DialTimeout)
 	defer cancel()
 	conn, err := new(net.Dialer).DialContext(ctx, "tcp", config.Server.address())
 	if err != nil || !config.Server.TLS {
@@ -137,7 +134,7 @@ func parse(line string) *girc.Event {
 func (w *wire) Write(p []byte) (int, error) {
 	w.writing.Lock()
 	defer w.writing.Unlock()
-	if err := w.SetWriteDeadline(time.Now().Add(writeTimeout)); err != nil {
+	if err := w.SetWriteDeadline(time.Now().Add(link.WriteTimeout)); err != nil {
 		return 0, err
 	}
 	return w.Conn.Write(p)
