@@ -20,9 +20,11 @@ type Line struct {
 	Text    speech.Text
 }
 
-// News says that a table's pages may be out of date. It follows a commit.
+// News is what a commit has for a table's pages.
 type News struct {
 	Table storage.TableID
+	// Changed is set if there is more to it than the Lines, so that the pages are out of date.
+	Changed bool
 	// Afresh voids the lines so far.
 	Afresh bool
 	// Before is the last entry from before the Lines.

@@ -8,29 +8,23 @@ import (
 	"rollbot/internal/people"
 )
 
-// Seat is a table as one person sees it from their browser.
-type Seat struct {
+// Shared is what all the players at a table may know, or all its CMs. Nothing in it is one person's.
+type Shared struct {
 	Table
-	Pass people.Pass
-	Nick string
-	CM   bool
-	// Host is set for the host, at a table with no chat network.
-	Host bool
+	// CM is set if only a CM may see it.
+	CM bool
 	// Online is false while the bot is out of the table's chat room.
 	Online bool
 	// People are those in the room, and those with a seat.
-	People    []Person
-	Questions []Question
+	People []Person
 	// Game is the current one, and Prefix what starts a command.
 	Game, Prefix string
-	// Commands are those that the viewer may give.
+	// Commands are those that its viewers may give.
 	Commands []*commands.Command
 
-	// The rest is for a CM.
+	// The rest is for CMs.
 
-	// History holds the undo and the redo, if there is either.
-	History []Question
-	Games   []string
+	Games []string
 	// SceneOpen is set during a scene, paused or not.
 	SceneOpen bool
 }
@@ -41,31 +35,59 @@ type Person struct {
 	CM, Seated bool
 }
 
-// Seat returns the table as the holder of a pass sees it, who is the action's speaker.
-func (l Viewer) Seat(pass people.Pass) (Seat, error) {
-	current := l.Settings.Current()
-	seat := Seat{
-		Table: l.heading(), Pass: pass, Nick: l.Room.User.Nick, CM: l.isCM(), Online: l.Room.Online(),
-		Host: l.Room.ID.Hosted() && l.Room.Speaker == l.Room.Host(), Game: current.Name, Prefix: l.Catalog.Prefix(),
+// Shared returns what the table's players have in common, or its CMs.
+func (s Snapshot) Shared(cm bool) (Shared, error) {
+	l, err := s.viewer()
+	if err != nil {
+		return Shared{}, err
 	}
+	l.anyCM = cm
+	current := l.Settings.Current()
+	shared := Shared{CM: cm, Online: l.Room.Online(), Game: current.Name, Prefix: l.Catalog.Prefix()}
 	seated := l.Room.Seated()
 	for _, user := range l.Room.Everyone() {
 		hasSeat := slices.ContainsFunc(seated, func(other chat.User) bool { return other.Nick == user.Nick })
-		seat.People = append(seat.People, Person{user.Nick, l.Room.IsCM(user), hasSeat})
+		shared.People = append(shared.People, Person{user.Nick, l.Room.IsCM(user), hasSeat})
 	}
 	for _, command := range l.Catalog.Of(current) {
-		if seat.CM || !command.Syntax().CMOnly {
-			seat.Commands = append(seat.Commands, command)
+		if cm || !command.Syntax().CMOnly {
+			shared.Commands = append(shared.Commands, command)
 		}
 	}
-	if seat.CM {
-		_, seat.SceneOpen = l.Log.OpenScene()
+	if cm {
+		_, shared.SceneOpen = l.Log.OpenScene()
 		for _, game := range l.Settings.Games() {
-			seat.Games = append(seat.Games, game.Name)
+			shared.Games = append(shared.Games, game.Name)
 		}
 	}
-	err := l.eachGame(func(open []int) {
-		seat.Panels = append(seat.Panels, l.panels(open)...)
+	shared.Table, err = l.table()
+	return shared, err
+}
+
+// Seat is what one person's page has beside what is Shared.
+type Seat struct {
+	Pass people.Pass
+	// Nick is what they go by now, and Player what cards call them. They differ if someone has taken their nick.
+	Nick, Player string
+	IsCM         bool
+	// Host is set for the host, at a table with no chat network.
+	Host      bool
+	Questions []Question
+	// History holds a CM's undo and redo, if there is either.
+	History []Question
+}
+
+// Seat returns what is only for the holder of a seat, or table.ErrNoSeat.
+func (s Snapshot) Seat(token people.Token) (Seat, error) {
+	l, err := s.Viewer(token)
+	if err != nil {
+		return Seat{}, err
+	}
+	seat := Seat{
+		Pass: l.Pass, Nick: l.Room.User.Nick, Player: l.Room.LastNick(l.Pass.Person), IsCM: l.isCM(),
+		Host: l.Room.ID.Hosted() && l.Room.Speaker == l.Room.Host(),
+	}
+	err = l.eachGame(func([]int) {
 		seat.Questions = append(seat.Questions, l.questions(mostAsked)...)
 		seat.History = append(seat.History, l.history()...)
 	})

@@ -5,11 +5,13 @@ package live
 
 import (
 	"slices"
+	"time"
 
 	"rollbot/internal/budget"
 	"rollbot/internal/commands"
 	"rollbot/internal/contract"
 	"rollbot/internal/journal"
+	"rollbot/internal/people"
 	"rollbot/internal/recap"
 	"rollbot/internal/speech"
 	"rollbot/internal/table"
@@ -32,22 +34,62 @@ type Panel struct {
 	Game string
 	// Several is set if the game has other fights open beside this one.
 	Several bool
-	// Quick is set if the game's fights are over in one sitting.
-	Quick bool
+	// HasTurns is set if the game's fights are played in rounds, at one sitting.
+	HasTurns bool
 	rounds.View
 	rounds.Display
+}
+
+// Snapshot is a table as one read transaction has it. Its viewers share what has been decoded.
+type Snapshot struct {
+	Tx      *table.Tx
+	Catalog *commands.Catalog
+	ID      storage.TableID
+	Now     time.Time
 }
 
 // Viewer looks at one table, through an action that will not be saved, and whose
 // entry has the number of the table's last.
 type Viewer struct {
 	*table.Action
-	Site    *table.Site
 	Catalog *commands.Catalog
+	// Pass is the seat of the action's speaker, if it has one.
+	Pass people.Pass
+	// anyCM gives a viewer who is nobody the rights of a CM.
+	anyCM bool
+	// reading is set in a Snapshot, where no action changes anything.
+	reading bool
+}
+
+func (s Snapshot) viewer() (v Viewer, err error) {
+	a, ok := s.Tx.BeginAt(s.ID, s.Now)
+	if !ok {
+		return v, table.ErrNoSeat
+	}
+	a.Log.Entry.Number, err = s.Tx.LastEntry(s.ID)
+	return Viewer{Action: a, Catalog: s.Catalog, reading: true}, err
+}
+
+// Board returns what anyone may know of the table.
+func (s Snapshot) Board() (Table, error) {
+	v, err := s.viewer()
+	if err != nil {
+		return Table{}, err
+	}
+	return v.table()
+}
+
+// Viewer returns the holder of a seat with the rights that they have now, or table.ErrNoSeat.
+func (s Snapshot) Viewer(seat people.Token) (Viewer, error) {
+	v, err := s.viewer()
+	if err == nil {
+		v.Pass, err = v.SpeakFrom(seat)
+	}
+	return v, err
 }
 
 func (l Viewer) isCM() bool {
-	return l.Room.Speaker != 0 && l.Room.IsCM(l.Room.User)
+	return l.anyCM || l.Room.Speaker != 0 && l.Room.IsCM(l.Room.User)
 }
 
 // open turns to a game, and runs look on it. The view of a table is never refused as too much.
@@ -56,16 +98,20 @@ func (l Viewer) open(game *rounds.Game, look func()) error {
 	l.Budget.Finalize()
 	l.Open(game)
 	l.Table.Unveiled = l.isCM()
-	return l.Guarded(func() error {
+	err := l.Guarded(func() error {
 		look()
 		return nil
 	})
+	if err == nil && l.reading {
+		l.KeepDecoded()
+	}
+	return err
 }
 
 // eachGame runs look on the current game, and then on each other that has a fight open.
 func (l Viewer) eachGame(look func(open []int)) error {
 	current := l.Settings.Current()
-	others := slices.DeleteFunc(slices.Clone(l.Settings.Games()), func(game *rounds.Game) bool { return game == current })
+	others := slices.DeleteFunc(slices.Clone(l.Settings.Games()), func(g *rounds.Game) bool { return g == current })
 	for _, game := range slices.Insert(others, 0, current) {
 		err := l.open(game, func() {
 			if open, _ := game.Fights(l.Table); game == current || len(open) > 0 {
@@ -84,27 +130,23 @@ func (l Viewer) spell(text string) string {
 	return l.Catalog.Spell(speech.Text(text), l.Table.Game, l.Settings.Current()).Plain()
 }
 
-// Look returns the table as the action's speaker may know it, or as the room may if it has none.
-func (l Viewer) Look() (Table, error) {
-	shown := l.heading()
+func (l Viewer) table() (Table, error) {
+	shown := Table{ID: l.ID(), Key: l.Log.Index().LinkKey(), Live: recap.Live{
+		Entries: l.Log.Entry.Number, Room: l.Log.RoomName(), Zone: l.Settings.Zone(),
+		Recording: l.Settings.Recording, Fights: l.Settings.Fights, Scenes: l.Settings.Scenes,
+	}}
 	err := l.eachGame(func(open []int) { shown.Panels = append(shown.Panels, l.panels(open)...) })
 	return shown, err
 }
 
-func (l Viewer) heading() Table {
-	return Table{ID: l.ID(), Key: l.Log.Index().LinkKey(), Live: recap.Live{
-		Entries: l.Log.Entry.Number, Room: l.Log.RoomName(), Zone: l.Settings.Zone(), Recording: l.Settings.Recording, Fights: l.Settings.Fights, Scenes: l.Settings.Scenes,
-	}}
-}
-
 func (l Viewer) panels(open []int) (panels []Panel) {
-	quick := contract.TraitsOf(l.Table.Game).HasTurns
-	if !quick || len(open) < 2 {
+	hasTurns := contract.TraitsOf(l.Table.Game).HasTurns
+	if !hasTurns || len(open) < 2 {
 		open = []int{0}
 	}
 	for _, l.Table.Focus = range open {
 		panel := l.panel()
-		panel.Quick, panel.Several = quick, len(open) > 1
+		panel.HasTurns, panel.Several = hasTurns, len(open) > 1
 		panels = append(panels, panel)
 	}
 	l.Table.Focus = 0
@@ -119,7 +161,8 @@ func (l Viewer) panel() Panel {
 	for i, awaited := range p.Awaited {
 		p.Awaited[i].Options = nil
 		for _, option := range awaited.Options {
-			p.Awaited[i].Options = append(p.Awaited[i].Options, rounds.Option{Command: l.spell(speech.Command(actingFor(awaited) + option.Command)), Hint: option.Hint})
+			option.Command = l.spell(speech.Command(actingFor(awaited) + option.Command))
+			p.Awaited[i].Options = append(p.Awaited[i].Options, option)
 		}
 	}
 	return p

@@ -88,6 +88,36 @@ func (p *Presence) Follow(network string, event chat.Event, now time.Time) (arri
 	return false
 }
 
+// Affected returns the rooms whose rosters Follow would change for an event.
+func (p *Presence) Affected(network string, event chat.Event) (rooms []RoomID) {
+	var room chat.Room
+	switch event := event.(type) {
+	case chat.Entered:
+		room = event.Room
+	case chat.Exited:
+		room = event.Room
+	case chat.Present:
+		room = event.Room
+	case chat.Absent:
+		room = event.Room
+	case chat.Message:
+		known := p.rosters[RoomID{network, event.Room.Key}]
+		if known == nil || known.members[event.From.Nick] != event.From {
+			room = event.Room
+		}
+	case chat.Renamed:
+		for id, known := range p.rosters {
+			if _, ok := known.members[event.From.Nick]; ok && id.Network == network {
+				rooms = append(rooms, id)
+			}
+		}
+	}
+	if room.Key != "" {
+		rooms = append(rooms, RoomID{network, room.Key})
+	}
+	return rooms
+}
+
 // Borrow gives a reader's Presence a copy of who is in one room of another's.
 func (p *Presence) Borrow(from *Presence, id RoomID) {
 	from.changing.Lock()

@@ -104,6 +104,7 @@ func (r *Referee) handleSome(now time.Time, inputs []Input) (outcomes []Outcome,
 }
 
 func (b *batch) handle(in Input) {
+	b.touchRosters(in)
 	arrived := b.referee.Follow(b.now, in)
 	if in.done != nil {
 		b.answer(in.done)
@@ -117,16 +118,10 @@ func (b *batch) handle(in Input) {
 	case chat.Rolled:
 		b.hearHostRoll(in.Network, event)
 	case chat.Entered:
-		b.touchRoom(in.Network, event.Room)
 		b.comeBack(people.RoomID{Network: in.Network, Key: event.Room.Key})
-	case chat.Exited:
-		b.touchRoom(in.Network, event.Room)
-	case chat.Absent:
-		b.touchRoom(in.Network, event.Room)
 	case chat.Expelled:
 		b.expel(in.Network, event)
 	case chat.Present:
-		b.touchRoom(in.Network, event.Room)
 		b.see(b.begin(in.Network, event.Room, event.User), arrived)
 	case chat.Renamed:
 		b.saveRename(rename{in.Network, event})

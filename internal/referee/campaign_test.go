@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"rollbot/internal/live"
 	"rollbot/internal/play"
 	"rollbot/internal/recap"
 	"rollbot/internal/testkit/transcript"
@@ -99,8 +100,13 @@ func TestRandomCampaignKeepsSecretsAndFightsApart(t *testing.T) {
 }
 
 func (c campaign) needNoSecretPublished() {
-	live, err := c.table.Referee().Look(1, c.table.Now())
-	published := bytes.NewBufferString(fmt.Sprintf("%+v", live.Panels))
+	published := new(bytes.Buffer)
+	err := c.table.Referee().View(1, c.table.Now(), func(table live.Snapshot) error {
+		board, boardErr := table.Board()
+		players, err := table.Shared(false)
+		fmt.Fprintf(published, "%+v %+v", board.Panels, players.Panels)
+		return cmp.Or(boardErr, err)
+	})
 	for _, format := range []string{"json", "html", "csv"} {
 		_, exportErr := c.table.Referee().Library().Export(c.Context(), published, recap.Request{Room: "#table", Format: format}, nil)
 		err = cmp.Or(err, exportErr)

@@ -33,6 +33,7 @@ func (b *batch) followClock() {
 		book := b.Book()
 		people.PassesAt(&book, t.ID, b.now).Refit()
 		b.Save(&book)
+		b.touch(t.ID)
 		for _, game := range b.Site.GamesAt(t.ID) {
 			b.refitGame(people.RoomID{Network: t.Network, Key: t.Room}, game)
 		}

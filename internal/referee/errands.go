@@ -47,7 +47,7 @@ func (r *Referee) Alone(ctx context.Context, work func() error) error {
 			return nil, err
 		}
 		for _, t := range tables {
-			r.options.Publish(delivery.News{Table: t.ID, Afresh: true})
+			r.options.Publish(delivery.News{Table: t.ID, Changed: true, Afresh: true})
 		}
 		hosted, readErr := r.Rooms(people.HostedNetwork)
 		for _, known := range hosted {

@@ -1,7 +1,6 @@
 package referee
 
 import (
-	"cmp"
 	"time"
 
 	"rollbot/internal/live"
@@ -13,39 +12,19 @@ import (
 
 // These are what the pages read. Any goroutine may call them.
 
-// Look returns what the room may know of a table now.
-func (r *Referee) Look(id storage.TableID, now time.Time) (shown live.Table, err error) {
-	err = r.read(func(tx *table.Tx) (err error) {
-		a := tx.Begin(tx.RoomOf(id), now)
-		if a.Log.Entry.Number, err = tx.LastEntry(id); err == nil {
-			shown, err = r.viewer(a).Look()
-		}
-		return err
-	})
-	return shown, err
-}
-
-func (r *Referee) viewer(a *table.Action) live.Viewer {
-	return live.Viewer{Action: a, Site: r.site, Catalog: r.catalog}
-}
-
-// LookFrom runs look for the holder of a seat at a table, with the rights that they have now.
-func (r *Referee) LookFrom(id storage.TableID, seat people.Token, now time.Time, look func(live.Viewer, people.Pass) error) error {
+// View runs look on a table as it was last saved. It must start no other transaction.
+func (r *Referee) View(id storage.TableID, now time.Time, look func(live.Snapshot) error) error {
 	return r.read(func(tx *table.Tx) error {
+		tx.Memory = table.NewMemory(!r.options.NoCache)
 		if found, err := tx.Table(id); err == nil {
 			tx.Memory.Presence.Borrow(&r.memory.Presence, people.RoomID{Network: found.Network, Key: found.Room})
 		}
-		a, ok := tx.BeginAt(id, now)
-		if !ok {
-			return table.ErrNoSeat
-		}
-		pass, err := a.SpeakFrom(seat)
-		if err != nil {
-			return err
-		}
-		a.Log.Entry.Number, err = tx.LastEntry(id)
-		return cmp.Or(err, look(r.viewer(a), pass))
+		return look(live.Snapshot{Tx: tx, Catalog: r.catalog, ID: id, Now: now})
 	})
+}
+
+func (r *Referee) viewer(a *table.Action) live.Viewer {
+	return live.Viewer{Action: a, Catalog: r.catalog}
 }
 
 // Door is what a link or an invitation leads to.
@@ -78,7 +57,9 @@ func (r *Referee) Door(kind people.PassKind, token people.Token, now time.Time) 
 }
 
 // findPass begins an action at a token's table, or at none for the host's, and returns its pass.
-func findPass(tx *table.Tx, kind people.PassKind, token people.Token, now time.Time) (*table.Action, people.Pass, error) {
+func findPass(
+	tx *table.Tx, kind people.PassKind, token people.Token, now time.Time,
+) (*table.Action, people.Pass, error) {
 	a, ok := tx.BeginAt(token.Table(), now)
 	if token.Table() == storage.Everywhere {
 		a, ok = tx.Begin(people.RoomID{Network: people.HostedNetwork}, now), true

@@ -3,14 +3,20 @@ package referee
 import (
 	"rollbot/chat"
 	"rollbot/internal/delivery"
-	"rollbot/internal/people"
 	"rollbot/internal/table"
 	"rollbot/storage"
 )
 
-// touch notes that a table's pages must be drawn again, and returns its news. That
-// is nil if no pages are served.
-func (b *batch) touch(id storage.TableID) *delivery.News {
+// touch notes that a table's pages must be rendered again. Talk renders nothing, so
+// this must follow whatever else changes what they show, or who may see them.
+func (b *batch) touch(id storage.TableID) {
+	if news := b.newsOf(id); news != nil {
+		news.Changed = true
+	}
+}
+
+// newsOf returns what will be published of a table. That is nil if no pages are served.
+func (b *batch) newsOf(id storage.TableID) *delivery.News {
 	if b.referee.options.Publish == nil || id == storage.Everywhere {
 		return nil
 	}
@@ -27,16 +33,21 @@ func (b *batch) touch(id storage.TableID) *delivery.News {
 
 // show gives a line to the pages of those who have a seat at an action's table.
 func (b *batch) show(a *table.Action, line delivery.Line) {
-	if news := b.touch(a.ID()); news != nil && (a.Room.ID.Hosted() || len(a.Room.Seats()) > 0) {
+	if b.referee.options.Publish == nil || !a.Room.ID.Hosted() && len(a.Room.Seats()) == 0 {
+		return
+	}
+	if news := b.newsOf(a.ID()); news != nil {
 		line.Time = a.Log.Entry.Time
 		news.Lines = append(news.Lines, line)
 	}
 }
 
-// touchRoom follows a change in who is in a room, and so in who may see what.
-func (b *batch) touchRoom(network string, room chat.Room) {
+// touchRosters touches the tables at which an input is about to change who is there, or their rights.
+func (b *batch) touchRosters(in Input) {
 	if b.referee.options.Publish != nil {
-		b.touch(b.TableOf(people.RoomID{Network: network, Key: room.Key}))
+		for _, room := range b.Memory.Presence.Affected(in.Network, in.Event) {
+			b.touch(b.TableOf(room))
+		}
 	}
 }
 

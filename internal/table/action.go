@@ -235,6 +235,11 @@ func (a *Action) Refuse() {
 func (a *Action) SaveState() {
 	a.Dice.save()
 	a.tx.Save(&a.Book)
+	a.KeepDecoded()
+}
+
+// KeepDecoded hands the open game's records on to the next action. They must be saved, or unchanged.
+func (a *Action) KeepDecoded() {
 	if a.Table != nil && a.Table.Err() == nil && a.Book.Damage() == nil {
 		a.tx.Memory.games.Put(gameKey{a.ID(), a.Table.Game}, a.Table.Cache, a.Table.Cache.Size())
 	}

@@ -92,7 +92,7 @@ func (s *Server) door(w *sender, r *http.Request, kind people.PassKind, token pe
 	}
 	page := doorPage{Door: door, MaxName: people.MaxNameLength}
 	if reads(r) {
-		return send(w, http.StatusOK, seatPages, "door", page)
+		return send(w, http.StatusOK, seatTemplates, "door", page)
 	}
 	if err := readForm(w, r, maxBody); err != nil {
 		return err
@@ -102,7 +102,7 @@ func (s *Server) door(w *sender, r *http.Request, kind people.PassKind, token pe
 	switch {
 	case errors.As(answer.Err, new(rounds.Refusal)):
 		page.Refusal = answer.Err.Error()
-		return send(w, http.StatusUnprocessableEntity, seatPages, "door", page)
+		return send(w, http.StatusUnprocessableEntity, seatTemplates, "door", page)
 	case errors.Is(answer.Err, table.ErrNoSeat):
 		return errSpent(kind, token)
 	case answer.Err != nil:
@@ -157,7 +157,7 @@ func (s *Server) lobby(w *sender, r *http.Request, _ string) error {
 	}
 	page := lobbyPage{Lobby: lobby, Game: lobby.Games[0].Name, MaxName: referee.MaxTableName}
 	if reads(r) {
-		return send(w, http.StatusOK, seatPages, "lobby", page)
+		return send(w, http.StatusOK, seatTemplates, "lobby", page)
 	}
 	if err := readForm(w, r, maxBody); err != nil {
 		return err
@@ -170,7 +170,7 @@ func (s *Server) lobby(w *sender, r *http.Request, _ string) error {
 	answer := s.Desk.Visit(r.Context(), visit)
 	if errors.As(answer.Err, new(rounds.Refusal)) {
 		page.Refusal = answer.Err.Error()
-		return send(w, http.StatusUnprocessableEntity, seatPages, "lobby", page)
+		return send(w, http.StatusUnprocessableEntity, seatTemplates, "lobby", page)
 	} else if answer.Err != nil {
 		return answer.Err
 	}

@@ -15,20 +15,23 @@ const storyLength = 300
 // wait for one. The zero value is ready for use.
 type Hub struct {
 	mu     sync.Mutex
-	tables map[storage.TableID]*feed
+	tables map[storage.TableID]*changes
 }
 
-// feed is the news of one table.
-type feed struct {
-	// changed is closed, and replaced, with each piece of news.
-	changed chan struct{}
-	// lines are the latest, of so many as have been said. before is the last entry ahead of them all.
-	lines  []delivery.Line
-	said   int
-	before uint64
-	// voided counts the times that the lines have started afresh.
-	voided int
-	board  boardCache
+// changes are a table's news up to one moment.
+type changes struct {
+	// next is closed when there is more.
+	next chan struct{}
+	// version counts the times that more has changed than the lines.
+	version int
+	// lines are the latest, and end with the one whose number is said. They must not be changed.
+	lines []delivery.Line
+	said  int
+	// before is the last entry ahead of all the lines that there have been, and dropped how many of those are gone.
+	before  uint64
+	dropped int
+	// resets counts the times that the lines have started afresh.
+	resets int
 }
 
 // Publish is for referee.Options.
@@ -38,44 +41,35 @@ func (h *Hub) Publish(news delivery.News) {
 	if h.tables[news.Table] == nil && news.Lines == nil {
 		return
 	}
-	f := h.feed(news.Table)
+	c := h.changesOf(news.Table)
+	if news.Changed {
+		c.version++
+	}
 	if news.Afresh {
-		f.lines, f.said, f.voided = nil, 0, f.voided+1
+		c.lines, c.dropped, c.resets = nil, 0, c.resets+1
 	}
-	if f.said == 0 {
-		f.before = news.Before
+	if len(c.lines) == 0 {
+		c.before = news.Before
 	}
-	f.lines, f.said = append(f.lines, news.Lines...), f.said+len(news.Lines)
-	f.lines = f.lines[max(0, len(f.lines)-storyLength):]
-	close(f.changed)
-	f.changed = make(chan struct{})
+	c.lines, c.said = append(c.lines, news.Lines...), c.said+len(news.Lines)
+	excess := max(0, len(c.lines)-storyLength)
+	c.lines, c.dropped = c.lines[excess:], c.dropped+excess
+	close(c.next)
+	c.next = make(chan struct{})
 }
 
-func (h *Hub) feed(table storage.TableID) *feed {
+func (h *Hub) changesOf(table storage.TableID) *changes {
 	if h.tables[table] == nil {
 		if h.tables == nil {
-			h.tables = map[storage.TableID]*feed{}
+			h.tables = map[storage.TableID]*changes{}
 		}
-		h.tables[table] = &feed{changed: make(chan struct{})}
+		h.tables[table] = &changes{next: make(chan struct{})}
 	}
 	return h.tables[table]
 }
 
-// tidings are a table's news up to one moment.
-type tidings struct {
-	// changed is closed when there is more.
-	changed <-chan struct{}
-	// lines end with the one whose number is said, counting from 1. They must not be changed.
-	lines  []delivery.Line
-	said   int
-	before uint64
-	voided int
-	board  *boardCache
-}
-
-func (h *Hub) latest(table storage.TableID) tidings {
+func (h *Hub) latest(table storage.TableID) changes {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	f := h.feed(table)
-	return tidings{f.changed, f.lines, f.said, f.before, f.voided, &f.board}
+	return *h.changesOf(table)
 }

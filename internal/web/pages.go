@@ -38,8 +38,8 @@ func asset(names ...string) string {
 	return all.String()
 }
 
-// pages are templates that share a style, and the policy that lets only their scripts run.
-type pages struct {
+// templates share a style, and the policy that lets only their scripts run.
+type templates struct {
 	*template.Template
 	policy string
 }
@@ -47,14 +47,14 @@ type pages struct {
 var (
 	liveScript = asset("idiomorph/idiomorph.min.js", "live.js")
 
-	boardPages = newPages(asset("panel.css", "board.css"), asset("panel.html", "board.html"), "",
+	boardTemplates = newTemplates(asset("panel.css", "board.css"), asset("panel.html", "board.html"), "",
 		map[string]string{"board": liveScript + asset("board.js")})
-	seatPages = newPages(asset("panel.css", "seat.css"), asset("panel.html", "seat.html", "sheets.html", "doors.html"),
+	seatTemplates = newTemplates(asset("panel.css", "seat.css"), asset("panel.html", "seat.html", "sheets.html", "doors.html"),
 		" form-action 'self'; frame-ancestors 'none';",
 		map[string]string{"seat": liveScript + asset("seat.js", "moves.js", "typing.js", "sheets.js"), "door": asset("door.js")})
 )
 
-func newPages(style, markup, morePolicy string, scripts map[string]string) pages {
+func newTemplates(style, markup, morePolicy string, scripts map[string]string) templates {
 	policy := []string{"default-src 'none'; style-src 'unsafe-inline'; img-src data:; connect-src 'self'; base-uri 'none';" + morePolicy, "script-src"}
 	for _, name := range slices.Sorted(maps.Keys(scripts)) {
 		sum := sha256.Sum256([]byte(scripts[name]))
@@ -66,18 +66,18 @@ func newPages(style, markup, morePolicy string, scripts map[string]string) pages
 		"has":    slices.Contains[[]string],
 		"words":  func(own string) string { return speech.Text(own).Plain() },
 	}
-	return pages{template.Must(recap.Templates(style).Funcs(funcs).Parse(markup)), strings.Join(policy, " ")}
+	return templates{template.Must(recap.Templates(style).Funcs(funcs).Parse(markup)), strings.Join(policy, " ")}
 }
 
-func render[T any](p pages, name string, data T) (string, error) {
+func render[T any](set templates, name string, data T) (string, error) {
 	var html strings.Builder
-	err := p.ExecuteTemplate(&html, name, data)
+	err := set.ExecuteTemplate(&html, name, data)
 	return html.String(), err
 }
 
 // send writes a whole page or nothing, so that a failure can still be told.
-func send[T any](w *sender, status int, p pages, name string, data T) error {
-	html, err := render(p, name, data)
+func send[T any](w *sender, status int, set templates, name string, data T) error {
+	html, err := render(set, name, data)
 	if err != nil {
 		return err
 	}
@@ -142,7 +142,7 @@ func (s *Server) sendNotice(w *sender, r *http.Request, n notice) {
 		err = sendReply(w, n.Status, reply{Error: strings.TrimPrefix(n.Error(), ". ")})
 	} else {
 		n.Title = cmp.Or(n.Title, "That cannot be done")
-		err = send(w, n.Status, boardPages, "notice", n)
+		err = send(w, n.Status, boardTemplates, "notice", n)
 	}
 	if err != nil {
 		s.Log.Debug("a notice was not sent", "error", err)

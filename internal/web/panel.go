@@ -16,6 +16,8 @@ const (
 	mostPast = 6
 	// crowd is how many cards there are at most before they are made smaller.
 	crowd = 6
+	// longestUnchanged is how long a page with no deadline is left alone. Its times of day become dates.
+	longestUnchanged = time.Hour
 )
 
 // stage is the fights of a table, as the board and the seats both show them.
@@ -26,8 +28,8 @@ type stage struct {
 	Shelf   []past
 	// Chronicle and Board are links.
 	Chronicle, Board string
-	// fresh is how long it stays true with no news, or 0 for ever.
-	fresh time.Duration
+	// lasts is how long it stays true if the table does not change.
+	lasts time.Duration
 }
 
 // panel is one game, or one of its fights.
@@ -86,12 +88,12 @@ func (s *Server) stageOf(t live.Table, palette recap.Palette, cm bool) (stage, e
 	link := func(kind journal.PageKind, number int) string {
 		return "../" + t.Key.Path(journal.Page{Table: t.ID, Kind: kind, Number: number})
 	}
-	st, now := stage{Table: t, Board: link(journal.BoardPage, 0)}, s.Desk.Now().In(t.Zone)
+	st, now := stage{Table: t, Board: link(journal.BoardPage, 0), lasts: longestUnchanged}, s.Desk.Now().In(t.Zone)
 	for _, shown := range t.Panels {
 		palette.Seat(slices.Concat(shown.Members, shown.Cast)...)
 		st.Panels = append(st.Panels, newPanel(shown, palette, now))
 		if shown.Due != nil {
-			st.fresh = time.Minute
+			st.lasts = time.Minute
 		}
 	}
 	endings, err := s.Library.Endings(t.ID, t.Live, palette, cm)
@@ -104,7 +106,7 @@ func (s *Server) stageOf(t live.Table, palette recap.Palette, cm bool) (stage, e
 			continue
 		}
 		shown := ending{Ending: ended, Link: link(journal.FightPage, ended.Number)}
-		if first.Quick {
+		if first.HasTurns {
 			shown.Cards = newDeck(fmt.Sprint("ended", ended.Number), ended.Members, live.Panel{Display: first.Display}, palette)
 			if first.Fight == 0 && standAlike(first.Cast, ended.Members) {
 				st.Panels[0].Cards = deck{}
@@ -131,12 +133,12 @@ func standAlike(cast, ended []rounds.Member) bool {
 
 // Running reports whether the panel is of a fight in rounds that is open.
 func (p panel) Running() bool {
-	return p.Quick && p.Fight != 0
+	return p.HasTurns && p.Fight != 0
 }
 
 // Resting reports whether the panel is of a game that is between fights in rounds.
 func (p panel) Resting() bool {
-	return p.Quick && p.Fight == 0
+	return p.HasTurns && p.Fight == 0
 }
 
 func newPanel(shown live.Panel, palette recap.Palette, now time.Time) panel {

@@ -15,9 +15,9 @@ func (s *Server) sendRecap(w *sender, r *http.Request, page journal.Page) error 
 	if err != nil {
 		return err
 	}
-	s.turn.Lock()
-	defer s.turn.Unlock()
-	out := yielding{w, &s.turn}
+	s.recapMu.Lock()
+	defer s.recapMu.Unlock()
+	out := yielding{w, &s.recapMu}
 	if !r.URL.Query().Has("format") {
 		w.Header().Set("Content-Type", "text/html; charset=utf-8")
 		w.Header().Set("Content-Security-Policy", recap.Policy())

@@ -17,10 +17,12 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"rollbot/chat"
+	"rollbot/internal/live"
 	"rollbot/internal/referee"
 	"rollbot/internal/testkit/chattest"
 	"rollbot/internal/testkit/transcript"
@@ -38,6 +40,8 @@ type rig struct {
 	url, db string
 	referee *referee.Referee
 	log     bytes.Buffer
+	// reads counts the times that the server has turned to the referee to read.
+	reads atomic.Int64
 
 	mu  sync.Mutex
 	now time.Time
@@ -99,7 +103,10 @@ func user(nick string) chat.User {
 	return chat.User{Nick: bare, Identity: "account:" + bare, Operator: operator}
 }
 
-func (r *rig) Referee() *referee.Referee { return r.referee }
+func (r *rig) Referee() *referee.Referee {
+	r.reads.Add(1)
+	return r.referee
+}
 
 func (r *rig) Now() time.Time {
 	r.mu.Lock()
@@ -177,7 +184,11 @@ func (r *rig) seat(nick string) *visitor {
 
 // entries counts those in the first table's journal.
 func (r *rig) entries() uint64 {
-	shown, err := r.referee.Look(1, r.Now())
+	var shown live.Table
+	err := r.referee.View(1, r.Now(), func(table live.Snapshot) (err error) {
+		shown, err = table.Board()
+		return err
+	})
 	if err != nil {
 		r.t.Fatal(err)
 	}

@@ -20,6 +20,7 @@ import (
 	"rollbot/internal/people"
 	"rollbot/internal/recap"
 	"rollbot/internal/referee"
+	"rollbot/storage"
 )
 
 // patience is how long a viewer may take over one read or write.
@@ -74,13 +75,19 @@ type Server struct {
 
 	places  *places
 	sitters sitters
-	// turn lets one recap be worked on at a time, which leaves the referee a processor.
-	turn sync.Mutex
+	// recapMu lets one recap be worked on at a time, which leaves the referee a processor.
+	recapMu sync.Mutex
+
+	renderersMu sync.Mutex
+	renderers   map[storage.TableID]*renderer
 }
 
 // Serve answers on a listener until Close.
 func Serve(ctx context.Context, listener net.Listener, options Options) (*Server, error) {
-	s := &Server{Options: options, Library: options.Desk.Referee().Library(), places: newPlaces(options.Viewers), origins: http.NewCrossOriginProtection()}
+	s := &Server{
+		Options: options, Library: options.Desk.Referee().Library(), origins: http.NewCrossOriginProtection(),
+		places: newPlaces(options.Viewers), renderers: map[storage.TableID]*renderer{},
+	}
 	var err error
 	if s.base, err = url.Parse(options.URL); err != nil {
 		return nil, err
@@ -120,7 +127,7 @@ func (s *Server) route(w http.ResponseWriter, r *http.Request) {
 		panic(http.ErrAbortHandler)
 	}
 	header := w.Header()
-	header.Set("Content-Security-Policy", boardPages.policy)
+	header.Set("Content-Security-Policy", boardTemplates.policy)
 	header.Set("Cache-Control", "no-store")
 	header.Set("Referrer-Policy", "no-referrer")
 	header.Set("X-Content-Type-Options", "nosniff")
@@ -164,7 +171,7 @@ func (s *Server) answer(w *sender, r *http.Request) error {
 
 	// With no-referrer, a form's own Origin would be "null", and over plain HTTP that is all there is to go by.
 	w.Header().Set("Referrer-Policy", "strict-origin")
-	w.Header().Set("Content-Security-Policy", seatPages.policy)
+	w.Header().Set("Content-Security-Policy", seatTemplates.policy)
 	if r.Method != http.MethodPost && !reads(r) {
 		w.Header().Set("Allow", "GET, HEAD, POST")
 		return notice{http.StatusMethodNotAllowed, "That cannot be done here", "These pages take GET and POST."}
@@ -203,12 +210,8 @@ func (s *Server) view(w *sender, r *http.Request, link string) error {
 	}
 	defer s.places.release(page.Table, link)
 
-	switch {
-	case page.Kind != journal.BoardPage:
-		return s.sendRecap(w, r, page)
-	case r.URL.Query().Has("live") && r.Method == http.MethodGet:
-		return s.followBoard(w, r, page.Table, key)
-	default:
-		return s.sendBoard(w, page.Table, key)
+	if page.Kind == journal.BoardPage {
+		return s.board(w, r, page.Table, key)
 	}
+	return s.sendRecap(w, r, page)
 }

@@ -33,22 +33,22 @@ func refIn(values url.Values, key string) rounds.Ref {
 // sendSheets sends the list of sheets, or one as a form, for a place in the page.
 func (s *Server) sendSheets(w *sender, who sitter, query url.Values) error {
 	var html string
-	err := s.lookFrom(who, func(l live.Viewer, _ people.Pass) (err error) {
+	err := s.viewAs(who, func(v live.Viewer) (err error) {
 		var form live.Form
 		switch {
 		case query.Has("new"):
-			form, err = l.NewForm(query.Get("new"), refIn(query, "holder"))
+			form, err = v.NewForm(query.Get("new"), refIn(query, "holder"))
 		case query.Has("sheet"):
-			form, err = l.Form(refIn(query, "sheet"))
+			form, err = v.Form(refIn(query, "sheet"))
 		default:
-			list, err := l.Sheets(query.Get("search"))
+			list, err := v.Sheets(query.Get("search"))
 			if err == nil {
-				html, err = render(seatPages, "sheet list", list)
+				html, err = render(seatTemplates, "sheet list", list)
 			}
 			return err
 		}
 		if err == nil {
-			html, err = render(seatPages, "sheet", form)
+			html, err = render(seatTemplates, "sheet", form)
 		}
 		return err
 	})
@@ -82,7 +82,7 @@ func readSheetForm(values url.Values) (commands.Form, error) {
 
 // readUpload reads a file of sheets, or rows that were pasted from a spreadsheet.
 func (s *Server) readUpload(r *http.Request, who sitter, from referee.From) (upload referee.SendFile, err error) {
-	err = s.lookFrom(who, func(l live.Viewer, _ people.Pass) error { return l.NeedCM() })
+	err = s.viewAs(who, live.Viewer.NeedCM)
 	if err != nil {
 		return upload, err
 	}
@@ -160,8 +160,8 @@ func questionsOf(report commands.ImportReport) (names []string) {
 
 func (s *Server) sendExport(w *sender, who sitter, format string) error {
 	var pack sheetfile.Pack
-	err := s.lookFrom(who, func(l live.Viewer, _ people.Pass) (err error) {
-		pack, err = l.Export()
+	err := s.viewAs(who, func(v live.Viewer) (err error) {
+		pack, err = v.Export()
 		return err
 	})
 	if err != nil {

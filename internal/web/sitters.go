@@ -32,8 +32,8 @@ type sitter struct {
 func (s *Server) sitterAt(r *http.Request, id storage.TableID) (who sitter, err error) {
 	for _, token := range []people.Token{seatOf(r, id), seatOf(r, storage.Everywhere)} {
 		who = sitter{table: id, token: token}
-		err = s.lookFrom(who, func(_ live.Viewer, pass people.Pass) error {
-			who.person = pass.Person
+		err = s.viewAs(who, func(v live.Viewer) error {
+			who.person = v.Pass.Person
 			return nil
 		})
 		if !errors.Is(err, table.ErrNoSeat) {
@@ -43,8 +43,15 @@ func (s *Server) sitterAt(r *http.Request, id storage.TableID) (who sitter, err 
 	return who, err
 }
 
-func (s *Server) lookFrom(who sitter, look func(live.Viewer, people.Pass) error) error {
-	return s.Desk.Referee().LookFrom(who.table, who.token, s.Desk.Now(), look)
+// viewAs runs look with the rights that a sitter has now.
+func (s *Server) viewAs(who sitter, look func(live.Viewer) error) error {
+	return s.Desk.Referee().View(who.table, s.Desk.Now(), func(table live.Snapshot) error {
+		viewer, err := table.Viewer(who.token)
+		if err != nil {
+			return err
+		}
+		return look(viewer)
+	})
 }
 
 // sitters counts what those with a seat ask of the server. The zero value is ready for use.

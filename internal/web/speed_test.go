@@ -116,7 +116,7 @@ func BenchmarkSeats(b *testing.B) {
 
 	var delays, alone []time.Duration
 	for range 20 {
-		time.Sleep(2 * breather)
+		time.Sleep(2 * updateGap)
 		alone = append(alone, tables[len(alone)].move())
 	}
 	for b.Loop() {

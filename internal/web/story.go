@@ -2,11 +2,13 @@ package web
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"rollbot/internal/delivery"
-	"rollbot/internal/live"
+	"rollbot/internal/people"
 	"rollbot/internal/recap"
 	"rollbot/internal/speech"
 )
@@ -14,12 +16,17 @@ import (
 // storyShown is how many lines a page starts with.
 const storyShown = 50
 
-// story is what one page has been told.
+// story is how far one page has been told the lines of its table.
 type story struct {
-	palette recap.Palette
-	// said is the number of the last line that it has had, or -1 before the first update.
-	said   int
-	voided int
+	begun bool
+	// said and resets are those of the last changes that it had.
+	said, resets int
+}
+
+// passageKey is a line's number, and its time as a page shows it today.
+type passageKey struct {
+	number int
+	clock  string
 }
 
 // passage is one item of a story.
@@ -35,66 +42,108 @@ type passage struct {
 	Links            []string
 }
 
-// tell adds to a stream what its viewer has yet to read. The first time, that is
-// the whole story, which the journal begins if the lines in memory are few.
-func (s *Server) tell(st *story, out *stream, viewer live.Seat, news tidings) error {
-	if st.voided != news.voided {
-		st.said, st.voided = -1, news.voided
+// mayRead keeps talk for those who were there, as a chat room does.
+func mayRead(seat people.Pass, line delivery.Line) bool {
+	if line.Reader != 0 {
+		return line.Reader == seat.Person
 	}
-	var passages []passage
-	first, now := news.said-len(news.lines)+1, s.Desk.Now().In(viewer.Zone)
-	for i, line := range news.lines {
-		// Talk is for those who were there, as it is in a chat room.
-		mayRead := line.Reader == viewer.Pass.Person || line.Reader == 0 && (line.Nick == "" || !line.Time.Before(viewer.Pass.Since))
-		if first+i <= st.said || !mayRead {
-			continue
-		}
-		if p := st.passage(line); p.Talk != "" || p.Lines != nil {
-			p.ID, p.Clock = fmt.Sprint("said", line.Time.UnixMilli(), "-", first+i), clock(line.Time.In(viewer.Zone), now)
-			passages = append(passages, p)
-		}
-	}
-	event := "lines"
-	if st.said < 0 {
-		event, passages = "story", passages[max(0, len(passages)-storyShown):]
-	}
-	if st.said < 0 && first == 1 && len(passages) < storyShown {
-		earlier := viewer.Live
-		if news.said > 0 {
-			earlier.Entries = news.before
-		}
-		moments, err := s.Library.Latest(viewer.ID, earlier, st.palette, storyShown-len(passages))
-		if err != nil {
-			return err
-		}
-		for _, m := range moments {
-			passages = slices.Insert(passages, 0, passage{ID: fmt.Sprint("entry", m.Entry), Clock: clock(m.Time, now), Lines: m.Lines})
-		}
-	}
-	st.said = news.said
-	if passages == nil && event == "lines" {
-		return nil
-	}
-	html, err := render(seatPages, "passages", passages)
-	out.add(event, html)
-	return err
+	return line.Nick == "" || !line.Time.Before(seat.Since)
 }
 
-func (st *story) passage(line delivery.Line) passage {
+// tell returns the event for the lines that a page has yet to get, if there are any. The
+// first time, that is the whole story, which the journal begins if the lines in memory are few.
+func (r *renderer) tell(told *story, page *seatPage, latest changes) (string, error) {
+	now := r.server.Desk.Now().In(page.Zone)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	whole, since := !told.begun || told.resets != latest.resets, told.said
+	*told = story{true, latest.said, latest.resets}
+
+	var passages []string // from the latest
+	for i, line := range slices.Backward(latest.lines) {
+		number := latest.said - len(latest.lines) + 1 + i
+		if whole && len(passages) == storyShown || !whole && number <= since {
+			break
+		}
+		if !mayRead(page.Pass, line) {
+			continue
+		}
+		html, err := r.renderLine(line, passageKey{number, clock(line.Time.In(page.Zone), now)})
+		if err != nil {
+			return "", err
+		}
+		if html != "" {
+			passages = append(passages, html)
+		}
+	}
+	slices.Reverse(passages)
+	html := strings.Join(passages, "")
+	switch {
+	case !whole && html == "":
+		return "", nil
+	case !whole:
+		return event("lines", html), nil
+	case latest.dropped > 0 || len(passages) == storyShown:
+		return event("story", html), nil
+	}
+	earlier := page.Live
+	if len(latest.lines) > 0 {
+		earlier.Entries = latest.before
+	}
+	opening, err := r.renderJournal(earlier, storyShown-len(passages), now)
+	return event("story", opening+html), err
+}
+
+// renderJournal returns the last few lines of the journal as passages.
+func (r *renderer) renderJournal(upTo recap.Live, most int, now time.Time) (string, error) {
+	moments, err := r.server.Library.Latest(r.table, upTo, r.palette, most)
+	if err != nil {
+		return "", err
+	}
+	var passages []passage
+	for _, m := range slices.Backward(moments) {
+		passages = append(passages, passage{ID: fmt.Sprint("entry", m.Entry), Clock: clock(m.Time, now), Lines: m.Lines})
+	}
+	return render(seatTemplates, "passages", passages)
+}
+
+// renderLine returns nothing for a line that is only a prompt.
+func (r *renderer) renderLine(line delivery.Line, key passageKey) (html string, err error) {
+	if html, ok := r.passages[key]; ok {
+		return html, nil
+	}
+	palette := r.palette
+	if line.Reader != 0 {
+		palette = maps.Clone(palette)
+	}
+	if p := newPassage(line, palette); p.Talk != "" || p.Lines != nil {
+		p.ID, p.Clock = fmt.Sprint("said", line.Time.UnixMilli(), "-", key.number), key.clock
+		html, err = render(seatTemplates, "passages", []passage{p})
+	}
+	if len(r.passages) >= storyLength {
+		clear(r.passages)
+	}
+	if err == nil && line.Reader == 0 {
+		r.passages[key] = html
+	}
+	return html, err
+}
+
+func newPassage(line delivery.Line, palette recap.Palette) passage {
 	p := passage{Private: line.Reader != 0, Refused: line.Refused}
 	if line.Nick != "" {
-		p.Nick, p.Hue, p.Talk, p.Action = line.Nick, st.palette.Hue(line.Nick), string(line.Text), line.Action
+		p.Nick, p.Hue, p.Talk, p.Action = line.Nick, palette.Hue(line.Nick), string(line.Text), line.Action
 		return p
 	}
 	for sentence, isPrompt := range line.Text.Sentences() {
 		if isPrompt {
 			continue // The buttons say it.
 		}
-		shown := st.palette.LineOf(sentence)
+		shown := palette.LineOf(sentence)
 		for span := range sentence.Spans() {
 			if span.Role == speech.LinkRole {
 				p.Links = append(p.Links, span.Text)
-				shown = st.palette.LineOf(speech.Text(strings.Replace(string(sentence), speech.Link(span.Text), "", 1)))
+				shown = palette.LineOf(speech.Text(strings.Replace(string(sentence), speech.Link(span.Text), "", 1)))
 			}
 		}
 		p.Lines = append(p.Lines, shown)

@@ -11,88 +11,107 @@ import (
 
 	"rollbot/internal/recap"
 	"rollbot/internal/table"
-	"rollbot/storage"
 )
 
 const (
 	// heartbeat is the longest that a stream is silent, so that proxies keep it
-	// open. live.js takes two of them for a dead line.
+	// open. stream.js takes two of them for a dead line.
 	heartbeat = 10 * time.Second
-	// breather is the least time between two updates of one page.
-	breather = 20 * time.Millisecond
+	// updateGap is the least time between two updates of one page.
+	updateGap = 20 * time.Millisecond
 )
-
-// stream is the server-sent events of one page.
-type stream struct {
-	events strings.Builder
-	// shown holds the digest of each part that the page has, in order.
-	shown []string
-}
 
 var dataLines = strings.NewReplacer("\n", "\ndata: ", "\r", "")
 
-func (s *stream) add(event, data string) {
-	s.events.WriteString("event: " + event + "\ndata: ")
-	_, _ = dataLines.WriteString(&s.events, data) // A Builder never fails.
-	s.events.WriteString("\n\n")
+// event returns a server-sent event.
+func event(name, data string) string {
+	return "event: " + name + "\ndata: " + dataLines.Replace(data) + "\n\n"
 }
 
-// parts sends those of some elements, each with an id, that the page does not have already.
-func (s *stream) parts(parts ...string) {
-	digests := digestsOf(parts)
-	for i, html := range parts {
-		if !slices.Contains(s.shown, digests[i]) {
-			s.add("part", html)
+// part is an element with an id, which a page replaces whole. It is rendered once, however many pages show it.
+type part struct {
+	name, html, digest, event string
+}
+
+func renderParts[T any](set templates, data T, names ...string) ([]part, error) {
+	parts := make([]part, len(names))
+	for i, name := range names {
+		html, err := render(set, name, data)
+		if err != nil {
+			return nil, err
+		}
+		parts[i] = part{name, html, idOf(html), event("part", html)}
+	}
+	return parts, nil
+}
+
+// stream is the updates of one open page.
+type stream struct {
+	*subscription
+	// digests are those of the parts that the page has.
+	digests []string
+	// story is nil for a board.
+	story *story
+}
+
+// update returns the events that bring the page up to some changes, and how long it then stays true.
+func (s *stream) update(latest changes) (events string, lasts time.Duration, err error) {
+	current, err := s.current(latest.version)
+	if err != nil {
+		return "", 0, err
+	}
+	var unsent []string
+	digests := digestsOf(current.parts)
+	for _, p := range current.parts {
+		if !slices.Contains(s.digests, p.digest) {
+			unsent = append(unsent, p.event)
 		}
 	}
-	s.shown = digests
+	s.digests = digests
+	var lines string
+	if s.story != nil {
+		lines, err = s.renderer.tell(s.story, current.seat, latest)
+	}
+	return strings.Join(append(unsent, lines), ""), current.until.Sub(s.renderer.server.Desk.Now()), err
 }
 
-func digestsOf(parts []string) []string {
+func digestsOf(parts []part) []string {
 	digests := make([]string, len(parts))
-	for i, html := range parts {
-		digests[i] = idOf(html)
+	for i, p := range parts {
+		digests[i] = p.digest
 	}
 	return digests
 }
 
-// update adds what is new to a stream. It returns how long that stays true with no news, or 0 for ever.
-type update func(*stream, tidings) (time.Duration, error)
-
 // follow keeps a page up to date until it is closed, or may no longer be seen. It does
-// nothing between news but send heartbeats. A slow viewer skips to the latest.
-func (s *Server) follow(w *sender, r *http.Request, id storage.TableID, draw update) error {
+// nothing between changes but send heartbeats. A slow viewer skips to the latest.
+func (s *Server) follow(w *sender, r *http.Request, page stream) error {
 	w.Header().Set("Content-Type", "text/event-stream")
 	w.Header().Set("X-Accel-Buffering", "no")
-	ctx, page := r.Context(), stream{shown: strings.Fields(r.URL.Query().Get("live"))}
-	for ctx.Err() == nil {
-		news := s.Hub.latest(id)
-		fresh, err := draw(&page, news)
-		gone := errors.Is(err, recap.ErrNoPage) || errors.Is(err, table.ErrNoSeat)
-		if gone {
-			page.add("gone", "")
-		} else if err != nil {
+	page.digests = strings.Fields(r.URL.Query().Get("live"))
+	for ctx := r.Context(); ctx.Err() == nil; {
+		latest := s.Hub.latest(page.renderer.table)
+		events, lasts, err := page.update(latest)
+		if errors.Is(err, recap.ErrNoPage) || errors.Is(err, table.ErrNoSeat) {
+			_, err = io.WriteString(w, event("gone", ""))
 			return err
 		}
-		if page.events.Len() > 0 {
-			if _, err := io.WriteString(w, page.events.String()); err != nil || gone {
-				return err
-			}
-			page.events.Reset()
+		if err == nil && events != "" {
+			_, err = io.WriteString(w, events)
 		}
-		if err := await(ctx, w, news.changed, fresh); err != nil {
+		if err == nil {
+			err = await(ctx, w, latest.next, lasts)
+		}
+		if err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func await(ctx context.Context, w *sender, changed <-chan struct{}, fresh time.Duration) error {
-	var stale <-chan time.Time
-	if fresh > 0 {
-		stale = time.After(fresh)
-	}
-	time.Sleep(breather)
+func await(ctx context.Context, w *sender, changed <-chan struct{}, lasts time.Duration) error {
+	stale := time.After(lasts)
+	time.Sleep(updateGap)
 	for {
 		select {
 		case <-ctx.Done():
