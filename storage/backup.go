@@ -30,7 +30,7 @@ func (db *DB) Backup(ctx context.Context, to io.Writer) error {
 		return err
 	}
 	defer file.Close()
-	if err := (copier{ctx, file}).copyAll(db); err != nil {
+	if err := (checker{ctx, db.View}).copyAll(file); err != nil {
 		return err
 	}
 	return file.View(func(tx *bolt.Tx) error {
@@ -46,31 +46,26 @@ func (db *DB) Backup(ctx context.Context, to io.Writer) error {
 	})
 }
 
-type copier struct {
-	ctx context.Context
-	to  *bolt.DB
-}
-
 // copyAll takes all but the journal from one snapshot. The journal is most of
 // the file, and only grows, so it is read in short transactions up to where
 // that snapshot ended.
-func (c copier) copyAll(db *DB) error {
-	if err := (checker{c.ctx, db.View}).pages(); err != nil {
+func (c checker) copyAll(to *bolt.DB) error {
+	if err := c.pages(); err != nil {
 		return err
 	}
 	var journalEnd []byte
-	err := db.View(func(tx *Tx) error {
-		journalEnd = number(tx.bucket(journalBucket).Sequence())
+	err := c.step(func(snapshot *Tx) error {
+		journalEnd = number(snapshot.bucket(journalBucket).Sequence())
 		for name := range bucketCount {
-			err := c.to.Update(func(to *bolt.Tx) error {
-				made, err := to.CreateBucket([]byte(name.String()))
+			err := to.Update(func(tx *bolt.Tx) error {
+				made, err := tx.CreateBucket([]byte(name.String()))
 				if err != nil {
 					return err
 				}
-				return made.SetSequence(tx.bucket(name).Sequence())
+				return made.SetSequence(snapshot.bucket(name).Sequence())
 			})
-			for next := []byte{}; next != nil && err == nil && name != journalBucket; {
-				next, err = c.copySome(tx, name, next, nil)
+			if err == nil && name != journalBucket {
+				err = checker{c.ctx, checkerWithin(snapshot).view}.copyBucket(to, name, nil)
 			}
 			if err != nil {
 				return err
@@ -78,38 +73,34 @@ func (c copier) copyAll(db *DB) error {
 		}
 		return nil
 	})
-	for next := []byte{}; next != nil && err == nil; {
-		err = db.View(func(tx *Tx) (err error) {
-			next, err = c.copySome(tx, journalBucket, next, journalEnd)
-			return err
-		})
+	if err != nil {
+		return err
 	}
-	return err
+	return c.copyBucket(to, journalBucket, journalEnd)
 }
 
-// copySome copies a chunk of a bucket from one key on, and not past last if
-// that is set. It returns the key to go on from, or nil.
-func (c copier) copySome(from *Tx, name bucket, first, last []byte) (next []byte, err error) {
-	if err := c.ctx.Err(); err != nil {
-		return nil, err
-	}
-	err = c.to.Update(func(to *bolt.Tx) error {
-		target, cursor, size := to.Bucket([]byte(name.String())), from.bucket(name).Cursor(), 0
-		target.FillPercent = 1
-		for key, value := cursor.Seek(first); key != nil && (last == nil || bytes.Compare(key, last) <= 0); key, value = cursor.Next() {
-			if size >= copyChunk {
-				next = slices.Clone(key)
-				return nil
+// copyBucket copies a chunk at each step, and nothing past the key last if that is set.
+func (c checker) copyBucket(to *bolt.DB, name bucket, last []byte) error {
+	wanted := func(key []byte) bool { return key != nil && (last == nil || bytes.Compare(key, last) <= 0) }
+	return c.throughBucket(name, func(from *Tx, first []byte) (next []byte, err error) {
+		err = to.Update(func(tx *bolt.Tx) error {
+			target, cursor, size := tx.Bucket([]byte(name.String())), from.bucket(name).Cursor(), 0
+			target.FillPercent = 1
+			for key, value := cursor.Seek(first); wanted(key); key, value = cursor.Next() {
+				if size >= copyChunk {
+					next = slices.Clone(key)
+					return nil
+				}
+				if _, err := unseal(name, key, value); err != nil && name != metaBucket {
+					return err
+				}
+				if err := target.Put(key, value); err != nil {
+					return err
+				}
+				size += len(key) + len(value)
 			}
-			if _, err := unseal(name, key, value); err != nil && name != metaBucket {
-				return err
-			}
-			if err := target.Put(key, value); err != nil {
-				return err
-			}
-			size += len(key) + len(value)
-		}
-		return nil
+			return nil
+		})
+		return next, err
 	})
-	return next, err
 }

@@ -54,14 +54,19 @@ func (c checker) step(run func(*Tx) error) error {
 	return c.view(run)
 }
 
+// fetch returns what get finds in one transaction of view.
+func fetch[T any](view func(func(*Tx) error) error, get func(*Tx) (T, error)) (found T, err error) {
+	err = view(func(tx *Tx) (err error) {
+		found, err = get(tx)
+		return err
+	})
+	return found, err
+}
+
 // throughBucket takes steps from the first key on. Each returns the key to go on from, or nil.
 func (c checker) throughBucket(name bucket, run func(tx *Tx, from []byte) (next []byte, err error)) error {
 	for from := []byte{}; from != nil; {
-		var next []byte
-		err := c.step(func(tx *Tx) (err error) {
-			next, err = run(tx, from)
-			return err
-		})
+		next, err := fetch(c.step, func(tx *Tx) ([]byte, error) { return run(tx, from) })
 		if err != nil {
 			return err
 		}
@@ -80,8 +85,8 @@ func (c checker) pages() error {
 		return err
 	}
 	for name := range bucketCount {
-		err := c.throughBucket(name, func(tx *Tx, from []byte) ([]byte, error) { return checkSomePages(tx, name, from) })
-		if err != nil {
+		somePages := func(tx *Tx, from []byte) ([]byte, error) { return checkSomePages(tx, name, from) }
+		if err := c.throughBucket(name, somePages); err != nil {
 			return err
 		}
 	}
@@ -201,11 +206,7 @@ func (c checker) journal() error {
 }
 
 func (c checker) links(table TableID) error {
-	var at head
-	err := c.step(func(tx *Tx) (err error) {
-		at, err = tx.head(table)
-		return err
-	})
+	at, err := fetch(c.step, func(tx *Tx) (head, error) { return tx.head(table) })
 	for err == nil && at.count > at.pruned {
 		err = c.step(func(tx *Tx) (err error) {
 			for i := 0; i < stepLinks && at.count > at.pruned && err == nil; i++ {

@@ -47,7 +47,8 @@ func (db *DB) migrate(format int, steps []migration) error {
 		})
 	})
 	if err != nil {
-		return errors.Join(fmt.Errorf("its upgrade from format %d failed, and lost nothing: %w", format, err), db.Close())
+		err = fmt.Errorf("its upgrade from format %d failed, and lost nothing: %w", format, err)
+		return errors.Join(err, db.Close())
 	}
 	return nil
 }

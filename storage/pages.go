@@ -132,7 +132,8 @@ func readHeader(file io.ReaderAt, offset int64) (header, bool) {
 		return header{}, false
 	}
 	field := func(at int) int64 { return int64(order.Uint64(meta[at:])) }
-	return header{pageSize: int64(order.Uint32(meta[8:])), freeList: field(32), pages: field(40), commit: field(48)}, true
+	pageSize := int64(order.Uint32(meta[8:]))
+	return header{pageSize: pageSize, freeList: field(32), pages: field(40), commit: field(48)}, true
 }
 
 // pageWalk visits the pages of one transaction's tree.

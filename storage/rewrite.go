@@ -154,11 +154,7 @@ func (r *rewriter) flush() error {
 
 // entries copies those that have not been copied yet.
 func (r *rewriter) entries() error {
-	var tables []Table
-	err := r.from.View(func(tx *Tx) (err error) {
-		tables, err = tx.Tables()
-		return err
-	})
+	tables, err := fetch(r.from.View, (*Tx).Tables)
 	for _, table := range tables {
 		if err == nil && table.ID != r.Deleted {
 			err = r.entriesOf(table.ID)
@@ -168,15 +164,12 @@ func (r *rewriter) entries() error {
 }
 
 func (r *rewriter) entriesOf(table TableID) error {
-	var old head
-	err := r.from.View(func(tx *Tx) (err error) {
-		old, err = tx.head(table)
-		return err
-	})
+	old, err := fetch(r.from.View, func(tx *Tx) (head, error) { return tx.head(table) })
 	if err == nil && r.next[table] == 0 {
 		r.next[table] = max(r.FirstEntries[table], old.pruned+1)
 		if pruned := r.next[table] - 1; pruned > 0 {
-			err = r.write(0, func(tx *Tx) error { return tx.put(headsBucket, table.key(), head{pruned, 0, pruned}.encode()) })
+			emptied := head{pruned, 0, pruned}.encode()
+			err = r.write(0, func(tx *Tx) error { return tx.put(headsBucket, table.key(), emptied) })
 		}
 	}
 	if err != nil {
@@ -202,7 +195,8 @@ func (r *rewriter) entriesOf(table TableID) error {
 func (r *rewriter) rest(from *Tx) error {
 	tables := from.bucket(roomsBucket).Sequence()
 	err := r.write(0, func(tx *Tx) error { return tx.bucket(roomsBucket).SetSequence(tables) })
-	for _, name := range []bucket{roomsBucket, tablesBucket, recordsBucket, notesBucket, undoBucket, deadlinesBucket, wakesBucket} {
+	buckets := []bucket{roomsBucket, tablesBucket, recordsBucket, notesBucket, undoBucket, deadlinesBucket, wakesBucket}
+	for _, name := range buckets {
 		err = cmp.Or(err, from.bucket(name).ForEach(func(key, sealed []byte) error {
 			value, err := unseal(name, key, sealed)
 			if err == nil {
