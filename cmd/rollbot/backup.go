@@ -22,17 +22,17 @@ type backupCommand struct {
 	LastWhole bool   `help:"Copy the last whole state of a file whose first or second page is torn, with fresh seeds."`
 }
 
-var backupTask = task[struct{}]{"backup", func(ctx context.Context, h holder, _ struct{}, out control.Output) (string, error) {
+var backupTask = task[struct{}]{"backup", writeBackup}
+
+func writeBackup(ctx context.Context, h holder, _ struct{}, out control.Output) (string, error) {
 	return "", h.db.Backup(ctx, out)
-}}
+}
 
 func (b *backupCommand) Run(ctx context.Context) error {
-	c, err := b.load()
+	c, err := b.loadToWrite(b.Output)
 	switch {
 	case err != nil:
 		return err
-	case sameFile(c.DB, b.Output):
-		return fmt.Errorf("%s is the database itself; choose another file for -o", b.Output)
 	case b.Output == "" || b.Output == "-" && term.IsTerminal(int(os.Stdout.Fd())):
 		return errors.New("a backup is no text for a terminal; give -o a file")
 	case inUse(b.Output):

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"io"
 
 	"rollbot/internal/control"
@@ -26,17 +25,16 @@ type exportCommand struct {
 	Output     string `short:"o" placeholder:"FILE" help:"Write to this file, or into this folder, instead of standard output."`
 }
 
-var exportTask = task[recap.Request]{"export", func(ctx context.Context, h holder, request recap.Request, out control.Output) (string, error) {
-	return h.library().Export(ctx, out, request, out.Progress)
-}}
+var exportTask = task[recap.Request]{"export", writeExport}
+
+func writeExport(ctx context.Context, h holder, request recap.Request, out control.Output) (string, error) {
+	return h.referee.Library().Export(ctx, out, request, out.Progress)
+}
 
 func (e *exportCommand) Run(ctx context.Context) error {
-	c, err := e.load()
+	c, err := e.loadToWrite(e.Output)
 	if err != nil {
 		return err
-	}
-	if sameFile(c.DB, e.Output) {
-		return fmt.Errorf("%s is the database itself; choose another file for -o", e.Output)
 	}
 	request := recap.Request{
 		List: e.List, Room: e.Room, Scene: e.Scene, Fight: e.Fight, Since: e.Since, Until: e.Until,

@@ -93,7 +93,7 @@ func TestForgetKeepsTheBotsWordsWhateverTheNick(t *testing.T) {
 	plain, _ := forgotten(t, strings.ReplaceAll(script, "NICK", "Quillon"), "Quillon")
 	want := said(plain)
 	needAll(t, want, "Round 1. Initiative: Bob 3, X 7.", "Bob's Blast at X")
-	for _, nick := range strings.Fields("Will will Blast Jab Round Order hit damage attack dodge stamina name A") {
+	for nick := range strings.FieldsSeq("Will will Blast Jab Round Order hit damage attack dodge stamina name A") {
 		db, _ := forgotten(t, strings.ReplaceAll(script, "NICK", nick), nick)
 		if got := said(db); got != want {
 			t.Errorf("forgetting %s leaves:\n%s\nand not:\n%s", nick, got, want)

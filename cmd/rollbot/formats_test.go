@@ -25,7 +25,7 @@ func TestKeptFormatsOpenAndExport(t *testing.T) {
 		must(t, err)
 		for _, format := range []string{"html", "markdown", "bbcode", "text", "csv", "json"} {
 			var export bytes.Buffer
-			_, err := held.library().Export(t.Context(), &export, recap.Request{Room: "#table", Format: format}, nil)
+			_, err := held.referee.Library().Export(t.Context(), &export, recap.Request{Room: "#table", Format: format}, nil)
 			must(t, err)
 			if !strings.Contains(export.String(), "Ann") || format != "csv" && !strings.Contains(export.String(), "cracks his knuckles") {
 				t.Errorf("%s: the %s export lacks the play or the talk", path, format)

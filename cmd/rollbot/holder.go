@@ -12,7 +12,6 @@ import (
 
 	"rollbot/internal/config"
 	"rollbot/internal/control"
-	"rollbot/internal/recap"
 	"rollbot/internal/referee"
 	"rollbot/storage"
 )
@@ -27,16 +26,13 @@ type holder struct {
 	serving bool
 }
 
-func (h holder) library() recap.Library {
-	return h.referee.Library()
-}
-
 // listen lets other processes have their tasks done on the database at path,
 // until stop is called. Play can go on without that, so a failure is only logged.
 func (h holder) listen(ctx context.Context, path string, log *slog.Logger, more ...control.Handler) (stop func()) {
 	server, err := control.Listen(ctx, path, append(more,
-		exportTask.handler(h), backupTask.handler(h), checkTask.handler(h), sheetsExportTask.handler(h), h.importHandler(),
-		listTablesTask.handler(h), moveChange.handler(h), deleteChange.handler(h), forgetChange.handler(h), pruneChange.handler(h),
+		exportTask.handler(h), backupTask.handler(h), checkTask.handler(h), listTablesTask.handler(h),
+		sheetsExportTask.handler(h), sheetsImportTask.handler(h),
+		moveChange.handler(h), deleteChange.handler(h), forgetChange.handler(h), pruneChange.handler(h),
 	)...)
 	if err != nil {
 		log.Warn("other commands cannot reach the database until this one stops", "error", err)
@@ -69,7 +65,8 @@ func (t task[A]) do(ctx context.Context, c config.Config, args A, out control.Ou
 	}
 	db, err := storage.Open(c.DB, storage.ReadOnly)
 	if errors.Is(err, storage.ErrInUse) {
-		return "", fmt.Errorf("%s %w, and %w; try again as the user who runs it, or stop it", c.DB, storage.ErrInUse, unanswered)
+		return "", fmt.Errorf("%s %w, and %w; try again as the user who runs it, or stop it",
+			c.DB, storage.ErrInUse, unanswered)
 	}
 	if err != nil {
 		return "", err
@@ -87,6 +84,15 @@ type databaseFlags struct {
 func (f databaseFlags) load() (config.Config, error) {
 	c, err := loadConfig(f.Config)
 	c.DB = cmp.Or(f.DB, c.DB)
+	return c, err
+}
+
+// loadToWrite is load for a command with -o, which must not name the database.
+func (f databaseFlags) loadToWrite(output string) (config.Config, error) {
+	c, err := f.load()
+	if err == nil && sameFile(c.DB, output) {
+		err = fmt.Errorf("%s is the database itself; choose another file for -o", output)
+	}
 	return c, err
 }
 

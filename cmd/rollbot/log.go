@@ -17,7 +17,8 @@ type switchableLog struct {
 
 func newLog(c config.Log) switchableLog {
 	all := &slog.HandlerOptions{Level: slog.LevelDebug}
-	l := switchableLog{new(atomic.Pointer[config.Log]), slog.NewTextHandler(os.Stderr, all), slog.NewJSONHandler(os.Stderr, all)}
+	l := switchableLog{text: slog.NewTextHandler(os.Stderr, all), json: slog.NewJSONHandler(os.Stderr, all)}
+	l.settings = new(atomic.Pointer[config.Log])
 	l.settings.Store(&c)
 	return l
 }

@@ -41,7 +41,8 @@ func main() {
 	}
 	cli := kong.Must(&subcommands{},
 		kong.Name("rollbot"), kong.Description("A referee for role-play combat in chat rooms."),
-		kong.Vars{"version": describeBuild()}, kong.ShortUsageOnError(), kong.BindTo(context.Background(), (*context.Context)(nil)),
+		kong.Vars{"version": describeBuild()}, kong.ShortUsageOnError(),
+		kong.BindTo(context.Background(), (*context.Context)(nil)),
 	)
 	command, err := cli.Parse(args)
 	cli.FatalIfErrorf(err)

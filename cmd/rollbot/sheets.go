@@ -45,7 +45,9 @@ type sheetsExport struct {
 	CSV bool
 }
 
-var sheetsExportTask = task[sheetsExport]{"sheets export", func(_ context.Context, h holder, request sheetsExport, out control.Output) (string, error) {
+var sheetsExportTask = task[sheetsExport]{"sheets export", writeSheets}
+
+func writeSheets(_ context.Context, h holder, request sheetsExport, out control.Output) (string, error) {
 	pack, err := h.referee.Sheets(request.Place)
 	switch {
 	case err != nil:
@@ -54,17 +56,15 @@ var sheetsExportTask = task[sheetsExport]{"sheets export", func(_ context.Contex
 		return "sheets.csv", sheetfile.WriteCSV(out, pack)
 	}
 	return "sheets.toml", sheetfile.WriteTOML(out, pack)
-}}
+}
 
 func (e *sheetsExportCommand) Run(ctx context.Context) error {
-	c, err := e.load()
+	c, err := e.loadToWrite(e.Output)
 	if err != nil {
 		return err
 	}
-	if sameFile(c.DB, e.Output) {
-		return fmt.Errorf("%s is the database itself; choose another file for -o", e.Output)
-	}
-	request := sheetsExport{referee.Place{Room: e.Room, Game: e.Game}, strings.EqualFold(filepath.Ext(e.Output), ".csv")}
+	request := sheetsExport{Place: referee.Place{Room: e.Room, Game: e.Game}}
+	request.CSV = strings.EqualFold(filepath.Ext(e.Output), ".csv")
 	if e.Format != "" {
 		format, err := parser.Choice(e.Format, "toml", "csv")
 		if err != nil {
@@ -104,7 +104,7 @@ type sheetsImport struct {
 // maxImportBytes is past the most that a file may hold, so that its reader is the one to refuse it.
 const maxImportBytes = 16 << 20
 
-const sheetsImportKind control.Kind[sheetsImport] = "sheets import"
+var sheetsImportTask = task[sheetsImport]{"sheets import", importBeside}
 
 func (i sheetsImport) read() (referee.Delivery, error) {
 	pack, err := i.Read(i.File, bytes.NewReader(i.Content))
@@ -134,17 +134,16 @@ func wordImport(report commands.ImportReport, err error) (string, error) {
 	return "", fmt.Errorf("%s\n%w", strings.Join(lines, "\n"), err)
 }
 
-func (h holder) importHandler() control.Handler {
-	return control.Handle(sheetsImportKind, func(ctx context.Context, request sheetsImport, _ control.Output) (string, error) {
-		delivery, err := request.read()
-		switch {
-		case err != nil:
-			return "", err
-		case !h.serving:
-			return "", errors.New("rollbot play has the database open; leave it first, or type !load there")
-		}
-		return wordImport(h.referee.ImportBeside(ctx, delivery))
-	})
+// importBeside is the daemon's part. With no daemon the file must be opened to write, which importDirectly does.
+func importBeside(ctx context.Context, h holder, request sheetsImport, _ control.Output) (string, error) {
+	delivery, err := request.read()
+	switch {
+	case err != nil:
+		return "", err
+	case !h.serving:
+		return "", errors.New("rollbot play has the database open; leave it first, or type !load there")
+	}
+	return wordImport(h.referee.ImportBeside(ctx, delivery))
 }
 
 func (i *sheetsImportCommand) Run(ctx context.Context) error {
@@ -165,7 +164,7 @@ func (i *sheetsImportCommand) Run(ctx context.Context) error {
 	if request.Content, err = io.ReadAll(io.LimitReader(file, maxImportBytes)); err != nil {
 		return err
 	}
-	report, err := control.Call(ctx, c.DB, sheetsImportKind, request, control.Output{})
+	report, err := control.Call(ctx, c.DB, sheetsImportTask.kind, request, control.Output{})
 	if errors.Is(err, control.ErrNoAnswer) {
 		report, err = importDirectly(c, request)
 	}

@@ -30,9 +30,11 @@ type listTablesCommand struct {
 	databaseFlags
 }
 
-var listTablesTask = task[struct{}]{"tables list", func(_ context.Context, h holder, _ struct{}, out control.Output) (string, error) {
+var listTablesTask = task[struct{}]{"tables list", listTables}
+
+func listTables(_ context.Context, h holder, _ struct{}, out control.Output) (string, error) {
 	return "", upkeep.List(h.db, out)
-}}
+}
 
 func (l *listTablesCommand) Run(ctx context.Context) error {
 	c, err := l.load()
@@ -54,9 +56,11 @@ type moveTableCommand struct {
 	To   string `arg:"" help:"Where it goes, in the same form."`
 }
 
-var moveChange = change[moveTableCommand]{"move", func(_ context.Context, job upkeep.Job, h holder, m moveTableCommand) (string, error) {
+var moveChange = change[moveTableCommand]{"move", moveTable}
+
+func moveTable(_ context.Context, job upkeep.Job, h holder, m moveTableCommand) (string, error) {
 	return job.Move(m.From, m.To, h.referee.RoomKey)
-}}
+}
 
 func (m *moveTableCommand) Run(ctx context.Context) error {
 	return moveChange.do(ctx, m.changeFlags, *m)
@@ -67,9 +71,11 @@ type deleteTableCommand struct {
 	Table string `arg:"" help:"The table, as '#room' or 'NETWORK/#room'."`
 }
 
-var deleteChange = change[string]{"delete", func(ctx context.Context, job upkeep.Job, _ holder, table string) (string, error) {
+var deleteChange = change[string]{"delete", deleteTable}
+
+func deleteTable(ctx context.Context, job upkeep.Job, _ holder, table string) (string, error) {
 	return job.Delete(ctx, table)
-}}
+}
 
 func (d *deleteTableCommand) Run(ctx context.Context) error {
 	return deleteChange.do(ctx, d.changeFlags, d.Table)
@@ -82,7 +88,9 @@ type forgetCommand struct {
 	KeepTalk bool     `help:"Leave the nick in what other people have said, as for one that is a common word."`
 }
 
-var forgetChange = change[upkeep.Forgetting]{"forget", func(ctx context.Context, job upkeep.Job, h holder, what upkeep.Forgetting) (string, error) {
+var forgetChange = change[upkeep.Forgetting]{"forget", forgetPerson}
+
+func forgetPerson(ctx context.Context, job upkeep.Job, h holder, what upkeep.Forgetting) (string, error) {
 	var names []string
 	for _, game := range games() {
 		names = append(names, game.Name)
@@ -95,7 +103,7 @@ var forgetChange = change[upkeep.Forgetting]{"forget", func(ctx context.Context,
 		forgotten.Report += "\nThese copies still hold them, until you delete them:\n  " + strings.Join(holding, "\n  ")
 	}
 	return forgotten.Report + "\nCopies and exports that are kept elsewhere are not changed.", nil
-}}
+}
 
 func (f *forgetCommand) Run(ctx context.Context) error {
 	return forgetChange.do(ctx, f.changeFlags, upkeep.Forgetting{Who: f.Who, Network: f.Network, KeepTalk: f.KeepTalk})
@@ -104,12 +112,14 @@ func (f *forgetCommand) Run(ctx context.Context) error {
 // copiesThatKnow looks beside the database and in the folder of backups. A copy that cannot be read is listed too.
 func copiesThatKnow(c config.Config, wanted []people.Record) (paths []string) {
 	prefix, suffix := backupPattern(c.DB)
-	for _, folder := range slices.Compact([]string{filepath.Dir(c.DB), filepath.Clean(cmp.Or(c.Backup.Folder, filepath.Dir(c.DB)))}) {
+	beside := filepath.Dir(c.DB)
+	for _, folder := range slices.Compact([]string{beside, filepath.Clean(cmp.Or(c.Backup.Folder, beside))}) {
 		files, _ := os.ReadDir(folder) // A folder that is not there holds no copy.
 		for _, file := range files {
 			name := file.Name()
-			isCopy := strings.HasPrefix(name, prefix) && strings.HasSuffix(name, suffix) || strings.HasPrefix(name, filepath.Base(c.DB)+".format-")
-			if path := filepath.Join(folder, name); isCopy && mayKnow(path, wanted) {
+			isBackup := strings.HasPrefix(name, prefix) && strings.HasSuffix(name, suffix)
+			isOldFormat := strings.HasPrefix(name, filepath.Base(c.DB)+".format-")
+			if path := filepath.Join(folder, name); (isBackup || isOldFormat) && mayKnow(path, wanted) {
 				paths = append(paths, path)
 			}
 		}
@@ -133,14 +143,11 @@ type pruneCommand struct {
 	History bool   `help:"Drop all that is so old: fights, scenes and talk, and not only look-ups and refusals. Sheets stay."`
 }
 
-type pruning struct {
-	Before  time.Time
-	History bool
-}
+var pruneChange = change[upkeep.Pruning]{"prune", prune}
 
-var pruneChange = change[pruning]{"prune", func(ctx context.Context, job upkeep.Job, h holder, what pruning) (string, error) {
+func prune(ctx context.Context, job upkeep.Job, h holder, what upkeep.Pruning) (string, error) {
 	before, statErr := os.Stat(h.config.DB)
-	report, err := job.Prune(ctx, upkeep.Pruning{Before: what.Before, History: what.History, IsLookup: h.referee.IsLookup})
+	report, err := job.Prune(ctx, what, h.referee.IsLookup)
 	if errors.Is(err, upkeep.ErrNothingOld) {
 		return "There is nothing so old to prune.", nil
 	}
@@ -148,14 +155,14 @@ var pruneChange = change[pruning]{"prune", func(ctx context.Context, job upkeep.
 		report += fmt.Sprintf(" The file took %d KiB, and takes %d.", before.Size()>>10, after.Size()>>10)
 	}
 	return report, err
-}}
+}
 
 func (p *pruneCommand) Run(ctx context.Context) error {
 	before, err := recap.ParseTime(p.Before, time.UTC)
 	if err != nil {
 		return fmt.Errorf("--before: %w", err)
 	}
-	return pruneChange.do(ctx, p.changeFlags, pruning{before, p.History})
+	return pruneChange.do(ctx, p.changeFlags, upkeep.Pruning{Before: before, History: p.History})
 }
 
 // pruneDaily runs until ctx ends. Its backup takes the place of the last one's, or they would fill the disk.
@@ -166,8 +173,8 @@ func (h holder) pruneDaily(ctx context.Context, log *slog.Logger) {
 			return
 		case <-time.After(wait):
 		}
-		what := pruning{time.Now().Add(-h.config.Prune.After), h.config.Prune.History}
-		report, err := pruneChange.run(ctx, h, changeRequest[pruning]{Args: what}, "")
+		what := upkeep.Pruning{Before: time.Now().Add(-h.config.Prune.After), History: h.config.Prune.History}
+		report, err := pruneChange.run(ctx, h, changeRequest[upkeep.Pruning]{Args: what}, "")
 		if err == nil {
 			log.Info("pruned", "result", report)
 		} else if ctx.Err() == nil {

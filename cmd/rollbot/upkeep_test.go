@@ -338,7 +338,7 @@ func BenchmarkUpkeep(b *testing.B) {
 		measure("prune", func() (string, error) {
 			// The tour takes an hour each time, so this is about half of them.
 			half := time.Now().Add(time.Duration(entries/100) * time.Hour)
-			return pruneChange.run(b.Context(), h, changeRequest[pruning]{Args: pruning{half, true}}, "")
+			return pruneChange.run(b.Context(), h, changeRequest[upkeep.Pruning]{Args: upkeep.Pruning{Before: half, History: true}}, "")
 		})
 	}
 }

@@ -52,7 +52,8 @@ func (s *site) printHostLink(ref *referee.Referee) error {
 		return err
 	}
 	fmt.Printf("Open this link to host your tables. It works once:\n\n    %s\n\n", link)
-	if address := s.listener.Addr().(*net.TCPAddr); address.IP.IsLoopback() && strings.Contains(s.options.URL, address.String()) {
+	address := s.listener.Addr().(*net.TCPAddr)
+	if address.IP.IsLoopback() && strings.Contains(s.options.URL, address.String()) {
 		fmt.Printf("Only this computer can reach it. For others on your network, start with --web 0.0.0.0:%d\n", address.Port)
 	}
 	return nil

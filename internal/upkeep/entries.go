@@ -90,13 +90,13 @@ func (e *entryEditor) edit() bool {
 		// What another's sheet once held is as little theirs as what it holds now.
 		editsValue := event.Kind == rounds.SheetEdited && event.What != "player"
 		if editsValue && !slices.ContainsFunc(event.Targets, e.isTheirs) {
-			e.take(event.Old)
-			e.take(event.New)
+			e.protect(event.Old)
+			e.protect(event.New)
 		}
 	}
 	if e.own {
 		e.learnPhrases()
-		silence(entry)
+		removeTyped(entry)
 		entry.Nick, e.changed = e.standIn, true
 	}
 	// Where there is a namesake, the nick alone does not say who is meant.
@@ -217,8 +217,8 @@ func (e *entryEditor) view(view *rounds.View, words func(string) string, named b
 	}
 }
 
-// silence takes out all that was typed for an entry, and the replies that may repeat it.
-func silence(entry *journal.Entry) {
+// removeTyped takes out all that was typed for an entry, and the replies that may repeat it.
+func removeTyped(entry *journal.Entry) {
 	repeats := entry.Label != "" || entry.Events == nil
 	var rolls []journal.Reply
 	for i, e := range entry.Events {

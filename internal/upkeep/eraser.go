@@ -15,8 +15,8 @@ type eraser struct {
 	standIn string
 	// nicks are spelt as their owner spelt them.
 	nicks []string
-	// own are the names of their sheets that hold a nick, and taken the names and texts of others that do.
-	own, taken []string
+	// own are the names of their sheets that hold a nick, and protected the names and texts of others that do.
+	own, protected []string
 }
 
 func isWordLetter(r rune) bool {
@@ -54,9 +54,10 @@ func (e *eraser) replace(text string, anyCase bool, isName func(before, nick, af
 	for at := 0; at < len(text); at++ {
 		nick, own := longestAt(text, at, e.nicks, anyCase), longestAt(text, at, e.own, anyCase)
 		length := max(nick, own)
-		if taken := longestAt(text, at, e.taken, anyCase); taken > length {
+		before, found, after := text[:at], text[at:at+length], text[at+length:]
+		if taken := longestAt(text, at, e.protected, anyCase); taken > length {
 			at += taken - 1
-		} else if found := text[at : at+length]; own > nick || length > 0 && isName(text[:at], found, text[at+length:]) {
+		} else if own > nick || length > 0 && isName(before, found, after) {
 			out.WriteString(text[copied:at] + e.rename(found))
 			copied = at + length
 			at = copied - 1
@@ -96,16 +97,16 @@ func (e *eraser) mentions(text string) bool {
 	return slices.ContainsFunc(e.nicks, func(nick string) bool { return strings.Contains(text, strings.ToLower(nick)) })
 }
 
-// take keeps a name or a text of another's from being changed, wherever it is repeated.
-func (e *eraser) take(text string) {
-	if e.mentions(text) && !slices.Contains(e.taken, text) {
-		e.taken = append(e.taken, text)
+// protect keeps a name or a text of another's from being changed, wherever it is repeated.
+func (e *eraser) protect(text string) {
+	if e.mentions(text) && !slices.Contains(e.protected, text) {
+		e.protected = append(e.protected, text)
 	}
 }
 
 // isShared reports whether a nick is also a word of the bot's, or the whole name of something else.
 func (e *eraser) isShared(nick string) bool {
-	return isBotWord(nick) || slices.Contains(e.taken, nick)
+	return isBotWord(nick) || slices.Contains(e.protected, nick)
 }
 
 // talk edits what other people have said.
@@ -125,7 +126,7 @@ func (e *eraser) said(text string) string {
 }
 
 func (e *eraser) isName(before, nick, after string) bool {
-	if slices.Contains(e.taken, nick) {
+	if slices.Contains(e.protected, nick) {
 		return standsAsName(before, after)
 	}
 	return !isBotWord(nick) || isNameAmongWords(before, nick, after)

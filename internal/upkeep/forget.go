@@ -46,11 +46,8 @@ type forgetter struct {
 	// nicks are all that they have had, as they spelt them. others are those of everyone else.
 	nicks, others []string
 	// network is empty if they may have been on any.
-	network  string
-	networks map[storage.TableID]string
-	tables   map[storage.TableID]*traces
-	// speakers are the nicks that others have had at each table.
-	speakers map[storage.TableID]map[string]bool
+	network string
+	tables  map[storage.TableID]*traces
 	// talk counts their lines, and mentions those of others that hold their nick.
 	entries, talk, mentions int
 }
@@ -58,35 +55,43 @@ type forgetter struct {
 // Forget removes someone's identities, talk, macros, library and seats, and puts a stand-in
 // for their nick. Their dice and sheets stay, so that the games, which it is told the names of, are whole.
 func (j Job) Forget(ctx context.Context, what Forgetting, games []string) (Forgotten, error) {
-	f := &forgetter{
-		Forgetting: what, standIn: "Someone-" + strings.ToLower(rand.Text()[:4]), networks: map[storage.TableID]string{},
-		tables: map[storage.TableID]*traces{}, speakers: map[storage.TableID]map[string]bool{},
-	}
-	tables, err := Tables(j.DB)
-	for _, t := range tables {
-		f.networks[t.ID] = t.Network
-	}
-	if err == nil {
-		err = read(j.DB, func(_ *storage.Tx, book *notes.Book) error { return f.find(people.Everybody(book)) })
-	}
-	if err == nil {
-		// Nicks that they had later may be in what others said earlier.
-		err = j.DB.Rewrite(ctx, storage.Edit{
-			DryRun: true, Entry: f.learnFromEntry, Record: f.learnFromRecord, Note: f.learnFromNote,
-		})
-	}
-	if err == nil && f.people == nil && f.talk == 0 {
-		err = fmt.Errorf("the database knows nobody called %s", rounds.Series(what.Who, "or"))
-	}
-	if err == nil {
-		err = read(j.DB, func(tx *storage.Tx, book *notes.Book) error { return f.learnTables(tx, book, games) })
-	}
-	if err != nil {
+	standIn := "Someone-" + strings.ToLower(rand.Text()[:4])
+	f := &forgetter{Forgetting: what, standIn: standIn, tables: map[storage.TableID]*traces{}}
+	if err := f.learn(ctx, j.DB, games); err != nil {
 		return Forgotten{}, err
 	}
 	f.talk = 0
-	err = j.rewrite(ctx, storage.Edit{Entry: f.entry, Note: f.note, Record: f.record, Label: f.label})
+	err := j.rewrite(ctx, storage.Edit{
+		Entry: f.entry, Note: f.note,
+		Record: func(id storage.TableID, key string, value []byte) (string, []byte) {
+			return f.at(id).record(key, value)
+		},
+		Label: func(id storage.TableID, label string) string { return f.at(id).said(label) },
+	})
 	return Forgotten{People: f.people, Report: f.report()}, err
+}
+
+// learn reads the whole database for who they are, and what is theirs at each table.
+func (f *forgetter) learn(ctx context.Context, db *storage.DB, games []string) error {
+	err := read(db, func(tx *storage.Tx, book *notes.Book) error {
+		tables, err := tx.Tables()
+		for _, t := range tables {
+			f.at(t.ID).network = t.Network
+		}
+		return cmp.Or(err, f.find(people.Everybody(book)))
+	})
+	if err != nil {
+		return err
+	}
+	// Nicks that they had later may be in what others said earlier.
+	survey := storage.Edit{DryRun: true, Entry: f.learnFromEntry, Record: f.learnFromRecord, Note: f.learnFromNote}
+	if err := db.Rewrite(ctx, survey); err != nil {
+		return err
+	}
+	if f.people == nil && f.talk == 0 {
+		return fmt.Errorf("the database knows nobody called %s", rounds.Series(f.Who, "or"))
+	}
+	return read(db, func(tx *storage.Tx, book *notes.Book) error { return f.learnTables(tx, book, games) })
 }
 
 func (f *forgetter) report() string {
@@ -115,7 +120,8 @@ func (f *forgetter) find(everybody []people.Record) error {
 	network := parser.Fold(f.Network)
 	for _, who := range f.Who {
 		found := slices.DeleteFunc(slices.Clone(everybody), func(p people.Record) bool {
-			named := parser.Fold(p.Nick) == parser.Fold(who) || who == fmt.Sprint("person:", p.ID) || slices.Contains(p.Identities, who)
+			byNick, byNumber := parser.Fold(p.Nick) == parser.Fold(who), who == fmt.Sprint("person:", p.ID)
+			named := byNick || byNumber || slices.Contains(p.Identities, who)
 			return !named || network != "" && p.Network != "" && p.Network != network
 		})
 		switch {
@@ -140,7 +146,8 @@ func (f *forgetter) find(everybody []people.Record) error {
 func errSeveral(who string, found []people.Record) error {
 	lines := []string{fmt.Sprintf("%d people are called %s; name each one that you mean by its number:", len(found), who)}
 	for _, p := range found {
-		lines = append(lines, fmt.Sprintf("  person:%d  %s %s", p.ID, p.Network, cmp.Or(strings.Join(p.Identities, ", "), "(no identity: a guest, or a sheet's absent player)")))
+		identities := cmp.Or(strings.Join(p.Identities, ", "), "(no identity: a guest, or a sheet's absent player)")
+		lines = append(lines, fmt.Sprintf("  person:%d  %s %s", p.ID, p.Network, identities))
 	}
 	return errors.New(strings.Join(lines, "\n"))
 }
@@ -163,11 +170,11 @@ func speakerOf(entry []byte) (person rounds.PersonID, nick string, err error) {
 // at returns the traces at a table. It has no nicks unless it is of their network.
 func (f *forgetter) at(table storage.TableID) *traces {
 	if f.tables[table] == nil {
-		f.speakers[table] = map[string]bool{}
+
 		f.tables[table] = &traces{
 			eraser: eraser{standIn: f.standIn}, sheets: map[sheetID]bool{}, renamed: map[sheetName]bool{},
 			extras: map[string][]string{}, othersTexts: map[string]bool{}, copies: map[sheetID]string{},
-			isThem: f.is,
+			speakers: map[string]bool{}, isThem: f.is,
 		}
 	}
 	return f.tables[table]
@@ -178,7 +185,7 @@ func (f *forgetter) learnSpeaker(table storage.TableID, nick string, theirs bool
 		t.present = true
 		f.addNick(nick)
 	} else {
-		f.speakers[table][nick] = true
+		t.speakers[nick] = true
 	}
 }
 
@@ -226,14 +233,14 @@ func (f *forgetter) learnTables(tx *storage.Tx, book *notes.Book, games []string
 		// A house rule may name things, as that for a game's statistics does.
 		for _, value := range notes.At[table.Stored](stored.ID, "table", "settings").Read(book).Rules {
 			for name := range strings.SplitSeq(value, ",") {
-				t.take(strings.TrimSpace(name))
+				t.protect(strings.TrimSpace(name))
 			}
 		}
-		for _, nick := range slices.Concat(f.others, slices.Collect(maps.Keys(f.speakers[stored.ID]))) {
+		for _, nick := range slices.Concat(f.others, slices.Collect(maps.Keys(t.speakers))) {
 			if t.isNick(nick) {
-				t.namesake = t.namesake || !t.present || f.speakers[stored.ID][nick]
+				t.namesake = t.namesake || !t.present || t.speakers[nick]
 			} else {
-				t.take(nick)
+				t.protect(nick)
 			}
 		}
 	}
@@ -241,7 +248,7 @@ func (f *forgetter) learnTables(tx *storage.Tx, book *notes.Book, games []string
 }
 
 func (f *forgetter) isOnNetwork(table storage.TableID) bool {
-	return f.network == "" || f.networks[table] == f.network
+	return f.network == "" || f.at(table).network == f.network
 }
 
 // whoseTalk goes by the nick where the line does not say who it was.
@@ -280,19 +287,12 @@ func (f *forgetter) entry(table storage.TableID, data []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if editor := (entryEditor{traces: t, entry: entry, own: f.is(person), othersTalk: f.othersTalk(t)}); !editor.edit() {
+	editor := entryEditor{traces: t, entry: entry, own: f.is(person), othersTalk: f.othersTalk(t)}
+	if !editor.edit() {
 		return data, nil
 	}
 	f.entries++
 	return journal.Encode(entry)
-}
-
-func (f *forgetter) record(table storage.TableID, key string, value []byte) (string, []byte) {
-	return f.at(table).record(key, value)
-}
-
-func (f *forgetter) label(table storage.TableID, label string) string {
-	return f.at(table).said(label)
 }
 
 // note follows the layout of docs/storage.md.
@@ -301,10 +301,11 @@ func (f *forgetter) note(table storage.TableID, space, key string, value []byte)
 	number, _, _ := strings.Cut(cmp.Or(rest, kind), "/")
 	id, _ := strconv.ParseUint(number, 10, 64)
 	theirs, t := f.is(rounds.PersonID(id)), f.at(table)
+	personal := space == "library" || space == "notices" || space == "making" || space == "table" && kind == "once"
 	switch {
 	case space == "people":
 		return f.directoryNote(kind, theirs, value)
-	case theirs && (space == "library" || space == "notices" || space == "making" || space == "table" && kind == "once"):
+	case theirs && personal:
 		return nil, nil
 	case space == "table" && key == "settings":
 		return editJSON(value, f.editRoles)
@@ -334,6 +335,7 @@ func (f *forgetter) note(table storage.TableID, space, key string, value []byte)
 }
 
 func (f *forgetter) directoryNote(kind string, theirs bool, value []byte) ([]byte, error) {
+	isHost := func(p people.Record) bool { return kind == "host" && string(value) == fmt.Sprint(p.ID) }
 	switch {
 	case kind == "identity":
 		var holders []rounds.PersonID
@@ -344,7 +346,7 @@ func (f *forgetter) directoryNote(kind string, theirs bool, value []byte) ([]byt
 		return json.Marshal(holders)
 	case kind == "person" && theirs:
 		return editTexts(value, func(string) string { return f.standIn }, "nick"), nil
-	case theirs, kind == "host" && slices.ContainsFunc(f.people, func(p people.Record) bool { return string(value) == fmt.Sprint(p.ID) }):
+	case theirs, slices.ContainsFunc(f.people, isHost):
 		return nil, nil
 	}
 	return value, nil
@@ -362,11 +364,12 @@ func (f *forgetter) editRoles(settings *table.Stored) {
 	settings.Ignored = slices.DeleteFunc(settings.Ignored, f.is)
 }
 
-// Knows reports whether another database, such as a backup, may hold any of some people. It does if they had come by then.
+// Knows reports whether another database, such as a backup, may hold any of some people.
 func Knows(db *storage.DB, wanted []people.Record) (knows bool, err error) {
 	err = read(db, func(_ *storage.Tx, book *notes.Book) error {
-		everybody := people.Everybody(book)
-		knows = wanted == nil || slices.ContainsFunc(wanted, func(p people.Record) bool { return int(p.ID) <= len(everybody) })
+		count := len(people.Everybody(book))
+		hadCome := func(p people.Record) bool { return int(p.ID) <= count }
+		knows = wanted == nil || slices.ContainsFunc(wanted, hadCome)
 		return nil
 	})
 	return knows, err

@@ -22,8 +22,6 @@ type Pruning struct {
 	Before time.Time
 	// History drops all entries, fights, scenes and talk, and not only look-ups and refusals.
 	History bool
-	// IsLookup reports whether a typed line only asks something, in a game.
-	IsLookup func(game, line string) bool
 }
 
 // ErrNothingOld is why Prune has done nothing.
@@ -31,16 +29,18 @@ var ErrNothingOld = errors.New("nothing is that old, or it has been pruned alrea
 
 type pruner struct {
 	Pruning
-	first map[storage.TableID]uint64
+	isLookup func(game, line string) bool
+	first    map[storage.TableID]uint64
 	// lastDropped holds the number of each table's last scene that goes.
 	lastDropped            map[storage.TableID]int
 	emptied, dropped, talk int
 }
 
 // Prune drops what is old. A look-up or a refusal keeps its number, time and dice,
-// so that the journal and the seed's draws have no gap.
-func (j Job) Prune(ctx context.Context, what Pruning) (string, error) {
-	p := &pruner{Pruning: what, first: map[storage.TableID]uint64{}, lastDropped: map[storage.TableID]int{}}
+// so that the journal and the seed's draws have no gap. isLookup tells a game's lines that only ask something.
+func (j Job) Prune(ctx context.Context, what Pruning, isLookup func(game, line string) bool) (string, error) {
+	p := &pruner{Pruning: what, isLookup: isLookup}
+	p.first, p.lastDropped = map[storage.TableID]uint64{}, map[storage.TableID]int{}
 	tables, err := Tables(j.DB)
 	if err != nil {
 		return "", err
@@ -59,7 +59,7 @@ func (j Job) Prune(ctx context.Context, what Pruning) (string, error) {
 	err = j.rewrite(ctx, storage.Edit{FirstEntries: p.first, Entry: p.entry, Note: p.note})
 	report := fmt.Sprintf("Look-ups and refusals emptied: %d.", p.emptied)
 	if what.History {
-		report = fmt.Sprintf("Entries dropped: %d, with %s of talk. %s", p.dropped, rounds.Count(p.talk, "line"), report)
+		report = fmt.Sprintf("Entries dropped: %d, with %s of talk. ", p.dropped, rounds.Count(p.talk, "line")) + report
 	}
 	return report, err
 }
@@ -78,7 +78,7 @@ func (p *pruner) survey(ctx context.Context, db *storage.DB, t Table) (found boo
 			break
 		}
 		// The last entry stays, so that a table still knows when it was played at.
-		cut, found = min(entry.Number+1, t.Last), found || p.isChaff(entry)
+		cut, found = min(entry.Number+1, t.Last), found || p.isOldLookupOrRefusal(entry)
 	}
 	if !p.History {
 		return found, nil
@@ -111,10 +111,10 @@ func (p *pruner) survey(ctx context.Context, db *storage.DB, t Table) (found boo
 	return found || cut > t.First, err
 }
 
-func (p *pruner) isChaff(entry *journal.Entry) bool {
+func (p *pruner) isOldLookupOrRefusal(entry *journal.Entry) bool {
 	told := entry.Events != nil || entry.Struck != nil || entry.Restored != nil
 	return entry.Time.Before(p.Before) && !told && (entry.Line != "" || entry.Replies != nil) &&
-		(entry.Refused || entry.Line == "" || !entry.Override && p.IsLookup(entry.Game, entry.Line))
+		(entry.Refused || entry.Line == "" || !entry.Override && p.isLookup(entry.Game, entry.Line))
 }
 
 func (p *pruner) entry(_ storage.TableID, data []byte) ([]byte, error) {
@@ -122,11 +122,14 @@ func (p *pruner) entry(_ storage.TableID, data []byte) ([]byte, error) {
 		return data, nil
 	}
 	entry, err := journal.Decode(data)
-	if err != nil || !p.isChaff(entry) {
+	if err != nil || !p.isOldLookupOrRefusal(entry) {
 		return data, err
 	}
 	p.emptied++
-	return journal.Encode(&journal.Entry{Number: entry.Number, Table: entry.Table, Game: entry.Game, Time: entry.Time, Refused: entry.Refused, Draws: entry.Draws})
+	return journal.Encode(&journal.Entry{
+		Number: entry.Number, Table: entry.Table, Game: entry.Game, Time: entry.Time,
+		Refused: entry.Refused, Draws: entry.Draws,
+	})
 }
 
 func (p *pruner) note(table storage.TableID, space, key string, value []byte) ([]byte, error) {

@@ -30,6 +30,11 @@ func (t Table) Label() string {
 	return t.Network + "/" + t.Name
 }
 
+// entries counts those of its journal.
+func (t Table) entries() uint64 {
+	return t.Last + 1 - t.First
+}
+
 // Tables lists all that a database has, from the oldest.
 func Tables(db *storage.DB) (tables []Table, err error) {
 	err = read(db, func(tx *storage.Tx, book *notes.Book) error {
@@ -37,7 +42,8 @@ func Tables(db *storage.DB) (tables []Table, err error) {
 		for _, t := range stored {
 			first, firstErr := tx.FirstEntry(t.ID)
 			last, lastErr := tx.LastEntry(t.ID)
-			tables, err = append(tables, Table{t, journal.IndexOf(book.Draft, t.ID).Room(), first, last}), cmp.Or(err, firstErr, lastErr)
+			tables = append(tables, Table{t, journal.IndexOf(book.Draft, t.ID).Room(), first, last})
+			err = cmp.Or(err, firstErr, lastErr)
 		}
 		return err
 	})
@@ -60,7 +66,7 @@ func List(db *storage.DB, out io.Writer) error {
 			}
 			played = entry.Time.Format("2006-01-02 15:04 MST")
 		}
-		_, _ = fmt.Fprintf(columns, "%s\t%d\t%s\n", t.Label(), t.Last+1-t.First, played)
+		_, _ = fmt.Fprintf(columns, "%s\t%d\t%s\n", t.Label(), t.entries(), played)
 	}
 	return columns.Flush()
 }
@@ -98,7 +104,8 @@ func (j Job) Delete(ctx context.Context, typed string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return fmt.Sprintf("%s is deleted, with its sheets, its talk and its journal. Entries: %d.", t.Label(), t.Last+1-t.First), j.rewrite(ctx, storage.Edit{Deleted: t.ID})
+	const report = "%s is deleted, with its sheets, its talk and its journal. Entries: %d."
+	return fmt.Sprintf(report, t.Label(), t.entries()), j.rewrite(ctx, storage.Edit{Deleted: t.ID})
 }
 
 // move is where a table goes.
@@ -121,8 +128,8 @@ func (j Job) Move(from, to string, keyOf func(network, name string) string) (str
 	}
 	var report []string
 	for _, m := range moves {
-		taken := slices.IndexFunc(tables, func(t Table) bool { return t.Network == m.network && t.Room == m.room.Key && t.ID != m.from.ID })
-		if taken >= 0 {
+		inTheWay := func(t Table) bool { return t.Network == m.network && t.Room == m.room.Key && t.ID != m.from.ID }
+		if taken := slices.IndexFunc(tables, inTheWay); taken >= 0 {
 			return "", fmt.Errorf("%s has a table already; move it away, or delete it with rollbot tables delete", tables[taken].Label())
 		}
 		report = append(report, fmt.Sprintf("%s becomes %s/%s.", m.from.Label(), m.network, m.room.Name))
@@ -133,11 +140,8 @@ func (j Job) Move(from, to string, keyOf func(network, name string) string) (str
 	} else if moves[0].network != moves[0].from.Network {
 		report = append(report, "Its players are strangers on the other network, until a CM hands their sheets back.")
 	}
-	if j.DryRun {
-		return strings.Join(report, "\n"), nil
-	}
-	if err := j.Backup(); err != nil {
-		return "", err
+	if err := j.backUp(); err != nil || j.DryRun {
+		return strings.Join(report, "\n"), err
 	}
 	return strings.Join(report, "\n"), j.Alone(func() error {
 		return j.DB.Update(func(tx *storage.Tx) error {

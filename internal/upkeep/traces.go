@@ -18,7 +18,10 @@ import (
 // traces are what one table holds of the person who is to be forgotten.
 type traces struct {
 	eraser
-	isThem func(rounds.PersonID) bool
+	isThem  func(rounds.PersonID) bool
+	network string
+	// speakers are the nicks that others have had at the table.
+	speakers map[string]bool
 	// played are their characters in each state that is stored, as for undo.
 	played []rounds.Ref
 	// present is set if they have been at the table, and namesake if another person or character there has their nick.
@@ -71,7 +74,7 @@ func (t *traces) withoutPhrases(text string) string {
 func (t *traces) mayBeIn(entry []byte) bool {
 	lower := bytes.ToLower(entry)
 	return slices.ContainsFunc(slices.Concat(t.nicks, t.phrases), func(text string) bool {
-		encoded, _ := json.Marshal(text) // Any string can be encoded.
+		encoded := jsonString(text)
 		return bytes.Contains(lower, bytes.ToLower(encoded[1:len(encoded)-1]))
 	})
 }
@@ -105,10 +108,10 @@ func (t *traces) learnSheets(game string, records *storage.Space) error {
 			continue
 		}
 		for _, text := range texts(records.Get(fmt.Sprintf("sheet/%08x", id)), namingKeys...) {
-			t.take(text)
+			t.protect(text)
 		}
 		for _, text := range texts(records.Get(key), "text") {
-			t.take(text)
+			t.protect(text)
 			t.othersTexts[text] = true
 		}
 	}
@@ -118,7 +121,7 @@ func (t *traces) learnSheets(game string, records *storage.Space) error {
 		}
 	}
 	for _, text := range texts(records.Get("schema"), "name") {
-		t.take(text)
+		t.protect(text)
 	}
 	return nil
 }
@@ -167,7 +170,7 @@ func (t *traces) learnName(game string, ref rounds.Ref) (theirs bool) {
 	t.renamed[name] = theirs && (changes || !known)
 	t.clash = t.clash || known && changes != theirs
 	if !theirs {
-		t.take(ref.Name)
+		t.protect(ref.Name)
 	} else if !slices.Contains(t.own, ref.Name) {
 		t.own = append(t.own, ref.Name)
 	}
@@ -221,11 +224,13 @@ func (t *traces) sheet(value []byte) []byte {
 		return value
 	}
 	// Its own name is the first, and any others are those of its effects.
-	encoded := func(name string) []byte {
-		data, _ := json.Marshal(name) // Any string can be encoded.
-		return append([]byte(`"name":`), data...)
-	}
+	encoded := func(name string) []byte { return append([]byte(`"name":`), jsonString(name)...) }
 	return bytes.Replace(value, encoded(sheet.Name), encoded(t.rename(sheet.Name)), 1)
+}
+
+func jsonString(text string) []byte {
+	encoded, _ := json.Marshal(text) // Any string can be encoded.
+	return encoded
 }
 
 // jsonText matches a key and its string, in JSON as encoding/json writes it.
@@ -239,8 +244,7 @@ func editTexts(data []byte, edit func(string) string, keys ...string) []byte {
 		if !slices.Contains(keys, string(match[1])) || json.Unmarshal(match[2], &text) != nil {
 			return pair
 		}
-		encoded, _ := json.Marshal(edit(text)) // Any string can be encoded.
-		return slices.Concat(pair[:len(pair)-len(match[2])], encoded)
+		return slices.Concat(pair[:len(pair)-len(match[2])], jsonString(edit(text)))
 	})
 }
 

@@ -22,12 +22,17 @@ type Job struct {
 	DryRun bool
 }
 
+func (j Job) backUp() error {
+	if j.DryRun {
+		return nil
+	}
+	return j.Backup()
+}
+
 // rewrite backs the database up, and replaces it with an edited copy.
 func (j Job) rewrite(ctx context.Context, edit storage.Edit) error {
-	if !j.DryRun {
-		if err := j.Backup(); err != nil {
-			return err
-		}
+	if err := j.backUp(); err != nil {
+		return err
 	}
 	edit.Alone, edit.DryRun = j.Alone, j.DryRun
 	return j.DB.Rewrite(ctx, edit)
