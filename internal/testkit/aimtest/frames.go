@@ -37,7 +37,8 @@ func readFrame(r io.Reader) (kind byte, payload string, err error) {
 type framer uint16
 
 func (f *framer) frame(kind byte, payload string) []byte {
-	data, _ := binary.Append(nil, binary.BigEndian, header{'*', kind, uint16(*f), uint16(len(payload))}) // A header has a fixed size.
+	h := header{'*', kind, uint16(*f), uint16(len(payload))}
+	data, _ := binary.Append(nil, binary.BigEndian, h) // A header has a fixed size.
 	*f++
 	return append(data, payload...)
 }

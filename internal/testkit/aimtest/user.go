@@ -65,7 +65,6 @@ func (u *User) Close() {
 
 func (u *User) write(data []byte) {
 	u.t.Helper()
-	if _, err := u.conn.Write(data); err != nil {
-		u.t.Fatal(err)
-	}
+	_, err := u.conn.Write(data)
+	chattest.Must(u.t, err)
 }

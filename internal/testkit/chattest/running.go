@@ -16,6 +16,14 @@ import (
 	"rollbot/storage"
 )
 
+// Must ends a test whose setting up has failed.
+func Must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
 // Log returns a logger whose lines are shown if the test fails.
 func Log(t testing.TB) *slog.Logger {
 	t.Helper()
@@ -26,9 +34,7 @@ func Log(t testing.TB) *slog.Logger {
 func Listen(t testing.TB) net.Listener {
 	t.Helper()
 	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
+	Must(t, err)
 	t.Cleanup(func() { _ = listener.Close() })
 	return listener
 }
@@ -65,11 +71,11 @@ func Run(t testing.TB, transport chat.Transport) *Running {
 func Serve(t testing.TB, transport chat.Transport) *Running {
 	t.Helper()
 	db, err := storage.Open(filepath.Join(t.TempDir(), "test.db"), storage.Durable)
-	if err != nil {
-		t.Fatal(err)
-	}
+	Must(t, err)
 	t.Cleanup(func() { _ = db.Close() })
-	ref := referee.New(db, referee.Options{Games: []*rounds.Game{classic.Game()}, Prefixes: []string{"!", "//", "/"}, Throttle: true, Log: Log(t)})
+	ref := referee.New(db, referee.Options{
+		Games: []*rounds.Game{classic.Game()}, Prefixes: []string{"!", "//", "/"}, Throttle: true, Log: Log(t),
+	})
 	return &Running{t: t, Stop: start(t, func(ctx context.Context) { ref.Serve(ctx, transport) })}
 }
 

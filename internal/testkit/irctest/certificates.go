@@ -11,6 +11,8 @@ import (
 	"net"
 	"testing"
 	"time"
+
+	"rollbot/internal/testkit/chattest"
 )
 
 // Certificate returns a file that holds a new self-signed certificate for
@@ -18,18 +20,15 @@ import (
 func Certificate(t testing.TB) string {
 	t.Helper()
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
-	if err != nil {
-		t.Fatal(err)
-	}
+	chattest.Must(t, err)
 	template := &x509.Certificate{
 		Subject: pkix.Name{CommonName: "irc.test"}, IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)},
 		NotBefore: time.Now().Add(-time.Hour), NotAfter: time.Now().Add(time.Hour),
 	}
 	certificate, certificateErr := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
 	private, keyErr := x509.MarshalPKCS8PrivateKey(key)
-	if err := errors.Join(certificateErr, keyErr); err != nil {
-		t.Fatal(err)
-	}
-	text := append(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate}), pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: private})...)
+	chattest.Must(t, errors.Join(certificateErr, keyErr))
+	text := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate})
+	text = append(text, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: private})...)
 	return write(t, t.TempDir(), "certificate.pem", string(text))
 }

@@ -46,9 +46,7 @@ func InspIRCd(t testing.TB) Network {
 	awaitListener(t, n.Open)
 
 	// Without this folder, Anope quits when it first saves.
-	if err := os.Mkdir(filepath.Join(folder, "backups"), 0o700); err != nil {
-		t.Fatal(err)
-	}
+	chattest.Must(t, os.Mkdir(filepath.Join(folder, "backups"), 0o700))
 	write(t, folder, "anope.conf", fill(anopeConfig))
 	start(t, folder, anope, "--nofork", "--confdir="+folder, "--config=anope.conf", "--dbdir="+folder, "--logdir="+folder,
 		"--modulesdir=/usr/lib/anope", "--localedir=/usr/share/anope/locale")
@@ -73,13 +71,9 @@ func (n Network) awaitServices(t testing.TB) {
 func (n Network) DialTLS(t testing.TB, certFile string, strict bool) *Peer {
 	t.Helper()
 	certificate, err := tls.LoadX509KeyPair(certFile, certFile)
-	if err != nil {
-		t.Fatal(err)
-	}
+	chattest.Must(t, err)
 	authority, err := os.ReadFile(n.CAFile)
-	if err != nil {
-		t.Fatal(err)
-	}
+	chattest.Must(t, err)
 	dialer := tls.Dialer{Config: &tls.Config{Certificates: []tls.Certificate{certificate}, RootCAs: x509.NewCertPool()}}
 	dialer.Config.RootCAs.AppendCertsFromPEM(authority)
 	address := n.openTLS
@@ -87,9 +81,7 @@ func (n Network) DialTLS(t testing.TB, certFile string, strict bool) *Peer {
 		address = n.Strict
 	}
 	conn, err := dialer.DialContext(t.Context(), "tcp", address)
-	if err != nil {
-		t.Fatal(err)
-	}
+	chattest.Must(t, err)
 	return NewPeer(t, conn)
 }
 

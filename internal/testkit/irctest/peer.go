@@ -45,9 +45,8 @@ func (p *Peer) Send(lines ...string) {
 	if lines == nil {
 		return
 	}
-	if _, err := fmt.Fprint(p.conn, strings.Join(lines, "\r\n")+"\r\n"); err != nil {
-		p.t.Fatal(err)
-	}
+	_, err := fmt.Fprint(p.conn, strings.Join(lines, "\r\n")+"\r\n")
+	chattest.Must(p.t, err)
 }
 
 // Close hangs up.
@@ -82,9 +81,7 @@ func Crowd(t testing.TB, address, room string, size int) []*Peer {
 func connect(t testing.TB, address string) *Peer {
 	t.Helper()
 	conn, err := new(net.Dialer).DialContext(t.Context(), "tcp", address)
-	if err != nil {
-		t.Fatal(err)
-	}
+	chattest.Must(t, err)
 	return NewPeer(t, conn)
 }
 

@@ -22,8 +22,8 @@ var ngircdConfig string
 func NgIRCd(t testing.TB, password string) string {
 	t.Helper()
 	program, address, folder := find(t, "ngircd"), freeAddresses(t, 1)[0], sharedFolder(t)
-	config := write(t, folder, "ngircd.conf", strings.NewReplacer("@PORT@", port(address), "@PASSWORD@", password).Replace(ngircdConfig))
-	start(t, folder, program, "--nodaemon", "--config", config)
+	fill := strings.NewReplacer("@PORT@", port(address), "@PASSWORD@", password).Replace
+	start(t, folder, program, "--nodaemon", "--config", write(t, folder, "ngircd.conf", fill(ngircdConfig)))
 	awaitListener(t, address)
 	return address
 }
@@ -62,22 +62,16 @@ func port(address string) string {
 func sharedFolder(t testing.TB) string {
 	t.Helper()
 	folder, err := os.MkdirTemp("", "irctest-") //nolint:usetesting // The parent of t.TempDir is private.
-	if err == nil {
-		t.Cleanup(func() { _ = os.RemoveAll(folder) })
-		err = os.Chmod(folder, 0o755)
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
+	chattest.Must(t, err)
+	t.Cleanup(func() { _ = os.RemoveAll(folder) })
+	chattest.Must(t, os.Chmod(folder, 0o755))
 	return folder
 }
 
 func write(t testing.TB, folder, name, text string) string {
 	t.Helper()
 	path := filepath.Join(folder, name)
-	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
-		t.Fatal(err)
-	}
+	chattest.Must(t, os.WriteFile(path, []byte(text), 0o644))
 	return path
 }
 
@@ -87,9 +81,7 @@ func start(t testing.TB, folder, program string, args ...string) {
 	var output bytes.Buffer
 	command := exec.CommandContext(t.Context(), program, args...)
 	command.Dir, command.Stdout, command.Stderr = folder, &output, &output
-	if err := command.Start(); err != nil {
-		t.Fatal(err)
-	}
+	chattest.Must(t, command.Start())
 	t.Cleanup(func() {
 		_ = command.Wait() // The end of the context has killed it.
 		if t.Failed() {

@@ -38,18 +38,15 @@ func ZNC(t testing.TB, server string) *Bouncer {
 	t.Cleanup(func() { b.Cut(true) })
 
 	configs := filepath.Join(folder, "configs")
-	if err := os.Mkdir(configs, 0o755); err != nil {
-		t.Fatal(err)
-	}
-	config := write(t, configs, "znc.conf", strings.NewReplacer("@PORT@", port(b.Address), "@UPSTREAM@", port(link.Addr().String())).Replace(zncConfig))
+	chattest.Must(t, os.Mkdir(configs, 0o755))
+	fill := strings.NewReplacer("@PORT@", port(b.Address), "@UPSTREAM@", port(link.Addr().String())).Replace
+	config := write(t, configs, "znc.conf", fill(zncConfig))
 	command := []string{program, "--foreground", "--datadir", folder}
 	// As root it waits for 30 seconds, even with --allow-root.
 	if os.Getuid() == 0 {
 		const nobody = 65534
 		for _, path := range []string{folder, configs, config} {
-			if err := os.Chown(path, nobody, nobody); err != nil {
-				t.Fatal(err)
-			}
+			chattest.Must(t, os.Chown(path, nobody, nobody))
 		}
 		id := strconv.Itoa(nobody)
 		command = append([]string{find(t, "setpriv"), "--reuid", id, "--regid", id, "--clear-groups"}, command...)
