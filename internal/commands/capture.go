@@ -19,7 +19,8 @@ func capture(t *rounds.Table, r rounds.Record) sheetfile.Sheet {
 	t.Budget.Spend(budget.Key * budget.Work(len(fields)))
 	for _, field := range fields {
 		// One of a pair such as hp and maxhp would stand for both.
-		paired := field.Max != "" || slices.ContainsFunc(fields, func(f *rounds.Field) bool { return f.Max == field.Name })
+		isItsMax := func(f *rounds.Field) bool { return f.Max == field.Name }
+		paired := field.Max != "" || slices.ContainsFunc(fields, isItsMax)
 		if value := exported(t, field, r, paired); value != "" && field.Name != kind.HolderField {
 			data.Values = append(data.Values, parser.Assignment{Key: field.Name, Value: value})
 		}
@@ -48,7 +49,8 @@ func exported(t *rounds.Table, field *rounds.Field, r rounds.Record, always bool
 		return ""
 	}
 	value := field.Get(t, r)
-	if !always && (value == field.Default || value == rounds.None || value == "no" && !field.Prose && field.Default == "") {
+	isOff := value == "no" && !field.Prose && field.Default == ""
+	if !always && (value == field.Default || value == rounds.None || isOff) {
 		return ""
 	}
 	return value
@@ -56,7 +58,8 @@ func exported(t *rounds.Table, field *rounds.Field, r rounds.Record, always bool
 
 // withoutKeys returns data that lacks some keys, at every depth.
 func withoutKeys(data sheetfile.Sheet, keys ...string) sheetfile.Sheet {
-	data.Values = slices.DeleteFunc(slices.Clone(data.Values), func(a parser.Assignment) bool { return slices.Contains(keys, a.Key) })
+	unwanted := func(a parser.Assignment) bool { return slices.Contains(keys, a.Key) }
+	data.Values = slices.DeleteFunc(slices.Clone(data.Values), unwanted)
 	data.Holds = slices.Clone(data.Holds)
 	for i, held := range data.Holds {
 		data.Holds[i] = withoutKeys(held, keys...)
@@ -72,7 +75,7 @@ func remake(c *Context, data sheetfile.Sheet, o order) ([]rounds.Record, error) 
 		return nil, err
 	}
 	o.kind, o.name = kind, cmp.Or(o.name, data.Name)
-	u := &unpacking{Context: c}
+	u := newUnpacking(c)
 	if data.Values = u.readValues(kind, data).values; u.faults != nil {
 		return nil, u.faults[0].Err
 	}

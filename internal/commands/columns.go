@@ -61,9 +61,7 @@ func ownNameFor(key string) string {
 
 // fieldFor reads "max_hp" as maxhp, and finds the field that a column was once kept as.
 func (u *unpacking) fieldFor(kind *rounds.Kind, key string) (*rounds.Field, error) {
-	if u.fields == nil {
-		u.fields = map[string][]*rounds.Field{}
-	}
+
 	if u.fields[kind.Name] == nil {
 		u.fields[kind.Name] = u.Fields(kind)
 	}
@@ -90,9 +88,7 @@ func (u *unpacking) column(kind *rounds.Kind, key string) *column {
 	if known == nil {
 		known = &column{kind: kind, key: key}
 		known.field, _ = u.fieldFor(kind, key)
-		if u.columnAt == nil {
-			u.columnAt = map[columnKey]*column{}
-		}
+
 		u.columns, u.columnAt[columnKey{kind.Name, key}] = append(u.columns, known), known
 	}
 	return known
@@ -152,20 +148,33 @@ func (u *unpacking) keep(col *column) error {
 	return err
 }
 
+// groupColumns puts together the columns that have the same key, in the order first met.
+func groupColumns(columns []*column, key func(*column) string) (groups [][]*column) {
+	at := map[string]int{}
+	for _, col := range columns {
+		if _, met := at[key(col)]; !met {
+			at[key(col)], groups = len(groups), append(groups, nil)
+		}
+		groups[at[key(col)]] = append(groups[at[key(col)]], col)
+	}
+	return groups
+}
+
+func (col *column) kindName() string {
+	return col.kind.Name
+}
+
 // listColumns gives "size, cr (npc); range (power)".
 func listColumns(columns []*column, word func(*column) string) string {
-	var kinds []string
-	words := map[string][]string{}
-	for _, col := range columns {
-		if words[col.kind.Name] == nil {
-			kinds = append(kinds, col.kind.Name)
+	var lists []string
+	for _, ofKind := range groupColumns(columns, (*column).kindName) {
+		var words []string
+		for _, col := range ofKind {
+			words = append(words, parser.Shorten(word(col), 100))
 		}
-		words[col.kind.Name] = append(words[col.kind.Name], parser.Shorten(word(col), 100))
+		lists = append(lists, fmt.Sprintf("%s (%s)", rounds.List(words), ofKind[0].kindName()))
 	}
-	for i, kind := range kinds {
-		kinds[i] = fmt.Sprintf("%s (%s)", rounds.List(words[kind]), kind)
-	}
-	return strings.Join(kinds, "; ")
+	return strings.Join(lists, "; ")
 }
 
 // sheetValues are those of a sheet in a file, under the names of their fields.

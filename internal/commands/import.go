@@ -68,7 +68,8 @@ func (i *Import) run(c *Context) error {
 	if i.sheets == nil {
 		i.sheets = nest(withLikelyKind(c.Game, i.Pack.Sheets))
 	}
-	u := &unpacking{Context: c, updates: true, cutsText: i.CutText}
+	u := newUnpacking(c)
+	u.updates, u.cutsText = true, i.CutText
 	u.define(i.sheets)
 	unknown := u.survey(i.sheets)
 	notes := append(i.settleUnknown(u, unknown), i.leftOut...)
@@ -79,7 +80,7 @@ func (i *Import) run(c *Context) error {
 		notes = append(notes, i.Pack.Warning)
 	}
 	if len(unknown) > 0 {
-		notes = append(notes, u.meanings()...)
+		notes = append(notes, u.columnMeanings()...)
 	}
 	i.Report.Notes, i.Report.HasFaulty = notes, u.faults != nil
 	i.Report.HasLongText = !i.CutText && slices.ContainsFunc(u.columns, func(col *column) bool {
@@ -91,7 +92,8 @@ func (i *Import) run(c *Context) error {
 		return rounds.Refusef("Nothing was imported from %s.", i.File)
 	}
 	i.Report.Notes, i.Report.Changes = slices.Concat(notes, u.notes()), changesOf(c.Table)
-	i.Report.Summary = fmt.Sprintf("From %s: %s made, and %d changed.", i.File, rounds.Count(u.made, "sheet"), u.changed)
+	made := rounds.Count(u.made, "sheet")
+	i.Report.Summary = fmt.Sprintf("From %s: %s made, and %d changed.", i.File, made, u.changed)
 	c.Sayf("%s", i.Report.Summary)
 	return nil
 }
@@ -111,24 +113,20 @@ func withLikelyKind(game *rounds.Game, sheets []sheetfile.Sheet) []sheetfile.She
 // settleUnknown does as was chosen with the columns that are no field, and returns notes of that.
 // One that has been given a name is always kept.
 func (i *Import) settleUnknown(u *unpacking, unknown []*column) (notes []string) {
-	var rest, renamed []*column
-	unkept := map[string][]*column{}
-	var causes []string
+	var rest, renamed, unkept []*column
+	causes := map[*column]string{}
 	for _, col := range unknown {
 		if i.Unknown != KeepUnknown && !slices.Contains(i.Pack.Renamed, col.key) {
 			rest = append(rest, col)
 		} else if err := u.keep(col); err != nil {
-			if unkept[err.Error()] == nil {
-				causes = append(causes, err.Error())
-			}
-			unkept[err.Error()] = append(unkept[err.Error()], col)
+			unkept, causes[col] = append(unkept, col), err.Error()
 		} else if col.field.Name != col.key {
 			renamed = append(renamed, col)
 		}
 	}
 	byKey := func(col *column) string { return col.key }
-	for _, cause := range causes {
-		fault := fmt.Sprintf("%s: cannot keep %s: %s", i.File, listColumns(unkept[cause], byKey), cause)
+	for _, alike := range groupColumns(unkept, func(col *column) string { return causes[col] }) {
+		fault := fmt.Sprintf("%s: cannot keep %s: %s", i.File, listColumns(alike, byKey), causes[alike[0]])
 		i.Report.Faults, i.Report.HasUnknown = append(i.Report.Faults, fault), true
 	}
 	if renamed != nil {
@@ -158,15 +156,11 @@ func (u *unpacking) withGuess(col *column) string {
 	return col.key
 }
 
-// meanings says what the game makes of a file that was written for another, in
+// columnMeanings says what the game makes of a file that was written for another, in
 // which armor may be an armor class, and health be under any title.
-func (u *unpacking) meanings() (notes []string) {
-	var kinds []*rounds.Kind
+func (u *unpacking) columnMeanings() (notes []string) {
 	hasHealth := map[string]bool{}
 	for _, col := range u.columns {
-		if _, met := hasHealth[col.kind.Name]; !met {
-			kinds, hasHealth[col.kind.Name] = append(kinds, col.kind), false
-		}
 		switch field := col.field; {
 		case field == nil || field.Prose && field.Name != hpDice:
 		case slices.ContainsFunc(u.Schema().Fields, sameField(rounds.OwnField{Kind: col.kind.Name, Name: field.Name})):
@@ -177,9 +171,10 @@ func (u *unpacking) meanings() (notes []string) {
 				col.key, field.Name, col.kind.Name, speech.Text(speech.Format(field.Summary)).Plain()))
 		}
 	}
-	for _, kind := range kinds {
+	for _, ofKind := range groupColumns(u.columns, (*column).kindName) {
+		kind := ofKind[0].kind
 		if _, err := u.Field(kind, "hp"); err == nil && !hasHealth[kind.Name] {
-			notes = append(notes, fmt.Sprintf("No column is read as hp, so each new %s has the usual health.", kind.Name))
+			notes = append(notes, "No column is read as hp, so each new "+kind.Name+" has the usual health.")
 		}
 	}
 	return notes
@@ -193,7 +188,7 @@ func (u *unpacking) notes() (notes []string) {
 		notes = append(notes, fmt.Sprintf("Cut to %d bytes: %s.", maxTextBytes, listColumns(cut, times)))
 	}
 	if u.requoted != nil {
-		notes = append(notes, fmt.Sprintf(`A name cannot hold ", so ' stands for it in %s.`, rounds.Some(u.requoted, "and")))
+		notes = append(notes, `A name cannot hold ", so ' stands for it in `+rounds.Some(u.requoted, "and")+".")
 	}
 	if u.spared != nil {
 		notes = append(notes, "In a fight, and so left alone with all that they hold: "+rounds.List(u.spared)+".")
@@ -212,7 +207,8 @@ func changesOf(t *rounds.Table) (lines []string) {
 			}
 			lines = append(lines, fmt.Sprintf("New %s: %s, %s", e.What, t.FullName(made), known))
 		case e.Kind == rounds.SheetEdited && e.Old != e.New:
-			lines = append(lines, fmt.Sprintf("%s: %s %s → %s", t.FullName(t.Sheet(e.Targets[0].ID)), e.What, e.Old, e.New))
+			name := t.FullName(t.Sheet(e.Targets[0].ID))
+			lines = append(lines, fmt.Sprintf("%s: %s %s → %s", name, e.What, e.Old, e.New))
 		case e.Kind == schemaChanged:
 			lines = append(lines, speech.Text(e.Text).Plain())
 		}

@@ -60,18 +60,20 @@ func packsIn(folder fs.FS) []packFile {
 }
 
 func findPack(packs []packFile, typed string) (packFile, bool) {
-	if i := slices.IndexFunc(packs, func(p packFile) bool { return sameName(p.name(), typed) || sameName(p.file, typed) }); i >= 0 {
-		return packs[i], true
+	for _, pack := range packs {
+		if sameName(pack.name(), typed) || sameName(pack.file, typed) {
+			return pack, true
+		}
 	}
 	return packFile{}, false
 }
 
-func otherGames(pack packFile, game string) error {
+func errOtherGame(pack packFile, game string) error {
 	return rounds.Refusef("The pack %s is for the %s game. Type !%[2]s load %[1]s", pack.name(), game)
 }
 
-// cause is a pack's fault as it stands, since it starts with the name of a file.
-func cause(err error) string {
+// faultText is a pack's fault as it stands, since it starts with the name of a file.
+func faultText(err error) string {
 	if errors.As(err, new(rounds.Refusal)) {
 		return rounds.Spoken(err)
 	}
@@ -80,9 +82,9 @@ func cause(err error) string {
 
 // notLoaded refuses a pack with as many of its faults as chat has room for.
 func notLoaded(err error) error {
-	causes := []string{cause(err)}
+	causes := []string{faultText(err)}
 	if faults, ok := errors.AsType[sheetfile.Faults](err); ok {
-		causes = faults.Lines(cause, sheetfile.MaxFaultLines)
+		causes = faults.Lines(faultText, sheetfile.MaxFaultLines)
 	}
 	return rounds.Refusef("Nothing was loaded. %s", fitted(causes, " | ", listWidth-40))
 }
@@ -128,7 +130,7 @@ func load(c *Context) error {
 		}
 		for _, game := range c.Settings.Games() {
 			if pack, ok := findPack(packsIn(game.Packs), name); ok {
-				return otherGames(pack, game.Name)
+				return errOtherGame(pack, game.Name)
 			}
 		}
 	}
@@ -150,9 +152,10 @@ func readPack(c *Context, source packFile) (sheetfile.Pack, error) {
 		pack.Sheets = nest(pack.Sheets)
 		return pack, nil
 	case c.Settings.GameCalled(pack.Game) == nil:
-		return pack, rounds.Refusef("Nothing was loaded. %s: game: there is no game %s. !game lists them.", source.file, parser.Quote(pack.Game))
+		return pack, rounds.Refusef("Nothing was loaded. %s: game: there is no game %s. !game lists them.",
+			source.file, parser.Quote(pack.Game))
 	}
-	return pack, otherGames(source, pack.Game)
+	return pack, errOtherGame(source, pack.Game)
 }
 
 func loadFile(c *Context, source packFile, wanted string) error {
@@ -165,11 +168,12 @@ func loadFile(c *Context, source packFile, wanted string) error {
 		return err
 	}
 	say := c.Reserve()
-	made, err := (&unpacking{Context: c}).all(pack.Sheets)
+	made, err := unpack(c, pack.Sheets)
 	if err != nil {
 		return err
 	}
-	say("%s loads %s.", c.Who(), strings.TrimSuffix(source.name()+": "+fitted(rounds.Names(made), ", ", speech.LineWidth-100), ": "))
+	names := fitted(rounds.Names(made), ", ", speech.LineWidth-100)
+	say("%s loads %s.", c.Who(), strings.TrimSuffix(source.name()+": "+names, ": "))
 	if pack.About != "" {
 		c.Sayf("(%s)", speech.Own(parser.Shorten(pack.About, maxAboutShown)))
 	}
@@ -199,7 +203,8 @@ func chosenSheets(c *Context, sheets []sheetfile.Sheet, text string) ([]sheetfil
 			for _, sheet := range sheets {
 				names = append(names, sheet.Name)
 			}
-			return nil, rounds.Refusef("That pack has no %s. It has %s.", parser.Quote(words[0].Text), fitted(names, ", ", speech.LineWidth/2))
+			has := fitted(names, ", ", speech.LineWidth/2)
+			return nil, rounds.Refusef("That pack has no %s. It has %s.", parser.Quote(words[0].Text), has)
 		}
 		words = words[max(1, length):]
 	}
@@ -207,13 +212,13 @@ func chosenSheets(c *Context, sheets []sheetfile.Sheet, text string) ([]sheetfil
 }
 
 func sheetCalled(sheets []sheetfile.Sheet, name string) int {
-	return slices.IndexFunc(sheets, func(s sheetfile.Sheet) bool { return sameName(s.Name, name) && s.Kind != fieldRow && s.Kind != kindRow })
+	return slices.IndexFunc(sheets, func(s sheetfile.Sheet) bool { return sameName(s.Name, name) && !isDefinition(s) })
 }
 
 // neededBy returns a pack's own kinds and fields, and those of its sheets that
 // some others refer to and that the table lacks.
 func neededBy(c *Context, sheets, chosen []sheetfile.Sheet) []sheetfile.Sheet {
-	needed := slices.DeleteFunc(slices.Clone(sheets), func(s sheetfile.Sheet) bool { return s.Kind != fieldRow && s.Kind != kindRow })
+	needed := slices.DeleteFunc(slices.Clone(sheets), func(s sheetfile.Sheet) bool { return !isDefinition(s) })
 	var visit func(sheetfile.Sheet)
 	visit = func(sheet sheetfile.Sheet) {
 		for _, value := range sheet.Values {
@@ -246,7 +251,7 @@ func fromAnyPack(c *Context, name string) (data sheetfile.Sheet, found bool, err
 		if err != nil || at < 0 {
 			continue // Loading a pack tells of its faults.
 		}
-		_, err = (&unpacking{Context: c}).all(neededBy(c, pack.Sheets, pack.Sheets[at:at+1]))
+		_, err = unpack(c, neededBy(c, pack.Sheets, pack.Sheets[at:at+1]))
 		return pack.Sheets[at], true, err
 	}
 	return data, false, nil

@@ -36,12 +36,24 @@ type unpacking struct {
 	faults sheetfile.Faults
 }
 
+func newUnpacking(c *Context) *unpacking {
+	return &unpacking{
+		Context: c, seen: map[rounds.ID]bool{},
+		fields: map[string][]*rounds.Field{}, columnAt: map[columnKey]*column{},
+	}
+}
+
+// isDefinition reports whether a row of a pack stands for one of the table's own kinds or fields.
+func isDefinition(row sheetfile.Sheet) bool {
+	return row.Kind == kindRow || row.Kind == fieldRow
+}
+
 // nest moves each sheet whose "for" names another of the pack into that one, as
 // the rows of a spreadsheet need.
 func nest(sheets []sheetfile.Sheet) []sheetfile.Sheet {
 	byName := map[string]int{}
 	for i, sheet := range slices.Backward(sheets) {
-		if sheet.Kind != fieldRow && sheet.Kind != kindRow && sheet.Name != "" {
+		if !isDefinition(sheet) && sheet.Name != "" {
 			byName[parser.Fold(sheet.Name)] = i
 		}
 	}
@@ -78,8 +90,9 @@ func nest(sheets []sheetfile.Sheet) []sheetfile.Sheet {
 	return nested
 }
 
-// all makes a pack's kinds, then its fields, and then its sheets, which it returns.
-func (u *unpacking) all(sheets []sheetfile.Sheet) ([]rounds.Record, error) {
+// unpack makes a pack's kinds, then its fields, and then its sheets, which it returns.
+func unpack(c *Context, sheets []sheetfile.Sheet) ([]rounds.Record, error) {
+	u := newUnpacking(c)
 	u.define(sheets)
 	made := u.place(sheets)
 	if u.faults != nil {
@@ -93,7 +106,7 @@ func (u *unpacking) place(sheets []sheetfile.Sheet) []rounds.Record {
 	var alone, held []sheetfile.Sheet
 	for _, sheet := range sheets {
 		switch _, holder := cutValue(sheet.Values, "for"); {
-		case parser.Fold(sheet.Kind) == kindRow || parser.Fold(sheet.Kind) == fieldRow:
+		case isDefinition(sheet):
 		case holder == "":
 			alone = append(alone, sheet)
 		default:
@@ -108,8 +121,8 @@ func (u *unpacking) fault(sheet sheetfile.Sheet, key string, err error) {
 	u.faults = append(u.faults, sheet.Fault(key, err))
 }
 
-// keyed returns the key that an error lies in, if any, and the error without it.
-func keyed(err error) (string, error) {
+// splitKeyError returns the key that an error lies in, if any, and the error without it.
+func splitKeyError(err error) (string, error) {
 	if inKey, ok := errors.AsType[rounds.KeyError](err); ok {
 		return inKey.Key, inKey.Err
 	}
@@ -120,7 +133,7 @@ func keyed(err error) (string, error) {
 func (u *unpacking) define(sheets []sheetfile.Sheet) {
 	for _, wanted := range []string{kindRow, fieldRow} {
 		for _, row := range sheets {
-			if parser.Fold(row.Kind) == wanted {
+			if row.Kind == wanted {
 				u.defineOne(row)
 			}
 		}
@@ -134,12 +147,12 @@ func (u *unpacking) defineOne(row sheetfile.Sheet) {
 	switch {
 	case row.Doubts != nil:
 		err = rounds.KeyError{Key: row.Doubts[0].Key, Err: row.Doubts[0].Err}
-	case parser.Fold(row.Kind) == kindRow:
+	case row.Kind == kindRow:
 		changed, err = addKind(u.Context, parser.Fold(row.Name), row.Values)
 	default:
 		changed, err = u.defineField(row)
 	}
-	if key, err := keyed(err); err != nil {
+	if key, err := splitKeyError(err); err != nil {
 		u.fault(row, key, err)
 	} else if changed {
 		u.changed++
@@ -211,7 +224,7 @@ func (u *unpacking) sheet(sheet sheetfile.Sheet, holders []rounds.Record) []roun
 		if err == nil {
 			return made
 		}
-		key, err := keyed(err)
+		key, err := splitKeyError(err)
 		key = cmp.Or(read.keys[key], key)
 		u.fault(sheet, key, err)
 		u.Budget.Spend(4 * budget.Record)

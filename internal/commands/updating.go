@@ -74,9 +74,7 @@ func (u *unpacking) updateOne(o order, holder rounds.Record) (rounds.Record, err
 			return nil, err
 		}
 	}
-	if u.seen == nil {
-		u.seen = map[rounds.ID]bool{}
-	}
+
 	u.seen[record.Head().ID] = true
 	return record, nil
 }
@@ -114,9 +112,11 @@ func (u *unpacking) existing(o order, holder rounds.Record) (rounds.Record, erro
 		case holder == nil && sheet.Holder != 0 && o.kind.Loose:
 		case u.seen[sheet.ID] && o.kind.SharesName && !o.kind.OnePerHolder:
 		case u.seen[sheet.ID]:
-			return nil, rounds.KeyError{Key: "name", Err: rounds.Refusef("%s is in the file twice. Keep one, or rename the other.", o.name)}
+			twice := rounds.Refusef("%s is in the file twice. Keep one, or rename the other.", o.name)
+			return nil, rounds.KeyError{Key: "name", Err: twice}
 		case holder != nil && sheet.Holder != holder.Head().ID:
-			return nil, rounds.KeyError{Key: "for", Err: rounds.Refusef("%s is not %s's at the table. Hand it over there first.", o.name, holder.Head().Name)}
+			elsewhere := rounds.Refusef("%s is not %s's at the table. Hand it over there first.", o.name, holder.Head().Name)
+			return nil, rounds.KeyError{Key: "for", Err: elsewhere}
 		default:
 			return record, nil
 		}
@@ -131,7 +131,8 @@ func (u *unpacking) change(record rounds.Record, values []parser.Assignment) err
 	if err != nil {
 		return err
 	}
-	if field, err := u.Field(kind, hpDice); err == nil && hitDice != nil && field.Get(u.Table, record) != hitDice.String() {
+	diceField, err := u.Field(kind, hpDice)
+	if err == nil && hitDice != nil && diceField.Get(u.Table, record) != hitDice.String() {
 		health, err := rollHealth(u.Context, *hitDice, true)
 		if err != nil {
 			return err
@@ -146,7 +147,7 @@ func (u *unpacking) change(record rounds.Record, values []parser.Assignment) err
 		if n, notNumber := strconv.Atoi(value.Value); notNumber == nil && err == nil && !field.Prose {
 			value.Value = strconv.Itoa(n) // A file's +5 is a value, and never an adjustment.
 		}
-		if err != nil || field.Get(u.Table, record) != value.Value && exported(u.Table, field, record, true) != value.Value {
+		if err != nil || !u.holdsValue(record, field, value.Value) {
 			differing = append(differing, value)
 		}
 	}
@@ -158,6 +159,10 @@ func (u *unpacking) change(record rounds.Record, values []parser.Assignment) err
 		u.changed++
 	}
 	return err
+}
+
+func (u *unpacking) holdsValue(record rounds.Record, field *rounds.Field, value string) bool {
+	return field.Get(u.Table, record) == value || exported(u.Table, field, record, true) == value
 }
 
 // withMaximums lets a value such as hp stand for its maximum too, as it does in //new.

@@ -17,6 +17,8 @@ import (
 // stuckAfter is twice the longest that the referee sleeps when it is idle.
 const stuckAfter = 2 * time.Minute
 
+var commitBuckets = []float64{.0005, .001, .0025, .005, .01, .025, .05, .1, .25, 1, 5}
+
 // Monitor serves /healthz and /metrics. It is safe for concurrent use.
 type Monitor struct {
 	set              *metrics.Set
@@ -39,7 +41,7 @@ func New() *Monitor {
 	return &Monitor{
 		set: set, lastSeen: time.Now(),
 		events: set.NewCounter("rollbot_events_total"), failures: set.NewCounter("rollbot_commit_failures_total"),
-		commits: set.NewPrometheusHistogramExt("rollbot_commit_seconds", []float64{.0005, .001, .0025, .005, .01, .025, .05, .1, .25, 1, 5}),
+		commits: set.NewPrometheusHistogramExt("rollbot_commit_seconds", commitBuckets),
 	}
 }
 

@@ -16,8 +16,7 @@ const byteOrderMark = "\ufeff"
 // and About are left out. It writes nothing if a sheet would not read back.
 func WriteCSV(w io.Writer, p Pack) error {
 	g := grid{keys: []string{"kind", "name", "for"}}
-	err := g.add(p.Sheets, "")
-	if err != nil {
+	if err := g.add(p.Sheets, ""); err != nil {
 		return err
 	}
 	header := slices.Clone(g.keys)
@@ -32,8 +31,7 @@ func WriteCSV(w io.Writer, p Pack) error {
 		}
 		records = append(records, record)
 	}
-	_, err = io.WriteString(w, byteOrderMark)
-	if err != nil {
+	if _, err := io.WriteString(w, byteOrderMark); err != nil {
 		return err
 	}
 	return csv.NewWriter(w).WriteAll(records)
@@ -64,8 +62,7 @@ func (g *grid) add(sheets []Sheet, holder string) error {
 			cells[v.Key] = v.Value
 		}
 		g.rows = append(g.rows, cells)
-		err = g.add(sheet.Holds, cells["name"])
-		if err != nil {
+		if err := g.add(sheet.Holds, cells["name"]); err != nil {
 			return err
 		}
 	}
