@@ -134,11 +134,9 @@ func rerolled(p *Pool, plain distribution) distribution {
 
 // chain is the distribution of the summed scores of a die and its explosions.
 func (c *calculator) chain(p *Pool, first, later distribution, score func(int64) int64) (distribution, error) {
-	split := func(d distribution) (stops, goesOn distribution) {
-		return d.where(func(value int64) bool { return !p.explodes(value) }).mapped(score), d.where(p.explodes).mapped(score)
-	}
-	done, open := split(first)
-	stops, goesOn := split(later)
+	ends := func(value int64) bool { return !p.explodes(value) }
+	done, open := first.where(ends).mapped(score), first.where(p.explodes).mapped(score)
+	stops, goesOn := later.where(ends).mapped(score), later.where(p.explodes).mapped(score)
 	for open.mass() > negligible {
 		c.cut = true
 		ended, err := c.combine('+', open, stops)

@@ -120,7 +120,8 @@ func (b Binary) span(c *checker) (span, error) {
 	}
 	// The extremes of a result lie at the extremes of the operands, or for a
 	// quotient at the divisors nearest zero.
-	operands := [...]int64{right.low, right.high, max(right.low, min(1, right.high)), min(right.high, max(-1, right.low))}
+	nearOne, nearMinusOne := max(right.low, min(1, right.high)), min(right.high, max(-1, right.low))
+	operands := [...]int64{right.low, right.high, nearOne, nearMinusOne}
 	result, possible := span{math.MaxInt64, math.MinInt64}, false
 	for _, x := range [...]int64{left.low, left.high} {
 		for _, y := range operands {

@@ -72,7 +72,8 @@ func (d distribution) weight() *big.Int {
 }
 
 func (d distribution) weightOf(value int64) *big.Int {
-	i, found := slices.BinarySearchFunc(d.outcomes, value, func(o outcome, v int64) int { return cmp.Compare(o.value, v) })
+	byValue := func(o outcome, v int64) int { return cmp.Compare(o.value, v) }
+	i, found := slices.BinarySearchFunc(d.outcomes, value, byValue)
 	if !found {
 		return new(big.Int)
 	}

@@ -142,7 +142,8 @@ func (e Expr) PlainMean() (float64, bool) {
 	case Group:
 		return Expr{Root: n.Inner}.PlainMean()
 	case *Pool:
-		plain := n.Rerolls == nil && n.Explode == nil && n.Min == nil && n.Max == nil && n.Selects == nil && n.Success == nil
+		facesStand := n.Rerolls == nil && n.Explode == nil && n.Min == nil && n.Max == nil
+		plain := facesStand && n.Selects == nil && n.Success == nil
 		return float64(n.Count) * float64(n.value(1)+n.Top()) / 2, plain
 	case Binary:
 		left, leftIsPlain := Expr{Root: n.Left}.PlainMean()

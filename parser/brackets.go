@@ -51,13 +51,15 @@ func (g *grammar) list(closer string) []dice.Node {
 	return nodes
 }
 
+var functions = []dice.Function{dice.Floor, dice.Ceil, dice.Round, dice.Abs, dice.Min, dice.Max}
+
 func (g *grammar) functionAhead() (dice.Function, bool) {
 	name := g.name()
 	if !strings.HasPrefix(g.rest()[len(name):], "(") || g.startsMacro() {
 		return "", false
 	}
 	function := dice.Function(strings.ToLower(name))
-	return function, slices.Contains([]dice.Function{dice.Floor, dice.Ceil, dice.Round, dice.Abs, dice.Min, dice.Max}, function)
+	return function, slices.Contains(functions, function)
 }
 
 // set reads what follows "{". Where other bots would look at the dice within a

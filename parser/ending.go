@@ -78,7 +78,8 @@ var timesWord = regexp.MustCompile(`^[xX]\d+$`)
 // repeatAfter reads the "x3" of "2d6+5 x3".
 func (g *grammar) repeatAfter() bool {
 	ahead := *g
-	if g.basic || !ahead.take(" ") && g.at > 0 || ahead.peek() != 'x' || !timesWord.MatchString(ahead.name()) || ahead.startsMacro() {
+	apart := ahead.take(" ") || g.at == 0
+	if g.basic || !apart || ahead.peek() != 'x' || !timesWord.MatchString(ahead.name()) || ahead.startsMacro() {
 		return false
 	}
 	g.at = ahead.at + len("x")

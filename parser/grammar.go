@@ -138,7 +138,8 @@ func (g *grammar) startsOperand() bool {
 		ahead.takeSpaced("-", "−")
 	}
 	_, isCall := ahead.functionAhead()
-	return isDigit(ahead.peek()) && !ordinal.MatchString(ahead.name()) || ahead.startsDice() || ahead.startsMacro() || isCall
+	isNumber := isDigit(ahead.peek()) && !ordinal.MatchString(ahead.name())
+	return isNumber || ahead.startsDice() || ahead.startsMacro() || isCall
 }
 
 func (g *grammar) factor() dice.Node {

@@ -92,7 +92,9 @@ func (r *Reader) withoutInlineBrackets(text string) string {
 		isOperator := func(c rune) bool { return slices.Contains(operators, string(c)) }
 		last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(before, " "))
 		next, _ := utf8.DecodeRuneInString(strings.TrimLeft(after, " "))
-		if isOperator(last) || isOperator(next) || isNameRune(last) && !strings.HasSuffix(before, " ") || isNameRune(next) && !strings.HasPrefix(after, " ") {
+		glued := isNameRune(last) && !strings.HasSuffix(before, " ") ||
+			isNameRune(next) && !strings.HasPrefix(after, " ")
+		if isOperator(last) || isOperator(next) || glued {
 			inline.Text = "(" + inline.Text + ")"
 		}
 		text = before + inline.Text + after

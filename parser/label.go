@@ -48,7 +48,8 @@ func (g *grammar) labelInWords() string {
 		return ""
 	}
 	ahead.at = end
-	goesOn := ahead.operandFollows("+", "-", "−") && (g.labelled || g.reader.findDice(ahead.rest()) >= 0) || ahead.takePlus()
+	addsOn := ahead.operandFollows("+", "-", "−")
+	goesOn := addsOn && (g.labelled || g.reader.findDice(ahead.rest()) >= 0) || ahead.takePlus()
 	if !goesOn && (!g.labelled || !ahead.atEndOfSum()) {
 		return ""
 	}
@@ -59,7 +60,8 @@ func (g *grammar) labelInWords() string {
 
 func (g *grammar) startsLabelWord() bool {
 	word := g.name()
-	return word != "" && !strings.ContainsFunc(word, unicode.IsDigit) && !slices.Contains(notLabels, Fold(word)) && !g.startsDice() && !g.startsMacro()
+	isPlainWord := word != "" && !strings.ContainsFunc(word, unicode.IsDigit) && !slices.Contains(notLabels, Fold(word))
+	return isPlainWord && !g.startsDice() && !g.startsMacro()
 }
 
 // atEndOfSum reports whether nothing but an ending, or another roll, comes next.

@@ -19,19 +19,29 @@ func plainNotation(text string) string {
 	}
 	runes := []rune(text)
 	for i, r := range slices.Backward(runes) {
-		plain := r
-		if unicode.Is(unicode.Pd, r) {
-			plain = '-'
-		} else if narrow := width.LookupRune(r).Narrow(); narrow != 0 && narrow <= unicode.MaxASCII && !strings.ContainsRune("[]#", narrow) {
-			plain = narrow
-		}
-		// Before words these are punctuation, and belong to a remark.
-		if plain != r && strings.ContainsRune("-+*/<>=", plain) && !operandAtStart.MatchString(string(runes[i+1:min(len(runes), i+12)])) {
+		plain := asciiFor(r)
+		if plain == r {
 			continue
 		}
-		runes[i] = plain
+		// Before words these are punctuation, and belong to a remark.
+		after := string(runes[i+1 : min(len(runes), i+12)])
+		if !strings.ContainsRune("-+*/<>=", plain) || operandAtStart.MatchString(after) {
+			runes[i] = plain
+		}
 	}
 	return string(runes)
+}
+
+// asciiFor returns the character of notation that r stands for, or r.
+func asciiFor(r rune) rune {
+	if unicode.Is(unicode.Pd, r) {
+		return '-'
+	}
+	narrow := width.LookupRune(r).Narrow()
+	if narrow != 0 && narrow <= unicode.MaxASCII && !strings.ContainsRune("[]#", narrow) {
+		return narrow
+	}
+	return r
 }
 
 var operandAtStart = regexp.MustCompile(`(?i)^=? ?\(?(d\d|\d+($|d|[^\pL\d]))`)

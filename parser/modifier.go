@@ -57,7 +57,8 @@ func (g *grammar) wordIsModifier() bool {
 		return true
 	}
 	// "max 5 feet" and "e poi" are remarks.
-	return (spaced || strings.EqualFold(word, "k") || strings.EqualFold(word, "e")) && afterModifier.MatchString(trial.rest())
+	oneLetter := strings.EqualFold(word, "k") || strings.EqualFold(word, "e")
+	return (spaced || oneLetter) && afterModifier.MatchString(trial.rest())
 }
 
 // modifier reads one modifier into pool, if one comes next.
@@ -131,12 +132,11 @@ func (g *grammar) condition(implied dice.Comparison) dice.Condition {
 func (g *grammar) explosion(pool *dice.Pool) *dice.Explosion {
 	explosion := &dice.Explosion{When: dice.Condition{Is: dice.Equal, Value: pool.Top()}}
 	lettered := g.take("e")
-	if !lettered {
-		g.take("!")
-		explosion.Compound = g.take("!")
-	}
 	if lettered {
 		g.skipToNumber()
+	} else {
+		g.take("!")
+		explosion.Compound = g.take("!")
 	}
 	ahead := *g
 	_, compared := ahead.comparison()

@@ -60,8 +60,8 @@ func (r *Reader) isKnown(text string, at int, word string) bool {
 // findDice returns where the first dice in text start, or -1.
 func (r *Reader) findDice(text string) int {
 	for at, word := range nameRuns(text) {
-		// The "d" of "I'd 20" is no die.
-		if diceAtStart.MatchString(text[at:]) && (word != "d" || !strings.HasSuffix(text[:at], "'")) && !r.isKnown(text, at, word) {
+		isContraction := word == "d" && strings.HasSuffix(text[:at], "'") // As in "I'd 20".
+		if !isContraction && diceAtStart.MatchString(text[at:]) && !r.isKnown(text, at, word) {
 			return at
 		}
 	}
@@ -111,10 +111,11 @@ func (g *grammar) leadingRemark() string {
 	remark := strings.Trim(g.asTyped(min(g.at, start), start), " ,:")
 	g.at = start
 	g.refuseShorthand(0, lead)
+	unbalanced := strings.Count(lead, "(") != strings.Count(lead, ")")
 	switch {
 	case slices.Contains(strings.Fields(strings.ToLower(lead)), "p") && !g.reader.isKnown("p", 0, "p"):
 		g.failAt(0, "to other bots p means private; here that is !secret")
-	case start == 0 || !g.startsExpression() || endsInNotation.MatchString(lead) || strings.Count(lead, "(") != strings.Count(lead, ")"):
+	case start == 0 || !g.startsExpression() || endsInNotation.MatchString(lead) || unbalanced:
 		g.fail("I cannot tell where the dice start; put them first, and " + remarkAdvice)
 	case hasEdge:
 		g.edges = []dice.Edge{edge}
@@ -148,7 +149,8 @@ func (g *grammar) remark() (remark, rest string) {
 	g.skipSpaces()
 	start := min(g.at, end)
 	g.refuseNotation(beforeHash(g.text[start:end]))
-	return strings.TrimPrefix(strings.TrimSpace(g.asTyped(start, end)), "# "), strings.TrimSpace(g.asTyped(next, len(g.text)))
+	remark = strings.TrimPrefix(strings.TrimSpace(g.asTyped(start, end)), "# ")
+	return remark, strings.TrimSpace(g.asTyped(next, len(g.text)))
 }
 
 // separators stand between rolls. Of several before some dice, an earlier kind wins.
@@ -179,7 +181,8 @@ func (g *grammar) findMacroRoll(text string) int {
 		strong := strings.HasSuffix(before, ";") || strings.HasSuffix(before, "&")
 		weak := strings.HasSuffix(before, ",") || strings.HasSuffix(before, " and")
 		first, _ := utf8.DecodeRuneInString(after)
-		if (strong || weak && (!unicode.IsLetter(first) || strings.HasPrefix(after, "and "))) && g.reader.isMacro(word) {
+		startsSentence := unicode.IsLetter(first) && !strings.HasPrefix(after, "and ")
+		if (strong || weak && !startsSentence) && g.reader.isMacro(word) {
 			return at
 		}
 	}

@@ -107,7 +107,8 @@ func Assignments(text string) ([]Assignment, error) {
 		part := text[starts[i]:end]
 		match := assignmentStart.FindStringSubmatch(part)
 		value := strings.TrimRight(part[len(match[0]):], " ,")
-		if last := strings.LastIndexByte(value, ' '); last >= 0 && end < len(text) && (Word{Text: value[last+1:]}).IsFiller() {
+		last := strings.LastIndexByte(value, ' ')
+		if last >= 0 && end < len(text) && (Word{Text: value[last+1:]}).IsFiller() {
 			value = strings.TrimRight(value[:last], ",")
 		}
 		if value == "" {
