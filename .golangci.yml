@@ -92,10 +92,15 @@ linters:
           list-mode: lax
           allow: [rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/internal/sheetfile$]
           deny: [{pkg: rollbot/, desc: "powers know no game"}]
+        transport:
+          files: ["**/internal/transport/*.go", "!$test"]
+          list-mode: lax
+          allow: [rollbot/chat$, rollbot/rounds$, rollbot/internal/speech$]
+          deny: [{pkg: rollbot/, desc: "the contract names no network"}]
         transports:
           files: ["**/chat/*/*.go", "**/chat/internal/*/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/chat$, rollbot/chat/internal/, rollbot/internal/speech$]
+          allow: [rollbot/chat$, rollbot/chat/internal/, rollbot/internal/speech$, rollbot/internal/transport$]
           deny: [{pkg: rollbot/, desc: "a transport knows only chat"}]
         games:
           files: ["**/rounds/*.go", "**/rounds/**/*.go", "!$test"]
@@ -108,37 +113,42 @@ linters:
         records:
           files: ["**/internal/journal/*.go", "**/internal/people/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/storage$, rollbot/internal/notes$, rollbot/internal/speech$, rollbot/internal/clock$]
+          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/storage$, rollbot/internal/notes$, rollbot/internal/speech$, rollbot/internal/clock$, rollbot/internal/transport$]
           deny: [{pkg: rollbot/, desc: "the journal and people know no command"}]
         services:
           files: ["**/internal/delivery/*.go", "**/internal/jobs/*.go", "**/internal/recap/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/storage$, rollbot/internal/journal$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/speech$]
+          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/storage$, rollbot/internal/journal$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/speech$, rollbot/internal/transport$]
           deny: [{pkg: rollbot/, desc: "these know no table and no game"}]
         table:
           files: ["**/internal/table/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/storage$, rollbot/internal/budget$, rollbot/internal/cache$, rollbot/internal/delivery$, rollbot/internal/jobs$, rollbot/internal/journal$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/speech$]
+          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/storage$, rollbot/internal/budget$, rollbot/internal/cache$, rollbot/internal/delivery$, rollbot/internal/jobs$, rollbot/internal/journal$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/speech$, rollbot/internal/transport$]
           deny: [{pkg: rollbot/, desc: "a table knows no command and no game"}]
         commands:
           files: ["**/internal/commands/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/storage$, rollbot/powers$, rollbot/internal/budget$, rollbot/internal/delivery$, rollbot/internal/journal$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/phrasing$, rollbot/internal/recap$, rollbot/internal/sheetfile$, rollbot/internal/speech$, rollbot/internal/table$]
+          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/storage$, rollbot/powers$, rollbot/internal/budget$, rollbot/internal/delivery$, rollbot/internal/journal$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/phrasing$, rollbot/internal/recap$, rollbot/internal/sheetfile$, rollbot/internal/speech$, rollbot/internal/table$, rollbot/internal/transport$]
           deny: [{pkg: rollbot/, desc: "commands know no referee and no game"}]
         referee:
           files: ["**/internal/referee/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/storage$, rollbot/internal/budget$, rollbot/internal/commands$, rollbot/internal/delivery$, rollbot/internal/jobs$, rollbot/internal/journal$, rollbot/internal/live$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/phrasing$, rollbot/internal/recap$, rollbot/internal/sheetfile$, rollbot/internal/speech$, rollbot/internal/table$, rollbot/internal/clock$]
+          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/storage$, rollbot/internal/budget$, rollbot/internal/commands$, rollbot/internal/delivery$, rollbot/internal/jobs$, rollbot/internal/journal$, rollbot/internal/live$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/phrasing$, rollbot/internal/recap$, rollbot/internal/sheetfile$, rollbot/internal/speech$, rollbot/internal/table$, rollbot/internal/clock$, rollbot/internal/transport$, rollbot/internal/questions$]
           deny: [{pkg: rollbot/, desc: "the referee names no game and no network"}]
+        questions:
+          files: ["**/internal/questions/*.go", "!$test"]
+          list-mode: lax
+          allow: [rollbot/rounds$, rollbot/storage$, rollbot/internal/commands$, rollbot/internal/contract$, rollbot/internal/speech$, rollbot/internal/table$, rollbot/internal/transport$]
+          deny: [{pkg: rollbot/, desc: "questions know no page, no network and no game"}]
         live:
           files: ["**/internal/live/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/chat$, rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/storage$, rollbot/internal/budget$, rollbot/internal/commands$, rollbot/internal/journal$, rollbot/internal/people$, rollbot/internal/recap$, rollbot/internal/sheetfile$, rollbot/internal/speech$, rollbot/internal/table$]
+          allow: [rollbot/chat$, rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/storage$, rollbot/internal/budget$, rollbot/internal/commands$, rollbot/internal/journal$, rollbot/internal/people$, rollbot/internal/recap$, rollbot/internal/sheetfile$, rollbot/internal/speech$, rollbot/internal/table$, rollbot/internal/transport$, rollbot/internal/questions$]
           deny: [{pkg: rollbot/, desc: "what a page shows is gathered with no referee and no game"}]
         web:
           files: ["**/internal/web/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/storage$, rollbot/internal/commands$, rollbot/internal/delivery$, rollbot/internal/journal$, rollbot/internal/live$, rollbot/internal/people$, rollbot/internal/recap$, rollbot/internal/referee$, rollbot/internal/sheetfile$, rollbot/internal/speech$, rollbot/internal/table$]
+          allow: [rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/storage$, rollbot/internal/commands$, rollbot/internal/delivery$, rollbot/internal/journal$, rollbot/internal/live$, rollbot/internal/people$, rollbot/internal/recap$, rollbot/internal/referee$, rollbot/internal/sheetfile$, rollbot/internal/speech$, rollbot/internal/table$, rollbot/internal/transport$]
           deny: [{pkg: rollbot/, desc: "the pages name no game and no network"}]
         upkeep:
           files: ["**/internal/upkeep/*.go", "!$test"]
@@ -153,7 +163,7 @@ linters:
         config:
           files: ["**/internal/config/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/chat, rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/internal/document$]
+          allow: [rollbot/chat, rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/internal/document$, rollbot/internal/transport$]
           deny: [{pkg: rollbot/, desc: "config names no game and runs nothing"}]
   exclusions:
     presets: [std-error-handling]

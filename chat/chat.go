@@ -62,7 +62,9 @@ type Reply struct {
 	Private bool
 	Text    string
 	Speech  speech.Text
-	// Choices, if set, are what those who are awaited may do now.
+	// Choices is never set.
+	//
+	// Deprecated: a network with buttons is given questions, which have keys.
 	Choices *[]speech.Choice
 	// For is the identity of whom the line answers. If it is private, nobody
 	// else may get it, whoever has the nick by then.
@@ -73,8 +75,8 @@ type Reply struct {
 	// Receipt, if not zero, is posted back once the line is known to be sent.
 	Receipt Delivered
 
-	// rings is set for a line that must not be joined to the one before it.
-	rings bool
+	// alerts is set for a line that must not be joined to the one before it.
+	alerts bool
 }
 
 // Lines renders a reply as lines of Text, with or without IRC's codes for bold and
@@ -89,9 +91,9 @@ func (r Reply) Lines(styled bool) iter.Seq[Reply] {
 		if styled {
 			render = speech.Text.Styled
 		}
-		r.Speech, r.Choices, r.Receipt = "", nil, Delivered{}
+		r.Speech, r.Receipt = "", Delivered{}
 		for i, line := range lines {
-			r.Text, r.rings = render(line), line.Rings()
+			r.Text, r.alerts = render(line), line.Alerts()
 			if i == len(lines)-1 {
 				r.Receipt = receipt
 			}

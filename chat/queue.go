@@ -71,7 +71,7 @@ func (q *queue) take(fits, due func(Reply) bool, join bool) Reply {
 	}
 	for q.remove(i); join; q.remove(i) {
 		i = slices.IndexFunc(q.replies, due)
-		if i < 0 || q.replies[i].rings || !fitting(line.Text+joiner+q.replies[i].Text) {
+		if i < 0 || q.replies[i].alerts || !fitting(line.Text+joiner+q.replies[i].Text) {
 			break
 		}
 		line.Text += joiner + q.replies[i].Text

@@ -6,7 +6,7 @@ type Chooser interface {
 	// Ask returns the question that a fighter in View.Awaited must answer.
 	Ask(t *Table, fighter ID) Question
 	// Offers returns what the speaker may do unasked, such as join a fight. others
-	// are the nicks of the other people at the table.
+	// are what names each of the other people at the table in a command.
 	Offers(c *Call, others []string) []Question
 }
 

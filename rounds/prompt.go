@@ -30,7 +30,9 @@ func (v View) prompt(together bool) string {
 	var parts []string
 	switch {
 	case len(players) == 2 && !together && !slices.Equal(players[0].Options, players[1].Options):
-		parts = []string{callUpon(players[:1]) + ": " + offer(players[0].Options), callUpon(players[1:]) + ": " + offer(players[1].Options)}
+		for i, player := range players {
+			parts = append(parts, callUpon(players[i:i+1])+": "+offer(player.Options))
+		}
 	case players != nil:
 		parts = append([]string{callUpon(players) + ": " + offer(shared(players))}, ownPowers(players)...)
 	}
@@ -42,7 +44,8 @@ func (v View) prompt(together bool) string {
 		for i, npc := range npcs {
 			names[i] = npc.Name
 		}
-		parts = append(parts, speech.CallCM(npcs[0].CM)+", for "+Some(speech.Folded(names), "and")+": "+offerAs(pattern(names), shared(npcs)))
+		call := speech.CallCM(npcs[0].CM) + ", for " + Some(speech.Folded(names), "and")
+		parts = append(parts, call+": "+offerAs(pattern(names), shared(npcs)))
 	}
 	if v.Next != "" {
 		parts = append(parts, speech.Own(v.Next))
@@ -53,20 +56,25 @@ func (v View) prompt(together bool) string {
 // SayPrompt says who acts next. If that is someone other than the speaker, they come
 // first, and a line starts with their nick.
 func (t *Table) SayPrompt(v View) {
-	speaker := t.Nick(t.Speaker)
-	others := slices.DeleteFunc(slices.Clone(v.Awaited), func(a Awaited) bool { return a.Player == "" || a.Player == speaker })
-	if len(others) == 0 {
-		prompt := v.SpokenPrompt()
-		speakerIsUp := slices.ContainsFunc(v.Awaited, func(a Awaited) bool { return a.Player != "" })
-		if !speakerIsUp && strings.HasPrefix(prompt, string(rune(speech.CallRole))) {
-			t.Sayf("%s", speech.Ring(prompt))
-		} else {
-			t.Sayf("%s", speech.Prompt(prompt))
+	ordered, others, npcs := make([]Awaited, 0, len(v.Awaited)), 0, 0
+	for _, a := range v.Awaited {
+		player, at := t.Root(t.Sheet(a.ID)).Player, len(ordered)
+		if a.Player == "" {
+			npcs++
+		} else if a.Player = speech.Person(player, a.Player); player != t.Speaker {
+			at = others
+			others++
 		}
-		return
+		ordered = slices.Insert(ordered, at, a)
 	}
-	v.Awaited = slices.Concat(others, slices.DeleteFunc(slices.Clone(v.Awaited), func(a Awaited) bool { return a.Player != "" && a.Player != speaker }))
-	t.Sayf("%s", speech.Ring(v.prompt(len(others) > 1)))
+	v.Awaited = ordered
+	prompt := v.prompt(others > 1)
+	callsCM := npcs == len(ordered) && strings.HasPrefix(prompt, string(rune(speech.CallRole)))
+	if others > 0 || callsCM {
+		t.Sayf("%s", speech.Alert(prompt))
+	} else {
+		t.Sayf("%s", speech.Prompt(prompt))
+	}
 }
 
 // pattern returns what stands for all of some names, if they are one crowd.
@@ -87,7 +95,8 @@ func callUpon(group []Awaited) string {
 		characters = append(characters, a.String())
 	}
 	// Where each plays one, a crowd's characters would only double the list.
-	if len(nicks) == len(group) && (len(group) > 1 || strings.EqualFold(group[0].Player, group[0].Name)) {
+	isNamedAlike := strings.EqualFold(speech.Nick(group[0].Player), group[0].Name)
+	if len(nicks) == len(group) && (len(group) > 1 || isNamedAlike) {
 		return speech.Call(nicks...)
 	}
 	return speech.Call(nicks...) + " (" + Some(characters, "and") + ")"

@@ -122,11 +122,13 @@ func (s *scope) partial(text string) []Record {
 	return s.playedBy(text)
 }
 
-// playedBy returns the characters of a nick, which is what others often type.
+// playedBy returns the characters of a nick or a mention, which is what others often type.
 func (s *scope) playedBy(nick string) []Record {
 	s.table.Budget.Spend(budget.Key * budget.Work(4*len(s.among)))
+	host, hasHandles := s.table.Host.(fullHost)
 	return filter(s.among, func(r Record) bool {
-		return r.Head().Player != 0 && parser.Fold(s.table.PlayerNick(r)) == parser.Fold(nick)
+		player := r.Head().Player
+		return player != 0 && (parser.Fold(s.table.PlayerNick(r)) == parser.Fold(nick) || hasHandles && host.Handle(player) == nick)
 	})
 }
 

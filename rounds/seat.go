@@ -53,7 +53,7 @@ func setPlayer(t *Table, r Record, a parser.Assignment) error {
 func (t *Table) playerCalled(r Record, nick string) (PersonID, error) {
 	player, err := t.Person(nick)
 	host, ok := t.Host.(fullHost)
-	if err == nil || !ok {
+	if err == nil || !ok || host.CheckUnshared(nick) != nil {
 		return player, err
 	}
 	if parser.Fold(t.PlayerNick(r)) == parser.Fold(nick) {

@@ -47,6 +47,10 @@ type Host interface {
 type fullHost interface {
 	// ForcedFaces counts the dice so far whose faces a CM chose.
 	ForcedFaces() int
+	// Handle returns what names a person in a command, and nobody else.
+	Handle(PersonID) string
+	// CheckUnshared refuses a name that several people in the room have.
+	CheckUnshared(nick string) error
 	// Absentee returns a person who stands for a nick that is not in the room, if one can.
 	Absentee(nick string) (PersonID, bool)
 	Background(Audience, func(context.Context) (string, error)) error

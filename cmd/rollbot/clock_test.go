@@ -66,7 +66,7 @@ func TestARunningRefereeFollowsTheClock(t *testing.T) {
 	defer db.Close()
 	options := refereeOptions(config.Default())
 	options.Throttle, options.WebURL = true, "http://127.0.0.1"
-	options.Customs = map[string]people.Customs{play.Network: play.Customs()}
+	options.Capabilities = play.Capabilities(false)
 	ref, room := referee.New(db, options), chat.Room{Name: "#table", Key: "#table"}
 	say := func(at time.Time, nick, line string) (said string) {
 		message := chat.Message{Room: room, From: play.User(nick), Text: line}

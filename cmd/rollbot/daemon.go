@@ -21,6 +21,7 @@ import (
 	"rollbot/internal/monitor"
 	"rollbot/internal/people"
 	"rollbot/internal/play"
+	"rollbot/internal/transport"
 	"rollbot/internal/upkeep"
 	"rollbot/parser"
 	"rollbot/rounds"
@@ -30,7 +31,7 @@ import (
 type running struct {
 	holder
 	command  *serveCommand
-	networks []chat.Transport
+	networks []transport.Transport
 	watcher  *monitor.Monitor
 	log      switchableLog
 	started  time.Time
@@ -90,9 +91,8 @@ func (d *running) handlers() []control.Handler {
 }
 
 func (d *running) whois(network, nick string) (chat.Origin, bool) {
-	transport, _ := config.Named(d.networks, network)
-	if inspector, ok := transport.(chat.Inspector); ok {
-		return inspector.Whois(nick)
+	if served, ok := config.Named(d.networks, network); ok {
+		return served.Whois(nick)
 	}
 	return chat.Origin{}, false
 }
@@ -111,11 +111,8 @@ func (d *running) status() string {
 	return strings.Join(lines, "\n") + "\n"
 }
 
-func networkStatus(network chat.Transport) []string {
-	var found chat.Inspection
-	if inspector, ok := network.(chat.Inspector); ok {
-		found = inspector.Inspect()
-	}
+func networkStatus(network transport.Transport) []string {
+	found := network.Inspect()
 	lines := []string{network.Network() + ": not connected"}
 	if status := network.Status(); status.Connected {
 		lines[0] = fmt.Sprintf("%s: connected as %s; replies waiting: %d", network.Network(), found.Nick, status.Waiting)
@@ -166,8 +163,8 @@ func (d *running) reload(ctx context.Context) (string, error) {
 	return report, nil
 }
 
-func reconfigure[Client interface{ Reconfigure(C) }, C interface{ Network() string }](network chat.Transport, configs []C) {
-	client, isOne := network.(Client)
+func reconfigure[Client interface{ Reconfigure(C) }, C interface{ Network() string }](network transport.Transport, configs []C) {
+	client, isOne := network.(transport.Adapter).Transport.(Client)
 	if c, named := config.Named(configs, network.Network()); isOne && named {
 		client.Reconfigure(c)
 	}

@@ -12,6 +12,7 @@ import (
 	"rollbot/chat/irc"
 	"rollbot/internal/config"
 	"rollbot/internal/referee"
+	"rollbot/internal/transport"
 )
 
 type networkFlags struct {
@@ -23,8 +24,8 @@ type networkFlags struct {
 }
 
 // transports returns the bot's presence on each network of the config.
-func transports(c config.Config, ref *referee.Referee, paced bool, log *slog.Logger) ([]chat.Transport, error) {
-	var all []chat.Transport
+func transports(c config.Config, ref *referee.Referee, paced bool, log *slog.Logger) ([]transport.Transport, error) {
+	var all []transport.Transport
 	var faults []error
 	invited := func(network string) []string {
 		rooms, err := ref.Invitations(network)
@@ -35,13 +36,13 @@ func transports(c config.Config, ref *referee.Referee, paced bool, log *slog.Log
 		if !paced {
 			network.Pace = chat.Pace{}
 		}
-		all = append(all, irc.New(network, invited(network.Network()), log))
+		all = append(all, transport.Adapter{Transport: irc.New(network, invited(network.Network()), log)})
 	}
 	for _, network := range c.AIM {
 		if !paced {
 			network.RoomPace, network.PrivatePace = chat.Pace{}, chat.Pace{}
 		}
-		all = append(all, aim.New(network, invited(network.Network()), log))
+		all = append(all, transport.Adapter{Transport: aim.New(network, invited(network.Network()), log)})
 	}
 	return all, errors.Join(faults...)
 }

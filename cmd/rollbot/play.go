@@ -44,7 +44,7 @@ func (p *playCommand) Run(ctx context.Context) (err error) {
 	}
 
 	interactive := !p.JSON && console.IsTerminal(script) && console.IsTerminal(os.Stdout)
-	options.Choices = interactive
+	options.Questions = interactive
 	var pages *site
 	if p.Web {
 		if c.Web.Listen == "" {

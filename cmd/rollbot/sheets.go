@@ -15,7 +15,6 @@ import (
 	"rollbot/internal/commands"
 	"rollbot/internal/config"
 	"rollbot/internal/control"
-	"rollbot/internal/people"
 	"rollbot/internal/play"
 	"rollbot/internal/referee"
 	"rollbot/internal/sheetfile"
@@ -188,7 +187,7 @@ func importDirectly(c config.Config, request sheetsImport) (report string, err e
 	}
 	defer func() { err = errors.Join(err, db.Close()) }()
 	options := refereeOptions(c)
-	options.Customs = map[string]people.Customs{play.Network: play.Customs()}
+	options.Capabilities = play.Capabilities(false)
 	done, _, err := referee.New(db, options).Import(time.Now(), delivery)
 	return wordImport(done, err)
 }

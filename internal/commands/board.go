@@ -35,7 +35,7 @@ func resetLinks(c *Context) error {
 
 func showBoard(c *Context) error {
 	if c.Site.WebURL == "" {
-		return rounds.Refusal(speech.Own(c.Room.Customs.NoBoard))
+		return rounds.Refusal(speech.Own(c.Room.Capabilities.NoBoard))
 	}
 	c.Sayf("The live board: %s", speech.Link(c.Log.Link(journal.Page{Kind: journal.BoardPage})))
 	return nil

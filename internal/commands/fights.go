@@ -1,6 +1,7 @@
 package commands
 
 import (
+	"cmp"
 	"regexp"
 	"strconv"
 	"strings"
@@ -16,7 +17,7 @@ func (p Plan) focus(c *Context) (string, error) {
 	if !p.Command.TakesFight || !c.traits().HasTurns {
 		return p.Args, nil
 	}
-	c.Focus = c.namedFight
+	c.Focus = cmp.Or(c.namedFight, c.ThreadFight)
 	at := numberedFight.FindStringSubmatchIndex(p.Args)
 	if at == nil || c.IsName(p.Args[at[2]:at[3]]) {
 		return p.Args, nil

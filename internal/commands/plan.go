@@ -29,6 +29,9 @@ type Context struct {
 	// AfterProse is set for a command that ends a line of talk, and so must read whole.
 	AfterProse bool
 
+	// ThreadFight is the fight of the thread in which the line was typed, if it has one.
+	ThreadFight int
+
 	catalog *Catalog
 	// namedFight is the number that the line gave, if any.
 	namedFight int

@@ -125,7 +125,7 @@ func catchUp(c *Context) error {
 	}
 	audience, opening := rounds.ToSpeaker, "In "+parser.Shorten(c.Log.RoomName(), 60)+", "
 	if c.Room.RoomOnly() {
-		audience, opening = rounds.ToRoom, speech.Call(c.Who())+": " // It tells only what the room has seen.
+		audience, opening = rounds.ToRoom, c.Room.CallSpeaker()+": " // It tells only what the room has seen.
 	}
 	library, id, last, person := library(c), c.Log.Entry.Table, c.Log.Entry.Number, c.Speaker
 	return c.Background(audience, func(ctx context.Context) (string, error) {

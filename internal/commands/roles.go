@@ -3,6 +3,7 @@ package commands
 import (
 	"slices"
 
+	"rollbot/chat"
 	"rollbot/internal/journal"
 	"rollbot/internal/people"
 	"rollbot/internal/table"
@@ -50,7 +51,7 @@ func addCM(c *Context) error {
 	if err != nil {
 		return err
 	}
-	if user, _ := c.Room.Member(c.Nick(id)); user.Unprivileged {
+	if user, _ := c.Room.Member(c.Room.HandleOf(id)); user.Unprivileged {
 		return rounds.Refusef("%s speaks through a relay, which cannot prove who they are. Name someone on this network.", user.Nick)
 	}
 	if slices.Contains(c.Settings.CMs, id) {
@@ -85,7 +86,7 @@ func listCMs(c *Context) error {
 	}
 	nicks := c.Room.CMNicks()
 	for _, id := range c.Settings.CMs {
-		if !slices.Contains(nicks, c.Nick(id)) {
+		if !isPresentCM(c, id) {
 			nicks = append(nicks, c.Nick(id))
 		}
 	}
@@ -97,12 +98,16 @@ func listCMs(c *Context) error {
 	return nil
 }
 
+func isPresentCM(c *Context, id rounds.PersonID) bool {
+	return slices.ContainsFunc(c.Room.CMs(), func(cm chat.User) bool { return c.Room.Known(cm) == id })
+}
+
 func ignore(c *Context) error {
 	id, err := c.Person(c.Text(nickArg))
 	switch {
 	case err != nil:
 		return err
-	case id == c.Speaker || slices.Contains(c.Settings.CMs, id) || slices.Contains(c.Room.CMNicks(), c.Nick(id)):
+	case id == c.Speaker || slices.Contains(c.Settings.CMs, id) || isPresentCM(c, id):
 		return rounds.Refusef("%s is a CM, and a CM is always heard. Remove them as one first.", c.Nick(id))
 	case slices.Contains(c.Settings.Ignored, id):
 		return rounds.Refusef("%s is ignored already. !unignore %[1]s ends that.", c.Nick(id))

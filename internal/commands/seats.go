@@ -41,13 +41,17 @@ func seatCommands() []*Command {
 
 func endsAnothersSeats(c *Context, args string) bool {
 	_, nick, _ := strings.Cut(args, " ")
-	return startsWith("off")(c, args) && nick != "" && !sameName(nick, c.Who())
+	if !startsWith("off")(c, args) || nick == "" {
+		return false
+	}
+	named, _ := c.Room.Member(nick)
+	return c.Room.Known(named) != c.Speaker
 }
 
 func needSeats(c *Context) error {
 	switch {
 	case c.Site.WebURL == "":
-		return rounds.Refusal(speech.Own(c.Room.Customs.NoBoard))
+		return rounds.Refusal(speech.Own(c.Room.Capabilities.NoBoard))
 	case !c.Settings.AllowsSeats():
 		return rounds.Refusef("Nobody plays from a browser at this table. A CM allows it with !rule seats on")
 	case c.Room.RoomOnly():
@@ -112,7 +116,8 @@ func endSeats(c *Context) error {
 	if c.Has(seatNickArg) {
 		user, ok := c.Room.Member(c.Text(seatNickArg))
 		if !ok {
-			return rounds.Refusef("Nobody called %s has a seat here. !seat list shows who has.", parser.Quote(c.Text(seatNickArg)))
+			nobody := rounds.Refusef("Nobody called %s has a seat here. !seat list shows who has.", parser.Quote(c.Text(seatNickArg)))
+			return cmp.Or(c.Room.CheckUnshared(c.Text(seatNickArg)), nobody)
 		}
 		person = c.Room.Known(user)
 	}

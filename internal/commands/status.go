@@ -14,7 +14,7 @@ const crowded = 6
 // sayStatus leads with the asker, and with who is awaited.
 func sayStatus(c *Context) error {
 	view := viewOfFight(c)
-	isOwn := func(m rounds.Member) bool { return m.Player == c.Who() && !m.NPC }
+	isOwn := func(m rounds.Member) bool { return m.ID != 0 && !m.NPC && c.Root(c.Sheet(m.ID)).Player == c.Speaker }
 	own := slices.DeleteFunc(slices.Clone(view.Members), func(m rounds.Member) bool { return !isOwn(m) })
 	others := slices.DeleteFunc(slices.Clone(view.Members), isOwn)
 	sentences, prompt := []string{view.Summary}, promptOf(c, view)
@@ -43,7 +43,7 @@ func Status(t *rounds.Table) []string {
 	view := t.Game.View(t).Public()
 	prompt := view.SpokenPrompt()
 	if slices.ContainsFunc(view.Awaited, func(a rounds.Awaited) bool { return a.Player != "" }) {
-		prompt = speech.Ring(prompt)
+		prompt = speech.Alert(prompt)
 	}
 	return slices.DeleteFunc(slices.Concat([]string{view.Summary}, details(t, view), []string{prompt}), func(s string) bool { return s == "" })
 }

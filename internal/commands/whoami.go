@@ -27,8 +27,8 @@ func whoamiCommand() *Command {
 
 func whoami(c *Context) error {
 	user, origin := c.Room.User, chat.Origin{}
-	if c.Site.Whois != nil && !people.AtSeat(user) && !people.Relayed(user) {
-		origin, _ = c.Site.Whois(c.Room.ID.Network, user.Nick)
+	if c.Site.Whois != nil && !people.AtSeat(user) && !c.Room.Relayed(user) {
+		origin, _ = c.Site.Whois(c.Room.ID.Network, c.Room.Handle(user))
 	}
 	pointToPrivate(c, "the answer")
 	audience := rounds.ToSpeaker
@@ -83,6 +83,9 @@ func roleAndWhy(c *Context, origin chat.Origin) string {
 // NamesakesSheets says which characters belong to someone else who had the speaker's
 // nick, as the speaker did before their address changed. It is empty if there are none.
 func (c *Context) NamesakesSheets() string {
+	if c.Room.Capabilities.Mention != nil {
+		return "" // An identity there never changes, so a namesake is someone else.
+	}
 	var theirs []rounds.Record
 	nick := parser.Fold(strings.TrimRight(c.Who(), "_"))
 	for _, kind := range c.Game.Kinds {

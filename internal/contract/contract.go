@@ -40,6 +40,14 @@ func TraitsOf(game *rounds.Game) *Traits {
 	return Of(game).Traits()
 }
 
+// Handle returns what names a person in a command, and nobody else. Their name may be shared.
+func Handle(t *rounds.Table, person rounds.PersonID) string {
+	if host, ok := t.Host.(interface{ Handle(rounds.PersonID) string }); ok {
+		return host.Handle(person)
+	}
+	return t.Nick(person)
+}
+
 // Traits are the facts about a game that shared packages go by, so that they need know no game.
 type Traits struct {
 	// HasTurns is set if fighters enter a fight, take turns, and are done in one

@@ -10,6 +10,7 @@ import (
 	"rollbot/internal/journal"
 	"rollbot/internal/people"
 	"rollbot/internal/speech"
+	"rollbot/internal/transport"
 	"rollbot/rounds"
 )
 
@@ -18,6 +19,9 @@ type Post struct {
 	Room *people.Room
 	// RoomName is known even while the bot is out of the room.
 	RoomName string
+	// Cause is the message that is answered, which may be a zero one, and Thread where in the room the replies go.
+	Cause  *transport.Message
+	Thread string
 	// Aside is set if no fight waits on the replies.
 	Aside bool
 	// Spell makes the commands in a text ones that work as they are shown.
@@ -30,8 +34,8 @@ var audiences = [...]rounds.Audience{rounds.ToRoom, rounds.ToSpeaker, rounds.ToC
 
 // Compose gathers sentences by their audience, records them in their entry, and
 // addresses them. heading goes before the first.
-func (p Post) Compose(entry *journal.Entry, heading string, said []rounds.Speech) []chat.Reply {
-	var replies []chat.Reply
+func (p Post) Compose(entry *journal.Entry, heading string, said []rounds.Speech) []transport.Reply {
+	var replies []transport.Reply
 	for _, audience := range audiences {
 		text := gather(said, audience, heading)
 		if text == "" {
@@ -41,7 +45,8 @@ func (p Post) Compose(entry *journal.Entry, heading string, said []rounds.Speech
 		if p.Room.ID.Private() {
 			audience = rounds.ToSpeaker
 		}
-		for _, line := range speech.Text(people.WithoutTokens(string(text))).WithoutRing().Lines(speech.LineWidth, audience == rounds.ToRoom) {
+		kept := speech.Text(people.WithoutTokens(string(text))).WithoutAlert()
+		for _, line := range kept.Lines(speech.LineWidth, audience == rounds.ToRoom) {
 			entry.Replies = append(entry.Replies, journal.Reply{Audience: audience, Text: line.Plain()})
 		}
 		replies = p.address(replies, audience, text)
@@ -69,11 +74,11 @@ func (p Post) Receipt(entry uint64) chat.Delivered {
 }
 
 // To addresses some sentences that are no part of the journal.
-func (p Post) To(audience rounds.Audience, sentences ...string) []chat.Reply {
+func (p Post) To(audience rounds.Audience, sentences ...string) []transport.Reply {
 	return p.address(nil, audience, p.Spell(speech.Join(sentences...)))
 }
 
-func (p Post) address(replies []chat.Reply, audience rounds.Audience, text speech.Text) []chat.Reply {
+func (p Post) address(replies []transport.Reply, audience rounds.Audience, text speech.Text) []transport.Reply {
 	speaker := p.Room.User
 	if audience == rounds.ToRoom {
 		if p.Show != nil {
@@ -86,7 +91,7 @@ func (p Post) address(replies []chat.Reply, audience rounds.Audience, text speec
 		readers = append(readers, speaker)
 	}
 	if audience == rounds.ToCMs {
-		readers = append(readers, slices.DeleteFunc(p.Room.CMs(), func(cm chat.User) bool { return strings.EqualFold(cm.Nick, speaker.Nick) })...)
+		readers = append(readers, slices.DeleteFunc(p.Room.CMs(), func(cm chat.User) bool { return p.Room.Same(cm, speaker) })...)
 	}
 	for _, reader := range readers {
 		if p.Show != nil && p.Room.Known(reader) != 0 {
@@ -94,26 +99,52 @@ func (p Post) address(replies []chat.Reply, audience rounds.Audience, text speec
 		}
 		switch {
 		case people.AtSeat(reader):
-		case people.Relayed(reader) && !p.Room.ID.Private():
-			excuse := speech.Call(reader.Nick) + ": I have a private answer for you, which cannot pass through a relay."
-			replies = p.inRoom(replies, speech.Text(excuse))
+		case p.Room.Relayed(reader) && !p.Room.ID.Private():
+			call := speech.Call(speech.Person(p.Room.Known(reader), reader.Nick))
+			replies = p.inRoom(replies, speech.Text(call+": I have a private answer for you, which cannot pass through a relay."))
 		default:
-			replies = append(replies, chat.Reply{To: reader.Nick, Private: true, Speech: text, For: reader.Identity, Aside: p.Aside})
+			reply := p.reply(reader.Nick, reader, text)
+			reply.Private = true
+			if reader == speaker {
+				reply.Thread, reply.Answers = p.Cause.Thread, p.Cause.ID
+			}
+			replies = append(replies, reply)
 		}
 	}
 	return replies
 }
 
-func (p Post) inRoom(replies []chat.Reply, text speech.Text) []chat.Reply {
+func (p Post) inRoom(replies []transport.Reply, text speech.Text) []transport.Reply {
 	if !p.Room.Online() {
 		return replies // A reply is in the journal, and will be said on our return.
 	}
-	return append(replies, chat.Reply{To: p.RoomName, Speech: text, For: p.Room.User.Identity, Aside: p.Aside})
+	reply := p.reply(p.RoomName, p.Room.User, text)
+	reply.Thread = p.Thread
+	if p.Cause.Room.Key == p.Room.ID.Key && p.Cause.Thread == p.Thread {
+		reply.Answers = p.Cause.ID
+	}
+	return append(replies, reply)
+}
+
+func (p Post) reply(to string, user chat.User, text speech.Text) transport.Reply {
+	reply := transport.Reply{Reply: chat.Reply{To: to, Speech: text, For: user.Identity, Aside: p.Aside}}
+	if can := p.Room.Capabilities; can.Mention == nil && !can.Buttons {
+		return reply
+	}
+	for span := range text.Spans() {
+		for _, id := range span.People() {
+			if person := p.Room.PersonOf(rounds.PersonID(id)); !slices.Contains(reply.Called, person) {
+				reply.Called = append(reply.Called, person)
+			}
+		}
+	}
+	return reply
 }
 
 // signed says whose doing a reply is, where the room did not see the command.
 func (p Post) signed(text speech.Text) speech.Text {
-	if nick := p.Room.User.Nick; people.AtSeat(p.Room.User) && !opensWith(text, nick) {
+	unseen := people.AtSeat(p.Room.User) || p.Cause.Press != nil
+	if nick := p.Room.User.Nick; unseen && !opensWith(text, nick) {
 		return text.Signed(nick)
 	}
 	return text
@@ -125,7 +156,7 @@ func opensWith(text speech.Text, name string) bool {
 }
 
 // Relay says in the room what the speaker has said from their seat.
-func (p Post) Relay(talk string, isAction bool) []chat.Reply {
+func (p Post) Relay(talk string, isAction bool) []transport.Reply {
 	if isAction {
 		talk = "* " + p.Room.User.Nick + " " + talk
 	}

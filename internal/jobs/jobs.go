@@ -13,6 +13,7 @@ import (
 	"rollbot/chat"
 	"rollbot/internal/journal"
 	"rollbot/internal/people"
+	"rollbot/internal/transport"
 	"rollbot/rounds"
 	"rollbot/storage"
 )
@@ -39,7 +40,9 @@ type Job struct {
 	User     chat.User
 	Game     *rounds.Game
 	Audience rounds.Audience
-	Work     func(context.Context) (string, error)
+	// Cause is the message that asked for it.
+	Cause transport.Message
+	Work  func(context.Context) (string, error)
 
 	Answer string
 	Err    error

@@ -6,6 +6,8 @@ import (
 	"rollbot/chat"
 	"rollbot/internal/commands"
 	"rollbot/internal/people"
+	"rollbot/internal/questions"
+	"rollbot/internal/transport"
 )
 
 // Shared is what all the players at a table may know, or all its CMs. Nothing in it is one person's.
@@ -46,7 +48,7 @@ func (s Snapshot) Shared(cm bool) (Shared, error) {
 	shared := Shared{CM: cm, Online: l.Room.Online(), Game: current.Name, Prefix: l.Catalog.Prefix()}
 	seated := l.Room.Seated()
 	for _, user := range l.Room.Everyone() {
-		hasSeat := slices.ContainsFunc(seated, func(other chat.User) bool { return other.Nick == user.Nick })
+		hasSeat := slices.ContainsFunc(seated, func(other chat.User) bool { return l.Room.Same(other, user) })
 		shared.People = append(shared.People, Person{user.Nick, l.Room.IsCM(user), hasSeat})
 	}
 	for _, command := range l.Catalog.Of(current) {
@@ -72,9 +74,9 @@ type Seat struct {
 	IsCM         bool
 	// Host is set for the host, at a table with no chat network.
 	Host      bool
-	Questions []Question
+	Questions []transport.Question
 	// History holds a CM's undo and redo, if there is either.
-	History []Question
+	History []transport.Question
 }
 
 // Seat returns what is only for the holder of a seat, or table.ErrNoSeat.
@@ -87,9 +89,10 @@ func (s Snapshot) Seat(token people.Token) (Seat, error) {
 		Pass: l.Pass, Nick: l.Room.User.Nick, Player: l.Room.LastNick(l.Pass.Person), IsCM: l.isCM(),
 		Host: l.Room.ID.Hosted() && l.Room.Speaker == l.Room.Host(),
 	}
+	asker := questions.Asker{Action: l.Action, Catalog: l.Catalog}
 	err = l.eachGame(func([]int) {
-		seat.Questions = append(seat.Questions, l.questions(mostAsked)...)
-		seat.History = append(seat.History, l.history()...)
+		seat.Questions = append(seat.Questions, asker.Own()...)
+		seat.History = append(seat.History, asker.History()...)
 	})
 	return seat, err
 }

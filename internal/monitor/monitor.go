@@ -11,6 +11,7 @@ import (
 	"github.com/VictoriaMetrics/metrics"
 
 	"rollbot/chat"
+	"rollbot/internal/transport"
 	"rollbot/storage"
 )
 
@@ -24,7 +25,7 @@ type Monitor struct {
 	set              *metrics.Set
 	events, failures *metrics.Counter
 	commits          *metrics.PrometheusHistogram
-	networks         []chat.Transport
+	networks         []transport.Transport
 	db               *storage.DB
 
 	mu       sync.Mutex
@@ -46,7 +47,7 @@ func New() *Monitor {
 }
 
 // Watch adds the database, the referee's queue and the networks. It must precede serving.
-func (m *Monitor) Watch(db *storage.DB, queued func() int, networks []chat.Transport) {
+func (m *Monitor) Watch(db *storage.DB, queued func() int, networks []transport.Transport) {
 	m.db, m.networks = db, networks
 	m.set.NewGauge("rollbot_queue_depth", func() float64 { return float64(queued()) })
 	for _, network := range networks {
@@ -104,8 +105,8 @@ func (m *Monitor) Faults() error {
 	for _, network := range m.networks {
 		if !network.Status().Connected {
 			faults = append(faults, fmt.Errorf("not connected to %s", network.Network()))
-		} else if inspector, ok := network.(chat.Inspector); ok {
-			faults = append(faults, mutedRooms(network.Network(), inspector.Inspect())...)
+		} else {
+			faults = append(faults, mutedRooms(network.Network(), network.Inspect())...)
 		}
 	}
 	return errors.Join(faults...)

@@ -7,6 +7,7 @@ import (
 
 	"rollbot/chat"
 	"rollbot/internal/notes"
+	"rollbot/internal/transport"
 	"rollbot/parser"
 	"rollbot/rounds"
 	"rollbot/storage"
@@ -22,6 +23,11 @@ func personNote(id rounds.PersonID) notes.Note[person] {
 	return notes.At[person](storage.Everywhere, "people", "person/").Numbered(uint64(id))
 }
 
+// accountNote is a person's identity on a network with mentions, where it never changes.
+func accountNote(id rounds.PersonID) notes.Note[string] {
+	return notes.At[string](storage.Everywhere, "people", "account/").Numbered(uint64(id))
+}
+
 var lastPersonNote = notes.At[rounds.PersonID](storage.Everywhere, "people", "last")
 
 // Directory is the people of one network, as the database knows them.
@@ -30,6 +36,8 @@ type Directory struct {
 	// identities lists the people who have an identity; the last has it now. The
 	// others were displaced by a change of nick, and get it back after the next.
 	identities notes.Note[[]rounds.PersonID]
+	// Capabilities are the network's.
+	Capabilities *transport.Capabilities
 }
 
 // Known returns the person that a user is, or nobody.
@@ -50,6 +58,9 @@ func (d Directory) Identify(user chat.User) rounds.PersonID {
 	if id == 0 {
 		id = d.Add(user.Nick)
 		d.identities.Of(user.Identity).Write(d.book, []rounds.PersonID{id})
+		if d.Capabilities.Mention != nil {
+			accountNote(id).Write(d.book, user.Identity)
+		}
 	}
 	return id
 }
@@ -60,6 +71,14 @@ func (d Directory) Add(nick string) rounds.PersonID {
 	lastPersonNote.Write(d.book, id)
 	personNote(id).Write(d.book, person{Nick: nick})
 	return id
+}
+
+// account returns the identity by which a person can be mentioned, if they can.
+func (d Directory) account(id rounds.PersonID) string {
+	if d.Capabilities.Mention == nil || id == 0 {
+		return ""
+	}
+	return accountNote(id).Read(d.book)
 }
 
 // LastNick returns what a person was last called.
@@ -89,7 +108,8 @@ func (d Directory) Rename(r chat.Renamed) {
 	taken := r.Login && d.Known(r.To) != 0
 	if id != 0 && r.From.Identity != r.To.Identity && !taken {
 		from := d.identities.Of(r.From.Identity)
-		if rest := slices.DeleteFunc(slices.Clone(from.Read(d.book)), func(p rounds.PersonID) bool { return p == id }); len(rest) > 0 {
+		rest := slices.DeleteFunc(slices.Clone(from.Read(d.book)), func(p rounds.PersonID) bool { return p == id })
+		if len(rest) > 0 {
 			from.Write(d.book, rest)
 		} else {
 			from.Erase(d.book)

@@ -9,7 +9,7 @@ type Patience struct {
 
 // Speaker is someone on a network, who need not be a person yet.
 type Speaker struct {
-	Network, Nick string
+	Network, Handle string
 }
 
 const (

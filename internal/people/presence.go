@@ -1,6 +1,7 @@
 package people
 
 import (
+	"cmp"
 	"maps"
 	"strings"
 	"sync"
@@ -8,6 +9,7 @@ import (
 
 	"rollbot/chat"
 	"rollbot/internal/notes"
+	"rollbot/internal/transport"
 	"rollbot/rounds"
 	"rollbot/storage"
 )
@@ -23,31 +25,14 @@ func (id RoomID) Private() bool {
 	return id.Key == ""
 }
 
-// Customs are the ways in which a network differs from a chat server.
-type Customs struct {
-	// Summon, if set, returns who a nick is, although they are not in the room's roster.
-	Summon func(nick string) (chat.User, bool)
-	// NoCM says how a table gets a CM, and NoBoard how it gets a board.
-	NoCM, NoBoard string
-	// Rehearsal is set if nobody is really there, and a nick is whoever last had it.
-	Rehearsal bool
-	// Choices is set if the network's replies should carry them.
-	Choices bool
-}
-
-var chatServer = Customs{
-	NoCM:    "No CM is here. CMs are the room's operators, and the admins that the bot is started with (--admin).",
-	NoBoard: "The board is off, until whoever runs the bot turns its web server on. !status says where things stand.",
-}
-
 // Presence is who is where now. The zero value has the bot in no room. It belongs
 // to one goroutine, but any may call Borrow and KeyOf on it.
 type Presence struct {
 	// changing is held while the rosters change, and while they are borrowed.
 	changing sync.Mutex
-	// Customs holds those of each network that is no chat server.
-	Customs map[string]Customs
-	rosters map[RoomID]*roster
+	// declared holds the capabilities of each network that has said what they are.
+	declared map[string]*transport.Capabilities
+	rosters  map[RoomID]*roster
 	// identities spares each command from building its network's key.
 	identities map[string]notes.Note[[]rounds.PersonID]
 }
@@ -55,8 +40,23 @@ type Presence struct {
 // roster is a room that the bot is in.
 type roster struct {
 	name    string
-	members map[string]chat.User // by exact nick
+	members map[string]chat.User // by handle
 	entered time.Time
+}
+
+// Declare records what a network can do. It must precede that network's events.
+func (p *Presence) Declare(network string, capabilities transport.Capabilities) {
+	p.changing.Lock()
+	defer p.changing.Unlock()
+	if p.declared == nil {
+		p.declared = map[string]*transport.Capabilities{}
+	}
+	p.declared[network] = &capabilities
+}
+
+// Capabilities returns what a network can do.
+func (p *Presence) Capabilities(network string) *transport.Capabilities {
+	return cmp.Or(p.declared[network], &transport.ChatServer)
 }
 
 // Follow takes note of an event. It reports whether the event tells of someone
@@ -64,6 +64,10 @@ type roster struct {
 func (p *Presence) Follow(network string, event chat.Event, now time.Time) (arrived bool) {
 	p.changing.Lock()
 	defer p.changing.Unlock()
+	handle := p.Capabilities(network).Handle
+	if message, ok := transport.MessageOf(event); ok && message.Room.Key != "" {
+		p.enter(network, message.Room).members[handle(message.From)] = message.From
+	}
 	switch event := event.(type) {
 	case chat.Entered:
 		p.enter(network, event.Room).entered = now
@@ -71,13 +75,9 @@ func (p *Presence) Follow(network string, event chat.Event, now time.Time) (arri
 		delete(p.rosters, RoomID{network, event.Room.Key})
 	case chat.Present:
 		members := p.enter(network, event.Room).members
-		_, known := members[event.User.Nick]
-		members[event.User.Nick] = event.User
+		_, known := members[handle(event.User)]
+		members[handle(event.User)] = event.User
 		return !known
-	case chat.Message:
-		if event.Room.Key != "" {
-			p.enter(network, event.Room).members[event.From.Nick] = event.From
-		}
 	case chat.Absent:
 		if room := p.rosters[RoomID{network, event.Room.Key}]; room != nil {
 			delete(room.members, event.Nick)
@@ -122,6 +122,7 @@ func (p *Presence) Affected(network string, event chat.Event) (rooms []RoomID) {
 func (p *Presence) Borrow(from *Presence, id RoomID) {
 	from.changing.Lock()
 	defer from.changing.Unlock()
+	p.Declare(id.Network, *from.Capabilities(id.Network))
 	if room := from.rosters[id]; room != nil {
 		p.rosters = map[RoomID]*roster{id: {room.name, maps.Clone(room.members), room.entered}}
 	}
@@ -141,11 +142,12 @@ func (p *Presence) KeyOf(network, name string) string {
 
 // rename keeps a new nick from looking like an arrival.
 func (p *Presence) rename(network string, event chat.Renamed) {
+	handle := p.Capabilities(network).Handle
 	for id, room := range p.rosters {
-		if user, ok := room.members[event.From.Nick]; ok && id.Network == network {
-			delete(room.members, user.Nick)
+		if user, ok := room.members[handle(event.From)]; ok && id.Network == network {
+			delete(room.members, handle(user))
 			user.Nick, user.Identity = event.To.Nick, event.To.Identity
-			room.members[user.Nick] = user
+			room.members[handle(user)] = user
 		}
 	}
 }
@@ -173,14 +175,10 @@ func (p *Presence) Directory(network string, book *notes.Book) Directory {
 		identities = notes.At[[]rounds.PersonID](storage.Everywhere, "people", "identity/"+network+"\x00")
 		p.identities[network] = identities
 	}
-	return Directory{book, identities}
+	return Directory{book, identities, p.Capabilities(network)}
 }
 
 // Room returns a room's people for one action. roles are those of its table.
 func (p *Presence) Room(id RoomID, book *notes.Book, roles *Roles) Room {
-	customs, ok := p.Customs[id.Network]
-	if !ok {
-		customs = chatServer
-	}
-	return Room{Directory: p.Directory(id.Network, book), ID: id, Customs: customs, roles: roles, presence: p, roster: p.rosters[id]}
+	return Room{Directory: p.Directory(id.Network, book), ID: id, roles: roles, presence: p, roster: p.rosters[id]}
 }

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"rollbot/chat"
+	"rollbot/internal/speech"
+	"rollbot/internal/transport"
 	"rollbot/parser"
 	"rollbot/rounds"
 )
@@ -22,9 +24,8 @@ type Roles struct {
 // Room is the people in a room, and their rights there, for the length of one action.
 type Room struct {
 	Directory
-	ID      RoomID
-	Customs Customs
-	Passes  Passes
+	ID     RoomID
+	Passes Passes
 
 	// User is who acts, and Speaker the person that they are. Both are zero for a deadline.
 	User    chat.User
@@ -67,34 +68,109 @@ func (r *Room) members() map[string]chat.User {
 	return r.roster.members
 }
 
-// InRoster returns who in the roster has a nick, in any letter case.
-func (r *Room) InRoster(nick string) (chat.User, bool) {
-	if user, ok := r.members()[nick]; ok {
-		return user, true
+// called returns who in the roster has a handle, or else all who have that name in any letter case.
+func (r *Room) called(name string) (users []chat.User) {
+	if user, ok := r.members()[name]; ok {
+		return []chat.User{user}
 	}
-	var found chat.User
-	matches, folded := 0, parser.Fold(nick)
+	folded := parser.Fold(name)
 	for _, user := range r.members() {
-		if strings.EqualFold(user.Nick, nick) || parser.Fold(user.Nick) == folded {
-			found, matches = user, matches+1
+		if strings.EqualFold(user.Nick, name) || parser.Fold(user.Nick) == folded {
+			users = append(users, user)
 		}
 	}
-	if matches != 1 {
-		return chat.User{}, false
-	}
-	return found, true
+	return users
 }
 
-// Member returns who has a nick, in the room or at a seat.
+// InRoster returns the one member who has a handle or a name.
+func (r *Room) InRoster(name string) (chat.User, bool) {
+	if user, ok := r.members()[name]; ok {
+		return user, true
+	}
+	if users := r.called(name); len(users) == 1 {
+		return users[0], true
+	}
+	return chat.User{}, false
+}
+
+// CheckUnshared refuses a name that several people in the room have.
+func (r *Room) CheckUnshared(name string) error {
+	if count := len(r.called(name)); count > 1 && r.Capabilities.Mention != nil {
+		return rounds.Refusef("%d people here are called %s. Mention the one you mean.", count, parser.Quote(name))
+	}
+	return nil
+}
+
+// Handle returns what names a user in a command, and nobody else.
+func (r *Room) Handle(user chat.User) string {
+	if AtSeat(user) {
+		return r.handleOr(r.Known(user), user.Nick)
+	}
+	return r.Capabilities.Handle(user)
+}
+
+// HandleOf is Handle for a person.
+func (r *Room) HandleOf(id rounds.PersonID) string {
+	return r.handleOr(id, r.Nick(id))
+}
+
+func (r *Room) handleOr(id rounds.PersonID, nick string) string {
+	if identity := r.account(id); identity != "" {
+		return r.Capabilities.Mention(identity)
+	}
+	return nick
+}
+
+// PersonOf returns a person as the network knows them. If it does not, they have no identity.
+func (r *Room) PersonOf(id rounds.PersonID) transport.Person {
+	if id == 0 {
+		return transport.Person{}
+	}
+	user, ok := r.members()[r.HandleOf(id)]
+	if !ok || r.Known(user) != id {
+		user = chat.User{Nick: r.Nick(id), Identity: r.account(id)}
+	}
+	return transport.Person{ID: id, User: user}
+}
+
+// Same reports whether two users are one, in the room or at a seat.
+func (r *Room) Same(a, b chat.User) bool {
+	if AtSeat(a) || AtSeat(b) {
+		return r.Known(a) == r.Known(b)
+	}
+	return strings.EqualFold(r.Handle(a), r.Handle(b))
+}
+
+// Relayed reports whether a user can be sent no private message, as behind a bridge. A
+// bridge that gives each speaker a nick puts a slash in it, as in Ann/discord.
+func (r *Room) Relayed(user chat.User) bool {
+	bridged := r.Capabilities.Mention == nil && strings.Contains(user.Nick, "/")
+	return user.Unprivileged || !AtSeat(user) && (bridged || !r.Capabilities.PrivateReplies)
+}
+
+// RoomOnly reports whether the speaker can be answered nowhere but in the room.
+func (r *Room) RoomOnly() bool {
+	return r.Relayed(r.User) && !r.ID.Private()
+}
+
+// CallSpeaker returns the span that calls the speaker.
+func (r *Room) CallSpeaker() string {
+	return speech.Call(speech.Person(r.Speaker, r.User.Nick))
+}
+
+// Member returns who has a handle or a name, in the room or at a seat.
 func (r *Room) Member(nick string) (chat.User, bool) {
 	user, ok := r.InRoster(nick)
+	if !ok && r.CheckUnshared(nick) != nil {
+		return chat.User{}, false
+	}
 	if !ok {
 		user, ok = r.seatedAs(nick)
 	}
-	if !ok && r.Customs.Summon != nil {
-		return r.Customs.Summon(nick)
+	if !ok && r.Capabilities.Summon != nil {
+		return r.Capabilities.Summon(nick)
 	}
-	if !ok && (r.KnowsAbsent || r.Customs.Rehearsal) {
+	if !ok && (r.KnowsAbsent || r.Capabilities.Rehearsal) {
 		return r.LastCalled(nick)
 	}
 	return user, ok
@@ -102,7 +178,7 @@ func (r *Room) Member(nick string) (chat.User, bool) {
 
 // Holds reports whether a person is in the room. One who only has a seat may not be looking.
 func (r *Room) Holds(person rounds.PersonID) bool {
-	user, ok := r.Member(r.Nick(person))
+	user, ok := r.Member(r.HandleOf(person))
 	return ok && r.Known(user) == person && !AtSeat(user)
 }
 
@@ -114,7 +190,7 @@ func (r *Room) Nick(id rounds.PersonID) string {
 	return r.LastNick(id)
 }
 
-// Person returns who in the room has a typed nick, or a refusal.
+// Person returns who in the room has a typed handle or name, or a refusal.
 func (r *Room) Person(nick string) (rounds.PersonID, error) {
 	nick = strings.TrimRight(strings.TrimLeft(nick, "@+"), ":")
 	user, ok := r.Member(nick)
@@ -122,7 +198,8 @@ func (r *Room) Person(nick string) (rounds.PersonID, error) {
 	case r.BotNick != "" && strings.EqualFold(nick, r.BotNick):
 		return 0, rounds.Refusef("I only referee. Name someone else in the room.")
 	case !ok || nick == "":
-		return 0, rounds.Refusef("Nobody called %s is in this room. Type their nick in full.", parser.Quote(nick))
+		nobody := rounds.Refusef("Nobody called %s is in this room. Type their nick in full.", parser.Quote(nick))
+		return 0, cmp.Or(r.CheckUnshared(nick), nobody)
 	case user.Identity == "":
 		return 0, rounds.Refusef("I cannot tell who %s is. Try again once they have spoken, or have logged in.", user.Nick)
 	}
@@ -131,12 +208,14 @@ func (r *Room) Person(nick string) (rounds.PersonID, error) {
 	return id, nil
 }
 
-// Among finds a person in a list by their nick, which works when they are gone too.
+// Among finds a person in a list by their handle or name, which works when they are gone too.
 func (r *Room) Among(list []rounds.PersonID, nick string) (rounds.PersonID, bool) {
 	user, _ := r.Member(nick)
 	i := slices.Index(list, r.Known(user))
 	if i < 0 {
-		i = slices.IndexFunc(list, func(id rounds.PersonID) bool { return parser.Fold(r.Nick(id)) == parser.Fold(nick) })
+		i = slices.IndexFunc(list, func(id rounds.PersonID) bool {
+			return r.HandleOf(id) == nick || parser.Fold(r.Nick(id)) == parser.Fold(nick)
+		})
 	}
 	if i < 0 {
 		return 0, false
@@ -162,18 +241,22 @@ func (r *Room) CMs() []chat.User {
 	add := func(user chat.User) {
 		if r.IsCM(user) {
 			// One who is in the room too is reached there, and at their seat as well.
-			cms = append(slices.DeleteFunc(cms, func(other chat.User) bool { return strings.EqualFold(other.Nick, user.Nick) }), user)
+			cms = append(slices.DeleteFunc(cms, func(other chat.User) bool { return r.Same(other, user) }), user)
 		}
 	}
 	for _, id := range r.roles.CMs {
-		if user, ok := r.Member(r.Nick(id)); ok {
+		if r.account(id) != "" {
+			add(r.PersonOf(id).User) // Such a network lists only those who have spoken.
+		} else if user, ok := r.Member(r.Nick(id)); ok {
 			add(user)
 		}
 	}
 	for _, user := range r.members() {
 		add(user)
 	}
-	slices.SortFunc(cms, func(a, b chat.User) int { return cmp.Compare(a.Nick, b.Nick) })
+	slices.SortFunc(cms, func(a, b chat.User) int {
+		return cmp.Or(cmp.Compare(a.Nick, b.Nick), cmp.Compare(a.Identity, b.Identity))
+	})
 	return cms
 }
 
@@ -190,5 +273,5 @@ func (r *Room) WhomToAsk() string {
 	if nicks := r.CMNicks(); nicks != nil {
 		return "Ask " + rounds.Some(nicks, "or") + "."
 	}
-	return r.Customs.NoCM
+	return r.Capabilities.NoCM
 }

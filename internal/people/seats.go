@@ -61,9 +61,9 @@ func (r *Room) SeatUser(id rounds.PersonID) chat.User {
 	user := chat.User{Nick: r.LastNick(id), Identity: seatIdentity + strconv.FormatUint(uint64(id), 10)}
 	if r.ID.Hosted() {
 		user.Operator = id == r.Host()
-	} else if member, ok := r.InRoster(user.Nick); ok && r.Known(member) == id {
+	} else if member, ok := r.InRoster(r.handleOr(id, user.Nick)); ok && r.Known(member) == id {
 		user.Operator = member.Operator
-	} else if ok {
+	} else if r.called(user.Nick) != nil {
 		user.Nick += GuestSuffix // Someone else has their nick now.
 	}
 	return user
@@ -85,11 +85,12 @@ func (r *Room) Seated() (users []chat.User) {
 	return users
 }
 
-// seatedAs finds someone with a seat by their nick, which may lack a guest's suffix.
+// seatedAs finds someone with a seat by their handle or nick, which may lack a guest's suffix.
 func (r *Room) seatedAs(nick string) (chat.User, bool) {
 	seated := r.Seated()
 	for _, wanted := range []string{nick, nick + GuestSuffix} {
-		if i := slices.IndexFunc(seated, func(u chat.User) bool { return parser.Fold(u.Nick) == parser.Fold(wanted) }); i >= 0 {
+		isThem := func(u chat.User) bool { return r.Handle(u) == wanted || parser.Fold(u.Nick) == parser.Fold(wanted) }
+		if i := slices.IndexFunc(seated, isThem); i >= 0 {
 			return seated[i], true
 		}
 	}
@@ -100,11 +101,13 @@ func (r *Room) seatedAs(nick string) (chat.User, bool) {
 func (r *Room) Everyone() []chat.User {
 	users := slices.Collect(maps.Values(r.members()))
 	for _, seated := range r.Seated() {
-		if _, inRoom := r.members()[seated.Nick]; !inRoom {
+		if _, inRoom := r.members()[r.Handle(seated)]; !inRoom {
 			users = append(users, seated)
 		}
 	}
-	slices.SortFunc(users, func(a, b chat.User) int { return cmp.Compare(parser.Fold(a.Nick), parser.Fold(b.Nick)) })
+	slices.SortFunc(users, func(a, b chat.User) int {
+		return cmp.Or(cmp.Compare(parser.Fold(a.Nick), parser.Fold(b.Nick)), cmp.Compare(a.Identity, b.Identity))
+	})
 	return users
 }
 

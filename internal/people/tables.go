@@ -62,8 +62,8 @@ func (r *Room) sharesRoom(room *roster) bool {
 	if room == nil {
 		return false
 	}
-	// A roster may not know who a member is until they speak there. The nick is enough,
+	// A roster may not know who a member is until they speak there. The handle is enough,
 	// since the server has just said whose it is.
-	_, listed := room.members[r.User.Nick]
-	return listed || r.Customs.Summon != nil || r.Customs.Rehearsal
+	_, listed := room.members[r.Handle(r.User)]
+	return listed || r.Capabilities.Summon != nil || r.Capabilities.Rehearsal
 }

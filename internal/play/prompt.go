@@ -10,6 +10,7 @@ import (
 
 	"rollbot/chat/console"
 	"rollbot/internal/speech"
+	"rollbot/internal/transport"
 )
 
 var welcome = []string{
@@ -94,21 +95,25 @@ func (t *Table) await(ctx context.Context, read <-chan typed, show func(Result))
 func (t *Table) show(terminal *console.Terminal, result Result) {
 	for _, reply := range result.Spoken {
 		for _, line := range reply.Speech.Lines(speech.LineWidth, false) {
-			terminal.Say(t.voice(reply), string(line), result.Status == Refused)
+			terminal.Say(t.voice(reply.Reply), string(line), result.Status == Refused)
 		}
-		if reply.Choices != nil {
-			terminal.Offer(t.lines(*reply.Choices))
+		if reply.Questions != nil {
+			terminal.Offer(t.lines(reply.Questions))
 		}
 	}
 }
 
-// lines returns choices as they are typed at the prompt, where one user plays everyone.
-func (t *Table) lines(choices []speech.Choice) []string {
-	lines := make([]string, len(choices))
-	for i, choice := range choices {
-		lines[i] = choice.Command
-		if choice.Player != "" && choice.Player != t.speaker.Nick {
-			lines[i] = "<" + choice.Player + "> " + choice.Command
+// lines returns the choices that need no more typed, as they are given at the prompt, where one user plays everyone.
+func (t *Table) lines(questions []transport.Question) (lines []string) {
+	for _, q := range questions {
+		var speaker string
+		if !q.NPC && q.Player.Nick != t.speaker.Nick {
+			speaker = "<" + q.Player.Nick + "> "
+		}
+		for _, choice := range q.Choices {
+			if choice.Blank == "" {
+				lines = append(lines, speaker+choice.Command)
+			}
 		}
 	}
 	return lines

@@ -25,9 +25,10 @@ func (t *Table) enterRoom(name string) error {
 		return nil
 	}
 	t.rehearsed = append(t.rehearsed, place{network, room})
-	customs := t.options.Referee.Customs[Network]
-	customs.Summon, customs.Rehearsal = nil, true
-	t.options.Referee.Customs[network] = customs
+	can := t.options.Referee.Capabilities[Network]
+	can.Summon, can.Rehearsal = nil, true
+	t.options.Referee.Capabilities[network] = can // For a restart.
+	t.Referee().Declare(network, can)
 	t.follow(network, chat.Entered{Room: room})
 	return t.Referee().Rehearse(t.Now(), network, room)
 }

@@ -16,8 +16,9 @@ import (
 
 	"rollbot/chat"
 	"rollbot/internal/journal"
-	"rollbot/internal/people"
 	"rollbot/internal/referee"
+	"rollbot/internal/speech"
+	"rollbot/internal/transport"
 	"rollbot/parser"
 	"rollbot/storage"
 )
@@ -41,8 +42,8 @@ type Options struct {
 	At time.Time
 	// User speaks, as an operator, until a line names someone.
 	User string
-	// Choices has each result carry those of whoever is awaited.
-	Choices bool
+	// Questions has each result carry those that stand.
+	Questions bool
 }
 
 // Table is a local table.
@@ -82,12 +83,13 @@ type queuedFace struct {
 
 // Open opens a table, and returns what the bot says on finding a fight there.
 func Open(options Options) (*Table, Result, error) {
-	t := &Table{options: options, network: Network, room: roomNamed(firstRoom), speaker: User(options.User), members: map[member]chat.User{}, visited: make(chan Result, 64)}
+	t := &Table{
+		options: options, network: Network, room: roomNamed(firstRoom), speaker: User(options.User),
+		members: map[member]chat.User{}, visited: make(chan Result, 64),
+	}
 	t.speaker.Operator = true
 	t.script, t.options.Referee.Script = options.Referee.Script, t.nextFace
-	customs := Customs()
-	customs.Choices = options.Choices
-	t.options.Referee.Customs = map[string]people.Customs{Network: customs}
+	t.options.Referee.Capabilities = Capabilities(options.Questions)
 	if options.DB == "" {
 		var err error
 		if t.scratch, err = os.MkdirTemp("", "rollbot-"); err != nil {
@@ -105,13 +107,13 @@ func Open(options Options) (*Table, Result, error) {
 	return t, gather(greeting), nil
 }
 
-// Customs returns those of a local table.
-func Customs() people.Customs {
-	return people.Customs{
-		Summon:  summon,
+// Capabilities returns those of a local table, as referee.Options takes them.
+func Capabilities(buttons bool) map[string]transport.Capabilities {
+	return map[string]transport.Capabilities{Network: {
+		PrivateReplies: true, Buttons: buttons, Length: speech.LineWidth, Summon: summon,
 		NoCM:    "Here, a line that starts with <@Nick> is a CM's.",
 		NoBoard: "The board is off. Start with rollbot play --web to see it; !status says where things stand.",
-	}
+	}}
 }
 
 // User is who a nick is at a local table.
@@ -252,7 +254,8 @@ type Result struct {
 	Status Status
 	Draws  []journal.Draw
 	// Replies are in lines, as a chat room would get them, and Spoken as they came.
-	Replies, Spoken []chat.Reply
+	Replies []chat.Reply
+	Spoken  []transport.Reply
 }
 
 func (t *Table) handle(events ...chat.Event) (Result, error) {

@@ -92,7 +92,7 @@ func (b *batch) turnAway(a *table.Action) {
 }
 
 func speakerOf(a *table.Action) people.Speaker {
-	return people.Speaker{Network: a.Room.ID.Network, Nick: a.Room.User.Nick}
+	return people.Speaker{Network: a.Room.ID.Network, Handle: a.Room.Handle(a.Room.User)}
 }
 
 // isAwaited asks the game whether it waits for the speaker. The question has a
@@ -103,10 +103,14 @@ func isAwaited(a *table.Action) (awaited bool) {
 	a.Table.Budget.Finalize()
 	defer func() { a.Table.Budget, a.Table.Focus = a.Budget, focus }()
 	err := a.Guarded(func() error {
-		awaited = slices.ContainsFunc(a.Table.Game.View(a.Table).Awaited, func(who rounds.Awaited) bool { return who.Player == a.Room.User.Nick })
+		awaited = slices.ContainsFunc(a.Table.Game.View(a.Table).Awaited, func(who rounds.Awaited) bool { return speakerPlays(a, who) })
 		return nil
 	})
 	return err == nil && awaited
+}
+
+func speakerPlays(a *table.Action, who rounds.Awaited) bool {
+	return who.Player != "" && a.Table.Root(a.Table.Sheet(who.ID)).Player == a.Room.Speaker
 }
 
 // explainSilence tells the log why a line gets no answer, and never what the line was.

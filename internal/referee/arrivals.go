@@ -14,6 +14,7 @@ import (
 	"rollbot/internal/people"
 	"rollbot/internal/speech"
 	"rollbot/internal/table"
+	"rollbot/internal/transport"
 	"rollbot/parser"
 	"rollbot/rounds"
 	"rollbot/storage"
@@ -73,11 +74,11 @@ func (b *batch) beginArrangement(room people.RoomID, game *rounds.Game) *table.A
 }
 
 // greeting is not journaled: it only repeats what is.
-func (b *batch) greeting(a *table.Action) []chat.Reply {
+func (b *batch) greeting(a *table.Action) []transport.Reply {
 	last, post := a.Log.Entry.Number-1, b.post(a, a.Table.Game)
 	post.Show = nil // The pages have missed nothing.
 	lines, tooMany := b.referee.receipts.Backlog(b.Journal, &a.Book, a.Room.ID, a.ID(), last)
-	var replies []chat.Reply
+	var replies []transport.Reply
 	for _, line := range lines {
 		replies = append(replies, post.To(rounds.ToRoom, line)...)
 	}

@@ -12,6 +12,7 @@ import (
 	"rollbot/internal/people"
 	"rollbot/internal/speech"
 	"rollbot/internal/table"
+	"rollbot/internal/transport"
 	"rollbot/parser"
 	"rollbot/rounds"
 	"rollbot/storage"
@@ -28,6 +29,8 @@ type batch struct {
 	now      time.Time
 	outcomes []Outcome
 	jobs     []*jobs.Job
+	// cause is the message that is being answered. It is zero for a deadline or a visit.
+	cause transport.Message
 	// commanded are the messages whose senders must be told if the commit fails.
 	commanded []Input
 	news      map[storage.TableID]*delivery.News
@@ -106,15 +109,19 @@ func (r *Referee) handleSome(now time.Time, inputs []Input) (outcomes []Outcome,
 func (b *batch) handle(in Input) {
 	b.touchRosters(in)
 	arrived := b.referee.Follow(b.now, in)
+	defer func() { b.cause = transport.Message{} }()
+	if message, ok := transport.MessageOf(in.Event); ok {
+		b.cause = message
+		b.hear(in, message.Message, message.Press)
+	}
 	if in.done != nil {
+		b.cause = in.done.Cause
 		b.answer(in.done)
 	}
 	if in.visit != nil {
-		in.visit.answer = in.visit.pay(b)
+		in.visit.answer = in.visit.run(b)
 	}
 	switch event := in.Event.(type) {
-	case chat.Message:
-		b.hear(in, event)
 	case chat.Rolled:
 		b.hearHostRoll(in.Network, event)
 	case chat.Entered:
@@ -149,7 +156,8 @@ func (b *batch) saveRename(r rename) {
 func (r *Referee) passOver(now time.Time, inputs []Input) (commanded []Input) {
 	for _, in := range inputs {
 		r.Follow(now, in)
-		if message, ok := in.Event.(chat.Message); ok && r.parse(message, parser.Clean(message.Text)).Summons != parser.NotCalled {
+		message, ok := transport.MessageOf(in.Event)
+		if ok && (message.Press != nil || r.parse(message.Message, parser.Clean(message.Text)).Summons != parser.NotCalled) {
 			commanded = append(commanded, in)
 		}
 	}
@@ -167,16 +175,18 @@ func (r *Referee) notSaved() string {
 func (r *Referee) tellSenders(commanded []Input, text string) []Outcome {
 	var outcomes []Outcome
 	for _, in := range commanded {
-		message := in.Event.(chat.Message)
-		patient, _ := r.patience.Refuse(people.Speaker{Network: in.Network, Nick: message.From.Nick})
-		if !patient && !r.hasPrefix(parser.Clean(message.Text)) {
+		message, _ := transport.MessageOf(in.Event)
+		handle := r.memory.Presence.Capabilities(in.Network).Handle(message.From)
+		patient, _ := r.patience.Refuse(people.Speaker{Network: in.Network, Handle: handle})
+		if !patient && message.Press == nil && !r.hasPrefix(parser.Clean(message.Text)) {
 			continue
 		}
-		reply := chat.Reply{To: message.Room.Name, Speech: speech.Text(speech.Name(message.From.Nick) + ": " + text)}
-		if message.Room == (chat.Room{}) {
-			reply.To, reply.Private = message.From.Nick, true
+		reply := transport.Reply{Thread: message.Thread, Answers: message.ID}
+		reply.To, reply.Speech = message.Room.Name, speech.Text(speech.Name(message.From.Nick)+": "+text)
+		if message.Room == (chat.Room{}) || message.Press != nil {
+			reply.To, reply.Private, reply.For = message.From.Nick, true, message.From.Identity
 		}
-		outcomes = append(outcomes, Outcome{Network: in.Network, Refused: true, Replies: []chat.Reply{reply}})
+		outcomes = append(outcomes, Outcome{Network: in.Network, Refused: true, Replies: []transport.Reply{reply}})
 	}
 	return outcomes
 }

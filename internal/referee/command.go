@@ -14,6 +14,7 @@ import (
 	"rollbot/internal/people"
 	"rollbot/internal/phrasing"
 	"rollbot/internal/table"
+	"rollbot/internal/transport"
 	"rollbot/parser"
 	"rollbot/rounds"
 )
@@ -21,7 +22,7 @@ import (
 // maxLineBytes leaves room for the longest dice, and bounds what is journaled.
 const maxLineBytes = 2000
 
-func (b *batch) hear(in Input, message chat.Message) {
+func (b *batch) hear(in Input, message chat.Message, press *transport.Press) {
 	a := b.begin(in.Network, message.Room, message.From)
 	if a.Room.Ignores(message.From) {
 		b.explainSilence(a, "a CM has had them ignored")
@@ -30,13 +31,19 @@ func (b *batch) hear(in Input, message chat.Message) {
 	a.Room.BotNick = message.BotNick
 	b.deliverNotices(a)
 	message.Text = parser.Clean(message.Text)
-	if obeyed, _ := b.sort(a, message); obeyed {
+	if press != nil {
+		var stands bool
+		if message.Text, stands = b.pressedLine(a, *press, message.Text); !stands {
+			return
+		}
+	}
+	if obeyed, _ := b.dispatch(a, message); obeyed {
 		b.commanded = append(b.commanded, in)
 	}
 }
 
-// sort takes a cleaned message for a command, talk with dice in it, or just talk.
-func (b *batch) sort(a *table.Action, message chat.Message) (isCommand bool, answer Answer) {
+// dispatch takes a cleaned message for a command, talk with dice in it, or just talk.
+func (b *batch) dispatch(a *table.Action, message chat.Message) (isCommand bool, answer Answer) {
 	text, seated := people.WithoutTokens(message.Text), people.AtSeat(message.From)
 	text = phrasing.Unstressed(text, b.referee.options.Prefixes)
 	line := b.referee.parse(message, text)
@@ -102,7 +109,7 @@ func (b *batch) reachTable(private *table.Action, line parser.Line) (*table.Acti
 		return nil, commands.Request{}, false
 	}
 	a := b.begin(private.Room.ID.Network, chat.Room{Name: name, Key: key}, private.Room.User)
-	member, _ := a.Room.InRoster(a.Room.User.Nick)
+	member, _ := a.Room.InRoster(a.Room.Handle(a.Room.User))
 	a.Room.User.Operator = a.Room.User.Operator || member.Operator
 	a.Room.BotNick, a.Private = private.Room.BotNick, true
 	request, _ := b.referee.catalog.Resolve(line, a.Settings.Current(), a.Settings.Games())
@@ -162,7 +169,7 @@ func (b *batch) identify(c *command, room chat.Room, game *rounds.Game) {
 	c.Budget = budget.For(c.Room.IsCM(c.Room.User))
 	c.Open(game)
 	c.context = b.referee.catalog.Context(c.Action, b.Site, b.Memory.Quotas)
-	c.context.AfterProse = c.tentative
+	c.context.AfterProse, c.context.ThreadFight = c.tentative, b.threadFight(c.Action)
 }
 
 // run authorizes the command, and has its handler change the game.

@@ -27,6 +27,7 @@ func (b *batch) accept(c *command) {
 		if c.Private {
 			c.Job.Audience = rounds.ToSpeaker
 		}
+		c.Job.Cause = b.cause
 		b.jobs, b.Memory.Busy[c.Job.Asker] = append(b.jobs, c.Job), true
 	}
 	b.conclude(c.Action, b.isAside(c), c.Table.Spoken())
@@ -50,7 +51,8 @@ func (b *batch) isAside(c *command) bool {
 
 // refuse drops all that a command did, but for its dice, and says why.
 func (b *batch) refuse(c *command, cause error) {
-	c.Private, c.answer.Err = c.Private || c.Table.MetSecret() || people.AtSeat(c.Room.User), asRefusal(cause)
+	unseen := people.AtSeat(c.Room.User) || b.cause.Press != nil
+	c.Private, c.answer.Err = c.Private || c.Table.MetSecret() || unseen, asRefusal(cause)
 	c.Refuse()
 	if command := c.plan.Command; command != nil && command.Refused != nil {
 		command.Refused(c.context, c.plan.Args)
@@ -73,10 +75,10 @@ func (b *batch) sayRefusal(a *table.Action, cause error, addition string) {
 		b.Site.Log.Error("command failed", "network", a.Room.ID.Network, "room", a.Room.ID.Key, "entry", a.Log.Entry.Number, "error", cause)
 	}
 	if !strings.HasPrefix(speech.Text(text).Plain(), nick+" ") {
-		text = speech.Call(nick) + ": " + text
+		text = a.Room.CallSpeaker() + ": " + text
 	}
-	if len(speech.Text(text).Plain()) > speech.LineWidth {
-		text = parser.Shorten(text, speech.LineWidth)
+	if length := a.Room.Capabilities.Length; len(speech.Text(text).Plain()) > length {
+		text = parser.Shorten(text, length)
 	}
 	audience := rounds.ToRoom
 	if a.Private {
@@ -105,7 +107,7 @@ func (b *batch) answer(job *jobs.Job) {
 // conclude addresses an action's replies, saves it and journals it.
 func (b *batch) conclude(a *table.Action, aside bool, said []rounds.Speech) {
 	entry, post := &a.Log.Entry, b.post(a, a.Table.Game)
-	post.Aside = aside
+	post.Aside, post.Thread = aside, b.settleThread(a)
 	b.touch(a.ID())
 	heading := fightTag(a)
 	if a.Table.Game != a.Settings.Current() && a.Room.Speaker == 0 {
@@ -119,8 +121,8 @@ func (b *batch) conclude(a *table.Action, aside bool, said []rounds.Speech) {
 		}
 	}
 	outcome := Outcome{Network: a.Room.ID.Network, Refused: entry.Refused, Replies: post.Compose(entry, heading, said)}
-	if a.Room.Customs.Choices && outcome.Replies != nil {
-		outcome.Replies[0].Choices = new(b.choices(a))
+	if a.Room.Capabilities.Buttons && outcome.Replies != nil && !outcome.Replies[0].Private {
+		b.addQuestions(a, &outcome.Replies[0])
 	}
 	if b.Site.Script != nil {
 		outcome.Draws = a.Dice.Draws
@@ -132,7 +134,8 @@ func (b *batch) conclude(a *table.Action, aside bool, said []rounds.Speech) {
 // fightTag says which fight a reply is of, where several are open or just were.
 func fightTag(a *table.Action) string {
 	touched := a.Table.FightsTouched()
-	if isTheOnlyOne := len(touched) == 1 && slices.Equal(a.Fights, touched); isTheOnlyOne || len(touched) == 0 || len(a.Fights) == 0 {
+	isTheOnlyOne := len(touched) == 1 && slices.Equal(a.Fights, touched)
+	if isTheOnlyOne || len(touched) == 0 || len(a.Fights) == 0 {
 		return ""
 	}
 	if !contract.TraitsOf(a.Table.Game).HasTurns {
@@ -149,7 +152,7 @@ func fightTag(a *table.Action) string {
 func (b *batch) post(a *table.Action, game *rounds.Game) delivery.Post {
 	current := a.Settings.Current()
 	post := delivery.Post{
-		Room: &a.Room, RoomName: a.Log.RoomName(),
+		Room: &a.Room, RoomName: a.Log.RoomName(), Cause: &b.cause, Thread: b.cause.Thread,
 		Spell: func(text speech.Text) speech.Text { return b.referee.catalog.Spell(text, game, current) },
 	}
 	if b.referee.options.Publish != nil {
@@ -165,7 +168,7 @@ func (b *batch) post(a *table.Action, game *rounds.Game) delivery.Post {
 func (b *batch) tell(a *table.Action, refused bool, sentences ...string) {
 	audience := rounds.ToSpeaker
 	if a.Room.RoomOnly() {
-		audience, sentences = rounds.ToRoom, slices.Insert(sentences, 0, speech.Call(a.Room.User.Nick)+":")
+		audience, sentences = rounds.ToRoom, slices.Insert(sentences, 0, a.Room.CallSpeaker()+":")
 	}
 	replies := b.post(a, a.Settings.Current()).To(audience, sentences...)
 	b.outcomes = append(b.outcomes, Outcome{Network: a.Room.ID.Network, Refused: refused, Replies: replies})

@@ -10,6 +10,7 @@ import (
 	"rollbot/chat"
 	"rollbot/internal/people"
 	"rollbot/internal/table"
+	"rollbot/internal/transport"
 	"rollbot/parser"
 	"rollbot/rounds"
 	"rollbot/storage"
@@ -24,9 +25,9 @@ const (
 
 // Hosting returns the transport of the tables that have no chat network. The bot
 // is always in their rooms, and all that it says there goes to their pages.
-func (r *Referee) Hosting() (chat.Transport, error) {
+func (r *Referee) Hosting() (transport.Transport, error) {
 	rooms, err := r.Rooms(people.HostedNetwork)
-	return hosting(rooms), err
+	return transport.Adapter{Transport: hosting(rooms)}, err
 }
 
 type hosting []chat.Delivered
@@ -112,7 +113,7 @@ type SignOut struct {
 	Seat people.Token
 }
 
-func (v SignOut) pay(b *batch) Answer {
+func (v SignOut) run(b *batch) Answer {
 	a, err := beginAsHost(&b.Tx, v.Seat, b.now)
 	if err == nil {
 		a.Room.Passes.Host().End(func(people.Pass) bool { return true })
@@ -128,7 +129,7 @@ type MakeTable struct {
 	Name, Game string
 }
 
-func (v MakeTable) pay(b *batch) Answer {
+func (v MakeTable) run(b *batch) Answer {
 	host, err := beginAsHost(&b.Tx, v.Seat, b.now)
 	if err != nil {
 		return Answer{Err: err}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"rollbot/chat"
+	"rollbot/internal/transport"
 	"rollbot/rounds"
 	"rollbot/rounds/classic"
 )
@@ -52,7 +53,7 @@ func TestSlowWorkHoldsUpNobody(t *testing.T) {
 	b, w := newBench(t, Options{Games: []*rounds.Game{game}}), wire{make(chan chat.Event), make(chan chat.Reply, 10)}
 	stopped := make(chan struct{})
 	go func() {
-		b.Serve(t.Context(), w)
+		b.Serve(t.Context(), transport.Adapter{Transport: w})
 		close(stopped)
 	}()
 	t.Cleanup(func() {

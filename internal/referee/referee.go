@@ -16,6 +16,7 @@ import (
 	"rollbot/internal/journal"
 	"rollbot/internal/people"
 	"rollbot/internal/table"
+	"rollbot/internal/transport"
 	"rollbot/rounds"
 	"rollbot/storage"
 )
@@ -36,8 +37,8 @@ type Options struct {
 	WebURL string
 	// Throttle turns on each person's rates and quotas.
 	Throttle bool
-	// Customs holds those of each network that is no chat server.
-	Customs map[string]people.Customs
+	// Capabilities are those of the networks whose events are given to Handle. Serve asks its transports.
+	Capabilities map[string]transport.Capabilities
 	// NoCache has every command decode its state, which must change nothing.
 	NoCache bool
 	// Script, if set, is asked for each face before the stream is. It returns 0
@@ -88,14 +89,22 @@ func New(db *storage.DB, options Options) *Referee {
 	}
 	site.Rules.Store(&options.Rules)
 	memory := table.NewMemory(!options.NoCache)
-	memory.Presence.Customs = options.Customs
+	for network, capabilities := range options.Capabilities {
+		memory.Presence.Declare(network, capabilities)
+	}
 	if options.Throttle {
 		memory.Quotas = &people.Quotas{}
 	}
 	return &Referee{
 		options: options, site: site, catalog: commands.NewCatalog(options.Prefixes...),
-		queue: make(chan Input, queueSize), visits: make(chan Input, maxBatch), errands: make(chan errand), memory: memory, receipts: delivery.Receipts{},
+		queue: make(chan Input, queueSize), visits: make(chan Input, maxBatch), errands: make(chan errand),
+		memory: memory, receipts: delivery.Receipts{},
 	}
+}
+
+// Declare adds to Options.Capabilities.
+func (r *Referee) Declare(network string, capabilities transport.Capabilities) {
+	r.memory.Presence.Declare(network, capabilities)
 }
 
 // Input is an event on a named network.
@@ -114,7 +123,7 @@ type Outcome struct {
 	Refused bool
 	// Draws are given only where there is a Script.
 	Draws   []journal.Draw
-	Replies []chat.Reply
+	Replies []transport.Reply
 }
 
 // Handle fires the deadlines that are due, runs the inputs in order, and

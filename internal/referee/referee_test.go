@@ -17,6 +17,7 @@ import (
 	"rollbot/internal/people"
 	"rollbot/internal/recap"
 	"rollbot/internal/speech"
+	"rollbot/internal/transport"
 	"rollbot/rounds"
 	"rollbot/rounds/classic"
 	"rollbot/storage"
@@ -59,7 +60,7 @@ func newBench(t testing.TB, options Options) *bench {
 	return b
 }
 
-func (b *bench) post(events ...chat.Event) (replies []chat.Reply) {
+func (b *bench) post(events ...chat.Event) (replies []transport.Reply) {
 	b.t.Helper()
 	inputs := make([]Input, len(events))
 	for i, event := range events {
@@ -79,7 +80,7 @@ func said(from chat.User, text string) chat.Message {
 	return chat.Message{Room: arena, From: from, Text: text, BotNick: "rollbot"}
 }
 
-func text(replies []chat.Reply) string {
+func text(replies []transport.Reply) string {
 	lines := make([]string, len(replies))
 	for i, reply := range replies {
 		lines[i] = reply.To + " " + reply.Speech.Plain()
@@ -88,7 +89,7 @@ func text(replies []chat.Reply) string {
 }
 
 // expect checks that the replies to an event hold want, or are none if it is empty.
-func (b *bench) expect(event chat.Event, want string) []chat.Reply {
+func (b *bench) expect(event chat.Event, want string) []transport.Reply {
 	b.t.Helper()
 	replies := b.post(event)
 	if got := text(replies); !strings.Contains(got, want) || want == "" && got != "" {
@@ -97,7 +98,7 @@ func (b *bench) expect(event chat.Event, want string) []chat.Reply {
 	return replies
 }
 
-func (b *bench) duel() []chat.Reply {
+func (b *bench) duel() []transport.Reply {
 	return b.post(said(ann, "!fight Bob"), said(bob, "!join"))
 }
 

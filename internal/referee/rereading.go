@@ -66,7 +66,7 @@ func choicesOnce(a *table.Action, request commands.Request) string {
 		return ""
 	}
 	a.Table.Focus = 0
-	theirs := slices.DeleteFunc(request.Game.View(a.Table).Awaited, func(who rounds.Awaited) bool { return who.Player != a.Room.User.Nick })
+	theirs := slices.DeleteFunc(request.Game.View(a.Table).Awaited, func(who rounds.Awaited) bool { return !speakerPlays(a, who) })
 	if len(theirs) == 0 {
 		return ""
 	}

@@ -22,9 +22,6 @@ const (
 	remembered   = 16
 )
 
-// ErrStale refuses a button whose question no longer stands.
-var ErrStale = rounds.Refusef("That was already answered, or play has moved on. Nothing was done.")
-
 // From is where a request comes from.
 type From struct {
 	Table storage.TableID
@@ -37,19 +34,13 @@ func onceNote(a *table.Action) notes.Note[[]string] {
 	return notes.At[[]string](a.ID(), "table", "once/").Numbered(uint64(a.Room.Speaker))
 }
 
-func (f From) begin(b *batch) (*table.Action, error) {
-	a, ok := b.BeginAt(f.Table, b.now)
-	if !ok {
-		return nil, table.ErrNoSeat
-	}
-	_, err := a.SpeakFrom(f.Seat)
-	return a, err
-}
-
 // act runs do for the holder of the seat, unless this request has been done already.
 func (f From) act(b *batch, do func(*table.Action) Answer) Answer {
-	a, err := f.begin(b)
-	switch {
+	a, ok := b.BeginAt(f.Table, b.now)
+	if !ok {
+		return Answer{Err: table.ErrNoSeat}
+	}
+	switch _, err := a.SpeakFrom(f.Seat); {
 	case err != nil:
 		return Answer{Err: err}
 	case f.Once == "" || len(f.Once) > maxOnceBytes:
@@ -75,34 +66,18 @@ type Say struct {
 	Question string
 }
 
-func (v Say) pay(b *batch) Answer {
+func (v Say) run(b *batch) Answer {
 	return v.act(b, func(a *table.Action) Answer {
-		if err := v.needQuestion(b); err != nil {
-			return Answer{Err: err}
+		if _, stands := b.question(a, v.Question); v.Question != "" && !stands {
+			return Answer{Err: b.refuseStale(a)}
 		}
 		message := chat.Message{Room: chat.Room{Name: a.Log.RoomName(), Key: a.Room.ID.Key}, From: a.Room.User, Text: parser.Clean(v.Text)}
 		if verb, rest, _ := strings.Cut(message.Text, " "); strings.EqualFold(verb, "/me") {
 			message.Text, message.Action = rest, true
 		}
-		_, answer := b.sort(a, message)
+		_, answer := b.dispatch(a, message)
 		return answer
 	})
-}
-
-// needQuestion looks through an action of its own, so that the command's starts clean.
-func (v Say) needQuestion(b *batch) error {
-	if v.Question == "" {
-		return nil
-	}
-	a, err := v.begin(b)
-	if err != nil {
-		return err
-	}
-	stands, err := b.referee.viewer(a).Stands(v.Question)
-	if err == nil && !stands {
-		return ErrStale
-	}
-	return err
 }
 
 // relay says talk from a seat in the chat room, or refuses it.
@@ -123,7 +98,7 @@ type SendForm struct {
 	Form commands.Form
 }
 
-func (v SendForm) pay(b *batch) Answer {
+func (v SendForm) run(b *batch) Answer {
 	return v.act(b, func(a *table.Action) Answer {
 		game := a.Settings.Current()
 		if v.Form.Game != game.Name {
@@ -154,7 +129,7 @@ type SendFile struct {
 	DryRun bool
 }
 
-func (v SendFile) pay(b *batch) Answer {
+func (v SendFile) run(b *batch) Answer {
 	return v.act(b, func(a *table.Action) Answer {
 		game := a.Settings.Current()
 		if v.Pack.Game != "" && v.Pack.Game != game.Name {

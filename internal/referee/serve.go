@@ -7,6 +7,7 @@ import (
 
 	"rollbot/chat"
 	"rollbot/internal/jobs"
+	"rollbot/internal/transport"
 	"rollbot/storage"
 )
 
@@ -27,13 +28,14 @@ const (
 // Serve runs the transports until ctx ends and they have stopped. It is the
 // one goroutine that writes: it takes whatever is waiting, commits it at once,
 // and only then lets the replies go. It is called once.
-func (r *Referee) Serve(ctx context.Context, transports ...chat.Transport) {
-	queue, networks := r.queue, map[string]chat.Transport{}
+func (r *Referee) Serve(ctx context.Context, transports ...transport.Transport) {
+	queue, networks := r.queue, map[string]transport.Transport{}
 	var running sync.WaitGroup
-	for _, transport := range transports {
-		name := transport.Network()
-		networks[name] = transport
-		running.Go(func() { transport.Run(ctx, func(event chat.Event) { queue <- Input{Network: name, Event: event} }) })
+	for _, network := range transports {
+		name := network.Network()
+		networks[name] = network
+		r.Declare(name, network.Capabilities())
+		running.Go(func() { network.Run(ctx, func(event chat.Event) { queue <- Input{Network: name, Event: event} }) })
 	}
 	go func() {
 		running.Wait()
@@ -99,12 +101,12 @@ func (r *Referee) Serve(ctx context.Context, transports ...chat.Transport) {
 	}
 }
 
-func send(networks map[string]chat.Transport, outcomes []Outcome) {
+func send(networks map[string]transport.Transport, outcomes []Outcome) {
 	for _, outcome := range outcomes {
 		// A deadline may belong to a network that is no longer configured.
-		if transport := networks[outcome.Network]; transport != nil {
+		if network := networks[outcome.Network]; network != nil {
 			for _, reply := range outcome.Replies {
-				transport.Send(reply)
+				network.Send(reply)
 			}
 		}
 	}

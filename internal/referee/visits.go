@@ -14,7 +14,7 @@ import (
 // Visit is something that is done from a browser. It waits its turn with the
 // events of chat, and is answered once it is saved.
 type Visit interface {
-	pay(*batch) Answer
+	run(*batch) Answer
 }
 
 // Answer is what came of a Visit. What the bot says of it comes as news, too.
@@ -79,7 +79,7 @@ type TakeSeat struct {
 	Name string
 }
 
-func (v TakeSeat) pay(b *batch) Answer {
+func (v TakeSeat) run(b *batch) Answer {
 	a, pass, err := findPass(&b.Tx, v.Kind, v.Token, b.now)
 	if err != nil {
 		return Answer{Err: err}

@@ -6,14 +6,14 @@ import (
 	"unicode/utf8"
 )
 
-// LineWidth fits an IRC line with the usual prefix. Those who word a long answer
-// keep it to a few such lines.
+// LineWidth fits an IRC line with the usual prefix. It is the length of a chat server's
+// messages, and of the journal's lines.
 const LineWidth = 400
 
 const (
-	// A prompt shares its line with the story before it if both fit in glanceWidth
+	// A prompt shares its line with the story before it if both fit in sharedLineWidth
 	// letters, since lines are scarce. Otherwise it would be lost at the end of a paragraph.
-	glanceWidth = 240
+	sharedLineWidth = 240
 	// callJoiner follows the nicks at the start of such a line. It is no colon, so
 	// that a bot of that nick does not take the story for a command.
 	callJoiner = " » "
@@ -23,11 +23,11 @@ const (
 // fit on one. Each is at most width bytes when Styled. If other bots may read the
 // lines, none starts as a command for them would.
 func (t Text) Lines(width int, amongBots bool) []Text {
-	if !strings.ContainsAny(string(t), ringMark+breakMark) && t.fits(width) && (!amongBots || !t.opensAsCommand()) {
+	if !strings.ContainsAny(string(t), alertMark+breakMark) && t.fits(width) && (!amongBots || !t.opensAsCommand()) {
 		return []Text{t}
 	}
 	tag, story := t.cutTag()
-	story, prompt := story.cutRing()
+	story, prompt := story.cutAlert()
 	lines := story.pack(width-len(tag), amongBots && tag == "")
 	for i := range lines {
 		lines[i] = tag + lines[i]
@@ -38,7 +38,8 @@ func (t Text) Lines(width int, amongBots bool) []Text {
 	call, _, _ := strings.Cut(string(prompt), closeMark)
 	if len(lines) == 1 && !strings.Contains(string(story), breakMark) {
 		shared := Text(call+closeMark+callJoiner) + lines[0] + sentenceMark + prompt
-		if utf8.RuneCountInString(shared.Plain()) <= glanceWidth && shared.fits(width) && (!amongBots || !shared.opensAsCommand()) {
+		isShort := utf8.RuneCountInString(shared.Plain()) <= sharedLineWidth && shared.fits(width)
+		if isShort && (!amongBots || !shared.opensAsCommand()) {
 			return []Text{shared}
 		}
 	}
@@ -48,14 +49,14 @@ func (t Text) Lines(width int, amongBots bool) []Text {
 	return append(lines, prompt.pack(width, amongBots)...)
 }
 
-// Rings reports whether a line starts with the nicks of those who are up.
-func (t Text) Rings() bool {
-	return strings.HasPrefix(string(t), promptMark+ringMark)
+// Alerts reports whether a line starts with the nicks of those who are up.
+func (t Text) Alerts() bool {
+	return strings.HasPrefix(string(t), promptMark+alertMark)
 }
 
-// WithoutRing returns the text as it is kept, when nobody need be alerted.
-func (t Text) WithoutRing() Text {
-	return Text(strings.ReplaceAll(string(t), ringMark, ""))
+// WithoutAlert returns the text as it is kept, when nobody need be alerted.
+func (t Text) WithoutAlert() Text {
+	return Text(strings.ReplaceAll(string(t), alertMark, ""))
 }
 
 // Signed returns the text with whose doing it is at its start, behind any tag.
@@ -72,10 +73,10 @@ func (t Text) cutTag() (tag, rest Text) {
 	return t[:end], t[end:]
 }
 
-// cutRing takes off the last sentence, if that is to ring.
-func (t Text) cutRing() (story, prompt Text) {
+// cutAlert takes off the last sentence, if that is to alert someone.
+func (t Text) cutAlert() (story, prompt Text) {
 	start := strings.LastIndex(string(t), sentenceMark) + 1
-	if !t[start:].Rings() {
+	if !t[start:].Alerts() {
 		return t, ""
 	}
 	return t[:max(0, start-1)], t[start:]
@@ -112,7 +113,8 @@ func (t Text) fits(width int) bool {
 func (t Text) opensAsCommand() bool {
 	for span := range t.Spans() {
 		first, _ := utf8.DecodeRuneInString(span.Text)
-		punctuation := first <= unicode.MaxASCII && !unicode.IsLetter(first) && !unicode.IsDigit(first) && first != '(' && first != '['
+		isWord := first > unicode.MaxASCII || unicode.IsLetter(first) || unicode.IsDigit(first)
+		punctuation := !isWord && first != '(' && first != '['
 		return punctuation || (span.Role == NameRole || span.Role == CallRole) && strings.Contains(span.Text, ":")
 	}
 	return false

@@ -9,6 +9,7 @@ package speech
 
 import (
 	"fmt"
+	"math/bits"
 	"strings"
 )
 
@@ -40,10 +41,12 @@ const (
 	sentenceMark = "\n"
 	// promptMark opens a sentence that only says who is up and what they can type.
 	promptMark = "\x19"
-	// ringMark follows promptMark if the turn has passed to those who are called.
-	ringMark = "\x1c"
+	// alertMark follows promptMark if the turn has passed to those who are called.
+	alertMark = "\x1c"
 	// breakMark opens a sentence that starts a line.
 	breakMark = "\x1e"
+	// A person's number is written in binary, and ended, with these three. Being marks, they never show.
+	zeroMark, oneMark, personMark = '\x05', '\x06', '\x1f'
 )
 
 func mark(role Role, text string) string {
@@ -91,15 +94,42 @@ func Prompt(sentence string) string {
 	return promptMark + sentence
 }
 
-// Ring is Prompt for one that opens with a Call, and for which a line must start
+// Alert is Prompt for one that opens with a Call, and for which a line must start
 // with those nicks: some clients alert their user only then.
-func Ring(sentence string) string {
-	return promptMark + ringMark + sentence
+func Alert(sentence string) string {
+	return promptMark + alertMark + sentence
 }
 
-// Call marks those whom a prompt is for. With a space after a comma, irssi would alert only the first.
-func Call(nicks ...string) string {
-	return mark(CallRole, strings.Join(nicks, ","))
+// Person returns a nick that says whose it is, for Call and CallCM.
+func Person[ID ~uint64](id ID, nick string) string {
+	marks := make([]byte, 0, 24)
+	for bit := bits.Len64(uint64(id)) - 1; bit >= 0; bit-- {
+		marks = append(marks, zeroMark+byte(id>>bit&1))
+	}
+	return string(append(marks, personMark)) + nick
+}
+
+// Nick returns the bare nick of a Person.
+func Nick(person string) string {
+	return person[strings.IndexByte(person, personMark)+1:]
+}
+
+// Call marks those whom a sentence is for, each a Person or a bare nick. With a space
+// after a comma, irssi would alert only the first.
+func Call(people ...string) string {
+	if len(people) == 1 {
+		return mark(CallRole, people[0])
+	}
+	// The numbers all go first, so that the nicks stay one span.
+	numbers, nicks := make([]byte, 0, 32), make([]byte, 0, 64)
+	for i, person := range people {
+		end := len(person) - len(Nick(person))
+		if i > 0 {
+			nicks = append(nicks, ',')
+		}
+		numbers, nicks = append(numbers, person[:end]...), append(nicks, person[end:]...)
+	}
+	return string(rune(CallRole)) + string(numbers) + string(nicks) + closeMark
 }
 
 // CallCM is Call for a prompt that any CM may answer. The nick may be empty.
@@ -174,6 +204,8 @@ func isOpening(c byte) bool {
 }
 
 // Choice is something that a fighter may do now.
+//
+// Deprecated: it is only the type of chat.Reply.Choices.
 type Choice struct {
 	// Fighter is who may, and Player who must type it, or nobody if a CM must.
 	Fighter, Player string

@@ -18,10 +18,27 @@ type Span struct {
 	Text     string
 	Role     Role
 	Stressed bool
+	// numbers are the marks of those whom it calls.
+	numbers string
+}
+
+// People returns the numbers of those whom a CallRole span calls. There are none for bare nicks.
+func (s Span) People() (people []uint64) {
+	var number uint64
+	for _, c := range []byte(s.numbers) {
+		if c != personMark {
+			number = number<<1 | uint64(c-zeroMark)
+		} else if number != 0 {
+			people, number = append(people, number), 0
+		}
+	}
+	return people
 }
 
 func isMark(c byte) bool {
-	return c < ' ' && (isOpening(c) || c == closeMark[0] || c == stressMark[0] || c == sentenceMark[0] || c == promptMark[0] || c == ringMark[0] || c == breakMark[0])
+	const others = closeMark + stressMark + sentenceMark + promptMark + alertMark + breakMark +
+		string(zeroMark) + string(oneMark) + string(personMark)
+	return c < ' ' && (isOpening(c) || strings.IndexByte(others, c) >= 0)
 }
 
 // Sentences yields each sentence, and whether it is a prompt.
@@ -39,7 +56,7 @@ func (t Text) Sentences() iter.Seq2[Text, bool] {
 func (t Text) Spans() iter.Seq[Span] {
 	return func(yield func(Span) bool) {
 		var span Span
-		start := 0
+		start, opened := 0, -1
 		for at := 0; at <= len(t); at++ {
 			if at < len(t) && !isMark(t[at]) {
 				continue
@@ -52,16 +69,18 @@ func (t Text) Spans() iter.Seq[Span] {
 			switch t[at] {
 			case stressMark[0]:
 				span.Stressed = !span.Stressed
-			case promptMark[0], ringMark[0], breakMark[0]:
+			case promptMark[0], alertMark[0], breakMark[0], zeroMark, oneMark:
+			case personMark:
+				span.numbers = string(t[opened+1 : start])
 			case closeMark[0]:
-				span.Role = Words
+				span.Role, span.numbers = Words, ""
 			case sentenceMark[0]:
 				span = Span{}
 				if !yield(Span{Text: " "}) {
 					return
 				}
 			default:
-				span.Role = Role(t[at])
+				span.Role, opened = Role(t[at]), at
 			}
 		}
 	}

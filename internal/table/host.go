@@ -21,6 +21,8 @@ func (h *host) ForcedFaces() int                            { return h.Dice.forc
 func (h *host) RuleValue(rule *rounds.Rule) string          { return h.Settings.RuleValue(rule) }
 func (h *host) Nick(id rounds.PersonID) string              { return h.Room.Nick(id) }
 func (h *host) Person(nick string) (rounds.PersonID, error) { return h.Room.Person(nick) }
+func (h *host) Handle(id rounds.PersonID) string            { return h.Room.HandleOf(id) }
+func (h *host) CheckUnshared(nick string) error             { return h.Room.CheckUnshared(nick) }
 func (h *host) Macro(name string) (string, bool)            { return h.Macros.Dice(name) }
 
 func (h *host) Absentee(nick string) (rounds.PersonID, bool) {

@@ -7,14 +7,14 @@ import (
 	"strings"
 
 	"rollbot/internal/commands"
-	"rollbot/internal/live"
+	"rollbot/internal/transport"
 	"rollbot/rounds"
 )
 
 // question is a game's question as buttons. Its ids change with its key, so that
 // a page never turns one button into another under a finger.
 type question struct {
-	live.Question
+	transport.Question
 	ID string
 	// Who is the fighter that is asked, unless they have the viewer's own name.
 	Who     string
@@ -36,7 +36,7 @@ func idOf(parts ...string) string {
 	return "q" + strconv.FormatUint(hash.Sum64(), 36)
 }
 
-func newQuestion(asked live.Question, viewer string) question {
+func newQuestion(asked transport.Question, viewer string) question {
 	q := question{Question: asked, ID: idOf(asked.Key)}
 	if !strings.EqualFold(asked.For.Name, viewer) {
 		q.Who = asked.For.Name

@@ -111,13 +111,17 @@ func (f *combat) sayPrompt(t *rounds.Table) {
 	t.Sayf("%s", f.tally(t))
 	told := f.prompt(t)
 	if player := t.Root(f.defender(t)).Player; player != 0 && player != t.Speaker {
-		told = speech.Ring(told)
+		told = speech.Alert(told)
 	}
 	t.Sayf("%s", told)
 }
 
 func (f *combat) prompt(t *rounds.Table) string {
-	told := rounds.View{Awaited: []rounds.Awaited{f.awaited(t)}}.SpokenPrompt() + " ends it"
+	defender := f.awaited(t)
+	if player := t.Root(f.defender(t)).Player; player != 0 {
+		defender.Player = speech.Person(player, defender.Player)
+	}
+	told := rounds.View{Awaited: []rounds.Awaited{defender}}.SpokenPrompt() + " ends it"
 	if f.Clock.Running() {
 		told += ", or I roll " + t.When(f.clock(t).End)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"rollbot/chat"
 	"rollbot/internal/referee"
+	"rollbot/internal/transport"
 	"rollbot/rounds"
 	"rollbot/rounds/classic"
 	"rollbot/storage"
@@ -68,7 +69,7 @@ func Run(t testing.TB, transport chat.Transport) *Running {
 }
 
 // Serve starts a transport whose events go to a referee, with a new database.
-func Serve(t testing.TB, transport chat.Transport) *Running {
+func Serve(t testing.TB, network chat.Transport) *Running {
 	t.Helper()
 	db, err := storage.Open(filepath.Join(t.TempDir(), "test.db"), storage.Durable)
 	Must(t, err)
@@ -76,7 +77,7 @@ func Serve(t testing.TB, transport chat.Transport) *Running {
 	ref := referee.New(db, referee.Options{
 		Games: []*rounds.Game{classic.Game()}, Prefixes: []string{"!", "//", "/"}, Throttle: true, Log: Log(t),
 	})
-	return &Running{t: t, Stop: start(t, func(ctx context.Context) { ref.Serve(ctx, transport) })}
+	return &Running{t: t, Stop: start(t, func(ctx context.Context) { ref.Serve(ctx, transport.Adapter{Transport: network}) })}
 }
 
 // Next skips to the next event of a type.

@@ -7,22 +7,29 @@ import (
 	"strings"
 
 	"rollbot/internal/play"
-	"rollbot/internal/speech"
 	"rollbot/rounds"
 )
 
 // takeAChoice takes one that a reply carries for someone who is awaited.
 func (w *walk) takeAChoice() {
 	w.get("fight phase") // Its reply carries the choices as they stand.
-	choices := slices.DeleteFunc(w.choices, func(c speech.Choice) bool { return c.Fighter == "" })
+	type answer struct{ fighter, line string }
+	var choices []answer
+	for _, q := range w.questions {
+		for _, choice := range q.Choices {
+			if q.For.ID != 0 && choice.Blank == "" {
+				choices = append(choices, answer{q.For.Name, "<" + cmp.Or(q.Player.Nick, "@Cam") + "> " + choice.Command})
+			}
+		}
+	}
 	if len(choices) == 0 {
 		return
 	}
 	choice, before := choices[w.pick(len(choices))], w.asked
-	line := "<" + cmp.Or(choice.Player, "@Cam") + "> " + choice.Command
+	line := choice.line
 	w.needAccepted(line)
 	for key, q := range before {
-		if _, stands := w.asked[key]; q.Name == choice.Fighter {
+		if _, stands := w.asked[key]; q.Name == choice.fighter {
 			w.answered[key] = true
 			if stands {
 				w.t.Fatalf("%s: the question still has the key %s", line, key)

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"rollbot/internal/play"
-	"rollbot/internal/speech"
+	"rollbot/internal/transport"
 	"rollbot/parser"
 	"rollbot/rounds"
 )
@@ -81,8 +81,8 @@ type walk struct {
 	t     *testing.T
 	table *play.Table
 	// twin is given the same lines, and caches nothing.
-	twin    *play.Table
-	choices []speech.Choice
+	twin      *play.Table
+	questions []transport.Question
 	// asked holds who is awaited, by the key of their question.
 	asked    map[string]rounds.Awaited
 	answered map[string]bool
@@ -163,8 +163,8 @@ func (w *walk) do(line string) play.Result {
 		w.followQuestions(line)
 		return play.Result{Status: play.OK}
 	}
-	if result.Spoken != nil && result.Spoken[0].Choices != nil {
-		w.choices = *result.Spoken[0].Choices
+	if result.Spoken != nil && !result.Spoken[0].Private {
+		w.questions = result.Spoken[0].Questions
 	}
 	w.log = append(append(w.log, line), w.table.Log(*result)...)
 	if result.Status != play.Refused && !strings.HasPrefix(line, "<Checker>") {

@@ -24,11 +24,11 @@ import (
 	"testing"
 	"time"
 
-	"rollbot/chat"
 	"rollbot/internal/journal"
 	"rollbot/internal/play"
 	"rollbot/internal/referee"
 	"rollbot/internal/speech"
+	"rollbot/internal/transport"
 	"rollbot/rounds"
 )
 
@@ -56,7 +56,7 @@ var errFatalDie = errors.New("the fatal die was drawn")
 
 func seeded(seed uint64) play.Options {
 	faces := rand.New(rand.NewPCG(seed, 1))
-	return play.Options{Choices: true, Referee: referee.Options{Script: func(sides int) (int, error) {
+	return play.Options{Questions: true, Referee: referee.Options{Script: func(sides int) (int, error) {
 		if sides == fatalDie {
 			return 0, errFatalDie
 		}
@@ -286,7 +286,7 @@ func (p *player) check(checks string) {
 var commandInWords = regexp.MustCompile(`(^|[ (])![a-z]+`)
 
 // unmarkedCommand returns what looks like a command among the bot's plain words.
-func unmarkedCommand(replies []chat.Reply) string {
+func unmarkedCommand(replies []transport.Reply) string {
 	for _, reply := range replies {
 		for span := range reply.Speech.Spans() {
 			if command := commandInWords.FindString(span.Text); span.Role == speech.Words && command != "" {

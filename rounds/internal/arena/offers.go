@@ -3,6 +3,7 @@ package arena
 import (
 	"slices"
 
+	"rollbot/internal/contract"
 	"rollbot/parser"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/offer"
@@ -89,12 +90,12 @@ func (a *Arena) openingOffers(v Visitor, others []string) []rounds.Question {
 }
 
 func (a *Arena) challengeChoices(v Visitor, others []string) (choices []rounds.Choice) {
-	// "fight another" is no challenge. Nicks are compared, since looking a person up may record them.
+	// "fight another" is no challenge. Handles are compared, since looking a person up may record them.
 	taken := map[string]bool{"another": true}
 	for _, f := range a.All(v.Table) {
 		for _, c := range f.Everyone() {
 			if f.Holds(c.Head().ID) {
-				taken[parser.Fold(v.PlayerNick(c))] = true
+				taken[parser.Fold(contract.Handle(v.Table, v.Root(c).Player))] = true
 			}
 		}
 	}

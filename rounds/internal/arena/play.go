@@ -27,7 +27,7 @@ func (f *Fight) settle() {
 	case asksAnew || leftToCM || len(waits) == 0 || len(waits) == 1 && before > 1 && !f.Crowded():
 		f.SayPrompt(f.prompt())
 	case len(waits) == 1 && before > 1 && isPlayers(waits[0]):
-		f.Sayf("%s", speech.Ring(speech.Call(f.PlayerNick(f.Sheet(waits[0].Fighter)))+": only you are left."))
+		f.Sayf("%s", speech.Alert(speech.Call(f.person(f.Sheet(waits[0].Fighter).Head().Player))+": only you are left."))
 	case len(waits) == 1:
 		f.Sayf("%s", speech.Prompt(f.prompt().SpokenPrompt()))
 	case len(waits) == 2 || f.Speaker == 0 || len(waits) == before:

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"rollbot/internal/contract"
 	"rollbot/internal/phrasing"
 	"rollbot/parser"
 	"rollbot/rounds"
@@ -124,7 +125,7 @@ func (a *Arena) Challenge(c *rounds.Call, args string) (string, bool) {
 		}
 		if rival := personCalled(c, name); rival != 0 {
 			free := !slices.ContainsFunc(a.All(c.Table), func(f *Fight) bool { return f.hasFighterOf(rival) })
-			return `fight "` + c.Nick(rival) + `"`, free && c.As == nil && rival != c.Speaker
+			return `fight "` + contract.Handle(c.Table, rival) + `"`, free && c.As == nil && rival != c.Speaker
 		}
 	}
 	return "", false
@@ -136,7 +137,7 @@ func personCalled(c *rounds.Call, name string) rounds.PersonID {
 		if c.KindOf(r).NPC || c.KindOf(r).SharesName {
 			return 0
 		}
-		name = c.PlayerNick(r)
+		name = contract.Handle(c.Table, c.Root(r).Player)
 	}
 	person, _ := c.Person(name) // A refusal leaves nobody.
 	return person

@@ -101,7 +101,7 @@ func (f *Fight) prompt() rounds.View {
 	case f.Begun():
 		return rounds.View{Awaited: f.awaited(f.asked())}
 	case f.Challenged != 0:
-		return rounds.View{Next: speech.Call(f.Nick(f.Challenged)) + ": !join to accept, or !decline"}
+		return rounds.View{Next: speech.Call(f.person(f.Challenged)) + ": !join to accept, or !decline"}
 	case len(f.arena.All(f.Table)) > 1:
 		return rounds.View{Next: fmt.Sprintf("Anyone: !join fight%d. Any fighter: !begin", f.Number)}
 	case !f.Contested():
@@ -116,7 +116,12 @@ func (f *Fight) cmToCall() string {
 	if f.CM == 0 || f.CM == f.Speaker {
 		return ""
 	}
-	return f.Nick(f.CM)
+	return f.person(f.CM)
+}
+
+// person returns someone's nick as a call takes it.
+func (f *Fight) person(id rounds.PersonID) string {
+	return speech.Person(id, f.Nick(id))
 }
 
 // asked returns the questions that the fight waits for, and then those that may be answered early.

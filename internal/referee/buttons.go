@@ -1,0 +1,96 @@
+package referee
+
+import (
+	"slices"
+
+	"rollbot/internal/budget"
+	"rollbot/internal/questions"
+	"rollbot/internal/table"
+	"rollbot/internal/transport"
+	"rollbot/parser"
+	"rollbot/rounds"
+)
+
+// ErrStale refuses a button whose question no longer stands, or is someone else's.
+var ErrStale = rounds.Refusef("That was already answered, or is not yours to answer. Nothing was done.")
+
+// ask runs look on a game's questions, under a budget of its own. A fault is not reported: a
+// key can name a sheet that is gone, and real damage is met by the next command.
+func (b *batch) ask(a *table.Action, look func(questions.Asker)) (ok bool) {
+	line := budget.For(false)
+	line.Finalize()
+	a.Table.Budget = line
+	err := a.Guarded(func() error {
+		look(questions.Asker{Action: a, Catalog: b.referee.catalog})
+		return nil
+	})
+	a.Table.Budget, b.work = a.Budget, b.work+line.Work()
+	return err == nil
+}
+
+// askApart is ask in an action of its own, so that the speaker's starts clean.
+func (b *batch) askApart(a *table.Action, game *rounds.Game, look func(questions.Asker)) {
+	if game == nil || a.Room.Speaker == 0 || a.Room.ID.Private() {
+		return
+	}
+	apart := b.Begin(a.Room.ID, b.now)
+	apart.Room.Speaker, apart.Room.User = a.Room.Speaker, a.Room.User
+	apart.Open(game)
+	if b.ask(apart, look) {
+		apart.SaveState() // It puts the decoded records back.
+	}
+}
+
+// question returns the question of a key, if the speaker may answer it now.
+func (b *batch) question(a *table.Action, key string) (q transport.Question, stands bool) {
+	b.askApart(a, questions.GameOf(key, a.Settings.Games()), func(asker questions.Asker) { q, stands = asker.Find(key) })
+	return q, stands
+}
+
+// refuseStale counts a stale press as any refusal is counted, and returns why it did nothing.
+func (b *batch) refuseStale(a *table.Action) error {
+	if !b.countLookup(a.Room.Speaker) {
+		return errThrottled
+	}
+	return ErrStale
+}
+
+// pressedLine returns the command that a press stands for. If there is none, it tells the presser alone.
+func (b *batch) pressedLine(a *table.Action, press transport.Press, blank string) (string, bool) {
+	q, _ := b.question(a, press.Key)
+	if i := slices.IndexFunc(q.Choices, func(c rounds.Choice) bool { return transport.ChoiceID(c) == press.Choice }); i >= 0 {
+		if q.Choices[i].Blank == "" {
+			blank = ""
+		}
+		return parser.Clean(q.Choices[i].Command + " " + blank), true
+	}
+	switch {
+	case !b.countLookup(a.Room.Speaker):
+		b.warnOfThrottle(a)
+	case press == transport.Press{}:
+		b.showOwnQuestions(a)
+	default:
+		b.tell(a, true, ErrStale.Error())
+	}
+	return "", false
+}
+
+func (b *batch) showOwnQuestions(a *table.Action) {
+	var own []transport.Question
+	b.askApart(a, a.Settings.Current(), func(asker questions.Asker) { own = asker.Own() })
+	if own == nil {
+		b.tell(a, false, "You have nothing to choose just now.")
+		return
+	}
+	replies := b.post(a, a.Settings.Current()).To(rounds.ToSpeaker, "These are your choices.")
+	if replies[0].Private {
+		replies[0].Questions = own
+	}
+	b.outcomes = append(b.outcomes, Outcome{Network: a.Room.ID.Network, Replies: replies})
+}
+
+// addQuestions gives the room's reply those that stand. In a thread they are of its own fight.
+func (b *batch) addQuestions(a *table.Action, reply *transport.Reply) {
+	a.Table.Focus = b.fightIn(a, reply.Thread)
+	b.ask(a, func(asker questions.Asker) { reply.Questions = asker.ForRoom(reply.Called) })
+}
