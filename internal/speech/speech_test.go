@@ -9,7 +9,7 @@ import (
 func TestSpansComeFromTheFormatAndItsArguments(t *testing.T) {
 	got := slices.Collect(Text(Format("%s shouts %s: %s. Type !%s or !first-strike, not 2d6!", Name("hit"), "!help", Outcome("hit"), "roll")).Spans())
 	want := []Span{
-		{Text: "hit", Role: NameRole}, {Text: " shouts !help: "}, {"hit", OutcomeRole, true}, {Text: ". Type "},
+		{Text: "hit", Role: NameRole}, {Text: " shouts !help: "}, {"hit", OutcomeRole, true, ""}, {Text: ". Type "},
 		{Text: "!roll", Role: CommandRole}, {Text: " or "}, {Text: "!first-strike", Role: CommandRole}, {Text: ", not 2d6!"},
 	}
 	if !slices.Equal(got, want) {
@@ -41,7 +41,7 @@ func styled(text Text) (lines []string) {
 }
 
 func TestALineStartsWithThePlainNicksOfThoseWhoAreUp(t *testing.T) {
-	long, prompt := strings.Repeat("x", glanceWidth), Ring(Call("Bob", "Cy")+": go")
+	long, prompt := strings.Repeat("x", sharedLineWidth), Alert(Call("Bob", "Cy")+": go")
 	for _, c := range []struct {
 		text Text
 		want []string
@@ -52,7 +52,7 @@ func TestALineStartsWithThePlainNicksOfThoseWhoAreUp(t *testing.T) {
 		{Join(Tag("fight 2")+"Hit.", prompt), []string{"Bob,Cy » [fight 2] Hit. \x02Bob,Cy\x02: go"}},
 		{Join(Tag("fight 2")+long, prompt), []string{"[fight 2] " + long, "Bob,Cy: go [fight 2]"}},
 		{Join("Hit.", Prompt(Call("Ann")+": go")), []string{"Hit. \x02Ann\x02: go"}},
-		{Join("Hit.", Ring(Call("`kick")+": go")), []string{"Hit.", "· \x02`kick\x02: go"}},
+		{Join("Hit.", Alert(Call("`kick")+": go")), []string{"Hit.", "· \x02`kick\x02: go"}},
 	} {
 		if got := styled(c.text); !slices.Equal(got, c.want) {
 			t.Errorf("got %q, want %q", got, c.want)
@@ -73,5 +73,20 @@ func TestColoursTakeNoDigitsAndFitTheLine(t *testing.T) {
 	}
 	if names != 200 {
 		t.Errorf("%d names are whole", names)
+	}
+}
+
+func TestACallKnowsWhomItCallsAndShowsOnlyTheirNames(t *testing.T) {
+	text := Text(Call(Person(uint64(6), "Sam, the Bold"), "Kim", Person(uint64(1<<40), "Sam")) + ": " + Name("Ann"))
+	var called [][]uint64
+	for span := range text.Spans() {
+		called = append(called, span.People())
+	}
+	if want := [][]uint64{{6, 1 << 40}, nil, nil}; !slices.EqualFunc(called, want, slices.Equal) {
+		t.Errorf("the spans call %v, want %v", called, want)
+	}
+	const names = "Sam, the Bold,Kim,Sam: "
+	if text.Plain() != names+"Ann" || !strings.HasPrefix(text.Styled(), names) {
+		t.Errorf("it shows as %q and %q", text.Plain(), text.Styled())
 	}
 }
