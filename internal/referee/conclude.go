@@ -78,7 +78,7 @@ func (b *batch) sayRefusal(a *table.Action, cause error, addition string) {
 		text = a.Room.CallSpeaker() + ": " + text
 	}
 	if length := a.Room.Capabilities.Length; len(speech.Text(text).Plain()) > length {
-		text = parser.Shorten(text, length)
+		text = parser.Shorten(text, length+speech.Text(text).NumberBytes())
 	}
 	audience := rounds.ToRoom
 	if a.Private {

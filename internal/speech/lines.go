@@ -120,10 +120,20 @@ func (t Text) opensAsCommand() bool {
 	return false
 }
 
+// NumberBytes counts the marks that say who is called, which take no room on a line.
+func (t Text) NumberBytes() (count int) {
+	for _, c := range []byte(t) {
+		if c == zeroMark || c == oneMark || c == personMark {
+			count++
+		}
+	}
+	return count
+}
+
 // breakAt ends a line at the best place near its limit.
 func (t Text) breakAt(width int) (head, rest Text) {
 	const slack = 30
-	limit := min(width, len(t)-1)
+	limit := min(width+t.NumberBytes(), len(t)-1)
 	for limit > 1 && (!utf8.RuneStart(t[limit]) || !t[:limit].fits(width)) {
 		limit--
 	}

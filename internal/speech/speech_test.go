@@ -90,3 +90,19 @@ func TestACallKnowsWhomItCallsAndShowsOnlyTheirNames(t *testing.T) {
 		t.Errorf("it shows as %q and %q", text.Plain(), text.Styled())
 	}
 }
+
+func TestNumbersTakeNoRoomOnALine(t *testing.T) {
+	var nicks, people []string
+	for id := range uint64(99) {
+		nicks, people = append(nicks, "Player"), append(people, Person(1000+id, "Player"))
+	}
+	lines := func(called []string) (plain []string) {
+		for _, line := range Text(Alert(Call(called...) + ": " + Command("attack"))).Lines(LineWidth, true) {
+			plain = append(plain, line.Plain())
+		}
+		return plain
+	}
+	if got, want := lines(people), lines(nicks); !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
