@@ -55,7 +55,7 @@ linters:
           files: ["!**/internal/testkit/**", "!$test"]
           deny: [{pkg: rollbot/internal/testkit, desc: the product needs no test helper}]
         foundations:
-          files: ["**/dice/*.go", "**/internal/sidefile/*.go", "**/internal/clock/*.go", "**/internal/speech/*.go", "**/internal/phrasing/*.go", "**/internal/budget/*.go", "**/internal/cache/*.go", "**/internal/textfile/*.go", "!$test"]
+          files: ["**/dice/*.go", "**/internal/sidefile/*.go", "**/internal/clock/*.go", "**/internal/speech/*.go", "**/internal/phrasing/*.go", "**/internal/budget/*.go", "**/internal/cache/*.go", "**/internal/scripts/*.go", "**/internal/textfile/*.go", "!$test"]
           deny: [{pkg: rollbot/, desc: "the lowest row imports nothing of ours"}]
         storage:
           files: ["**/storage/*.go", "!$test"]
@@ -118,7 +118,7 @@ linters:
         services:
           files: ["**/internal/delivery/*.go", "**/internal/jobs/*.go", "**/internal/recap/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/storage$, rollbot/internal/journal$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/speech$, rollbot/internal/transport$]
+          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/storage$, rollbot/internal/journal$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/speech$, rollbot/internal/transport$, rollbot/internal/scripts$]
           deny: [{pkg: rollbot/, desc: "these know no table and no game"}]
         table:
           files: ["**/internal/table/*.go", "!$test"]
@@ -148,7 +148,7 @@ linters:
         web:
           files: ["**/internal/web/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/storage$, rollbot/internal/commands$, rollbot/internal/delivery$, rollbot/internal/journal$, rollbot/internal/live$, rollbot/internal/people$, rollbot/internal/recap$, rollbot/internal/referee$, rollbot/internal/sheetfile$, rollbot/internal/speech$, rollbot/internal/table$, rollbot/internal/transport$]
+          allow: [rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/storage$, rollbot/internal/commands$, rollbot/internal/delivery$, rollbot/internal/journal$, rollbot/internal/live$, rollbot/internal/people$, rollbot/internal/recap$, rollbot/internal/referee$, rollbot/internal/sheetfile$, rollbot/internal/speech$, rollbot/internal/table$, rollbot/internal/transport$, rollbot/internal/scripts$]
           deny: [{pkg: rollbot/, desc: "the pages name no game and no network"}]
         upkeep:
           files: ["**/internal/upkeep/*.go", "!$test"]

@@ -20,6 +20,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"rollbot/dice"
+	"rollbot/internal/scripts"
 )
 
 // checkDice opens a recap, presses its button, and wants a verdict with these texts.
@@ -219,6 +220,18 @@ func TestDiceCheckFollowsTheStream(t *testing.T) {
 	}
 	game.say("<@Cam> !scene end")
 	b.checkDice(game.link("scene"), "agree", "100,000 dice were checked, and they agree")
+
+	// The page's modules leave nothing in reach, so the test loads its own copies.
+	if b.holds(`"Audit" in window || typeof DiceStream !== "undefined"`) {
+		t.Error("a module's name is global")
+	}
+	for _, module := range []string{"export.js", "audit.js", "stream.js"} {
+		exports, err := scripts.Link(os.DirFS("../../internal/recap/assets/dicecheck"), module)
+		if err != nil {
+			t.Fatal(err)
+		}
+		get(b, chromedp.Evaluate[bool]("!!Object.assign(window, "+exports+")"))
+	}
 
 	// A task that keeps queueing itself runs only when the check makes way.
 	turns := get(b, chromedp.Evaluate[int](`fetchExport().then(async data => {

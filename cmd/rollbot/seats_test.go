@@ -302,3 +302,29 @@ func TestAnEveningBehindAProxyFromTheHostsLinkToTheRecap(t *testing.T) {
 	kim.tap("#check", "")
 	kim.needVerdict("agree")
 }
+
+func TestApproveKeepsTheVersionThatWasOpened(t *testing.T) {
+	t.Parallel()
+	cam, address := openBrowser(t), unusedAddress(t)
+	cam.resize(1280, 800, "light")
+	kim := cam.stranger(1280, 800, "dark").sitDown(cam.hostTable(address, "http://"+address, "classic"), "Kim")
+	cam.say("!rule sheets approved")
+	kim.say("!new char Volt hp=20")
+	const shownHealth = `document.querySelector("[name=is-maxhp]")?.value === `
+	cam.tap("nav button", "Sheets")
+	cam.tap(".listed", "Volt")
+	cam.until(shownHealth + `"20"`)
+
+	kim.say("!set Volt maxhp=900")
+	cam.until(shownHealth + `"900"`)
+	cam.tap("#sheets button", "Approve")
+	cam.until(shown("#trouble", "changed"))
+	if strings.Contains(cam.text(), "approves Volt") {
+		t.Error("the button approved what came after the sheet was opened")
+	}
+
+	cam.tap("#sheets button", "All sheets")
+	cam.tap(".listed", "Awaits approval")
+	cam.tap("#sheets button", "Approve")
+	kim.await("Cam approves Volt")
+}

@@ -2,9 +2,7 @@ package web
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"embed"
-	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -17,6 +15,7 @@ import (
 
 	"rollbot/internal/recap"
 	"rollbot/internal/referee"
+	"rollbot/internal/scripts"
 	"rollbot/internal/speech"
 	"rollbot/internal/table"
 	"rollbot/rounds"
@@ -44,27 +43,32 @@ type templates struct {
 	policy string
 }
 
-var (
-	liveScript = asset("idiomorph/idiomorph.min.js", "live.js")
+const idiomorph = "assets/idiomorph/idiomorph.min.js"
 
-	boardTemplates = newTemplates(asset("panel.css", "board.css"), asset("panel.html", "board.html"), "",
-		map[string]string{"board": liveScript + asset("board.js")})
-	seatTemplates = newTemplates(asset("panel.css", "seat.css"), asset("panel.html", "seat.html", "sheets.html", "doors.html"),
+var (
+	boardTemplates = newTemplates(
+		asset("panel.css", "board.css"), asset("panel.html", "board.html"), "",
+		map[string]scripts.Page{"board": scripts.MustLoad(assets, "assets/board.js", idiomorph)})
+	seatTemplates = newTemplates(
+		asset("panel.css", "seat.css"), asset("panel.html", "seat.html", "sheets.html", "doors.html"),
 		" form-action 'self'; frame-ancestors 'none';",
-		map[string]string{"seat": liveScript + asset("seat.js", "moves.js", "typing.js", "sheets.js"), "door": asset("door.js")})
+		map[string]scripts.Page{
+			"seat": scripts.MustLoad(assets, "assets/seat.js", idiomorph),
+			"door": scripts.MustLoad(assets, "assets/door.js"),
+		})
 )
 
-func newTemplates(style, markup, morePolicy string, scripts map[string]string) templates {
-	policy := []string{"default-src 'none'; style-src 'unsafe-inline'; img-src data:; connect-src 'self'; base-uri 'none';" + morePolicy, "script-src"}
-	for _, name := range slices.Sorted(maps.Keys(scripts)) {
-		sum := sha256.Sum256([]byte(scripts[name]))
-		policy = append(policy, "'sha256-"+base64.StdEncoding.EncodeToString(sum[:])+"'")
+func newTemplates(style, markup, morePolicy string, byPage map[string]scripts.Page) templates {
+	const basePolicy = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; connect-src 'self'; base-uri 'none';"
+	policy := []string{basePolicy + morePolicy, "script-src"}
+	for _, name := range slices.Sorted(maps.Keys(byPage)) {
+		policy = append(policy, byPage[name].Sources...)
 	}
 	funcs := template.FuncMap{
-		"script": func(name string) template.JS { return template.JS(scripts[name]) },
-		"join":   strings.Join,
-		"has":    slices.Contains[[]string],
-		"words":  func(own string) string { return speech.Text(own).Plain() },
+		"scripts": func(page string) template.HTML { return byPage[page].Elements },
+		"join":    strings.Join,
+		"has":     slices.Contains[[]string],
+		"words":   func(own string) string { return speech.Text(own).Plain() },
 	}
 	return templates{template.Must(recap.Templates(style).Funcs(funcs).Parse(markup)), strings.Join(policy, " ")}
 }

@@ -24,7 +24,7 @@ type layout struct {
 	Tools []tool
 	// Waiting names those whom their fight waits for, or else any fight.
 	Waiting template.HTML
-	parts []part
+	parts   []part
 }
 
 type layoutKey struct {

@@ -65,7 +65,7 @@ func (bt *benchTable) move() time.Duration {
 	return time.Since(began)
 }
 
-func newBenchTable(b *testing.B, host *visitor, lobby string, number int) *benchTable {
+func newBenchTable(b testing.TB, host *visitor, lobby string, number int) *benchTable {
 	b.Helper()
 	const seats = 5
 	host.submit(lobby, url.Values{"name": {fmt.Sprint("Table ", number)}, "game": {"classic"}}, http.StatusOK)
@@ -90,9 +90,9 @@ func newBenchTable(b *testing.B, host *visitor, lobby string, number int) *bench
 	return bt
 }
 
-// BenchmarkSeats has 200 people at 40 tables, with every move synced to disk. Each
-// table makes a move a second, at a random moment, and b.N is the seconds.
-func BenchmarkSeats(b *testing.B) {
+// hostTables starts a referee that serves on its own goroutine, as the daemon's does.
+func hostTables(b testing.TB, count int) (tables []*benchTable) {
+	b.Helper()
 	listener, address := listen(b)
 	hub := &Hub{}
 	options := refereeOptions(address, hub)
@@ -109,11 +109,33 @@ func BenchmarkSeats(b *testing.B) {
 	serve(b, listener, Options{Desk: Serving(ref), Hub: hub, URL: address, Log: chattest.Log(b)})
 	host := sit(b, link, "Host")
 	lobby := host.page
-	var tables []*benchTable
-	for number := range 40 {
+	for number := range count {
 		tables = append(tables, newBenchTable(b, host, lobby, number))
 	}
+	return tables
+}
 
+// Most tests hold one lock around the referee and its clock, which would hide a race from the detector.
+func TestTablesPlayAtOnce(t *testing.T) {
+	var playing sync.WaitGroup
+	tables := hostTables(t, 3)
+	for _, bt := range tables {
+		playing.Go(func() {
+			for range len(bt.seats) {
+				bt.move()
+			}
+		})
+	}
+	playing.Wait()
+	for _, bt := range tables {
+		needText(t, bt.seats[0].get(bt.seats[0].page, http.StatusOK), "<h2>Round 2")
+	}
+}
+
+// BenchmarkSeats has 200 people at 40 tables, with every move synced to disk. Each
+// table makes a move a second, at a random moment, and b.N is the seconds.
+func BenchmarkSeats(b *testing.B) {
+	tables := hostTables(b, 40)
 	var delays, alone []time.Duration
 	for range 20 {
 		time.Sleep(2 * updateGap)

@@ -1,11 +1,16 @@
-const line = follow({
+// The board's script.
+import {findAll} from "./dom.js";
+import {announce, showPart} from "./parts.js";
+import {follow} from "./stream.js";
+
+const stream = follow({
   part(html) {
     showPart(html);
-    announce([...document.querySelectorAll(".result, .who")].map(said => said.textContent).join(" "));
+    announce(findAll(".result, .who", HTMLElement).map(said => said.textContent).join(" "));
   },
 });
 
 // A tab that is out of sight gives its place back.
-const watch = () => document.hidden ? line.stop() : line.start();
+const watch = () => document.hidden ? stream.stop() : stream.start();
 document.addEventListener("visibilitychange", watch);
 watch();

@@ -1,85 +1,114 @@
+// Sends the commands of buttons and small forms, and aims those that need a target.
+import {byId, closest, find, findAll, sleep} from "./dom.js";
+import {say, whileBusy} from "./requests.js";
+import {openSheet} from "./sheets.js";
+import {currentTab, showTab} from "./tabs.js";
+
 // aiming is the id of the targets of the choice that has been picked, if any.
 let aiming = "";
 
-// settle keeps taps off some buttons for a moment, so that a double tap, or one
-// that was meant for what stood there before, does nothing.
+/**
+ * Keeps taps off some buttons for a moment, so that a double tap, or one
+ * that was meant for what stood there before, does nothing.
+ * @param {Element} element
+ */
 function settle(element) {
   element.animate({opacity: [.35, 1], pointerEvents: ["none", "none"]}, 350);
 }
 
-// settleAfter runs a change to the page, and settles the questions that it brings or moves.
-function settleAfter(change) {
-  const places = () => new Map([...document.querySelectorAll(".question")].map(question => {
+/** Returns where each question is, and what its buttons say. */
+function questionPlaces() {
+  return new Map(findAll(".question", HTMLElement).map(question => {
     const {x, y} = question.getBoundingClientRect();
-    return [question, [x, y, ...[...question.querySelectorAll("button")].map(button => button.dataset.say)].join()];
+    return [question, [x, y, ...findAll("button", HTMLElement, question).map(button => button.dataset.say)].join()];
   }));
-  const before = places();
-  change();
-  for (const [question, place] of places()) if (place !== before.get(question)) settle(question);
 }
 
-function showAim() {
-  const targets = byId(aiming);
+/**
+ * Runs a change to the page, and settles the questions that it brings or moves.
+ * @template T
+ * @param {() => T} change
+ */
+export function settleAfter(change) {
+  const before = questionPlaces(), result = change();
+  for (const [question, place] of questionPlaces()) if (place !== before.get(question)) settle(question);
+  return result;
+}
+
+export function showAim() {
+  const targets = document.getElementById(aiming);
   if (!targets) aiming = "";
-  for (const group of document.querySelectorAll(".targets")) group.hidden = group !== targets;
-  for (const question of document.querySelectorAll("#move .question")) question.classList.toggle("aimed", question.contains(targets));
-  for (const card of document.querySelectorAll(".card")) card.classList.toggle("target", !!buttonFor(card));
-  document.body.classList.toggle("aiming", !!document.querySelector(".card.target"));
+  for (const group of findAll(".targets", HTMLElement)) group.hidden = group !== targets;
+  for (const asked of findAll("#move .question", HTMLElement)) asked.classList.toggle("aimed", asked.contains(targets));
+  for (const card of findAll(".card", HTMLElement)) card.classList.toggle("target", !!buttonFor(card));
+  document.body.classList.toggle("aiming", !!find(".card.target"));
 }
 
+/** @param {HTMLElement} card */
 function buttonFor(card) {
-  return byId(aiming)?.querySelector(`[data-target="${card.dataset.id}"]`);
+  return aiming ? find(`#${aiming} [data-target="${card.dataset.id}"]`) : null;
 }
 
+/** @param {string} id of some targets, or nothing to go back */
 function aim(id) {
-  const picked = document.querySelector(`[data-aim="${aiming}"]`);
+  const picked = find(`[data-aim="${aiming}"]`);
   aiming = id;
   showAim();
   settle(byId("move"));
-  (id ? byId(id).querySelector("button") : picked)?.focus();
+  (id ? find(`#${id} button`) : picked)?.focus();
 }
 
-// give sends the command of a button or a form, with the question that it answers.
+/**
+ * Sends the command of a button or a form, with the question that it answers. It reports whether that was taken.
+ * @param {HTMLElement} element
+ * @param {string} text
+ */
 function give(element, text) {
-  const question = element.closest("[data-question]");
-  if ("fight" in element.dataset) text = [text, byId("which-fight")?.value].filter(Boolean).join(" ");
-  let taken;
+  const question = closest(element, "[data-question]");
+  const fight = "fight" in element.dataset && findAll("#which-fight", HTMLSelectElement)[0]?.value;
   return whileBusy(question ?? element, async () => {
-    taken = await say(text, question?.dataset.question);
+    if (!await say(fight ? `${text} ${fight}` : text, question?.dataset.question)) return false;
     // The answer to these comes in the story.
-    if (taken && element.closest("#about")) showTab("play");
-    // Only time sets a double tap apart from a second order, and an answered question may outlast its reply for a moment.
-    if (taken) await new Promise(resolve => setTimeout(resolve, 600));
-  }).then(() => taken);
+    if (element.closest("#about")) showTab("play");
+    // Only time sets a double tap apart from a second order, and an answered question may outlast its reply.
+    await sleep(600);
+    return true;
+  });
 }
 
+/** @param {HTMLElement} card */
 function tapCard(card) {
-  if (aiming) return buttonFor(card)?.click();
-  if (document.body.dataset.tab !== "cm") return openSheet(card.dataset);
-  for (const box of document.querySelectorAll("#tools [data-single]")) box.value = card.dataset.sheet;
+  if (aiming) buttonFor(card)?.click();
+  else if (currentTab() !== "cm") openSheet(card.dataset);
+  else for (const box of findAll("#tools [data-single]", HTMLInputElement)) box.value = card.dataset.sheet ?? "";
 }
 
 addEventListener("click", ({target}) => {
-  const button = target.closest("button"), card = target.closest(".card");
+  const button = closest(target, "button"), card = closest(target, ".card");
   if (card) tapCard(card);
   else if (button?.dataset.say) give(button, button.dataset.say);
-  else if (button && "aim" in button.dataset) aim(button.dataset.aim);
+  else if (button?.dataset.aim !== undefined) aim(button.dataset.aim);
 });
 
 addEventListener("keydown", event => {
   if (event.key === "Escape" && aiming) aim("");
 });
 
+/**
+ * Returns what a control adds to its form's command.
+ * @param {Element} box
+ */
 function typedIn(box) {
-  const value = box.type === "checkbox" && !box.checked ? "" : box.value.trim();
+  if (!(box instanceof HTMLInputElement || box instanceof HTMLSelectElement)) return "";
+  const value = box.matches("[type=checkbox]:not(:checked)") ? "" : box.value.trim();
   const quoted = "single" in box.dataset && /^[^"].*[ ,]/.test(value) ? `"${value}"` : value;
   return value && [box.dataset.after, quoted].filter(Boolean).join(" ");
 }
 
 addEventListener("submit", async event => {
   const form = event.target;
-  if (!form.dataset.say) return;
+  if (!(form instanceof HTMLFormElement) || !form.dataset.say) return;
   event.preventDefault();
-  const typed = [...form.querySelectorAll("input, select")].map(typedIn).filter(Boolean);
+  const typed = [...form.elements].map(typedIn).filter(Boolean);
   if (await give(form, [form.dataset.say, ...typed].join(" "))) form.reset();
 });

@@ -1,100 +1,108 @@
+// The pane that lists the sheets, and shows one as a form.
+import {byId, closest, find} from "./dom.js";
+import {ask, showOutcome, showTrouble, whileBusy} from "./requests.js";
+import {currentTab, onTab, showTab} from "./tabs.js";
+
+/** @typedef {Record<string, string>} Query asks for the list, a sheet, or a new one */
+
 const sheets = byId("sheets");
-// shownSheets says what the pane shows: the list, a sheet, or a new one.
-let shownSheets = {};
+/** @type {Query} */
+let shown = {};
+let refreshIsDue = false;
 
+/** @param {Query} query */
+function fetchSheets(query) {
+  return ask(new URLSearchParams({sheets: "", ...query}));
+}
+
+/** @param {Query} query */
 async function openSheets(query = {}) {
-  if (sheets.querySelector("#sheet[data-touched]") && !confirm("Leave this sheet without saving your changes?")) return;
-  shownSheets = query;
-  const reply = await ask(new URLSearchParams({sheets: "", ...query}));
-  if (shownSheets !== query) return;
+  if (find("#sheet[data-touched]") && !confirm("Leave this sheet without saving your changes?")) return;
+  shown = query;
+  const reply = await fetchSheets(query);
+  if (shown !== query) return;
   if (reply.error) return showTrouble(reply.error);
-  sheets.innerHTML = reply.html;
+  sheets.innerHTML = reply.html ?? "";
   sheets.scrollTop = 0;
-  (sheets.querySelector("input[name=sheet][required]") ?? sheets).focus();
+  (find("input[name=sheet][required]", sheets) ?? sheets).focus();
 }
 
-function openSheet({sheet, id}) {
-  sheets.append("");
+/** @param {DOMStringMap} dataset of an element that names a sheet */
+export function openSheet({sheet = "", id = ""}) {
+  sheets.append(""); // An empty pane would open the list.
   showTab("sheets");
-  return openSheets({sheet, "sheet-id": id});
+  openSheets({sheet, "sheet-id": id});
 }
 
-// refreshSheets follows play, unless the reader has begun to fill a form in.
-let refreshTimer;
-function refreshSheets() {
-  const untouched = () => document.body.dataset.tab === "sheets" && !shownSheets.new && !sheets.querySelector("#sheet:is(:focus-within, [data-touched])");
-  refreshTimer ??= setTimeout(async () => {
-    refreshTimer = null;
-    const query = shownSheets, reply = untouched() && await ask(new URLSearchParams({sheets: "", ...query}));
-    if (!reply.html || query !== shownSheets || !untouched()) return;
-    Idiomorph.morph(sheets, reply.html, {morphStyle: "innerHTML", ignoreActiveValue: true, callbacks: {
-      // Approve keeps the version that the CM opened, whatever has changed under their eyes since.
-      beforeAttributeUpdated: (name, node) => name !== "open" && !(name === "data-say" && node.dataset.say?.includes(" version=")),
-      beforeNodeMorphed: node => !node.matches?.(".outcome, #search"),
+export function closeSheets() {
+  sheets.replaceChildren();
+}
+
+function mayRefresh() {
+  return currentTab() === "sheets" && !shown.new && !find("#sheet:is(:focus-within, [data-touched])");
+}
+
+/** Follows play, unless the reader has begun to fill a form in. */
+export function refreshSheets() {
+  if (refreshIsDue) return;
+  refreshIsDue = true;
+  setTimeout(async () => {
+    refreshIsDue = false;
+    if (!mayRefresh()) return;
+    const query = shown, {html} = await fetchSheets(query);
+    if (!html || query !== shown || !mayRefresh()) return;
+    Idiomorph.morph(sheets, html, {morphStyle: "innerHTML", ignoreActiveValue: true, callbacks: {
+      beforeAttributeUpdated: (name, node) => name !== "open" && !(name === "data-say" && isApprove(node)),
+      beforeNodeMorphed: node => !(node instanceof Element && node.matches(".outcome, #search")),
     }});
   }, 500);
 }
 
-sheets.addEventListener("input", event => event.target.form.dataset.touched = "");
-sheets.addEventListener("click", event => {
-  const {open, kind, sheet, id} = event.target.closest("[data-open]")?.dataset ?? {};
-  if (open === "list") openSheets();
-  if (open === "sheet") openSheet({sheet, id});
-  if (open === "new") openSheets({new: kind, holder: sheet ?? "", "holder-id": id ?? 0});
-});
-
-function showOutcome(place, reply) {
-  const lines = reply.error ? [reply.error, ...reply.faults ?? []] : reply.report ?? ["It would change nothing."];
-  place.replaceChildren(...lines.map(textContent => Object.assign(document.createElement("p"), {textContent, className: reply.error ? "refusal" : ""})));
-  place.scrollIntoView({block: "nearest"});
+/**
+ * Approve keeps the version that the CM opened, whatever has changed under their eyes since.
+ * @param {Element} node
+ */
+function isApprove(node) {
+  return node.matches("[data-say*=' version=']");
 }
 
-// nextSheet returns what to show once a form has been taken.
+onTab("sheets", () => {
+  if (!sheets.firstChild) openSheets();
+  refreshSheets();
+});
+
+sheets.addEventListener("input", ({target}) => closest(target, "form")?.setAttribute("data-touched", ""));
+sheets.addEventListener("click", ({target}) => {
+  const {open, kind = "", sheet = "", id = "0"} = closest(target, "[data-open]")?.dataset ?? {};
+  if (open === "list") openSheets();
+  if (open === "sheet") openSheet({sheet, id});
+  if (open === "new") openSheets({new: kind, holder: sheet, "holder-id": id});
+});
+
+/**
+ * Returns what to show once a form has been taken.
+ * @param {Record<string, string>} sent
+ * @returns {Query}
+ */
 function nextSheet(sent) {
-  if (sent.has("sheet-id") && !sent.has("delete")) return {sheet: sent.get("is-name"), "sheet-id": sent.get("sheet-id")};
-  return sent.get("holder") ? {sheet: sent.get("holder"), "sheet-id": sent.get("holder-id")} : {};
+  if ("sheet-id" in sent && !("delete" in sent)) return {sheet: sent["is-name"], "sheet-id": sent["sheet-id"]};
+  return sent.holder ? {sheet: sent.holder, "sheet-id": sent["holder-id"]} : {};
 }
 
 sheets.addEventListener("submit", event => {
   event.preventDefault();
-  const form = event.target, sent = new URLSearchParams(new FormData(form, event.submitter));
-  if (form.id === "search") return openSheets({search: sent.get("search")});
-  whileBusy(form, async () => {
-    const reply = await ask("form", sent);
+  const form = event.target;
+  if (!(form instanceof HTMLFormElement)) return;
+  const entries = [...new FormData(form, event.submitter)].map(([name, value]) => [name, String(value)]);
+  const sent = Object.fromEntries(entries);
+  if (form.id === "search") return openSheets({search: sent.search});
+  return whileBusy(form, async () => {
+    const reply = await ask("form", new URLSearchParams(entries));
     if (!reply.error) {
       delete form.dataset.touched;
       await openSheets(nextSheet(sent));
     }
-    showOutcome(sheets.querySelector(".outcome"), reply);
-  });
-});
-
-// A file is imported only as it was when its effect was shown.
-const upload = byId("upload");
-const uploadQuestions = upload.querySelectorAll("[data-asks]");
-
-// The answers for one file do not stand for the next.
-function withdrawQuestions() {
-  for (const question of uploadQuestions) {
-    question.hidden = true;
-    for (const input of question.querySelectorAll("input")) input.checked = false;
-  }
-}
-
-upload.addEventListener("input", event => {
-  upload.elements.apply.hidden = true;
-  if (event.target.matches("[name=file], [name=pasted]")) withdrawQuestions();
-});
-upload.addEventListener("reset", withdrawQuestions);
-upload.addEventListener("submit", event => {
-  event.preventDefault();
-  const sent = new FormData(upload, event.submitter);
-  whileBusy(upload, async () => {
-    const reply = await ask("file", sent);
-    upload.elements.apply.hidden = !reply.report || sent.has("apply");
-    if (sent.has("apply") && !reply.error) upload.reset();
-    for (const question of uploadQuestions) question.hidden &&= !reply.asks?.includes(question.dataset.asks);
-    showOutcome(upload.querySelector(".outcome"), reply);
-    upload.querySelector(".outcome").scrollIntoView(); // The questions come after it.
+    const outcome = find(".outcome", sheets);
+    if (outcome) showOutcome(outcome, reply);
   });
 });

@@ -1,39 +1,32 @@
-const byId = id => document.getElementById(id);
+// Keeps the page's stream of updates open.
+import {byId} from "./dom.js";
+
 // The server says something every 10 seconds.
 const longestSilence = 20000;
 
-// morph brings an element up to date, and leaves what the reader has typed, chosen or opened.
-function morph(element, html, morphStyle = "outerHTML") {
-  const readers = ["value", "checked", "selected", "open"];
-  Idiomorph.morph(element, html, {morphStyle, callbacks: {
-    beforeAttributeUpdated: (name, node) => !readers.includes(name) || !!node.closest("datalist"),
-  }});
+/** @param {"live" | "reconnecting"} state */
+function report(state) {
+  if (byId("line").className !== state) byId("line").className = byId("line").textContent = state;
 }
 
-function showPart(html) {
-  morph(byId(/^<\w+ id="(\w+)"/.exec(html)[1]), html);
-  for (const place of document.querySelectorAll(".order [aria-current]")) {
-    place.parentElement.scrollLeft = place.offsetLeft - place.parentElement.clientWidth / 3;
-  }
-}
-
-function announce(text) {
-  if (byId("spoken").textContent !== text) byId("spoken").textContent = text;
-}
-
-// follow calls a handler for each kind of event from the server, and keeps the line up.
-// It returns the functions that start and stop it.
-function follow(handlers) {
-  let source, timer, failures = 0;
-  const report = state => {
-    if (byId("line").className !== state) byId("line").className = byId("line").textContent = state;
-  };
+/**
+ * Calls a handler for each kind of event from the server. It returns the functions that start and stop it.
+ * @param {Record<string, (data: string) => void>} handlers
+ */
+export function follow(handlers) {
+  /** @type {EventSource | undefined} */
+  let source;
+  let timer = 0, failures = 0;
 
   function stop() {
     clearTimeout(timer);
     source?.close();
   }
 
+  /**
+   * @param {() => void} next
+   * @param {number} delay
+   */
   function later(next, delay) {
     clearTimeout(timer);
     timer = setTimeout(next, delay);
@@ -41,12 +34,15 @@ function follow(handlers) {
 
   function start() {
     stop();
-    source = new EventSource(location.pathname + "?live" + (document.body.dataset.shown ? "=" + document.body.dataset.shown : ""));
+    const {shown} = document.body.dataset;
+    source = new EventSource(location.pathname + (shown ? "?live=" + shown : "?live"));
     delete document.body.dataset.shown;
-    // A line can die without closing.
+    // A connection can die without closing.
     later(recover, longestSilence);
     source.onerror = recover;
-    for (const [name, handle] of Object.entries({alive() {}, gone: () => location.reload(), ...handlers})) {
+    /** @type {typeof handlers} */
+    const all = {alive() {}, gone: () => location.reload(), ...handlers};
+    for (const [name, handle] of Object.entries(all)) {
       source.addEventListener(name, event => {
         failures = 0;
         report("live");

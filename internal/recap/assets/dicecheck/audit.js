@@ -1,5 +1,7 @@
 // Makes the checks of audit.go, but goes on after a fault, to count every die.
-"use strict";
+import {yieldToBrowser} from "./export.js";
+import {bytesOf, DiceStream} from "./stream.js";
+/** @import {Draw, Entry, Export, SeedUse} from "./export.js" */
 
 const maxSides = 1_000_000;
 const seededSources = ["fair", "void"];
@@ -14,7 +16,7 @@ const stepsBetweenYields = 1000;
  * @property {DiceStream} [stream] if the seed is revealed, and has the SHA-256 given for it
  */
 
-class Audit {
+export class Audit {
   /** @param {Export} data */
   constructor(data) {
     this.data = data;

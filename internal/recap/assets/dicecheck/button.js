@@ -1,5 +1,9 @@
 // Runs the check when the button is pressed, and shows what it found.
-"use strict";
+import {Audit} from "./audit.js";
+import {fetchExport} from "./export.js";
+import {findingsOf, seedFacts} from "./report.js";
+/** @import {SeedAudit} from "./audit.js" */
+/** @import {Findings} from "./report.js" */
 
 const mostSeedsUnfolded = 3;
 const [checkButton, findingsBox, seedsBox, seedList] = ["check", "findings", "seeds", "seed-list"]

@@ -1,5 +1,4 @@
 // Reads the page's JSON export a piece at a time, since it can be very long.
-"use strict";
 
 /**
  * @typedef {{sides: number, face: number, source: string, seed?: number, n?: number}} Draw
@@ -10,7 +9,7 @@
  */
 
 /** Lets the browser draw and take input. A timer would crawl in a hidden tab. */
-function yieldToBrowser() {
+export function yieldToBrowser() {
   return new Promise(resolve => {
     const channel = new MessageChannel();
     channel.port1.onmessage = resolve;
@@ -46,7 +45,7 @@ function trimEntry({n, draws, events}) {
  * Relies on json.go giving each element of a list a line of its own.
  * @returns {Promise<Export>}
  */
-async function fetchExport() {
+export async function fetchExport() {
   const response = await fetch("?format=json");
   if (response.status === 404) throw new Error("this link no longer works, so ask the bot for a new one");
   if (!response.ok || !response.body) throw new Error(`the server answered with status ${response.status}`);

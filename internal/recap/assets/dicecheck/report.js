@@ -1,5 +1,5 @@
 // Words an audit for the reader.
-"use strict";
+/** @import {Audit, SeedAudit} from "./audit.js" */
 
 /** @typedef {{verdict: "agree" | "fault" | "unchecked", headline: string, details: string[]}} Findings */
 
@@ -16,7 +16,7 @@ function counted(count, one, many) {
  * @param {Audit} audit
  * @returns {Findings}
  */
-function findingsOf(audit) {
+export function findingsOf(audit) {
   const {agreeing, disagreeing} = audit;
   const checked = counted(agreeing + disagreeing, "die was checked", "dice were checked");
   const unchecked = uncheckedSentences(audit);
@@ -52,7 +52,7 @@ function uncheckedSentences(audit) {
  * @param {SeedAudit} seed
  * @returns {[string, string][]}
  */
-function seedFacts({use, actualHash}) {
+export function seedFacts({use, actualHash}) {
   /** @type {[string, string][]} */
   const facts = [[`Seed ${use.number}`, use.seed ?? "not yet revealed"]];
   if (actualHash) facts.push(["Its SHA-256", actualHash]);

@@ -1,14 +1,13 @@
 // The faces that follow from a seed, by the method of dice/stream.go.
-"use strict";
 
 const drawsPerBlock = 8;
 
 /** @param {string} hex */
-function bytesOf(hex) {
+export function bytesOf(hex) {
   return Uint8Array.from(hex.match(/../g) ?? [], pair => parseInt(pair, 16));
 }
 
-class DiceStream {
+export class DiceStream {
   /** @param {string} seed 64 hex digits */
   constructor(seed) {
     this.input = new Uint8Array(32 + 8 + 4);
