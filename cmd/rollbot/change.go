@@ -36,7 +36,8 @@ func (c change[A]) kind() control.Kind[changeRequest[A]] {
 // run makes a backup first, whose name ends in stamp.
 func (c change[A]) run(ctx context.Context, h holder, request changeRequest[A], stamp string) (string, error) {
 	prefix, suffix := backupPattern(h.config.DB)
-	backup, backedUp := filepath.Join(cmp.Or(h.config.Backup.Folder, filepath.Dir(h.config.DB)), prefix+"before-"+c.name+stamp+suffix), false
+	folder := cmp.Or(h.config.Backup.Folder, filepath.Dir(h.config.DB))
+	backup, backedUp := filepath.Join(folder, prefix+"before-"+c.name+stamp+suffix), false
 	job := upkeep.Job{DB: h.db, DryRun: request.DryRun, Alone: func(work func() error) error { return work() }}
 	if h.serving {
 		job.Alone = func(work func() error) error { return h.referee.Alone(ctx, work) }

@@ -14,8 +14,6 @@ import (
 	"time"
 
 	"rollbot/chat"
-	"rollbot/chat/aim"
-	"rollbot/chat/irc"
 	"rollbot/internal/config"
 	"rollbot/internal/control"
 	"rollbot/internal/monitor"
@@ -118,7 +116,8 @@ func networkStatus(network transport.Transport) []string {
 		lines[0] = fmt.Sprintf("%s: connected as %s; replies waiting: %d", network.Network(), found.Nick, status.Waiting)
 	}
 	if found.LastError != "" {
-		lines = append(lines, fmt.Sprintf("  last error, %s ago: %s", parser.FormatDuration(time.Since(found.LastErrorAt).Round(time.Second)), parser.Clean(found.LastError)))
+		ago := parser.FormatDuration(time.Since(found.LastErrorAt).Round(time.Second))
+		lines = append(lines, fmt.Sprintf("  last error, %s ago: %s", ago, parser.Clean(found.LastError)))
 	}
 	for _, room := range found.Rooms {
 		line := "  " + room.Name + ": " + cmp.Or(parser.Clean(room.Trouble), "ok")
@@ -150,8 +149,9 @@ func (d *running) reload(ctx context.Context) (string, error) {
 	}
 	d.log.settings.Store(&next.Log)
 	for _, network := range d.networks {
-		reconfigure[*irc.Client](network, next.IRC)
-		reconfigure[*aim.Client](network, next.AIM)
+		if settings, ok := config.Named(next.Networks, network.Network()); ok {
+			settings.Reconfigure(network)
+		}
 	}
 	d.applied = next
 
@@ -161,13 +161,6 @@ func (d *running) reload(ctx context.Context) (string, error) {
 	}
 	slog.New(d.log).Info("reloaded the config", "result", report)
 	return report, nil
-}
-
-func reconfigure[Client interface{ Reconfigure(C) }, C interface{ Network() string }](network transport.Transport, configs []C) {
-	client, isOne := network.(transport.Adapter).Transport.(Client)
-	if c, named := config.Named(configs, network.Network()); isOne && named {
-		client.Reconfigure(c)
-	}
 }
 
 // reloadOn reloads for each signal, until ctx ends.

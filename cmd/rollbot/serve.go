@@ -18,12 +18,13 @@ import (
 	"rollbot/internal/config"
 	"rollbot/internal/monitor"
 	"rollbot/internal/referee"
+	"rollbot/internal/transport"
 	"rollbot/rounds"
 	"rollbot/storage"
 )
 
 type serveCommand struct {
-	networkFlags
+	config.NetworkFlags
 	DB         string `name:"db" placeholder:"FILE" help:"The database (default: rollbot.db)."`
 	Config     string `placeholder:"FILE" help:"A config file. The other flags override it."`
 	Web        string `placeholder:"ADDRESS" help:"Serve the pages at this port of loopback, or at HOST:PORT. With no chat network, host tables there."`
@@ -38,12 +39,12 @@ func (s *serveCommand) load() (config.Config, error) {
 		return c, err
 	}
 	c.DB = cmp.Or(s.DB, c.DB)
-	if err := overrideValue(&c.Web.Listen, "--web", s.Web, config.ParseListen); err != nil {
+	if err := config.Override(&c.Web.Listen, "--web", s.Web, config.ParseListen); err != nil {
 		return c, err
 	}
 	err = errors.Join(
-		s.override(&c),
-		overrideValue(&c.Monitor.Listen, "--monitor", s.Monitor, config.ParseListen),
+		s.Apply(&c),
+		config.Override(&c.Monitor.Listen, "--monitor", s.Monitor, config.ParseListen),
 	)
 	return c, err
 }
@@ -54,7 +55,8 @@ func (s *serveCommand) Run(ctx context.Context) (err error) {
 		return err
 	}
 	if s.Check {
-		_, err := fmt.Printf("The config is sound: %s, and the database %s.\n", rounds.Count(len(c.IRC)+len(c.AIM), "network"), c.DB)
+		networks := rounds.Count(len(c.Networks), "network")
+		_, err := fmt.Printf("The config is sound: %s, and the database %s.\n", networks, c.DB)
 		return err
 	}
 	// From here SIGHUP no longer kills us.
@@ -76,9 +78,16 @@ func (s *serveCommand) Run(ctx context.Context) (err error) {
 		}
 	}
 	ref, log := referee.New(db, options), options.Log
-	networks, err := transports(c, ref, options.Throttle, log)
+	var networks []transport.Transport
+	for _, network := range c.Networks {
+		invited, err := ref.Invitations(network.Network())
+		if err != nil {
+			return err
+		}
+		networks = append(networks, network.Open(invited, options.Throttle, log))
+	}
 	d.holder, d.networks = holder{db: db, referee: ref, config: c, serving: true}, networks
-	if err := cmp.Or(err, d.warnOfLostTables()); err != nil {
+	if err := d.warnOfLostTables(); err != nil {
 		return err
 	}
 	watcher.Watch(db, ref.Queued, networks)

@@ -3,28 +3,47 @@ package config
 import (
 	"errors"
 	"fmt"
+	"log/slog"
+	"slices"
 	"time"
 
 	"rollbot/chat"
 	"rollbot/chat/aim"
 	"rollbot/internal/document"
+	"rollbot/internal/transport"
 	"rollbot/parser"
 )
 
 const aimPasswordVariable = "ROLLBOT_AIM_PASSWORD"
 
-// DefaultAIM returns the settings of a server that sets none. The password is
-// the environment's, if it has one.
-func DefaultAIM() aim.Config {
+// aimNetwork is an [[aim]].
+type aimNetwork struct {
+	aim.Config
+}
+
+// defaultAIM has the environment's password, if that has one.
+func defaultAIM() Network {
 	password, _ := secretFromEnv(aimPasswordVariable) // CheckNetworks reports the lack of one.
-	return aim.Config{
+	return &aimNetwork{aim.Config{
 		ScreenName: "rollbot", Password: password, Exchange: aim.PrivateRooms, Invitations: chat.ByAdmins, AdoptRolls: true,
 		RoomPace:    chat.Pace{Burst: 8, Interval: 2 * time.Second},
 		PrivatePace: chat.Pace{Burst: 3, Interval: 5 * time.Second},
-	}
+	}}
 }
 
-func (l *loader) aimKeys(s *aim.Config) []key {
+func (*aimNetwork) kind() string { return "aim" }
+
+func (s *aimNetwork) Open(invited []string, paced bool, log *slog.Logger) transport.Transport {
+	settings := s.Config
+	if !paced {
+		settings.RoomPace, settings.PrivatePace = chat.Pace{}, chat.Pace{}
+	}
+	return transport.Adapter{Transport: aim.New(settings, invited, log)}
+}
+
+func (s *aimNetwork) Reconfigure(running transport.Transport) { reconfigure(running, s.Config) }
+
+func (s *aimNetwork) keys(l *loader) []key {
 	return []key{
 		value("server", &s.Server, aim.ParseServer),
 		nameKey(&s.Name),
@@ -46,25 +65,47 @@ func (l *loader) aimKeys(s *aim.Config) []key {
 	}
 }
 
-func (l *loader) addAIM(n *document.Node) error {
-	network := DefaultAIM()
-	faults := len(l.faults)
-	switch err := l.table(n, l.aimKeys(&network)); {
-	case err != nil || len(l.faults) > faults:
-		return err
-	case network.Server.Host == "":
+func (s *aimNetwork) finish(*loader, *document.Node) error {
+	switch {
+	case s.Server.Host == "":
 		return errors.New(`needs a server, as in server = "aim.example.net:9898"`)
-	case network.Rooms == nil:
+	case s.Rooms == nil:
 		return errors.New(`needs a room, as in join = ["Arena"]`)
 	}
-	l.config.AIM = append(l.config.AIM, network)
-	return l.claimName(network.Network())
+	return nil
 }
 
-func checkAIMPassword(network aim.Config) error {
-	if network.Password != "" {
+func (s *aimNetwork) override(f NetworkFlags) error {
+	err := errors.Join(
+		Override(&s.Server, "--aim", f.AIM, aim.ParseServer),
+		Override(&s.ScreenName, "--nick", f.Nick, aim.ParseScreenName),
+		overrideList(&s.Rooms, "--join", f.Join, aim.ParseRoom),
+		overrideList(&s.Admins, "--admin", f.Admin, aim.ParseAdmin),
+	)
+	if err == nil && s.Rooms == nil {
+		return errors.New("say which rooms to sit in: --join Room")
+	}
+	return err
+}
+
+func (s *aimNetwork) check() error {
+	if s.Password != "" {
 		return nil
 	}
 	_, err := secretFromEnv(aimPasswordVariable)
-	return fmt.Errorf("the screen name %s needs its password, and %w", network.ScreenName, err)
+	return fmt.Errorf("the screen name %s needs its password, and %w", s.ScreenName, err)
+}
+
+func (s *aimNetwork) compare(next Network) []setting {
+	now := next.(*aimNetwork)
+	return []setting{
+		{name: "join", same: slices.Equal(s.Rooms, now.Rooms), live: true},
+		{name: "admins", same: slices.Equal(s.Admins, now.Admins), live: true},
+		{name: "invitations", same: s.Invitations == now.Invitations, live: true},
+		{name: "server", same: s.Server == now.Server && s.Exchange == now.Exchange},
+		{name: "the login", same: s.ScreenName == now.ScreenName && s.Password == now.Password},
+		{name: "adopt_rolls", same: s.AdoptRolls == now.AdoptRolls},
+		{name: "the pace", same: s.RoomPace == now.RoomPace && s.PrivatePace == now.PrivatePace},
+		{name: "bold", same: s.Plain == now.Plain},
+	}
 }

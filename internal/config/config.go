@@ -10,8 +10,6 @@ import (
 	"time"
 	"unicode"
 
-	"rollbot/chat/aim"
-	"rollbot/chat/irc"
 	"rollbot/internal/document"
 	"rollbot/parser"
 	"rollbot/rounds"
@@ -24,14 +22,13 @@ type Config struct {
 	// Rules are normalized house rules, by name.
 	Rules map[string]string
 	// Packs is the folder of packs for //load, if there is one.
-	Packs   string
-	Web     Web
-	Backup  Backup
-	Prune   Prune
-	Log     Log
-	Monitor Monitor
-	IRC     []irc.Config
-	AIM     []aim.Config
+	Packs    string
+	Web      Web
+	Backup   Backup
+	Prune    Prune
+	Log      Log
+	Monitor  Monitor
+	Networks []Network
 
 	unreadSecrets []error
 }
@@ -68,8 +65,6 @@ type loader struct {
 	folder string
 	rules  []*rounds.Rule
 	faults []error
-
-	networkNames []string
 }
 
 // path resolves a path from the config's own folder, so that it does not matter
@@ -99,7 +94,7 @@ func (l *loader) existingFolder(path string) (string, error) {
 }
 
 func (l *loader) topKeys() []key {
-	return []key{
+	keys := []key{
 		l.pathKey("db", &l.config.DB),
 		value("packs", &l.config.Packs, l.existingFolder),
 		list("prefixes", &l.config.Prefixes, parsePrefix),
@@ -109,13 +104,16 @@ func (l *loader) topKeys() []key {
 		{"prune", l.prune},
 		{"log", l.log},
 		{"monitor", l.monitor},
-		{"irc", l.addIRC},
-		{"aim", l.addAIM},
 	}
+	for _, k := range kinds {
+		keys = append(keys, key{k.name, func(n *document.Node) error { return l.addNetwork(k.defaults(), n) }})
+	}
+	return keys
 }
 
 func parsePrefix(prefix string) (string, error) {
-	if strings.ContainsFunc(prefix, unicode.IsSpace) || !strings.ContainsFunc(prefix, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+	isPunctuation := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	if strings.ContainsFunc(prefix, unicode.IsSpace) || !strings.ContainsFunc(prefix, isPunctuation) {
 		return "", fmt.Errorf("%q is no prefix: use punctuation, such as \"!\"", prefix)
 	}
 	return prefix, nil

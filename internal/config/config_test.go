@@ -39,9 +39,9 @@ func example(t *testing.T) string {
 }
 
 func TestTheExampleGivesTheDefaultsHoweverItIsSaved(t *testing.T) {
-	want, network := Default(), DefaultIRC()
+	want, network := Default(), defaultIRC().(*ircNetwork)
 	network.Server, network.Rooms = irc.Server{Host: "irc.example.net", Port: 6697, TLS: true}, []irc.Channel{{Name: "#arena"}}
-	want.IRC, want.Rules = []irc.Config{network}, map[string]string{"roll": "2d6", "remind_after": "3m", "timezone": "UTC"}
+	want.Networks, want.Rules = []Network{network}, map[string]string{"roll": "2d6", "remind_after": "3m", "timezone": "UTC"}
 
 	text := example(t)
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
@@ -64,7 +64,7 @@ func TestTheExampleGivesTheDefaultsHoweverItIsSaved(t *testing.T) {
 func TestTheExampleShowsEveryKey(t *testing.T) {
 	var l loader
 	text := example(t)
-	for _, name := range names(slices.Concat(l.topKeys(), l.ircKeys(&ircSection{}), l.aimKeys(&aim.Config{}))) {
+	for _, name := range names(slices.Concat(l.topKeys(), defaultIRC().keys(&l), defaultAIM().keys(&l))) {
 		if !regexp.MustCompile(`(?m)^(# )?` + name + ` = |\[` + name + `\]`).MatchString(text) {
 			t.Errorf("%s is missing", name)
 		}
@@ -127,11 +127,11 @@ func TestFaultsNameFileLineAndKey(t *testing.T) {
 func TestTheExampleGivesTheDefaultsOfAIM(t *testing.T) {
 	t.Setenv(aimPasswordVariable, "sesame")
 	_, section, _ := strings.Cut(example(t), "# [[aim]]")
-	want := DefaultAIM()
+	want := defaultAIM().(*aimNetwork)
 	want.Server, want.Rooms, want.Admins = aim.Server{Host: "aim.example.net", Port: 9898}, []string{"Arena"}, []string{"Cam"}
 	got, err := load(t, "[[aim]]"+regexp.MustCompile(`(?m)^# (\w+ = )`).ReplaceAllString(section, "$1"))
-	if err != nil || !reflect.DeepEqual(got.AIM, []aim.Config{want}) || want.Password != "sesame" {
-		t.Errorf("got %+v (%v), want %+v", got.AIM, err, want)
+	if err != nil || !reflect.DeepEqual(got.Networks, []Network{want}) || want.Password != "sesame" {
+		t.Errorf("got %+v (%v), want %+v", got.Networks, err, want)
 	}
 }
 
@@ -147,7 +147,7 @@ func TestPasswordsComeFromThreePlacesAndNeverPrint(t *testing.T) {
 		if err := errors.Join(err, c.CheckNetworks()); err != nil {
 			t.Fatal(err)
 		}
-		if want := (irc.SASL{Mechanism: irc.Plain, Password: password}); c.IRC[0].SASL != want || strings.Contains(fmt.Sprintf("%+v", c), "sesame") {
+		if want := (irc.SASL{Mechanism: irc.Plain, Password: password}); c.Networks[0].(*ircNetwork).SASL != want || strings.Contains(fmt.Sprintf("%+v %+v", c, c.Networks[0]), "sesame") {
 			t.Errorf("%s gave %+v", source, c)
 		}
 	}

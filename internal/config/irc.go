@@ -1,34 +1,49 @@
 package config
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/tls"
 	"crypto/x509"
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
+	"slices"
 	"time"
 
 	"rollbot/chat"
 	"rollbot/chat/irc"
 	"rollbot/internal/document"
+	"rollbot/internal/transport"
 )
 
-// DefaultIRC returns the settings of a network that sets none.
-func DefaultIRC() irc.Config {
-	return irc.Config{
-		Nick: "rollbot", Identity: irc.AccountOrMask, Invitations: chat.ByAdmins,
-		Pace: chat.Pace{Burst: 4, Interval: 1200 * time.Millisecond},
-	}
-}
-
-// ircSection is an [[irc]] as it is read.
-type ircSection struct {
+// ircNetwork is an [[irc]].
+type ircNetwork struct {
 	irc.Config
 	certFile, keyFile string
 }
 
-func (l *loader) ircKeys(s *ircSection) []key {
+func defaultIRC() Network {
+	return &ircNetwork{Config: irc.Config{
+		Nick: "rollbot", Identity: irc.AccountOrMask, Invitations: chat.ByAdmins,
+		Pace: chat.Pace{Burst: 4, Interval: 1200 * time.Millisecond},
+	}}
+}
+
+func (*ircNetwork) kind() string { return "irc" }
+
+func (s *ircNetwork) Open(invited []string, paced bool, log *slog.Logger) transport.Transport {
+	settings := s.Config
+	if !paced {
+		settings.Pace = chat.Pace{}
+	}
+	return transport.Adapter{Transport: irc.New(settings, invited, log)}
+}
+
+func (s *ircNetwork) Reconfigure(running transport.Transport) { reconfigure(running, s.Config) }
+
+func (s *ircNetwork) keys(l *loader) []key {
 	return []key{
 		value("server", &s.Server, irc.ParseServer),
 		nameKey(&s.Name),
@@ -51,12 +66,7 @@ func (l *loader) ircKeys(s *ircSection) []key {
 	}
 }
 
-func (l *loader) addIRC(n *document.Node) error {
-	s := ircSection{Config: DefaultIRC()}
-	faults := len(l.faults)
-	if err := l.table(n, l.ircKeys(&s)); err != nil || len(l.faults) > faults {
-		return err
-	}
+func (s *ircNetwork) finish(l *loader, n *document.Node) error {
 	// A login that is half set up must not pass for none.
 	hasPassword := has(n, "sasl_password")
 	if hasPassword || s.SASL.Account != "" {
@@ -80,15 +90,52 @@ func (l *loader) addIRC(n *document.Node) error {
 			l.putOff(n, fmt.Errorf("cert_file, with its key in it or in key_file: %w", err))
 		}
 	}
-	l.config.IRC = append(l.config.IRC, s.Config)
-	return cmp.Or(checkIRC(s.Config), l.claimName(s.Network()))
+	return s.check()
 }
 
-func checkIRC(network irc.Config) error {
-	if !network.Server.TLS && (network.Certificate != nil || network.Roots != nil) {
+func (s *ircNetwork) override(f NetworkFlags) error {
+	err := errors.Join(
+		Override(&s.Server, "--irc", f.IRC, irc.ParseServer),
+		Override(&s.Nick, "--nick", f.Nick, irc.ParseNick),
+		overrideList(&s.Rooms, "--join", f.Join, irc.ParseChannel),
+		overrideList(&s.Admins, "--admin", f.Admin, irc.ParseAdmin),
+	)
+	if err == nil && s.Rooms == nil {
+		return errors.New("say which rooms to sit in: --join '#room', in quotes")
+	}
+	return err
+}
+
+func (s *ircNetwork) check() error {
+	if !s.Server.TLS && (s.Certificate != nil || s.Roots != nil) {
 		return errors.New("cert_file and ca_file are for TLS, so write the server with ircs://")
 	}
 	return nil
+}
+
+func (s *ircNetwork) compare(next Network) []setting {
+	now := next.(*ircNetwork)
+	sameLogin := s.Password == now.Password && s.SASL == now.SASL && sameCertificate(s.Certificate, now.Certificate)
+	return []setting{
+		{name: "join", same: slices.Equal(s.Rooms, now.Rooms), live: true},
+		{name: "admins", same: slices.Equal(s.Admins, now.Admins), live: true},
+		{name: "relays", same: slices.Equal(s.Relays, now.Relays), live: true},
+		{name: "invitations", same: s.Invitations == now.Invitations, live: true},
+		{name: "server", same: s.Server == now.Server},
+		{name: "nick", same: s.Nick == now.Nick},
+		{name: "the login", same: sameLogin},
+		{name: "ca_file", same: s.Roots.Equal(now.Roots)},
+		{name: "identity", same: s.Identity == now.Identity},
+		{name: "the pace", same: s.Pace == now.Pace},
+		{name: "bold", same: s.Plain == now.Plain},
+	}
+}
+
+func sameCertificate(a, b *tls.Certificate) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	return slices.EqualFunc(a.Certificate, b.Certificate, bytes.Equal)
 }
 
 func (l *loader) certificates(path string) (*x509.CertPool, error) {

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"rollbot/chat/aim"
 	"rollbot/internal/document"
 	"rollbot/parser"
 )
@@ -87,21 +86,17 @@ func (l *loader) read(table *document.Node, keys []key) {
 
 // unknown explains a key that is misspelled, or is in the wrong section.
 func (l *loader) unknown(n *document.Node, keys []key) error {
-	homes := []struct {
-		place string
-		keys  []key
-	}{
-		{"at the top, before any section", l.topKeys()},
-		{"under [rules]", l.ruleKeys()},
-		{"under [web]", webKeys(&Web{})},
-		{"under [[irc]]", l.ircKeys(&ircSection{})},
-		{"under [[aim]]", l.aimKeys(&aim.Config{})},
-	}
 	var places []string
-	for _, home := range homes {
-		if slices.Contains(names(home.keys), n.Key) {
-			places = append(places, home.place)
+	lookIn := func(place string, keys []key) {
+		if slices.Contains(names(keys), n.Key) {
+			places = append(places, place)
 		}
+	}
+	lookIn("at the top, before any section", l.topKeys())
+	lookIn("under [rules]", l.ruleKeys())
+	lookIn("under [web]", webKeys(&Web{}))
+	for _, k := range kinds {
+		lookIn("under [["+k.name+"]]", k.defaults().keys(l))
 	}
 	if places != nil {
 		return n.Errorf("belongs %s", strings.Join(places, " or "))
