@@ -203,6 +203,9 @@ func get(c *Context) error {
 // characterOfNick reads the nick of someone here as their character, unless it is a sheet's name.
 func characterOfNick(c *Context, typed string) string {
 	nick, _ := phrasing.Unmark(typed)
+	if user, here := c.Room.InRoster(typed); here && user.Nick != typed && c.Room.Handle(user) == typed {
+		nick = typed // A mention's brackets are part of it.
+	}
 	if nick == "" || c.IsName(nick) {
 		return typed
 	}

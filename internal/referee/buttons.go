@@ -9,6 +9,7 @@ import (
 	"rollbot/internal/transport"
 	"rollbot/parser"
 	"rollbot/rounds"
+	"rollbot/storage"
 )
 
 // ErrStale refuses a button whose question no longer stands, or is someone else's.
@@ -76,6 +77,9 @@ func (b *batch) pressedLine(a *table.Action, press transport.Press, blank string
 }
 
 func (b *batch) showOwnQuestions(a *table.Action) {
+	if a.ID() != storage.Everywhere && a.Room.User.Identity != "" {
+		a.Register(a.Log.RoomName()) // A newcomer's offers need a person to belong to.
+	}
 	var own []transport.Question
 	b.askApart(a, a.Settings.Current(), func(asker questions.Asker) { own = asker.Own() })
 	if own == nil {
