@@ -110,16 +110,14 @@ func (g *grammar) printedDice() dice.Node {
 // enclosed brackets what was read from start on as one term, unless brackets
 // would be noise.
 func (g *grammar) enclosed(inner dice.Node, start int) dice.Node {
-	label := g.label()
+	label, inSum := g.label(), false
 	switch inner.(type) {
 	case dice.Binary, dice.Edge:
 		ahead := *g
 		ahead.takeEdge()
-		if start > 0 || g.nesting > 0 || ahead.at > g.at || ahead.takeSpaced(operators...) || ahead.takePlus() {
-			return dice.Group{Inner: inner, Label: label}
-		}
+		inSum = start > 0 || g.nesting > 0 || ahead.at > g.at || ahead.takeSpaced(operators...) || ahead.takePlus()
 	}
-	if label == "" {
+	if label == "" && !inSum {
 		return inner
 	}
 	return dice.Group{Inner: inner, Label: label}

@@ -43,21 +43,13 @@ func InlineDice(text string, macros Macros) []Inline {
 	}
 }
 
-// closingBrackets returns where "]]" stands, past any label such as the one in
-// [[1d8[fire]]], or -1.
+// untilClosed matches up to the first "]]" that is past any label, such as the one in [[1d8[fire]]].
+var untilClosed = regexp.MustCompile(`^(?:[^\[]|\[[^\[\]]*\])*?\]\]`)
+
+// closingBrackets returns where that "]]" stands, or -1.
 func closingBrackets(text string, from int) int {
-	inLabel := false
-	for i := from; i < len(text)-1; i++ {
-		switch {
-		case text[i] == '[' && inLabel:
-			return -1
-		case text[i] == '[':
-			inLabel = true
-		case text[i] == ']' && inLabel:
-			inLabel = false
-		case text[i] == ']' && text[i+1] == ']':
-			return i
-		}
+	if match := untilClosed.FindString(text[from:]); match != "" {
+		return from + len(match) - len("]]")
 	}
 	return -1
 }

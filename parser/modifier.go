@@ -87,9 +87,8 @@ func (g *grammar) modifier(pool *dice.Pool) bool {
 	default:
 		return false
 	}
-	if repeated && g.err == nil {
-		g.at = start
-		g.fail("those dice already have that modifier; give it once")
+	if repeated {
+		g.failAt(start, "those dice already have that modifier; give it once")
 	}
 	return true
 }

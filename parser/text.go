@@ -4,6 +4,7 @@
 package parser
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -12,6 +13,9 @@ import (
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
 )
+
+// colourCode matches IRC's codes for colours, by number and in hex, and a terminal's.
+var colourCode = regexp.MustCompile(`^(\x03\d\d?(,\d\d?)?|\x04[[:xdigit:]]{6}(,[[:xdigit:]]{6})?|\x1b\[[\d;]*m?)`)
 
 // Clean removes what chat clients add to text: colour and style codes, smart
 // quotes, odd spaces and invisible characters. The result holds no control
@@ -23,14 +27,11 @@ func Clean(text string) string {
 	var out []rune
 	for text != "" {
 		r, size := utf8.DecodeRuneInString(text)
+		if r < ' ' {
+			size = max(size, len(colourCode.FindString(text)))
+		}
 		text = text[size:]
 		switch {
-		case r == '\x03':
-			text = skipColours(text, "0123456789", 1, 2)
-		case r == '\x04':
-			text = skipColours(text, "0123456789abcdefABCDEF", 6, 6)
-		case r == '\x1b' && strings.HasPrefix(text, "["):
-			text = strings.TrimPrefix(strings.TrimLeft(text[1:], "0123456789;"), "m")
 		case unicode.IsSpace(r):
 			out = append(out, ' ')
 		case strings.ContainsRune("“”„‟«»", r):
@@ -54,22 +55,6 @@ func isPlainASCII(text string) bool {
 		}
 	}
 	return true
-}
-
-// skipColours drops the "4" or "4,12" after an IRC colour code.
-func skipColours(text, digits string, least, most int) string {
-	length := func(s string) int {
-		if n := min(most, len(s)-len(strings.TrimLeft(s, digits))); n >= least {
-			return n
-		}
-		return 0
-	}
-	foreground := length(text)
-	text = text[foreground:]
-	if background, ok := strings.CutPrefix(text, ","); ok && foreground > 0 && length(background) > 0 {
-		return background[length(background):]
-	}
-	return text
 }
 
 // Fold returns the form in which two spellings of a name are equal.

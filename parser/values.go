@@ -1,6 +1,7 @@
 package parser
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -85,8 +86,5 @@ func FormatDuration(d time.Duration) string {
 			d %= unitLengths[unit]
 		}
 	}
-	if parts == nil {
-		return "0s"
-	}
-	return strings.Join(parts, " ")
+	return cmp.Or(strings.Join(parts, " "), "0s")
 }

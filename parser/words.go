@@ -84,6 +84,8 @@ type Assignment struct {
 
 var assignmentStart = regexp.MustCompile(`^(\pL[\pL\d_]*) ?([+\-−]?)= ?`)
 
+var signs = map[string]int{"+": 1, "-": -1, "−": -1}
+
 // StartsAssignment reports whether text begins with a key and its "=".
 func StartsAssignment(text string) bool {
 	return assignmentStart.MatchString(text)
@@ -114,13 +116,7 @@ func Assignments(text string) ([]Assignment, error) {
 		if value == "" {
 			return nil, fmt.Errorf("%s= has no value", match[1])
 		}
-		assignments[i] = Assignment{Key: Fold(match[1]), Value: Unquote(value)}
-		switch match[2] {
-		case "+":
-			assignments[i].Sign = 1
-		case "-", "−":
-			assignments[i].Sign = -1
-		}
+		assignments[i] = Assignment{Key: Fold(match[1]), Sign: signs[match[2]], Value: Unquote(value)}
 	}
 	return assignments, nil
 }

@@ -1,6 +1,7 @@
 package parser
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
@@ -20,10 +21,7 @@ var oddZoneWords = map[string]string{
 func Zone(text string) (*time.Location, error) {
 	name := strings.ReplaceAll(text, " ", "_")
 	titled := zoneWord.ReplaceAllStringFunc(strings.ToLower(name), func(word string) string {
-		if odd, ok := oddZoneWords[word]; ok {
-			return odd
-		}
-		return strings.ToUpper(word[:1]) + word[1:]
+		return cmp.Or(oddZoneWords[word], strings.ToUpper(word[:1])+word[1:])
 	})
 	// "Local" would make a table's deadlines depend on the machine.
 	if name != "" && titled != "Local" {

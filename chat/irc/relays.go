@@ -2,7 +2,9 @@ package irc
 
 import (
 	"cmp"
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -123,26 +125,16 @@ func (s *session) admitGuest(c *channel, relay *user, origin, name string) chat.
 
 	g := c.guests[s.server.fold(nick)]
 	if g == nil {
-		s.makeRoomForGuest(c)
+		if len(c.guests) >= maxGuests {
+			byHeard := func(a, b *guest) int { return a.heard.Compare(b.heard) }
+			s.dismissGuest(c, slices.MinFunc(slices.Collect(maps.Values(c.guests)), byHeard).Nick)
+		}
 		g = &guest{User: chat.User{Nick: nick, Identity: identity, Unprivileged: true}}
 		c.guests[s.server.fold(nick)] = g
 		s.post(chat.Present{Room: c.room, User: g.User})
 	}
 	g.relay, g.heard = relay, time.Now()
 	return g.User
-}
-
-func (s *session) makeRoomForGuest(c *channel) {
-	if len(c.guests) < maxGuests {
-		return
-	}
-	var quietest *guest
-	for _, g := range c.guests {
-		if quietest == nil || g.heard.Before(quietest.heard) {
-			quietest = g
-		}
-	}
-	s.dismissGuest(c, quietest.Nick)
 }
 
 func (s *session) dismissGuest(c *channel, nick string) {

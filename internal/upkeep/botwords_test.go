@@ -32,7 +32,7 @@ func literals(t *testing.T) (found []string) {
 		key, ok := field.Key.(*ast.Ident)
 		return !ok || key.Name != "Examples"
 	}
-	for _, folder := range strings.Fields("../../rounds ../../powers ../../dice ../../parser ../commands ../referee") {
+	for folder := range strings.FieldsSeq("../../rounds ../../powers ../../dice ../../parser ../commands ../referee") {
 		err := filepath.WalkDir(folder, func(path string, _ fs.DirEntry, err error) error {
 			if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
 				return err
