@@ -1,6 +1,7 @@
 package rounds
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -102,6 +103,9 @@ func (t *Table) Make(b Blueprint) (Record, error) {
 
 	made := t.sheetEvent(SheetMade, record)
 	made.What, made.New = record.Head().Kind, t.describeToAll(record)
+	if kind.Playable {
+		made.Detail = cmp.Or(t.PlayerNick(record), None)
+	}
 	t.emitAbout(record, made)
 	return record, nil
 }

@@ -135,5 +135,5 @@ func catchUp(c *Context) error {
 }
 
 func library(c *Context) recap.Library {
-	return recap.Library{DB: c.Site.DB, Games: c.Settings.Games()}
+	return recap.Library{DB: c.Site.DB, Games: c.Site.GamesAt}
 }

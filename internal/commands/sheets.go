@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"rollbot/internal/journal"
 	"rollbot/internal/table"
 	"rollbot/parser"
 	"rollbot/rounds"
@@ -166,6 +167,7 @@ func setRecords(c *Context, records []rounds.Record, values []parser.Assignment)
 		if err != nil {
 			return err
 		}
+		recordHiddenEdits(c, record, changes)
 		summary := summarize(changes)
 		if names[summary] == nil {
 			summaries = append(summaries, summary)
@@ -177,6 +179,18 @@ func setRecords(c *Context, records []rounds.Record, values []parser.Assignment)
 	}
 	say("%s sets %s.", c.Who(), fitted(summaries, "; ", listWidth))
 	return nil
+}
+
+// recordHiddenEdits stores what the room is told of edits whose own events are kept from it.
+func recordHiddenEdits(c *Context, record rounds.Record, changes []rounds.Change) {
+	for _, change := range changes {
+		if change.Veiled && (!c.Private || isKnown(c, record)) {
+			c.Emit(rounds.Event{
+				Kind: journal.HiddenEdit, Actor: c.Root(record).Ref(), Targets: []rounds.Ref{record.Head().Ref()},
+				What: change.Field, Old: change.Old, New: change.New,
+			})
+		}
+	}
 }
 
 func summarize(changes []rounds.Change) string {

@@ -11,7 +11,7 @@ import (
 // one that embeds Defaults writes only the parts that it has a use for.
 type Engine interface {
 	rounds.Engine
-	rounds.Teller
+	Narrator
 	rounds.Chooser
 	rounds.Presenter
 	rounds.RollAwaiter
@@ -55,7 +55,10 @@ type Traits struct {
 	HasTurns bool
 	// Currency, if set, is what a table's own kinds of sheet cost. The engine is then a rounds.Seller.
 	Currency string
-	Fields   FieldRoles
+	// CountsWeeks is set if the game ends its own weeks. Otherwise a recap goes by the calendar's.
+	CountsWeeks bool
+	Fields      FieldRoles
+	Events      EventTraits
 }
 
 // FieldRoles names the fields that shared commands treat apart. Any may be empty.
@@ -64,6 +67,8 @@ type FieldRoles struct {
 	Effects string
 	// Order holds numbers of the round, and not of the sheet. The first gives //order before there is one.
 	Order []string
+	// Auto holds a fighter's standing answers. Setting them is no part of a story.
+	Auto string
 	// References name another sheet, which a pack must then bring along.
 	References []string
 }

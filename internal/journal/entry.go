@@ -186,3 +186,6 @@ const (
 	RoleSet    rounds.EventKind = "role.set"
 	DiceForced rounds.EventKind = "dice.forced"
 )
+
+// HiddenEdit is what the room may know of a rounds.SheetEdited event that is kept from it.
+const HiddenEdit rounds.EventKind = "sheet.edited.hidden"

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"rollbot/dice"
+	"rollbot/internal/contract"
+	"rollbot/rounds"
 	"rollbot/storage"
 )
 
@@ -21,6 +23,42 @@ type Fight struct {
 	Last uint64 `json:"last,omitempty"`
 	// Undone is set while its opening stands undone.
 	Undone bool `json:"undone,omitempty"`
+	// Result stands only while Last is set and Undone is not: it is kept through
+	// an undo for the sake of a redo. A fight that ended in format 1 or 2 has none.
+	Result *Result `json:"result,omitempty"`
+}
+
+// Result is how a fight came out. It holds no names, which can change or be forgotten.
+type Result struct {
+	Outcome rounds.Outcome `json:"outcome"`
+	// Fighters is empty unless the fight was won or drawn.
+	Fighters []Fighter `json:"fighters,omitempty"`
+}
+
+// Fighter is a sheet's part in a Result.
+type Fighter struct {
+	ID rounds.ID `json:"id"`
+	// Side counts from 1.
+	Side int `json:"side"`
+	// Outcome is rounds.Won, rounds.Draw or contract.Lost.
+	Outcome rounds.Outcome `json:"outcome"`
+}
+
+// resultOf returns nil if the fight does not end among the events.
+func resultOf(fight int, events []rounds.Event) *Result {
+	var fighters []Fighter
+	for _, e := range events {
+		switch {
+		case e.Fight != fight:
+		case e.Kind == contract.Side:
+			for _, ref := range e.Targets {
+				fighters = append(fighters, Fighter{ref.ID, e.Amount, e.Result()})
+			}
+		case e.Kind == rounds.FightEnded:
+			return &Result{e.Result(), fighters}
+		}
+	}
+	return nil
 }
 
 // Index is the table of contents of one table's journal.
@@ -60,7 +98,7 @@ func (x Index) MarkFight(number int, open bool, entry *Entry) error {
 	if err := get(x.space, numbered(fightPrefix, number), &fight); err != nil {
 		return err
 	}
-	fight.Last = entry.Number
+	fight.Last, fight.Result = entry.Number, cmp.Or(resultOf(number, entry.Events), fight.Result)
 	if open {
 		fight.Last = 0
 	}

@@ -21,13 +21,13 @@ const lookBack = 500
 // Brief sums up a scene or a fight for the room, in about width bytes. The link
 // comes early, where no line break will fall within it.
 func (l Library) Brief(ctx context.Context, page journal.Page, zone *time.Location, link string, width int) (string, error) {
-	selected, err := selectPage(l, page)
+	selected, err := selectPage(l.DB, page)
 	if err != nil {
 		return "", err
 	}
 	r := l.newReader(ctx, selected, Filters{}, zone, nil)
 	r.findUndone()
-	s := takeSurvey(r)
+	s := summarize(r)
 
 	facts := []string{s.from.Format("2 Jan 2006")}
 	if s.rounds > 0 {
@@ -61,8 +61,8 @@ func (l Library) Brief(ctx context.Context, page journal.Page, zone *time.Locati
 	return parser.Shorten(text, width), r.close()
 }
 
-// lately yields what the room saw of the last entries, latest first, without those undone.
-func lately(db *storage.DB, table storage.TableID, last uint64) iter.Seq2[*journal.Entry, error] {
+// recentEntries yields what the room saw of the last entries, latest first, without those undone.
+func recentEntries(db *storage.DB, table storage.TableID, last uint64) iter.Seq2[*journal.Entry, error] {
 	return func(yield func(*journal.Entry, error) bool) {
 		// The latest word on an entry is the one that stands.
 		undone := map[uint64]bool{}
@@ -89,7 +89,7 @@ func lately(db *storage.DB, table storage.TableID, last uint64) iter.Seq2[*journ
 func (l Library) Missed(ctx context.Context, table storage.TableID, last uint64, person rounds.PersonID, width int) (string, error) {
 	var told []string
 	since, left, palette := "lately", 0, Palette{}
-	for entry, err := range lately(l.DB, table, last) {
+	for entry, err := range recentEntries(l.DB, table, last) {
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return "", err
 		}
@@ -97,8 +97,10 @@ func (l Library) Missed(ctx context.Context, table storage.TableID, last uint64,
 			since = "since you last acted"
 			break
 		}
-		news := slices.DeleteFunc(slices.Clone(entry.Events), func(e rounds.Event) bool { return e.Kind == rounds.Booked })
-		happened := lines(l.Games, entry.Game, news, palette)
+		news := slices.DeleteFunc(slices.Clone(entry.Events), func(e rounds.Event) bool {
+			return e.Kind == rounds.Booked || e.Kind == journal.HiddenEdit
+		})
+		happened := l.game(table, entry.Game).lines(news, palette)
 		if entry.Struck != nil || entry.Restored != nil {
 			happened = tellOverride(entry)
 		}

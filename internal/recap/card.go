@@ -9,6 +9,9 @@ import (
 	"rollbot/rounds"
 )
 
+// emptyHealth has the name of the usual main gauge, and the word for a hidden one that has run out.
+var emptyHealth = rounds.Health(0, 1, true)
+
 // Card is a member of a view, ready to show.
 type Card struct {
 	rounds.Member

@@ -123,7 +123,10 @@ func (p *plot) chart(step string, palette Palette) (chart, bool) {
 		return chart{}, false
 	}
 	name := members[0].Gauges[0].Name
-	c := chart{Title: strings.Replace(strings.ToUpper(name), "HP", "Health", 1) + " by " + step}
+	c := chart{Title: strings.ToUpper(name) + " by " + step}
+	if name == emptyHealth.Name {
+		c.Title = "Health by " + step
+	}
 	if p.hidden != nil {
 		c.Note = "Hidden: " + rounds.Some(p.hidden, "and") + ". "
 	}

@@ -3,7 +3,6 @@ package recap
 import (
 	"bufio"
 	"encoding/csv"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -21,8 +20,8 @@ var csvColumns = []string{
 func writeCSV(w *bufio.Writer, r *reader) {
 	out := csv.NewWriter(w)
 	r.fail(out.Write(csvColumns))
-	r.replay("writing", newRoster(r.games), listener{entry: func(rec record) {
-		for _, e := range rollsOf(rec.Entry) {
+	r.replay("writing", listener{entry: func(rec record) {
+		for _, e := range rollsOf(rec) {
 			r.fail(out.Write(csvRow(rec.Entry, e, rec.undone)))
 		}
 	}})
@@ -31,15 +30,22 @@ func writeCSV(w *bufio.Writer, r *reader) {
 
 // rollsOf returns an entry's events that have dice. If it drew dice that no
 // event tells of, as a refused command may, it makes an event of each run of them.
-func rollsOf(entry *journal.Entry) []rounds.Event {
-	rolls := slices.DeleteFunc(slices.Clone(entry.Events), func(e rounds.Event) bool { return !hasDice(e) })
+func rollsOf(entry record) (rolls []rounds.Event) {
+	for _, e := range entry.events {
+		if hasDice(e.Event) {
+			rolls = append(rolls, e.Event)
+		}
+	}
 	if len(rolls) > 0 {
 		return rolls
 	}
 	for rest := entry.Draws; len(rest) > 0; {
 		first, roll := rest[0], &rounds.Roll{}
 		var faces []string
-		for ; len(rest) > 0 && rest[0].Purpose == first.Purpose && rest[0].Sides == first.Sides && rest[0].Person == first.Person; rest = rest[1:] {
+		alike := func(d journal.Draw) bool {
+			return d.Purpose == first.Purpose && d.Sides == first.Sides && d.Person == first.Person
+		}
+		for ; len(rest) > 0 && alike(rest[0]); rest = rest[1:] {
 			faces, roll.Total = append(faces, strconv.Itoa(rest[0].Face)), roll.Total+int64(rest[0].Face)
 		}
 		roll.Dice, roll.Working = rounds.Pool(len(faces), first.Sides).String(), strings.Join(faces, ", ")

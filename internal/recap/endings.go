@@ -61,7 +61,7 @@ func (l Library) fill(ending *Ending, table storage.TableID, palette Palette, fo
 				ending.Members = e.View.Members
 				palette.Seat(ending.Members...)
 			}
-			if told := lines(l.Games, entry.Game, []rounds.Event{e}, palette); told != nil {
+			if told := l.game(table, entry.Game).lines([]rounds.Event{e}, palette); told != nil {
 				ending.Result = told[0]
 			}
 		}

@@ -1,5 +1,6 @@
 // Package recap reads the journal back: as a story, a log or data. It prints
-// what was stored, never runs a game's rules, and names no game.
+// what was stored and never runs a game's rules. All that it knows of a game is
+// in that game's contract.Traits and contract.Narrator.
 package recap
 
 import (
@@ -81,8 +82,8 @@ type Progress struct {
 // no table.
 type Library struct {
 	DB *storage.DB
-	// Games word their own events.
-	Games []*rounds.Game
+	// Games returns a table's games, which word their own events.
+	Games func(storage.TableID) []*rounds.Game
 	// Zone returns a table's time zone.
 	Zone func(storage.TableID) (*time.Location, error)
 }
@@ -155,7 +156,7 @@ func (l Library) choose(ctx context.Context, r room, request Request, zone *time
 	case request.Scene != nil:
 		return r.selectScene(*request.Scene)
 	case request.Fight != nil:
-		return r.selectFight(l, *request.Fight)
+		return r.selectFight(l.DB, *request.Fight)
 	case timed:
 		span, err := parseSpan(request.Since, request.Until, zone)
 		if err != nil {
@@ -176,7 +177,7 @@ type Page struct {
 
 // Page finds a recap, or returns ErrNoPage.
 func (l Library) Page(page journal.Page) (Page, error) {
-	selected, err := selectPage(l, page)
+	selected, err := selectPage(l.DB, page)
 	if err != nil {
 		return Page{}, err
 	}

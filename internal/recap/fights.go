@@ -6,30 +6,23 @@ import (
 	"maps"
 	"slices"
 
+	"rollbot/internal/contract"
 	"rollbot/internal/journal"
 	"rollbot/rounds"
 )
 
-// fightKey has no number for a fight whose events have none, as in old journals.
-type fightKey struct {
-	game   string
-	number int
-}
-
 // fight is what the journal has told of a fight so far.
 type fight struct {
-	// fightKey gets its number as soon as an event gives it away.
-	fightKey
-	round int
+	roster *roster
+	// number is 0 until an event gives it away.
+	number, round int
 	// entrants are the first few who joined.
 	entrants []*sheet
 	// between names the foes, if the fight's opening did.
 	between string
 	over    bool
-	// leftIn holds the round in which each leaver left, which is 0 before the first.
-	leftIn map[rounds.ID]int
-	// fallenWinners are those of the winning side who were not standing at the end.
-	fallenWinners []rounds.Ref
+	// sides are the contract.Side events of its end.
+	sides []rounds.Event
 	// last is the number of its latest entry.
 	last uint64
 }
@@ -59,68 +52,63 @@ func (s *sheet) isFighting() bool {
 }
 
 // fightOf returns the open fight that an event is of, or nil.
-func (r *roster) fightOf(game string, e rounds.Event) *fight {
-	if f := r.open[fightKey{game, e.Fight}]; f != nil || e.Kind == rounds.FightOpened {
+func (r *roster) fightOf(e rounds.Event) *fight {
+	if f := r.open[e.Fight]; f != nil || e.Kind == rounds.FightOpened {
 		return f
 	}
 	// A fight that was opened before events had numbers may go on with them.
-	if f := r.open[fightKey{game, 0}]; f != nil && (f.number == 0 || f.number == e.Fight) {
+	if f := r.open[0]; f != nil && (f.number == 0 || f.number == e.Fight) {
 		return f
 	}
 	return nil
 }
 
 // followFight takes in an event, and returns its fight or nil.
-func (r *roster) followFight(game string, e rounds.Event) *fight {
+func (r *roster) followFight(e rounds.Event) *fight {
 	if e.Kind == rounds.WeekEnded {
-		r.weeks[game] = e.Amount + 1
+		r.week = e.Amount + 1
 	}
-	f := r.fightOf(game, e)
+	f := r.fightOf(e)
 	if f == nil {
 		// The fight may have been opened before the roster's first entry.
-		if !isOfFight(e) {
+		if !r.isOfFight(e) {
 			return nil
 		}
-		f = &fight{fightKey: fightKey{game, e.Fight}, leftIn: map[rounds.ID]int{}}
-		r.open[f.fightKey] = f
+		f = &fight{roster: r, number: e.Fight}
+		r.open[e.Fight] = f
 	}
 	if e.View != nil && e.Kind != rounds.SceneEnded {
 		f.number, f.round = cmp.Or(f.number, e.View.Fight), e.View.Round
 	}
 	switch e.Kind {
 	case rounds.FightOpened:
-		foes := slices.DeleteFunc(append([]rounds.Ref{e.Actor}, e.Targets...), func(ref rounds.Ref) bool { return ref.Name == "" })
-		for _, ref := range foes {
-			f.enter(r.meet(game, ref))
+		for _, ref := range named(e) {
+			if ref.Name != "" {
+				f.enter(r.remember(ref))
+			}
 		}
 		f.between = f.foes()
 	case rounds.FightJoined:
-		f.enter(r.meet(game, e.Actor))
-		delete(f.leftIn, e.Actor.ID)
+		f.enter(r.remember(e.Actor))
 	case rounds.FightLeft:
-		r.find(game, e.Actor).fight = nil
-		if !isSlow(gameNamed(r.games, game)) { // There, those who have left are in no view.
-			f.leftIn[e.Actor.ID] = f.round
-		}
-	case fallenWon:
-		f.fallenWinners = e.Targets
+		r.find(e.Actor).fight = nil
 	case rounds.RoundBegan:
 		f.round = e.Amount
 	case rounds.FightEnded:
 		f.over = true
-		maps.DeleteFunc(r.open, func(_ fightKey, open *fight) bool { return open == f })
+		maps.DeleteFunc(r.open, func(_ int, open *fight) bool { return open == f })
 	}
 	return f
 }
 
-func isOfFight(e rounds.Event) bool {
+func (g game) isOfFight(e rounds.Event) bool {
 	switch e.Kind {
-	case rounds.FightOpened, rounds.FightJoined, rounds.FightEnded, rounds.RoundBegan, rounds.RoundEnded, rounds.Attacked, declared:
+	case rounds.FightOpened, rounds.FightJoined, rounds.FightEnded, rounds.RoundBegan, rounds.RoundEnded, rounds.Attacked:
 		return true
 	case journal.DiceForced, journal.RuleSet, rounds.SceneEnded:
 		return false
 	}
-	return e.Fight != 0 && e.Actor.ID != 0
+	return e.Fight != 0 && e.Actor.ID != 0 || g.plays(e, contract.Declares)
 }
 
 func (f *fight) enter(s *sheet) {

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"rollbot/internal/contract"
 	"rollbot/rounds"
 )
 
@@ -33,7 +34,6 @@ func (f *fighter) member() rounds.Member {
 
 // cast is who took part, in order of appearance.
 type cast struct {
-	who      *roster
 	fighters []*fighter
 	known    map[sheetKey]*fighter
 	// overflowed is set if some are left out.
@@ -62,42 +62,64 @@ func (c *cast) of(s *sheet) *fighter {
 	return f
 }
 
-// scorer returns whose figures a fighter's deeds go to: an avatar's go to its soul.
-func (c *cast) scorer(game string, ref rounds.Ref) *fighter {
-	s := c.who.find(game, ref)
+// scorer returns whose figures a sheet's deeds go to. In a game with turns that is its holder, if it has one.
+func (c *cast) scorer(who *roster, ref rounds.Ref) *fighter {
+	s := who.find(ref)
 	f := c.of(s)
-	if s.holder == nil || isSlow(gameNamed(c.who.games, game)) {
+	if s.holder == nil || !who.HasTurns {
 		return f
 	}
 	return c.of(s.holder)
 }
 
-func (c *cast) add(game string, e rounds.Event) {
+func (c *cast) add(who *roster, e rounds.Event) {
 	if e.View != nil {
 		for _, m := range e.View.Members {
-			c.scorer(game, m.Ref)
+			c.scorer(who, m.Ref)
 		}
 	}
-	switch e.Kind {
-	case rounds.Damaged:
+	switch {
+	case e.Kind == rounds.Damaged:
 		for _, target := range e.Targets {
-			dealer, victim := c.scorer(game, e.Actor), c.scorer(game, target)
+			dealer, victim := c.scorer(who, e.Actor), c.scorer(who, target)
 			victim.taken += e.Amount
 			if dealer != victim {
 				dealer.dealt += e.Amount
 			}
 		}
-	case rounds.FightJoined:
-		c.scorer(game, e.Actor)
-	case rounds.FightOpened, rounds.SheetMade, supported:
-		for _, ref := range append([]rounds.Ref{e.Actor}, e.Targets...) {
-			if s := c.who.find(game, ref); s.root().player != "" {
+	case e.Kind == rounds.FightJoined:
+		c.scorer(who, e.Actor)
+	case e.Kind == rounds.Attacked, e.Kind == rounds.Reacted, e.Kind == rounds.Used:
+		// Other dice are no test of skill, and in some a low roll is the good one.
+		c.scorer(who, e.Actor).attempt(e)
+	case who.plays(e, contract.Introduces):
+		for _, ref := range named(e) {
+			isThing := e.Kind == rounds.SheetMade && ref != e.Actor && !who.makesCharacter(e)
+			if s := who.find(ref); s.root().player != "" && !isThing {
 				c.of(s)
 			}
 		}
-	case rounds.Attacked, rounds.Reacted, rounds.Used:
-		// Other dice are no test of skill, and in some a low roll is the good one.
-		c.scorer(game, e.Actor).attempt(e)
+	}
+}
+
+// countResult counts a fight for each who fought in it. One who fought through several sheets wins if any did.
+func (c *cast) countResult(f *fight) {
+	outcomes := map[*fighter]rounds.Outcome{}
+	for _, side := range f.sides {
+		for _, ref := range side.Targets {
+			if scorer := c.scorer(f.roster, ref); outcomes[scorer] != rounds.Won {
+				outcomes[scorer] = side.Result()
+			}
+		}
+	}
+	for scorer, outcome := range outcomes {
+		scorer.fights++
+		switch outcome {
+		case rounds.Won:
+			scorer.wins++
+		case contract.Lost:
+			scorer.losses++
+		}
 	}
 }
 
@@ -183,7 +205,7 @@ func (f *fighter) roll(total int64) string {
 	return strconv.FormatInt(total, 10)
 }
 
-func (s *survey) closing() closing {
+func (s *summary) closing() closing {
 	columns := recordColumns
 	if s.rounds > 0 || slices.ContainsFunc(s.cast.fighters, func(f *fighter) bool { return f.rolls > 0 || f.taken > 0 }) {
 		columns = blowColumns

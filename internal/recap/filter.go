@@ -50,12 +50,13 @@ func censor(entry *journal.Entry) {
 	entry.Draws = slices.DeleteFunc(entry.Draws, func(d journal.Draw) bool { return d.Private || d.Source == journal.Secret })
 }
 
-// withoutCensored drops each event that only stood in for the one that follows it.
+// withoutCensored drops each event that only stood in for a secret one.
 func withoutCensored(events []rounds.Event) []rounds.Event {
 	kept := events[:0]
 	for i, e := range events {
 		followed := i+1 < len(events) && e.Audience == rounds.ToRoom && events[i+1].Audience != rounds.ToRoom
-		if !followed || e.Kind != rounds.RolledInSecret && (e.View == nil || e.Kind != events[i+1].Kind) {
+		standsIn := followed && (e.Kind == rounds.RolledInSecret || e.View != nil && e.Kind == events[i+1].Kind)
+		if !standsIn && e.Kind != journal.HiddenEdit {
 			kept = append(kept, e)
 		}
 	}

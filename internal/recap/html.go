@@ -78,9 +78,9 @@ func (h *htmlLayout) opening(o opening) {
 	}{o, h.served})
 }
 
-func (h *htmlLayout) heading(t heading)   { execute(h, "heading", t) }
-func (h *htmlLayout) passage(p passage)   { execute(h, "passage", p) }
-func (h *htmlLayout) speech(s talkLine)   { execute(h, "speech", s) }
-func (h *htmlLayout) standing(s standing) { execute(h, "standing", s) }
-func (h *htmlLayout) chart(c chart)       { execute(h, "chart", c) }
-func (h *htmlLayout) closing(c closing)   { execute(h, "closing", c) }
+func (h *htmlLayout) heading(t heading)     { execute(h, "heading", t) }
+func (h *htmlLayout) paragraph(p paragraph) { execute(h, "paragraph", p) }
+func (h *htmlLayout) speech(s talkLine)     { execute(h, "speech", s) }
+func (h *htmlLayout) standing(s standing)   { execute(h, "standing", s) }
+func (h *htmlLayout) chart(c chart)         { execute(h, "chart", c) }
+func (h *htmlLayout) closing(c closing)     { execute(h, "closing", c) }

@@ -50,7 +50,7 @@ func writeJSON(w *bufio.Writer, r *reader) {
 	r.fail(err)
 	fmt.Fprintf(w, "%s,\n", bytes.TrimSuffix(head, []byte("}")))
 
-	var dice diceSurvey
+	var dice diceTally
 	sum := newChecksum()
 	r.fail(writeList(w, "scenes", slices.Values(r.overlapped()), func(scene journal.Scene) journal.Scene {
 		scene.Title = r.filters.talk(scene.Title)

@@ -17,7 +17,7 @@ func (l Library) LastMove(ctx context.Context, table storage.TableID, last uint6
 	rolls := func(e rounds.Event) bool {
 		return e.Roll != nil && e.Kind != rounds.Rolled && (fight == 0 || e.Fight == fight)
 	}
-	for entry, err := range lately(l.DB, table, last) {
+	for entry, err := range recentEntries(l.DB, table, last) {
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return "", err
 		}
@@ -25,7 +25,7 @@ func (l Library) LastMove(ctx context.Context, table storage.TableID, last uint6
 			continue
 		}
 		var told []string
-		for _, line := range lines(l.Games, entry.Game, entry.Events, Palette{}) {
+		for _, line := range l.game(table, entry.Game).lines(entry.Events, Palette{}) {
 			told = append(told, line.String())
 		}
 		return parser.Shorten("In full: "+strings.Join(told, "\n"), width), nil

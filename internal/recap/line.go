@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"rollbot/internal/contract"
 	"rollbot/internal/journal"
 	"rollbot/internal/speech"
 	"rollbot/rounds"
@@ -20,7 +21,7 @@ type Line struct {
 	Secret bool
 	// Flavour lines are what a player typed beside a move.
 	Flavour bool
-	// Struck and Overrider are for a line whose passage holds other commands too.
+	// Struck and Overrider are for a line whose paragraph holds other commands too.
 	Struck    bool
 	Overrider string
 }
@@ -52,19 +53,18 @@ var (
 	majorKinds = []rounds.EventKind{rounds.Fell, rounds.FightEnded}
 )
 
-// lines tells the events of one of some games, leaving out what would only clutter the story.
-func lines(games []*rounds.Game, game string, events []rounds.Event, palette Palette) []Line {
-	teller, _ := gameNamed(games, game).Engine.(rounds.Teller)
+// lines tells some events, leaving out what would only clutter the story.
+func (g game) lines(events []rounds.Event, palette Palette) []Line {
 	var told []Line
 	var worthTelling []rounds.Event
 	for i, e := range events {
-		if !isIncidental(e, events) && !endsOnTheFallen(events, i) {
+		if !isData(e) && !g.isIncidental(e, events) && !g.endsOnTheFallen(events, i) {
 			worthTelling = append(worthTelling, e)
 		}
 	}
-	events = inCrowds(worthTelling)
+	events = g.inCrowds(worthTelling)
 	for i, e := range events {
-		telling := tell(teller, e)
+		telling := g.tell(e)
 		if telling.Clause == "" {
 			continue
 		}
@@ -85,17 +85,13 @@ func lines(games []*rounds.Game, game string, events []rounds.Event, palette Pal
 
 // inCrowds makes one event of each run that only says the same of several sheets,
 // with all of them as its Targets.
-func inCrowds(events []rounds.Event) (folded []rounds.Event) {
+func (g game) inCrowds(events []rounds.Event) (folded []rounds.Event) {
 	alike := func(a, b rounds.Event) bool {
 		same := a.Kind == b.Kind && a.What == b.What && a.Outcome == b.Outcome && a.Audience == b.Audience && a.Text+b.Text == ""
-		switch a.Kind {
-		case rounds.SheetMade:
+		if a.Kind == rounds.SheetMade {
 			return same && !isHeld(a) && !isHeld(b)
-		case rounds.FightJoined, effectBegan:
-			return same && a.New == b.New && rollOf(a).String() == rollOf(b).String()
-		default:
-			return same && a.Kind == effectEnded && a.Outcome == ""
 		}
+		return same && g.plays(a, contract.Shared) && a.Outcome == "" && a.New == b.New && sameRoll(a, b)
 	}
 	for len(events) > 0 {
 		crowd, run := events[0], 1
@@ -113,18 +109,23 @@ func inCrowds(events []rounds.Event) (folded []rounds.Event) {
 	return folded
 }
 
+func sameRoll(a, b rounds.Event) bool {
+	return rollOf(a).String() == rollOf(b).String()
+}
+
 // tell puts an event into a whole sentence: its own, its game's or a general one.
-func tell(teller rounds.Teller, e rounds.Event) rounds.Telling {
+func (g game) tell(e rounds.Event) rounds.Telling {
 	if e.Text != "" {
 		return rounds.Telling{Clause: cmp.Or(e.Spoken, e.Text)}
 	}
-	if teller != nil {
-		if telling, ok := teller.Tell(e); ok {
-			if telling.Clause != "" {
-				telling.Clause += "."
-			}
-			return telling
+	if isEdit := e.Kind == rounds.SheetEdited || e.Kind == journal.HiddenEdit; isEdit && e.What == g.Fields.Auto {
+		return rounds.Telling{}
+	}
+	if telling, ok := g.Tell(e); ok {
+		if telling.Clause != "" {
+			telling.Clause += "."
 		}
+		return telling
 	}
 	return rounds.Telling{Clause: cmp.Or(tellFight(e), tellTable(e)), Minor: slices.Contains(minorKinds, e.Kind)}
 }
@@ -156,19 +157,20 @@ func isSecret(e rounds.Event) bool {
 }
 
 // isIncidental reports whether a sheet was made, deleted or restored only in the course
-// of something else, as a newcomer's starting powers are.
-func isIncidental(e rounds.Event, all []rounds.Event) bool {
-	if e.Text != "" || e.Kind != rounds.SheetMade && e.Kind != rounds.SheetDeleted && e.Kind != recovered {
+// of something else, as a newcomer's starting things are.
+func (g game) isIncidental(e rounds.Event, all []rounds.Event) bool {
+	if e.Text != "" || !g.plays(e, contract.Routine) {
 		return false
 	}
 	return slices.ContainsFunc(all, func(other rounds.Event) bool {
-		return other.Actor.ID == e.Actor.ID && (other.Kind == rounds.FightJoined || other.Kind == e.Kind && isHeld(e) && !isHeld(other))
+		withHolder := other.Kind == e.Kind && isHeld(e) && !isHeld(other)
+		return other.Actor.ID == e.Actor.ID && (other.Kind == rounds.FightJoined || withHolder)
 	})
 }
 
-// endsOnTheFallen reports whether one of an entry's events is the end of an effect whose bearer is down.
-func endsOnTheFallen(events []rounds.Event, i int) bool {
-	if events[i].Kind != effectEnded {
+// endsOnTheFallen reports whether one of an entry's events is the end of an effect whose bearer has fallen.
+func (g game) endsOnTheFallen(events []rounds.Event, i int) bool {
+	if !g.plays(events[i], contract.Expires) {
 		return false
 	}
 	bearer := events[i].Actor.ID
@@ -180,7 +182,7 @@ func endsOnTheFallen(events []rounds.Event, i int) bool {
 		}
 		if later.View != nil && later.Fight == events[i].Fight {
 			return slices.ContainsFunc(later.View.Members, func(m rounds.Member) bool {
-				return m.ID == bearer && slices.Contains(fallenWords, m.Out)
+				return m.ID == bearer && slices.Contains(g.Events.Fallen, m.Out)
 			})
 		}
 	}

@@ -32,11 +32,11 @@ type Moment struct {
 // Latest returns the last few rolls and turns of fortune in so many lines, latest first.
 func (l Library) Latest(table storage.TableID, live Live, palette Palette, most int) ([]Moment, error) {
 	var moments []Moment
-	for entry, err := range lately(l.DB, table, live.Entries) {
+	for entry, err := range recentEntries(l.DB, table, live.Entries) {
 		if err != nil {
 			return nil, err
 		}
-		told := slices.DeleteFunc(lines(l.Games, entry.Game, entry.Events, palette), func(line Line) bool {
+		told := slices.DeleteFunc(l.game(table, entry.Game).lines(entry.Events, palette), func(line Line) bool {
 			return line.Minor && !slices.ContainsFunc(line.Spans, func(s Span) bool { return s.Dice })
 		})
 		if len(told) > 0 {

@@ -45,7 +45,7 @@ func (m markupLayout) mark(format, text string) string {
 	return fmt.Sprintf(format, m.escape(text))
 }
 
-func (m markupLayout) paragraph(text string) {
+func (m markupLayout) block(text string) {
 	fmt.Fprintf(m.w, "%s\n\n", text)
 }
 
@@ -82,8 +82,8 @@ func (m markupLayout) line(line Line) string {
 }
 
 func (m markupLayout) opening(o opening) {
-	m.paragraph(m.mark(m.title, o.Title))
-	m.paragraph(m.mark(m.italic, o.Kicker))
+	m.block(m.mark(m.title, o.Title))
+	m.block(m.mark(m.italic, o.Kicker))
 	facts := make([]string, len(o.Facts))
 	for i, fact := range o.Facts {
 		facts[i] = fact.Name + ": " + m.line(fact.Line)
@@ -93,20 +93,20 @@ func (m markupLayout) opening(o opening) {
 
 func (m markupLayout) heading(h heading) {
 	if h.Chapter {
-		m.paragraph(m.mark(m.chapter, h.Text))
+		m.block(m.mark(m.chapter, h.Text))
 		return
 	}
-	m.paragraph(m.mark(m.part, h.Text))
+	m.block(m.mark(m.part, h.Text))
 	var order []string
 	for _, place := range h.Order {
 		order = append(order, m.escape(place.Name+bracketed(place.Slot)))
 	}
 	if order != nil {
-		m.paragraph("Order: " + strings.Join(order, " → "))
+		m.block("Order: " + strings.Join(order, " → "))
 	}
 }
 
-func (m markupLayout) passage(p passage) {
+func (m markupLayout) paragraph(p paragraph) {
 	var sentences, asides []string
 	for i, line := range p.Lines {
 		sentence := m.line(line)
@@ -130,7 +130,7 @@ func (m markupLayout) passage(p passage) {
 	if asides != nil {
 		text += " " + m.mark(m.italic, "("+strings.Join(asides, "; ")+")")
 	}
-	m.paragraph(text)
+	m.block(text)
 }
 
 func (m markupLayout) speech(s talkLine) {
@@ -138,7 +138,7 @@ func (m markupLayout) speech(s talkLine) {
 	if s.Action {
 		text = m.mark(m.italic, s.Speaker+" "+s.Line.String())
 	}
-	m.paragraph(fmt.Sprintf(m.quote, text))
+	m.block(fmt.Sprintf(m.quote, text))
 }
 
 func (m markupLayout) standing(s standing) {
@@ -158,7 +158,7 @@ func (m markupLayout) standing(s standing) {
 
 func (m markupLayout) titledList(title string, items []string) {
 	if items != nil {
-		m.paragraph(title + ":")
+		m.block(title + ":")
 		m.list(items)
 	}
 }
@@ -172,7 +172,7 @@ func (m markupLayout) closing(c closing) {
 		m.figures(c)
 	}
 	for _, note := range c.Notes {
-		m.paragraph(m.mark(m.italic, note))
+		m.block(m.mark(m.italic, note))
 	}
 }
 
@@ -189,5 +189,5 @@ func (m markupLayout) figures(c closing) {
 	for _, row := range c.Rows {
 		fmt.Fprintf(m.w, "\n| %s | %s |", m.escape(row.Name), strings.Join(row.Cells, " | "))
 	}
-	m.paragraph("")
+	m.block("")
 }

@@ -22,7 +22,7 @@ type fact struct {
 	Line
 }
 
-func (s *survey) opening() opening {
+func (s *summary) opening() opening {
 	plain := func(name, text string) fact { return fact{name, Line{Spans: []Span{{Text: text}}}} }
 	o := opening{Kicker: s.name() + " · " + s.room.name, Title: s.title()}
 	if !s.from.IsZero() {
@@ -41,7 +41,7 @@ func (s *survey) opening() opening {
 	return o
 }
 
-func (s *survey) title() string {
+func (s *summary) title() string {
 	var fighters []string
 	if s.last != nil {
 		for _, entrant := range s.last.entrants {
@@ -63,7 +63,7 @@ func (s *survey) title() string {
 }
 
 // castLine lists the characters with their players and whom they bring, and then those who only spoke.
-func (s *survey) castLine() Line {
+func (s *summary) castLine() Line {
 	brought := map[sheetKey][]string{}
 	separator := ", "
 	for _, f := range s.cast.fighters {
@@ -72,9 +72,10 @@ func (s *survey) castLine() Line {
 		}
 	}
 	var members []string
-	named := slices.Clone(s.cms)
+	var npcs []int
+	listed := slices.Clone(s.cms)
 	for _, f := range s.cast.fighters {
-		named = append(named, f.name, f.player)
+		listed = append(listed, f.name, f.player)
 		if f.holder != nil {
 			continue
 		}
@@ -82,17 +83,21 @@ func (s *survey) castLine() Line {
 		for _, name := range brought[f.sheetKey] {
 			with = append(with, speech.Name(name))
 		}
-		members = append(members, speech.Name(f.name)+bracketed(playedBy(f.member()))+optional(", with ", rounds.Some(with, "and")))
+		if f.npc && with == nil {
+			npcs = append(npcs, len(members))
+		}
+		member := speech.Name(f.name) + bracketed(playedBy(f.member()))
+		members = append(members, member+optional(", with ", rounds.Some(with, "and")))
 	}
 	for _, nick := range s.speakers {
-		if !slices.Contains(named, nick) {
+		if !slices.Contains(listed, nick) {
 			members = append(members, speech.Name(nick))
 		}
 	}
 	// Crowds of NPCs give way, so that all who played are named.
 	var others int
-	for i := len(members) - 1; i >= 0 && len(members) > 2*mostListed; i-- {
-		if strings.HasSuffix(members[i], " (NPC)") {
+	for _, i := range slices.Backward(npcs) {
+		if len(members) > 2*mostListed {
 			members, others = slices.Delete(members, i, i+1), others+1
 		}
 	}
@@ -114,7 +119,7 @@ func playedBy(m rounds.Member) string {
 	}
 }
 
-func (s *survey) outcome() string {
+func (s *summary) outcome() string {
 	var results []string
 	for _, r := range s.results {
 		if r.titled || s.ended > 1 {
@@ -139,7 +144,7 @@ func (s *survey) outcome() string {
 }
 
 // tellOpen says how far a fight has come that has no result.
-func (s *survey) tellOpen(f *fight) string {
+func (s *summary) tellOpen(f *fight) string {
 	subject, verb := "The fight", "is"
 	switch {
 	case s.fight.Number != 0:
@@ -148,7 +153,7 @@ func (s *survey) tellOpen(f *fight) string {
 	case s.fights > 1 && f.number != 0:
 		subject = f.name()
 	case s.fights > 1:
-		subject = "The " + f.game + " fight"
+		subject = "The " + f.roster.name + " fight"
 	}
 	if s.scene.Last != 0 {
 		verb = "was"

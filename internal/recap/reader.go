@@ -7,8 +7,6 @@ import (
 	"time"
 
 	"rollbot/internal/journal"
-	"rollbot/rounds"
-	"rollbot/storage"
 )
 
 // progressStep is how many entries go by between two reports.
@@ -28,8 +26,7 @@ type reader struct {
 	selection
 	ctx      context.Context
 	cancel   context.CancelCauseFunc
-	db       *storage.DB
-	games    []*rounds.Game
+	library  Library
 	filters  Filters
 	zone     *time.Location
 	progress func(Progress)
@@ -40,9 +37,9 @@ type reader struct {
 
 func (l Library) newReader(ctx context.Context, s selection, filters Filters, zone *time.Location, progress func(Progress)) *reader {
 	s.scene.Title = filters.talk(s.scene.Title)
-	r := &reader{selection: s, db: l.DB, games: l.Games, filters: filters, zone: zone, progress: progress, undone: entrySet{}}
+	r := &reader{selection: s, library: l, filters: filters, zone: zone, progress: progress, undone: entrySet{}}
 	reach := uint64(sittingBackground)
-	if game := cmp.Or(s.fight.Game, s.scene.Game); game == "" || isSlow(gameNamed(l.Games, game)) {
+	if game := cmp.Or(s.fight.Game, s.scene.Game); game == "" || !l.game(s.room.ID, game).HasTurns {
 		reach = slowBackground
 	}
 	r.background = max(s.room.first, s.first-min(s.first, reach))
@@ -65,7 +62,7 @@ func (r *reader) close() error {
 func (r *reader) stored(stage string, first, last uint64) iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
 		next := first
-		for data, err := range r.db.Journal(r.room.ID, first) {
+		for data, err := range r.library.DB.Journal(r.room.ID, first) {
 			r.fail(err)
 			if next > last || r.ctx.Err() != nil || !yield(data) {
 				return
@@ -129,7 +126,7 @@ func (r *reader) decoded(stage string, first uint64) iter.Seq[*journal.Entry] {
 func (r *reader) talk() iter.Seq[journal.Talk] {
 	return func(yield func(journal.Talk) bool) {
 		for _, scene := range r.scenes() {
-			for talk, err := range journal.TalkOf(r.db, r.room.ID, scene) {
+			for talk, err := range journal.TalkOf(r.library.DB, r.room.ID, scene) {
 				r.fail(err)
 				if r.ctx.Err() != nil {
 					return

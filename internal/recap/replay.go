@@ -14,149 +14,183 @@ import (
 // record is an entry, with what the entries before it say about it.
 type record struct {
 	*journal.Entry
+	// roster is that of its game, and has followed it.
+	roster *roster
+	// events are those of the entry's that are to be told.
+	events []event
+	// fight is the one that the entry as a whole is of, or nil.
+	fight  *fight
 	undone bool
-	// bends is set for an override that bends the rules.
-	bends bool
+	// bendsRules is set for an override that the story marks.
+	bendsRules bool
 	// early is set for a move that left no event, as an answer given before its turn does.
 	early bool
-	// fights holds the fight of each event, and mainFight that of the entry as a whole. Any may be nil.
-	fights    []*fight
-	mainFight *fight
+}
+
+// event is an event with its fight, which may be nil.
+type event struct {
+	rounds.Event
+	fight *fight
+}
+
+func firstFight(events []event) (f *fight) {
+	for _, e := range events {
+		f = cmp.Or(f, e.fight)
+	}
+	return f
 }
 
 // remark is a line of talk, with the character whom the speaker played then, or nil.
 type remark struct {
 	journal.Talk
+	// roster is that of the game that was last played.
+	roster    *roster
 	character *sheet
 }
 
 // listener is told of a selection. Only entry is required.
 type listener struct {
-	// time comes before each entry and line of talk, while the roster is still as it was.
+	// time comes before each entry and line of talk, while the rosters are still as they were.
 	time  func(time.Time)
 	entry func(record)
 	talk  func(remark)
 }
 
-// replay goes through the selection's entries and talk, in the order in which
-// they happened. It keeps a roster up with them, from somewhat earlier on.
-func (r *reader) replay(stage string, who *roster, to listener) {
+// replayer is one pass over a selection.
+type replayer struct {
+	*reader
+	rosters map[string]*roster
+	// current names the game that was last played, in which talk is spoken.
+	current string
+	// cms are the first few nicks that were seen to be a CM's.
+	cms []string
+}
+
+// replay goes through the selection's entries and talk, in the order in which they happened. It
+// keeps a roster for each game up with them, from somewhat earlier on, and returns who were CMs.
+func (r *reader) replay(stage string, to listener) (cms []string) {
+	p := &replayer{reader: r, rosters: map[string]*roster{}, cms: r.sceneCMs()}
 	pass := func(at time.Time) {
 		if to.time != nil {
 			to.time(at)
 		}
 	}
-	for _, scene := range r.overlapped() {
-		who.cms = addFew(who.cms, scene.CMs...)
-	}
 	next, stop := iter.Pull(r.talk())
 	defer stop()
 	talk, more := next()
 	tellTalk := func() {
-		said := remark{talk, who.speakerOf(talk)}
-		if to.talk != nil && !r.isElsewhere(said.character) {
+		if said := p.remark(talk); to.talk != nil && !r.isElsewhere(said.character) {
 			pass(talk.Time)
 			to.talk(said)
 		}
 	}
 	for entry := range r.decoded(stage, r.background) {
-		shown := false
 		for ; more && talk.After < entry.Number; talk, more = next() {
 			tellTalk()
-			shown = shown || isInline(entry) && talk.After+1 == entry.Number && talk.Nick == entry.Nick && talk.Time.Equal(entry.Time)
-		}
-		if shown {
-			entry.Line = "" // The talk has shown its dice.
+			if showsDiceOf(talk, entry) {
+				entry.Line = ""
+			}
 		}
 		pass(entry.Time)
-		rec := r.record(who, entry)
-		if entry.Number >= r.first && r.narrow(who, &rec) {
+		if rec := p.record(entry); entry.Number >= r.first && r.narrow(&rec) {
 			to.entry(rec)
 		}
 	}
 	for ; more; talk, more = next() {
 		tellTalk()
 	}
+	return p.cms
 }
 
-func isInline(entry *journal.Entry) bool {
-	return strings.HasPrefix(entry.Line, "[[")
+// showsDiceOf reports whether an entry is the inline dice of a line of talk.
+func showsDiceOf(talk journal.Talk, entry *journal.Entry) bool {
+	together := talk.After+1 == entry.Number && talk.Nick == entry.Nick && talk.Time.Equal(entry.Time)
+	return together && strings.HasPrefix(entry.Line, "[[")
 }
 
-// record filters an entry, and has the roster follow it.
-func (r *reader) record(who *roster, entry *journal.Entry) record {
-	rec := record{Entry: entry, undone: r.undone.has(entry.Number), bends: who.bendsRules(entry)}
-	rec.early = entry.Events == nil && (rec.bends || entry.Label != "") && who.makesMove(entry)
-	if !r.filters.Secrets {
-		who.announceHiddenEdits(entry)
+func (p *replayer) roster(game string) *roster {
+	if p.rosters[game] == nil {
+		p.rosters[game] = newRoster(p.library.game(p.room.ID, game))
 	}
-	r.filters.apply(entry)
-	if who.game == "" || entry.Person != 0 && len(entry.Events) > 0 {
-		who.game = cmp.Or(r.fight.Game, entry.Game)
+	return p.rosters[game]
+}
+
+// remark credits a line of talk. A CM owns the sheets that they make for
+// others to meet, and narrates until they act as one.
+func (p *replayer) remark(talk journal.Talk) remark {
+	who := p.roster(p.current)
+	s := who.characterOf(talk.Person, talk.Nick)
+	if s != nil && !s.acted && slices.Contains(p.cms, talk.Nick) {
+		s = nil
+	}
+	return remark{talk, who, s}
+}
+
+// record filters an entry, and has its game's roster follow it.
+func (p *replayer) record(entry *journal.Entry) record {
+	who := p.roster(entry.Game)
+	rec := record{Entry: entry, roster: who, undone: p.undone.has(entry.Number), bendsRules: who.bendsRules(entry)}
+	rec.early = entry.Events == nil && (rec.bendsRules || entry.Label != "") && who.makesMove(entry)
+	p.filters.apply(entry)
+	if p.current == "" || entry.Person != 0 && len(entry.Events) > 0 {
+		p.current = cmp.Or(p.fight.Game, entry.Game)
 	}
 	if rec.undone {
-		for _, e := range entry.Events {
-			rec.fights = append(rec.fights, who.fightOf(entry.Game, e))
+		for _, e := range withoutData(entry.Events) {
+			rec.events = append(rec.events, event{e, who.fightOf(e)})
 		}
 	} else {
-		rec.fights = who.follow(entry)
+		rec.events = who.follow(entry)
 	}
-	if entry.Number == r.fight.First {
-		if unnumbered := who.open[fightKey{entry.Game, 0}]; unnumbered != nil && unnumbered.number == 0 {
-			unnumbered.number = r.fight.Number
-		}
+	if entry.Override && !rec.undone {
+		p.cms = addFew(p.cms, entry.Nick)
 	}
-	rec.mainFight = cmp.Or(rec.fights...)
+	if unnumbered := who.open[0]; entry.Number == p.fight.First && unnumbered != nil {
+		unnumbered.number = cmp.Or(unnumbered.number, p.fight.Number)
+	}
+	rec.fight = firstFight(rec.events)
 	return rec
 }
 
 // narrow settles which fight an entry is of, and drops the events of fights
 // that are not selected. It reports whether the entry belongs in the story.
-func (r *reader) narrow(who *roster, rec *record) bool {
-	selected := r.fight.Number != 0
-	if selected && rec.Game != r.fight.Game {
+func (r *reader) narrow(rec *record) bool {
+	who, selected := rec.roster, r.fight.Number
+	if selected != 0 && rec.Game != r.fight.Game {
 		return false
 	}
-	var number int
-	if selected || len(who.open) > 0 {
-		number = r.fightMeant(rec.Entry)
+	if selected != 0 || len(who.open) > 0 {
+		if number := r.fightMeant(rec); number != 0 {
+			rec.fight = who.open[number]
+			for i := range rec.events {
+				rec.events[i].fight = nil
+			}
+			return selected == 0 || number == selected
+		}
 	}
 	// A free roll, a look-up or a refusal is of the fight that its player is in.
 	var player *sheet
-	if number == 0 && !slices.ContainsFunc(rec.Events, func(e rounds.Event) bool { return e.Fight != 0 || !isFreeRoll(e) }) {
-		player = who.characterOf(rec.Game, rec.Person, rec.Nick)
+	if !slices.ContainsFunc(rec.events, func(e event) bool { return e.Fight != 0 || !isFreeRoll(e.Event) }) {
+		player = who.characterOf(rec.Person, rec.Nick)
 		if rec.Character.ID != 0 {
-			player = who.find(rec.Game, rec.Character)
+			player = who.find(rec.Character)
 		}
 	}
-	switch {
-	case number != 0:
-		rec.mainFight = who.open[fightKey{rec.Game, number}]
-		clear(rec.fights)
-	case player != nil && player.isFighting() && !isSlow(gameNamed(r.games, rec.Game)):
-		rec.mainFight = player.lastFight()
+	if player != nil && player.isFighting() && who.HasTurns {
+		rec.fight = player.lastFight()
 	}
-	switch {
-	case !selected:
+	if selected == 0 {
 		return true
-	case number != 0:
-		return number == r.fight.Number
 	}
 
-	ours := slices.ContainsFunc(rec.Events, func(e rounds.Event) bool { return e.Fight == r.fight.Number })
-	var events []rounds.Event
-	var fights []*fight
-	for i, e := range rec.Events {
-		if e.Fight == r.fight.Number || e.Fight == 0 && r.sitting {
-			events, fights = append(events, e), append(fights, rec.fights[i])
-		}
+	// What is of no fight is part of the story of one that is over in a sitting.
+	all := len(rec.events)
+	rec.events = slices.DeleteFunc(rec.events, func(e event) bool { return e.Fight != selected && (e.Fight != 0 || !who.HasTurns) })
+	if slices.ContainsFunc(rec.events, func(e event) bool { return e.Fight == selected }) {
+		rec.fight = firstFight(rec.events)
+		return true
 	}
-	shared := r.sitting && len(events) == len(rec.Events) && !r.isElsewhere(player)
-	rec.Events, rec.fights = events, fights
-	if ours {
-		rec.mainFight = cmp.Or(fights...)
-	}
-	return ours || shared
+	return who.HasTurns && len(rec.events) == all && !r.isElsewhere(player)
 }
 
 func isFreeRoll(e rounds.Event) bool {
@@ -174,31 +208,29 @@ func (s selection) isElsewhere(character *sheet) bool {
 
 // fightMeant returns the fight that an undo or a redo reached into, or that the
 // dice which an entry forced fell in. It returns 0 for any other entry.
-func (r *reader) fightMeant(entry *journal.Entry) int {
+func (r *reader) fightMeant(rec *record) (number int) {
 	const mostAhead = 50
-	from, isIt := entry.Number+1, func(later *journal.Entry) bool {
-		return slices.ContainsFunc(later.Draws, func(d journal.Draw) bool { return d.Source == journal.Forced })
-	}
-	if reached := slices.Concat(entry.Struck, entry.Restored); len(reached) > 0 {
-		from, isIt = reached[0], func(*journal.Entry) bool { return true }
-	} else if len(entry.Events) == 0 || entry.Events[0].Kind != journal.DiceForced {
+	from, reached := rec.Number+1, slices.Concat(rec.Struck, rec.Restored)
+	if len(reached) > 0 {
+		from = reached[0]
+	} else if len(rec.events) == 0 || rec.events[0].Kind != journal.DiceForced {
 		return 0
 	}
 	if from < r.room.first {
 		return 0
 	}
-	for other, err := range journal.Entries(r.db, r.room.ID, from) {
+	isForced := func(d journal.Draw) bool { return d.Source == journal.Forced }
+	for other, err := range journal.Entries(r.library.DB, r.room.ID, from) {
 		r.fail(err)
 		if err != nil || other.Number > from+mostAhead {
 			break
 		}
-		if isIt(other) {
-			var number int
+		if len(reached) > 0 || slices.ContainsFunc(other.Draws, isForced) {
 			for _, e := range other.Events {
 				number = cmp.Or(number, e.Fight)
 			}
-			return number
+			break
 		}
 	}
-	return 0
+	return number
 }

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
+	"rollbot/internal/contract"
 	"rollbot/internal/journal"
 	"rollbot/parser"
 	"rollbot/rounds"
@@ -20,7 +20,7 @@ type sheetKey struct {
 	id   rounds.ID
 }
 
-// sheet is what the journal has told of a character so far.
+// sheet is what the journal has told of a sheet so far.
 type sheet struct {
 	sheetKey
 	name string
@@ -30,78 +30,17 @@ type sheet struct {
 	npc    bool
 	// acted is set once its player has done something with it.
 	acted bool
-	// holder is an avatar's soul, an exarch's god or a warrior's Valkyrie.
+	// holder is the character at the top of its holders, if it has any.
 	holder *sheet
 	// fight is the last that it was in.
 	fight *fight
-	estate
+	// standing is the last that its game stored, if any.
+	standing rounds.Member
 }
 
 // root returns the character that a sheet belongs to, which may be itself.
 func (s *sheet) root() *sheet {
 	return cmp.Or(s.holder, s)
-}
-
-// playerKey names a player in a game by their person, or else by their nick.
-type playerKey struct {
-	game, nick string
-	person     rounds.PersonID
-}
-
-// roster follows a journal to know who plays whom, and who is in which fight.
-// It is given only what the export may show.
-type roster struct {
-	games   []*rounds.Game
-	sheets  map[sheetKey]*sheet
-	playing map[playerKey]*sheet
-	open    map[fightKey]*fight
-	// weeks holds the current week of each game in which one has ended.
-	weeks map[string]int
-	// cms are the first few nicks that were seen to be a CM's.
-	cms []string
-	// game is the one that was last played, in which talk is spoken.
-	game string
-}
-
-func newRoster(games []*rounds.Game) *roster {
-	return &roster{games: games, sheets: map[sheetKey]*sheet{}, playing: map[playerKey]*sheet{}, open: map[fightKey]*fight{}, weeks: map[string]int{}}
-}
-
-// find returns a blank sheet for one that is not known.
-func (r *roster) find(game string, ref rounds.Ref) *sheet {
-	if s := r.sheets[sheetKey{game, ref.ID}]; s != nil {
-		return s
-	}
-	return &sheet{sheetKey: sheetKey{game, ref.ID}, name: ref.Name}
-}
-
-// meet is find that remembers the sheet, under its latest name.
-func (r *roster) meet(game string, ref rounds.Ref) *sheet {
-	s := r.find(game, ref)
-	s.name = ref.Name
-	if ref.ID != 0 {
-		r.sheets[s.sheetKey] = s
-	}
-	return s
-}
-
-// characterOf returns whom someone plays now, or nil.
-func (r *roster) characterOf(game string, person rounds.PersonID, nick string) *sheet {
-	s := cmp.Or(r.playing[playerKey{game: game, person: person}], r.playing[playerKey{game: game, nick: parser.Fold(nick)}])
-	if s == nil || s.npc || r.sheets[s.sheetKey] != s || !s.isPlayedBy(person, nick) {
-		return nil
-	}
-	return s
-}
-
-// speakerOf returns the character that a line of talk is credited to, or nil.
-// A CM owns the sheets that they make for others to meet, and narrates until they act as one.
-func (r *roster) speakerOf(talk journal.Talk) *sheet {
-	s := r.characterOf(r.game, talk.Person, talk.Nick)
-	if s != nil && !s.acted && slices.Contains(r.cms, talk.Nick) {
-		return nil
-	}
-	return s
 }
 
 // isPlayedBy goes by the person where it can, since nicks change.
@@ -113,123 +52,175 @@ func (s *sheet) isPlayedBy(person rounds.PersonID, nick string) bool {
 	return parser.Fold(root.player) == parser.Fold(nick)
 }
 
+// playerKey names a player by their person, or else by their folded nick.
+type playerKey struct {
+	nick   string
+	person rounds.PersonID
+}
+
+// roster follows one game's entries to know who plays whom, and who is in which fight.
+// It is given only what the export may show.
+type roster struct {
+	game
+	upgraders []contract.Upgrader
+	sheets    map[rounds.ID]*sheet
+	playing   map[playerKey]*sheet
+	// open has under 0 a fight whose events have no number, as in format 1.
+	open map[int]*fight
+	// week is the current one, once one has ended.
+	week int
+}
+
+func newRoster(g game) *roster {
+	r := &roster{game: g, sheets: map[rounds.ID]*sheet{}, playing: map[playerKey]*sheet{}, open: map[int]*fight{}}
+	for _, newUpgrader := range g.Events.Upgraders {
+		r.upgraders = append(r.upgraders, newUpgrader())
+	}
+	return r
+}
+
+// find returns a blank sheet for one that is not known.
+func (r *roster) find(ref rounds.Ref) *sheet {
+	if s := r.sheets[ref.ID]; s != nil {
+		return s
+	}
+	return &sheet{sheetKey: sheetKey{r.name, ref.ID}, name: ref.Name}
+}
+
+// remember is find that keeps the sheet, under its latest name.
+func (r *roster) remember(ref rounds.Ref) *sheet {
+	s := r.find(ref)
+	s.name = ref.Name
+	if ref.ID != 0 {
+		r.sheets[ref.ID] = s
+	}
+	return s
+}
+
+// characterOf returns whom someone plays now, or nil.
+func (r *roster) characterOf(person rounds.PersonID, nick string) *sheet {
+	s := cmp.Or(r.playing[playerKey{person: person}], r.playing[playerKey{nick: parser.Fold(nick)}])
+	if s == nil || s.npc || r.sheets[s.id] != s || !s.isPlayedBy(person, nick) {
+		return nil
+	}
+	return s
+}
+
 // assign gives a character to a player, who speaks as it if they have no other.
 func (r *roster) assign(s *sheet, nick string) {
+	if nick == rounds.None {
+		nick = ""
+	}
 	s.player = nick
-	if nick != "" && r.characterOf(s.game, 0, nick) == nil {
-		r.playing[playerKey{game: s.game, nick: parser.Fold(nick)}] = s.root()
+	if nick != "" && r.characterOf(0, nick) == nil {
+		r.playing[playerKey{nick: parser.Fold(nick)}] = s.root()
 	}
 }
 
-// follow takes in an entry that stands, and returns the fight of each of its events, or nil.
-func (r *roster) follow(entry *journal.Entry) []*fight {
+// follow takes in an entry that stands, and returns those of its events that are to be told.
+func (r *roster) follow(entry *journal.Entry) (told []event) {
 	r.trim()
-	fights := make([]*fight, len(entry.Events))
-	for i, e := range entry.Events {
-		r.followSheets(entry.Game, e)
-		r.followEstates(entry.Game, e)
-		fights[i] = r.followFight(entry.Game, e)
-		if fights[i] != nil {
-			fights[i].last = entry.Number
-		}
+	events := entry.Events
+	for _, upgrade := range r.upgraders {
+		events = upgrade(events)
 	}
-	if entry.Override {
-		r.cms = addFew(r.cms, entry.Nick)
+	var sides []rounds.Event
+	for _, e := range events {
+		r.followSheets(e)
+		if e.Kind == contract.Side {
+			sides = append(sides, e)
+		}
+		if isData(e) {
+			continue
+		}
+		f := r.followFight(e)
+		if f != nil {
+			f.last = entry.Number
+		}
+		if e.Kind == rounds.FightEnded {
+			f.sides, sides = sides, nil
+		}
+		told = append(told, event{e, f})
 	}
 	// In an override, the character may be someone else's.
-	if entry.Character.ID == 0 || entry.Override {
-		return fights
+	if entry.Character.ID != 0 && !entry.Override {
+		r.followPlayer(entry)
 	}
-	s := r.meet(entry.Game, entry.Character)
+	return told
+}
+
+func (r *roster) followPlayer(entry *journal.Entry) {
+	s := r.remember(entry.Character)
 	s.acted = s.acted || slices.ContainsFunc(entry.Events, func(e rounds.Event) bool {
-		return e.Actor.ID == s.id && !slices.Contains([]rounds.EventKind{rounds.SheetMade, rounds.SheetEdited, rounds.Booked}, e.Kind)
+		isUpkeep := e.Kind == rounds.SheetMade || e.Kind == rounds.SheetEdited || e.Kind == rounds.Booked
+		return e.Actor.ID == s.id && !isUpkeep
 	})
 	if !s.npc {
 		s.root().player, s.root().person = entry.Nick, entry.Person
 	}
-	r.playing[playerKey{game: entry.Game, person: entry.Person}] = s
-	r.playing[playerKey{game: entry.Game, nick: parser.Fold(entry.Nick)}] = s
-	return fights
+	r.playing[playerKey{person: entry.Person}] = s
+	r.playing[playerKey{nick: parser.Fold(entry.Nick)}] = s
 }
 
-func (r *roster) followSheets(game string, e rounds.Event) {
+func (r *roster) followSheets(e rounds.Event) {
 	if e.View != nil {
-		r.followView(game, e.View)
+		r.followView(e)
 	}
-	if len(e.Targets) == 0 {
-		return
-	}
-	switch target := e.Targets[0]; e.Kind {
-	case rounds.SheetMade:
-		kind := gameNamed(r.games, game).Kind(e.What)
-		if kind == nil || !kind.Playable {
-			return
+	for _, target := range e.Targets {
+		madeOrEdited := e.Kind == rounds.SheetMade || e.Kind == rounds.SheetEdited
+		if r.plays(e, contract.Claims) || madeOrEdited && isHeld(e) {
+			s := r.remember(target)
+			s.holder, s.npc = r.remember(e.Actor), false
 		}
-		s := r.meet(game, target)
-		s.npc = kind.NPC
-		if isHeld(e) {
-			s.holder = r.meet(game, e.Actor)
-		}
-		r.assign(s, described(e.New, "player"))
-	case rounds.SheetEdited:
-		s := r.find(game, target)
-		s.name = target.Name
-		if e.What == "player" {
-			s.person, s.player = 0, ""
-			if e.New != rounds.None {
+		switch {
+		case r.makesCharacter(e):
+			s := r.remember(target)
+			s.npc = r.rules.Kind(e.What).NPC
+			r.assign(s, cmp.Or(e.Detail, contract.OldField(e.New, rounds.PlayerField.Name)))
+		case e.Kind == rounds.SheetEdited:
+			s := r.find(target)
+			s.name = target.Name
+			if e.What == rounds.PlayerField.Name {
+				s.person = 0
 				r.assign(s, e.New)
 			}
+		case e.Kind == rounds.SheetDeleted:
+			delete(r.sheets, target.ID)
 		}
-	case rounds.SheetDeleted:
-		delete(r.sheets, sheetKey{game, target.ID})
-	case invaded, recruited:
-		s := r.meet(game, target)
-		s.holder, s.npc = r.meet(game, e.Actor), false
 	}
 }
 
-func (r *roster) followView(game string, view *rounds.View) {
-	for _, m := range view.Members {
-		s := r.meet(game, m.Ref)
+func (g game) makesCharacter(e rounds.Event) bool {
+	return e.Kind == rounds.SheetMade && g.rules.Kind(e.What) != nil && g.rules.Kind(e.What).Playable
+}
+
+func (r *roster) followView(e rounds.Event) {
+	for _, m := range e.View.Members {
+		s := r.remember(m.Ref)
+		if e.Kind == contract.Standing {
+			s.standing = m
+			continue
+		}
 		s.npc = m.NPC
 		if m.NPC {
 			s.holder = nil
-		} else if s.holder == nil {
-			s.holder = r.holderOf(game, view, m)
 		}
 		r.assign(s.root(), m.Player)
 	}
 }
 
-// holderOf reads from a view whose a member is. The view of a fight shows
-// avatars in place of the souls that joined it, and notes each as "Kai's".
-func (r *roster) holderOf(game string, view *rounds.View, m rounds.Member) *sheet {
-	var candidates []*sheet
-	if f := cmp.Or(r.open[fightKey{game, view.Fight}], r.open[fightKey{game, 0}]); f != nil {
-		if r.find(game, m.Ref).fight == f {
-			return nil
-		}
-		candidates = f.entrants
-	}
-	for _, place := range view.Order {
-		if place.ID == m.ID {
-			return nil
+// standings returns a member for each character that has a standing, highest gauges first.
+func (r *roster) standings() (members []rounds.Member) {
+	for _, s := range r.sheets {
+		if s.holder == nil && s.standing.ID != 0 {
+			members = append(members, rounds.Member{Ref: rounds.Ref{ID: s.id, Name: s.name}, Gauges: s.standing.Gauges})
 		}
 	}
-	owns := func(name string) bool {
-		return strings.HasPrefix(m.Name, name+"'s ") || slices.Contains(m.Notes, name+"'s")
-	}
-	for _, s := range candidates {
-		if owns(s.name) {
-			return s
-		}
-	}
-	for _, place := range view.Order {
-		if owns(place.Name) {
-			return r.meet(game, place.Ref)
-		}
-	}
-	return nil
+	byValue := func(a, b rounds.Gauge) int { return cmp.Compare(a.Value, b.Value) }
+	slices.SortFunc(members, func(a, b rounds.Member) int {
+		return cmp.Or(slices.CompareFunc(b.Gauges, a.Gauges, byValue), cmp.Compare(a.ID, b.ID))
+	})
+	return members
 }
 
 // trim forgets NPCs first, and everyone if that is not enough.
@@ -237,7 +228,7 @@ func (r *roster) trim() {
 	if len(r.sheets)+len(r.playing) < mostSheets {
 		return
 	}
-	maps.DeleteFunc(r.sheets, func(_ sheetKey, s *sheet) bool { return s.root().player == "" && !s.isFighting() })
+	maps.DeleteFunc(r.sheets, func(_ rounds.ID, s *sheet) bool { return s.root().player == "" && !s.isFighting() })
 	if len(r.sheets)+len(r.playing) > mostSheets/2 {
 		clear(r.sheets)
 		clear(r.playing)

@@ -14,7 +14,7 @@ type section struct {
 	lines int
 	// writings counts how often some of it has been written.
 	writings int
-	bout
+	fightStory
 }
 
 func (s *section) isOpen() bool {

@@ -20,8 +20,8 @@ type seedUse struct {
 	To   uint64 `json:"to"`
 }
 
-// diceSurvey counts a selection's dice.
-type diceSurvey struct {
+// diceTally counts a selection's dice.
+type diceTally struct {
 	seeds   []*seedUse
 	sources map[journal.Source]uint64
 }
@@ -30,14 +30,14 @@ type diceSurvey struct {
 var sources = []journal.Source{journal.Fair, journal.Void, journal.Forced, journal.Adopted, journal.Scripted, journal.Secret}
 
 // seed relies on a table using its seeds in order.
-func (d *diceSurvey) seed(number int) *seedUse {
+func (d *diceTally) seed(number int) *seedUse {
 	if last := len(d.seeds) - 1; last < 0 || d.seeds[last].Number != number {
 		d.seeds = append(d.seeds, &seedUse{Number: number})
 	}
 	return d.seeds[len(d.seeds)-1]
 }
 
-func (d *diceSurvey) add(entry *journal.Entry) {
+func (d *diceTally) add(entry *journal.Entry) {
 	if d.sources == nil {
 		d.sources = map[journal.Source]uint64{}
 	}
@@ -64,7 +64,7 @@ func (d *diceSurvey) add(entry *journal.Entry) {
 
 // revealed adds the seed if the table has published it, within the selection or since.
 func (r *reader) revealed(use seedUse) seedUse {
-	r.fail(journal.Read(r.db, r.room.ID, func(index journal.Index) error {
+	r.fail(journal.Read(r.library.DB, r.room.ID, func(index journal.Index) error {
 		published, err := index.Seed(use.Number)
 		if published.Number != 0 {
 			use.Seed, use.SHA256 = &published.Seed, published.Seed.Commitment()
@@ -74,7 +74,7 @@ func (r *reader) revealed(use seedUse) seedUse {
 	return use
 }
 
-func (d *diceSurvey) notes(r *reader) []string {
+func (d *diceTally) notes(r *reader) []string {
 	const mostShown = 3
 	var counts, notes []string
 	for _, source := range sources {

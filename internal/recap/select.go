@@ -17,8 +17,8 @@ import (
 	"rollbot/storage"
 )
 
-// chronicleEntries is how far back a chronicle on the web reaches.
-const chronicleEntries = 10_000
+// mostWebEntries is how far back a chronicle on the web reaches.
+const mostWebEntries = 10_000
 
 // ErrNoPage says that a scene or a fight does not exist, or no longer does.
 var ErrNoPage = errors.New("there is no such page")
@@ -31,8 +31,6 @@ type selection struct {
 	scene journal.Scene
 	fight journal.Fight
 	span  timeSpan
-	// sitting is set for a fight that is over in one. What is of no fight is then part of its story.
-	sitting bool
 }
 
 func (r room) all() selection {
@@ -53,8 +51,7 @@ func (r room) selectScene(number int) (selection, error) {
 	return selection{}, missing(fmt.Sprintf("%s has no scene %d; it has %s", r.name, number, rounds.Some(names, "and")))
 }
 
-func (r room) selectFight(l Library, number int) (selection, error) {
-	db := l.DB
+func (r room) selectFight(db *storage.DB, number int) (selection, error) {
 	var fight journal.Fight
 	err := journal.Read(db, r.ID, func(index journal.Index) (err error) {
 		fight, err = index.Fight(number)
@@ -64,9 +61,7 @@ func (r room) selectFight(l Library, number int) (selection, error) {
 		return selection{}, err
 	}
 	if fight.Number != 0 && fight.First <= r.entries {
-		s := selection{room: r, first: fight.First, last: min(cmp.Or(fight.Last, r.entries), r.entries), fight: fight}
-		s.sitting = !isSlow(gameNamed(l.Games, fight.Game))
-		return s, nil
+		return selection{room: r, first: fight.First, last: min(cmp.Or(fight.Last, r.entries), r.entries), fight: fight}, nil
 	}
 	switch fights, err := r.fights(db); {
 	case err != nil:
@@ -107,8 +102,7 @@ func (r room) selectSpan(ctx context.Context, db *storage.DB, span timeSpan, pro
 	return s, whole.close()
 }
 
-func selectPage(l Library, page journal.Page) (selection, error) {
-	db := l.DB
+func selectPage(db *storage.DB, page journal.Page) (selection, error) {
 	r, err := readRoom(db, page.Table)
 	switch {
 	case err != nil:
@@ -116,9 +110,9 @@ func selectPage(l Library, page journal.Page) (selection, error) {
 	case page.Kind == journal.ScenePage:
 		return r.selectScene(page.Number)
 	case page.Kind == journal.FightPage:
-		return r.selectFight(l, page.Number)
+		return r.selectFight(db, page.Number)
 	default:
-		return selection{room: r, first: max(r.first, max(r.entries, chronicleEntries)-chronicleEntries+1), last: r.entries}, nil
+		return selection{room: r, first: max(r.first, max(r.entries, mostWebEntries)-mostWebEntries+1), last: r.entries}, nil
 	}
 }
 
@@ -132,6 +126,14 @@ func (s selection) overlapped() []journal.Scene {
 		scenes = scenes[:len(scenes)-1]
 	}
 	return scenes
+}
+
+// sceneCMs returns the first few CMs of those scenes.
+func (s selection) sceneCMs() (cms []string) {
+	for _, scene := range s.overlapped() {
+		cms = addFew(cms, scene.CMs...)
+	}
+	return cms
 }
 
 // scenes returns those that may have talk within the selection.

@@ -14,7 +14,7 @@ import (
 type layout interface {
 	opening(opening)
 	heading(heading)
-	passage(passage)
+	paragraph(paragraph)
 	speech(talkLine)
 	standing(standing)
 	chart(chart)
@@ -29,8 +29,8 @@ type heading struct {
 	Order []Place
 }
 
-// passage is one move with what came of it, or a whole combat of a slow game.
-type passage struct {
+// paragraph is one move with what came of it, or a whole fight of a game without turns.
+type paragraph struct {
 	// Clock is empty if it has not moved.
 	Clock string
 	Lines []Line
@@ -62,18 +62,18 @@ type list struct {
 	Lines []Line
 }
 
-// moment is when something happened. Its week is empty in a game that is told by the round.
-type moment struct {
-	game, week string
-	time       time.Time
+// timestamp is when something happened. In a game with turns its week is zero.
+type timestamp struct {
+	week weekLabel
+	time time.Time
 }
 
 // narrator divides entries and talk into the parts of a story.
 type narrator struct {
-	*survey
+	*summary
 	out   layout
-	who   *roster
 	queue queue
+	// weeks holds the current week of each game without turns.
 	weeks map[string]*week
 	// latest is the last fight in which something happened. What is of no fight goes with it.
 	latest *fight
@@ -83,20 +83,20 @@ type narrator struct {
 }
 
 func narrate(r *reader, out layout) {
-	n := &narrator{survey: takeSurvey(r), out: out, who: newRoster(r.games), weeks: map[string]*week{}}
+	n := &narrator{summary: summarize(r), out: out, weeks: map[string]*week{}}
 	if r.ctx.Err() != nil {
 		return
 	}
 	n.queue.head = n.headFight
 	out.opening(n.opening())
-	r.replay("writing", n.who, listener{time: n.turnWeeks, entry: n.entry, talk: n.talk})
+	r.replay("writing", listener{time: n.turnWeeks, entry: n.entry, talk: n.talk})
 	for _, s := range n.queue.sections {
 		n.draw(s, &s.health, "round")
 	}
 	for _, game := range n.games {
 		if w := n.weeks[game]; w != nil {
 			if w.name != "" {
-				n.endWeek(game, "So far this week", n.who.estates(game))
+				n.endWeek(w, "So far this week", w.roster.standings())
 			}
 			n.draw(n.queue.tail(), &w.plot, "week")
 		}
@@ -105,21 +105,17 @@ func narrate(r *reader, out layout) {
 	out.closing(n.closing())
 }
 
-func (n *narrator) isSlow(game string) bool {
-	return isSlow(gameNamed(n.who.games, game))
-}
-
-func (n *narrator) momentOf(game string, at time.Time) moment {
-	if !n.isSlow(game) {
-		return moment{game: game, time: at}
+func (n *narrator) timestampOf(who *roster, at time.Time) timestamp {
+	if who.HasTurns {
+		return timestamp{time: at}
 	}
-	return moment{game, n.weekName(game, at), at}
+	return timestamp{n.weekAt(who, at), at}
 }
 
 // enterWeek notes that a week has something to tell, and so will need an end.
-func (n *narrator) enterWeek(at moment) {
-	if at.week != "" {
-		n.weekOf(at.game).name = at.week
+func (n *narrator) enterWeek(who *roster, at timestamp) {
+	if !who.HasTurns {
+		n.weekOf(who).name = at.week.name
 	}
 }
 
@@ -131,8 +127,8 @@ func (n *narrator) headWeek(week string) {
 }
 
 // date heads a new week or day if there is one, and returns the time if it has changed.
-func (n *narrator) date(at moment) string {
-	n.headWeek(at.week)
+func (n *narrator) date(at timestamp) string {
+	n.headWeek(at.week.name)
 	if day := at.time.Format("Monday 2 January 2006"); day != n.day && (n.week != "" || n.to.Sub(n.from) >= oneSitting) {
 		n.day, n.clock = day, ""
 		n.out.heading(heading{Text: day})
@@ -145,18 +141,18 @@ func (n *narrator) date(at moment) string {
 }
 
 // sectionFor returns where something belongs that is of a fight, or of none.
-func (n *narrator) sectionFor(f *fight, at moment) *section {
+func (n *narrator) sectionFor(f *fight, at timestamp) *section {
 	if f == nil {
-		if s := n.queue.of(n.latest); s != nil && at.week == "" {
+		if s := n.queue.of(n.latest); s != nil && at.week.name == "" {
 			return s
 		}
 		return n.queue.tail()
 	}
 	s := n.queue.open(f)
-	if s.began == (moment{}) {
+	if s.began == (timestamp{}) {
 		s.began = at
 	}
-	if at.week == "" {
+	if at.week.name == "" {
 		n.latest = f
 	}
 	return s
@@ -166,19 +162,19 @@ func (n *narrator) talk(said remark) {
 	if !isDialogue(said) {
 		return
 	}
-	at := n.momentOf(n.who.game, said.Time)
-	n.enterWeek(at)
+	at := n.timestampOf(said.roster, said.Time)
+	n.enterWeek(said.roster, at)
 	line := talkLine{Speaker: said.Nick, Line: Line{Spans: talkSpans(said.Text)}, Action: said.Action}
 	// What is all aside is the player's own.
 	if slices.ContainsFunc(line.Line.Spans, func(s Span) bool { return !s.Aside && strings.TrimSpace(s.Text) != "" }) {
-		line.Speaker = cmp.Or(n.firstPlayed[playerKey{game: at.game, nick: parser.Fold(said.Nick)}], said.Nick)
+		line.Speaker = cmp.Or(n.firstPlayed[nickKey{said.roster.name, parser.Fold(said.Nick)}], said.Nick)
 		if said.character != nil {
 			line.Speaker = said.character.name
 		}
 	}
 	line.Hue = n.palette.Hue(line.Speaker)
 	s := n.sectionFor(nil, at)
-	if said.character != nil && at.week == "" {
+	if said.character != nil && at.week.name == "" {
 		s = cmp.Or(n.queue.of(said.character.lastFight()), s)
 	}
 	n.queue.put(s, 1, func() {
@@ -188,12 +184,12 @@ func (n *narrator) talk(said remark) {
 	n.queue.release()
 }
 
-// putPassage queues a passage, which may be changed or emptied until it is written.
-func (n *narrator) putPassage(s *section, at moment, p *passage) {
+// putParagraph queues a paragraph, which may be changed or emptied until it is written.
+func (n *narrator) putParagraph(s *section, at timestamp, p *paragraph) {
 	n.queue.put(s, 1+len(p.Lines), func() {
 		if p.Lines != nil {
 			p.Clock = n.date(at)
-			n.out.passage(*p)
+			n.out.paragraph(*p)
 		}
 	})
 }
@@ -208,21 +204,17 @@ func (n *narrator) stand(s *section, st standing) {
 	}
 }
 
-// cards prepares the members of a standing. Only in a slow game do they have notes.
-func (n *narrator) cards(game string, members []rounds.Member) []Card {
+// cards prepares the members of a standing. Their notes are those of their stored standings, if any.
+func (n *narrator) cards(who *roster, members []rounds.Member) []Card {
 	cards := n.palette.Cards(members)
 	for i := range cards {
-		card := &cards[i]
-		card.Notes = nil
-		if n.isSlow(game) {
-			s := n.who.find(game, card.Ref)
-			card.Notes = s.notes()
-			if s.holder != nil {
-				card.Notes = append(card.Notes, "serves "+s.holder.name)
-			}
+		card, s := &cards[i], who.find(cards[i].Ref)
+		card.Notes = slices.Clip(s.standing.Notes)
+		if s.holder != nil && !who.HasTurns {
+			card.Notes = append(card.Notes, "serves "+s.holder.name)
 		}
-		// The word for hidden health would only say again that its bearer is down.
-		if card.Out != "" && len(card.Bars) > 0 && card.Bars[0].Veiled && card.Bars[0].Text == "down" {
+		// The word for hidden health would only say again that its bearer has fallen.
+		if card.Out != "" && len(card.Bars) > 0 && card.Bars[0].Veiled && card.Bars[0].Text == emptyHealth.Word {
 			card.Bars[0].Text, card.Out = card.Out, ""
 		}
 	}

@@ -21,7 +21,7 @@ func writeText(w *bufio.Writer, r *reader) {
 		}
 		fmt.Fprintf(w, "[%s] %s\n", at.Format(time.TimeOnly), printable(line))
 	}
-	r.replay("writing", newRoster(r.games), listener{entry: func(rec record) {
+	r.replay("writing", listener{entry: func(rec record) {
 		for _, line := range logLines(rec) {
 			if rec.undone {
 				line = "(undone) " + line
@@ -40,11 +40,11 @@ func writeText(w *bufio.Writer, r *reader) {
 func logLines(entry record) []string {
 	var lines []string
 	var mark string
-	if entry.bends {
+	if entry.bendsRules {
 		mark = "(override by " + entry.Nick + ") "
 	}
 	if entry.Line != "" {
-		if entry.bends {
+		if entry.bendsRules {
 			mark = "(override) "
 		}
 		lines, mark = append(lines, mark+"<"+entry.Nick+"> "+entry.Line), ""

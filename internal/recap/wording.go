@@ -1,7 +1,6 @@
 package recap
 
 import (
-	"cmp"
 	"fmt"
 
 	"rollbot/internal/journal"
@@ -28,8 +27,6 @@ func tellFight(e rounds.Event) string {
 		return e.Actor.String() + " joins the fight" + optional(" for ", e.New) + "."
 	case rounds.FightLeft:
 		return e.Actor.String() + " leaves the fight."
-	case rounds.FightEnded:
-		return result(e)
 	case rounds.RoundBegan:
 		return fmt.Sprintf("Round %d begins.", e.Amount)
 	case rounds.WeekEnded:
@@ -56,8 +53,10 @@ func tellTable(e rounds.Event) string {
 		}
 		return fmt.Sprintf("A new %s: %s%s.", e.What, names(e.Targets), bracketed(e.New))
 	case rounds.SheetEdited:
-		if e.What == "auto" {
-			return "" // How a sheet is played is no part of its story.
+		return fmt.Sprintf("%s's %s: %s → %s.", subject(e), e.What, e.Old, e.New)
+	case journal.HiddenEdit:
+		if e.Old == e.New {
+			return fmt.Sprintf("%s's %s changes.", subject(e), e.What)
 		}
 		return fmt.Sprintf("%s's %s: %s → %s.", subject(e), e.What, e.Old, e.New)
 	case rounds.SheetDeleted:
@@ -85,26 +84,6 @@ func tellTable(e rounds.Event) string {
 		return "The next dice are forced: " + e.New + "."
 	default:
 		return ""
-	}
-}
-
-// result words the end of a fight from its facts alone.
-func result(e rounds.Event) string {
-	var when string
-	if e.View != nil && e.View.Round > 0 {
-		when = fmt.Sprint(" in round ", e.View.Round)
-	}
-	switch {
-	case len(e.Targets) == 1:
-		return names(e.Targets) + " wins" + when + "."
-	case len(e.Targets) > 1:
-		return names(e.Targets) + " win" + when + "."
-	case e.Result() == rounds.Draw:
-		return "A draw" + when + "."
-	case e.Result() == rounds.Ended:
-		return "Ended" + when + " with no result."
-	default:
-		return "It ends in " + cmp.Or(e.Outcome, "no result") + "."
 	}
 }
 

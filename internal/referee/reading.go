@@ -25,7 +25,7 @@ func (r *Referee) read(look func(*table.Tx) error) error {
 
 // Library returns the reader of the tables' journals. Any goroutine may use it.
 func (r *Referee) Library() recap.Library {
-	return recap.Library{DB: r.site.DB, Games: r.site.Games, Zone: r.zone}
+	return recap.Library{DB: r.site.DB, Games: r.site.GamesAt, Zone: r.zone}
 }
 
 func (r *Referee) zone(id storage.TableID) (zone *time.Location, err error) {

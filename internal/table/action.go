@@ -181,11 +181,11 @@ func (a *Action) Play(handler func() error) error {
 		if a.Reach == Move {
 			a.Table.Game.Settle(a.Table)
 		}
+		a.Log.Entry.Events = a.Table.SpokenEvents()
 		if a.Reach < Lookup {
 			a.schedule()
 			a.indexFights()
 		}
-		a.Log.Entry.Events = a.Table.SpokenEvents()
 		return a.Table.Save()
 	})
 }

@@ -31,6 +31,9 @@ var packs embed.FS
 // fights runs the fights of every table by these rules.
 var fights = arena.New(rules{}, contract.Traits{
 	Fields: contract.FieldRoles{Order: []string{"initiative", "slot"}, References: []string{"summon"}},
+	Events: contract.EventTraits{
+		Roles: map[rounds.EventKind]contract.Role{declared: contract.Declares, lost: contract.Fulfils, rested: contract.Fulfils},
+	},
 })
 
 // Game returns the game.

@@ -1,6 +1,7 @@
 package classic
 
 import (
+	"rollbot/internal/contract"
 	"rollbot/internal/speech"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
@@ -54,6 +55,26 @@ func (g engine) Tell(e rounds.Event) (rounds.Telling, bool) {
 		return g.Arena.Tell(e)
 	}
 	return told, true
+}
+
+// Retell implements contract.Narrator.
+func (engine) Retell(e rounds.Event, form contract.Form) string {
+	planned := action(e.What)
+	switch strikesFirst := form == contract.Rolled && planned == firstStriking; {
+	case form == contract.Repeated:
+		return speech.Format("%s reaches %s: %s, needs %d%s: %s", e.With.Name, e.Targets[0], e.Roll.Brief(), e.Needed, e.Detail, e.Result())
+	case form == contract.Abandoned && (planned == attacking || planned == firstStriking || planned == using):
+		return speech.Format("%s means to %s", e.Actor, tellPlan(e))
+	case form != contract.Rolled && form != contract.Unrolled:
+		return ""
+	case strikesFirst && e.Result() == moving:
+		return speech.Format("%s moves and strikes first", e.Actor)
+	case strikesFirst:
+		return speech.Format("%s strikes first", e.Actor)
+	case e.Result() == moving:
+		return speech.Format("%s moves", e.Actor)
+	}
+	return ""
 }
 
 // tellPlan gives a declaration as what follows "will".

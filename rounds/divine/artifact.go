@@ -160,7 +160,7 @@ func craft(c *rounds.Call) error {
 	if bonus > 0 {
 		power = fmt.Sprintf("%+d in combat", bonus)
 	}
-	c.Narrate(rounds.Event{Kind: wielded, Actor: b.Head().Ref(), With: made.Head().Ref(), What: "craft", Amount: price},
+	c.Narrate(rounds.Event{Kind: wielded, Actor: b.Head().Ref(), With: made.Head().Ref(), What: crafted, Amount: price},
 		"%s crafts %s, %s %s.", b.Head(), rounds.Bold(name), power, g.purse().Receipt(price))
 	return nil
 }
@@ -190,7 +190,7 @@ func give(c *rounds.Call) error {
 	}
 	a.Combats = worldOf(c.Table).Combats
 	c.Revise(a, func(s *rounds.Sheet) { s.Holder = to.Head().ID })
-	c.Narrate(rounds.Event{Kind: wielded, Actor: from.Head().Ref(), Targets: []rounds.Ref{to.Head().Ref()}, With: a.Ref(), What: "give"}, "%s", told)
+	c.Narrate(rounds.Event{Kind: wielded, Actor: from.Head().Ref(), Targets: []rounds.Ref{to.Head().Ref()}, With: a.Ref(), What: given}, "%s", told)
 	return nil
 }
 

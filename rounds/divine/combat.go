@@ -191,7 +191,7 @@ func (f *combat) remove(t *rounds.Table, b being) {
 func (f *combat) close(t *rounds.Table, ended rounds.Event, story string) {
 	ended.Kind, ended.Fight = rounds.FightEnded, f.Number
 	ended.View = &rounds.View{Fight: f.Number, Members: members(t, append(f.Attackers.beings(t), f.Defenders.beings(t)...))}
-	t.Narrate(ended, "%s", story)
+	slow.End(t, ended, story)
 	w := worldOf(t)
 	w.Open = slices.DeleteFunc(w.Open, func(other *combat) bool { return other == f })
 }

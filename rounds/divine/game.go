@@ -9,6 +9,7 @@ import (
 
 	"rollbot/internal/contract"
 	"rollbot/rounds"
+	"rollbot/rounds/internal/slow"
 )
 
 // Kinds of event that only this game emits.
@@ -75,7 +76,7 @@ type engine struct {
 	contract.Defaults
 }
 
-var traits = &contract.Traits{Currency: actionPoints.Many}
+var traits = &contract.Traits{Currency: actionPoints.Many, CountsWeeks: true, Events: eventTraits}
 
 // Traits implements contract.Engine.
 func (engine) Traits() *contract.Traits {
@@ -91,6 +92,8 @@ func (engine) Settle(t *rounds.Table) {
 			fight.sayPrompt(t)
 		}
 	}
+	slow.RecordStandings(t, householdStandings,
+		rounds.SheetMade, rounds.SheetEdited, rounds.SheetDeleted, rounds.WeekEnded, wielded)
 }
 
 // Deadlines implements rounds.Engine.

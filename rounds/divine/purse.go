@@ -40,11 +40,6 @@ func (engine) Charge(t *rounds.Table, bought rounds.Record, price int) error {
 	return g.purse().Buy(t, bought.Head(), price)
 }
 
-// Tell implements rounds.Teller.
-func (engine) Tell(e rounds.Event) (rounds.Telling, bool) {
-	return actionPoints.Tell(e)
-}
-
 // spend pays for anything that has no part in an open combat.
 func (g *god) spend(t *rounds.Table, price int, reason string) error {
 	return g.spendIn(t, nil, price, reason)

@@ -31,11 +31,6 @@ func (engine) Charge(t *rounds.Table, bought rounds.Record, price int) error {
 	return v.purse().Buy(t, bought.Head(), price)
 }
 
-// Tell implements rounds.Teller.
-func (engine) Tell(e rounds.Event) (rounds.Telling, bool) {
-	return acorns.Tell(e)
-}
-
 var (
 	amountArg   = &rounds.Arg{Name: "N", Form: rounds.Number}
 	unitsArg    = &rounds.Arg{Name: "acorns", Form: rounds.Keyword, Optional: true}

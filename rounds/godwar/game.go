@@ -56,7 +56,11 @@ type engine struct {
 
 var _ contract.Engine = engine{}
 
-var traits = &contract.Traits{Currency: acorns.Many, Fields: contract.FieldRoles{References: []string{"supports"}}}
+var traits = &contract.Traits{
+	Currency: acorns.Many,
+	Fields:   contract.FieldRoles{References: []string{"supports"}},
+	Events:   eventTraits,
+}
 
 // Traits implements contract.Engine.
 func (engine) Traits() *contract.Traits {

@@ -59,7 +59,7 @@ func members(t *rounds.Table, valkyries []*valkyrie) []rounds.Member {
 	for i, v := range valkyries {
 		all[i] = rounds.Member{
 			Ref: v.Ref(), Player: t.PlayerNick(v),
-			Gauges: []rounds.Gauge{{Name: "xp", Value: v.XP}, {Name: "acorns", Value: v.Acorns}},
+			Gauges: gauges(v.XP, v.Acorns),
 			Notes:  []string{fmt.Sprint(len(v.warriors(t)), " Einherjar")},
 		}
 		if g := v.god(t); g != nil {

@@ -253,6 +253,6 @@ func (w *war) close(t *rounds.Table, ended rounds.Event, story string) {
 	}
 	ended.Kind, ended.Fight = rounds.FightEnded, w.Number
 	ended.View = &rounds.View{Fight: w.Number, Members: members(t, w.supporters(t))}
-	t.Narrate(ended, "%s", story)
+	slow.End(t, ended, story)
 	*w = war{}
 }

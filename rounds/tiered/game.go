@@ -31,7 +31,14 @@ type rules struct{}
 var packs embed.FS
 
 // fights runs the fights of every table by these rules.
-var fights = arena.New(rules{}, contract.Traits{Fields: contract.FieldRoles{Order: []string{"initiative"}}})
+var fights = arena.New(rules{}, contract.Traits{
+	Fields: contract.FieldRoles{Order: []string{"initiative"}},
+	Events: contract.EventTraits{
+		Roles:     map[rounds.EventKind]contract.Role{invaded: contract.Claims},
+		Fallen:    []string{"dead"},
+		Upgraders: []func() contract.Upgrader{upgradeFights},
+	},
+})
 
 // Game returns the game.
 func Game() *rounds.Game {

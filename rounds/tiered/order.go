@@ -76,6 +76,7 @@ func takesTurns(t *rounds.Table, id rounds.ID) bool {
 func (rules) StartRound(fight *arena.Fight) {
 	o := orderOf(fight)
 	fight.Sayf("%s.", speech.NewLine(rounds.Bold(fmt.Sprint("Round ", fight.Round))))
+	defer func() { fight.Emit(orderEvent(fight.Number, fight.Round, o.shown(fight.Table))) }()
 	clear(o.Attacks)
 	for _, p := range o.Places {
 		p.Reached = false

@@ -136,13 +136,7 @@ func (rules) Describe(fight *arena.Fight, view *rounds.View) {
 
 	view.Phase, view.Summary = "turns", fmt.Sprintf("Round %d.", view.Round)
 	view.Summary = strings.TrimSpace(view.Summary + " " + lyingIn(fight))
-	for _, p := range o.Places {
-		if takesTurns(fight.Table, p.Character) {
-			view.Order = append(view.Order, rounds.Place{
-				Ref: fight.Sheet(p.Character).Head().Ref(), Slot: strconv.Itoa(p.Initiative), Done: p.Reached && o.Turn.Of != p.Character,
-			})
-		}
-	}
+	view.Order = o.shown(fight.Table)
 }
 
 // avatarMembers returns a member for each avatar of a character that is alive, or

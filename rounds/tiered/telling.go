@@ -3,6 +3,7 @@ package tiered
 import (
 	"cmp"
 	"fmt"
+	"strconv"
 
 	"rollbot/internal/speech"
 	"rollbot/rounds"
@@ -22,4 +23,20 @@ func (g engine) Tell(e rounds.Event) (rounds.Telling, bool) {
 		return rounds.Telling{Clause: speech.Format("%s is done", e.Actor), Minor: true}, true
 	}
 	return g.Arena.Tell(e)
+}
+
+// shown returns the places of those who still get turns.
+func (o *order) shown(t *rounds.Table) (places []rounds.Place) {
+	for _, p := range o.Places {
+		if takesTurns(t, p.Character) {
+			done := p.Reached && o.Turn.Of != p.Character
+			places = append(places, rounds.Place{Ref: t.Sheet(p.Character).Head().Ref(), Slot: strconv.Itoa(p.Initiative), Done: done})
+		}
+	}
+	return places
+}
+
+// orderEvent keeps a round's order as it began, since the view at its end lacks those who died in it.
+func orderEvent(fight, round int, places []rounds.Place) rounds.Event {
+	return rounds.Event{Kind: rounds.Ordered, Fight: fight, View: &rounds.View{Round: round, Order: places}}
 }

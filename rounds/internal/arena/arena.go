@@ -112,7 +112,8 @@ type Arena struct {
 
 // New returns the arena for a game.
 func New(rules Rules, traits contract.Traits) *Arena {
-	traits.HasTurns, traits.Fields.Effects = true, "effects"
+	traits.HasTurns, traits.Fields.Effects, traits.Fields.Auto = true, "effects", "auto"
+	traits.Events = withSharedEvents(traits.Events)
 	a := &Arena{rules: rules, traits: traits}
 	a.skippedArg = a.standInArg(rounds.Arg{Name: "NAME", Optional: true, Wild: true})
 	a.kickedArg = a.standInArg(rounds.Arg{Name: "NAME", Wild: true})

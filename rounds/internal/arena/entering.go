@@ -160,6 +160,7 @@ func (f *Fight) Enter(c Combatant) error {
 	ally := f.KindOf(c).NPC && c.Head().Player != 0 && (f.Begun() || f.Challenged != 0)
 	f.Entrants = append(f.Entrants, &Entrant{ID: id, Late: f.Begun(), Ally: ally})
 	f.Emit(rounds.Event{Kind: rounds.FightJoined, Actor: c.Head().Ref(), New: c.Core().Team})
+	f.recordBodies(c)
 	return nil
 }
 

@@ -94,7 +94,7 @@ type fightState struct {
 // Entrant is someone who has joined a fight.
 type Entrant struct {
 	ID rounds.ID `json:"id"`
-	// Late entrants wait for the next round.
+	// Late entrants have been in no round yet. Unless they have left, they wait for the next.
 	Late bool `json:"late,omitempty"`
 	Left bool `json:"left,omitempty"`
 	powers.Burden

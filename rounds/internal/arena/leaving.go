@@ -48,7 +48,7 @@ func (f *Fight) Remove(id rounds.ID) {
 	if f.Begun() && !e.Late {
 		f.rules.Withdraw(f, id)
 	}
-	e.Left, e.Effects = true, nil
+	e.Left, e.Late, e.Effects = true, e.Late || !f.Begun(), nil
 	f.Emit(rounds.Event{Kind: rounds.FightLeft, Actor: f.Sheet(id).Head().Ref()})
 	f.Dismiss(id)
 }

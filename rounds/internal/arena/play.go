@@ -63,7 +63,7 @@ func (f *Fight) Crowded() bool {
 func (f *Fight) playOn() {
 	for f.Begun() {
 		if !f.Contested() {
-			f.finish(f.standingSides())
+			f.finish()
 			return
 		}
 		if f.AwaitsNext() {
@@ -120,43 +120,4 @@ func (f *Fight) closeRound() {
 	if !f.Stalled {
 		f.openRound()
 	}
-}
-
-// finish ends a fight in which one side is left, or none.
-func (f *Fight) finish(sides [][]Combatant) {
-	ended := rounds.Event{Kind: rounds.FightEnded, Outcome: string(rounds.Draw)}
-	result := "Nobody is left standing"
-	if len(sides) == 1 {
-		ended.Outcome, ended.Targets, result = string(rounds.Won), rounds.Refs(sides[0]), rounds.Agreeing(sides[0], "wins", "win")
-		f.creditFallen(sides[0][0])
-	}
-	f.Sayf("%s in round %d. %s", rounds.Bold(result), f.Round, f.rules.Aftermath(f))
-	f.close(ended)
-}
-
-// fallenWon names those of the winning side who are not standing at the end.
-const fallenWon rounds.EventKind = "fallen.won"
-
-// creditFallen records who shares a win. Of those who left, only the summoned do, who had no choice.
-func (f *Fight) creditFallen(winner Combatant) {
-	var fallen []rounds.Ref
-	for _, c := range f.Everyone() {
-		e := f.Entrant(c.Head().ID)
-		isDown, wasDismissed := !e.Left && !f.rules.Standing(f.Table, c), e.Left && e.Summoner != 0
-		if (isDown || wasDismissed) && !f.Opposed(winner, c) {
-			fallen = append(fallen, c.Head().Ref())
-		}
-	}
-	if fallen != nil {
-		f.Emit(rounds.Event{Kind: fallenWon, Targets: fallen})
-	}
-}
-
-func (f *Fight) close(ended rounds.Event) {
-	ended.View = new(f.snapshot())
-	f.Emit(ended)
-	f.rememberDuel()
-	*f.fightState = fightState{}
-	f.clocks().Waits, f.clocks().Ruling = nil, nil
-	f.rules.Clear(f)
 }

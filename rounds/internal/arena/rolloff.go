@@ -8,7 +8,8 @@ import (
 	"rollbot/rounds"
 )
 
-const rolledOff rounds.EventKind = "rolloff"
+// RolledOff is a roll that breaks a tie.
+const RolledOff rounds.EventKind = "rolloff"
 
 // RollOff puts tied fighters in order, in place. Each rolls one plain die, in
 // the order given; the lowest goes first, and those still tied roll again.
@@ -29,7 +30,7 @@ func rollOff[R rounds.Record](t *rounds.Table, tied []R, sides int, throws *[]st
 	shown := make([]string, len(tied))
 	for i, r := range tied {
 		roll := t.Roll(r, "roll-off", rounds.Pool(1, sides))
-		t.Emit(rounds.Event{Kind: rolledOff, Actor: r.Head().Ref(), Roll: &roll})
+		t.Emit(rounds.Event{Kind: RolledOff, Actor: r.Head().Ref(), Roll: &roll})
 		faces[r.Head().ID], shown[i] = roll.Value(), r.Head().Name+" "+roll.Working
 	}
 	*throws = append(*throws, strings.Join(shown, ", "))

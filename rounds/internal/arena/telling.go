@@ -2,13 +2,48 @@ package arena
 
 import (
 	"fmt"
+	"maps"
 
+	"rollbot/internal/contract"
 	"rollbot/internal/speech"
 	"rollbot/rounds"
 )
 
+// These say why a member of a view is out.
+const (
+	outLeft = "left"
+	outLate = "enters next round"
+	outDown = "down"
+)
+
+// withSharedEvents adds to a game's traits those of the events that every game with an arena has.
+func withSharedEvents(own contract.EventTraits) contract.EventTraits {
+	roles := map[rounds.EventKind]contract.Role{
+		rounds.Attacked: contract.Fulfils,
+		rounds.Used:     contract.Fulfils,
+		rounds.Reacted:  contract.Fulfils,
+		modified:        contract.Alters,
+		effectBegan:     contract.Alters | contract.Shared,
+		effectEnded:     contract.Alters | contract.Shared | contract.Expires,
+		Recovered:       contract.Routine,
+	}
+	maps.Copy(roles, own.Roles)
+	return contract.EventTraits{Roles: roles, Fallen: append(own.Fallen, outDown), Upgraders: append(own.Upgraders, upgradeResults)}
+}
+
+// recordBodies stores through which of its sheets a fighter fights, if that is not its own.
+func (f *Fight) recordBodies(c Combatant) {
+	if _, ok := c.(Body); ok {
+		return
+	}
+	bodies := rounds.Only[Body](f.Held(c.Head().ID))
+	if len(bodies) > 0 {
+		f.Emit(rounds.Event{Kind: contract.Holds, Actor: c.Head().Ref(), Targets: rounds.Refs(bodies)})
+	}
+}
+
 // Tell implements rounds.Teller, for the events that every game with an arena has.
-func (*Arena) Tell(e rounds.Event) (rounds.Telling, bool) {
+func (a *Arena) Tell(e rounds.Event) (rounds.Telling, bool) {
 	var told rounds.Telling
 	switch e.Kind {
 	case rounds.Damaged:
@@ -24,7 +59,7 @@ func (*Arena) Tell(e rounds.Event) (rounds.Telling, bool) {
 		told.Clause, told.Minor = speech.Format("%s picks %s at random: %s", e.Actor, e.Targets[0], e.Roll), true
 	case teamChosen:
 		told.Clause, told.Minor = speech.Format("%s now fights for %s", e.Actor, teamName(e.New)), true
-	case rolledOff:
+	case RolledOff:
 		told.Clause, told.Minor = speech.Format("Roll-off: %s %s", e.Actor, e.Roll), true
 	case skipped:
 		told.Clause = speech.Format("%s is skipped", e.Actor)
@@ -41,7 +76,7 @@ func (*Arena) Tell(e rounds.Event) (rounds.Telling, bool) {
 	case effectEnded:
 		told.Clause = tellEnding(e)
 	default:
-		return told, false
+		return a.Defaults.Tell(e)
 	}
 	return told, true
 }

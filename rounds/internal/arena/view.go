@@ -76,11 +76,11 @@ func (f *Fight) member(c Combatant, e *Entrant) rounds.Member {
 	member := rounds.Member{Ref: c.Head().Ref(), Player: f.PlayerNick(c), Team: c.Core().Team, NPC: f.KindOf(c).NPC}
 	switch {
 	case e.Left:
-		member.Out = "left"
+		member.Out = outLeft
 	case e.Late:
-		member.Out = "enters next round"
+		member.Out = outLate
 	case !f.rules.Standing(f.Table, c):
-		member.Out = "down"
+		member.Out = outDown
 	}
 	member.Effects = f.EffectNotes(c, member.ID)
 	return member

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"rollbot/internal/contract"
 	"rollbot/parser"
 	"rollbot/rounds"
 )
@@ -113,16 +114,21 @@ func (p Purse) Check(t *rounds.Table) error {
 	return nil
 }
 
-// Tell words a line of a ledger, for a game's rounds.Teller.
+// Tell is a game's rounds.Teller, whose other events carry their own Text.
 func (c *Currency) Tell(e rounds.Event) (rounds.Telling, bool) {
 	if e.Kind != rounds.Booked {
-		return rounds.Telling{}, false
+		return contract.Defaults{}.Tell(e)
 	}
+	return rounds.Telling{Clause: fmt.Sprintf("%s's ledger: %s", e.Actor, c.LedgerItem(e)), Minor: true}, true
+}
+
+// LedgerItem words a rounds.Booked event without its actor.
+func (c *Currency) LedgerItem(e rounds.Event) string {
 	change := "+" + c.count(e.Amount)
 	if e.Amount < 0 {
 		change = "-" + c.count(-e.Amount)
 	}
-	return rounds.Telling{Clause: fmt.Sprintf("%s's ledger: %s, %s (now %s)", e.Actor, change, e.What, e.New), Minor: true}, true
+	return fmt.Sprintf("%s, %s (now %s)", change, e.What, e.New)
 }
 
 var (

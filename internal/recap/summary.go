@@ -14,8 +14,8 @@ import (
 // mostListed bounds each list in a recap's opening.
 const mostListed = 12
 
-// survey is what must be known of a whole selection before its story starts.
-type survey struct {
+// summary is what must be known of a whole selection before its story starts.
+type summary struct {
 	selection
 	from, to time.Time
 	games    []string
@@ -24,7 +24,7 @@ type survey struct {
 	cast     cast
 	palette  Palette
 	// firstPlayed is who a player turns out to be, for talk that comes before their first command.
-	firstPlayed map[playerKey]string
+	firstPlayed map[nickKey]string
 	// firstWeeks holds the first week of each game that ended. Where there is none,
 	// it is week 1 only if the journal was read fromStart.
 	firstWeeks map[string]int
@@ -41,38 +41,37 @@ type survey struct {
 	diceNotes []string
 }
 
+// nickKey is a folded nick in one game.
+type nickKey struct{ game, nick string }
+
 // fightResult needs its title if that names the foes, or if there are several.
 type fightResult struct {
 	title, text string
 	titled      bool
 }
 
-func takeSurvey(r *reader) *survey {
-	who := newRoster(r.games)
-	s := &survey{
-		selection: r.selection, palette: Palette{}, cast: cast{who: who, known: map[sheetKey]*fighter{}},
-		firstPlayed: map[playerKey]string{}, firstWeeks: map[string]int{}, fromStart: r.background <= 1,
+func summarize(r *reader) *summary {
+	s := &summary{
+		selection: r.selection, palette: Palette{}, cast: cast{known: map[sheetKey]*fighter{}}, cms: r.sceneCMs(),
+		firstPlayed: map[nickKey]string{}, firstWeeks: map[string]int{}, fromStart: r.background <= 1,
 	}
-	for _, scene := range r.overlapped() {
-		s.cms = addFew(s.cms, scene.CMs...)
-	}
-	var dice diceSurvey
-	r.replay("reading", who, listener{talk: s.hear, entry: func(rec record) {
+	var dice diceTally
+	cms := r.replay("reading", listener{talk: s.hear, entry: func(rec record) {
 		dice.add(rec.Entry)
 		s.add(rec)
 	}})
 	s.diceNotes = dice.notes(r)
 	for _, f := range s.cast.fighters {
 		s.palette.Seat(f.member())
-		key := playerKey{game: f.game, nick: parser.Fold(f.player)}
-		if f.holder == nil && !f.npc && !slices.Contains(who.cms, f.player) {
+		key := nickKey{f.game, parser.Fold(f.player)}
+		if f.holder == nil && !f.npc && !slices.Contains(cms, f.player) {
 			s.firstPlayed[key] = cmp.Or(s.firstPlayed[key], f.name)
 		}
 	}
 	return s
 }
 
-func (s *survey) hear(said remark) {
+func (s *summary) hear(said remark) {
 	s.see(said.Time)
 	if !isDialogue(said) {
 		return
@@ -92,7 +91,7 @@ func addFew(list []string, items ...string) []string {
 	return list
 }
 
-func (s *survey) see(at time.Time) {
+func (s *summary) see(at time.Time) {
 	if s.from.IsZero() || at.Before(s.from) {
 		s.from = at
 	}
@@ -101,7 +100,7 @@ func (s *survey) see(at time.Time) {
 	}
 }
 
-func (s *survey) add(rec record) {
+func (s *summary) add(rec record) {
 	s.see(rec.Time)
 	if rec.Override {
 		s.cms = addFew(s.cms, rec.Nick)
@@ -109,14 +108,14 @@ func (s *survey) add(rec record) {
 	if rec.undone {
 		return
 	}
-	for i, e := range rec.Events {
+	for _, e := range rec.events {
 		if e.Kind == journal.GameChosen {
 			continue
 		}
 		s.games = addFew(s.games, rec.Game)
-		f := rec.fights[i]
+		f := e.fight
 		if f != nil || s.fight.Number == 0 {
-			s.cast.add(rec.Game, e)
+			s.cast.add(rec.roster, e.Event)
 		}
 		if f != nil && !slices.Contains(s.open, f) {
 			s.open, s.last, s.fights = append(s.open, f), f, s.fights+1
@@ -130,18 +129,19 @@ func (s *survey) add(rec record) {
 		case rounds.WeekEnded:
 			s.firstWeeks[rec.Game] = cmp.Or(s.firstWeeks[rec.Game], e.Amount)
 		case rounds.FightEnded:
-			s.end(f, e)
+			s.end(f, e.Event)
 		}
 	}
 	s.open = slices.DeleteFunc(s.open, func(f *fight) bool { return f.over })
-	if s.fight.Number == 0 && len(rec.Events) > 0 && !rec.Override && rec.Character.ID != 0 {
-		s.cast.of(s.cast.who.find(rec.Game, rec.Character))
+	if s.fight.Number == 0 && len(rec.events) > 0 && !rec.Override && rec.Character.ID != 0 {
+		s.cast.of(rec.roster.find(rec.Character))
 	}
 }
 
-func (s *survey) end(f *fight, e rounds.Event) {
-	s.cast.countResult(f, e)
-	told := fightResult{title: f.name(), text: speech.Text(result(e)).Plain()}
+func (s *summary) end(f *fight, e rounds.Event) {
+	s.cast.countResult(f)
+	result, _ := f.roster.Tell(e) // Its own Text would be the whole story.
+	told := fightResult{title: f.name(), text: speech.Text(result.Clause).Plain() + "."}
 	if f.between != "" && s.fight.Number == 0 {
 		told.title, told.titled = f.between, true
 	}

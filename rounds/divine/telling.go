@@ -1,0 +1,69 @@
+package divine
+
+import (
+	"regexp"
+
+	"rollbot/internal/contract"
+	"rollbot/internal/speech"
+	"rollbot/rounds"
+)
+
+// These narrow a wielded event, as its What.
+const (
+	crafted = "craft"
+	given   = "give"
+)
+
+var eventTraits = contract.EventTraits{
+	Roles:     map[rounds.EventKind]contract.Role{modified: contract.Alters, wielded: contract.Gives},
+	Upgraders: []func() contract.Upgrader{upgradeStandings},
+}
+
+// Tell implements rounds.Teller.
+func (engine) Tell(e rounds.Event) (rounds.Telling, bool) {
+	return actionPoints.Tell(e)
+}
+
+var spentOn = regexp.MustCompile(`^(on|for) `)
+
+// Retell implements contract.Narrator.
+func (engine) Retell(e rounds.Event, form contract.Form) string {
+	switch {
+	case form == contract.LedgerItem:
+		return actionPoints.LedgerItem(e)
+	case form == contract.MadeItem && e.Kind == wielded && e.What == crafted:
+		return "the artifact " + e.With.Name
+	case form == contract.MadeItem && e.Kind == transacted:
+		return spentOn.ReplaceAllString(e.What, "")
+	}
+	return ""
+}
+
+// householdStandings credits the artifacts of an exarch to its god.
+func householdStandings(t *rounds.Table, root rounds.Record) (members []rounds.Member) {
+	g, ok := root.(*god)
+	if !ok {
+		return nil
+	}
+	var artifacts []string
+	for _, b := range g.household(t) {
+		for _, a := range rounds.Only[*artifact](t.Held(b.Head().ID)) {
+			if !a.Secret {
+				artifacts = append(artifacts, a.Name)
+			}
+		}
+		if b != g && !b.Head().Secret {
+			members = append(members, standingOf(b.Head().Ref(), b.core().Rank, nil))
+		}
+	}
+	return append(members, standingOf(g.Ref(), g.Rank, artifacts))
+}
+
+func standingOf(who rounds.Ref, rank int, artifacts []string) rounds.Member {
+	const mostShown = 100
+	m := rounds.Member{Ref: who, Notes: []string{speech.Format("rank %d", rank)}}
+	if len(artifacts) > 0 {
+		m.Notes = append(m.Notes, "holds "+rounds.Series(speech.Tallied(artifacts[:min(len(artifacts), mostShown)]), "and"))
+	}
+	return m
+}
