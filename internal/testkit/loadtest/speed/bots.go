@@ -37,10 +37,9 @@ type place struct {
 }
 
 var (
-	rollbot = contender{"rollbot", "!roll 2d6", func(p place) (*exec.Cmd, error) {
-		return exec.CommandContext(p.ctx, *binary, "serve", "--no-throttle", "--irc", "irc://"+p.address, "--join", strings.Join(p.rooms, ",")), nil
-	}}
-	bareWriter = contender{"bare writer", "!roll 2d6", func(p place) (*exec.Cmd, error) {
+	rollbot      = contender{"rollbot", "!roll 2d6", serve(binary)}
+	otherRollbot = contender{"the other rollbot", "!roll 2d6", serve(beside)}
+	bareWriter   = contender{"bare writer", "!roll 2d6", func(p place) (*exec.Cmd, error) {
 		self, err := os.Executable()
 		return exec.CommandContext(p.ctx, self, append([]string{"-bare", p.address}, p.rooms...)...), err
 	}}
@@ -57,6 +56,14 @@ var (
 	}}
 )
 
+// serve runs the rollbot that a flag names.
+func serve(program *string) func(place) (*exec.Cmd, error) {
+	return func(p place) (*exec.Cmd, error) {
+		return exec.CommandContext(p.ctx, *program, "serve", "--no-throttle",
+			"--irc", "irc://"+p.address, "--join", strings.Join(p.rooms, ",")), nil
+	}
+}
+
 func (p place) configure(file string) error {
 	text, err := peers.ReadFile("peers/" + file)
 	if err != nil {
@@ -72,6 +79,7 @@ type bot struct {
 	*loadtest.Server
 	contender
 	rooms   []*loadtest.Room
+	folder  string
 	process *os.Process
 	started time.Time
 }
@@ -102,7 +110,7 @@ func (b bench) with(c contender, home string, rooms int, use func(*bot) error) e
 	if err := cmd.Start(); err != nil {
 		return fmt.Errorf("%w (on Debian: apt-get install eggdrop limnoria)", err)
 	}
-	running.process = cmd.Process
+	running.process, running.folder = cmd.Process, p.folder
 	err = server.Admit(rooms)
 	if err == nil {
 		err = use(running)

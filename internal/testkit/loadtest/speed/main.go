@@ -21,11 +21,13 @@ import (
 
 var (
 	roomCount = flag.Int("rooms", 1000, "how many rooms are busy at once")
-	duration  = flag.Duration("time", 10*time.Second, "how long each rate is measured")
+	duration  = flag.Duration("time", 10*time.Second, "how long each turn of a rate is")
+	rateTurns = flag.Int("turns", 3, "how many turns each rate is measured in")
 	entries   = flag.Int("entries", 1_000_000, "how long the old table's journal is")
 	folder    = flag.String("dir", os.TempDir(), "where the databases go; it should be on a real disk")
-	only      = flag.String("only", "", "run only the parts that match: rates, delay, memory, age")
+	only      = flag.String("only", "", "run only the parts that match: rates, peers, delay, memory, age")
 	binary    = flag.String("bin", "", "a rollbot to measure, in place of one built from this checkout")
+	beside    = flag.String("beside", "", "the full path of another rollbot, such as a release, whose rates are compared")
 	bareAt    = flag.String("bare", "", "be the bare writer, for the server at this address")
 )
 
@@ -77,7 +79,7 @@ func measure(ctx context.Context) (err error) {
 	for _, part := range []struct {
 		name string
 		run  func() error
-	}{{"rates", b.rates}, {"delay", b.delay}, {"memory", b.memory}, {"age", b.age}} {
+	}{{"rates", b.rates}, {"peers", b.peers}, {"delay", b.delay}, {"memory", b.memory}, {"age", b.age}} {
 		if !wanted.MatchString(part.name) {
 			continue
 		}

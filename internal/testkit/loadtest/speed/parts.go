@@ -14,53 +14,12 @@ import (
 )
 
 const (
-	warmUp = time.Second
 	// Delays are taken in turns, so that a slow spell of the disk falls on all alike.
 	turns            = 9
 	delaysInTurn     = 200
 	idleSheets       = 500
 	restBeforeMemory = 5 * time.Second
 )
-
-func (b bench) rates() error {
-	rates := map[string]float64{}
-	for _, c := range []contender{eggdrop, limnoria, bareWriter, rollbot} {
-		err := b.with(c, "rolls", *roomCount, func(running *bot) (err error) {
-			rates[c.name], err = running.rate(loadtest.Repeat(c.roll))
-			return err
-		})
-		if err != nil {
-			return err
-		}
-		b.report("rolls a second, "+c.name, fmt.Sprintf("%.0f", rates[c.name]), fmt.Sprintf("%.2f × Eggdrop", rates[c.name]/rates[eggdrop.name]))
-	}
-	return b.with(rollbot, "fights", *roomCount, func(running *bot) error {
-		if err := running.StartDuels(running.rooms); err != nil {
-			return err
-		}
-		rate, err := running.rate(loadtest.Duel)
-		b.report("fight commands a second, rollbot", fmt.Sprintf("%.0f", rate), fmt.Sprintf("%.2f × Eggdrop's rolls", rate/rates[eggdrop.name]))
-		return err
-	})
-}
-
-// rate returns the commands answered in a second, with all rooms busy.
-func (r *bot) rate(load loadtest.Load) (float64, error) {
-	// A bot that is still setting up its rooms answers late.
-	if err := r.Once(r.rooms, load); err != nil {
-		return 0, err
-	}
-	from := time.Now().Add(warmUp)
-	until, answered := from.Add(*duration), 0
-	err := r.Drive(r.rooms, load, func(*loadtest.Room, string) bool {
-		now := time.Now()
-		if now.After(from) && now.Before(until) {
-			answered++
-		}
-		return now.Before(until)
-	})
-	return float64(answered) / duration.Seconds(), err
-}
 
 // timings are those of one contender on one database.
 type timings struct {
