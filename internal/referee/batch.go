@@ -22,6 +22,9 @@ import (
 // command waits for its reply.
 const maxBatchWork = 4_000_000
 
+// busyBatch is how many inputs at once show that the referee is under load.
+const busyBatch = 32
+
 // batch is the work of one transaction.
 type batch struct {
 	table.Tx
@@ -80,7 +83,9 @@ func (r *Referee) handleSome(now time.Time, inputs []Input) (outcomes []Outcome,
 		// A shortened house rule can make a deadline due at once.
 		b.fireDeadlines()
 		// Receipts ride on a commit that is needed anyway, or wait for a quiet moment.
-		savesReceipts = b.wrote || len(inputs) == 0
+		// Under load they would add a write to every command, so there they take only an occasional ride.
+		underLoad := len(inputs) >= busyBatch && now.Sub(r.receiptsSaved).Abs() < housekeeping
+		savesReceipts = b.wrote && !underLoad || len(inputs) == 0
 		if savesReceipts {
 			book := b.Book()
 			r.receipts.Save(&book, b.TableOf)
@@ -98,6 +103,7 @@ func (r *Referee) handleSome(now time.Time, inputs []Input) (outcomes []Outcome,
 	r.renames = nil
 	if savesReceipts {
 		clear(r.receipts)
+		r.receiptsSaved = now
 	}
 	if err != nil {
 		const unconfirmed = "That counts, but the disk did not confirm it, so a power cut could lose it. Tell whoever runs the bot."

@@ -68,6 +68,8 @@ type Referee struct {
 	// receipts and renames wait to be saved.
 	receipts delivery.Receipts
 	renames  []rename
+	// receiptsSaved is when receipts were last saved.
+	receiptsSaved time.Time
 	// started are the jobs whose commands have been saved, and that nobody runs yet.
 	started []*jobs.Job
 	// lastLook is the time at which the clock was last looked at, or zero.
