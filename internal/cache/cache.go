@@ -35,13 +35,17 @@ func (c *Cache[K, V]) Get(key K) (value V, ok bool) {
 
 // Take is Get that removes the value.
 func (c *Cache[K, V]) Take(key K) (value V, ok bool) {
-	value, ok = c.Get(key)
+	if c == nil {
+		return value, false
+	}
+	found, ok := c.newer[key]
 	if ok {
-		c.size -= c.newer[key].size
+		c.size -= found.size
 		delete(c.newer, key)
+	} else if found, ok = c.older[key]; ok {
 		delete(c.older, key)
 	}
-	return value, ok
+	return found.value, ok
 }
 
 // Put keeps a value that takes about so many bytes.

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"hash/maphash"
 	"iter"
 	"slices"
 	"strconv"
@@ -31,8 +32,21 @@ func (k Key) String() string {
 	return k.name + k.suffix
 }
 
-// Cache holds decoded notes as they were last saved. Each value is of its Note's type.
-type Cache = cache.Cache[Key, any]
+// Cache holds decoded notes as they were last saved, each as a *decoded[T] under
+// the hash of its key. That keeps the map small, and a note in one piece of memory.
+type Cache = cache.Cache[uint64, any]
+
+// decoded is a note's value. Its key tells it from another with the same hash.
+type decoded[T any] struct {
+	key   Key
+	value T
+}
+
+var hashSeed = maphash.MakeSeed()
+
+func (k Key) hash() uint64 {
+	return maphash.Comparable(hashSeed, k)
+}
 
 // overhead is about what a cached note takes besides its own bytes.
 const overhead = 200
@@ -47,9 +61,10 @@ type Book struct {
 }
 
 type written struct {
-	key   Key
-	value any
-	size  int
+	hash uint64
+	// note is a *decoded[T].
+	note any
+	size int
 }
 
 // Open starts a book on a draft of its own. The cache may be nil.
@@ -76,7 +91,7 @@ func (b *Book) Save() error {
 		return err
 	}
 	for _, w := range b.written {
-		b.cache.Put(w.key, w.value, w.size+overhead)
+		b.cache.Put(w.hash, w.note, w.size+overhead)
 	}
 	b.written = b.written[:0]
 	return b.Draft.Merge()
@@ -105,16 +120,18 @@ func (n Note[T]) Numbered(number uint64) Note[T] {
 // Read returns the note, or a zero T. Its slices and maps are shared, and must not be changed.
 func (n Note[T]) Read(b *Book) T {
 	for _, w := range slices.Backward(b.written) {
-		if w.key == Key(n) {
-			return w.value.(T)
+		if note, ok := w.note.(*decoded[T]); ok && note.key == Key(n) {
+			return note.value
 		}
 	}
-	if value, ok := b.cache.Get(Key(n)); ok {
-		return value.(T)
+	hash := Key(n).hash()
+	cached, _ := b.cache.Get(hash)
+	if note, ok := cached.(*decoded[T]); ok && note.key == Key(n) {
+		return note.value
 	}
 	value, size := n.decode(b)
 	if b.Damage() == nil {
-		b.cache.Put(Key(n), value, size+overhead)
+		b.cache.Put(hash, &decoded[T]{Key(n), value}, size+overhead)
 	}
 	return value
 }
@@ -130,20 +147,20 @@ func (n Note[T]) decode(b *Book) (value T, size int) {
 
 // Write stores a value, which must not be changed afterwards.
 func (n Note[T]) Write(b *Book, value T) {
-	var boxed any = value
-	data, err := json.Marshal(boxed)
+	note := &decoded[T]{Key(n), value}
+	data, err := json.Marshal(&note.value)
 	b.Fail(n.name, err)
-	n.put(b, boxed, data)
+	note.put(b, data)
 }
 
 // Erase deletes the note.
 func (n Note[T]) Erase(b *Book) {
-	n.put(b, *new(T), nil)
+	(&decoded[T]{key: Key(n)}).put(b, nil)
 }
 
-func (n Note[T]) put(b *Book, value any, data []byte) {
-	b.Draft.Notes(n.table, n.space).Put(Key(n).String(), data)
-	b.written = append(b.written, written{Key(n), value, len(data)})
+func (d *decoded[T]) put(b *Book, data []byte) {
+	b.Draft.Notes(d.key.table, d.key.space).Put(d.key.String(), data)
+	b.written = append(b.written, written{d.key.hash(), d, len(data)})
 }
 
 // Update lets change alter a copy of the note, and writes that back.

@@ -79,7 +79,7 @@ type gameKey struct {
 func NewMemory(cached bool) *Memory {
 	m := &Memory{Busy: map[jobs.Asker]bool{}, marks: map[storage.TableID]streamMark{}}
 	if cached {
-		m.notes = cache.New[notes.Key, any](4 << 20)
+		m.notes = cache.New[uint64, any](4 << 20)
 		m.ids = cache.New[people.RoomID, storage.TableID](1 << 20)
 		m.games = cache.New[gameKey, *rounds.Cache](16 << 20)
 	}
