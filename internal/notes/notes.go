@@ -148,9 +148,19 @@ func (n Note[T]) decode(b *Book) (value T, size int) {
 // Write stores a value, which must not be changed afterwards.
 func (n Note[T]) Write(b *Book, value T) {
 	note := &decoded[T]{Key(n), value}
+	if encoder, ok := any(&note.value).(Encoder); ok {
+		note.put(b, encoder.EncodeJSON())
+		return
+	}
 	data, err := json.Marshal(&note.value)
 	b.Fail(n.name, err)
 	note.put(b, data)
+}
+
+// Encoder is a note that is written so often that it spells out its own JSON.
+// Unlike a json.Marshaler's, that is not parsed again.
+type Encoder interface {
+	EncodeJSON() []byte
 }
 
 // Erase deletes the note.

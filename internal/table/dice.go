@@ -2,7 +2,9 @@ package table
 
 import (
 	"encoding/hex"
+	"encoding/json"
 	"slices"
+	"strconv"
 
 	"rollbot/dice"
 	"rollbot/internal/journal"
@@ -18,6 +20,18 @@ type diceState struct {
 	Next       uint64 `json:"next"`
 	// Forced are faces that a CM has chosen for the game's next dice.
 	Forced []int `json:"forced,omitempty"`
+}
+
+// EncodeJSON implements notes.Encoder, since every roll stores the state.
+func (s *diceState) EncodeJSON() []byte {
+	text := hex.AppendEncode(append(make([]byte, 0, 112), `{"seed":"`...), s.Seed[:])
+	text = strconv.AppendInt(append(text, `","seed_number":`...), int64(s.SeedNumber), 10)
+	text = strconv.AppendUint(append(text, `,"next":`...), s.Next, 10)
+	if len(s.Forced) > 0 {
+		faces, _ := json.Marshal(s.Forced) // Numbers cannot fail.
+		text = append(append(text, `,"forced":`...), faces...)
+	}
+	return append(text, '}')
 }
 
 // streamMark is how far a table's stream has been worked out, saved or not.
