@@ -112,7 +112,7 @@ var gluedRoll = regexp.MustCompile(`^(?i:roll)((?i:-dice|-sides|d?\d|d%|\+\d).*)
 // CutCommand returns the first word of a body, folded, and the rest.
 func CutCommand(body string) (name, rest string) {
 	name, rest, _ = strings.Cut(body, " ")
-	if len(name) > len("roll") {
+	if len(name) > len("roll") && strings.EqualFold(name[:len("roll")], "roll") {
 		if match := gluedRoll.FindStringSubmatch(body); match != nil {
 			return "roll", match[1]
 		}

@@ -44,8 +44,12 @@ func Words(text string) []Word {
 				continue
 			}
 			opens = text[at] == '.' || text[at] == '='
-			word.Text += text[at : at+1]
 			at++
+			if word.Quoted {
+				word.Text += text[at-1 : at]
+			} else {
+				word.Text = text[word.Offset:at]
+			}
 		}
 		words = append(words, word)
 	}

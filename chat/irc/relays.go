@@ -47,7 +47,8 @@ var namedWithProtocol = regexp.MustCompile(`^(.{1,64}?) \(([\w.-]{1,32})\): (.*)
 
 // isEdit reports whether a bridge is repeating a line that its author has changed.
 func isEdit(text string) bool {
-	return strings.HasSuffix(strings.TrimSpace(girc.StripRaw(text)), " (edited)")
+	// StripRaw is slow, and every line comes here.
+	return strings.Contains(text, ")") && strings.HasSuffix(strings.TrimSpace(girc.StripRaw(text)), " (edited)")
 }
 
 // relayEntry returns the entry of Config.Relays that names a user, if any.

@@ -4,6 +4,9 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"rollbot/parser"
 	"rollbot/rounds"
@@ -75,6 +78,9 @@ var (
 
 // spellTests turns "vs cool" into ">= cool".
 func (r *diceReader) spellTests(text string) string {
+	if !strings.Contains(text, " ") { // Most dice have none, and are spared the search.
+		return text
+	}
 	return versusWord.ReplaceAllStringFunc(text, func(versus string) string {
 		match := versusWord.FindStringSubmatch(versus)
 		if word := match[1]; match[2] == "" && r.standsForNumber(word) && !r.reader.IsName(word) {
@@ -87,6 +93,9 @@ func (r *diceReader) spellTests(text string) string {
 // Rolls reads one roll, or several.
 func (r *diceReader) Rolls(text string) ([]parser.Roll, error) {
 	rolls, err := r.withTests(text)
+	if first, _ := utf8.DecodeRuneInString(text); !unicode.IsLetter(first) {
+		return rolls, err
+	}
 	match := firstWord.FindStringSubmatch(text)
 	if match == nil || !r.standsForNumber(match[1]) {
 		return rolls, err

@@ -53,7 +53,11 @@ func notationNote(request parser.Roll) string {
 var strictBound = regexp.MustCompile(`\[[^]]*]|([<>])(-?\d+)`)
 
 func strictBoundNote(expr dice.Expr) string {
-	for _, match := range strictBound.FindAllStringSubmatch(expr.String(), -1) {
+	printed := expr.String()
+	if !strings.ContainsAny(printed, "<>") {
+		return ""
+	}
+	for _, match := range strictBound.FindAllStringSubmatch(printed, -1) {
 		if sign, bound := match[1], match[2]; sign != "" {
 			return fmt.Sprintf(" (here %s%s leaves out %[2]s; to include it, as some bots do, write %[1]s=%[2]s)",
 				sign, bound)
@@ -80,11 +84,14 @@ func summedPoolNote(expr dice.Expr) string {
 // unusedFieldNote is for one of the table's own numbers that was read as a remark, as
 // in "d20 cool", "d20 to bluff vs cool", or "cool" from someone who has no character.
 func unusedFieldNote(c *Context, request parser.Roll) string {
+	if request.Remark == "" {
+		return ""
+	}
 	versus := versusWord.FindStringSubmatch(request.Remark)
 	if versus != nil && request.Expr.Test == nil && isOwnNumber(c, parser.Fold(versus[1])) {
 		return uncountedNote("vs " + versus[1])
 	}
-	if _, plain := request.Expr.Root.(*dice.Pool); request.Remark == "" || !plain && !request.Bare {
+	if _, plain := request.Expr.Root.(*dice.Pool); !plain && !request.Bare {
 		return ""
 	}
 	word := strings.Trim(parser.Fold(request.Remark), "; ")
