@@ -67,29 +67,32 @@ type knownOdds struct {
 // oddsCache spares each prompt from working out 2d6 again.
 var oddsCache = struct {
 	sync.Mutex
-	known map[string]knownOdds
-}{known: map[string]knownOdds{}}
+	known map[string]*knownOdds
+}{known: map[string]*knownOdds{}}
 
 // Odds returns the odds of some dice, as well as a prompt needs them. It reports
 // false for dice that can fail, and for new ones once the budget is spent.
 func (t *Table) Odds(expr dice.Expr) (dice.Odds, bool) {
 	key := expr.String()
 	odds, paid := t.odds[key]
-	if paid || t.Budget.Spent() {
+	switch {
+	case paid:
 		return odds.Odds, odds.ok
+	case t.Budget.Spent():
+		return dice.Odds{}, false
 	}
 	// The price is the same from the cache, so that a restart changes no result.
 	odds = cachedOdds(key, expr)
 	t.Budget.Finalize()
 	t.Budget.Spend(budget.Work(odds.Spent))
 	if t.odds == nil {
-		t.odds = map[string]knownOdds{}
+		t.odds = map[string]*knownOdds{}
 	}
 	t.odds[key] = odds
 	return odds.Odds, odds.ok
 }
 
-func cachedOdds(key string, expr dice.Expr) knownOdds {
+func cachedOdds(key string, expr dice.Expr) *knownOdds {
 	const mostKept = 128
 	oddsCache.Lock()
 	odds, cached := oddsCache.known[key]
@@ -98,7 +101,7 @@ func cachedOdds(key string, expr dice.Expr) knownOdds {
 		return odds
 	}
 	computed, err := expr.Odds(dice.Quick)
-	odds = knownOdds{computed, err == nil}
+	odds = &knownOdds{computed, err == nil}
 	oddsCache.Lock()
 	defer oddsCache.Unlock()
 	if len(oddsCache.known) >= mostKept {

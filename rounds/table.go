@@ -101,7 +101,7 @@ type Table struct {
 	// shared spares a long command from asking the same of sharesName again.
 	shared map[string]bool
 	// odds holds those that the command has paid for, by their dice.
-	odds map[string]knownOdds
+	odds map[string]*knownOdds
 	// means does the same for Mean.
 	means map[Dice]float64
 

@@ -168,6 +168,7 @@ type Tx struct {
 	// key is where a Space builds its keys.
 	key     []byte
 	written int
+	scratch scratch
 }
 
 // Size returns how many of the file's bytes have been in use. The file itself grows in leaps.
@@ -203,6 +204,7 @@ func (db *DB) update(fn func(*Tx) error) error {
 	unconfirmed := db.confirm()
 
 	tx := &Tx{db: db, bolt: inner}
+	defer tx.scratch.release()
 	if err := fn(tx); err != nil || !tx.dirty {
 		return err
 	}

@@ -17,6 +17,8 @@ type Draft struct {
 	tx     *Tx
 	spaces []*Space
 	err    error
+	// few backs spaces, so that a usual command allocates no list.
+	few [6]*Space
 }
 
 // Draft starts an empty overlay.
@@ -43,7 +45,7 @@ func (d *Draft) space(in bucket, table TableID, name string) *Space {
 	}
 	s := &Space{draft: d, bucket: in, table: table, name: name}
 	if d.spaces == nil {
-		d.spaces = make([]*Space, 0, 6)
+		d.spaces = d.few[:0]
 	}
 	d.spaces = append(d.spaces, s)
 	return s

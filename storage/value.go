@@ -96,7 +96,7 @@ func (tx *Tx) put(name bucket, key []byte, parts ...[]byte) error {
 	for _, part := range parts {
 		size += len(part)
 	}
-	value := make([]byte, 0, size)
+	value := tx.scratch.take(size)
 	for _, part := range parts {
 		value = append(value, part...)
 	}

@@ -157,7 +157,7 @@ func (d *Dice) draw(draw journal.Draw) int {
 	}
 	d.action.Budget.Draw(draw.Sides)
 	if d.Draws == nil {
-		d.Draws = make([]journal.Draw, 0, 4)
+		d.Draws = make([]journal.Draw, 0, 2)
 	}
 	d.Draws = append(d.Draws, draw)
 	return draw.Face
