@@ -6,7 +6,6 @@ import (
 	"rollbot/chat"
 	"rollbot/internal/commands"
 	"rollbot/internal/people"
-	"rollbot/internal/questions"
 	"rollbot/internal/transport"
 )
 
@@ -39,30 +38,30 @@ type Person struct {
 
 // Shared returns what the table's players have in common, or its CMs.
 func (s Snapshot) Shared(cm bool) (Shared, error) {
-	l, err := s.viewer()
+	v, err := s.viewer()
 	if err != nil {
 		return Shared{}, err
 	}
-	l.anyCM = cm
-	current := l.Settings.Current()
-	shared := Shared{CM: cm, Online: l.Room.Online(), Game: current.Name, Prefix: l.Catalog.Prefix()}
-	seated := l.Room.Seated()
-	for _, user := range l.Room.Everyone() {
-		hasSeat := slices.ContainsFunc(seated, func(other chat.User) bool { return l.Room.Same(other, user) })
-		shared.People = append(shared.People, Person{user.Nick, l.Room.IsCM(user), hasSeat})
+	v.anyCM = cm
+	current := v.Settings.Current()
+	shared := Shared{CM: cm, Online: v.Room.Online(), Game: current.Name, Prefix: v.Catalog.Prefix()}
+	seated := v.Room.Seated()
+	for _, user := range v.Room.Everyone() {
+		hasSeat := slices.ContainsFunc(seated, func(other chat.User) bool { return v.Room.Same(other, user) })
+		shared.People = append(shared.People, Person{user.Nick, v.Room.IsCM(user), hasSeat})
 	}
-	for _, command := range l.Catalog.Of(current) {
+	for _, command := range v.Catalog.Of(current) {
 		if cm || !command.Syntax().CMOnly {
 			shared.Commands = append(shared.Commands, command)
 		}
 	}
 	if cm {
-		_, shared.SceneOpen = l.Log.OpenScene()
-		for _, game := range l.Settings.Games() {
+		_, shared.SceneOpen = v.Log.OpenScene()
+		for _, game := range v.Settings.Games() {
 			shared.Games = append(shared.Games, game.Name)
 		}
 	}
-	shared.Table, err = l.table()
+	shared.Table, err = v.table()
 	return shared, err
 }
 
@@ -81,18 +80,17 @@ type Seat struct {
 
 // Seat returns what is only for the holder of a seat, or table.ErrNoSeat.
 func (s Snapshot) Seat(token people.Token) (Seat, error) {
-	l, err := s.Viewer(token)
+	v, err := s.Viewer(token)
 	if err != nil {
 		return Seat{}, err
 	}
 	seat := Seat{
-		Pass: l.Pass, Nick: l.Room.User.Nick, Player: l.Room.LastNick(l.Pass.Person), IsCM: l.isCM(),
-		Host: l.Room.ID.Hosted() && l.Room.Speaker == l.Room.Host(),
+		Pass: v.Pass, Nick: v.Room.User.Nick, Player: v.Room.LastNick(v.Pass.Person), IsCM: v.isCM(),
+		Host: v.Room.ID.Hosted() && v.Room.Speaker == v.Room.Host(),
 	}
-	asker := questions.Asker{Action: l.Action, Catalog: l.Catalog}
-	err = l.eachGame(func([]int) {
-		seat.Questions = append(seat.Questions, asker.Own()...)
-		seat.History = append(seat.History, asker.History()...)
+	err = v.eachGame(func([]int) {
+		seat.Questions = append(seat.Questions, v.Own()...)
+		seat.History = append(seat.History, v.History()...)
 	})
 	return seat, err
 }

@@ -63,15 +63,15 @@ type Input struct {
 }
 
 // sheets runs look on the current game, in which a CM meets all that is secret or hidden.
-func (l Viewer) sheets(look func(*rounds.Table)) error {
-	return l.open(l.Settings.Current(), func() {
-		l.Table.Secrets = l.isCM()
-		look(l.Table)
+func (v Viewer) sheets(look func(*rounds.Table)) error {
+	return v.open(v.Settings.Current(), func() {
+		v.Table.Secrets = v.isCM()
+		look(v.Table)
 	})
 }
 
-func (l Viewer) listed(records []rounds.Record) (listed []Listed) {
-	t := l.Table
+func (v Viewer) listed(records []rounds.Record) (listed []Listed) {
+	t := v.Table
 	for _, r := range records {
 		if gone := t.KindOf(r).Gone; gone == nil || !gone(r) {
 			summary := t.Describe(r)
@@ -85,32 +85,32 @@ func (l Viewer) listed(records []rounds.Record) (listed []Listed) {
 }
 
 // Sheets lists the sheets that have no holder, or all whose names start with a text.
-func (l Viewer) Sheets(search string) (list Sheets, err error) {
+func (v Viewer) Sheets(search string) (list Sheets, err error) {
 	list.Search = parser.Clean(search)
 	add := func(title string, records []rounds.Record, more int) {
 		shown := min(len(records), mostListed)
 		if shown > 0 {
-			list.Groups = append(list.Groups, Group{title, l.listed(records[:shown]), more + len(records) - shown})
+			list.Groups = append(list.Groups, Group{title, v.listed(records[:shown]), more + len(records) - shown})
 		}
 	}
-	err = l.sheets(func(t *rounds.Table) {
+	err = v.sheets(func(t *rounds.Table) {
 		if list.Search != "" {
 			add("Found", t.StartingWith(list.Search), 0)
 		} else {
-			add("Yours", slices.DeleteFunc(slices.Clone(t.Owned(l.Room.Speaker)), func(r rounds.Record) bool { return r.Head().Holder != 0 }), 0)
+			add("Yours", slices.DeleteFunc(slices.Clone(t.Owned(v.Room.Speaker)), isHeld), 0)
 		}
 		for _, kind := range t.Kinds() {
 			if kind.HeldBy != nil && !kind.Loose {
 				continue
 			}
-			if l.isCM() || !kind.CMOnly && kind.HeldBy == nil && !kind.NPC {
+			if v.isCM() || !kind.CMOnly && kind.HeldBy == nil && !kind.NPC {
 				list.New = append(list.New, kind.Name)
 			}
 			if list.Search == "" {
 				first, all := t.First(kind.Name, 4*mostListed)
 				unread := all - len(first)
 				add(kind.Name, slices.DeleteFunc(slices.Clone(first), func(r rounds.Record) bool {
-					return r.Head().Holder != 0 || r.Head().Player == l.Room.Speaker
+					return isHeld(r) || r.Head().Player == v.Room.Speaker
 				}), unread)
 			}
 		}
@@ -118,28 +118,33 @@ func (l Viewer) Sheets(search string) (list Sheets, err error) {
 	return list, err
 }
 
+func isHeld(r rounds.Record) bool {
+	return r.Head().Holder != 0
+}
+
 // Form returns a sheet as a form, or a refusal if the viewer can meet no such sheet.
-func (l Viewer) Form(ref rounds.Ref) (form Form, err error) {
-	fault := l.sheets(func(t *rounds.Table) {
+func (v Viewer) Form(ref rounds.Ref) (form Form, err error) {
+	fault := v.sheets(func(t *rounds.Table) {
 		var record rounds.Record
 		if record, err = commands.FindSheet(t, ref); err == nil {
-			form = l.form(t.KindOf(record), record)
+			form = v.form(t.KindOf(record), record)
 		}
 	})
 	return form, cmp.Or(fault, err)
 }
 
 // NewForm returns the form for a new sheet of a kind. holder is zero if it stands alone.
-func (l Viewer) NewForm(kindName string, holder rounds.Ref) (form Form, err error) {
-	fault := l.sheets(func(t *rounds.Table) {
+func (v Viewer) NewForm(kindName string, holder rounds.Ref) (form Form, err error) {
+	fault := v.sheets(func(t *rounds.Table) {
 		kind := t.KindCalled(kindName)
 		if kind == nil {
 			err = rounds.Refusef("This game has no such kind of sheet.")
 			return
 		}
-		form = Form{Listed: Listed{Kind: kind.Name}, Game: t.Game.Name, About: l.spell(speech.Own(kind.Summary)), Holder: holder, Editable: true}
+		about := v.spell(speech.Own(kind.Summary))
+		form = Form{Listed: Listed{Kind: kind.Name}, Game: t.Game.Name, About: about, Holder: holder, Editable: true}
 		for _, field := range t.Fields(kind) {
-			if field.Set != nil && (l.isCM() || !field.Earned) && field.Name != kind.HolderField {
+			if v.maySet(field) && field.Name != kind.HolderField {
 				input := Input{Field: field, Rare: isRare(kind, field)}
 				if kind.NPC && field.Name == secretField {
 					input.Value = "yes" // As an NPC is that a CM makes in private.
@@ -151,77 +156,84 @@ func (l Viewer) NewForm(kindName string, holder rounds.Ref) (form Form, err erro
 	return form, cmp.Or(fault, err)
 }
 
+func (v Viewer) maySet(field *rounds.Field) bool {
+	return field.Set != nil && (v.isCM() || !field.Earned)
+}
+
 const secretField = "secret"
 
 func isRare(kind *rounds.Kind, field *rounds.Field) bool {
-	return field.Quiet && field.Name != secretField && field != rounds.HiddenField || field.Optional && slices.Contains(kind.Fields, field)
+	conceals := field.Name == secretField || field == rounds.HiddenField
+	return field.Quiet && !conceals || field.Optional && slices.Contains(kind.Fields, field)
 }
 
-func (l Viewer) form(kind *rounds.Kind, record rounds.Record) Form {
-	t, sheet := l.Table, record.Head()
+func (v Viewer) form(kind *rounds.Kind, record rounds.Record) Form {
+	t, sheet := v.Table, record.Head()
+	isOwn := t.Root(record).Player == v.Room.Speaker
 	form := Form{
-		Listed: Listed{Ref: sheet.Ref(), Kind: kind.Name, Player: t.PlayerNick(record), Secret: sheet.Secret}, Game: t.Game.Name,
-		Editable: l.isCM() || t.Root(record).Player == l.Room.Speaker && !kind.CMOnly, Holds: l.listed(t.Holdings(record)),
+		Listed: Listed{Ref: sheet.Ref(), Kind: kind.Name, Player: t.PlayerNick(record), Secret: sheet.Secret},
+		Game:   t.Game.Name, Editable: v.isCM() || isOwn && !kind.CMOnly, Holds: v.listed(t.Holdings(record)),
 	}
 	if sheet.Holder != 0 {
 		form.Holder = t.Sheet(sheet.Holder).Head().Ref()
 	}
-	fields := t.Fields(kind)
-	for _, field := range fields {
-		if !l.isCM() && field.Veiled(record) && field.Public(t, record) == rounds.Withheld(record) {
+	for _, field := range t.Fields(kind) {
+		if !v.isCM() && field.Veiled(record) && field.Public(t, record) == rounds.Withheld(record) {
 			continue
 		}
-		input := Input{Field: field, Value: field.Public(t, record), Fixed: !form.Editable || field.Set == nil || field.Earned && !l.isCM()}
-		if l.isCM() {
+		input := Input{Field: field, Value: field.Public(t, record), Fixed: !form.Editable || !v.maySet(field)}
+		if v.isCM() {
 			input.Value = field.Get(t, record)
 		}
 		if input.Value == rounds.None {
 			input.Value = ""
 		}
-		usual := input.Value == "" || input.Value == field.Default || input.Value == "no" || field.Unset != nil && field.Unset(record)
+		blank := input.Value == "" || input.Value == "no"
+		usual := blank || input.Value == field.Default || field.Unset != nil && field.Unset(record)
 		input.Rare = usual && isRare(kind, field)
-		if !input.Fixed || !input.Rare && input.Value != "" && input.Value != "no" {
+		if !input.Fixed || !input.Rare && !blank {
 			form.Inputs = append(form.Inputs, input)
 		}
 	}
 	for _, held := range t.Kinds() {
-		if form.Editable && slices.Contains(held.HeldBy, kind.Name) && (l.isCM() || !held.CMOnly) {
+		if form.Editable && slices.Contains(held.HeldBy, kind.Name) && (v.isCM() || !held.CMOnly) {
 			form.New = append(form.New, held.Name)
 		}
 	}
 	if kind.Playable {
-		form.Choices = l.choicesAbout(record)
+		form.Choices = v.choicesAbout(record)
 	}
 	return form
 }
 
-func (l Viewer) choicesAbout(record rounds.Record) (choices []rounds.Choice) {
-	sheet, call := record.Head(), &rounds.Call{Table: l.Table, CM: l.isCM()}
+func (v Viewer) choicesAbout(record rounds.Record) (choices []rounds.Choice) {
+	sheet, call := record.Head(), &rounds.Call{Table: v.Table, CM: v.isCM()}
 	offer := func(verb, command, more string) {
-		choices = append(choices, rounds.Choice{Verb: verb, Command: l.spell(speech.Command(command + " " + rounds.Typed(sheet.Name) + more))})
+		line := command + " " + rounds.Typed(sheet.Name) + more
+		choices = append(choices, rounds.Choice{Verb: verb, Command: v.spell(speech.Command(line))})
 	}
-	if sheet.Player == l.Room.Speaker && !sheet.Secret && call.Character() != record {
+	if sheet.Player == v.Room.Speaker && !sheet.Secret && call.Character() != record {
 		offer("Play as "+sheet.Name, "be", "")
 	}
-	if call.CM && l.Table.NeedApproved(record) != nil {
-		offer("Approve", "approve", " version="+commands.Version(l.Table, l.Table.Sheet(l.Table.Root(record).ID)))
+	if call.CM && v.Table.NeedApproved(record) != nil {
+		offer("Approve", "approve", " version="+commands.Version(v.Table, v.Table.Sheet(v.Table.Root(record).ID)))
 	}
 	return choices
 }
 
 // NeedCM refuses anyone but a CM the files of sheets.
-func (l Viewer) NeedCM() error {
-	if !l.isCM() {
+func (v Viewer) NeedCM() error {
+	if !v.isCM() {
 		return rounds.Refusef("Only a CM may upload or download sheets.")
 	}
 	return nil
 }
 
 // Export returns all of the current game's sheets, to a CM.
-func (l Viewer) Export() (pack sheetfile.Pack, err error) {
-	if err := l.NeedCM(); err != nil {
+func (v Viewer) Export() (pack sheetfile.Pack, err error) {
+	if err := v.NeedCM(); err != nil {
 		return pack, err
 	}
-	err = l.sheets(func(t *rounds.Table) { pack = commands.Export(t) })
+	err = v.sheets(func(t *rounds.Table) { pack = commands.Export(t) })
 	return pack, err
 }

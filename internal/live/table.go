@@ -12,6 +12,7 @@ import (
 	"rollbot/internal/contract"
 	"rollbot/internal/journal"
 	"rollbot/internal/people"
+	"rollbot/internal/questions"
 	"rollbot/internal/recap"
 	"rollbot/internal/speech"
 	"rollbot/internal/table"
@@ -51,14 +52,11 @@ type Snapshot struct {
 // Viewer looks at one table, through an action that will not be saved, and whose
 // entry has the number of the table's last.
 type Viewer struct {
-	*table.Action
-	Catalog *commands.Catalog
+	questions.Asker
 	// Pass is the seat of the action's speaker, if it has one.
 	Pass people.Pass
 	// anyCM gives a viewer who is nobody the rights of a CM.
 	anyCM bool
-	// reading is set in a Snapshot, where no action changes anything.
-	reading bool
 }
 
 func (s Snapshot) viewer() (v Viewer, err error) {
@@ -67,7 +65,7 @@ func (s Snapshot) viewer() (v Viewer, err error) {
 		return v, table.ErrNoSeat
 	}
 	a.Log.Entry.Number, err = s.Tx.LastEntry(s.ID)
-	return Viewer{Action: a, Catalog: s.Catalog, reading: true}, err
+	return Viewer{Asker: questions.Asker{Action: a, Catalog: s.Catalog}}, err
 }
 
 // Board returns what anyone may know of the table.
@@ -88,33 +86,33 @@ func (s Snapshot) Viewer(seat people.Token) (Viewer, error) {
 	return v, err
 }
 
-func (l Viewer) isCM() bool {
-	return l.anyCM || l.Room.Speaker != 0 && l.Room.IsCM(l.Room.User)
+func (v Viewer) isCM() bool {
+	return v.anyCM || v.Room.Speaker != 0 && v.Room.IsCM(v.Room.User)
 }
 
 // open turns to a game, and runs look on it. The view of a table is never refused as too much.
-func (l Viewer) open(game *rounds.Game, look func()) error {
-	l.Budget = budget.For(true)
-	l.Budget.Finalize()
-	l.Open(game)
-	l.Table.Unveiled = l.isCM()
-	err := l.Guarded(func() error {
+func (v Viewer) open(game *rounds.Game, look func()) error {
+	v.Budget = budget.For(true)
+	v.Budget.Finalize()
+	v.Open(game)
+	v.Table.Unveiled = v.isCM()
+	err := v.Guarded(func() error {
 		look()
 		return nil
 	})
-	if err == nil && l.reading {
-		l.KeepDecoded()
+	if err == nil {
+		v.KeepDecoded()
 	}
 	return err
 }
 
 // eachGame runs look on the current game, and then on each other that has a fight open.
-func (l Viewer) eachGame(look func(open []int)) error {
-	current := l.Settings.Current()
-	others := slices.DeleteFunc(slices.Clone(l.Settings.Games()), func(g *rounds.Game) bool { return g == current })
+func (v Viewer) eachGame(look func(open []int)) error {
+	current := v.Settings.Current()
+	others := slices.DeleteFunc(slices.Clone(v.Settings.Games()), func(g *rounds.Game) bool { return g == current })
 	for _, game := range slices.Insert(others, 0, current) {
-		err := l.open(game, func() {
-			if open, _ := game.Fights(l.Table); game == current || len(open) > 0 {
+		err := v.open(game, func() {
+			if open, _ := game.Fights(v.Table); game == current || len(open) > 0 {
 				look(open)
 			}
 		})
@@ -126,56 +124,56 @@ func (l Viewer) eachGame(look func(open []int)) error {
 }
 
 // spell gives the commands in a text of the open game's as they must be typed.
-func (l Viewer) spell(text string) string {
-	return l.Catalog.Spell(speech.Text(text), l.Table.Game, l.Settings.Current()).Plain()
+func (v Viewer) spell(text string) string {
+	return v.Catalog.Spell(speech.Text(text), v.Table.Game, v.Settings.Current()).Plain()
 }
 
-func (l Viewer) table() (Table, error) {
-	shown := Table{ID: l.ID(), Key: l.Log.Index().LinkKey(), Live: recap.Live{
-		Entries: l.Log.Entry.Number, Room: l.Log.RoomName(), Zone: l.Settings.Zone(),
-		Recording: l.Settings.Recording, Fights: l.Settings.Fights, Scenes: l.Settings.Scenes,
+func (v Viewer) table() (Table, error) {
+	shown := Table{ID: v.ID(), Key: v.Log.Index().LinkKey(), Live: recap.Live{
+		Entries: v.Log.Entry.Number, Room: v.Log.RoomName(), Zone: v.Settings.Zone(),
+		Recording: v.Settings.Recording, Fights: v.Settings.Fights, Scenes: v.Settings.Scenes,
 	}}
-	err := l.eachGame(func(open []int) { shown.Panels = append(shown.Panels, l.panels(open)...) })
+	err := v.eachGame(func(open []int) { shown.Panels = append(shown.Panels, v.panels(open)...) })
 	return shown, err
 }
 
-func (l Viewer) panels(open []int) (panels []Panel) {
-	hasTurns := contract.TraitsOf(l.Table.Game).HasTurns
+func (v Viewer) panels(open []int) (panels []Panel) {
+	hasTurns := contract.TraitsOf(v.Table.Game).HasTurns
 	if !hasTurns || len(open) < 2 {
 		open = []int{0}
 	}
-	for _, l.Table.Focus = range open {
-		panel := l.panel()
+	for _, v.Table.Focus = range open {
+		panel := v.panel()
 		panel.HasTurns, panel.Several = hasTurns, len(open) > 1
 		panels = append(panels, panel)
 	}
-	l.Table.Focus = 0
+	v.Table.Focus = 0
 	return panels
 }
 
-func (l Viewer) panel() Panel {
-	t := l.Table
+func (v Viewer) panel() Panel {
+	t := v.Table
 	p := Panel{Game: t.Game.Name, View: t.Game.View(t), Display: contract.Of(t.Game).Present(t)}
-	p.Members, p.Cast = l.members(p.Members), l.members(p.Cast)
-	p.Summary, p.Next, p.Awaited = l.spell(p.Summary), l.spell(speech.Own(p.Next)), slices.Clone(p.Awaited)
+	p.Members, p.Cast = v.members(p.Members), v.members(p.Cast)
+	p.Summary, p.Next, p.Awaited = v.spell(p.Summary), v.spell(speech.Own(p.Next)), slices.Clone(p.Awaited)
 	for i, awaited := range p.Awaited {
 		p.Awaited[i].Options = nil
 		for _, option := range awaited.Options {
-			option.Command = l.spell(speech.Command(actingFor(awaited) + option.Command))
+			option.Command = v.spell(speech.Command(actingFor(awaited) + option.Command))
 			p.Awaited[i].Options = append(p.Awaited[i].Options, option)
 		}
 	}
 	return p
 }
 
-func (l Viewer) members(members []rounds.Member) []rounds.Member {
-	if !l.isCM() {
+func (v Viewer) members(members []rounds.Member) []rounds.Member {
+	if !v.isCM() {
 		members = rounds.View{Members: members}.Public().Members
 	}
-	members = commands.WithApprovals(l.Table, members)
+	members = commands.WithApprovals(v.Table, members)
 	for i, member := range members {
 		if member.ID != 0 {
-			members[i].Notes = slices.Concat(member.Notes, l.Table.Possessions(l.Table.Sheet(member.ID)))
+			members[i].Notes = slices.Concat(member.Notes, v.Table.Possessions(v.Table.Sheet(member.ID)))
 		}
 	}
 	return members

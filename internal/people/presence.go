@@ -91,6 +91,13 @@ func (p *Presence) Follow(network string, event chat.Event, now time.Time) (arri
 // Affected returns the rooms whose rosters Follow would change for an event.
 func (p *Presence) Affected(network string, event chat.Event) (rooms []RoomID) {
 	var room chat.Room
+	handle := p.Capabilities(network).Handle
+	if message, ok := transport.MessageOf(event); ok {
+		known := p.rosters[RoomID{network, message.Room.Key}]
+		if known == nil || known.members[handle(message.From)] != message.From {
+			room = message.Room
+		}
+	}
 	switch event := event.(type) {
 	case chat.Entered:
 		room = event.Room
@@ -100,14 +107,9 @@ func (p *Presence) Affected(network string, event chat.Event) (rooms []RoomID) {
 		room = event.Room
 	case chat.Absent:
 		room = event.Room
-	case chat.Message:
-		known := p.rosters[RoomID{network, event.Room.Key}]
-		if known == nil || known.members[event.From.Nick] != event.From {
-			room = event.Room
-		}
 	case chat.Renamed:
 		for id, known := range p.rosters {
-			if _, ok := known.members[event.From.Nick]; ok && id.Network == network {
+			if _, ok := known.members[handle(event.From)]; ok && id.Network == network {
 				rooms = append(rooms, id)
 			}
 		}

@@ -32,8 +32,8 @@ func MustLoad(files fs.FS, module string, libraries ...string) (page Page) {
 		page.Elements += template.HTML(tag + script + "</script>\n")
 	}
 	for _, library := range libraries {
-		licence := must(fs.Glob(files, path.Dir(library)+"/LICENSE*"))[0]
-		add("<script>", fmt.Sprintf("/*\n%s*/\n%s", must(fs.ReadFile(files, licence)), must(fs.ReadFile(files, library))))
+		licence := must(fs.ReadFile(files, must(fs.Glob(files, path.Dir(library)+"/LICENSE*"))[0]))
+		add("<script>", fmt.Sprintf("/*\n%s*/\n%s", licence, must(fs.ReadFile(files, library))))
 	}
 	// Without async, a long page would have to arrive whole first.
 	add(`<script type="module" async>`, must(Link(files, module)))
@@ -102,6 +102,7 @@ func (l *linker) add(module string, importers []string) error {
 		body.WriteString(line)
 	}
 	l.linked[module] = true
-	fmt.Fprintf(&l.script, "modules[%q] = (() => {\n%s\nreturn {%s};\n})();\n", module, &body, strings.Join(exports, ", "))
+	names := strings.Join(exports, ", ")
+	fmt.Fprintf(&l.script, "modules[%q] = (() => {\n%s\nreturn {%s};\n})();\n", module, &body, names)
 	return nil
 }

@@ -71,7 +71,8 @@ func (b *button) label() {
 	if !slices.ContainsFunc(b.Choices, func(c rounds.Choice) bool { return c.Odds != first.Odds }) {
 		hints = append(hints, first.Odds)
 	}
-	b.Title, b.Hint = doing, strings.Join(slices.DeleteFunc(hints, func(hint string) bool { return hint == "" }), " · ")
+	hints = slices.DeleteFunc(hints, func(hint string) bool { return hint == "" })
+	b.Title, b.Hint = doing, strings.Join(hints, " · ")
 	if first.With != "" {
 		b.Over, b.Title = doing, first.With
 	}
@@ -97,9 +98,11 @@ func toolsOf(all []*commands.Command, prefix string) (tools []tool) {
 		if !command.Tool {
 			continue
 		}
-		t := tool{Command: command, Typed: prefix + command.Name, Title: strings.ToUpper(command.Name[:1]) + command.Name[1:]}
+		name := command.Name
+		t := tool{Command: command, Typed: prefix + name, Title: strings.ToUpper(name[:1]) + name[1:]}
 		for _, arg := range command.Args {
-			t.Boxes = append(t.Boxes, box{arg, strings.ToLower(arg.Name), arg.Form == rounds.Name, arg.Form == rounds.Keyword})
+			isSheet, isTick := arg.Form == rounds.Name, arg.Form == rounds.Keyword
+			t.Boxes = append(t.Boxes, box{arg, strings.ToLower(arg.Name), isSheet, isTick})
 		}
 		tools = append(tools, t)
 	}

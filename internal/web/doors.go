@@ -36,7 +36,8 @@ func seatOf(r *http.Request, id storage.TableID) people.Token {
 
 func (s *Server) giveSeat(w *sender, r *http.Request, token people.Token) {
 	http.SetCookie(w, &http.Cookie{
-		Name: cookieName(token.Table()), Value: string(token), Path: s.base.Path + "/", MaxAge: int(people.SeatLife.Seconds()),
+		Name: cookieName(token.Table()), Value: string(token),
+		Path: s.base.Path + "/", MaxAge: int(people.SeatLife.Seconds()),
 		// Strict would leave a player without their seat when they come by a link.
 		HttpOnly: true, SameSite: http.SameSiteLaxMode,
 		Secure: s.base.Scheme == "https" || r.Header.Get("X-Forwarded-Proto") == "https",
@@ -58,7 +59,7 @@ func goTo(w *sender, id storage.TableID) error {
 // readForm reads what is posted, within a limit of bytes and of time.
 func readForm(w *sender, r *http.Request, limit int64) error {
 	controller := http.NewResponseController(w.ResponseWriter)
-	if err := controller.SetReadDeadline(time.Now().Add(patience)); err != nil {
+	if err := controller.SetReadDeadline(time.Now().Add(ioTimeout)); err != nil {
 		return err
 	}
 	r.Body = http.MaxBytesReader(w.ResponseWriter, r.Body, limit)
@@ -113,13 +114,14 @@ func (s *Server) door(w *sender, r *http.Request, kind people.PassKind, token pe
 }
 
 func errSpent(kind people.PassKind, token people.Token) error {
+	advice := "It works once, and not for long. Type !seat for a new one."
 	switch {
 	case kind == people.Invitation:
 		return notice{http.StatusNotFound, "This invitation no longer works", "Ask your CM for a new one."}
 	case token.Table() == storage.Everywhere:
-		return notice{http.StatusNotFound, "This link no longer works", "It works once. Each start of rollbot prints a new one."}
+		advice = "It works once. Each start of rollbot prints a new one."
 	}
-	return notice{http.StatusNotFound, "This link no longer works", "It works once, and not for long. Type !seat for a new one."}
+	return notice{http.StatusNotFound, "This link no longer works", advice}
 }
 
 func (s *Server) hasSeat(r *http.Request, id storage.TableID) bool {
@@ -127,7 +129,7 @@ func (s *Server) hasSeat(r *http.Request, id storage.TableID) bool {
 		_, err := s.Desk.Referee().Lobby(seatOf(r, id), s.Desk.Now())
 		return err == nil
 	}
-	_, err := s.sitterAt(r, id)
+	_, err := s.authenticate(r, id)
 	return err == nil
 }
 

@@ -107,8 +107,9 @@ func (s *Server) stageOf(t live.Table, palette recap.Palette, cm bool) (stage, e
 		}
 		shown := ending{Ending: ended, Link: link(journal.FightPage, ended.Number)}
 		if first.HasTurns {
-			shown.Cards = newDeck(fmt.Sprint("ended", ended.Number), ended.Members, live.Panel{Display: first.Display}, palette)
-			if first.Fight == 0 && standAlike(first.Cast, ended.Members) {
+			scope := fmt.Sprint("ended", ended.Number)
+			shown.Cards = newDeck(scope, ended.Members, live.Panel{Display: first.Display}, palette)
+			if first.Fight == 0 && repeatsEnding(first.Cast, ended.Members) {
 				st.Panels[0].Cards = deck{}
 			}
 		}
@@ -124,10 +125,11 @@ func (s *Server) stageOf(t live.Table, palette recap.Palette, cm bool) (stage, e
 	return st, err
 }
 
-// standAlike reports whether the cast would only repeat the end of a fight.
-func standAlike(cast, ended []rounds.Member) bool {
+// repeatsEnding reports whether the cast would only repeat the end of a fight.
+func repeatsEnding(cast, ended []rounds.Member) bool {
 	return !slices.ContainsFunc(cast, func(m rounds.Member) bool {
-		return !slices.ContainsFunc(ended, func(other rounds.Member) bool { return other.Ref == m.Ref && slices.Equal(other.Gauges, m.Gauges) })
+		alike := func(other rounds.Member) bool { return other.Ref == m.Ref && slices.Equal(other.Gauges, m.Gauges) }
+		return !slices.ContainsFunc(ended, alike)
 	})
 }
 
@@ -166,7 +168,8 @@ func newPanel(shown live.Panel, palette recap.Palette, now time.Time) panel {
 	}
 	p.Cards = newDeck(fmt.Sprint(shown.Game, shown.Fight), members, shown, palette)
 	for _, d := range shown.Due {
-		p.Due = append(p.Due, due{d.What, timeLeft(d.At.Sub(now)), d.At.In(now.Location()).Format("Mon 2 Jan, 15:04 MST")})
+		at := d.At.In(now.Location()).Format("Mon 2 Jan, 15:04 MST")
+		p.Due = append(p.Due, due{d.What, timeLeft(d.At.Sub(now)), at})
 	}
 	return p
 }

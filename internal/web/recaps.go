@@ -17,7 +17,7 @@ func (s *Server) sendRecap(w *sender, r *http.Request, page journal.Page) error 
 	}
 	s.recapMu.Lock()
 	defer s.recapMu.Unlock()
-	out := yielding{w, &s.recapMu}
+	out := unlockingWriter{w, &s.recapMu}
 	if !r.URL.Query().Has("format") {
 		w.Header().Set("Content-Type", "text/html; charset=utf-8")
 		w.Header().Set("Content-Security-Policy", recap.Policy())
@@ -29,18 +29,19 @@ func (s *Server) sendRecap(w *sender, r *http.Request, page journal.Page) error 
 		return nil
 	}
 	w.Header().Set("Content-Type", format.MediaType+"; charset=utf-8")
-	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": found.FileName(format)}))
+	attachment := mime.FormatMediaType("attachment", map[string]string{"filename": found.FileName(format)})
+	w.Header().Set("Content-Disposition", attachment)
 	return found.Write(r.Context(), out, format)
 }
 
-// yielding lets go of a lock while it waits for a viewer.
-type yielding struct {
+// unlockingWriter lets go of a lock while it waits for a viewer.
+type unlockingWriter struct {
 	out  io.Writer
 	lock sync.Locker
 }
 
-func (y yielding) Write(data []byte) (int, error) {
-	y.lock.Unlock()
-	defer y.lock.Lock()
-	return y.out.Write(data)
+func (u unlockingWriter) Write(data []byte) (int, error) {
+	u.lock.Unlock()
+	defer u.lock.Lock()
+	return u.out.Write(data)
 }

@@ -15,12 +15,12 @@ func (s *Server) seat(w *sender, r *http.Request, number string) error {
 	if err != nil {
 		return table.ErrNoSeat
 	}
-	who, err := s.sitterAt(r, storage.TableID(id))
+	who, err := s.authenticate(r, storage.TableID(id))
 	if err != nil {
 		return err
 	}
 	query := r.URL.Query()
-	release, err := s.sitters.admit(who, query.Has("live"))
+	release, err := s.limiter.admit(who, query.Has("live"))
 	if err != nil {
 		return err
 	}
@@ -46,7 +46,7 @@ func (s *Server) seat(w *sender, r *http.Request, number string) error {
 }
 
 // act hands what a page has posted to the referee.
-func (s *Server) act(w *sender, r *http.Request, who sitter) error {
+func (s *Server) act(w *sender, r *http.Request, who seatHolder) error {
 	query, limit := r.URL.Query(), int64(maxBody)
 	if query.Has("file") {
 		limit = maxUpload

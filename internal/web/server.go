@@ -23,8 +23,8 @@ import (
 	"rollbot/storage"
 )
 
-// patience is how long a viewer may take over one read or write.
-const patience = 20 * time.Second
+// ioTimeout is how long a viewer may take over one read or write.
+const ioTimeout = 20 * time.Second
 
 // Desk is the way to a referee, for many goroutines.
 type Desk interface {
@@ -73,8 +73,8 @@ type Server struct {
 	// handling is held for reading by each request, so that Close can wait for them.
 	handling sync.RWMutex
 
-	places  *places
-	sitters sitters
+	quota   *viewerQuota
+	limiter limiter
 	// recapMu lets one recap be worked on at a time, which leaves the referee a processor.
 	recapMu sync.Mutex
 
@@ -86,7 +86,7 @@ type Server struct {
 func Serve(ctx context.Context, listener net.Listener, options Options) (*Server, error) {
 	s := &Server{
 		Options: options, Library: options.Desk.Referee().Library(), origins: http.NewCrossOriginProtection(),
-		places: newPlaces(options.Viewers), renderers: map[storage.TableID]*renderer{},
+		quota: newViewerQuota(options.Viewers), renderers: map[storage.TableID]*renderer{},
 	}
 	var err error
 	if s.base, err = url.Parse(options.URL); err != nil {
@@ -99,7 +99,7 @@ func Serve(ctx context.Context, listener net.Listener, options Options) (*Server
 	ctx, s.stop = context.WithCancel(ctx)
 	s.http = &http.Server{
 		Handler: http.HandlerFunc(s.route), BaseContext: func(net.Listener) context.Context { return ctx },
-		ReadHeaderTimeout: patience, WriteTimeout: patience, IdleTimeout: patience, MaxHeaderBytes: 32 << 10,
+		ReadHeaderTimeout: ioTimeout, WriteTimeout: ioTimeout, IdleTimeout: ioTimeout, MaxHeaderBytes: 32 << 10,
 		ErrorLog: slog.NewLogLogger(s.Log.Handler(), slog.LevelError),
 	}
 	s.serving.Go(func() {
@@ -204,11 +204,11 @@ func (s *Server) view(w *sender, r *http.Request, link string) error {
 	if err != nil || !key.Opens(page, link) {
 		return cmp.Or(err, recap.ErrNoPage)
 	}
-	if !s.places.take(page.Table, link) {
+	if !s.quota.take(page.Table, link) {
 		w.Header().Set("Retry-After", "30")
 		return notice{http.StatusServiceUnavailable, "Too many are watching", "Try again in a while."}
 	}
-	defer s.places.release(page.Table, link)
+	defer s.quota.release(page.Table, link)
 
 	if page.Kind == journal.BoardPage {
 		return s.board(w, r, page.Table, key)

@@ -31,7 +31,7 @@ func refIn(values url.Values, key string) rounds.Ref {
 }
 
 // sendSheets sends the list of sheets, or one as a form, for a place in the page.
-func (s *Server) sendSheets(w *sender, who sitter, query url.Values) error {
+func (s *Server) sendSheets(w *sender, who seatHolder, query url.Values) error {
 	var html string
 	err := s.viewAs(who, func(v live.Viewer) (err error) {
 		var form live.Form
@@ -62,7 +62,8 @@ func (s *Server) sendSheets(w *sender, who sitter, query url.Values) error {
 // stood open does not put back what play has changed meanwhile.
 func readSheetForm(values url.Values) (commands.Form, error) {
 	form := commands.Form{
-		Game: values.Get("game"), Sheet: refIn(values, "sheet"), Kind: values.Get("kind"), Holder: refIn(values, "holder"), Delete: values.Has("delete"),
+		Game: values.Get("game"), Sheet: refIn(values, "sheet"), Kind: values.Get("kind"),
+		Holder: refIn(values, "holder"), Delete: values.Has("delete"),
 	}
 	if len(values["field"]) > maxFormFields {
 		return form, rounds.Refusef("The form has more than %d fields, which no sheet has. Reload the page.", maxFormFields)
@@ -74,20 +75,22 @@ func readSheetForm(values url.Values) (commands.Form, error) {
 			was = ""
 		}
 		if value != was && !form.Delete {
-			form.Values = append(form.Values, parser.Assignment{Key: parser.Fold(name), Value: cmp.Or(value, rounds.None)})
+			change := parser.Assignment{Key: parser.Fold(name), Value: cmp.Or(value, rounds.None)}
+			form.Values = append(form.Values, change)
 		}
 	}
 	return form, form.Check()
 }
 
 // readUpload reads a file of sheets, or rows that were pasted from a spreadsheet.
-func (s *Server) readUpload(r *http.Request, who sitter, from referee.From) (upload referee.SendFile, err error) {
+func (s *Server) readUpload(r *http.Request, who seatHolder, from referee.From) (upload referee.SendFile, err error) {
 	err = s.viewAs(who, live.Viewer.NeedCM)
 	if err != nil {
 		return upload, err
 	}
 	pasted := r.PostFormValue("pasted")
-	upload = referee.SendFile{From: from, Import: &commands.Import{File: "pasted.csv"}, DryRun: !r.PostForm.Has("apply")}
+	upload = referee.SendFile{From: from, Import: &commands.Import{File: "pasted.csv"}}
+	upload.DryRun = !r.PostForm.Has("apply")
 	upload.SkipFaulty, upload.CutText = r.PostForm.Has("skip-faulty"), r.PostForm.Has("cut-text")
 	// Anything else is no answer, and the import asks again.
 	upload.Unknown, _ = parser.Choice(r.PostFormValue("unknown"), commands.SkipUnknown, commands.KeepUnknown)
@@ -113,7 +116,7 @@ func (s *Server) readUpload(r *http.Request, who sitter, from referee.From) (upl
 }
 
 // importUpload answers a file with its report, or with its faults and the questions that the page is to ask.
-func (s *Server) importUpload(w *sender, r *http.Request, who sitter, from referee.From) error {
+func (s *Server) importUpload(w *sender, r *http.Request, who seatHolder, from referee.From) error {
 	upload, err := s.readUpload(r, who, from)
 	if err != nil {
 		return err
@@ -158,7 +161,7 @@ func questionsOf(report commands.ImportReport) (names []string) {
 	return names
 }
 
-func (s *Server) sendExport(w *sender, who sitter, format string) error {
+func (s *Server) sendExport(w *sender, who seatHolder, format string) error {
 	var pack sheetfile.Pack
 	err := s.viewAs(who, func(v live.Viewer) (err error) {
 		pack, err = v.Export()

@@ -102,7 +102,8 @@ func (r *renderer) renderJournal(upTo recap.Live, most int, now time.Time) (stri
 	}
 	var passages []passage
 	for _, m := range slices.Backward(moments) {
-		passages = append(passages, passage{ID: fmt.Sprint("entry", m.Entry), Clock: clock(m.Time, now), Lines: m.Lines})
+		id := fmt.Sprint("entry", m.Entry)
+		passages = append(passages, passage{ID: id, Clock: clock(m.Time, now), Lines: m.Lines})
 	}
 	return render(seatTemplates, "passages", passages)
 }

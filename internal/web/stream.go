@@ -138,7 +138,7 @@ type sender struct {
 
 func (s *sender) Write(data []byte) (n int, err error) {
 	controller := http.NewResponseController(s.ResponseWriter)
-	err = controller.SetWriteDeadline(time.Now().Add(patience))
+	err = controller.SetWriteDeadline(time.Now().Add(ioTimeout))
 	if err == nil {
 		n, err = s.ResponseWriter.Write(data)
 	}

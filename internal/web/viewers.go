@@ -9,9 +9,9 @@ import (
 // minLinkQuota is more viewers than a real table has.
 const minLinkQuota = 50
 
-// places shares out the pages that may be open at once, so that neither a link
+// viewerQuota shares out the pages that may be open at once, so that neither a link
 // nor a table can shut out the others.
-type places struct {
+type viewerQuota struct {
 	mu        sync.Mutex
 	free      int
 	linkQuota int
@@ -19,15 +19,15 @@ type places struct {
 	byTable   map[storage.TableID]int
 }
 
-func newPlaces(total int) *places {
-	return &places{
+func newViewerQuota(total int) *viewerQuota {
+	return &viewerQuota{
 		free: total, linkQuota: max(minLinkQuota, total/4),
 		byLink: map[string]int{}, byTable: map[storage.TableID]int{},
 	}
 }
 
 // take reports whether a viewer is let in. If so, release must follow.
-func (s *places) take(table storage.TableID, link string) bool {
+func (s *viewerQuota) take(table storage.TableID, link string) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	// A table grows only while it would leave half as many places as it holds. So
@@ -43,7 +43,7 @@ func (s *places) take(table storage.TableID, link string) bool {
 	return true
 }
 
-func (s *places) release(table storage.TableID, link string) {
+func (s *viewerQuota) release(table storage.TableID, link string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.free++

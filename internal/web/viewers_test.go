@@ -29,7 +29,7 @@ func TestOneLinkShutsOutNoOtherPage(t *testing.T) {
 
 func TestTablesWithManyLinksLeaveRoomForAnother(t *testing.T) {
 	for _, c := range []struct{ total, crowded int }{{2, 1}, {3, 1}, {10, 2}, {200, 4}, {1000, 5}} {
-		s := newPlaces(c.total)
+		s := newViewerQuota(c.total)
 		for table := range storage.TableID(c.crowded) {
 			for i := range c.total {
 				s.take(table, fmt.Sprint(table, "-", i))

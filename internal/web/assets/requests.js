@@ -3,7 +3,7 @@ import {byId, sleep} from "./dom.js";
 import {followStory, isStoryShown} from "./story.js";
 
 /**
- * @typedef {object} Reply as pages.go has it
+ * @typedef {object} Reply as replies.go has it
  * @property {string} [error]
  * @property {boolean} [told]
  * @property {string[]} [report]

@@ -23,10 +23,6 @@ func (r *Referee) View(id storage.TableID, now time.Time, look func(live.Snapsho
 	})
 }
 
-func (r *Referee) viewer(a *table.Action) live.Viewer {
-	return live.Viewer{Action: a, Catalog: r.catalog}
-}
-
 // Door is what a link or an invitation leads to.
 type Door struct {
 	// Room is empty for the host's link.

@@ -21,17 +21,17 @@ const (
 	requestBurst      = 40
 )
 
-// sitter is someone whose seat has been checked for one request.
-type sitter struct {
+// seatHolder is someone whose seat has been checked for one request.
+type seatHolder struct {
 	table  storage.TableID
 	token  people.Token
 	person rounds.PersonID
 }
 
-// sitterAt finds a browser's seat at a table: its own, or else the host's.
-func (s *Server) sitterAt(r *http.Request, id storage.TableID) (who sitter, err error) {
+// authenticate finds a browser's seat at a table: its own, or else the host's.
+func (s *Server) authenticate(r *http.Request, id storage.TableID) (who seatHolder, err error) {
 	for _, token := range []people.Token{seatOf(r, id), seatOf(r, storage.Everywhere)} {
-		who = sitter{table: id, token: token}
+		who = seatHolder{table: id, token: token}
 		err = s.viewAs(who, func(v live.Viewer) error {
 			who.person = v.Pass.Person
 			return nil
@@ -43,8 +43,8 @@ func (s *Server) sitterAt(r *http.Request, id storage.TableID) (who sitter, err 
 	return who, err
 }
 
-// viewAs runs look with the rights that a sitter has now.
-func (s *Server) viewAs(who sitter, look func(live.Viewer) error) error {
+// viewAs runs look with the rights that the holder of a seat has now.
+func (s *Server) viewAs(who seatHolder, look func(live.Viewer) error) error {
 	return s.Desk.Referee().View(who.table, s.Desk.Now(), func(table live.Snapshot) error {
 		viewer, err := table.Viewer(who.token)
 		if err != nil {
@@ -54,10 +54,10 @@ func (s *Server) viewAs(who sitter, look func(live.Viewer) error) error {
 	})
 }
 
-// sitters counts what those with a seat ask of the server. The zero value is ready for use.
-type sitters struct {
+// limiter counts what those with a seat ask of the server. The zero value is ready for use.
+type limiter struct {
 	mu    sync.Mutex
-	usage map[sitter]*usage
+	usage map[seatHolder]*usage
 }
 
 type usage struct {
@@ -66,13 +66,13 @@ type usage struct {
 }
 
 // admit counts a request, and refuses one too many. release must follow when it is done.
-func (s *sitters) admit(who sitter, isPage bool) (release func(), err error) {
+func (s *limiter) admit(who seatHolder, isPage bool) (release func(), err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	who.token = "" // All of a person's seats share one count.
 	if s.usage[who] == nil {
 		if s.usage == nil {
-			s.usage = map[sitter]*usage{}
+			s.usage = map[seatHolder]*usage{}
 		}
 		s.usage[who] = &usage{requests: rate.NewLimiter(requestsPerSecond, requestBurst)}
 	}
