@@ -58,6 +58,9 @@ func (a Asker) mayAnswer(fighter rounds.ID) bool {
 
 // Own returns the first few questions that the speaker must answer, and then what they are offered.
 func (a Asker) Own() (questions []transport.Question) {
+	if !a.isCM(a.speaker()) && len(a.Table.Owned(a.Room.Speaker)) == 0 {
+		return a.offers(a.speaker()) // An onlooker is spared the view, which is slow in a big fight.
+	}
 	awaited := slices.DeleteFunc(a.Table.Game.View(a.Table).Awaited, func(who rounds.Awaited) bool {
 		return !a.mayAnswer(who.ID)
 	})
@@ -173,7 +176,11 @@ func (a Asker) offers(to transport.Person) (questions []transport.Question) {
 // rivalsOf returns the handles of the others at the table, those with a seat first, and the nick for each.
 func (a Asker) rivalsOf(person rounds.PersonID) (handles []string, nicks map[string]string) {
 	nicks = map[string]string{}
-	for _, user := range slices.Concat(a.Room.Seated(), a.Room.Everyone()) {
+	users := a.Room.Seated()
+	if len(users) <= mostRivals {
+		users = append(users, a.Room.Everyone()...)
+	}
+	for _, user := range users {
 		handle := a.Room.Handle(user)
 		if _, listed := nicks[handle]; listed || len(handles) == mostRivals || user.Identity == "" {
 			continue

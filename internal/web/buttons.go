@@ -2,6 +2,7 @@ package web
 
 import (
 	"hash/fnv"
+	"html/template"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,6 +20,7 @@ type question struct {
 	// Who is the fighter that is asked, unless they have the viewer's own name.
 	Who     string
 	Buttons []button
+	HTML    template.HTML
 }
 
 // button is one choice, or several that differ only in their target.

@@ -50,7 +50,7 @@ type rendering struct {
 }
 
 func (r *rendering) holds(version int, now time.Time) bool {
-	return r != nil && r.version >= version && now.Before(r.until)
+	return r.version >= version && now.Before(r.until)
 }
 
 // subscribe has a page rendered with the others of its table, until it is closed.
@@ -89,11 +89,16 @@ func (p *subscription) current(version int) (*rendering, error) {
 	now := r.server.Desk.Now()
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if r.pages[p] == nil {
+		r.pages[p] = &rendering{}
+	}
 	if !r.pages[p].holds(version, now) {
-		r.pages[p] = nil
 		r.renderStale(now)
 	}
-	return r.pages[p], r.pages[p].err
+	if err := r.pages[p].err; err != nil {
+		return nil, err
+	}
+	return r.pages[p], nil
 }
 
 // renderStale renders each page that is out of date.
@@ -105,7 +110,7 @@ func (r *renderer) renderStale(now time.Time) {
 		if last.holds(version, now) {
 			continue
 		}
-		r.pages[page] = &rendering{version: version, until: now.Add(longestUnchanged)}
+		r.pages[page] = &rendering{version: version, until: now.Add(longestUnchanged), seat: last.seat}
 		if page.boardKey != nil {
 			boards = append(boards, page)
 		} else {
@@ -145,7 +150,7 @@ func (r *renderer) renderSeats(pages []*subscription, now time.Time) {
 	for i, page := range pages {
 		made := r.pages[page]
 		if made.err = cmp.Or(made.err, err); made.err == nil {
-			made.seat, made.err = shared.renderSeat(seats[i])
+			made.seat, made.err = shared.renderSeat(seats[i], made.seat)
 		}
 		if made.err == nil {
 			made.parts, made.until = made.seat.parts, now.Add(min(made.seat.Stage.lasts, seats[i].Pass.Until.Sub(now)))

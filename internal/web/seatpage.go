@@ -3,6 +3,7 @@ package web
 import (
 	"html/template"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -97,7 +98,8 @@ type seatPage struct {
 	parts                   []part
 }
 
-func (all layouts) renderSeat(seat live.Seat) (*seatPage, error) {
+// renderSeat takes what it can from the same page as it last was, which may be nil.
+func (all layouts) renderSeat(seat live.Seat, last *seatPage) (*seatPage, error) {
 	isViewer := func(m rounds.Member) bool { return m.Player == seat.Player && m.Out != "left" }
 	hasViewer := func(p live.Panel) bool { return slices.ContainsFunc(p.Members, isViewer) }
 	shared, err := all.of(layoutKey{seat.IsCM, slices.IndexFunc(all.players.Panels, hasViewer)})
@@ -105,11 +107,15 @@ func (all layouts) renderSeat(seat live.Seat) (*seatPage, error) {
 		return nil, err
 	}
 	page := &seatPage{layout: shared, Seat: seat}
-	for _, q := range seat.Questions {
+	for _, asked := range seat.Questions {
+		q, err := last.renderQuestion(newQuestion(asked, seat.Nick))
+		if err != nil {
+			return nil, err
+		}
 		if q.For.ID != 0 {
-			page.Asked = append(page.Asked, newQuestion(q, seat.Nick))
+			page.Asked = append(page.Asked, q)
 		} else {
-			page.Offered = append(page.Offered, newQuestion(q, seat.Nick))
+			page.Offered = append(page.Offered, q)
 		}
 	}
 	for _, q := range seat.History {
@@ -118,6 +124,20 @@ func (all layouts) renderSeat(seat live.Seat) (*seatPage, error) {
 	own, err := renderParts(seatTemplates, page, ownParts...)
 	page.parts = slices.Concat(shared.parts, own)
 	return page, err
+}
+
+// renderQuestion reuses a question that the page has already, since most outlast other people's moves.
+func (p *seatPage) renderQuestion(q question) (question, error) {
+	if p != nil {
+		for _, old := range slices.Concat(p.Asked, p.Offered) {
+			if old.Who == q.Who && reflect.DeepEqual(old.Question, q.Question) {
+				return old, nil
+			}
+		}
+	}
+	html, err := render(seatTemplates, "question", q)
+	q.HTML = template.HTML(html)
+	return q, err
 }
 
 // Part returns a part as it has been rendered.
