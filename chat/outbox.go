@@ -51,7 +51,10 @@ func targetOf(reply Reply) target {
 // NewOutbox returns an empty outbox. fits reports whether a reply is short
 // enough for one line, and is called only by Take.
 func NewOutbox(pacer *Pacer, fits func(Reply) bool) *Outbox {
-	return &Outbox{pacer: pacer, fits: fits, queues: map[target]*queue{}, holds: map[target]time.Time{}, ready: make(chan struct{}, 1)}
+	return &Outbox{
+		pacer: pacer, fits: fits, ready: make(chan struct{}, 1),
+		queues: map[target]*queue{}, holds: map[target]time.Time{},
+	}
 }
 
 // Put queues a reply. A full queue drops another, and will say so.

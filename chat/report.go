@@ -64,7 +64,8 @@ func (r *Report) Inspect(wanted []string, connected bool) Inspection {
 		inspection.Rooms, trouble = slices.Clone(r.last.Rooms), "not joined yet"
 	}
 	for _, name := range wanted {
-		if !slices.ContainsFunc(inspection.Rooms, func(room RoomState) bool { return strings.EqualFold(room.Name, name) }) {
+		isIt := func(room RoomState) bool { return strings.EqualFold(room.Name, name) }
+		if !slices.ContainsFunc(inspection.Rooms, isIt) {
 			inspection.Rooms = append(inspection.Rooms, RoomState{Name: name, Trouble: trouble})
 		}
 	}

@@ -119,8 +119,9 @@ func ownPowers(group []Awaited) (lists []string) {
 			lists, owners = append(lists, list), append(owners, []string{a.String()})
 		}
 	}
+	differs := func(a Awaited) bool { return !slices.Equal(withPowers(a), withPowers(group[0])) }
 	switch {
-	case !slices.ContainsFunc(group, func(a Awaited) bool { return !slices.Equal(withPowers(a), withPowers(group[0])) }):
+	case !slices.ContainsFunc(group, differs):
 		return nil
 	case len(lists) == 1:
 		return []string{"Powers: " + lists[0]}

@@ -106,5 +106,6 @@ func (c change[A]) directly(ctx context.Context, settings config.Config, request
 		return "", err
 	}
 	defer func() { err = errors.Join(err, db.Close()) }()
-	return c.run(ctx, holder{db: db, config: settings, referee: referee.New(db, refereeOptions(settings))}, request, stampNow())
+	h := holder{db: db, config: settings, referee: referee.New(db, refereeOptions(settings))}
+	return c.run(ctx, h, request, stampNow())
 }

@@ -70,7 +70,8 @@ func (s *serveCommand) Run(ctx context.Context) (err error) {
 
 	options, watcher := refereeOptions(c), monitor.New()
 	d := &running{command: s, watcher: watcher, log: newLog(c.Log), started: time.Now(), applied: c}
-	options.Throttle, options.Observe, options.Whois, options.Log = !s.NoThrottle, watcher.Observe, d.whois, slog.New(d.log)
+	options.Throttle, options.Log = !s.NoThrottle, slog.New(d.log)
+	options.Observe, options.Whois = watcher.Observe, d.whois
 	var pages *site
 	if c.Web.Listen != "" {
 		if pages, err = openSite(ctx, c.Web, &options); err != nil {

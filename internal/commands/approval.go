@@ -79,7 +79,7 @@ func sayApproved(c *Context, roots []rounds.Record) {
 			}
 		}
 	}
-	told := fitted(items, "; ", mostLines*speech.LineWidth)
+	told := fitted(items, "; ", mostLines*c.lineWidth())
 	if len(told) > listWidth {
 		audience = rounds.ToSpeaker
 	}

@@ -49,7 +49,7 @@ func freeRolls(c *Context, audience rounds.Audience, width int, requests ...pars
 		}
 		// The totals come first, then the words, and the dice get what is left.
 		share := spare / len(requests)
-		lead := rollLead(request, min(share-40, speech.LineWidth-60))
+		lead := rollLead(request, min(share-40, c.lineWidth()-60))
 		left := share + needs(request) - len(lead) - len(" and ")
 		points := scores.show(rolled, left/2)
 		working := rolled.Show(left - len(points))

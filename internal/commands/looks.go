@@ -7,7 +7,6 @@ import (
 
 	"rollbot/internal/notes"
 	"rollbot/internal/people"
-	"rollbot/internal/speech"
 	"rollbot/parser"
 	"rollbot/rounds"
 )
@@ -133,7 +132,7 @@ func needUnchanged(c *Context, root rounds.Record) error {
 	}
 	c.Unveiled, c.Secrets = true, c.Private
 	var items []string
-	width := speech.LineWidth - 3*len(name) - len(c.Who()) - 80
+	width := c.lineWidth() - 3*len(name) - len(c.Who()) - 80
 	seen.Changed = slices.DeleteFunc(seen.Changed, func(id rounds.ID) bool {
 		item := "something was deleted"
 		if isThere(c, id) {

@@ -221,3 +221,8 @@ func characterOfNick(c *Context, typed string) string {
 	}
 	return typed
 }
+
+// lineWidth is how many bytes fit in one message of the table's network.
+func (c *Context) lineWidth() int {
+	return c.Room.Capabilities.Length
+}

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"rollbot/internal/speech"
 	"rollbot/internal/table"
 	"rollbot/parser"
 	"rollbot/rounds"
@@ -74,7 +73,7 @@ func changeMacro(c *Context) error {
 	old, err := findMacro(c, name)
 	if err == nil {
 		c.Macros.Delete(old)
-		c.Sayf("%s deletes the macro %s, which was %s", c.Who(), old.Name, quoted(old.Dice, speech.LineWidth))
+		c.Sayf("%s deletes the macro %s, which was %s", c.Who(), old.Name, quoted(old.Dice, c.lineWidth()))
 	}
 	return err
 }
@@ -101,7 +100,7 @@ func saveMacro(c *Context, name, dice string) error {
 	for _, roll := range rolls {
 		read = append(read, roll.Expr.String())
 	}
-	shown := parser.Shorten(strings.Join(read, "; "), speech.LineWidth)
+	shown := parser.Shorten(strings.Join(read, "; "), c.lineWidth())
 	c.Sayf("%s saves %s = %s%s. !roll %[2]s uses it.", c.Who(), name, shown, notationNote(rolls[0]))
 	return nil
 }

@@ -112,7 +112,7 @@ func load(c *Context) error {
 			names = append(names, pack.name())
 		}
 	}
-	choices := speech.Command("load") + " takes " + fitted(names, ", ", speech.LineWidth/2) + "." + trouble
+	choices := speech.Command("load") + " takes " + fitted(names, ", ", c.lineWidth()/2) + "." + trouble
 	if !c.Has(packArg) {
 		c.Sayf("%s", choices)
 		return nil
@@ -172,7 +172,7 @@ func loadFile(c *Context, source packFile, wanted string) error {
 	if err != nil {
 		return err
 	}
-	names := fitted(rounds.Names(made), ", ", speech.LineWidth-100)
+	names := fitted(rounds.Names(made), ", ", c.lineWidth()-100)
 	say("%s loads %s.", c.Who(), strings.TrimSuffix(source.name()+": "+names, ": "))
 	if pack.About != "" {
 		c.Sayf("(%s)", speech.Own(parser.Shorten(pack.About, maxAboutShown)))
@@ -203,7 +203,7 @@ func chosenSheets(c *Context, sheets []sheetfile.Sheet, text string) ([]sheetfil
 			for _, sheet := range sheets {
 				names = append(names, sheet.Name)
 			}
-			has := fitted(names, ", ", speech.LineWidth/2)
+			has := fitted(names, ", ", c.lineWidth()/2)
 			return nil, rounds.Refusef("That pack has no %s. It has %s.", parser.Quote(words[0].Text), has)
 		}
 		words = words[max(1, length):]

@@ -127,7 +127,7 @@ func takeSteps(c *Context, verb string, count int, keys iter.Seq[string], step f
 	c.Game.RestartClocks(c.Table)
 	told := speech.Format("%s %s %s", c.Who(), verb, rounds.Some(speech.Tallied(labels), "and"))
 	if changed := differences(before, publicSheets(c, compared)); changed != nil {
-		told += " (" + fitted(changed, "; ", speech.LineWidth/2) + ")"
+		told += " (" + fitted(changed, "; ", c.lineWidth()/2) + ")"
 	}
 	c.Sayf("%s.", told)
 	return entries, nil

@@ -91,7 +91,8 @@ func (p Post) address(replies []transport.Reply, audience rounds.Audience, text 
 		readers = append(readers, speaker)
 	}
 	if audience == rounds.ToCMs {
-		readers = append(readers, slices.DeleteFunc(p.Room.CMs(), func(cm chat.User) bool { return p.Room.Same(cm, speaker) })...)
+		isSpeaker := func(cm chat.User) bool { return p.Room.Same(cm, speaker) }
+		readers = append(readers, slices.DeleteFunc(p.Room.CMs(), isSpeaker)...)
 	}
 	for _, reader := range readers {
 		if p.Show != nil && p.Room.Known(reader) != 0 {

@@ -40,7 +40,9 @@ func (r Receipts) Save(book *notes.Book, tableOf func(people.RoomID) storage.Tab
 }
 
 // Backlog returns a room's unsent lines up to an entry, unless they are too many.
-func (r Receipts) Backlog(entries *journal.Writer, book *notes.Book, room people.RoomID, table storage.TableID, last uint64) (lines []string, tooMany bool) {
+func (r Receipts) Backlog(
+	entries *journal.Writer, book *notes.Book, room people.RoomID, table storage.TableID, last uint64,
+) (lines []string, tooMany bool) {
 	next := max(sentNote(table).Read(book), r[room]) + 1
 	if last >= next+maxBacklogRead {
 		return nil, true

@@ -41,9 +41,10 @@ func Everybody(book *notes.Book) []Record {
 // MoveNetwork has the people of one network be known on another. Whoever has
 // begun to play there meanwhile keeps their identity. It returns how many moved.
 func MoveNetwork(book *notes.Book, from, to string) (moved int) {
+	plays := func(id rounds.PersonID) bool { return personNote(id).Read(book).Plays }
 	for identity, holders := range allIdentities.Of(from + "\x00").Each(book) {
 		target := allIdentities.Of(to + "\x00" + identity)
-		if !slices.ContainsFunc(target.Read(book), func(id rounds.PersonID) bool { return personNote(id).Read(book).Plays }) {
+		if !slices.ContainsFunc(target.Read(book), plays) {
 			target.Write(book, holders)
 			moved++
 		}

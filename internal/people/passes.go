@@ -116,7 +116,8 @@ func (p Passes) note() notes.Note[[]Pass] {
 
 // All returns the passes that have not run out, from the oldest.
 func (p Passes) All() []Pass {
-	return slices.DeleteFunc(slices.Clone(p.note().Read(p.book)), func(pass Pass) bool { return !p.now.Before(pass.Until) })
+	expired := func(pass Pass) bool { return !p.now.Before(pass.Until) }
+	return slices.DeleteFunc(slices.Clone(p.note().Read(p.book)), expired)
 }
 
 // Refit follows a clock that was set, so that no pass has longer to run than it was given.
@@ -137,7 +138,8 @@ func (p Passes) Refit() {
 // Seated returns the first seat of each person who has one.
 func (p Passes) Seated() (seats []Pass) {
 	for _, pass := range p.All() {
-		if pass.Kind == Seat && !slices.ContainsFunc(seats, func(other Pass) bool { return other.Person == pass.Person }) {
+		samePerson := func(other Pass) bool { return other.Person == pass.Person }
+		if pass.Kind == Seat && !slices.ContainsFunc(seats, samePerson) {
 			seats = append(seats, pass)
 		}
 	}

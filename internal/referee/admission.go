@@ -103,7 +103,8 @@ func isAwaited(a *table.Action) (awaited bool) {
 	a.Table.Budget.Finalize()
 	defer func() { a.Table.Budget, a.Table.Focus = a.Budget, focus }()
 	err := a.Guarded(func() error {
-		awaited = slices.ContainsFunc(a.Table.Game.View(a.Table).Awaited, func(who rounds.Awaited) bool { return speakerPlays(a, who) })
+		isTheirs := func(who rounds.Awaited) bool { return speakerPlays(a, who) }
+		awaited = slices.ContainsFunc(a.Table.Game.View(a.Table).Awaited, isTheirs)
 		return nil
 	})
 	return err == nil && awaited
@@ -113,9 +114,13 @@ func speakerPlays(a *table.Action, who rounds.Awaited) bool {
 	return who.Player != "" && a.Table.Root(a.Table.Sheet(who.ID)).Player == a.Room.Speaker
 }
 
+func (b *batch) logAt(a *table.Action) *slog.Logger {
+	return b.Site.Log.With("network", a.Room.ID.Network, "room", a.Room.ID.Key)
+}
+
 // explainSilence tells the log why a line gets no answer, and never what the line was.
 func (b *batch) explainSilence(a *table.Action, why string) {
-	if log := b.Site.Log; log.Enabled(context.Background(), slog.LevelDebug) {
-		log.Debug("passed over a line", "network", a.Room.ID.Network, "room", a.Room.ID.Key, "nick", a.Room.User.Nick, "why", why)
+	if b.Site.Log.Enabled(context.Background(), slog.LevelDebug) {
+		b.logAt(a).Debug("passed over a line", "nick", a.Room.User.Nick, "why", why)
 	}
 }

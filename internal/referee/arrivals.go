@@ -54,7 +54,7 @@ func (b *batch) comeBack(room people.RoomID) {
 			return nil
 		})
 		if err != nil {
-			b.Site.Log.Error("could not resume", "network", room.Network, "room", room.Key, "game", game.Name, "error", err)
+			b.logAt(a).Error("could not resume", "game", game.Name, "error", err)
 			continue
 		}
 		b.Save(&a.Book)
@@ -148,7 +148,8 @@ func (b *batch) hearTalk(a *table.Action, talk journal.Talk) error {
 	}
 	talk.Text = parser.Shorten(talk.Text, maxLineBytes)
 	if full := a.Log.AddTalk(talk); full {
-		replies := b.post(a, a.Settings.Current()).To(rounds.ToRoom, speech.Own("The scene is full, so talk is no longer recorded. !scene end closes it."))
+		notice := speech.Own("The scene is full, so talk is no longer recorded. !scene end closes it.")
+		replies := b.post(a, a.Settings.Current()).To(rounds.ToRoom, notice)
 		b.outcomes = append(b.outcomes, Outcome{Network: a.Room.ID.Network, Replies: replies})
 	}
 	b.Save(&a.Book)
@@ -162,7 +163,8 @@ func (b *batch) passOn(a *table.Action, text string, isAction bool) error {
 			return err
 		}
 	}
-	b.show(a, delivery.Line{Nick: a.Room.User.Nick, Action: isAction, Text: speech.Text(parser.Shorten(text, maxLineBytes))})
+	shown := speech.Text(parser.Shorten(text, maxLineBytes))
+	b.show(a, delivery.Line{Nick: a.Room.User.Nick, Action: isAction, Text: shown})
 	return nil
 }
 

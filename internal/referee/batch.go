@@ -163,7 +163,8 @@ func (r *Referee) passOver(now time.Time, inputs []Input) (commanded []Input) {
 	for _, in := range inputs {
 		r.Follow(now, in)
 		message, ok := transport.MessageOf(in.Event)
-		if ok && (message.Press != nil || r.parse(message.Message, parser.Clean(message.Text)).Summons != parser.NotCalled) {
+		summons := r.parse(message.Message, parser.Clean(message.Text)).Summons
+		if ok && (message.Press != nil || summons != parser.NotCalled) {
 			commanded = append(commanded, in)
 		}
 	}

@@ -44,22 +44,16 @@ func (b *batch) askApart(a *table.Action, game *rounds.Game, look func(questions
 
 // question returns the question of a key, if the speaker may answer it now.
 func (b *batch) question(a *table.Action, key string) (q transport.Question, stands bool) {
-	b.askApart(a, questions.GameOf(key, a.Settings.Games()), func(asker questions.Asker) { q, stands = asker.Find(key) })
+	game := questions.GameOf(key, a.Settings.Games())
+	b.askApart(a, game, func(asker questions.Asker) { q, stands = asker.Find(key) })
 	return q, stands
-}
-
-// refuseStale counts a stale press as any refusal is counted, and returns why it did nothing.
-func (b *batch) refuseStale(a *table.Action) error {
-	if !b.countLookup(a.Room.Speaker) {
-		return errThrottled
-	}
-	return ErrStale
 }
 
 // pressedLine returns the command that a press stands for. If there is none, it tells the presser alone.
 func (b *batch) pressedLine(a *table.Action, press transport.Press, blank string) (string, bool) {
 	q, _ := b.question(a, press.Key)
-	if i := slices.IndexFunc(q.Choices, func(c rounds.Choice) bool { return transport.ChoiceID(c) == press.Choice }); i >= 0 {
+	isPressed := func(c rounds.Choice) bool { return transport.ChoiceID(c) == press.Choice }
+	if i := slices.IndexFunc(q.Choices, isPressed); i >= 0 {
 		if q.Choices[i].Blank == "" {
 			blank = ""
 		}

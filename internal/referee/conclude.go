@@ -46,7 +46,8 @@ func (b *batch) isAside(c *command) bool {
 		return false
 	}
 	// Without quotas nothing is paced either, so the game need not be asked.
-	return c.plan.Paced || b.Memory.Quotas != nil && !slices.ContainsFunc(c.Log.Entry.Events, plays) && !isAwaited(c.Action)
+	onlyEdits := b.Memory.Quotas != nil && !slices.ContainsFunc(c.Log.Entry.Events, plays)
+	return c.plan.Paced || onlyEdits && !isAwaited(c.Action)
 }
 
 // refuse drops all that a command did, but for its dice, and says why.
@@ -72,7 +73,7 @@ func (b *batch) refuse(c *command, cause error) {
 func (b *batch) sayRefusal(a *table.Action, cause error, addition string) {
 	text, nick := rounds.Spoken(asRefusal(cause)), a.Room.User.Nick
 	if errors.Is(cause, journal.ErrFault) {
-		b.Site.Log.Error("command failed", "network", a.Room.ID.Network, "room", a.Room.ID.Key, "entry", a.Log.Entry.Number, "error", cause)
+		b.logAt(a).Error("command failed", "entry", a.Log.Entry.Number, "error", cause)
 	}
 	if !strings.HasPrefix(speech.Text(text).Plain(), nick+" ") {
 		text = a.Room.CallSpeaker() + ": " + text

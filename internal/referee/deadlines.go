@@ -46,7 +46,7 @@ func (b *batch) wake(game *rounds.Game, wake storage.Wake) {
 	switch {
 	case err != nil:
 		// The next command at the table schedules it again.
-		b.Site.Log.Error("deadline failed", "network", a.Room.ID.Network, "room", a.Room.ID.Key, "game", game.Name, "error", err)
+		b.logAt(a).Error("deadline failed", "game", game.Name, "error", err)
 		b.Fail(b.Unschedule(wake))
 		return
 	case due.Fire == nil:

@@ -68,7 +68,7 @@ func (r *Referee) SetRules(ctx context.Context, rules map[string]string) error {
 				a := b.Begin(people.RoomID{Network: t.Network, Key: t.Room}, b.now)
 				a.Open(a.Settings.Current())
 				if err := a.Guarded(func() error { return a.EachGame(commands.SettleSheets) }); err != nil {
-					b.Site.Log.Error("could not apply the new rules", "network", t.Network, "room", t.Room, "error", err)
+					b.logAt(a).Error("could not apply the new rules", "error", err)
 					continue
 				}
 				a.SaveState()

@@ -56,7 +56,8 @@ func (r *Referee) HostLink(now time.Time) (link string, err error) {
 		book := b.Book()
 		passes := people.PassesAt(&book, storage.Everywhere, b.now).Host()
 		passes.End(func(pass people.Pass) bool { return pass.Kind == people.SeatLink })
-		link = r.site.WebURL + "/" + passes.Issue(people.Pass{Kind: people.SeatLink}, people.HostLinkLife).Path(people.SeatLink)
+		token := passes.Issue(people.Pass{Kind: people.SeatLink}, people.HostLinkLife)
+		link = r.site.WebURL + "/" + token.Path(people.SeatLink)
 		b.Fail(book.Save())
 	})
 	return link, err
@@ -68,7 +69,8 @@ func (r *Referee) SeatLink(now time.Time, network string, room chat.Room, user c
 	_, _, err = r.update(now, func(b *batch) {
 		a := b.begin(network, room, user)
 		a.Register(room.Name)
-		token := a.Room.Passes.Issue(people.Pass{Kind: people.SeatLink, Person: a.Room.Speaker, Identity: user.Identity}, people.LinkLife)
+		pass := people.Pass{Kind: people.SeatLink, Person: a.Room.Speaker, Identity: user.Identity}
+		token := a.Room.Passes.Issue(pass, people.LinkLife)
 		link = r.site.WebURL + "/" + token.Path(people.SeatLink)
 		b.Fail(a.Book.Save())
 	})

@@ -64,7 +64,8 @@ func (r *Referee) Rooms(network string) (rooms []chat.Delivered, err error) {
 			if t.Network == network {
 				last, err := tx.LastEntry(t.ID)
 				tx.Fail(err)
-				rooms = append(rooms, chat.Delivered{Room: chat.Room{Name: journal.IndexOf(tx.Draft(), t.ID).Room(), Key: t.Room}, Entry: last})
+				room := chat.Room{Name: journal.IndexOf(tx.Draft(), t.ID).Room(), Key: t.Room}
+				rooms = append(rooms, chat.Delivered{Room: room, Entry: last})
 			}
 		}
 		return err

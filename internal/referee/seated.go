@@ -52,7 +52,9 @@ func (f From) act(b *batch, do func(*table.Action) Answer) Answer {
 	answer := do(a)
 	if answer.Err == nil {
 		book := b.Book()
-		onceNote(a).Update(&book, func(done *[]string) { *done = append((*done)[max(0, len(*done)+1-remembered):], f.Once) })
+		onceNote(a).Update(&book, func(done *[]string) {
+			*done = append((*done)[max(0, len(*done)+1-remembered):], f.Once)
+		})
 		b.Save(&book)
 	}
 	return answer
@@ -69,9 +71,12 @@ type Say struct {
 func (v Say) run(b *batch) Answer {
 	return v.act(b, func(a *table.Action) Answer {
 		if _, stands := b.question(a, v.Question); v.Question != "" && !stands {
-			return Answer{Err: b.refuseStale(a)}
+			if !b.countLookup(a.Room.Speaker) {
+				return Answer{Err: errThrottled}
+			}
+			return Answer{Err: ErrStale}
 		}
-		message := chat.Message{Room: chat.Room{Name: a.Log.RoomName(), Key: a.Room.ID.Key}, From: a.Room.User, Text: parser.Clean(v.Text)}
+		message := chat.Message{Room: roomOf(a), From: a.Room.User, Text: parser.Clean(v.Text)}
 		if verb, rest, _ := strings.Cut(message.Text, " "); strings.EqualFold(verb, "/me") {
 			message.Text, message.Action = rest, true
 		}
@@ -88,7 +93,8 @@ func (b *batch) relay(a *table.Action, text string, isAction bool) error {
 	case b.Memory.Quotas != nil && !b.Memory.Quotas.Count(a.Room.Speaker, people.Talk, b.now):
 		return rounds.Refusef("Easy: you can say %d lines in %.0f seconds. Send it again in a moment.", people.Lookups, people.LookupWindow.Seconds())
 	}
-	b.outcomes = append(b.outcomes, Outcome{Network: a.Room.ID.Network, Replies: b.post(a, a.Settings.Current()).Relay(text, isAction)})
+	replies := b.post(a, a.Settings.Current()).Relay(text, isAction)
+	b.outcomes = append(b.outcomes, Outcome{Network: a.Room.ID.Network, Replies: replies})
 	return nil
 }
 

@@ -47,7 +47,8 @@ func find(tx *table.Tx, typed, fallback string) (room chat.Room, network string,
 		}
 		known := journal.IndexOf(tx.Draft(), t.ID).Room()
 		if t.Room != "" && bare(known) == bare(name) && (wanted == "" || strings.EqualFold(wanted, t.Network)) {
-			room, network, matches = chat.Room{Name: known, Key: t.Room}, t.Network, append(matches, t.Network+"/"+known)
+			room, network = chat.Room{Name: known, Key: t.Room}, t.Network
+			matches = append(matches, t.Network+"/"+known)
 		}
 	}
 	switch {
@@ -60,7 +61,8 @@ func find(tx *table.Tx, typed, fallback string) (room chat.Room, network string,
 	case wanted == "" && len(networks) > 1:
 		return room, "", false, fmt.Errorf("no table is called %s; to make one, put its network first, as in %s/%[1]s", typed, networks[0])
 	}
-	return chat.Room{Name: name, Key: parser.Fold(name)}, cmp.Or(wanted, cmp.Or(append(networks, fallback)...)), false, nil
+	network = cmp.Or(wanted, cmp.Or(networks...), fallback)
+	return chat.Room{Name: name, Key: parser.Fold(name)}, network, false, nil
 }
 
 // FindRoom returns the room that has a table and is called ROOM or NETWORK/ROOM.

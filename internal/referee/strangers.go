@@ -9,7 +9,8 @@ import (
 
 // hasCharacter reports whether the speaker of a command plays anyone in its game.
 func (c *command) hasCharacter() bool {
-	return slices.ContainsFunc(c.Table.Owned(c.Room.Speaker), func(r rounds.Record) bool { return c.Table.KindOf(r).Playable })
+	isPlayable := func(r rounds.Record) bool { return c.Table.KindOf(r).Playable }
+	return slices.ContainsFunc(c.Table.Owned(c.Room.Speaker), isPlayable)
 }
 
 // isPlayer reports whether the speaker of a refused command is a CM, or has a character.

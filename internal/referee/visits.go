@@ -7,6 +7,7 @@ import (
 	"rollbot/chat"
 	"rollbot/internal/commands"
 	"rollbot/internal/people"
+	"rollbot/internal/table"
 	"rollbot/rounds"
 	"rollbot/storage"
 )
@@ -111,6 +112,10 @@ func (v TakeSeat) run(b *batch) Answer {
 // obeySeat is obey for a command from a browser.
 func (b *batch) obeySeat(c *command, request commands.Request) Answer {
 	c.prefixed = true
-	b.obey(c, chat.Room{Name: c.Log.RoomName(), Key: c.Room.ID.Key}, request)
+	b.obey(c, roomOf(c.Action), request)
 	return c.answer
+}
+
+func roomOf(a *table.Action) chat.Room {
+	return chat.Room{Name: a.Log.RoomName(), Key: a.Room.ID.Key}
 }

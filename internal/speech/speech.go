@@ -200,7 +200,8 @@ func commandLength(words string, at int) int {
 }
 
 func isOpening(c byte) bool {
-	return Role(c) >= HealingRole && Role(c) <= TagRole || Role(c) == LinkRole || Role(c) == CallRole || Role(c) == HarmRole
+	role := Role(c)
+	return role >= HealingRole && role <= TagRole || role == LinkRole || role == CallRole || role == HarmRole
 }
 
 // Choice is something that a fighter may do now.
