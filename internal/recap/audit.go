@@ -39,7 +39,7 @@ type audit struct {
 	// latest is the seed of the last draw.
 	latest   int
 	sum      checksum
-	counts   map[journal.Source]int
+	tally    diceTally
 	itemised []string
 	left     int
 }
@@ -52,7 +52,7 @@ type seedAudit struct {
 }
 
 func newAudit(head claims) (*audit, error) {
-	a := &audit{head: head, nextEntry: head.First, seeds: map[int]*seedAudit{}, sum: newChecksum(), counts: map[journal.Source]int{}}
+	a := &audit{head: head, nextEntry: head.First, seeds: map[int]*seedAudit{}, sum: newChecksum()}
 	for _, use := range head.Seeds {
 		if use == nil || a.seeds[use.Number] != nil {
 			return nil, errors.New("its list of seeds has a blank or a repeat")
@@ -76,6 +76,7 @@ func (a *audit) entry(entry *journal.Entry) error {
 	}
 	a.nextEntry++
 	a.sum.add(entry)
+	a.tally.add(entry)
 	for i, draw := range entry.Draws {
 		if err := a.draw(draw); err != nil {
 			return fmt.Errorf("entry %d, die %d: %w", entry.Number, i+1, err)
@@ -91,7 +92,6 @@ func (a *audit) entry(entry *journal.Entry) error {
 }
 
 func (a *audit) draw(d journal.Draw) error {
-	a.counts[d.Source]++
 	seed := a.seeds[d.Seed]
 	switch {
 	case !slices.Contains(sources, d.Source):
@@ -119,10 +119,11 @@ func (a *audit) draw(d journal.Draw) error {
 
 // announcement holds the list of seeds to what the room was told.
 func (a *audit) announcement(e rounds.Event) error {
-	switch seed := a.seeds[e.Amount]; {
+	seed := a.seeds[e.Amount]
+	switch revealed := seed != nil && seed.Seed != nil; {
 	case e.Kind == rounds.SeedAnnounced && (seed == nil || seed.SHA256 != e.New):
 		return fmt.Errorf("seed %d is not the one that was announced", e.Amount)
-	case e.Kind == rounds.SeedRevealed && (seed == nil || seed.Seed == nil || hex.EncodeToString(seed.Seed[:]) != e.New):
+	case e.Kind == rounds.SeedRevealed && (!revealed || hex.EncodeToString(seed.Seed[:]) != e.New):
 		return fmt.Errorf("seed %d is not the one that was revealed", e.Amount)
 	default:
 		return nil
@@ -179,7 +180,7 @@ func (a *audit) report() string {
 	}
 	totals := []string{fmt.Sprint(checked, " checked"), fmt.Sprint(unchecked, " unchecked")}
 	for _, source := range sources {
-		if count := a.counts[source]; count > 0 && source != journal.Fair && source != journal.Void {
+		if count := a.tally.sources[source]; count > 0 && source != journal.Fair && source != journal.Void {
 			totals = append(totals, fmt.Sprint(count, " ", source))
 		}
 	}

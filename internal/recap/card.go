@@ -46,7 +46,8 @@ func (p Palette) Cards(members []rounds.Member) []Card {
 			case g.Max > 0:
 				// Rounding up keeps a sliver for the last point of health.
 				percent := min(100, max(0, (100*g.Value+g.Max-1)/g.Max))
-				cards[i].Bars = append(cards[i].Bars, Bar{Name: g.Name, Text: fmt.Sprintf("%d/%d", g.Value, g.Max), Bounded: true, Percent: percent})
+				text := fmt.Sprintf("%d/%d", g.Value, g.Max)
+				cards[i].Bars = append(cards[i].Bars, Bar{Name: g.Name, Text: text, Bounded: true, Percent: percent})
 			case !g.Hidden:
 				cards[i].Bars = append(cards[i].Bars, Bar{Name: g.Name, Text: fmt.Sprint(g.Value)})
 			case g.Word != "":

@@ -161,8 +161,9 @@ func (p *plot) chart(step string, palette Palette) (chart, bool) {
 				continue
 			}
 			value := s.members[at].Gauges[0].Value
-			next := point{X: percent(s.step-first, last-first), Y: percent(top-max(0, value), top), Marked: j%(len(p.samples)/16+1) == 0}
-			next.FromX, next.FromY, next.Label = next.X, next.Y, fmt.Sprintf("%s, %s %d: %d %s", m.Name, step, s.step, value, name)
+			x, y := percent(s.step-first, last-first), percent(top-max(0, value), top)
+			next := point{X: x, Y: y, FromX: x, FromY: y, Marked: j%(len(p.samples)/16+1) == 0}
+			next.Label = fmt.Sprintf("%s, %s %d: %d %s", m.Name, step, s.step, value, name)
 			if len(line.Points) > 0 {
 				next.FromX, next.FromY = line.Points[len(line.Points)-1].X, line.Points[len(line.Points)-1].Y
 			}

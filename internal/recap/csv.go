@@ -22,7 +22,7 @@ func writeCSV(w *bufio.Writer, r *reader) {
 	r.fail(out.Write(csvColumns))
 	r.replay("writing", listener{entry: func(rec record) {
 		for _, e := range rollsOf(rec) {
-			r.fail(out.Write(csvRow(rec.Entry, e, rec.undone)))
+			r.fail(out.Write(csvRow(rec, e)))
 		}
 	}})
 	out.Flush()
@@ -61,7 +61,7 @@ func rollsOf(entry record) (rolls []rounds.Event) {
 	return rolls
 }
 
-func csvRow(entry *journal.Entry, e rounds.Event, undone bool) []string {
+func csvRow(entry record, e rounds.Event) []string {
 	var targets, drawnFrom []string
 	for _, target := range e.Targets {
 		targets = append(targets, target.Name)
@@ -74,10 +74,11 @@ func csvRow(entry *journal.Entry, e rounds.Event, undone bool) []string {
 		needed = strconv.Itoa(e.Needed)
 	}
 	return []string{
-		strconv.FormatUint(entry.Number, 10), entry.Time.Format(time.RFC3339), entry.Game, escapeCell(entry.Nick), escapeCell(e.Actor.Name),
-		string(e.Kind), escapeCell(e.What), escapeCell(strings.Join(targets, ", ")), escapeCell(e.With.Name),
-		escapeCell(e.Roll.Dice), escapeCell(e.Roll.Working), strconv.FormatInt(e.Roll.Total, 10), needed, escapeCell(e.Outcome),
-		strings.Join(drawnFrom, " "), strconv.FormatBool(entry.Override), strconv.FormatBool(undone), strconv.FormatBool(isSecret(e)),
+		strconv.FormatUint(entry.Number, 10), entry.Time.Format(time.RFC3339), entry.Game, escapeCell(entry.Nick),
+		escapeCell(e.Actor.Name), string(e.Kind), escapeCell(e.What), escapeCell(strings.Join(targets, ", ")),
+		escapeCell(e.With.Name), escapeCell(e.Roll.Dice), escapeCell(e.Roll.Working),
+		strconv.FormatInt(e.Roll.Total, 10), needed, escapeCell(e.Outcome), strings.Join(drawnFrom, " "),
+		strconv.FormatBool(entry.Override), strconv.FormatBool(entry.undone), strconv.FormatBool(isSecret(e)),
 	}
 }
 

@@ -54,7 +54,8 @@ func (l Library) fill(ending *Ending, table storage.TableID, palette Palette, fo
 			return err
 		}
 		for _, e := range entry.Events {
-			if e.Kind != rounds.FightEnded || e.Fight != 0 && e.Fight != ending.Number || e.Audience != rounds.ToRoom && !forCM {
+			isItsEnd := e.Kind == rounds.FightEnded && (e.Fight == 0 || e.Fight == ending.Number)
+			if !isItsEnd || e.Audience != rounds.ToRoom && !forCM {
 				continue
 			}
 			if e.View != nil {

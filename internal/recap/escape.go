@@ -10,7 +10,8 @@ import (
 // Typed lines are clean already, but the names of rooms and users are the network's.
 func printable(text string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
+		movesText := r > unicode.MaxLatin1 && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+		if unicode.IsControl(r) || movesText {
 			return -1
 		}
 		return r
@@ -30,19 +31,18 @@ func unlinked(text string) string {
 			break
 		}
 		c, next := text[i], rune(text[i+1])
-		if c == '@' || c == ':' && next == '/' || c == '.' && unicode.IsLetter(next) || c == '.' && i >= 3 && strings.EqualFold(text[i-3:i], "www") {
+		inDomain := c == '.' && (unicode.IsLetter(next) || strings.EqualFold(text[max(0, i-3):i], "www"))
+		if c == '@' || c == ':' && next == '/' || inDomain {
 			out.WriteString(wordJoiner)
 		}
 	}
 	return out.String()
 }
 
-var (
-	// Older Markdown knows no backslash before an angle bracket.
-	markdownMarks = strings.NewReplacer(
-		"&", "&amp;", "<", "&lt;", ">", "&gt;", `\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`,
-		"[", `\[`, "]", `\]`, "|", `\|`, "~", `\~`, "#", `\#`, "$", `\$`, "{", `\{`,
-	)
+// Older Markdown knows no backslash before an angle bracket.
+var markdownMarks = strings.NewReplacer(
+	"&", "&amp;", "<", "&lt;", ">", "&gt;", `\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`,
+	"[", `\[`, "]", `\]`, "|", `\|`, "~", `\~`, "#", `\#`, "$", `\$`, "{", `\{`,
 )
 
 func escapeMarkdown(text string) string {

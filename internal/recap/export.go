@@ -118,7 +118,8 @@ func (l Library) Export(ctx context.Context, out io.Writer, request Request, pro
 	if err != nil {
 		return "", err
 	}
-	return selected.fileName(format.Extensions[0]), format.stream(out, l.newReader(ctx, selected, request.Filters, zone, progress))
+	r := l.newReader(ctx, selected, request.Filters, zone, progress)
+	return selected.fileName(format.Extensions[0]), format.stream(out, r)
 }
 
 func (l Library) zone(r room, request Request) (*time.Location, error) {

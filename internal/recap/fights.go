@@ -103,7 +103,8 @@ func (r *roster) followFight(e rounds.Event) *fight {
 
 func (g game) isOfFight(e rounds.Event) bool {
 	switch e.Kind {
-	case rounds.FightOpened, rounds.FightJoined, rounds.FightEnded, rounds.RoundBegan, rounds.RoundEnded, rounds.Attacked:
+	case rounds.FightOpened, rounds.FightJoined, rounds.FightEnded,
+		rounds.RoundBegan, rounds.RoundEnded, rounds.Attacked:
 		return true
 	case journal.DiceForced, journal.RuleSet, rounds.SceneEnded:
 		return false

@@ -207,7 +207,8 @@ func (f *fighter) roll(total int64) string {
 
 func (s *summary) closing() closing {
 	columns := recordColumns
-	if s.rounds > 0 || slices.ContainsFunc(s.cast.fighters, func(f *fighter) bool { return f.rolls > 0 || f.taken > 0 }) {
+	tradedBlows := func(f *fighter) bool { return f.rolls > 0 || f.taken > 0 }
+	if s.rounds > 0 || slices.ContainsFunc(s.cast.fighters, tradedBlows) {
 		columns = blowColumns
 		if s.ended > 1 {
 			columns = append([]column{winColumn}, blowColumns...)

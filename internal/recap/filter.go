@@ -78,11 +78,15 @@ func (f Filters) text(text string) string {
 func (f Filters) talk(text string) string {
 	if f.NoOOC {
 		text = dropAsides(text, func(before, from string) bool {
-			inDice := strings.LastIndex(before, "[[") > strings.LastIndex(before, "]]")
-			return inDice || !strings.Contains(from, "))") && before != "" && !strings.HasSuffix(before, " ")
+			return endsInDice(before) || !strings.Contains(from, "))") && before != "" && !strings.HasSuffix(before, " ")
 		})
 	}
 	return f.links(text)
+}
+
+// endsInDice reports whether inline dice are still open at the end of a text.
+func endsInDice(text string) bool {
+	return strings.LastIndex(text, "[[") > strings.LastIndex(text, "]]")
 }
 
 // links keeps an export that is posted from opening the table's board.
@@ -107,7 +111,8 @@ func dropAsides(text string, keep func(before, from string) bool) string {
 			continue
 		}
 		before, after := strings.TrimRight(text[:at], " "), text[at+asideLength(text[at:]):]
-		if len(before) < at && after != "" && !strings.ContainsAny(after[:1], " .,;:!?)]") && !strings.HasPrefix(after, "”") {
+		wordFollows := after != "" && !strings.ContainsAny(after[:1], " .,;:!?)]") && !strings.HasPrefix(after, "”")
+		if len(before) < at && wordFollows {
 			before += " "
 		}
 		if before == "" {

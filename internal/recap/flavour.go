@@ -97,7 +97,7 @@ func talkSpans(text string) []Span {
 	var spans []Span
 	for {
 		before, _, found := strings.Cut(text, "((")
-		if !found || !strings.Contains(text[len(before):], "))") || strings.LastIndex(before, "[[") > strings.LastIndex(before, "]]") {
+		if !found || !strings.Contains(text[len(before):], "))") || endsInDice(before) {
 			return append(spans, Span{Text: text})
 		}
 		end := len(before) + asideLength(text[len(before):])

@@ -36,6 +36,10 @@ type Span struct {
 	Hue int
 }
 
+func (s Span) isPlain() bool {
+	return s == Span{Text: s.Text}
+}
+
 // String returns the line as plain text.
 func (l Line) String() string {
 	var text strings.Builder
@@ -47,8 +51,8 @@ func (l Line) String() string {
 
 var (
 	minorKinds = []rounds.EventKind{
-		rounds.Initiative, rounds.FightJoined, journal.RoleSet,
-		rounds.SheetMade, rounds.SheetDeleted, rounds.SceneStarted, rounds.ScenePaused, rounds.SceneResumed, rounds.SceneEnded,
+		rounds.Initiative, rounds.FightJoined, journal.RoleSet, rounds.SheetMade, rounds.SheetDeleted,
+		rounds.SceneStarted, rounds.ScenePaused, rounds.SceneResumed, rounds.SceneEnded,
 	}
 	majorKinds = []rounds.EventKind{rounds.Fell, rounds.FightEnded}
 )
@@ -87,11 +91,11 @@ func (g game) lines(events []rounds.Event, palette Palette) []Line {
 // with all of them as its Targets.
 func (g game) inCrowds(events []rounds.Event) (folded []rounds.Event) {
 	alike := func(a, b rounds.Event) bool {
-		same := a.Kind == b.Kind && a.What == b.What && a.Outcome == b.Outcome && a.Audience == b.Audience && a.Text+b.Text == ""
+		same := a.Kind == b.Kind && a.What == b.What && a.Audience == b.Audience && a.Text+b.Text == ""
 		if a.Kind == rounds.SheetMade {
 			return same && !isHeld(a) && !isHeld(b)
 		}
-		return same && g.plays(a, contract.Shared) && a.Outcome == "" && a.New == b.New && sameRoll(a, b)
+		return same && g.plays(a, contract.Shared) && a.Outcome+b.Outcome == "" && a.New == b.New && sameRoll(a, b)
 	}
 	for len(events) > 0 {
 		crowd, run := events[0], 1
@@ -138,11 +142,12 @@ func (p Palette) LineOf(sentence speech.Text) Line {
 func spansOf(marked string, palette Palette) []Span {
 	var spans []Span
 	for span := range speech.Text(marked).Spans() {
-		shown := Span{Text: span.Text, Name: span.Role == speech.NameRole, Dice: span.Role == speech.DiceRole, Outcome: span.Role == speech.OutcomeRole}
+		shown := Span{Text: span.Text, Name: span.Role == speech.NameRole}
+		shown.Dice, shown.Outcome = span.Role == speech.DiceRole, span.Role == speech.OutcomeRole
 		if shown.Name {
 			shown.Hue = palette.Hue(span.Text)
 		}
-		if last := len(spans) - 1; last >= 0 && shown == (Span{Text: shown.Text}) && spans[last] == (Span{Text: spans[last].Text}) {
+		if last := len(spans) - 1; last >= 0 && shown.isPlain() && spans[last].isPlain() {
 			spans[last].Text += shown.Text
 		} else {
 			spans = append(spans, shown)

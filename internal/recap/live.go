@@ -40,7 +40,8 @@ func (l Library) Latest(table storage.TableID, live Live, palette Palette, most 
 			return line.Minor && !slices.ContainsFunc(line.Spans, func(s Span) bool { return s.Dice })
 		})
 		if len(told) > 0 {
-			moments = append(moments, Moment{entry.Number, entry.Time.In(live.Zone), entry.Events[0].Fight, told[max(0, len(told)-most):]})
+			last := told[max(0, len(told)-most):]
+			moments = append(moments, Moment{entry.Number, entry.Time.In(live.Zone), entry.Events[0].Fight, last})
 		}
 		most -= len(told)
 		if most <= 0 {
@@ -62,14 +63,16 @@ type Past struct {
 // Shelf returns the last few scenes and the last few fights, latest first.
 func (l Library) Shelf(table storage.TableID, live Live, most int) (shelf []Past, err error) {
 	add := func(kind journal.PageKind, number int, title, game string, at time.Time, first, last uint64) {
-		shelf = append(shelf, Past{journal.Page{Table: table, Kind: kind, Number: number}, title, game, at.In(live.Zone), last == 0, first})
+		page := journal.Page{Table: table, Kind: kind, Number: number}
+		shelf = append(shelf, Past{page, title, game, at.In(live.Zone), last == 0, first})
 	}
 	var fights []journal.Fight
 	err = journal.Read(l.DB, table, func(index journal.Index) error {
 		for back := range most {
 			scene, sceneErr := index.Scene(max(0, live.Scenes-back))
 			if scene.Number != 0 && !scene.Deleted {
-				add(journal.ScenePage, scene.Number, cmp.Or(scene.Title, "Scene "+strconv.Itoa(scene.Number)), scene.Game, scene.Started, scene.First, scene.Last)
+				title := cmp.Or(scene.Title, "Scene "+strconv.Itoa(scene.Number))
+				add(journal.ScenePage, scene.Number, title, scene.Game, scene.Started, scene.First, scene.Last)
 			}
 			fight, fightErr := index.Fight(max(0, live.Fights-back))
 			if fight.Number != 0 {

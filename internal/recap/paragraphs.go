@@ -2,6 +2,7 @@ package recap
 
 import (
 	"cmp"
+	"slices"
 
 	"rollbot/internal/contract"
 	"rollbot/internal/journal"
@@ -95,7 +96,7 @@ func (t *entryTeller) event(e rounds.Event, f *fight) {
 		t.noteForWeek(t.weekOf(t.roster), e)
 	}
 	if !slow || len(t.events) == 1 {
-		f = cmp.Or(f, t.record.fight)
+		f = cmp.Or(f, t.fight)
 	}
 	if (e.Kind == rounds.SceneStarted || e.Kind == rounds.SceneEnded) && !slow && len(t.queue.sections) > 0 {
 		// A scene ends after all of its fights.
@@ -141,7 +142,7 @@ func (t *entryTeller) fightEvent(s *section, e rounds.Event) {
 			t.next.Lines = append(t.next.Lines, Line{Spans: spansOf(manner+".", t.palette)})
 		}
 		t.pending = append(t.pending, e)
-	case divides(e):
+	case slices.Contains(dividers, e.Kind):
 		if e.Text != "" || e.Kind == rounds.FightEnded {
 			t.pending = append(t.pending, e)
 		}

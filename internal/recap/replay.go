@@ -185,7 +185,8 @@ func (r *reader) narrow(rec *record) bool {
 
 	// What is of no fight is part of the story of one that is over in a sitting.
 	all := len(rec.events)
-	rec.events = slices.DeleteFunc(rec.events, func(e event) bool { return e.Fight != selected && (e.Fight != 0 || !who.HasTurns) })
+	isOutside := func(e event) bool { return e.Fight != selected && (e.Fight != 0 || !who.HasTurns) }
+	rec.events = slices.DeleteFunc(rec.events, isOutside)
 	if slices.ContainsFunc(rec.events, func(e event) bool { return e.Fight == selected }) {
 		rec.fight = firstFight(rec.events)
 		return true

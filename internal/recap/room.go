@@ -106,7 +106,8 @@ func withoutUndone(db *storage.DB, table storage.TableID, fights []journal.Fight
 func findRoom(rooms []room, name string) (room, error) {
 	typed := parser.Fold(name)
 	matches := slices.DeleteFunc(slices.Clone(rooms), func(r room) bool {
-		return name != "" && !slices.Contains([]string{parser.Fold(r.name), parser.Fold(r.label()), parser.Fold(strings.TrimLeft(r.name, "#"))}, typed)
+		spellings := []string{parser.Fold(r.name), parser.Fold(r.label()), parser.Fold(strings.TrimLeft(r.name, "#"))}
+		return name != "" && !slices.Contains(spellings, typed)
 	})
 	switch len(matches) {
 	case 1:
@@ -129,20 +130,20 @@ func labels(rooms []room) string {
 // contents lists what there is to export from the room.
 func (r room) contents(db *storage.DB, zone *time.Location) (string, error) {
 	const stamp = "2006-01-02 15:04 MST"
-	state := func(last uint64) string {
+	state := func(since time.Time, last uint64) string {
 		if last == 0 {
-			return "open"
+			return since.In(zone).Format(stamp) + ", open"
 		}
-		return "over"
+		return since.In(zone).Format(stamp) + ", over"
 	}
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s: %d in the journal\n", r.label(), r.entries-r.first+1)
 	for _, scene := range r.scenes {
-		fmt.Fprintf(&text, "  %s: %s, started %s, %s\n", scene.Name(), scene.Game, scene.Started.In(zone).Format(stamp), state(scene.Last))
+		fmt.Fprintf(&text, "  %s: %s, started %s\n", scene.Name(), scene.Game, state(scene.Started, scene.Last))
 	}
 	fights, err := r.fights(db)
 	for _, fight := range fights {
-		fmt.Fprintf(&text, "  fight %d: %s, opened %s, %s\n", fight.Number, fight.Game, fight.Opened.In(zone).Format(stamp), state(fight.Last))
+		fmt.Fprintf(&text, "  fight %d: %s, opened %s\n", fight.Number, fight.Game, state(fight.Opened, fight.Last))
 	}
 	return text.String(), err
 }

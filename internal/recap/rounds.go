@@ -127,10 +127,8 @@ func (s *section) playedOrder(view *rounds.View) []rounds.Place {
 	return order
 }
 
-// divides reports whether an event starts or ends a part of a fight.
-func divides(e rounds.Event) bool {
-	return e.Kind == rounds.FightOpened || e.Kind == rounds.RoundBegan || e.Kind == rounds.RoundEnded || e.Kind == rounds.FightEnded
-}
+// dividers start or end a part of a fight.
+var dividers = []rounds.EventKind{rounds.FightOpened, rounds.RoundBegan, rounds.RoundEnded, rounds.FightEnded}
 
 // divide heads a round, or closes one with how everyone stands.
 func (n *narrator) divide(s *section, e rounds.Event) {

@@ -90,5 +90,6 @@ func (q *queue) writeDownTo(lines int) {
 		s.parts, s.lines = nil, 0
 		s.writings++
 	}
-	q.sections = append(slices.DeleteFunc(slices.Clone(q.sections[:reached]), func(s *section) bool { return !s.isOpen() }), q.sections[reached:]...)
+	stillOpen := slices.DeleteFunc(slices.Clone(q.sections[:reached]), func(s *section) bool { return !s.isOpen() })
+	q.sections = append(stillOpen, q.sections[reached:]...)
 }

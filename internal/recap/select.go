@@ -61,7 +61,8 @@ func (r room) selectFight(db *storage.DB, number int) (selection, error) {
 		return selection{}, err
 	}
 	if fight.Number != 0 && fight.First <= r.entries {
-		return selection{room: r, first: fight.First, last: min(cmp.Or(fight.Last, r.entries), r.entries), fight: fight}, nil
+		last := min(cmp.Or(fight.Last, r.entries), r.entries)
+		return selection{room: r, first: fight.First, last: last, fight: fight}, nil
 	}
 	switch fights, err := r.fights(db); {
 	case err != nil:
@@ -112,7 +113,8 @@ func selectPage(db *storage.DB, page journal.Page) (selection, error) {
 	case page.Kind == journal.FightPage:
 		return r.selectFight(db, page.Number)
 	default:
-		return selection{room: r, first: max(r.first, max(r.entries, mostWebEntries)-mostWebEntries+1), last: r.entries}, nil
+		reach := max(r.entries, mostWebEntries) - mostWebEntries + 1
+		return selection{room: r, first: max(r.first, reach), last: r.entries}, nil
 	}
 }
 

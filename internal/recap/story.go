@@ -129,7 +129,8 @@ func (n *narrator) headWeek(week string) {
 // date heads a new week or day if there is one, and returns the time if it has changed.
 func (n *narrator) date(at timestamp) string {
 	n.headWeek(at.week.name)
-	if day := at.time.Format("Monday 2 January 2006"); day != n.day && (n.week != "" || n.to.Sub(n.from) >= oneSitting) {
+	spansDays := n.week != "" || n.to.Sub(n.from) >= oneSitting
+	if day := at.time.Format("Monday 2 January 2006"); day != n.day && spansDays {
 		n.day, n.clock = day, ""
 		n.out.heading(heading{Text: day})
 	}

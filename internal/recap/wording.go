@@ -52,10 +52,8 @@ func tellTable(e rounds.Event) string {
 			return fmt.Sprintf("New (%s): %s.", e.What, names(e.Targets))
 		}
 		return fmt.Sprintf("A new %s: %s%s.", e.What, names(e.Targets), bracketed(e.New))
-	case rounds.SheetEdited:
-		return fmt.Sprintf("%s's %s: %s → %s.", subject(e), e.What, e.Old, e.New)
-	case journal.HiddenEdit:
-		if e.Old == e.New {
+	case rounds.SheetEdited, journal.HiddenEdit:
+		if e.Kind == journal.HiddenEdit && e.Old == e.New {
 			return fmt.Sprintf("%s's %s changes.", subject(e), e.What)
 		}
 		return fmt.Sprintf("%s's %s: %s → %s.", subject(e), e.What, e.Old, e.New)

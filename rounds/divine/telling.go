@@ -63,7 +63,8 @@ func standingOf(who rounds.Ref, rank int, artifacts []string) rounds.Member {
 	const mostShown = 100
 	m := rounds.Member{Ref: who, Notes: []string{speech.Format("rank %d", rank)}}
 	if len(artifacts) > 0 {
-		m.Notes = append(m.Notes, "holds "+rounds.Series(speech.Tallied(artifacts[:min(len(artifacts), mostShown)]), "and"))
+		shown := speech.Tallied(artifacts[:min(len(artifacts), mostShown)])
+		m.Notes = append(m.Notes, "holds "+rounds.Series(shown, "and"))
 	}
 	return m
 }

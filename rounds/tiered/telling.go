@@ -29,8 +29,8 @@ func (g engine) Tell(e rounds.Event) (rounds.Telling, bool) {
 func (o *order) shown(t *rounds.Table) (places []rounds.Place) {
 	for _, p := range o.Places {
 		if takesTurns(t, p.Character) {
-			done := p.Reached && o.Turn.Of != p.Character
-			places = append(places, rounds.Place{Ref: t.Sheet(p.Character).Head().Ref(), Slot: strconv.Itoa(p.Initiative), Done: done})
+			who, done := t.Sheet(p.Character).Head().Ref(), p.Reached && o.Turn.Of != p.Character
+			places = append(places, rounds.Place{Ref: who, Slot: strconv.Itoa(p.Initiative), Done: done})
 		}
 	}
 	return places

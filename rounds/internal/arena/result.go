@@ -51,7 +51,8 @@ func (f *Fight) recordSides(winners []Combatant) {
 			}
 		}
 		result := rounds.Event{Kind: contract.Side, Amount: slices.Index(sides, own) + 1, Outcome: string(outcome)}
-		i := slices.IndexFunc(results, func(e rounds.Event) bool { return e.Amount == result.Amount && e.Result() == outcome })
+		alike := func(e rounds.Event) bool { return e.Amount == result.Amount && e.Result() == outcome }
+		i := slices.IndexFunc(results, alike)
 		if i < 0 {
 			i, results = len(results), append(results, result)
 		}

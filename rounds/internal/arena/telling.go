@@ -28,7 +28,8 @@ func withSharedEvents(own contract.EventTraits) contract.EventTraits {
 		Recovered:       contract.Routine,
 	}
 	maps.Copy(roles, own.Roles)
-	return contract.EventTraits{Roles: roles, Fallen: append(own.Fallen, outDown), Upgraders: append(own.Upgraders, upgradeResults)}
+	own.Roles, own.Fallen, own.Upgraders = roles, append(own.Fallen, outDown), append(own.Upgraders, upgradeResults)
+	return own
 }
 
 // recordBodies stores through which of its sheets a fighter fights, if that is not its own.

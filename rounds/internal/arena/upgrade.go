@@ -43,10 +43,10 @@ func oldSides(ended rounds.Event, first []rounds.Member, fallen []rounds.Ref) []
 	}
 	all := ended.View.Members
 	for _, m := range all {
-		leftAtStart := slices.ContainsFunc(first, func(then rounds.Member) bool { return then.ID == m.ID && then.Out == outLeft })
+		hadLeft := func(then rounds.Member) bool { return then.ID == m.ID && then.Out == outLeft }
 		helped := func(other rounds.Member) bool { return other.Out == "" && plainlyAllied(m, other, all) }
 		switch {
-		case m.Out == outLate, m.Out == outLeft && leftAtStart:
+		case m.Out == outLate, m.Out == outLeft && slices.ContainsFunc(first, hadLeft):
 		case ended.Targets != nil && (m.Out == "" || m.Out != outLeft && slices.ContainsFunc(all, helped)):
 			winners.Targets = append(slices.Clip(winners.Targets), m.Ref)
 		default:

@@ -7,9 +7,11 @@ import (
 	"rollbot/rounds"
 )
 
-// RecordStandings stores how the characters stand whom the command's events of some kinds
-// have named. standing is given the top of each one's holders, and may return no members.
-func RecordStandings(t *rounds.Table, standing func(*rounds.Table, rounds.Record) []rounds.Member, kinds ...rounds.EventKind) {
+// Standing is given a sheet that has no holder, and returns how it and its characters stand, if it has any.
+type Standing func(*rounds.Table, rounds.Record) []rounds.Member
+
+// RecordStandings stores how the characters stand whom the command's events of some kinds have named.
+func RecordStandings(t *rounds.Table, standing Standing, kinds ...rounds.EventKind) {
 	var members []rounds.Member
 	done := map[rounds.ID]bool{}
 	for _, e := range t.SpokenEvents() {
@@ -58,7 +60,8 @@ func sidesOf(ended rounds.Event) (sides []rounds.Event) {
 	for _, m := range ended.View.Members {
 		if !slices.Contains(teams, m.Team) {
 			teams = append(teams, m.Team)
-			sides = append(sides, rounds.Event{Kind: contract.Side, Fight: ended.Fight, Amount: len(teams), Outcome: string(contract.Lost)})
+			lost := rounds.Event{Kind: contract.Side, Fight: ended.Fight, Amount: len(teams), Outcome: string(contract.Lost)}
+			sides = append(sides, lost)
 		}
 		side := &sides[slices.Index(teams, m.Team)]
 		side.Targets = append(side.Targets, m.Ref)
