@@ -82,6 +82,11 @@ linters:
           list-mode: lax
           allow: [rollbot/parser$, rollbot/rounds$]
           deny: [{pkg: rollbot/, desc: "the contract names no game"}]
+        reading:
+          files: ["**/internal/reading/*.go", "!$test"]
+          list-mode: lax
+          allow: [rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/internal/phrasing$, rollbot/internal/speech$]
+          deny: [{pkg: rollbot/, desc: "reading runs nothing, and names no game"}]
         sheetfile:
           files: ["**/internal/sheetfile/*.go", "!$test"]
           list-mode: lax
@@ -128,7 +133,7 @@ linters:
         commands:
           files: ["**/internal/commands/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/storage$, rollbot/powers$, rollbot/internal/budget$, rollbot/internal/delivery$, rollbot/internal/journal$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/phrasing$, rollbot/internal/recap$, rollbot/internal/sheetfile$, rollbot/internal/speech$, rollbot/internal/table$, rollbot/internal/transport$]
+          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/storage$, rollbot/powers$, rollbot/internal/budget$, rollbot/internal/delivery$, rollbot/internal/journal$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/phrasing$, rollbot/internal/reading$, rollbot/internal/recap$, rollbot/internal/sheetfile$, rollbot/internal/speech$, rollbot/internal/table$, rollbot/internal/transport$]
           deny: [{pkg: rollbot/, desc: "commands know no referee and no game"}]
         referee:
           files: ["**/internal/referee/*.go", "!$test"]

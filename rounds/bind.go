@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"rollbot/internal/phrasing"
 	"rollbot/parser"
 )
 
@@ -21,8 +22,6 @@ type binder struct {
 	text    string
 	words   []parser.Word
 	scopes  map[*Arg]*scope
-	// loose adds the readings of loose.go.
-	loose bool
 
 	deadEnds map[progress]bool
 	// The failure that got furthest is the one to report.
@@ -41,7 +40,6 @@ type reading struct {
 	arg   *Arg
 	end   int
 	value value
-	loose bool
 }
 
 func newBinder(c *Call, command *Command, text string) *binder {
@@ -88,7 +86,7 @@ func (b *binder) search(at progress) ([]reading, bool) {
 		return nil, false
 	}
 
-	for _, read := range []func(progress) []reading{b.wholeNames, b.plainValues, b.looseReadings, b.partialNames, b.loosePartialNames} {
+	for _, read := range []func(progress) []reading{b.wholeNames, b.plainValues, b.partialNames} {
 		for _, r := range read(at) {
 			next := progress{r.end, at.filled}
 			if r.arg != nil {
@@ -173,7 +171,7 @@ func (b *binder) wholeNames(at progress) []reading {
 		for _, s := range b.stretches(at.word, arg.After) {
 			if arg.Or != "" && parser.Fold(s.text) == arg.Or {
 				readings = append(readings, reading{arg: arg, end: s.end, value: value{text: arg.Or}})
-			} else if r, ok := b.choose(arg, s, b.scope(arg).whole(s.text)); ok {
+			} else if r, ok := b.choose(arg, s, b.wholeName(arg, s.text)); ok {
 				readings = append(readings, r)
 			} else if r, ok := b.allOfKind(arg, s); ok {
 				readings = append(readings, r)
@@ -182,6 +180,15 @@ func (b *binder) wholeNames(at progress) []reading {
 	}
 	slices.SortStableFunc(readings, func(a, b reading) int { return b.end - a.end })
 	return readings
+}
+
+// wholeName returns the sheets that have a name in full, or the one that a pronoun implies.
+func (b *binder) wholeName(arg *Arg, name string) []Record {
+	if name != phrasing.Implied || arg.Implied == nil {
+		return b.scope(arg).whole(name)
+	}
+	implied := arg.Implied(b.call)
+	return filter(b.scope(arg).among, func(r Record) bool { return r == implied })
 }
 
 func (b *binder) allOfKind(arg *Arg, s stretch) (reading, bool) {
@@ -199,11 +206,12 @@ func (b *binder) partialNames(at progress) []reading {
 	var readings []reading
 	for _, arg := range b.openNames(at) {
 		for _, s := range b.stretches(at.word, arg.After) {
-			if s.end == at.word+1 && (b.words[at.word].IsFiller() || b.isSmall(at.word)) {
+			if s.end == at.word+1 && b.words[at.word].IsFiller() {
 				continue
 			}
 			matches := b.scope(arg).partial(s.text)
-			if stem, plural := strings.CutSuffix(parser.Fold(s.text), "s"); matches == nil && plural && (arg.Many || arg.Wild) && b.scope(arg).whole(stem+"1") != nil {
+			stem, plural := strings.CutSuffix(parser.Fold(s.text), "s")
+			if matches == nil && plural && (arg.Many || arg.Wild) && b.scope(arg).whole(stem+"1") != nil {
 				s.text = stem + "*" // "orcs" are Orc1 and the rest.
 				matches = b.scope(arg).whole(s.text)
 			}
@@ -328,9 +336,7 @@ func (b *binder) unexpected(at progress) error {
 	if open == nil {
 		return b.misused("I did not expect " + parser.Quote(word) + ".")
 	}
-	if parser.Fold(word) == "again" && b.lacksChoice(at.has) {
-		return b.misused("I do not guess at " + parser.Quote(word) + ", so name what you use.")
-	}
+
 	if parser.StartsAssignment(b.text[b.words[at.word].Offset:]) {
 		return b.misused("A name is missing before " + parser.Quote(word) + ".")
 	}

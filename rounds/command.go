@@ -184,7 +184,7 @@ func (c *Call) Text(arg *Arg) string {
 
 // IsImplied reports whether an argument was given by a pronoun.
 func (c *Call) IsImplied(arg *Arg) bool {
-	return slices.ContainsFunc(c.values, func(r reading) bool { return r.arg == arg && r.loose && phrasing.IsEnemy(r.value.text) })
+	return slices.ContainsFunc(c.values, func(r reading) bool { return r.arg == arg && r.value.text == phrasing.Implied })
 }
 
 // Quoted reports whether an argument of the form Phrase was typed in quotes.

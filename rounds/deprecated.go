@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"rollbot/dice"
+	"rollbot/internal/phrasing"
 	"rollbot/internal/speech"
 )
 
@@ -55,4 +56,17 @@ func Chance(expr dice.Expr, needed int) string {
 // Deprecated: Table.Mean keeps to the command's budget.
 func (d Dice) Mean() float64 {
 	return new(Table).Mean(d)
+}
+
+// Rebind reads a command's arguments again without the marked role-play that follows
+// them, and returns that. It fails with the refusal if that does not help.
+//
+// Deprecated: the referee rewrites a loose line before it calls Bind.
+func (c *Call) Rebind(command *Command, refusal error, licence phrasing.Licence) (flavour string, err error) {
+	for move, flavour := range phrasing.Flavours(c.Args) {
+		if licence > 0 && c.Bind(command, move) == nil {
+			return flavour, nil
+		}
+	}
+	return "", refusal
 }

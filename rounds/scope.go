@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"rollbot/internal/budget"
-	"rollbot/internal/phrasing"
 	"rollbot/parser"
 )
 
@@ -201,9 +200,6 @@ func unknownName(word string, scopes []*scope) error {
 				seen[name], names = true, append(names, name)
 			}
 		}
-	}
-	if phrasing.IsEnemy(word) && names != nil {
-		return Refusef("I cannot tell who %s is. Give a name: %s.", parser.Quote(word), Some(Names(scopes[0].among), "or"))
 	}
 	cause := "No " + strings.Join(nouns, " or ") + " is called " + parser.Quote(word) + "."
 	if known := scopes[0].table.Called(word); len(known) > 0 {

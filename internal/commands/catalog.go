@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"rollbot/internal/phrasing"
+	"rollbot/internal/reading"
 	"rollbot/internal/speech"
 	"rollbot/internal/table"
 	"rollbot/parser"
@@ -114,7 +115,7 @@ func (k *Catalog) find(body string, game *rounds.Game) (Request, bool) {
 		}
 	}
 	command := k.spelled(game, name)
-	if stopped := k.spelled(game, strings.TrimRight(name, ".!")); command == nil && stopped != nil && stopped.isGames && stopped.Args == nil {
+	if stopped := k.spelled(game, strings.TrimRight(name, ".!")); command == nil && stopped != nil && stopped.belongsToGame && stopped.Args == nil {
 		command, args = stopped, "- "+args // As in "dodge! She leaps aside".
 	}
 	return Request{Game: game, Command: command, Args: args, Body: body}, command != nil
@@ -141,7 +142,7 @@ func (k *Catalog) Resolve(line parser.Line, game *rounds.Game, games []*rounds.G
 		}
 		return found, true
 	}
-	if found, ok := k.find(kindFirst(line.Body, game), game); ok {
+	if found, ok := k.find(reading.KindFirst(game, line.Body), game); ok {
 		return found, true
 	}
 	if line.Summons == parser.ByName || line.Summons == parser.Loosely && says(plainlyAsks) || line.Summons == parser.ByPrefix && says(howToPlay) {
@@ -151,20 +152,6 @@ func (k *Catalog) Resolve(line parser.Line, game *rounds.Game, games []*rounds.G
 	}
 	plain, refusal := k.unknown(line.Body, game, games)
 	return Request{Game: game, Refusal: refusal, Body: line.Body}, line.Summons == parser.ByName || plain && line.Summons == parser.ByPrefix
-}
-
-var kindAndVerb = regexp.MustCompile(`(?i)^(?:(add|new|create|del|delete|remove)-?(\pL+)|(\pL+) (add|new|create|del|delete|remove)) (.+)`)
-
-// kindFirst turns "power add Bolt" and "addpower Bolt" into "new power Bolt". It is empty for any other line.
-func kindFirst(body string, game *rounds.Game) string {
-	parts := kindAndVerb.FindStringSubmatch(body)
-	if parts == nil || game.Kind(parser.Fold(parts[2]+parts[3])) == nil {
-		return ""
-	}
-	if verb := parser.Fold(parts[1] + parts[4]); strings.HasPrefix(verb, "del") || verb == "remove" {
-		return "delete " + parts[5]
-	}
-	return "new " + parts[2] + parts[3] + " " + parts[5]
 }
 
 // OfAnyGame returns the request that a line is in the first game that has its command.
@@ -186,8 +173,8 @@ func (k *Catalog) unknown(body string, game *rounds.Game, games []*rounds.Game) 
 	}
 	for _, other := range games {
 		if _, ok := k.find(body, other); ok {
-			return !slices.Contains(modestWords, name), rounds.Refusef("The %s game has no such command. %s", game.Name, speech.Own(cmp.Or(meaningOf(game, name), game.Start))+
-				speech.Format(" (In %s, it is !%[1]s %s.)", other.Name, name))
+			advice := speech.Own(cmp.Or(meaningOf(game, name), game.Start)) + speech.Format(" (In %s, it is !%[1]s %s.)", other.Name, name)
+			return !reading.IsSharedWord(other, name), rounds.Refusef("The %s game has no such command. %s", game.Name, advice)
 		}
 	}
 
@@ -195,7 +182,8 @@ func (k *Catalog) unknown(body string, game *rounds.Game, games []*rounds.Game) 
 	for _, command := range k.Of(game) {
 		for _, spelling := range spellingsOf(command) {
 			// Nearly any short word is one typo from "r" or "be".
-			if len(spelling) >= 3 && len(spelling) <= len(name)+1 && !slices.Contains(modestWords, spelling) && !command.IsQuestion {
+			isLongEnough := len(spelling) >= 3 && len(spelling) <= len(name)+1
+			if isLongEnough && !reading.IsSharedWord(game, spelling) && !command.IsQuestion {
 				candidates = append(candidates, spelling)
 			}
 		}

@@ -45,8 +45,8 @@ type Command struct {
 	// Refused, if set, follows a refusal. What it writes is kept.
 	Refused func(c *Context, args string)
 
-	// isGames is set for a game's own command.
-	isGames bool
+	// belongsToGame is set for a game's own command.
+	belongsToGame bool
 	// syntax is the command as rounds reads its arguments.
 	syntax *rounds.Command
 }
@@ -122,7 +122,7 @@ func ofGame(command *rounds.Command) *Command {
 	}
 	return &Command{
 		Name: command.Name, Aliases: command.Aliases, Args: command.Args, Summary: command.Summary, Examples: command.Examples,
-		Uses: []Use{use}, Tool: command.Tool, syntax: command, isGames: true,
+		Uses: []Use{use}, Tool: command.Tool, syntax: command, belongsToGame: true,
 		// Free text may say "fight 2" and mean nothing by it.
 		TakesFight: !slices.ContainsFunc(command.Args, func(arg *rounds.Arg) bool { return arg.Form == rounds.Text }),
 	}

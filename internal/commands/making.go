@@ -11,6 +11,7 @@ import (
 	"rollbot/internal/budget"
 	"rollbot/internal/notes"
 	"rollbot/internal/people"
+	"rollbot/internal/reading"
 	"rollbot/parser"
 	"rollbot/rounds"
 )
@@ -33,9 +34,6 @@ type order struct {
 // timesAfterName reads "Orc x5" as a count.
 var timesAfterName = regexp.MustCompile(`^(.+) [x×](\d+)$`)
 
-// named finds the name in "character called Rex".
-var named = regexp.MustCompile(`^(?:named|called) ("|\p{Lu})`)
-
 func spellNew(c *Context, text string) string {
 	typed, rest, _ := strings.Cut(text, " ")
 	kind, err := findKind(c.Table, strings.TrimRight(typed, ","))
@@ -45,12 +43,7 @@ func spellNew(c *Context, text string) string {
 	} else if err != nil {
 		return text
 	}
-	rest = named.ReplaceAllString(rest, "$1")
-	rest = c.SpellFields(kind, spellInWords(c, kind, rest))
-	if spelled := spellBareWords(c, kind, rest); spelled != rest {
-		rest = c.SpellFields(kind, spelled) // Dice may now end the name.
-	}
-	return strings.TrimSpace(typed + " " + rest)
+	return strings.TrimSpace(typed + " " + reading.NewSheet(c.Table, kind, rest))
 }
 
 // refusedNPCNote is set from a person's refused //new of an NPC until their next
@@ -87,7 +80,7 @@ func newSheets(c *Context) error {
 		return err
 	}
 	wanted := order{kind: kind, name: c.Text(newNameArg), values: c.Assignments(newValuesArg)}
-	if err := needOneValueEach(c, kind, wanted.values); err != nil {
+	if err := reading.NeedOneValueEach(c.Table, kind, wanted.values); err != nil {
 		return err
 	}
 	if match := timesAfterName.FindStringSubmatch(wanted.name); match != nil {
@@ -118,7 +111,7 @@ func makeAndTell(c *Context, wanted order, guessed bool) error {
 	if len(made) == 1 {
 		say("%s makes %s", c.Who(), describe(c.Table, made[0]))
 		if c.Has(newNameArg) && !c.Quoted(newNameArg) {
-			noteTermInName(c, made[0], wanted.values)
+			reading.NoteFieldInName(c.Table, made[0], c.Log.Entry.Line, wanted.values)
 		}
 		if guessed && kind.OnePerHolder && made[0].Head().Holder != 0 {
 			offerCrowd(c, made[0])

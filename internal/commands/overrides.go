@@ -65,15 +65,16 @@ func as(c *Context) error {
 			break
 		}
 		c.Budget.NextStep()
-		c.As, c.Focus = puppet, 0
-		events, draws := len(c.SpokenEvents()), len(c.Dice.Draws)
-		err := actFor(c, inner)
-		switch {
-		case err == nil:
-		case len(c.SpokenEvents()) > events || len(c.Dice.Draws) > draws:
-			return err // It was half done, so the others cannot stand.
-		default:
-			refusals, leftOut = append(refusals, err), append(leftOut, puppet.Head().Name)
+		// What the others did must outlast this one's refusal.
+		if err := c.Save(); err != nil {
+			return err
+		}
+		c.As, c.Focus = c.Sheet(puppet.Head().ID), 0
+		switch tried := c.attempt(func() error { return actFor(c, inner) }); {
+		case tried.TakenBack:
+			refusals, leftOut = append(refusals, tried.Err), append(leftOut, puppet.Head().Name)
+		case tried.Err != nil:
+			return tried.Err // It was half done, so the others cannot stand.
 		}
 	}
 	switch len(refusals) {
@@ -89,8 +90,8 @@ func as(c *Context) error {
 
 // actFor carries out a request for the character in As, whose powers may be its command.
 func actFor(c *Context, request Request) error {
-	if request.MayBeReworded() {
-		if meant, ok := c.Reword(request); ok {
+	if request.MayBeShortcut() {
+		if meant, ok := c.AsShortcut(request); ok {
 			request = meant
 		}
 	}
@@ -101,7 +102,7 @@ func actFor(c *Context, request Request) error {
 	case request.Command.ForNobody:
 		return rounds.Refusef("No character does that. Type !%s without !as.", request.Command.Name)
 	}
-	return request.Plan(c).Carry(c)
+	return request.Plan(c).Execute(c)
 }
 
 func force(c *Context) error {

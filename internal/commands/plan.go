@@ -7,7 +7,7 @@ import (
 	"rollbot/internal/contract"
 	"rollbot/internal/notes"
 	"rollbot/internal/people"
-	"rollbot/internal/phrasing"
+	"rollbot/internal/reading"
 	"rollbot/internal/table"
 	"rollbot/rounds"
 )
@@ -22,7 +22,7 @@ type Context struct {
 	Macros   *table.Macros
 	Log      *table.Log
 	Notes    *notes.Book
-	Games    Games
+	Action   Action
 	// Quotas is nil where there are none.
 	Quotas *people.Quotas
 
@@ -52,8 +52,9 @@ func (c *Context) traits() *contract.Traits {
 	return contract.TraitsOf(c.Game)
 }
 
-// Games reaches the table's other games.
-type Games interface {
+// Action is the part of a table.Action that is done, and not just read or changed.
+type Action interface {
+	Attempt(handler func() error) table.Attempted
 	Switch(*rounds.Game) (*rounds.Table, error)
 	EachGame(change func(*rounds.Table) error) error
 }
@@ -63,7 +64,7 @@ func (k *Catalog) Context(a *table.Action, site *table.Site, quotas *people.Quot
 	a.Table.Private = a.Private
 	return &Context{
 		Call: &rounds.Call{Table: a.Table, CM: a.Room.IsCM(a.Room.User)},
-		Site: site, Room: &a.Room, Settings: &a.Settings, Dice: &a.Dice, Macros: &a.Macros, Log: &a.Log, Notes: &a.Book, Games: a,
+		Site: site, Room: &a.Room, Settings: &a.Settings, Dice: &a.Dice, Macros: &a.Macros, Log: &a.Log, Notes: &a.Book, Action: a,
 		Quotas: quotas, catalog: k, Reach: table.Inherited,
 	}
 }
@@ -77,9 +78,9 @@ type Request struct {
 	// Body is the line without its prefix and its game, if it was typed.
 	Body string
 
-	// reworded is set if the command was worked out from other words, and flavour is what those said besides.
-	reworded bool
-	flavour  string
+	// rewritten is set if the command was worked out from a looser line, and flavour is what that said besides.
+	rewritten bool
+	flavour   string
 }
 
 // Plan is a request, with the use that it makes of its command.
@@ -97,29 +98,32 @@ func (r Request) Plan(c *Context) Plan {
 	return Plan{r, r.Command.Uses[i]}
 }
 
-// Carry authorizes a plan and runs it, or else what its line may have meant.
-func (p Plan) Carry(c *Context) error {
-	untouched := c.watch()
-	err := p.authorize(c)
-	if err == nil {
-		err = p.execute(c, untouched)
+// Execute authorizes a plan and runs it, or else what its line may have meant.
+// Each reading starts from records that no earlier one has changed.
+func (p Plan) Execute(c *Context) error {
+	if p.Command == nil || !p.Command.belongsToGame {
+		return p.readAndRun(c)
 	}
-	if err == nil || !untouched() {
-		return err
+	tried := c.attempt(func() error { return p.readAndRun(c) })
+	if tried.TakenBack {
+		if meant, ok := p.instead(c); ok {
+			c.Override, c.Focus = c.As != nil, 0
+			return meant.Plan(c).Execute(c)
+		}
 	}
-	if meant, ok := p.instead(c); ok {
-		c.Override, c.Focus = c.As != nil, 0
-		return meant.Plan(c).Carry(c)
-	}
-	return err
+	return tried.Err
 }
 
-// watch returns a report of whether nothing has been said, done or rolled since.
-func (c *Context) watch() func() bool {
-	events, said, draws := len(c.SpokenEvents()), len(c.Spoken()), len(c.Dice.Draws)
-	return func() bool {
-		return len(c.SpokenEvents()) == events && len(c.Spoken()) == said && len(c.Dice.Draws) == draws
+// attempt runs a handler, and takes back what it changed if it refuses.
+func (c *Context) attempt(handler func() error) table.Attempted {
+	tried := c.Action.Attempt(handler)
+	switch {
+	case tried.Reloaded && c.As != nil:
+		c.As = c.Sheet(c.As.Head().ID)
+	case tried.Reloaded:
+		c.Game.Heard(c.Call) // That was not saved yet either.
 	}
+	return tried
 }
 
 // authorize is the one place where a command's rights are applied.
@@ -135,59 +139,76 @@ func (p Plan) authorize(c *Context) error {
 	return nil
 }
 
-// execute reads the arguments of an authorized plan as typed, and runs it. If that
-// is refused, it reads them again as people put them.
-func (p Plan) execute(c *Context, untouched func() bool) error {
+// readAndRun reads a plan's arguments as typed, and runs it. If that is refused,
+// it reads them again as people put them.
+func (p Plan) readAndRun(c *Context) error {
+	if err := p.authorize(c); err != nil {
+		return err
+	}
 	c.UndoLabel = c.Who() + "'s " + p.Command.Name
 	if c.As != nil {
 		c.UndoLabel += " for " + c.As.Head().Name
 	}
-	// A CM can name a secret sheet in any command, but a game's rules meet none.
-	c.Secrets, c.Unveiled = c.CM, c.CM && c.Private && p.Reach == table.Lookup
+	p.showSecretsToCM(c)
 	defer func() { c.Secrets, c.Unveiled = false, false }()
-	args, err := p.focus(c)
+	args, err := p.arguments(c)
 	if err != nil {
 		return err
 	}
+	refusal := c.Bind(p.Command.syntax, args)
+	switch {
+	case refusal != nil || p.rewritten:
+	case !p.Command.belongsToGame:
+		return p.run(c)
+	default:
+		tried := c.attempt(func() error { return p.run(c) })
+		if !tried.TakenBack {
+			return tried.Err
+		}
+		refusal = tried.Err
+		p.showSecretsToCM(c)
+	}
+	meant, err := reading.Arguments(c.Call, p.Command.syntax, refusal, p.rolePlay(c))
+	if err == nil {
+		err = c.Bind(p.Command.syntax, meant.Text)
+	}
+	if err != nil {
+		return err
+	}
+	c.Flavour = strings.TrimSpace(meant.Flavour + " " + c.Flavour)
+	return p.run(c)
+}
+
+// showSecretsToCM lets a CM name a secret sheet in any command, although a game's rules meet none.
+func (p Plan) showSecretsToCM(c *Context) {
+	c.Secrets, c.Unveiled = c.CM, c.CM && c.Private && p.Reach == table.Lookup
+}
+
+// arguments returns a plan's own without a fight's number, and without role-play that would be read as a name.
+func (p Plan) arguments(c *Context) (string, error) {
+	args, err := p.focus(c)
 	c.Flavour = p.flavour
-	if p.isTaunt(c, args) {
-		args, c.Flavour = "", strings.TrimLeft(args, "-–— ")
-	} else if p.takesNewName() {
-		args, c.Flavour = phrasing.CutFromName(args)
+	if err != nil {
+		return "", err
+	}
+	if p.flavour == "" && (p.Command.belongsToGame || p.Command.Name == "new") {
+		cut := reading.BeforeNewName(c.Call, p.Command.syntax, args)
+		args, c.Flavour = cut.Text, cut.Flavour
 	}
 	if p.Command.Respell != nil {
 		args = p.Command.Respell(c, args)
 	}
-	err = c.Bind(p.Command.syntax, args)
-	if err == nil && !p.reworded {
-		// Only a game's handler is sure to have changed nothing when it refuses.
-		if err = p.run(c); err == nil || !p.Command.isGames || !untouched() {
-			return err
-		}
-		c.Secrets, c.Unveiled = c.CM, c.CM && c.Private && p.Reach == table.Lookup
-	}
-	flavour, err := c.Rebind(p.Command.syntax, err, p.licence(c))
-	if err != nil {
-		return err
-	}
-	c.Flavour = strings.TrimSpace(flavour + " " + c.Flavour)
-	return p.run(c)
+	return args, nil
 }
 
-// takesNewName reports whether any words after the command would be read as a name.
-func (p Plan) takesNewName() bool {
-	return p.flavour == "" && (p.Command.isGames || p.Command.Name == "new") &&
-		slices.ContainsFunc(p.Command.Args, func(arg *rounds.Arg) bool { return arg.Form == rounds.Phrase })
-}
-
-func (p Plan) licence(c *Context) phrasing.Licence {
+func (p Plan) rolePlay(c *Context) reading.RolePlay {
 	switch {
-	case !p.Command.isGames || p.Command.syntax.CMOnly:
-		return phrasing.None
+	case !p.Command.belongsToGame || p.Command.syntax.CMOnly:
+		return reading.NoRolePlay
 	case c.AfterProse:
-		return phrasing.Marked
+		return reading.Marked
 	}
-	return phrasing.Unmarked
+	return reading.Unmarked
 }
 
 func (p Plan) run(c *Context) error {

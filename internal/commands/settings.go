@@ -132,7 +132,7 @@ func setRule(c *Context) error {
 	}
 	c.Budget.Finalize() // A full table must still be able to change its rules.
 	// The rule may bear on any game's sheets and deadlines.
-	return c.Games.EachGame(SettleSheets)
+	return c.Action.EachGame(SettleSheets)
 }
 
 // SettleSheets brings a game's sheets within house rules that have changed.
@@ -171,7 +171,7 @@ func chooseGame(c *Context) error {
 	}
 	old := c.Settings.Current().Name
 	c.Settings.Change(func(s *table.Stored) { s.Game = name })
-	t, err := c.Games.Switch(c.Settings.Current())
+	t, err := c.Action.Switch(c.Settings.Current())
 	if err != nil {
 		return err
 	}

@@ -28,6 +28,10 @@ type Engine interface {
 	Choose(*rounds.Call) error
 	// Add enters some characters in the command's fight, as a CM would.
 	Add(*rounds.Call, []rounds.Record) error
+	// Shortcuts changes nothing.
+	Shortcuts(*rounds.Call) Shortcuts
+	// Challenge returns the line that challenges whoever a name stands for, or nothing if that is nobody who is free.
+	Challenge(c *rounds.Call, name string) string
 }
 
 // Of returns a game's engine. It panics if that does not meet the contract.
@@ -59,6 +63,7 @@ type Traits struct {
 	CountsWeeks bool
 	Fields      FieldRoles
 	Events      EventTraits
+	Words       Words
 }
 
 // FieldRoles names the fields that shared commands treat apart. Any may be empty.
@@ -108,3 +113,9 @@ func (Defaults) Choose(*rounds.Call) error { return nil }
 
 // Add has no fight to enter.
 func (Defaults) Add(*rounds.Call, []rounds.Record) error { return nil }
+
+// Shortcuts has none.
+func (Defaults) Shortcuts(*rounds.Call) Shortcuts { return Shortcuts{} }
+
+// Challenge has no challenges.
+func (Defaults) Challenge(*rounds.Call, string) string { return "" }

@@ -193,3 +193,8 @@ func (n Note[T]) Each(b *Book) iter.Seq2[string, T] {
 		}
 	}
 }
+
+// Writes counts the notes written since the book was last saved.
+func (b *Book) Writes() int {
+	return len(b.written)
+}

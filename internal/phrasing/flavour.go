@@ -7,15 +7,8 @@ import (
 	"strings"
 )
 
-// Licence is what role-play a command may be followed by.
+// Licence is kept for the signature of rounds.Call.Rebind. Above zero, it allows role-play.
 type Licence int
-
-// The licences. Unmarked includes Marked.
-const (
-	None Licence = iota
-	Marked
-	Unmarked
-)
 
 // mostCuts bounds the readings that one line is given.
 const mostCuts = 4

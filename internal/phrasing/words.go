@@ -1,6 +1,6 @@
-// Package phrasing knows how people put a move in their own words: the small
-// words within it, the marks around a name, and the role-play beside it. It is
-// asked only when a line cannot be read as it stands.
+// Package phrasing classes the words and marks that people put around a move: the
+// small words within it, the marks around a name, and the role-play beside it.
+// It looks only at text. Package reading decides what they mean in a game.
 package phrasing
 
 import (
@@ -8,6 +8,9 @@ import (
 	"slices"
 	"strings"
 )
+
+// Implied is what a pronoun is rewritten as. It stands for whom an argument implies.
+const Implied = "<them>"
 
 func among(words string) func(string) bool {
 	list := strings.Split(words, ", ")
@@ -36,6 +39,11 @@ var (
 	IsPlace = among("in, across, over, from, right, square, squarely, straight, hard")
 	// IsParticle holds for a word that rounds off a verb, as in "rest up".
 	IsParticle = among("up, away, aside")
+	// LeavesMoveToTool holds for a verb after which the power says what the move is.
+	LeavesMoveToTool = among("cast")
+	// IsYes and IsNo hold for an answer.
+	IsYes = among("yes, y, yeah, yep, sure, ok, okay")
+	IsNo  = among("no, n, nope, nah")
 	// IsSelf holds for the speaker, and IsAll for the other side.
 	IsSelf = among("me, myself, self, my char, my character, my sheet")
 	IsAll  = among("everyone, everybody, them all, all of them, all enemies")

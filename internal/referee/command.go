@@ -59,7 +59,7 @@ func (b *batch) dispatch(a *table.Action, message chat.Message) (isCommand bool,
 			request.Command, request.Refusal = found.Command, nil
 		}
 	}
-	if line.Summons >= parser.ByPrefix && request.MayBeReworded() {
+	if line.Summons >= parser.ByPrefix && request.MayBeShortcut() {
 		request, answered = b.reword(a, request, answered)
 	}
 	prefixed := b.referee.hasPrefix(text)
@@ -93,7 +93,7 @@ func (b *batch) dispatch(a *table.Action, message chat.Message) (isCommand bool,
 		return false, Answer{}
 	}
 	a.Log.Entry.Line, a.Log.Entry.Label = parser.Shorten(text, maxLineBytes), line.Label
-	c := &command{Action: a, prefixed: prefixed || seated, shy: line.Summons == parser.ByPrefix && request.MayBeAnothers()}
+	c := &command{Action: a, prefixed: prefixed || seated, mayBeForAnotherBot: line.Summons == parser.ByPrefix && request.MayBeForAnotherBot()}
 	b.obey(c, message.Room, request)
 	return true, c.answer
 }
@@ -129,8 +129,8 @@ type command struct {
 	tentative bool
 	// posed is set if only a marked action came before it, so that a fighter who is up is told why it does not work.
 	posed bool
-	// shy is set for what may be another bot's. It is refused only if it names someone, and is a player's.
-	shy bool
+	// mayBeForAnotherBot is set for what may be another bot's. It is refused only if it names someone, and is a player's.
+	mayBeForAnotherBot bool
 	// answer is for a page that waits to hear whether it was done.
 	answer Answer
 }
@@ -153,7 +153,7 @@ func (b *batch) obey(c *command, room chat.Room, request commands.Request) bool 
 		b.accept(c)
 	case c.tentative && len(c.Dice.Draws) == 0 && (!c.posed || !isAwaited(c.Action)):
 		return false
-	case c.shy && !errors.Is(err, journal.ErrFault) && (c.plan.Command.Args == nil || !c.isPlayer()):
+	case c.mayBeForAnotherBot && !errors.Is(err, journal.ErrFault) && (c.plan.Command.Args == nil || !c.isPlayer()):
 		b.countLookup(c.Room.Speaker)
 		b.explainSilence(c.Action, "it does not read as a command of mine, and may be another bot's")
 		return false
@@ -179,7 +179,7 @@ func (c *command) run() error {
 		return rounds.Refusef("That line is too long to read. Keep it under %d bytes.", maxLineBytes)
 	}
 	call.Game.Heard(call)
-	if err := c.plan.Carry(c.context); err != nil {
+	if err := c.plan.Execute(c.context); err != nil {
 		return err
 	}
 	if c.context.Flavour != "" {

@@ -37,7 +37,7 @@ func (b *batch) reword(a *table.Action, request commands.Request, answered bool)
 	look.Open(request.Game)
 	err := look.Guarded(func() error {
 		c := b.referee.catalog.Context(look, b.Site, nil)
-		if meant, ok := c.Reword(request); ok {
+		if meant, ok := c.AsShortcut(request); ok {
 			request, answered = meant, true
 		} else if request.Command == nil && !answered && b.mayLookAgain(a) {
 			if prompt := choicesOnce(look, request); prompt != "" {
@@ -93,7 +93,7 @@ func (b *batch) obeyAfterProse(talk *table.Action, message chat.Message, text st
 	}
 	line := parser.ParseLine(typed, b.referee.options.Prefixes, "")
 	request, _ := b.referee.catalog.Resolve(line, talk.Settings.Current(), talk.Settings.Games())
-	if request.MayBeReworded() && !isBareWord {
+	if request.MayBeShortcut() && !isBareWord {
 		request, _ = b.reword(talk, request, true)
 	}
 	if request.Command == nil || line.Summons != parser.ByPrefix || isBareWord && !request.NeedsNoMoreWords() {

@@ -56,6 +56,9 @@ type Action struct {
 	Job *jobs.Job
 
 	tx *Tx
+	// attempts counts those in progress, and puts holds what they have changed.
+	attempts int
+	puts     []put
 }
 
 // Begin starts an action in a room, which may have no table yet.
@@ -107,9 +110,10 @@ func (a *Action) Register(roomName string) {
 func (a *Action) Open(game *rounds.Game) {
 	a.Log.Entry.Game = game.Name
 	decoded, _ := a.tx.Memory.games.Take(gameKey{a.ID(), game})
+	stores := &[...]watchedStore{{a.records(game), a}, {a.Book.Draft.Notes(a.ID(), "game:"+game.Name), a}}
 	a.Table = rounds.NewTable(rounds.Env{
 		Host: (*host)(a), Game: game, Now: a.Log.Entry.Time, Speaker: a.Room.Speaker, Budget: a.Budget, Cache: decoded,
-		Records: a.records(game), Notes: a.Book.Draft.Notes(a.ID(), "game:"+game.Name),
+		Records: &stores[0], Notes: &stores[1],
 	})
 	if a.Log.Entry.Label != "" && a.Room.IsCM(a.Room.User) {
 		a.Table.Label = a.Log.Entry.Label

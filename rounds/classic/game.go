@@ -34,6 +34,7 @@ var fights = arena.New(rules{}, contract.Traits{
 	Events: contract.EventTraits{
 		Roles: map[rounds.EventKind]contract.Role{declared: contract.Declares, lost: contract.Fulfils, rested: contract.Fulfils},
 	},
+	Words: contract.Words{FieldOf: fieldOfWord},
 })
 
 // Game returns the game.

@@ -195,8 +195,8 @@ func (p *power) surprise(t *rounds.Table, edit rounds.Edit) string {
 	return ""
 }
 
-// FieldOfWord returns the field that a bare word after the name of a new sheet is a value of, or nothing.
-func (engine) FieldOfWord(kind, word string) string {
+// fieldOfWord returns the field that a bare word after the name of a new sheet is a value of, or nothing.
+func fieldOfWord(kind, word string) string {
 	switch {
 	case kind != "power":
 		return ""

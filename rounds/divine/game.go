@@ -76,7 +76,10 @@ type engine struct {
 	contract.Defaults
 }
 
-var traits = &contract.Traits{Currency: actionPoints.Many, CountsWeeks: true, Events: eventTraits}
+var traits = &contract.Traits{
+	Currency: actionPoints.Many, CountsWeeks: true, Events: eventTraits,
+	Words: contract.Words{ForPlayers: map[string]string{"kick": "attack"}},
+}
 
 // Traits implements contract.Engine.
 func (engine) Traits() *contract.Traits {

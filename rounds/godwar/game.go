@@ -60,6 +60,7 @@ var traits = &contract.Traits{
 	Currency: acorns.Many,
 	Fields:   contract.FieldRoles{References: []string{"supports"}},
 	Events:   eventTraits,
+	Words:    contract.Words{Shared: []string{"acorns"}},
 }
 
 // Traits implements contract.Engine.

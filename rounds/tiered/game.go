@@ -38,6 +38,7 @@ var fights = arena.New(rules{}, contract.Traits{
 		Fallen:    []string{"dead"},
 		Upgraders: []func() contract.Upgrader{upgradeFights},
 	},
+	Words: contract.Words{Shared: []string{"drink", "quaff", "wield", "unwield"}},
 })
 
 // Game returns the game.

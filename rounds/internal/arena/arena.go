@@ -114,6 +114,9 @@ type Arena struct {
 func New(rules Rules, traits contract.Traits) *Arena {
 	traits.HasTurns, traits.Fields.Effects, traits.Fields.Auto = true, "effects", "auto"
 	traits.Events = withSharedEvents(traits.Events)
+	traits.Words.Hostile = "attack"
+	traits.Words.Shared = append(traits.Words.Shared, "lock", "unlock")
+	traits.Words.ForPlayers = map[string]string{"kick": "attack", "damage": "attack", "heal": "recover"}
 	a := &Arena{rules: rules, traits: traits}
 	a.skippedArg = a.standInArg(rounds.Arg{Name: "NAME", Optional: true, Wild: true})
 	a.kickedArg = a.standInArg(rounds.Arg{Name: "NAME", Wild: true})

@@ -1,6 +1,7 @@
 package arena
 
 import (
+	"rollbot/internal/contract"
 	"rollbot/internal/speech"
 	"rollbot/parser"
 	"rollbot/rounds"
@@ -167,4 +168,16 @@ func (f *Fight) needUnlocked(c *rounds.Call, joiner Combatant) error {
 		return rounds.Refusef("That fight is locked. Ask a fighter to !unlock it, or open one with !fight another")
 	}
 	return nil
+}
+
+// personCalled goes by a nick, or by a character's name. It is nobody for an NPC's.
+func personCalled(c *rounds.Call, name string) rounds.PersonID {
+	for _, r := range c.Called(name) {
+		if c.KindOf(r).NPC || c.KindOf(r).SharesName {
+			return 0
+		}
+		name = contract.Handle(c.Table, c.Root(r).Player)
+	}
+	person, _ := c.Person(name) // A refusal leaves nobody.
+	return person
 }

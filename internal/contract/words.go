@@ -1,0 +1,35 @@
+package contract
+
+// Words are how a game's players speak, for the stage that reads their lines.
+type Words struct {
+	// Shared are spellings of the game's commands that other bots in a room may have too.
+	Shared []string
+	// ForPlayers holds, for a CM's command, the one that a player who types it most likely wants.
+	ForPlayers map[string]string
+	// Hostile is the command that amounts to a challenge, from someone who is in no fight.
+	Hostile string
+	// FieldOf, if set, returns the field of which a bare word is a value, after
+	// the name of a new sheet of some kind. It returns nothing for any other word.
+	FieldOf func(kind, word string) string
+}
+
+// Shortcuts are what a speaker may type in place of a command, as things stand.
+type Shortcuts struct {
+	// Engaged is set if they are in a fight, or challenged to one. Others have no shortcuts.
+	Engaged bool
+	// Awaited is set if the fight waits for them, so that a part of a tool's name will do.
+	Awaited bool
+	// Tools go by the names of their powers and items, and Words by one plain word.
+	Tools, Words []Shortcut
+	// Yes and No are the commands that those words stand for, if any.
+	Yes, No string
+}
+
+// Shortcut is a name that may start a line in place of a command.
+type Shortcut struct {
+	Name, Command string
+	// OnSelf, if set, is the command for when the speaker aims it at themselves.
+	OnSelf string
+	// Alone is set if it counts only with nothing after it.
+	Alone bool
+}
