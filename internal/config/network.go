@@ -63,7 +63,7 @@ func (l *loader) addNetwork(network Network, n *document.Node) error {
 	if err := network.finish(l, n); err != nil {
 		return err
 	}
-	l.config.Networks = append(others, network)
+	l.config.Networks = append(l.config.Networks, network)
 	return needOwnName(network, others)
 }
 
