@@ -301,3 +301,17 @@ func (r *round) stepDeclaring(fight *arena.Fight) arena.Progress {
 	r.orderActions(fight.Table)
 	return arena.Moved
 }
+
+// impliedTarget returns the actor's only enemy, or else the one whom they have declared on.
+func impliedTarget(c *rounds.Call) rounds.Record {
+	fight := fights.For(c)
+	f := mustActor(c, fight)
+	enemies := fight.Enemies(f)
+	if turn := roundOf(fight).turnOf(f.ID); len(enemies) > 1 && turn != nil {
+		enemies = slices.DeleteFunc(enemies, func(enemy arena.Combatant) bool { return !slices.Contains(turn.Plan.Targets, enemy.Head().ID) })
+	}
+	if len(enemies) != 1 {
+		return nil
+	}
+	return enemies[0]
+}

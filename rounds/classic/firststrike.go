@@ -3,7 +3,6 @@ package classic
 import (
 	"fmt"
 
-	"rollbot/internal/budget"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
 )
@@ -137,28 +136,4 @@ func (r *round) disrupt(fight *arena.Fight, attacker, target *fighter) {
 	} else {
 		fight.Announce(event, ", its %d stamina spent.", p.Cost)
 	}
-}
-
-// firstStrikeOption suggests a first-strike that the fighter could make now with
-// one of the powers, which should come strongest first.
-func (r *round) firstStrikeOption(fight *arena.Fight, f *fighter, powers []*power) (string, *power) {
-	ownTurn := r.turnOf(f.ID)
-	for _, enemy := range fight.Enemies(f) {
-		if theirs := r.turnOf(enemy.Head().ID); theirs == nil || theirs.Plan.Speed <= 0 {
-			continue
-		}
-		if fight.Budget.Spent() {
-			break
-		}
-		fight.Budget.Spend(2 * budget.Key * budget.Work(len(powers)))
-		for _, p := range powers {
-			// An attack that has been declared keeps its move and its delays.
-			planned := ownTurn.Plan
-			planned.Action, planned.Power, planned.Targets, planned.Speed = firstStriking, p.ID, []rounds.ID{enemy.Head().ID}, p.Speed
-			if (p.ID == 0 || p.isWeapon()) && r.firstStrikeObstacle(fight.Table, ownTurn, planned) == "" {
-				return "first-strike " + enemy.Head().Name, p
-			}
-		}
-	}
-	return "", nil
 }

@@ -7,24 +7,6 @@ import (
 	"rollbot/rounds/internal/offer"
 )
 
-// OutOfTurn offers the release of a held power, unless the holder's own question does.
-func (rules) OutOfTurn(fight *arena.Fight, c *rounds.Call) rounds.Question {
-	r := roundOf(fight)
-	turn, err := releasableTurn(c, fight)
-	if err != nil || r.Exchange != nil || askedHolder(c, fight) != nil {
-		return rounds.Question{}
-	}
-	return rounds.Question{
-		Key: offer.Key("release", turn.Fighter), Text: "You hold " + powerOf(c.Table, turn.Plan.Power).Name + ".",
-		Choices: r.releaseChoices(fight, fighterOf(c.Table, turn.Fighter)),
-	}
-}
-
-// OffersAtRest has none beyond the arena's.
-func (rules) OffersAtRest(arena.Visitor) []rounds.Question {
-	return nil
-}
-
 // Practice offers a spar, unless the visitor would be on the partner's side.
 func (rules) Practice(v arena.Visitor) []rounds.Choice {
 	var own, partners string

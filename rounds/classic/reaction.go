@@ -174,11 +174,6 @@ func (r *round) fastEnough(p *power) bool {
 	return p.ID == 0 || p.Speed <= r.turnOf(r.Exchange.Attacker).Plan.Speed
 }
 
-// counters returns the powers with which it makes sense to counter the exchange's attack.
-func (r *round) counters(fight *arena.Fight, f *fighter) []*power {
-	return slices.DeleteFunc(f.usable(fight), func(p *power) bool { return !p.isWeapon() || !r.fastEnough(p) })
-}
-
 func counter(c *rounds.Call) error {
 	fight := fights.For(c)
 	p := chosenPower(c, counterPowerArg)
@@ -194,7 +189,7 @@ func (r *round) needCounter(fight *arena.Fight, f *fighter, p *power) error {
 	case !p.canCounter():
 		return rounds.Refusef("%s does no harm, and cannot counter. A bare !counter uses fists.", p.Name)
 	case !r.fastEnough(p):
-		return rounds.Refusef("%s is slower than %s, and cannot counter it. Type !counter%s", p.Name, powerOf(fight.Table, r.Exchange.Power).Name, optionalChoices(r.counters(fight, f)))
+		return fight.NotNow(p.Name + " is slower than " + powerOf(fight.Table, r.Exchange.Power).Name + ", and cannot counter it.")
 	}
 	return f.needUsable(fight, p)
 }

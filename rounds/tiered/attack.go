@@ -165,3 +165,19 @@ func (planned plannedAttack) rollDamage(fight *arena.Fight, tier rounds.Roll) ro
 	damage.addNumber("boost", fight.TermsOn(planned.attacker).Boost())
 	return damage.share(planned.action, max(1, damage.total/planned.action))
 }
+
+// impliedTarget returns the only avatar of the actor's enemies, or else the one that they last attacked.
+func impliedTarget(c *rounds.Call) rounds.Record {
+	fight := fights.For(c)
+	ch, err := fight.Actor(c)
+	if err != nil {
+		return nil
+	}
+	enemies, turn := avatarsOfAll(c.Table, fight.Enemies(ch)), orderOf(fight).Turn
+	for _, enemy := range enemies {
+		if len(enemies) == 1 || turn.Of == ch.Head().ID && turn.Target == enemy.ID {
+			return enemy
+		}
+	}
+	return nil
+}

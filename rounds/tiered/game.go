@@ -25,7 +25,7 @@ const (
 )
 
 // rules is what happens within a round.
-type rules struct{}
+type rules struct{ arena.Defaults }
 
 //go:embed packs
 var packs embed.FS

@@ -8,28 +8,6 @@ import (
 	"rollbot/rounds/internal/offer"
 )
 
-// OutOfTurn offers a prepared strike or note.
-func (rules) OutOfTurn(fight *arena.Fight, c *rounds.Call) rounds.Question {
-	if checkReaction(c, fight) != nil {
-		return rounds.Question{}
-	}
-	ch, _ := reactingCharacter(c, fight)
-	if !isFighting(fight, ch) {
-		return rounds.Question{}
-	}
-	it := preparedBy(c.Table, ch)
-	choices := []rounds.Choice{{Command: "react", Verb: "React", With: it.Name, Hint: it.Reaction.hint()}}
-	if it.Reaction == attackReaction {
-		choices = plannedAttack{attacker: it.holder(c.Table), weapon: it, action: 1}.aimed(fight, rounds.Choice{Command: "react", Verb: "Strike", With: it.Name})
-	}
-	return rounds.Question{Key: offer.Key("react", it.ID), Text: it.Name + " is ready.", Choices: choices}
-}
-
-// Practice has none: the game has no sparring partner.
-func (rules) Practice(arena.Visitor) []rounds.Choice {
-	return nil
-}
-
 // OffersAtRest are a new body, and the spoils.
 func (rules) OffersAtRest(v arena.Visitor) []rounds.Question {
 	if v.Own == nil {
@@ -50,7 +28,8 @@ func (rules) OffersAtRest(v arena.Visitor) []rounds.Question {
 }
 
 func bodyOffers(v arena.Visitor, fight *arena.Fight, s *soul) []rounds.Question {
-	text, choices := "There is a body to be had.", invadeChoices(fight, s)
+	invade := invasion(fight, s)
+	text, choices := "There is a body to be had.", invade.Buttons()
 	if len(avatarsOf(v.Table, s)) == 0 {
 		text = s.Name + " needs a body."
 		if offer.MayMake(v.Call) {
@@ -66,18 +45,6 @@ func vacantBodies(fight *arena.Fight) []*avatar {
 	free := slices.DeleteFunc(offer.Sheets[*avatar](fight.Table, unpossessedKind), func(a *avatar) bool { return !a.Vacant || fight.InFight(a) })
 	entered := slices.DeleteFunc(rounds.Only[*avatar](rounds.Records(fight.Everyone())), func(a *avatar) bool { return !fight.Holds(a.ID) })
 	return slices.DeleteFunc(append(entered, free...), func(a *avatar) bool { return !a.Vacant || a.Secret || a.State != alive })
-}
-
-func invadeChoices(fight *arena.Fight, s *soul) (choices []rounds.Choice) {
-	if needRoom(fight.Table, s, 1) != nil {
-		return nil
-	}
-	for _, a := range vacantBodies(fight) {
-		if fight.Holds(s.ID) || !fight.Holds(a.ID) {
-			choices = append(choices, offer.At(rounds.Choice{Command: "invade", Verb: "Possess"}, a))
-		}
-	}
-	return offer.Few(choices)
 }
 
 // lootOffers are for an avatar that is in no fight, and so pays no actions.
@@ -97,7 +64,10 @@ func lootOffers(t *rounds.Table, taker *avatar) []rounds.Question {
 		choices = append(choices, offer.At(rounds.Choice{Command: "search", Verb: "Search"}, a))
 	}
 	key := offer.Key("loot", len(groundOf(t).Items), len(laden), len(taker.items(t)))
-	return offer.Question(key, "There are spoils.", taker.doing(t, choices...)...)
+	for i, choice := range choices {
+		choices[i] = arena.By(choice, taker.namedAsActor(t))
+	}
+	return offer.Question(key, "There are spoils.", choices...)
 }
 
 // Stage implements arena.Rules.

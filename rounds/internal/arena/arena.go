@@ -12,8 +12,9 @@ import (
 	"rollbot/rounds"
 )
 
-// Rules is what a game supplies. The methods that take a table look only at
-// sheets, and may be called for someone who is in no fight.
+// Rules is what a game supplies: its fighters, its turn order and its moves. The
+// methods that take a table look only at sheets, and may be called for someone
+// who is in no fight. A game that embeds Defaults may leave out the Extras.
 type Rules interface {
 	// Newcomer makes a character that is ready to fight.
 	Newcomer(t *rounds.Table, player rounds.PersonID) (Combatant, error)
@@ -25,7 +26,6 @@ type Rules interface {
 	Standing(*rounds.Table, Combatant) bool
 	// Introduce says what a fighter brings.
 	Introduce(*rounds.Table, Combatant) string
-
 	// Wounded reports whether Restore would change a fighter, and Strength says how it stands.
 	Wounded(*rounds.Table, Combatant) bool
 	Restore(*rounds.Table, Combatant)
@@ -37,43 +37,42 @@ type Rules interface {
 	Step(*Fight) Progress
 	// Questions returns who is awaited, in join order.
 	Questions(*Fight) []Question
-	// AlsoAsked returns those who may answer now, although the fight does not wait for them yet.
-	AlsoAsked(*Fight) []rounds.ID
-	// Options returns what an awaited fighter can type.
-	Options(*Fight, rounds.ID) []rounds.Option
-	// Tools returns what a fighter's player may type in place of a command. The fight may not have begun.
-	Tools(*Fight, Combatant) []Tool
-	// YesAndNo returns the commands that those words stand for from a fighter, if any.
-	YesAndNo(*Fight, rounds.ID) (yes, no string)
+	// Moves lists what a fighter may do, asked or not. It changes nothing. With all
+	// set, it also lists the closed moves of each tool that the fighter has, so
+	// that typing one's name is answered; the fight may then not have begun.
+	Moves(f *Fight, fighter Combatant, all bool) MoveList
 	// Skip answers for an awaited fighter.
 	Skip(*Fight, rounds.ID)
 	// Withdraw precedes a fighter's leaving a fight that has begun.
 	Withdraw(*Fight, rounds.ID)
 	// Clear follows the end of a fight.
 	Clear(*Fight)
+	// Describe adds the phase, the order and each member's gauges to a view.
+	Describe(*Fight, *rounds.View)
 
+	Extras
+}
+
+// Extras are the parts of Rules that a game can do without.
+type Extras interface {
+	// ToolNoun stands for any of a fighter's tools in a prompt.
+	ToolNoun() string
+	// AlsoAsked returns those who may answer now, although the fight does not wait for them yet.
+	AlsoAsked(*Fight) []rounds.ID
+	// Stage changes with each step of play within a round.
+	Stage(*Fight) string
 	// Decide answers for someone who is awaited in a simulated fight, and Tactic
 	// says how, to follow "fights in which".
 	Decide(*Fight)
 	Tactic() string
 
-	// Describe adds the phase, the order and each member's gauges to a view.
-	Describe(*Fight, *rounds.View)
-	// Idle says what to type when there is no fight, and Aftermath when one
-	// has just ended.
+	// Idle says what to type when there is no fight, and Aftermath when one has just ended.
 	Idle() string
 	Aftermath(*Fight) string
-
-	// Ask spells out Options. Its Key need only differ among a fighter's questions of one round.
-	Ask(*Fight, rounds.ID) rounds.Question
-	// OutOfTurn returns what a speaker who is in the round in progress may do unasked.
-	OutOfTurn(*Fight, *rounds.Call) rounds.Question
 	// OffersAtRest are for someone who is in no fight, and Practice is how one
 	// who is fit to fight can do so alone.
 	OffersAtRest(Visitor) []rounds.Question
 	Practice(Visitor) []rounds.Choice
-	// Stage changes with each step of play within a round.
-	Stage(*Fight) string
 
 	// Playing words the phase of a round, and says whose place is being played, if anyone's.
 	Playing(*Fight) (phase string, current rounds.ID)

@@ -14,7 +14,7 @@ func (f *Fight) offer(text string, choices []rounds.Choice, facts ...any) []roun
 	if len(f.arena.All(f.Table)) > 1 {
 		text = fmt.Sprintf("Fight %d: %s", f.Number, text)
 	}
-	return offer.Question(offer.Key(f.Number, offer.Key(facts...)), text, f.Addressed(choices...)...)
+	return offer.Question(offer.Key(f.Number, offer.Key(facts...)), text, f.addressed(choices)...)
 }
 
 // joiningOffers are the ways into the fight, and on to its first round.
@@ -97,8 +97,7 @@ func (f *Fight) playingOffers(v Visitor) []rounds.Question {
 	}
 	var offers []rounds.Question
 	if fights {
-		q := f.rules.OutOfTurn(f, v.Call)
-		offers = append(f.switchingOffers(v), f.offer(q.Text, q.Choices, f.Round, q.Key)...)
+		offers = append(f.switchingOffers(v), f.outOfTurnOffers(v)...)
 	}
 	return append(offers, f.offer("Tired of waiting?", f.skipChoices(v), "skip", stage)...)
 }
@@ -107,7 +106,10 @@ func (f *Fight) playingOffers(v Visitor) []rounds.Question {
 func (f *Fight) switchingOffers(v Visitor) (offers []rounds.Question) {
 	for _, q := range f.questions() {
 		c := combatant(f.Table, q.Fighter)
-		if c.Head().Player == v.Speaker && c != v.Own && (!f.IsActor(c) || !f.IsAnswering(c)) {
+		if c.Head().Player != v.Speaker || c == v.Own {
+			continue
+		}
+		if !offer.Reaches(f.Table, c, f.actorOf) || !offer.Reaches(f.Table, c, f.arena.Answerer) {
 			offers = append(offers, offer.Question(offer.Key(f.Number, "be", q.Fighter, q.Topic), c.Head().Name+" is awaited.", offer.PlayAs(c))...)
 		}
 	}

@@ -7,9 +7,6 @@ import (
 	"rollbot/rounds"
 )
 
-// Tool is a power or an item, with the command that puts it to use now.
-type Tool = contract.Shortcut
-
 // Shortcuts implements contract.Engine.
 func (a *Arena) Shortcuts(c *rounds.Call) contract.Shortcuts {
 	if !a.engaged(c) {
@@ -18,7 +15,9 @@ func (a *Arena) Shortcuts(c *rounds.Call) contract.Shortcuts {
 	fight := a.For(c)
 	actor := fight.Answering(c)
 	// These are no aliases, since other bots have a quit.
-	s := contract.Shortcuts{Engaged: true, Awaited: actor != nil, Words: words("leave", "quit", "forfeit", "concede")}
+	s := contract.Shortcuts{Engaged: true, Awaited: actor != nil, Words: []contract.Shortcut{
+		{Name: "quit", Command: "leave"}, {Name: "forfeit", Command: "leave"}, {Name: "concede", Command: "leave"},
+	}}
 	if fight.Number != 0 && !fight.Begun() && fight.hasFighterOfSpeaker(c) {
 		s.Words = append(s.Words,
 			contract.Shortcut{Name: "cancel", Command: "leave", Alone: true},
@@ -28,24 +27,37 @@ func (a *Arena) Shortcuts(c *rounds.Call) contract.Shortcuts {
 		actor, _ = fight.Actor(c)
 	}
 	if actor != nil {
-		s.Tools = a.rules.Tools(fight, actor)
+		addShortcuts(&s, a.rules.Moves(fight, actor, true))
 	}
-	if actor != nil && fight.questions() != nil {
-		s.Yes, s.No = a.rules.YesAndNo(fight, actor.Head().ID)
-	} else if len(a.challenging(c)) > 0 {
+	if (actor == nil || fight.questions() == nil) && len(a.challenging(c)) > 0 {
 		s.Yes, s.No = "join", "decline"
-	}
-	if s.Yes == rounds.Dodge {
-		s.Words = append(s.Words, words(rounds.Dodge, "block", "guard", "parry")...)
 	}
 	return s
 }
 
-func words(command string, names ...string) (shortcuts []contract.Shortcut) {
-	for _, name := range names {
-		shortcuts = append(shortcuts, contract.Shortcut{Name: name, Command: command})
+func addShortcuts(s *contract.Shortcuts, list MoveList) {
+	taken := map[string]bool{}
+	for _, m := range list.Moves {
+		var tool string
+		if m.Naming != Unnamed {
+			tool = ` "` + m.Tool + `"`
+		}
+		for _, name := range m.Shortcuts {
+			shortcut := contract.Shortcut{Name: name, Command: m.Command + tool}
+			if m.OnSelf != "" {
+				shortcut.OnSelf = m.OnSelf + tool
+			}
+			if !taken[name] {
+				taken[name], s.Tools = true, append(s.Tools, shortcut)
+			}
+		}
 	}
-	return shortcuts
+	if yes := list.answer(Yes); yes != nil {
+		s.Yes = yes.Command
+	}
+	if no := list.answer(No); no != nil {
+		s.No = no.Command
+	}
 }
 
 // engaged reports whether the speaker is in a fight, or challenged to one.

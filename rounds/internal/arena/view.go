@@ -141,7 +141,7 @@ func (f *Fight) awaited(questions []Question) []rounds.Awaited {
 		c := combatant(f.Table, q.Fighter)
 		awaited[i] = rounds.Awaited{Ref: c.Head().Ref(), Player: f.PlayerNick(c), CM: cm}
 		if i == 0 || !f.Budget.Spent() {
-			awaited[i].Options = f.rules.Options(f, q.Fighter)
+			awaited[i].Options = f.options(c)
 			if c.Head().Hidden {
 				nameNoPower(awaited[i].Options)
 			}

@@ -11,11 +11,6 @@ import (
 	"rollbot/rounds/internal/arena"
 )
 
-// Idle implements arena.Rules.
-func (rules) Idle() string {
-	return "!fight NICK challenges someone, and !fight opens one for all."
-}
-
 // Aftermath implements arena.Rules.
 func (rules) Aftermath(fight *arena.Fight) string {
 	var steps []string
@@ -73,53 +68,6 @@ func lyingIn(fight *arena.Fight) string {
 
 func tierOf(ch character) string {
 	return "tier " + strconv.Itoa(ch.traits().Tier)
-}
-
-// Options implements arena.Rules.
-func (rules) Options(fight *arena.Fight, id rounds.ID) []rounds.Option {
-	ch, turn := characterOf(fight.Table, id), orderOf(fight).Turn
-	avatars := freeAvatars(fight, ch)
-	var options []rounds.Option
-	switch {
-	case turn.Left == 0:
-	case len(avatars) == 0:
-		options = append(options, rounds.Option{Command: "invade AVATAR"})
-	default:
-		options = append(options, attackOption(fight, ch, turn))
-		items := carriedBy(fight.Table, avatars...)
-		if i := slices.IndexFunc(items, func(it *item) bool { return it.Reaction != "" }); i >= 0 && preparedBy(fight.Table, ch) == nil {
-			options = append(options, rounds.Option{Command: "prepare " + items[i].Name, General: "prepare ITEM"})
-		}
-		if i := slices.IndexFunc(items, (*item).consumable); i >= 0 {
-			options = append(options, rounds.Option{Command: "use " + items[i].Name, General: "use ITEM"})
-		}
-	}
-	if slices.ContainsFunc(avatars, func(a *avatar) bool { return a.moveLeft(fight) > 0 }) {
-		options = append(options, rounds.Option{Command: "move N"})
-	}
-	return append(options, rounds.Option{Command: "done"})
-}
-
-func attackOption(fight *arena.Fight, ch character, turn turn) rounds.Option {
-	planned := bestArmed(fight, ch)
-	option := rounds.Option{Command: "attack TARGET", Hint: rounds.Count(turn.Left, "action") + " left"}
-	if turn.Taken > 0 {
-		option.Hint += fmt.Sprintf(", 1/%d damage", turn.Taken+1)
-	}
-	if enemies := fight.Enemies(ch); len(avatarsOfAll(fight.Table, enemies)) == 1 {
-		// A soul's name is often the shorter, and stands for its only avatar.
-		target := avatarsOfAll(fight.Table, enemies)[0]
-		option.Command = "attack " + slices.MinFunc([]string{target.Name, enemies[0].Head().Name}, func(a, b string) int { return len(a) - len(b) })
-	}
-	switch {
-	case planned.weapon != nil && planned.weapon.Wielded && len(avatarsOf(fight.Table, ch)) == 1:
-	case planned.weapon != nil:
-		option.General = option.Command + " with WEAPON"
-		option.Command += " with " + planned.weapon.Name
-	case len(avatarsOf(fight.Table, ch)) > 1:
-		option.Command += " by " + planned.attacker.Name
-	}
-	return option
 }
 
 // Describe turns the members, which are characters, into their avatars.
