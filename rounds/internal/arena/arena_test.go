@@ -85,7 +85,7 @@ func TestATablesOwnGameGetsABoardAndARecap(t *testing.T) {
 	if _, err := table.Referee().Library().Export(t.Context(), &export, request, nil); err != nil {
 		t.Fatal(err)
 	}
-	for _, want := range []string{"Ann tilts at Bob with Oak", "Round 1", "Bob wins"} {
+	for _, want := range []string{"**Ann** tilts at **Bob** with Oak", "Round 1", "Bob wins"} {
 		if !strings.Contains(export.String(), want) {
 			t.Errorf("the recap lacks %q:\n%s", want, &export)
 		}
