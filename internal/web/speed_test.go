@@ -129,6 +129,9 @@ func TestTablesPlayAtOnce(t *testing.T) {
 	playing.Wait()
 	for _, bt := range tables {
 		needText(t, bt.seats[0].get(bt.seats[0].page, http.StatusOK), "<h2>Round 2")
+		// Its answer comes from a job, on another goroutine.
+		bt.seats[0].say(http.StatusOK, "!odds 1d4 > 3")
+		bt.seats[0].follow().Expect(`1d4.*25(\.0+)?%`)
 	}
 }
 
