@@ -1,23 +1,25 @@
 package referee
 
 import (
+	"runtime/debug"
+	"slices"
 	"testing"
 
 	"rollbot/chat"
 	"rollbot/internal/testkit/loadtest"
 )
 
-// crowd is a referee with a thousand busy rooms, and no socket or sync to wait for.
+// crowd is a referee with many busy rooms, and no socket or sync to wait for.
 type crowd struct {
 	*bench
 	rooms  []*loadtest.Room
 	byName map[string]*loadtest.Room
 }
 
-func newCrowd(b *testing.B) crowd {
-	b.Helper()
-	c := crowd{bench: newBench(b, Options{}), byName: map[string]*loadtest.Room{}}
-	c.rooms, _ = loadtest.Rooms(1000)
+func newCrowd(t testing.TB, rooms int) crowd {
+	t.Helper()
+	c := crowd{bench: newBench(t, Options{}), byName: map[string]*loadtest.Room{}}
+	c.rooms, _ = loadtest.Rooms(rooms)
 	for _, r := range c.rooms {
 		c.byName[r.Name] = r
 		c.post(chat.Present{Room: chat.Room{Name: r.Name, Key: r.Name}, User: user(r.Players[1], "u@h")})
@@ -60,6 +62,15 @@ func (c crowd) round(load loadtest.Load) {
 	}
 }
 
+// dueling begins a fight in each room.
+func (c crowd) dueling() crowd {
+	for _, load := range loadtest.DuelSetUp() {
+		c.prime(load)
+		c.round(load)
+	}
+	return c
+}
+
 func (c crowd) measure(b *testing.B, load loadtest.Load) {
 	b.Helper()
 	c.prime(load)
@@ -70,14 +81,34 @@ func (c crowd) measure(b *testing.B, load loadtest.Load) {
 }
 
 func BenchmarkAThousandRolls(b *testing.B) {
-	newCrowd(b).measure(b, loadtest.Repeat("!roll 2d6"))
+	newCrowd(b, 1000).measure(b, loadtest.Repeat("!roll 2d6"))
 }
 
 func BenchmarkAThousandMoves(b *testing.B) {
-	c := newCrowd(b)
-	for _, load := range loadtest.DuelSetUp() {
-		c.prime(load)
-		c.round(load)
+	newCrowd(b, 1000).dueling().measure(b, loadtest.Duel)
+}
+
+// A command's speed is lost a few allocations at a time. The counts take in the crowd's own.
+func TestARollAndAMoveKeepToTheirAllocations(t *testing.T) {
+	race := debug.BuildSetting{Key: "-race", Value: "true"}
+	if build, ok := debug.ReadBuildInfo(); ok && slices.Contains(build.Settings, race) {
+		t.Skip("the race detector makes pools drop what they hold")
 	}
-	c.measure(b, loadtest.Duel)
+	const rooms, rounds = 100, 60
+	for _, test := range []struct {
+		name    string
+		crowd   crowd
+		load    loadtest.Load
+		ceiling float64
+	}{
+		{"roll", newCrowd(t, rooms), loadtest.Repeat("!roll 2d6"), 999},
+		{"move", newCrowd(t, rooms).dueling(), loadtest.Duel, 9999},
+	} {
+		test.crowd.prime(test.load)
+		each := testing.AllocsPerRun(rounds, func() { test.crowd.round(test.load) }) / rooms
+		t.Logf("a %s makes %.1f allocations", test.name, each)
+		if each > test.ceiling {
+			t.Errorf("that is over the ceiling of %.0f", test.ceiling)
+		}
+	}
 }
