@@ -89,7 +89,13 @@ func load[T any](t *Table, at location) *T {
 	c := t.cache()
 	r := c.states[at]
 	if r == nil {
-		r = &record{at: at, pointer: new(T), stored: bytes.Clone(t.store(at).Get(at.key))}
+		// Between two commands of a table they leave the processor's cache, and come back sooner as one piece.
+		piece := new(struct {
+			record
+			value T
+		})
+		r = &piece.record
+		r.at, r.pointer, r.stored = at, &piece.value, bytes.Clone(t.store(at).Get(at.key))
 		t.decode(r, r.stored)
 		if c.states == nil {
 			c.states = map[location]*record{}

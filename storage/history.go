@@ -86,6 +86,8 @@ func (h *History) Full() bool {
 // Push makes a step of what the draft has changed in the records, and forgets
 // the steps that could have been redone.
 func (h *History) Push(step Step) {
+	// Steps are added at a table's end, so a leaf that splits there is never added to again.
+	h.steps.draft.tx.bucket(undoBucket).FillPercent = 0.9
 	h.forget(h.next, h.end)
 	value := step.encode()
 	for change := range h.records.pending.from("") {
