@@ -108,6 +108,10 @@ func (c Condition) appendTo(text []byte, implied Comparison) []byte {
 
 // String returns the expression in a form that parses back to it.
 func (e Expr) String() string {
+	// The usual case is apart, since a buffer that goes through an interface must be allocated.
+	if pool, ok := e.Root.(*Pool); ok && e.Repeats <= 1 && e.Test == nil {
+		return string(pool.appendTo(make([]byte, 0, 32)))
+	}
 	text := make([]byte, 0, 32)
 	if e.Repeats > 1 {
 		text = append(strconv.AppendInt(text, int64(e.Repeats), 10), 'x')

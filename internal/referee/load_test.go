@@ -112,3 +112,23 @@ func TestARollAndAMoveKeepToTheirAllocations(t *testing.T) {
 		}
 	}
 }
+
+func TestUnderLoadReceiptsWaitForTheirTurn(t *testing.T) {
+	b := newBench(t, Options{})
+	busy := func(delivered uint64) (waiting int) {
+		events := slices.Repeat([]chat.Event{said(ann, "!roll")}, busyBatch)
+		b.post(append(events, chat.Delivered{Room: arena, Entry: delivered})...)
+		return len(b.receipts)
+	}
+	if busy(busyBatch) != 0 || busy(2*busyBatch) != 1 {
+		t.Error("only the first of two busy commits should take the receipts")
+	}
+	b.clock = b.clock.Add(housekeeping)
+	if busy(3*busyBatch) != 0 {
+		t.Error("a load that goes on keeps the receipts from being saved")
+	}
+	b.crash()
+	if got := text(b.post(chat.Entered{Room: arena})); got != "" {
+		t.Errorf("all was delivered, but after a crash the bot says %q", got)
+	}
+}
