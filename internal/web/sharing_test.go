@@ -15,16 +15,16 @@ import (
 )
 
 // watch opens a page's stream, and waits for its first update.
-func (v *visitor) watch() (*chattest.Inbox, []string) {
+func (v *visitor) watch() *chattest.Inbox {
 	updates := v.follow()
-	_, first := updates.Until("event: story")
-	return updates, first
+	updates.Expect("event: story")
+	return updates
 }
 
 func TestTalkReadsNothing(t *testing.T) {
 	r := newRig(t)
-	ann, _ := r.seat("Ann").watch()
-	cam, _ := r.seat("@Cam").watch()
+	ann := r.seat("Ann").watch()
+	cam := r.seat("@Cam").watch()
 	both := func(text string) {
 		ann.Expect(text)
 		cam.Expect(text)
@@ -62,8 +62,8 @@ func TestASeatThatHasEndedGetsNoMoreTalk(t *testing.T) {
 			r := newRig(t)
 			seat := r.seat("Ann")
 			r.wait(time.Hour)
-			ann, _ := seat.watch()
-			bob, _ := r.seat("Bob").watch()
+			ann := seat.watch()
+			bob := r.seat("Bob").watch()
 			end(r)
 			r.say("Bob", "she has gone")
 			bob.Expect("she has gone")
@@ -78,7 +78,7 @@ func TestASeatRunsOutOnTime(t *testing.T) {
 	r := newRig(t)
 	seat := r.seat("Ann")
 	r.wait(people.SeatLife - time.Minute)
-	ann, _ := seat.watch()
+	ann := seat.watch()
 	r.seat("Bob")
 	r.say("Bob", "still here")
 	ann.Expect("still here")
@@ -90,7 +90,7 @@ func TestASeatRunsOutOnTime(t *testing.T) {
 
 func TestPagesFollowARosterThatOnlyTalkOrANewNickChanges(t *testing.T) {
 	r := newRig(t)
-	cam, _ := r.seat("@Cam").watch()
+	cam := r.seat("@Cam").watch()
 	r.say("Dee", "hello")
 	cam.Expect(`<option value="Dee">`)
 	r.post(chat.Renamed{From: user("Dee"), To: chat.User{Nick: "Dora", Identity: "account:Dee"}})
@@ -105,7 +105,7 @@ func TestPagesThatAreRenderedTogetherKeepTheirSecrets(t *testing.T) {
 	// Who is rendered first is left to chance, so there are several of each kind.
 	for _, nick := range []string{"@Cam", "@Dee", "@Eve", "Ann", "Bob", "Fay"} {
 		seats[nick] = r.seat(nick)
-		updates[nick], _ = seats[nick].watch()
+		updates[nick] = seats[nick].watch()
 	}
 	board := newVisitor(t)
 	board.page = regexp.MustCompile(`http://\S+`).FindString(r.say("Ann", "!board"))
@@ -155,8 +155,8 @@ func TestHuesDoNotTellOfASecretSheet(t *testing.T) {
 	hueOfNewcomer := func(secrets ...string) string {
 		r := newRig(t)
 		seat := r.seat("@Cam")
-		cam, _ := seat.watch()
-		ann, _ := r.seat("Ann").watch()
+		cam := seat.watch()
+		ann := r.seat("Ann").watch()
 		seat.say(http.StatusOK, secrets...)
 		seat.say(http.StatusOK, "done")
 		cam.Expect("done")
@@ -176,7 +176,7 @@ func TestAPageIsTheSameWhetherRenderedAloneOrWithOthers(t *testing.T) {
 	var updates []*chattest.Inbox
 	for _, nick := range []string{"@Cam", "Ann", "Bob", "Dee", "Eve"} {
 		seats = append(seats, r.seat(nick))
-		inbox, _ := seats[len(seats)-1].watch()
+		inbox := seats[len(seats)-1].watch()
 		updates = append(updates, inbox)
 	}
 	r.say("Ann", "!fight Bob")
