@@ -11,10 +11,11 @@ import (
 // Ask implements rounds.Chooser.
 func (a *Arena) Ask(t *rounds.Table, id rounds.ID) rounds.Question {
 	t.Budget.Finalize()
-	fight, fighter := a.Of(t, t.Sheet(id)), combatant(t, id)
+	fight := a.Of(t, t.Sheet(id))
 	if !slices.ContainsFunc(fight.asked(), func(q Question) bool { return q.Fighter == id }) {
 		return rounds.Question{}
 	}
+	fighter := combatant(t, id)
 	list := a.rules.Moves(fight, fighter, false)
 	q := rounds.Question{Key: offer.Key(fight.Number, fight.Round, id, offer.Key(list.Key...)), Text: list.Text}
 	for _, group := range list.groups(Listed, ByExample, ButtonsOnly) {
