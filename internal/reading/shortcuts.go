@@ -176,8 +176,8 @@ func Challenge(c *rounds.Call, args string) (Reading, error) {
 		}
 		typed = strings.TrimSpace(typed + " " + word.Text)
 		name, _ := phrasing.Unmark(typed)
-		isNobody := phrasing.IsEnemy(name) || phrasing.IsSelf(name) || phrasing.IsAll(name) || parser.Fold(name) == "all"
-		if i == mostWords || isNobody || phrasing.IsWith(word.Text) {
+		isPronoun := phrasing.IsEnemy(name) || phrasing.IsSelf(name) || phrasing.IsAll(name)
+		if i == mostWords || isPronoun || parser.Fold(name) == "all" || phrasing.IsWith(word.Text) {
 			break
 		}
 		meant := Reading{Text: contract.Of(c.Game).Challenge(c, name)}

@@ -126,7 +126,8 @@ func (t *tidied) explainStuck() {
 	case parser.Fold(word.Text) == "again" && t.lacksChoice():
 		t.err = rounds.Refusef("I do not guess at %s, so name what you use. Type !%s", typed, usage)
 	case phrasing.IsEnemy(word.Text) && len(open) > 0 && t.among(open[0]) != nil:
-		t.err = rounds.Refusef("I cannot tell who %s is. Give a name: %s.", typed, rounds.Some(rounds.Names(t.among(open[0])), "or"))
+		names := rounds.Some(rounds.Names(t.among(open[0])), "or")
+		t.err = rounds.Refusef("I cannot tell who %s is. Give a name: %s.", typed, names)
 	case t.err == nil && isSmall(word.Text):
 		t.err = rounds.Refusef("I did not expect %s. Type !%s", typed, usage)
 	}
@@ -226,8 +227,8 @@ func (t *tidied) smallWord(at int) (step, bool) {
 // addsNothing reports whether a word may be passed over where it stands.
 func (t *tidied) addsNothing(at int) bool {
 	word := t.words[at].Text
-	roundsOffVerb := phrasing.IsEnemy(word) || phrasing.IsSelf(word) || phrasing.IsBlow(word) || phrasing.IsParticle(word)
-	if roundsOffVerb && t.command.Args == nil && t.command.Verbs != nil {
+	isObject := phrasing.IsEnemy(word) || phrasing.IsSelf(word) || phrasing.IsBlow(word)
+	if (isObject || phrasing.IsParticle(word)) && t.command.Args == nil && t.command.Verbs != nil {
 		return true // "defend myself", "dodge it", "take the hit".
 	}
 	leadsOn := at+1 < len(t.words) && !t.words[at+1].IsFiller() && !phrasing.IsIdle(t.words[at+1].Text)

@@ -50,7 +50,8 @@ type lasting struct {
 }
 
 func (a *Action) lasting() lasting {
-	return lasting{a.Table, a.Job, len(a.Table.SpokenEvents()), len(a.Table.Spoken()), len(a.Dice.Draws), a.Book.Writes()}
+	t := a.Table
+	return lasting{t, a.Job, len(t.SpokenEvents()), len(t.Spoken()), len(a.Dice.Draws), a.Book.Writes()}
 }
 
 // put is a change to a game's store, with what it replaced.

@@ -16,6 +16,8 @@ const (
 	errInVain  = rounds.Refusal("Nobody would come to its summons.")
 )
 
+var dodgeWords = []string{"block", "guard", "parry"}
+
 // mover lists one fighter's moves.
 type mover struct {
 	arena.MoveList
@@ -62,7 +64,8 @@ func (m *mover) asking() question {
 		return ""
 	}
 	asking := m.round.askingOf(m.fight, m.self.ID)
-	if asking == askRoll && m.round.Order[m.round.Done] != m.self.ID || asking == askHolder && m.round.nextHolder() != m.turn {
+	anotherRolls := asking == askRoll && m.round.Order[m.round.Done] != m.self.ID
+	if anotherRolls || asking == askHolder && m.round.nextHolder() != m.turn {
 		return ""
 	}
 	return asking
@@ -119,21 +122,17 @@ func (m *mover) withPower(p *power, closed error) arena.Move {
 		closed = errInVain
 	}
 	return arena.Move{
-		Tool: p.Name, Naming: arena.Last, Usual: p.ID == 0, Shortcuts: []string{p.Name},
+		Tool: p.Name, Naming: arena.Last, Usual: p.ID == 0, Shortcut: true,
 		Strength: m.fight.Mean(p.damage()), Closed: closed,
 	}
 }
 
 // addHealShortcut lets "heal" stand for a fighter's only healing power.
 func (m *mover) addHealShortcut() {
-	healing := slices.DeleteFunc(m.self.powers(m.fight.Table), func(p *power) bool { return p.Heal == "" || p.isWeapon() })
-	for i := range m.Moves {
-		if move := &m.Moves[i]; len(healing) == 1 && slices.Contains(move.Shortcuts, healing[0].Name) {
-			m.Add(*move)
-			heal := &m.Moves[len(m.Moves)-1]
-			heal.Shortcuts, heal.Closed = []string{"heal"}, errNotNow // A power called Heal goes first.
-			return
-		}
+	healsNot := func(p *power) bool { return p.Heal == "" || p.isWeapon() }
+	if healing := slices.DeleteFunc(m.self.powers(m.fight.Table), healsNot); len(healing) == 1 {
+		first := slices.IndexFunc(m.Moves, func(move arena.Move) bool { return move.Shortcut && move.Tool == healing[0].Name })
+		m.Moves[first].Words = []string{"heal"}
 	}
 }
 
@@ -187,14 +186,16 @@ func (m *mover) addFirstStrikes(powers []*power, enemies []rounds.Record, move a
 		}
 		planned.Action = firstStriking
 		move.Command, move.Verb, move.Tool, move.Strength = "first-strike", "First strike", p.Name, t.Mean(p.damage())
-		move.Hint = func() string { return offer.Hint(p.hint(t, ""), disrupts(p.Accuracy.hitsOn()), "no dodge or counter") }
+		needed := p.Accuracy.hitsOn()
+		move.Hint = func() string { return offer.Hint(p.hint(t, ""), disrupts(needed), "no dodge or counter") }
 		move.Aim = arena.Aim{
 			At:   slow,
-			Odds: func(rounds.Record) string { return m.chanceToHit(p.Accuracy.hitsOn()) },
+			Odds: func(rounds.Record) string { return m.chanceToHit(needed) },
 			Suits: func(enemy rounds.Record) bool {
 				t.Budget.Spend(2 * budget.Key)
 				planned.Targets = []rounds.ID{enemy.Head().ID}
-				return 2*planned.Speed <= m.round.turnOf(enemy.Head().ID).Plan.Speed && m.round.firstStrikeObstacle(t, m.turn, planned) == ""
+				isFastEnough := 2*planned.Speed <= m.round.turnOf(enemy.Head().ID).Plan.Speed
+				return isFastEnough && m.round.firstStrikeObstacle(t, m.turn, planned) == ""
 			},
 		}
 		m.Add(move)
@@ -241,7 +242,7 @@ func (m *mover) addReactions(asking question) {
 	if asking == askDodge {
 		m.Text += "hit you."
 		m.Add(arena.Move{
-			Command: "dodge", Verb: "Dodge", Answer: arena.Yes, Shortcuts: []string{"block", "guard", "parry"}, For: m.reactor,
+			Command: "dodge", Verb: "Dodge", Answer: arena.Yes, Words: dodgeWords, For: m.reactor,
 			Closed: hopeless, Note: withChance(beat, chance), Hint: arena.Fixed(beat), Aim: withOdds(chance),
 		})
 	} else {
@@ -252,7 +253,8 @@ func (m *mover) addReactions(asking question) {
 			if p.ID != 0 && (!p.isWeapon() || !m.round.fastEnough(p)) {
 				move.Closed = errTooSlow
 			}
-			move.Command, move.Verb, move.Answer, move.For, move.Aim = "counter", "Counter", arena.Yes, m.reactor, withOdds(chance)
+			move.Command, move.Verb, move.Answer = "counter", "Counter", arena.Yes
+			move.For, move.Aim = m.reactor, withOdds(chance)
 			move.Note = withChance(beat, chance) + "; roll lower and you are hit"
 			move.Hint = func() string { return offer.Hint(beat, p.hint(t, "")) }
 			m.Add(move)
@@ -278,7 +280,7 @@ func (m *mover) addHeld(asking question) {
 	t, x := m.fight.Table, m.round.Exchange
 	held := powerOf(t, m.turn.Plan.Power)
 	release := arena.Move{
-		Command: "release", Verb: "Release", Tool: held.Name, Shortcuts: []string{held.Name}, Note: held.Name,
+		Command: "release", Verb: "Release", Tool: held.Name, Shortcut: true, Note: held.Name,
 		Hint: func() string { return held.hint(t, "") }, Aim: m.harming(held, rounds.Records(m.fight.Enemies(m.self))),
 	}
 	if held.helpsWhenHeld() {
@@ -291,9 +293,9 @@ func (m *mover) addHeld(asking question) {
 	switch {
 	case asking == askHolder:
 		release.For, m.Text = fights.Answerer, "The round is ending, and you still hold "+held.Name+"."
-		m.Add(release,
-			arena.Move{Command: "hold", Verb: "Hold on", Tool: held.Name, For: release.For, Hint: holdOnHint, Closed: unusable},
-			arena.Move{Command: "pass", Verb: "Let it go", Tool: held.Name, For: release.For})
+		keep := arena.Move{Command: "hold", Verb: "Hold on", Tool: held.Name, For: release.For, Closed: unusable}
+		keep.Hint = holdOnHint
+		m.Add(release, keep, arena.Move{Command: "pass", Verb: "Let it go", Tool: held.Name, For: release.For})
 		return
 	case x == nil:
 		release.Offer, release.For = arena.OutOfTurn, m.releaserOutOfTurn

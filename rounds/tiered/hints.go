@@ -54,7 +54,8 @@ func (planned plannedAttack) hint(fight *arena.Fight) string {
 	if planned.action > 1 {
 		share = fmt.Sprintf("1/%d damage", planned.action)
 	}
-	return offer.Hint(rounds.Plus(damage, fight.TermsOn(planned.attacker).Boost()).String(), share, onHit(planned.weapon).Describe(t))
+	damage = rounds.Plus(damage, fight.TermsOn(planned.attacker).Boost())
+	return offer.Hint(damage.String(), share, onHit(planned.weapon).Describe(t))
 }
 
 // acToBeat counts the avatar's modifiers, and a guard that is ready.

@@ -126,9 +126,7 @@ func (a *avatar) attacks(fight *arena.Fight, items []*item, move arena.Move) (mo
 		attack.Tool, attack.Strength = "bare hands", planned.meanBonus(t)
 		if weapon != nil {
 			attack.Tool, attack.Naming, attack.Usual = weapon.Name, arena.Last, weapon.Wielded && move.By == ""
-			if !weapon.consumable() && (weapon.Attack != "" || weapon.Damage != "") {
-				attack.Shortcuts = []string{weapon.Name}
-			}
+			attack.Shortcut = !weapon.consumable() && (weapon.Attack != "" || weapon.Damage != "")
 		}
 		moves = append(moves, attack)
 	}
@@ -142,10 +140,7 @@ func (a *avatar) prepares(fight *arena.Fight, items []*item, move arena.Move) (m
 		}
 		prepare := move
 		prepare.Command, prepare.Verb, prepare.Tool, prepare.Naming = "prepare", "Prepare", it.Name, arena.First
-		prepare.Hint = it.Reaction.hint
-		if !it.consumable() {
-			prepare.Shortcuts = []string{it.Name}
-		}
+		prepare.Hint, prepare.Shortcut = it.Reaction.hint, !it.consumable()
 		if preparedBy(fight.Table, a.character(fight.Table)) != nil {
 			prepare.Closed = errPrepared
 		}
@@ -165,7 +160,7 @@ func (a *avatar) uses(fight *arena.Fight, items []*item, move arena.Move) (moves
 			allies := slices.DeleteFunc(avatarsOfAll(t, fight.Allies(ch)), func(ally *avatar) bool { return ally == a })
 			move.Aim = arena.Aim{At: rounds.Records(append([]*avatar{a}, allies...)), Helps: true}
 		}
-		move.Command, move.Verb, move.Tool, move.Naming, move.Shortcuts = "use", "Use", it.Name, arena.First, []string{it.Name}
+		move.Command, move.Verb, move.Tool, move.Naming, move.Shortcut = "use", "Use", it.Name, arena.First, true
 		move.Hint = func() string { return it.onUse().Describe(t) }
 		move.Aim.Suits = func(target rounds.Record) bool { return checkUse(fight, ch, it, target.(*avatar)) == nil }
 		moves = append(moves, move)
@@ -195,7 +190,9 @@ func reactions(fight *arena.Fight, ch character) []arena.Move {
 
 // invasion is aimed at the vacant bodies that a soul could possess.
 func invasion(fight *arena.Fight, s *soul) arena.Move {
-	vacant := slices.DeleteFunc(vacantBodies(fight), func(a *avatar) bool { return !fight.Holds(s.ID) && fight.Holds(a.ID) })
-	hasRoom := func(rounds.Record) bool { return needRoom(fight.Table, s, 1) == nil }
-	return arena.Move{Command: "invade", Verb: "Possess", Aim: arena.Aim{At: rounds.Records(offer.Few(vacant)), Suits: hasRoom}}
+	isOutOfReach := func(a *avatar) bool { return !fight.Holds(s.ID) && fight.Holds(a.ID) }
+	return arena.Move{Command: "invade", Verb: "Possess", Aim: arena.Aim{
+		At:    rounds.Records(offer.Few(slices.DeleteFunc(vacantBodies(fight), isOutOfReach))),
+		Suits: func(rounds.Record) bool { return needRoom(fight.Table, s, 1) == nil },
+	}}
 }

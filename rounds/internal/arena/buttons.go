@@ -44,7 +44,8 @@ func (f *Fight) outOfTurnOffers(v Visitor) (offers []rounds.Question) {
 		list := f.rules.Moves(f, fighter, false)
 		for _, group := range list.groups(OutOfTurn) {
 			if m := group[0]; f.reach(m)(v.Call) == fighter {
-				offers = append(offers, f.offer(m.Tool+" is ready.", buttons(group), f.Round, m.Command, fighter.Head().ID, m.Tool)...)
+				key := offer.Key(f.Round, m.Command, fighter.Head().ID, m.Tool)
+				offers = append(offers, f.offer(m.Tool+" is ready.", buttons(group), key)...)
 			}
 		}
 	}

@@ -184,7 +184,7 @@ func (joust) Moves(f *arena.Fight, c arena.Combatant, _ bool) (list arena.MoveLi
 	list.Text = "Your pass."
 	for _, with := range rounds.Only[*lance](f.Held(c.Head().ID)) {
 		list.Add(arena.Move{
-			Command: "tilt", Verb: "Tilt", Tool: with.Name, Naming: arena.Last, Shortcuts: []string{with.Name},
+			Command: "tilt", Verb: "Tilt", Tool: with.Name, Naming: arena.Last, Shortcut: true,
 			Strength: float64(with.Weight), Hint: arena.Fixed(fmt.Sprint("1d6+", with.Weight)), Offer: arena.ByExample,
 			Aim: arena.Aim{At: rounds.Records(f.Enemies(c))},
 		})

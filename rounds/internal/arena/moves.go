@@ -39,9 +39,11 @@ type Move struct {
 	Usual bool
 	// Strength ranks the tools of one command.
 	Strength float64
-	// Shortcuts are the words that may be typed in place of the command and its tool.
-	// If several moves have a word, it stands for the first, even if that is closed.
-	Shortcuts []string
+	// Shortcut is set if the tool's name may be typed in place of the command. If
+	// several moves have that tool, it stands for the first, even if that is closed.
+	Shortcut bool
+	// Words may be typed in the same way, unless they are the name of a tool.
+	Words []string
 	// OnSelf, if set, is the command that a shortcut means when it is aimed at the fighter.
 	OnSelf string
 

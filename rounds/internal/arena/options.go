@@ -1,7 +1,6 @@
 package arena
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -18,7 +17,8 @@ func (f *Fight) options(fighter Combatant) []rounds.Option {
 	options := make([]rounds.Option, 0, len(groups))
 	var named []string
 	for _, group := range groups {
-		option, ok := rounds.Option{}, true
+		var option rounds.Option
+		ok := true
 		if group[0].Offer == ByExample {
 			option, ok = f.example(group)
 		} else {
@@ -98,8 +98,11 @@ func (f *Fight) example(group []*Move) (rounds.Option, bool) {
 		option := rounds.Option{Command: m.Command + " TARGET", General: m.Command + " TARGET"}
 		if m.Aim.Suits != nil || len(m.Aim.At) == 1 {
 			// A fighter's name is often the shorter, and stands for its only body.
-			names := []string{target.Head().Name, f.Root(target).Name}
-			option.Command = m.Command + " " + slices.MinFunc(names, func(a, b string) int { return cmp.Compare(len(a), len(b)) })
+			name := target.Head().Name
+			if fighter := f.Root(target).Name; len(fighter) < len(name) {
+				name = fighter
+			}
+			option.Command = m.Command + " " + name
 		}
 		if m.Aim.Suits == nil {
 			option.General = option.Command

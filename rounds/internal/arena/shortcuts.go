@@ -36,22 +36,24 @@ func (a *Arena) Shortcuts(c *rounds.Call) contract.Shortcuts {
 }
 
 func addShortcuts(s *contract.Shortcuts, list MoveList) {
-	taken := map[string]bool{}
+	var words []contract.Shortcut
 	for _, m := range list.Moves {
 		var tool string
 		if m.Naming != Unnamed {
 			tool = ` "` + m.Tool + `"`
 		}
-		for _, name := range m.Shortcuts {
-			shortcut := contract.Shortcut{Name: name, Command: m.Command + tool}
-			if m.OnSelf != "" {
-				shortcut.OnSelf = m.OnSelf + tool
-			}
-			if !taken[name] {
-				taken[name], s.Tools = true, append(s.Tools, shortcut)
-			}
+		shortcut := contract.Shortcut{Name: m.Tool, Command: m.Command + tool}
+		if m.OnSelf != "" {
+			shortcut.OnSelf = m.OnSelf + tool
+		}
+		if m.Shortcut && !slices.ContainsFunc(s.Tools, func(taken contract.Shortcut) bool { return taken.Name == m.Tool }) {
+			s.Tools = append(s.Tools, shortcut)
+		}
+		for _, shortcut.Name = range m.Words {
+			words = append(words, shortcut)
 		}
 	}
+	s.Tools = append(s.Tools, words...)
 	if yes := list.answer(Yes); yes != nil {
 		s.Yes = yes.Command
 	}
