@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"rollbot/rounds"
+	"rollbot/rounds/internal/lists"
 	"rollbot/rounds/internal/slow"
 )
 
@@ -23,24 +24,15 @@ type pledge struct {
 }
 
 func pledgeOf(t *rounds.Table, b being) (pledge, bool) {
-	pledges := worldOf(t).Pledges
-	if i := slices.IndexFunc(pledges, func(p pledge) bool { return p.From == b.Head().ID }); i >= 0 {
-		return pledges[i], true
-	}
-	return pledge{}, false
+	p := lists.Find(worldOf(t).Pledges, func(p pledge) bool { return p.From == b.Head().ID })
+	return p, p.From != 0
 }
 
 // takePledges removes the pledges that match, and returns them.
 func takePledges(t *rounds.Table, match func(pledge) bool) []pledge {
-	var taken, kept []pledge
-	for _, p := range worldOf(t).Pledges {
-		if match(p) {
-			taken = append(taken, p)
-		} else {
-			kept = append(kept, p)
-		}
-	}
-	worldOf(t).Pledges = kept
+	w := worldOf(t)
+	taken := lists.Filter(w.Pledges, match)
+	w.Pledges = slices.DeleteFunc(w.Pledges, match)
 	return taken
 }
 
@@ -52,7 +44,7 @@ func refund(t *rounds.Table, match func(pledge) bool) {
 
 func (p pledge) refund(t *rounds.Table) {
 	from, to := beingOf(t, p.From), t.Sheet(p.To).Head()
-	godOf(t, from).purse().Gain(t, p.Paid, "pledge to "+to.Name+" refunded")
+	godOf(t, from).Purse().Gain(t, p.Paid, "pledge to "+to.Name+" refunded")
 	t.Narrate(rounds.Event{Kind: pledged, Actor: from.Head().Ref(), Targets: []rounds.Ref{to.Ref()}, Outcome: "refunded", Amount: p.Paid},
 		"%s's pledge to %s is refunded (%d AP).", from.Head(), to, p.Paid)
 }
@@ -95,17 +87,17 @@ var aidCommands = []*rounds.Command{{
 	Name: "aid", Aliases: []string{"pledge"}, Args: []*rounds.Arg{aidedArg},
 	Summary:  "Joins someone's side, or pledges to join their next combat. It costs 1 AP more than your combats this week.",
 	Examples: []string{"aid Zeus"},
-	Ready:    needFitActor, Run: aid,
+	Ready:    needActorWho(needFit), Run: aid,
 }, {
 	Name: "summon", Args: []*rounds.Arg{summonedArg},
 	Summary:  "Has your exarchs aid you, for 1 AP each. all takes every one that can.",
 	Examples: []string{"summon Fenrir", "summon all"},
-	Ready:    needActor, Run: summon,
+	Ready:    actionPoints.NeedActor, Run: summon,
 }, {
 	Name: "withdraw", Args: []*rounds.Arg{recalledArg},
 	Summary:  "Takes back your pledge, or else those of your exarchs, with a refund.",
 	Examples: []string{"withdraw Fenrir", "withdraw"},
-	Ready:    needActor, Run: withdraw,
+	Ready:    actionPoints.NeedActor, Run: withdraw,
 }}
 
 func aid(c *rounds.Call) error {
@@ -134,17 +126,17 @@ func enlist(t *rounds.Table, aider, friend being, price int) error {
 	}
 	dropPledge(t, aider)
 	g := godOf(t, aider)
-	if err := g.spendIn(t, fight, price, name+" aids "+friendName); err != nil {
+	if err := g.spend(t, fight, price, name+" aids "+friendName); err != nil {
 		return err
 	}
 
 	if fight != nil {
-		fight.join(t, aider, friend, fmt.Sprintf("%s comes to %s's aid %s.", aider.Head(), friend.Head(), g.purse().Receipt(price)))
+		fight.join(t, aider, friend, fmt.Sprintf("%s comes to %s's aid %s.", aider.Head(), friend.Head(), g.Purse().Receipt(price)))
 		return nil
 	}
 	worldOf(t).Pledges = append(worldOf(t).Pledges, pledge{From: aider.Head().ID, To: friend.Head().ID, Paid: price})
 	t.Narrate(rounds.Event{Kind: pledged, Actor: aider.Head().Ref(), Targets: []rounds.Ref{friend.Head().Ref()}, Amount: price},
-		"%s pledges to join %s's next combat %s.", aider.Head(), friend.Head(), g.purse().Receipt(price))
+		"%s pledges to join %s's next combat %s.", aider.Head(), friend.Head(), g.Purse().Receipt(price))
 	return nil
 }
 
@@ -168,9 +160,9 @@ func summon(c *rounds.Call) error {
 			return err
 		}
 	}
-	for i, e := range named {
+	for _, e := range lists.Distinct(named) {
 		// One that was pledged to another of them has come along already.
-		if slices.Contains(named[:i], e) || combatOf(c.Table, e) != nil {
+		if combatOf(c.Table, e) != nil {
 			continue
 		}
 		if err := enlist(c.Table, e, friend, summonPrice); err != nil {
@@ -195,12 +187,10 @@ func withdraw(c *rounds.Call) error {
 	} else if pledgers == nil {
 		pledgers = godOf(c.Table, b).household(c.Table)
 	}
-	taken := takePledges(c.Table, func(p pledge) bool { return slices.Contains(pledgers, beingOf(c.Table, p.From)) })
-	if taken == nil {
+	isTheirs := func(p pledge) bool { return slices.Contains(pledgers, beingOf(c.Table, p.From)) }
+	if !slices.ContainsFunc(worldOf(c.Table).Pledges, isTheirs) {
 		return rounds.Refusef("%s has no pledge to take back, and nobody leaves a combat. !status shows the pledges.", pledgers[0].Head().Name)
 	}
-	for _, p := range taken {
-		p.refund(c.Table)
-	}
+	refund(c.Table, isTheirs)
 	return nil
 }

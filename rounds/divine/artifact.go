@@ -9,6 +9,7 @@ import (
 	"rollbot/internal/speech"
 	"rollbot/parser"
 	"rollbot/rounds"
+	"rollbot/rounds/internal/lists"
 	"rollbot/rounds/internal/slow"
 )
 
@@ -80,11 +81,12 @@ var (
 )
 
 func ownArtifacts(c *rounds.Call) []rounds.Record {
-	var artifacts []*artifact
-	for _, b := range godOf(c.Table, own(c)).household(c.Table) {
-		artifacts = append(artifacts, rounds.Only[*artifact](c.Held(b.Head().ID))...)
-	}
-	return rounds.Records(artifacts)
+	return rounds.Records(godOf(c.Table, own(c)).artifacts(c.Table))
+}
+
+// artifacts returns those of the god and of its exarchs.
+func (g *god) artifacts(t *rounds.Table) []*artifact {
+	return lists.FlatMap(g.household(t), func(b being) []*artifact { return rounds.Only[*artifact](t.Held(b.Head().ID)) })
 }
 
 // overrules reports whether a CM speaks as such. With //as, the character's rules hold.
@@ -96,7 +98,7 @@ var artifactCommands = []*rounds.Command{{
 	Name: "craft", Args: []*rounds.Arg{craftedArg, bonusArg},
 	Summary:  "Makes an artifact: one that adds to your side in combat, or with no bonus a utility one.",
 	Examples: []string{"craft Thunderbolt combat=1", "craft Seeing Pool"},
-	Ready:    needPresentActor, Run: craft,
+	Ready:    needActorWho(needPresent), Run: craft,
 }, {
 	Name: "give", Args: []*rounds.Arg{giftArg, recipientArg},
 	Summary:  "Hands an artifact over. It counts only in combats that begin later. A CM can move any.",
@@ -105,14 +107,14 @@ var artifactCommands = []*rounds.Command{{
 		if overrules(c) {
 			return nil
 		}
-		return needActor(c)
+		return actionPoints.NeedActor(c)
 	},
 	Run: give,
 }, {
 	Name: "use", Args: []*rounds.Arg{artifactArg, occasionArg},
 	Summary:  "Announces the use of a utility artifact.",
 	Examples: []string{"use Seeing Pool to find Loki"},
-	Ready:    needActor, Run: use,
+	Ready:    actionPoints.NeedActor, Run: use,
 }}
 
 // bonusAfterName reads "Sword +1", which would else be a costly name for a utility artifact.
@@ -146,7 +148,7 @@ func craft(c *rounds.Call) error {
 	if most := craftsPerWeek.In(c.Table); g.Crafts >= most {
 		return rounds.Refusef("%s and its exarchs may craft %s a week. Wait for the rollover, %s.", g.Name, rounds.Count(most, "artifact"), nextRollover(c.Table))
 	}
-	if err := g.spend(c.Table, price, "crafting "+name); err != nil {
+	if err := g.spend(c.Table, nil, price, "crafting "+name); err != nil {
 		return err
 	}
 	g.Crafts++
@@ -161,7 +163,7 @@ func craft(c *rounds.Call) error {
 		power = fmt.Sprintf("%+d in combat", bonus)
 	}
 	c.Narrate(rounds.Event{Kind: wielded, Actor: b.Head().Ref(), With: made.Head().Ref(), What: crafted, Amount: price},
-		"%s crafts %s, %s %s.", b.Head(), rounds.Bold(name), power, g.purse().Receipt(price))
+		"%s crafts %s, %s %s.", b.Head(), rounds.Bold(name), power, g.Purse().Receipt(price))
 	return nil
 }
 

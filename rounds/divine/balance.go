@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"rollbot/rounds"
+	"rollbot/rounds/internal/lists"
 )
 
 var rivalArg = beingArg(rounds.Arg{Optional: true})
@@ -93,6 +94,6 @@ func prospects(leader being, margins []int, sign int) string {
 }
 
 func share(margins []int, counts func(int) bool) string {
-	found := len(margins) - len(slices.DeleteFunc(slices.Clone(margins), counts))
+	found := len(lists.Filter(margins, counts))
 	return strings.TrimSuffix(fmt.Sprintf("%.1f", 100*float64(found)/float64(len(margins))), ".0") + "%"
 }

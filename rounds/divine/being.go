@@ -2,6 +2,7 @@ package divine
 
 import (
 	"rollbot/rounds"
+	"rollbot/rounds/internal/lists"
 	"rollbot/rounds/internal/slow"
 )
 
@@ -53,8 +54,8 @@ type god struct {
 	Rollovers int `json:"rollovers,omitempty"`
 	// Crafts counts this week's, those of its exarchs too.
 	Crafts int `json:"crafts,omitempty"`
-	// Raw is set from a wound until the next rollover.
-	Raw bool `json:"raw,omitempty"`
+	// FreshWound is set from a wound until the next rollover.
+	FreshWound bool `json:"raw,omitempty"`
 }
 
 // exarch has its god as its Holder.
@@ -87,42 +88,20 @@ func (g *god) household(t *rounds.Table) []being {
 
 // engaged returns the first of the household who is in a combat, or nil.
 func (g *god) engaged(t *rounds.Table) being {
-	for _, b := range g.household(t) {
-		if combatOf(t, b) != nil {
-			return b
+	return lists.Find(g.household(t), func(b being) bool { return combatOf(t, b) != nil })
+}
+
+// needActorWho returns the Ready of a command whose actor must meet a need.
+func needActorWho(need func(*rounds.Table, being) error) func(*rounds.Call) error {
+	return func(c *rounds.Call) error {
+		if err := actionPoints.NeedActor(c); err != nil {
+			return err
 		}
-	}
-	return nil
-}
-
-// actor returns the being that a command is for, whatever its state.
-func actor(c *rounds.Call) (being, error) {
-	switch own := c.Character().(type) {
-	case being:
-		return own, nil
-	case nil:
-		return nil, rounds.Refusef("You have no god. !new god NAME makes one.")
-	default:
-		return nil, rounds.Refusef("%s is no god and no exarch. !list shows those there are.", own.Head().Name)
+		return need(c.Table, own(c))
 	}
 }
 
-// needActor is the Ready of a command that a being in any state may give.
-// After it, own may be used.
-func needActor(c *rounds.Call) error {
-	_, err := actor(c)
-	return err
-}
-
-// needPresentActor is needActor for a command that the actor carries out itself.
-func needPresentActor(c *rounds.Call) error {
-	b, err := actor(c)
-	if err != nil {
-		return err
-	}
-	return needPresent(c.Table, b)
-}
-
+// own returns the being that a command is for, once NeedActor has passed.
 func own(c *rounds.Call) being {
 	return c.Character().(being)
 }
@@ -146,8 +125,4 @@ func beingArg(arg rounds.Arg) *rounds.Arg {
 	arg.Name, arg.Noun = "NAME", "god or exarch"
 	arg.Among = func(c *rounds.Call) []rounds.Record { return append(c.All("god"), c.All("exarch")...) }
 	return &arg
-}
-
-func godArg(optional bool) *rounds.Arg {
-	return &rounds.Arg{Name: "GOD", Noun: "god", Optional: optional, Among: func(c *rounds.Call) []rounds.Record { return c.All("god") }}
 }

@@ -13,7 +13,7 @@ func (engine) Check(t *rounds.Table) error {
 	w := worldOf(t)
 	var faults []error
 	for _, g := range allGods(t) {
-		faults = append(faults, g.purse().Check(t))
+		faults = append(faults, g.Purse().Check(t))
 		held := g.engaged(t)
 		if behind := g.Rollovers != w.Rollovers; behind != slices.Contains(w.Owed, g.ID) || behind && held == nil {
 			faults = append(faults, fmt.Errorf("%s has had %d of %d rollovers", g.Name, g.Rollovers, w.Rollovers))

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"rollbot/rounds"
+	"rollbot/rounds/internal/lists"
 	"rollbot/rounds/internal/offer"
 	"rollbot/rounds/internal/slow"
 )
@@ -23,7 +24,7 @@ func (engine) Ask(t *rounds.Table, id rounds.ID) rounds.Question {
 }
 
 func rollerOrNil(c *rounds.Call) rounds.Record {
-	if needActor(c) != nil {
+	if actionPoints.NeedActor(c) != nil {
 		return nil
 	}
 	return roller(c)
@@ -37,14 +38,13 @@ func (f *combat) chanceToWin(t *rounds.Table, sign int) string {
 // Offers implements rounds.Chooser.
 func (engine) Offers(c *rounds.Call, _ []string) []rounds.Question {
 	c.Budget.Finalize()
-	b, err := actor(c)
-	if err != nil {
+	if actionPoints.NeedActor(c) != nil {
 		return slow.FirstSheetOffers(c, "god", "god")
 	}
-	t, g := c.Table, godOf(c.Table, b)
+	t, b, g := c.Table, own(c), godOf(c.Table, own(c))
 	gods := offer.Sheets[*god](t, "god")
 	// Each move shows in the ledger, or else in one of the week's counts.
-	moves := offer.Key(b.Head().ID, g.Rollovers, g.purse().Entries(t), b.core().Combats, g.Crafts)
+	moves := offer.Key(b.Head().ID, g.Rollovers, g.Purse().Entries(t), b.core().Combats, g.Crafts)
 	others := othersThan(t, b, gods)
 	offers := slices.Concat(
 		rollOffers(c),
@@ -53,7 +53,7 @@ func (engine) Offers(c *rounds.Call, _ []string) []rounds.Question {
 	)
 	if b.core().present() && g.maySpend(t, nil) == nil {
 		borrowers := slices.DeleteFunc(gods, func(other *god) bool { return !other.present() || other.needPeace(t) != nil })
-		offers = slices.Concat(offers, offer.Question(offer.Key("make", moves), "Make something.", makingChoices(c, g)...), slow.SpendingOffers(t, g.purse(), borrowers))
+		offers = slices.Concat(offers, offer.Question(offer.Key("make", moves), "Make something.", makingChoices(c, g)...), slow.SpendingOffers(t, g.Purse(), borrowers))
 	}
 	return append(offers, offer.Question(offer.Key("be", b.Head().ID), "You act as "+b.Head().Name+".", switchChoices(c, b)...)...)
 }
@@ -146,7 +146,7 @@ func householdChoices(t *rounds.Table, b being) (choices []rounds.Choice) {
 
 func recoveryChoices(t *rounds.Table, b being, gods []*god) (choices []rounds.Choice) {
 	g := godOf(t, b)
-	if g.State == wounded && !g.Raw && g.AP >= healPrice && g.needPeace(t) == nil {
+	if g.State == wounded && !g.FreshWound && g.AP >= healPrice && g.needPeace(t) == nil {
 		return []rounds.Choice{{Command: "heal", Verb: "Heal", Hint: actionPoints.Price(healPrice)}}
 	}
 	add := func(command, verb string, price int, target being) {
@@ -184,13 +184,9 @@ func makingChoices(c *rounds.Call, g *god) (choices []rounds.Choice) {
 	return choices
 }
 
-func switchChoices(c *rounds.Call, active being) (choices []rounds.Choice) {
-	for _, g := range rounds.Only[*god](c.Owned(c.Speaker)) {
-		for _, b := range g.household(c.Table) {
-			if b != active && !b.Head().Secret {
-				choices = append(choices, offer.PlayAs(b))
-			}
-		}
-	}
-	return offer.Few(choices)
+func switchChoices(c *rounds.Call, active being) []rounds.Choice {
+	gods := rounds.Only[*god](c.Owned(c.Speaker))
+	beings := lists.FlatMap(gods, func(g *god) []being { return g.household(c.Table) })
+	others := lists.Filter(beings, func(b being) bool { return b != active && !b.Head().Secret })
+	return lists.Map(rounds.Records(offer.Few(others)), offer.PlayAs)
 }

@@ -8,6 +8,7 @@ import (
 
 	"rollbot/internal/speech"
 	"rollbot/rounds"
+	"rollbot/rounds/internal/lists"
 	"rollbot/rounds/internal/slow"
 )
 
@@ -42,11 +43,7 @@ type side struct {
 }
 
 func (s *side) beings(t *rounds.Table) []being {
-	beings := make([]being, len(s.Members))
-	for i, id := range s.Members {
-		beings[i] = beingOf(t, id)
-	}
-	return beings
+	return lists.Map(s.Members, func(id rounds.ID) being { return beingOf(t, id) })
 }
 
 func (s *side) leader(t *rounds.Table) being {
@@ -59,12 +56,7 @@ func (f *combat) defender(t *rounds.Table) being {
 
 // sideOf returns nil for a being that is not in the combat.
 func (f *combat) sideOf(b being) *side {
-	for _, s := range []*side{&f.Attackers, &f.Defenders} {
-		if slices.Contains(s.Members, b.Head().ID) {
-			return s
-		}
-	}
-	return nil
+	return lists.Find([]*side{&f.Attackers, &f.Defenders}, func(s *side) bool { return slices.Contains(s.Members, b.Head().ID) })
 }
 
 func (f *combat) holds(b being) bool {
@@ -77,12 +69,7 @@ func (f *combat) title(t *rounds.Table) string {
 
 // combatOf returns the one combat that a being is in, or nil.
 func combatOf(t *rounds.Table, b being) *combat {
-	for _, fight := range worldOf(t).Open {
-		if fight.holds(b) {
-			return fight
-		}
-	}
-	return nil
+	return lists.Find(worldOf(t).Open, func(f *combat) bool { return f.holds(b) })
 }
 
 func needFree(t *rounds.Table, b being) error {
@@ -106,25 +93,18 @@ func needFit(t *rounds.Table, b being) error {
 	return needFree(t, b)
 }
 
-func needFitActor(c *rounds.Call) error {
-	if err := needActor(c); err != nil {
-		return err
-	}
-	return needFit(c.Table, own(c))
-}
-
 var attackedArg = beingArg(rounds.Arg{})
 
 var combatCommands = []*rounds.Command{{
 	Name: "attack", Args: []*rounds.Arg{attackedArg},
 	Summary:  "Opens a combat. It costs 1 AP for each combat that you have been in this week.",
 	Examples: []string{"attack Gaia"},
-	Ready:    needFitActor, Run: attack,
+	Ready:    needActorWho(needFit), Run: attack,
 }, {
 	Name: "roll combat", Aliases: []string{"r combat"},
 	Summary:  "Rolls the attackers' die, once; or, for the defender, ends the combat.",
 	Examples: []string{"roll combat"},
-	Ready:    needActor, Run: rollCombat,
+	Ready:    actionPoints.NeedActor, Run: rollCombat,
 }}
 
 func attack(c *rounds.Call) error {
@@ -136,10 +116,8 @@ func attack(c *rounds.Call) error {
 	if rival := godOf(c.Table, defender); rival == g || c.As == nil && g.Player != 0 && rival.Player == g.Player {
 		return rounds.Refusef("%s is your own. Name another god, or its exarch.", defender.Head().Name)
 	}
-	for _, need := range []func(*rounds.Table, being) error{needPresent, needFree} {
-		if err := need(c.Table, defender); err != nil {
-			return err
-		}
+	if err := cmp.Or(needPresent(c.Table, defender), needFree(c.Table, defender)); err != nil {
+		return err
 	}
 
 	say := c.Reserve()
@@ -147,14 +125,14 @@ func attack(c *rounds.Call) error {
 	dropPledge(c.Table, defender)
 	price := attacker.core().Combats
 	if price > 0 {
-		if err := g.spend(c.Table, price, attacker.Head().Name+" attacks "+defender.Head().Name); err != nil {
+		if err := g.spend(c.Table, nil, price, attacker.Head().Name+" attacks "+defender.Head().Name); err != nil {
 			return err
 		}
 	}
 	fight := openCombat(c.Table)
 	fight.Attackers.enter(attacker)
 	fight.Defenders.enter(defender)
-	told := fmt.Sprintf("%s attacks %s %s.", attacker.Head(), defender.Head(), g.purse().Receipt(price))
+	told := fmt.Sprintf("%s attacks %s %s.", attacker.Head(), defender.Head(), g.Purse().Receipt(price))
 	say("%s", told)
 	c.Emit(rounds.Event{Kind: rounds.FightOpened, Fight: fight.Number, Actor: attacker.Head().Ref(), Targets: []rounds.Ref{defender.Head().Ref()}, Text: told})
 	slow.Notify(c.Table, []being{defender}, speech.Format("%s attacked %s. !status shows where that stands.", attacker.Head().Name, defender.Head().Name))
@@ -189,9 +167,7 @@ func (f *combat) remove(t *rounds.Table, b being) {
 }
 
 func (f *combat) close(t *rounds.Table, ended rounds.Event, story string) {
-	ended.Kind, ended.Fight = rounds.FightEnded, f.Number
-	ended.View = &rounds.View{Fight: f.Number, Members: members(t, append(f.Attackers.beings(t), f.Defenders.beings(t)...))}
-	slow.End(t, ended, story)
+	slow.End(t, f.Number, members(t, append(f.Attackers.beings(t), f.Defenders.beings(t)...)), ended, story)
 	w := worldOf(t)
 	w.Open = slices.DeleteFunc(w.Open, func(other *combat) bool { return other == f })
 }

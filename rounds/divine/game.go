@@ -9,6 +9,7 @@ import (
 
 	"rollbot/internal/contract"
 	"rollbot/rounds"
+	"rollbot/rounds/internal/lists"
 	"rollbot/rounds/internal/slow"
 )
 
@@ -41,17 +42,17 @@ func Game() *rounds.Game {
 		Facts: []*rounds.Field{
 			rounds.Fact("phase", "none, or combat while any is open.", phase),
 			rounds.Fact("waiting", "The defenders of the open combats.", func(t *rounds.Table) string {
-				var names []string
-				for _, fight := range worldOf(t).Open {
-					names = append(names, fight.defender(t).Head().Name)
-				}
-				return rounds.List(names)
+				return rounds.List(lists.Map(worldOf(t).Open, func(f *combat) string { return f.defender(t).Head().Name }))
 			}),
 			rounds.Fact("week", "The week, from 1.", func(t *rounds.Table) string { return strconv.Itoa(worldOf(t).Rollovers + 1) }),
 		},
-		Commands: slices.Concat(combatCommands, aidCommands, purseCommands, artifactCommands, recoveryCommands, overrideCommands),
-		Packs:    rounds.Packs(packs),
-		Engine:   engine{},
+		Commands: slices.Concat(
+			combatCommands, aidCommands, actionPoints.Commands(needActorWho(needPresent), "Thor", "a mountain range", "ap"),
+			artifactCommands, recoveryCommands, overrideCommands),
+		Packs: rounds.Packs(packs),
+		Engine: engine{slow.NewEngine(actionPoints, contract.Traits{
+			CountsWeeks: true, Events: eventTraits, Words: contract.Words{ForPlayers: map[string]string{"kick": "attack"}},
+		})},
 	}
 }
 
@@ -73,17 +74,7 @@ func worldOf(t *rounds.Table) *world {
 }
 
 type engine struct {
-	contract.Defaults
-}
-
-var traits = &contract.Traits{
-	Currency: actionPoints.Many, CountsWeeks: true, Events: eventTraits,
-	Words: contract.Words{ForPlayers: map[string]string{"kick": "attack"}},
-}
-
-// Traits implements contract.Engine.
-func (engine) Traits() *contract.Traits {
-	return traits
+	slow.Engine
 }
 
 // Settle implements rounds.Engine.
@@ -101,10 +92,7 @@ func (engine) Settle(t *rounds.Table) {
 
 // Deadlines implements rounds.Engine.
 func (engine) Deadlines(t *rounds.Table) []rounds.Deadline {
-	var deadlines []rounds.Deadline
-	for _, fight := range worldOf(t).Open {
-		deadlines = append(deadlines, fight.deadlines(t)...)
-	}
+	deadlines := lists.FlatMap(worldOf(t).Open, func(f *combat) []rounds.Deadline { return f.deadlines(t) })
 	if next := calendarOf(t).Next; !next.IsZero() {
 		deadlines = append(deadlines, rounds.Deadline{At: next, Fire: rollOverOnTime})
 	}
@@ -113,9 +101,7 @@ func (engine) Deadlines(t *rounds.Table) []rounds.Deadline {
 
 // Fights implements rounds.Engine.
 func (engine) Fights(t *rounds.Table) (open []int, live bool) {
-	for _, fight := range worldOf(t).Open {
-		open = append(open, fight.Number)
-	}
+	open = lists.Map(worldOf(t).Open, func(f *combat) int { return f.Number })
 	return open, open != nil
 }
 

@@ -2,11 +2,11 @@ package divine
 
 import (
 	"fmt"
-	"slices"
 
 	"rollbot/internal/speech"
 	"rollbot/parser"
 	"rollbot/rounds"
+	"rollbot/rounds/internal/lists"
 )
 
 const maxMod = 1000
@@ -28,12 +28,8 @@ func mod(c *rounds.Call) error {
 	if err != nil {
 		return err
 	}
-	var beings []being
-	for _, b := range rounds.Only[being](c.Sheets(modifiedArg)) {
-		if slices.Contains(beings, b) {
-			continue
-		}
-		beings = append(beings, b)
+	beings := lists.Distinct(rounds.Only[being](c.Sheets(modifiedArg)))
+	for _, b := range beings {
 		b.core().Mod += change
 		if sum := b.core().Mod; sum < -maxMod || sum > maxMod {
 			return rounds.Refusef("That would make %s's mod %+d, and the most is %d either way. Give less.", b.Head().Name, sum, maxMod)

@@ -1,8 +1,12 @@
 package divine
 
 import (
+	"cmp"
+
 	"rollbot/internal/speech"
 	"rollbot/rounds"
+	"rollbot/rounds/internal/lists"
+	"rollbot/rounds/internal/slow"
 )
 
 const (
@@ -12,7 +16,7 @@ const (
 )
 
 var (
-	healedArg  = godArg(true)
+	healedArg  = slow.KindArg("god", true)
 	revivedArg = beingArg(rounds.Arg{})
 	remadeArg  = &rounds.Arg{Name: "EXARCH", Optional: true, Noun: "exarch of yours", Among: ownExarchs}
 )
@@ -21,22 +25,22 @@ var recoveryCommands = []*rounds.Command{{
 	Name: "heal", Args: []*rounds.Arg{healedArg},
 	Summary:  "Ends your god's wound for 1 AP, once a rollover has passed.",
 	Examples: []string{"heal"},
-	Ready:    needActor, Run: heal,
+	Ready:    actionPoints.NeedActor, Run: heal,
 }, {
 	Name: "revive", Args: []*rounds.Arg{revivedArg},
 	Summary:  "Brings back your discorporate exarch for 1 AP, or a dead god for 3.",
 	Examples: []string{"revive Fenrir"},
-	Ready:    needActor, Run: revive,
+	Ready:    actionPoints.NeedActor, Run: revive,
 }, {
 	Name: "remake", Args: []*rounds.Arg{remadeArg},
 	Summary:  "Makes your dead exarch anew for 4 AP, at rank 1 and with its artifacts.",
 	Examples: []string{"remake Fenrir"},
-	Ready:    needActor, Run: remake,
+	Ready:    actionPoints.NeedActor, Run: remake,
 }}
 
 // cure says how a wounded god gets well.
 func (g *god) cure(t *rounds.Table) string {
-	if g.Raw {
+	if g.FreshWound {
 		return speech.Format("It can !heal after the rollover, %s.", nextRollover(t))
 	}
 	return speech.Own("!heal ends that, for 1 AP.")
@@ -47,19 +51,16 @@ func heal(c *rounds.Call) error {
 	if named := rounds.Given[*god](c, healedArg); named != nil && named != g {
 		return rounds.Refusef("A god heals only itself. You can !lend %s the AP for it.", named.Name)
 	}
-	if err := needPresent(c.Table, g); err != nil {
-		return err
-	}
-	if err := g.needPeace(c.Table); err != nil {
+	if err := cmp.Or(needPresent(c.Table, g), g.needPeace(c.Table)); err != nil {
 		return err
 	}
 	switch {
 	case g.State != wounded:
 		return rounds.Refusef("%s is not wounded. !show says how it stands.", g.Name)
-	case g.Raw:
+	case g.FreshWound:
 		return rounds.Refusef("%s's wound is too fresh. %s", g.Name, g.cure(c.Table))
 	}
-	if err := g.purse().Pay(c.Table, healPrice, "healing"); err != nil {
+	if err := g.Purse().Pay(c.Table, healPrice, "healing"); err != nil {
 		return err
 	}
 	restore(c.Table, g, g, "heals", healPrice)
@@ -83,7 +84,7 @@ func revive(c *rounds.Call) error {
 	case c.NeedApproved(g) != nil:
 		return c.NeedApproved(g)
 	}
-	if err := g.spend(c.Table, price, "reviving "+name); err != nil {
+	if err := g.spend(c.Table, nil, price, "reviving "+name); err != nil {
 		return err
 	}
 	restore(c.Table, g, target, "revives "+name, price)
@@ -93,12 +94,7 @@ func revive(c *rounds.Call) error {
 func remake(c *rounds.Call) error {
 	g, e := godOf(c.Table, own(c)), rounds.Given[*exarch](c, remadeArg)
 	if e == nil {
-		var fallen []*exarch
-		for _, candidate := range g.exarchs(c.Table) {
-			if candidate.State == dead {
-				fallen = append(fallen, candidate)
-			}
-		}
+		fallen := lists.Filter(g.exarchs(c.Table), func(e *exarch) bool { return e.State == dead })
 		if len(fallen) != 1 {
 			return rounds.Refusef("%s has %s. Name one, as in !remake Fenrir", g.Name, rounds.Count(len(fallen), "dead exarch"))
 		}
@@ -110,7 +106,7 @@ func remake(c *rounds.Call) error {
 	case well:
 		return rounds.Refusef("%s is well, and only the dead are remade. !new exarch NAME makes another.", e.Name)
 	}
-	if err := g.spend(c.Table, exarchPrice, "remaking "+e.Name); err != nil {
+	if err := g.spend(c.Table, nil, exarchPrice, "remaking "+e.Name); err != nil {
 		return err
 	}
 	e.standing = standing{Rank: 1}
@@ -120,7 +116,7 @@ func remake(c *rounds.Call) error {
 
 func restore(t *rounds.Table, g *god, target being, did string, price int) {
 	target.core().State = well
-	t.Narrate(rounds.Event{Kind: restored, Actor: g.Ref(), Targets: []rounds.Ref{target.Head().Ref()}, Amount: price}, "%s %s %s.", g, did, g.purse().Receipt(price))
+	t.Narrate(rounds.Event{Kind: restored, Actor: g.Ref(), Targets: []rounds.Ref{target.Head().Ref()}, Amount: price}, "%s %s %s.", g, did, g.Purse().Receipt(price))
 	if target.core().Barred {
 		t.Sayf("%s stays barred until the rollover.", target.Head())
 	}

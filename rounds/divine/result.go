@@ -103,7 +103,7 @@ func defeat(losers []being, margin int) (degree, fate string) {
 		case margin >= deathMargin:
 			b.core().State = dead
 		case margin >= woundMargin && isGod:
-			g.State, g.Raw, gods = wounded, true, append(gods, b)
+			g.State, g.FreshWound, gods = wounded, true, append(gods, b)
 		case margin >= woundMargin:
 			b.core().State, exarchs = discorporate, append(exarchs, b)
 		}

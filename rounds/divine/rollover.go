@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"rollbot/rounds"
+	"rollbot/rounds/internal/lists"
 )
 
 func rollOverOnTime(t *rounds.Table) {
@@ -15,24 +16,11 @@ func rollOverOnTime(t *rounds.Table) {
 func rollOver(t *rounds.Table) {
 	w, say := worldOf(t), t.Reserve()
 	w.Rollovers++
-	w.Owed = nil
 	gods := allGods(t)
-	var gains []string
-	var held []*god
-	for _, g := range gods {
-		gain := g.catchUp(t)
-		if gain != "" {
-			gains = append(gains, gain)
-		}
-		if g.Rollovers < w.Rollovers {
-			w.Owed, held = append(w.Owed, g.ID), append(held, g)
-		}
-	}
+	gains := catchUp(t, gods)
+	held := lists.Filter(gods, func(g *god) bool { return slices.Contains(w.Owed, g.ID) })
 
-	told := fmt.Sprintf("week %d begins, bars lift and combats count from 0.", w.Rollovers+1)
-	if gains != nil {
-		told += " AP: " + rounds.Some(gains, "and") + "."
-	}
+	told := fmt.Sprintf("week %d begins, bars lift and combats count from 0.%s", w.Rollovers+1, gains)
 	if held != nil {
 		told += " " + rounds.Agreeing(held, "waits", "wait") + " for a combat to end."
 	}
@@ -45,54 +33,57 @@ func rollOver(t *rounds.Table) {
 
 // payOwed gives gods the rollovers that a combat no longer keeps from them.
 func payOwed(t *rounds.Table) {
-	w := worldOf(t)
-	var caught []*god
-	var gains []string
-	w.Owed = slices.DeleteFunc(w.Owed, func(id rounds.ID) bool {
-		g := rounds.Load[*god](t, id)
-		if g.Deleted {
-			return true
-		}
-		had := g.Rollovers
-		gain := g.catchUp(t)
-		if gain != "" {
-			gains = append(gains, gain)
-		}
-		if g.Rollovers > had {
-			caught = append(caught, g)
-		}
-		return g.Rollovers == w.Rollovers
-	})
-	if caught == nil {
-		return
+	owed := lists.Map(worldOf(t).Owed, func(id rounds.ID) *god { return rounds.Load[*god](t, id) })
+	owed = slices.DeleteFunc(owed, func(g *god) bool { return g.Deleted })
+	caught := lists.Filter(owed, func(g *god) bool { return g.isDueRollover(t) })
+	if gains := catchUp(t, owed); caught != nil {
+		t.Narrate(rounds.Event{Kind: caughtUp, Targets: rounds.Refs(caught)},
+			"%s the rollover now, so bars lift and wounds can be healed.%s", rounds.Agreeing(caught, "has", "have"), gains)
 	}
-	told := rounds.Agreeing(caught, "has", "have") + " the rollover now, so bars lift and wounds can be healed."
-	if gains != nil {
-		told += " AP: " + rounds.Some(gains, "and") + "."
-	}
-	t.Narrate(rounds.Event{Kind: caughtUp, Targets: rounds.Refs(caught)}, "%s", told)
 }
 
-// catchUp gives a household, in order, each rollover that no earlier combat
-// keeps from it. It tells of the god's income, if there was any.
-func (g *god) catchUp(t *rounds.Table) string {
-	household, gained := g.household(t), 0
-	holdsBack := func(f *combat) bool { return f.Rollovers <= g.Rollovers && slices.ContainsFunc(household, f.holds) }
-	for g.Rollovers < worldOf(t).Rollovers && !slices.ContainsFunc(worldOf(t).Open, holdsBack) {
-		g.Rollovers++
-		g.Crafts, g.Raw = 0, false
-		for _, b := range household {
-			b.core().Combats, b.core().Barred = 0, false
-			dropPledge(t, b)
+// catchUp gives some gods each rollover that is due, and leaves in Owed those who
+// are still behind. It returns a sentence about their income, if there was any.
+func catchUp(t *rounds.Table, gods []*god) string {
+	w := worldOf(t)
+	w.Owed = nil
+	var gains []string
+	for _, g := range gods {
+		gained := 0
+		for g.isDueRollover(t) {
+			gained += g.rollOver(t)
 		}
-		if g.State != dead {
-			income := g.due(t)
-			g.purse().Gain(t, income, fmt.Sprint("income for week ", g.Rollovers+1))
-			gained += income
+		if gained != 0 {
+			gains = append(gains, fmt.Sprintf("%s %d (%+d)", g, g.AP, gained))
+		}
+		if g.Rollovers < w.Rollovers {
+			w.Owed = append(w.Owed, g.ID)
 		}
 	}
-	if gained == 0 {
+	if gains == nil {
 		return ""
 	}
-	return fmt.Sprintf("%s %d (%+d)", g, g.AP, gained)
+	return " AP: " + rounds.Some(gains, "and") + "."
+}
+
+// isDueRollover reports whether the god is behind, and no earlier combat holds it back.
+func (g *god) isDueRollover(t *rounds.Table) bool {
+	holdsBack := func(f *combat) bool {
+		return f.Rollovers <= g.Rollovers && slices.ContainsFunc(g.household(t), f.holds)
+	}
+	return g.Rollovers < worldOf(t).Rollovers && !slices.ContainsFunc(worldOf(t).Open, holdsBack)
+}
+
+func (g *god) rollOver(t *rounds.Table) (income int) {
+	g.Rollovers++
+	g.Crafts, g.FreshWound = 0, false
+	for _, b := range g.household(t) {
+		b.core().Combats, b.core().Barred = 0, false
+		dropPledge(t, b)
+	}
+	if g.State != dead {
+		income = g.due(t)
+		g.Purse().Gain(t, income, fmt.Sprint("income for week ", g.Rollovers+1))
+	}
+	return income
 }

@@ -18,7 +18,7 @@ func godKind() *rounds.Kind {
 		Name: "god", Aliases: []string{"char"}, Summary: "A player makes one.", Playable: true, Kept: true,
 		New: func() rounds.Record { return &god{} },
 		Fields: append(slices.Insert(standingFields(wounded), 1,
-			slow.Field(rounds.Field{Name: actionPoints.Key, Earned: true, Summary: "Action points; at first the house rule start_ap."}, (*god).purse),
+			slow.Field(rounds.Field{Name: actionPoints.Key, Earned: true, Summary: "Action points; at first the house rule start_ap."}),
 			rounds.IntField(rounds.Field{Name: "income", Earned: true, Summary: "AP gained at each rollover; at first the house rule weekly_ap."},
 				0, rounds.MaxAmount, func(g *god) *int { return &g.Income }),
 			capField(),
@@ -42,11 +42,9 @@ func exarchKind() *rounds.Kind {
 		New:     func() rounds.Record { return &exarch{} },
 		Fields:  standingFields(discorporate),
 		Charge: func(t *rounds.Table, r rounds.Record) error {
-			return engine{}.Charge(t, r, exarchPrice)
+			return t.Game.Engine.(rounds.Seller).Charge(t, r, exarchPrice)
 		},
-		Settle: func(t *rounds.Table, r rounds.Record, _ rounds.Edit) error {
-			return settleBeing(t, r.(being))
-		},
+		Settle:   settleBeing,
 		Deleting: vanish,
 	}
 }
@@ -84,17 +82,17 @@ func settleGod(t *rounds.Table, r rounds.Record, edit rounds.Edit) error {
 		g.Rollovers = worldOf(t).Rollovers // No income is owed for the weeks in which it was secret.
 	}
 	if edit.Sets("state") {
-		g.Raw = g.State == wounded
+		g.FreshWound = g.State == wounded
 	}
-	g.purse().Settle(t, edit)
+	g.Purse().Settle(t, edit)
 	g.SettleApproval(t, &g.Sheet, edit)
 	syncCalendar(t) // A change of house rules comes this way too.
-	return settleBeing(t, g)
+	return settleBeing(t, g, edit)
 }
 
-func settleBeing(t *rounds.Table, b being) error {
-	if !b.core().present() {
-		return vanish(t, b)
+func settleBeing(t *rounds.Table, r rounds.Record, _ rounds.Edit) error {
+	if !r.(being).core().present() {
+		return vanish(t, r)
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"rollbot/internal/contract"
 	"rollbot/internal/speech"
 	"rollbot/rounds"
+	"rollbot/rounds/internal/lists"
 )
 
 // These narrow a wielded event, as its What.
@@ -17,11 +18,6 @@ const (
 var eventTraits = contract.EventTraits{
 	Roles:     map[rounds.EventKind]contract.Role{modified: contract.Alters, wielded: contract.Gives},
 	Upgraders: []func() contract.Upgrader{upgradeStandings},
-}
-
-// Tell implements rounds.Teller.
-func (engine) Tell(e rounds.Event) (rounds.Telling, bool) {
-	return actionPoints.Tell(e)
 }
 
 var spentOn = regexp.MustCompile(`^(on|for) `)
@@ -45,18 +41,13 @@ func householdStandings(t *rounds.Table, root rounds.Record) (members []rounds.M
 	if !ok {
 		return nil
 	}
-	var artifacts []string
-	for _, b := range g.household(t) {
-		for _, a := range rounds.Only[*artifact](t.Held(b.Head().ID)) {
-			if !a.Secret {
-				artifacts = append(artifacts, a.Name)
-			}
-		}
-		if b != g && !b.Head().Secret {
-			members = append(members, standingOf(b.Head().Ref(), b.core().Rank, nil))
+	for _, e := range g.exarchs(t) {
+		if !e.Secret {
+			members = append(members, standingOf(e.Ref(), e.Rank, nil))
 		}
 	}
-	return append(members, standingOf(g.Ref(), g.Rank, artifacts))
+	public := lists.Filter(g.artifacts(t), func(a *artifact) bool { return !a.Secret })
+	return append(members, standingOf(g.Ref(), g.Rank, rounds.Names(public)))
 }
 
 func standingOf(who rounds.Ref, rank int, artifacts []string) rounds.Member {

@@ -8,6 +8,7 @@ import (
 
 	"rollbot/internal/contract"
 	"rollbot/rounds"
+	"rollbot/rounds/internal/lists"
 	"rollbot/rounds/internal/slow"
 )
 
@@ -64,10 +65,7 @@ func (all oldBeings) follow(e rounds.Event) (members []rounds.Member) {
 		receiver.artifacts = append(receiver.artifacts, e.With)
 	}
 	for _, b := range named {
-		var artifacts []string
-		for _, a := range b.artifacts {
-			artifacts = append(artifacts, a.Name)
-		}
+		artifacts := lists.Map(b.artifacts, func(a rounds.Ref) string { return a.Name })
 		if rank, err := strconv.Atoi(b.rank); err == nil {
 			members = append(members, standingOf(b.Ref, rank, artifacts))
 		}

@@ -6,6 +6,7 @@ import (
 
 	"rollbot/internal/speech"
 	"rollbot/rounds"
+	"rollbot/rounds/internal/lists"
 )
 
 func phase(t *rounds.Table) string {
@@ -19,10 +20,7 @@ func phase(t *rounds.Table) string {
 func (engine) View(t *rounds.Table) rounds.View {
 	w := worldOf(t)
 	view := rounds.View{Phase: phase(t), Summary: fmt.Sprintf("Week %d.", w.Rollovers+1)}
-	var beings []being
-	for _, g := range allGods(t) {
-		beings = append(beings, g.household(t)...)
-	}
+	beings := lists.FlatMap(allGods(t), func(g *god) []being { return g.household(t) })
 	view.Members = members(t, beings)
 
 	for _, f := range w.Open {
@@ -47,11 +45,7 @@ func (engine) View(t *rounds.Table) rounds.View {
 }
 
 func members(t *rounds.Table, beings []being) []rounds.Member {
-	all := make([]rounds.Member, len(beings))
-	for i, b := range beings {
-		all[i] = member(t, b)
-	}
-	return all
+	return lists.Map(beings, func(b being) rounds.Member { return member(t, b) })
 }
 
 func member(t *rounds.Table, b being) rounds.Member {

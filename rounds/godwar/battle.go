@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"rollbot/rounds"
+	"rollbot/rounds/internal/lists"
 	"rollbot/rounds/internal/slow"
 )
 
@@ -19,11 +20,7 @@ const checkLabel = "God War check"
 
 // host returns all the Einherjar who fight for the god.
 func (g *god) host(t *rounds.Table) []*einherjar {
-	var host []*einherjar
-	for _, v := range g.supporters(t) {
-		host = append(host, v.warriors(t)...)
-	}
-	return host
+	return lists.FlatMap(supporters(t, g.ID), func(v *valkyrie) []*einherjar { return v.warriors(t) })
 }
 
 // rating returns the god's Skirmish Rating, and the working.
@@ -31,7 +28,7 @@ func (g *god) rating(t *rounds.Table, stat string) (int, string) {
 	const mostShown = 6
 	modifier, host := g.Modifiers[stat], g.host(t)
 	switch {
-	case len(g.supporters(t)) == 0:
+	case len(supporters(t, g.ID)) == 0:
 		return modifier, "alone, on its modifier"
 	case host == nil:
 		return 0, "no Einherjar"
@@ -86,7 +83,7 @@ func check(c *rounds.Call) error {
 // disgraceLosers takes the other god's host from its Valkyries, and tells of it.
 func (s teller) disgraceLosers(t *rounds.Table) string {
 	fallen := s.other.host(t)
-	for _, v := range s.other.supporters(t) {
+	for _, v := range supporters(t, s.other.ID) {
 		slow.Notify(t, []*valkyrie{v}, fmt.Sprintf("%s lost the war with %s, and %s lost %d Einherjar to the Disgraced.", s.other, s.one, v, len(v.warriors(t))))
 	}
 	for _, e := range fallen {
@@ -106,9 +103,9 @@ func fitting(had, gain int) int {
 // rewardWinners pays the supporters of the one god, and tells of it.
 func (s teller) rewardWinners(t *rounds.Table) string {
 	var gains []string
-	for _, v := range s.one.supporters(t) {
+	for _, v := range supporters(t, s.one.ID) {
 		won, xp := fitting(v.Acorns, warAcorns.In(t)), fitting(v.XP, warXP.In(t)*len(v.warriors(t)))
-		v.purse().Gain(t, won, "spoils of the war with "+s.other.Name)
+		v.Purse().Gain(t, won, "spoils of the war with "+s.other.Name)
 		v.XP += xp
 		gains = append(gains, fmt.Sprintf("%s gains %s and %d xp", v, rounds.Count(won, "acorn"), xp))
 	}

@@ -14,14 +14,14 @@ func (engine) Offers(c *rounds.Call, _ []string) (offers []rounds.Question) {
 	if c.CM {
 		offers = allfatherOffers(c.Table)
 	}
-	if needValkyrie(c) != nil {
+	if acorns.NeedActor(c) != nil {
 		return append(offers, slow.FirstSheetOffers(c, "valkyrie", "Valkyrie")...)
 	}
 	t, v := c.Table, own(c)
 	if !warOf(t).open() {
 		offers = slices.Concat(offers, v.supportOffers(t), v.recruitOffers(t), v.skirmishOffers(t))
 	}
-	return append(offers, slow.SpendingOffers(t, v.purse(), offer.Sheets[*valkyrie](t, "valkyrie"))...)
+	return append(offers, slow.SpendingOffers(t, v.Purse(), offer.Sheets[*valkyrie](t, "valkyrie"))...)
 }
 
 func allfatherOffers(t *rounds.Table) []rounds.Question {

@@ -20,7 +20,7 @@ func (engine) Present(t *rounds.Table) rounds.Display {
 	}
 	display.Phase, display.Lists = "at war", offer.List("The window for the battle", w.windowInBrief(t))
 	for _, g := range w.gods(t) {
-		riders := rounds.Names(g.supporters(t))
+		riders := rounds.Names(supporters(t, g.ID))
 		if len(riders) == 0 {
 			riders = []string{"nobody"}
 		}

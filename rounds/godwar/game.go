@@ -10,6 +10,7 @@ import (
 
 	"rollbot/internal/contract"
 	"rollbot/rounds"
+	"rollbot/rounds/internal/slow"
 )
 
 // Kinds of event that only this game emits.
@@ -37,35 +38,21 @@ func Game() *rounds.Game {
 			rounds.Fact("phase", "none or declared.", phase),
 			rounds.Fact("gods", "The two at war.", func(t *rounds.Table) string { return rounds.List(rounds.Names(warOf(t).gods(t))) }),
 			rounds.Fact("stat", "The Challenged statistic of the last war.", func(t *rounds.Table) string { return annalsOf(t).Stat }),
-			rounds.Fact("winner", "The god who won the last war.", func(t *rounds.Table) string {
-				if id := annalsOf(t).Winner; id != 0 {
-					return t.Sheet(id).Head().Name
-				}
-				return ""
-			}),
+			rounds.Fact("winner", "The god who won the last war.", func(t *rounds.Table) string { return nameOf(t, annalsOf(t).Winner) }),
 		},
-		Commands: slices.Concat(valkyrieCommands, acornCommands, lookupCommands, warCommands),
-		Packs:    rounds.Packs(packs),
-		Engine:   engine{},
+		Commands: slices.Concat(
+			valkyrieCommands, acorns.Commands(acorns.NeedActor, "Sigrun", "a cask of mead"), lookupCommands, warCommands),
+		Packs: rounds.Packs(packs),
+		Engine: engine{slow.NewEngine(acorns, contract.Traits{
+			Fields: contract.FieldRoles{References: []string{"supports"}},
+			Events: eventTraits,
+			Words:  contract.Words{Shared: []string{"acorns"}},
+		})},
 	}
 }
 
 type engine struct {
-	contract.Defaults
-}
-
-var _ contract.Engine = engine{}
-
-var traits = &contract.Traits{
-	Currency: acorns.Many,
-	Fields:   contract.FieldRoles{References: []string{"supports"}},
-	Events:   eventTraits,
-	Words:    contract.Words{Shared: []string{"acorns"}},
-}
-
-// Traits implements contract.Engine.
-func (engine) Traits() *contract.Traits {
-	return traits
+	slow.Engine
 }
 
 // Fights implements rounds.Engine.
@@ -100,7 +87,7 @@ func (engine) Check(t *rounds.Table) error {
 		}
 	}
 	for _, v := range allValkyries(t) {
-		faults = append(faults, v.purse().Check(t))
+		faults = append(faults, v.Purse().Check(t))
 		if g := v.god(t); v.XP < 0 || g != nil && g.Deleted {
 			faults = append(faults, fmt.Errorf("%s has less than nothing, or supports a deleted god", v.Name))
 		}

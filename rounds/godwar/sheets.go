@@ -5,8 +5,10 @@ import (
 	"strconv"
 	"time"
 
+	"rollbot/internal/speech"
 	"rollbot/parser"
 	"rollbot/rounds"
+	"rollbot/rounds/internal/lists"
 	"rollbot/rounds/internal/slow"
 )
 
@@ -35,6 +37,18 @@ type einherjar struct {
 	Former rounds.ID `json:"former,omitempty"`
 }
 
+var acorns = &slow.Currency{
+	One: "acorn", Many: "acorns", Key: "acorns", Event: transacted, Payer: "Valkyrie",
+	More: func(*rounds.Table) string {
+		return speech.Own("Another Valkyrie can !lend some, and a won war brings more.")
+	},
+}
+
+// Purse implements slow.Payer.
+func (v *valkyrie) Purse() slow.Purse {
+	return slow.Purse{Currency: acorns, Owner: v.Head(), Amount: &v.Acorns}
+}
+
 func allGods(t *rounds.Table) []*god {
 	return rounds.Only[*god](t.All("god"))
 }
@@ -47,9 +61,19 @@ func allEinherjar(t *rounds.Table) []*einherjar {
 	return rounds.Only[*einherjar](t.All("einherjar"))
 }
 
-// supporters returns the Valkyries who count for the god in a war.
-func (g *god) supporters(t *rounds.Table) []*valkyrie {
-	return slices.DeleteFunc(allValkyries(t), func(v *valkyrie) bool { return v.Supports != g.ID || warOf(t).leavesOut(t, v) })
+// supporters returns the Valkyries who count for some gods in a war.
+func supporters(t *rounds.Table, gods ...rounds.ID) []*valkyrie {
+	return lists.Filter(allValkyries(t), func(v *valkyrie) bool {
+		return slices.Contains(gods, v.Supports) && (!slices.Contains(warOf(t).Unapproved, v.ID) || t.NeedApproved(v) == nil)
+	})
+}
+
+// nameOf returns a sheet's name, or nothing for no sheet.
+func nameOf(t *rounds.Table, id rounds.ID) string {
+	if id == 0 {
+		return ""
+	}
+	return t.Sheet(id).Head().Name
 }
 
 // god returns nil if she supports none.
@@ -102,7 +126,7 @@ func valkyrieKind() *rounds.Kind {
 		New: func() rounds.Record { return &valkyrie{} },
 		Fields: []*rounds.Field{
 			supportsField(),
-			slow.Field(rounds.Field{Name: acorns.Key, Default: "0", Earned: true, Summary: "The spoils of war."}, (*valkyrie).purse),
+			slow.Field(rounds.Field{Name: acorns.Key, Default: "0", Earned: true, Summary: "The spoils of war."}),
 			rounds.IntField(rounds.Field{Name: "xp", Default: "0", Earned: true, Summary: "Won in wars and skirmishes."},
 				0, rounds.MaxAmount, func(v *valkyrie) *int { return &v.XP }),
 			rounds.ReadOnly(rounds.Field{Name: "einherjar", Summary: "How many she owns."},
@@ -122,7 +146,7 @@ func valkyrieKind() *rounds.Kind {
 		},
 		Settle: func(t *rounds.Table, r rounds.Record, edit rounds.Edit) error {
 			v := r.(*valkyrie)
-			v.purse().Settle(t, edit)
+			v.Purse().Settle(t, edit)
 			v.SettleApproval(t, &v.Sheet, edit)
 			if w := warOf(t); v.Approved {
 				w.Unapproved = slices.DeleteFunc(w.Unapproved, func(id rounds.ID) bool { return id == v.ID })
@@ -133,12 +157,8 @@ func valkyrieKind() *rounds.Kind {
 }
 
 func supportsField() *rounds.Field {
-	field := rounds.ReadOnly(rounds.Field{Name: "supports", Summary: "Her god. During a war only a CM changes it."}, func(t *rounds.Table, v *valkyrie) string {
-		if g := v.god(t); g != nil {
-			return g.Name
-		}
-		return ""
-	})
+	field := rounds.ReadOnly(rounds.Field{Name: "supports", Summary: "Her god. During a war only a CM changes it."},
+		func(t *rounds.Table, v *valkyrie) string { return nameOf(t, v.Supports) })
 	field.Set = func(t *rounds.Table, r rounds.Record, a parser.Assignment) error {
 		if parser.Fold(a.Value) == rounds.None {
 			r.(*valkyrie).Supports = 0
@@ -180,12 +200,8 @@ func einherjarKind() *rounds.Kind {
 }
 
 func ownerField() *rounds.Field {
-	field := rounds.ReadOnly(rounds.Field{Name: "valkyrie", Earned: true, Summary: "Whose it is. Setting that ends a disgrace."}, func(t *rounds.Table, e *einherjar) string {
-		if e.Holder == 0 {
-			return ""
-		}
-		return t.Sheet(e.Holder).Head().Name
-	})
+	field := rounds.ReadOnly(rounds.Field{Name: "valkyrie", Earned: true, Summary: "Whose it is. Setting that ends a disgrace."},
+		func(t *rounds.Table, e *einherjar) string { return nameOf(t, e.Holder) })
 	field.Set = func(t *rounds.Table, r rounds.Record, a parser.Assignment) error {
 		v, err := rounds.FindOne[*valkyrie](t, a.Value, "valkyrie")
 		if err == nil {

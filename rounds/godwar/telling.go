@@ -11,11 +11,6 @@ var eventTraits = contract.EventTraits{
 	Upgraders: []func() contract.Upgrader{upgradeStandings},
 }
 
-// Tell implements rounds.Teller.
-func (engine) Tell(e rounds.Event) (rounds.Telling, bool) {
-	return acorns.Tell(e)
-}
-
 // Retell implements contract.Narrator.
 func (engine) Retell(e rounds.Event, form contract.Form) string {
 	switch {

@@ -26,9 +26,7 @@ func upgradeStandings() contract.Upgrader {
 func (all oldValkyries) follow(e rounds.Event) (members []rounds.Member) {
 	if e.View != nil {
 		for _, m := range e.View.Members {
-			if all[m.ID] == nil {
-				all[m.ID] = &oldValkyrie{}
-			}
+			all[m.ID] = cmp.Or(all[m.ID], &oldValkyrie{})
 			*all[m.ID] = oldValkyrie{m.Ref, m.Gauges[0].Value, m.Gauges[1].Value, m.Team}
 			members = append(members, all[m.ID].standing())
 		}

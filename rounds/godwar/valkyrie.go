@@ -21,7 +21,7 @@ var (
 )
 
 var (
-	chosenArg  = &rounds.Arg{Name: "GOD", Noun: "god", Among: func(c *rounds.Call) []rounds.Record { return c.All("god") }}
+	chosenArg  = slow.KindArg("god", false)
 	recruitArg = &rounds.Arg{Name: "NAME", Form: rounds.Phrase}
 	mineArg    = servingArg("MINE")
 	theirsArg  = servingArg("THEIRS")
@@ -58,22 +58,10 @@ var valkyrieCommands = []*rounds.Command{{
 	Ready:    inPeace("no skirmish may take place"), Run: skirmish,
 }}
 
-// needValkyrie is the Ready of a Valkyrie's command. After it, own may be used.
-func needValkyrie(c *rounds.Call) error {
-	switch character := c.Character().(type) {
-	case *valkyrie:
-		return nil
-	case nil:
-		return rounds.Refusef("You have no Valkyrie. !new valkyrie NAME makes one.")
-	default:
-		return rounds.Refusef("%s is no Valkyrie. !standings shows those there are.", character.Head().Name)
-	}
-}
-
-// inPeace returns needValkyrie for a command that a war forbids.
+// inPeace returns the Ready of a Valkyrie's command that a war forbids. After it, own may be used.
 func inPeace(forbidden string) func(*rounds.Call) error {
 	return func(c *rounds.Call) error {
-		if err := needValkyrie(c); err != nil {
+		if err := acorns.NeedActor(c); err != nil {
 			return err
 		}
 		return needPeace(c.Table, forbidden)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"rollbot/rounds"
+	"rollbot/rounds/internal/lists"
 )
 
 func phase(t *rounds.Table) string {
@@ -55,18 +56,13 @@ func compareRanks(a, b *valkyrie) int {
 }
 
 func members(t *rounds.Table, valkyries []*valkyrie) []rounds.Member {
-	all := make([]rounds.Member, len(valkyries))
-	for i, v := range valkyries {
-		all[i] = rounds.Member{
-			Ref: v.Ref(), Player: t.PlayerNick(v),
+	return lists.Map(valkyries, func(v *valkyrie) rounds.Member {
+		return rounds.Member{
+			Ref: v.Ref(), Player: t.PlayerNick(v), Team: nameOf(t, v.Supports),
 			Gauges: gauges(v.XP, v.Acorns),
 			Notes:  []string{fmt.Sprint(len(v.warriors(t)), " Einherjar")},
 		}
-		if g := v.god(t); g != nil {
-			all[i].Team = g.Name
-		}
-	}
-	return all
+	})
 }
 
 var lookupCommands = []*rounds.Command{{
@@ -111,12 +107,9 @@ func standings(c *rounds.Call) error {
 }
 
 func listDisgraced(c *rounds.Call) error {
-	var names []string
-	for _, e := range slices.Backward(allEinherjar(c.Table)) {
-		if e.Disgraced {
-			names = append(names, e.Name+" ("+c.Sheet(e.Former).Head().Name+"'s)")
-		}
-	}
+	disgraced := lists.Filter(allEinherjar(c.Table), func(e *einherjar) bool { return e.Disgraced })
+	names := lists.Map(disgraced, func(e *einherjar) string { return e.Name + " (" + nameOf(c.Table, e.Former) + "'s)" })
+	slices.Reverse(names)
 	c.Sayf("The Disgraced: %s.", cmp.Or(roster(names), rounds.None))
 	return nil
 }

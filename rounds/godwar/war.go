@@ -1,14 +1,15 @@
 package godwar
 
 import (
+	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
 	"rollbot/internal/speech"
 	"rollbot/parser"
 	"rollbot/rounds"
+	"rollbot/rounds/internal/lists"
 	"rollbot/rounds/internal/slow"
 )
 
@@ -63,23 +64,11 @@ func (w *war) open() bool {
 }
 
 func (w *war) gods(t *rounds.Table) []*god {
-	gods := make([]*god, len(w.Gods))
-	for i, id := range w.Gods {
-		gods[i] = rounds.Load[*god](t, id)
-	}
-	return gods
+	return lists.Map(w.Gods, func(id rounds.ID) *god { return rounds.Load[*god](t, id) })
 }
 
 func (w *war) foes(t *rounds.Table) string {
 	return rounds.Series(rounds.Names(w.gods(t)), "and")
-}
-
-func (w *war) supporters(t *rounds.Table) []*valkyrie {
-	return slices.DeleteFunc(allValkyries(t), func(v *valkyrie) bool { return !slices.Contains(w.Gods, v.Supports) || w.leavesOut(t, v) })
-}
-
-func (w *war) leavesOut(t *rounds.Table, v *valkyrie) bool {
-	return slices.Contains(w.Unapproved, v.ID) && t.NeedApproved(v) != nil
 }
 
 // early reports whether the window for the battle has yet to open.
@@ -178,12 +167,8 @@ func declare(c *rounds.Call) error {
 	}
 	a.Last = c.Now
 	*w = war{Number: c.NextFight(), Gods: []rounds.ID{gods[first-1].ID, gods[second-1].ID}, Clock: slow.Start(c.Table, warLength)}
-	var waiting []*valkyrie
-	for _, v := range w.supporters(c.Table) {
-		if c.NeedApproved(v) != nil {
-			w.Unapproved, waiting = append(w.Unapproved, v.ID), append(waiting, v)
-		}
-	}
+	waiting := lists.Filter(supporters(c.Table, w.Gods...), func(v *valkyrie) bool { return c.NeedApproved(v) != nil })
+	w.Unapproved = lists.Map(waiting, func(v *valkyrie) rounds.ID { return v.ID })
 
 	told := w.teller(c.Table)
 	c.Narrate(rounds.Event{Kind: rounds.FightOpened, Fight: w.Number, Targets: rounds.Refs(w.gods(c.Table))},
@@ -193,29 +178,22 @@ func declare(c *rounds.Call) error {
 		c.Sayf("%s only after a CM's !approve.", rounds.Agreeing(waiting, "counts", "count"))
 	}
 	c.Sayf("%s Until it ends nobody may change god, recruit or skirmish.", w.window(c.Table))
-	slow.Notify(c.Table, w.supporters(c.Table), speech.Format("%s went to war, and your Einherjar with them. !war says where that stands.", w.foes(c.Table)))
+	slow.Notify(c.Table, supporters(c.Table, w.Gods...), speech.Format("%s went to war, and your Einherjar with them. !war says where that stands.", w.foes(c.Table)))
 	return nil
 }
 
 // muster says who stands with each god.
 func (w *war) muster(t *rounds.Table) string {
-	var hosts []string
-	for _, g := range w.gods(t) {
-		supporters, count := g.supporters(t), len(g.host(t))
-		if len(supporters) == 0 {
-			hosts = append(hosts, g.Name+" stands alone.")
-		} else {
-			hosts = append(hosts, fmt.Sprintf("For %s %s, with %d Einherjar.", g, rides(supporters), count))
+	return strings.Join(lists.Map(w.gods(t), func(g *god) string {
+		switch riders := rounds.Names(supporters(t, g.ID)); len(riders) {
+		case 0:
+			return g.Name + " stands alone."
+		case 1:
+			return fmt.Sprintf("For %s rides %s, with %d Einherjar.", g, riders[0], len(g.host(t)))
+		default:
+			return fmt.Sprintf("For %s ride %s, with %d Einherjar.", g, rounds.Some(riders, "and"), len(g.host(t)))
 		}
-	}
-	return strings.Join(hosts, " ")
-}
-
-func rides(valkyries []*valkyrie) string {
-	if len(valkyries) == 1 {
-		return "rides " + valkyries[0].Name
-	}
-	return "ride " + rounds.Some(rounds.Names(valkyries), "and")
+	}), " ")
 }
 
 // window says when the battle can be fought.
@@ -247,12 +225,7 @@ func (w *war) settlePeacefully(t *rounds.Table) {
 // close ends the war. ended.What is the statistic, and its first target the winner, if there are any.
 func (w *war) close(t *rounds.Table, ended rounds.Event, story string) {
 	a := annalsOf(t)
-	a.Stat, a.Winner = ended.What, 0
-	if ended.Targets != nil {
-		a.Winner = ended.Targets[0].ID
-	}
-	ended.Kind, ended.Fight = rounds.FightEnded, w.Number
-	ended.View = &rounds.View{Fight: w.Number, Members: members(t, w.supporters(t))}
-	slow.End(t, ended, story)
+	a.Stat, a.Winner = ended.What, cmp.Or(ended.Targets...).ID
+	slow.End(t, w.Number, members(t, supporters(t, w.Gods...)), ended, story)
 	*w = war{}
 }

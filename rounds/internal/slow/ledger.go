@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"rollbot/internal/contract"
 	"rollbot/parser"
 	"rollbot/rounds"
+	"rollbot/rounds/internal/lists"
 )
 
 const (
@@ -35,11 +35,7 @@ type entry struct {
 
 // after returns the balance after the leaf's first n entries.
 func (l *leaf) after(n int) int {
-	balance := l.Carried
-	for _, e := range l.Entries[:n] {
-		balance += e.Amount
-	}
-	return balance
+	return l.Carried + lists.Sum(l.Entries[:n], func(e entry) int { return e.Amount })
 }
 
 func (l *leaf) balance() int {
@@ -114,14 +110,6 @@ func (p Purse) Check(t *rounds.Table) error {
 	return nil
 }
 
-// Tell is a game's rounds.Teller, whose other events carry their own Text.
-func (c *Currency) Tell(e rounds.Event) (rounds.Telling, bool) {
-	if e.Kind != rounds.Booked {
-		return contract.Defaults{}.Tell(e)
-	}
-	return rounds.Telling{Clause: fmt.Sprintf("%s's ledger: %s", e.Actor, c.LedgerItem(e)), Minor: true}, true
-}
-
 // LedgerItem words a rounds.Booked event without its actor.
 func (c *Currency) LedgerItem(e rounds.Event) string {
 	change := "+" + c.count(e.Amount)
@@ -137,13 +125,8 @@ var (
 	pageArg  = &rounds.Arg{Name: "N", Form: rounds.Number, Optional: true}
 )
 
-// LedgerArgs returns the arguments of a //ledger, given that which names the owner.
-func LedgerArgs(owner *rounds.Arg) []*rounds.Arg {
-	return []*rounds.Arg{owner, pageWord, pageArg}
-}
-
-// ShowLedger carries out a //ledger. Page 1 has the latest entries.
-func (p Purse) ShowLedger(c *rounds.Call) error {
+// showLedger carries out a //ledger. Page 1 has the latest entries.
+func (p Purse) showLedger(c *rounds.Call) error {
 	total, page := p.Entries(c.Table), max(1, c.Number(pageArg))
 	pages := max(1, (total+pageLength-1)/pageLength)
 	if page > pages {

@@ -1,7 +1,6 @@
 package slow
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
@@ -25,6 +24,25 @@ type Currency struct {
 	Event rounds.EventKind
 	// More tells someone who cannot pay how to get more.
 	More func(*rounds.Table) string
+	// Payer is the noun for a sheet that has a purse. In lower case it is that sheet's kind.
+	Payer string
+	// MayPay, if set, may refuse a payment. borrower is nil unless it is a loan.
+	MayPay func(t *rounds.Table, payer, borrower Payer) error
+}
+
+// Payer is a sheet that has a purse, and pays for all that it holds.
+type Payer interface {
+	rounds.Record
+	Purse() Purse
+}
+
+func (c *Currency) pay(t *rounds.Table, payer, borrower Payer, price int, reason string) error {
+	if c.MayPay != nil {
+		if err := c.MayPay(t, payer, borrower); err != nil {
+			return err
+		}
+	}
+	return payer.Purse().Pay(t, price, reason)
 }
 
 func (c *Currency) count(amount int) string {
@@ -35,11 +53,11 @@ func (c *Currency) count(amount int) string {
 }
 
 // Field declares the field that holds the currency. The kind's Settle must call Purse.Settle.
-func Field[R rounds.Record](f rounds.Field, purse func(R) Purse) *rounds.Field {
-	field := rounds.IntField(f, 0, rounds.MaxAmount, func(r R) *int { return purse(r).Amount })
+func Field(f rounds.Field) *rounds.Field {
+	field := rounds.IntField(f, 0, rounds.MaxAmount, func(p Payer) *int { return p.Purse().Amount })
 	set := field.Set
 	field.Set = func(t *rounds.Table, r rounds.Record, a parser.Assignment) error {
-		purse(r.(R)).open(t)
+		r.(Payer).Purse().open(t)
 		return set(t, r, a)
 	}
 	return field
@@ -77,42 +95,6 @@ func (p Purse) Receipt(price int) string {
 		return "(free)"
 	}
 	return fmt.Sprintf("(%s, %d left)", p.Currency.count(price), *p.Amount)
-}
-
-// Buy pays for a new sheet, and says so.
-func (p Purse) Buy(t *rounds.Table, bought *rounds.Sheet, price int) error {
-	if err := p.Pay(t, price, "the "+bought.Kind+" "+bought.Name); err != nil {
-		return err
-	}
-	t.Narrate(rounds.Event{Kind: p.Currency.Event, Actor: p.Owner.Ref(), Amount: -price}, "%s pays for %s %s.", p.Owner, bought, p.Receipt(price))
-	return nil
-}
-
-// Lend carries out a //lend.
-func (p Purse) Lend(t *rounds.Table, to Purse, amount int) error {
-	if err := cmp.Or(t.NeedApproved(p.Owner), p.Pay(t, amount, "lent to "+to.Owner.Name)); err != nil {
-		return err
-	}
-	if *to.Amount+amount > rounds.MaxAmount {
-		return rounds.Refusef("%s has %d, and can hold at most %s. Lend less.", to.Owner.Name, *to.Amount, p.Currency.count(rounds.MaxAmount))
-	}
-	to.Gain(t, amount, "lent by "+p.Owner.Name)
-	t.Narrate(rounds.Event{Kind: p.Currency.Event, Actor: p.Owner.Ref(), Targets: []rounds.Ref{to.Owner.Ref()}, Amount: -amount},
-		"%s lends %s to %s. %[1]s has %[4]d, and %[3]s %[5]d.", p.Owner, p.Currency.count(amount), to.Owner, *p.Amount, *to.Amount)
-	return nil
-}
-
-// Spend carries out a //spend, by the owner or by one for whom it pays.
-func (p Purse) Spend(t *rounds.Table, by *rounds.Sheet, amount int, story string) error {
-	if err := p.Currency.checkStory(t, amount, story); err != nil {
-		return err
-	}
-	if err := p.Pay(t, amount, story); err != nil {
-		return err
-	}
-	t.Narrate(rounds.Event{Kind: p.Currency.Event, Actor: by.Ref(), Amount: -amount, What: story},
-		"%s spends %s%s (%d left).", by, p.Currency.count(amount), Purpose(story), *p.Amount)
-	return nil
 }
 
 var preposition = regexp.MustCompile(`(?i)^(on|to|for) `)

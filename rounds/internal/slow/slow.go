@@ -12,6 +12,7 @@ import (
 
 	"rollbot/internal/clock"
 	"rollbot/rounds"
+	"rollbot/rounds/internal/lists"
 )
 
 // Countdown is the time left in one fight.
@@ -138,21 +139,16 @@ func given(t *rounds.Table) *reminders {
 
 // OnlyOne refuses a player who has a sheet of a kind already.
 func OnlyOne(c *rounds.Call, kind string) error {
-	for _, own := range c.Owned(c.Speaker) {
-		if own.Head().Kind == kind {
-			return rounds.Refusef("A player makes one %s, and you have %s. Ask a CM for another.", kind, own.Head().Name)
-		}
+	own := lists.Find(c.Owned(c.Speaker), func(r rounds.Record) bool { return r.Head().Kind == kind })
+	if own != nil {
+		return rounds.Refusef("A player makes one %s, and you have %s. Ask a CM for another.", kind, own.Head().Name)
 	}
 	return nil
 }
 
 // Notify tells the players of some sheets, once each, if they are not in the room.
 func Notify[R rounds.Record](t *rounds.Table, sheets []R, text string) {
-	var told []rounds.PersonID
-	for _, sheet := range sheets {
-		if player := t.Root(sheet).Player; !slices.Contains(told, player) {
-			told = append(told, player)
-			t.Notify(player, text)
-		}
+	for _, player := range lists.Distinct(lists.Map(sheets, func(r R) rounds.PersonID { return t.Root(r).Player })) {
+		t.Notify(player, text)
 	}
 }

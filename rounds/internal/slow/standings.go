@@ -5,6 +5,7 @@ import (
 
 	"rollbot/internal/contract"
 	"rollbot/rounds"
+	"rollbot/rounds/internal/lists"
 )
 
 // Standing is given a sheet that has no holder, and returns how it and its characters stand, if it has any.
@@ -20,9 +21,7 @@ func RecordStandings(t *rounds.Table, standing Standing, kinds ...rounds.EventKi
 		}
 		named := append([]rounds.Ref{e.Actor}, e.Targets...)
 		if e.View != nil {
-			for _, m := range e.View.Members {
-				named = append(named, m.Ref)
-			}
+			named = append(named, lists.Map(e.View.Members, func(m rounds.Member) rounds.Ref { return m.Ref })...)
 		}
 		for _, ref := range named {
 			if ref.ID == 0 {
@@ -43,8 +42,9 @@ func standingEvent(members []rounds.Member) rounds.Event {
 	return rounds.Event{Kind: contract.Standing, View: &rounds.View{Members: members}}
 }
 
-// End records the end of a fight, and says its story. In the event's view, each member's Team is its side.
-func End(t *rounds.Table, ended rounds.Event, story string) {
+// End records the end of a fight, and says its story. Each member's Team is its side.
+func End(t *rounds.Table, fight int, members []rounds.Member, ended rounds.Event, story string) {
+	ended.Kind, ended.Fight, ended.View = rounds.FightEnded, fight, &rounds.View{Fight: fight, Members: members}
 	for _, side := range sidesOf(ended) {
 		t.Emit(side)
 	}
