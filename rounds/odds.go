@@ -2,8 +2,8 @@ package rounds
 
 import (
 	"cmp"
-	"math/big"
 	"strconv"
+	"strings"
 	"sync"
 
 	"rollbot/dice"
@@ -18,7 +18,8 @@ func (t *Table) Chance(expr dice.Expr, needed int) string {
 		return ""
 	}
 	chance := odds.Chance(dice.Condition{Is: dice.AtLeast, Value: int64(needed)})
-	percent := new(big.Rat).Mul(chance, big.NewRat(100, 1)).FloatString(0)
+	hundredths := strings.Replace(chance.FloatString(2), ".", "", 1)
+	percent := cmp.Or(strings.TrimLeft(hundredths, "0"), "0")
 	switch {
 	case odds.Samples > 0:
 		return "about " + percent + "%"

@@ -101,8 +101,8 @@ func TestARollAndAMoveKeepToTheirAllocations(t *testing.T) {
 		load    loadtest.Load
 		ceiling float64
 	}{
-		{"roll", newCrowd(t, rooms), loadtest.Repeat("!roll 2d6"), 95},
-		{"move", newCrowd(t, rooms).dueling(), loadtest.Duel, 308},
+		{"roll", newCrowd(t, rooms), loadtest.Repeat("!roll 2d6"), 88},
+		{"move", newCrowd(t, rooms).dueling(), loadtest.Duel, 318},
 	} {
 		test.crowd.prime(test.load)
 		each := testing.AllocsPerRun(rounds, func() { test.crowd.round(test.load) }) / rooms

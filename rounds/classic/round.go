@@ -3,6 +3,7 @@ package classic
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"rollbot/internal/speech"
@@ -172,7 +173,7 @@ func (r *round) asking() question {
 // Questions implements arena.Rules.
 func (rules) Questions(fight *arena.Fight) []arena.Question {
 	r := roundOf(fight)
-	topic := fmt.Sprintf("%s %d", r.asking(), fight.Round)
+	topic := string(r.asking()) + " " + strconv.Itoa(fight.Round)
 	switch r.asking() {
 	case askPlans:
 		var questions []arena.Question
@@ -183,7 +184,8 @@ func (rules) Questions(fight *arena.Fight) []arena.Question {
 	case askRoll:
 		return []arena.Question{{Fighter: r.Order[r.Done], Topic: topic}}
 	case askDodge, askCounter:
-		return []arena.Question{{Fighter: r.Exchange.Targets[0], Topic: fmt.Sprint(topic, " by ", r.Exchange.Attacker)}}
+		topic += " by " + strconv.FormatUint(uint64(r.Exchange.Attacker), 10)
+		return []arena.Question{{Fighter: r.Exchange.Targets[0], Topic: topic}}
 	case askHolder:
 		if holder := r.nextHolder(); holder != nil {
 			return []arena.Question{{Fighter: holder.Fighter, Topic: topic}}

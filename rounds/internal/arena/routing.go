@@ -29,8 +29,13 @@ func slotsOf(t *rounds.Table) *slotsUsed {
 }
 
 func (a *Arena) load(t *rounds.Table, slot int) *Fight {
-	fight := &Fight{Table: t, arena: a, rules: a.rules, slot: slot}
-	fight.fightState = State[fightState](fight, "fight")
+	return new(a.inSlot(t, slot))
+}
+
+// inSlot returns a value, so that passing over a slot allocates nothing.
+func (a *Arena) inSlot(t *rounds.Table, slot int) Fight {
+	fight := Fight{Table: t, arena: a, rules: a.rules, slot: slot}
+	fight.fightState = rounds.State[fightState](t, fight.key("fight"))
 	return fight
 }
 
@@ -45,7 +50,12 @@ func (a *Arena) slots(t *rounds.Table) []*Fight {
 
 // All returns the open fights, from the oldest.
 func (a *Arena) All(t *rounds.Table) []*Fight {
-	open := slices.DeleteFunc(a.slots(t), func(f *Fight) bool { return !f.Open() })
+	var open []*Fight
+	for slot := range 1 + slotsOf(t).Extra {
+		if fight := a.inSlot(t, slot); fight.Open() {
+			open = append(open, new(fight))
+		}
+	}
 	slices.SortFunc(open, func(a, b *Fight) int { return cmp.Compare(a.Number, b.Number) })
 	return open
 }
