@@ -55,7 +55,7 @@ linters:
           files: ["!**/internal/testkit/**", "!$test"]
           deny: [{pkg: rollbot/internal/testkit, desc: the product needs no test helper}]
         foundations:
-          files: ["**/dice/*.go", "**/internal/sidefile/*.go", "**/internal/clock/*.go", "**/internal/speech/*.go", "**/internal/phrasing/*.go", "**/internal/budget/*.go", "**/internal/cache/*.go", "**/internal/scripts/*.go", "**/internal/textfile/*.go", "!$test"]
+          files: ["**/dice/*.go", "**/internal/sidefile/*.go", "**/internal/clock/*.go", "**/internal/speech/*.go", "**/internal/phrasing/*.go", "**/internal/budget/*.go", "**/internal/cache/*.go", "**/internal/lists/*.go", "**/internal/scripts/*.go", "**/internal/textfile/*.go", "!$test"]
           deny: [{pkg: rollbot/, desc: "the lowest row imports nothing of ours"}]
         storage:
           files: ["**/storage/*.go", "!$test"]
@@ -118,37 +118,37 @@ linters:
         records:
           files: ["**/internal/journal/*.go", "**/internal/people/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/storage$, rollbot/internal/notes$, rollbot/internal/speech$, rollbot/internal/clock$, rollbot/internal/transport$]
+          allow: [rollbot/internal/lists$, rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/storage$, rollbot/internal/notes$, rollbot/internal/speech$, rollbot/internal/clock$, rollbot/internal/transport$]
           deny: [{pkg: rollbot/, desc: "the journal and people know no command"}]
         services:
           files: ["**/internal/delivery/*.go", "**/internal/jobs/*.go", "**/internal/recap/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/storage$, rollbot/internal/journal$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/speech$, rollbot/internal/transport$, rollbot/internal/scripts$]
+          allow: [rollbot/internal/lists$, rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/storage$, rollbot/internal/journal$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/speech$, rollbot/internal/transport$, rollbot/internal/scripts$]
           deny: [{pkg: rollbot/, desc: "these know no table and no game"}]
         table:
           files: ["**/internal/table/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/storage$, rollbot/internal/budget$, rollbot/internal/cache$, rollbot/internal/delivery$, rollbot/internal/jobs$, rollbot/internal/journal$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/speech$, rollbot/internal/transport$]
+          allow: [rollbot/internal/lists$, rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/storage$, rollbot/internal/budget$, rollbot/internal/cache$, rollbot/internal/delivery$, rollbot/internal/jobs$, rollbot/internal/journal$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/speech$, rollbot/internal/transport$]
           deny: [{pkg: rollbot/, desc: "a table knows no command and no game"}]
         commands:
           files: ["**/internal/commands/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/storage$, rollbot/powers$, rollbot/internal/budget$, rollbot/internal/delivery$, rollbot/internal/journal$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/phrasing$, rollbot/internal/reading$, rollbot/internal/recap$, rollbot/internal/sheetfile$, rollbot/internal/speech$, rollbot/internal/table$, rollbot/internal/transport$]
+          allow: [rollbot/internal/lists$, rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/storage$, rollbot/powers$, rollbot/internal/budget$, rollbot/internal/delivery$, rollbot/internal/journal$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/phrasing$, rollbot/internal/reading$, rollbot/internal/recap$, rollbot/internal/sheetfile$, rollbot/internal/speech$, rollbot/internal/table$, rollbot/internal/transport$]
           deny: [{pkg: rollbot/, desc: "commands know no referee and no game"}]
         referee:
           files: ["**/internal/referee/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/storage$, rollbot/internal/budget$, rollbot/internal/commands$, rollbot/internal/delivery$, rollbot/internal/jobs$, rollbot/internal/journal$, rollbot/internal/live$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/phrasing$, rollbot/internal/recap$, rollbot/internal/sheetfile$, rollbot/internal/speech$, rollbot/internal/table$, rollbot/internal/clock$, rollbot/internal/transport$, rollbot/internal/questions$]
+          allow: [rollbot/internal/lists$, rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/storage$, rollbot/internal/budget$, rollbot/internal/commands$, rollbot/internal/delivery$, rollbot/internal/jobs$, rollbot/internal/journal$, rollbot/internal/live$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/phrasing$, rollbot/internal/recap$, rollbot/internal/sheetfile$, rollbot/internal/speech$, rollbot/internal/table$, rollbot/internal/clock$, rollbot/internal/transport$, rollbot/internal/questions$]
           deny: [{pkg: rollbot/, desc: "the referee names no game and no network"}]
         questions:
           files: ["**/internal/questions/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/rounds$, rollbot/storage$, rollbot/internal/commands$, rollbot/internal/contract$, rollbot/internal/speech$, rollbot/internal/table$, rollbot/internal/transport$]
+          allow: [rollbot/internal/lists$, rollbot/rounds$, rollbot/storage$, rollbot/internal/commands$, rollbot/internal/contract$, rollbot/internal/speech$, rollbot/internal/table$, rollbot/internal/transport$]
           deny: [{pkg: rollbot/, desc: "questions know no page, no network and no game"}]
         live:
           files: ["**/internal/live/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/chat$, rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/storage$, rollbot/internal/budget$, rollbot/internal/commands$, rollbot/internal/journal$, rollbot/internal/people$, rollbot/internal/recap$, rollbot/internal/sheetfile$, rollbot/internal/speech$, rollbot/internal/table$, rollbot/internal/transport$, rollbot/internal/questions$]
+          allow: [rollbot/internal/lists$, rollbot/chat$, rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/storage$, rollbot/internal/budget$, rollbot/internal/commands$, rollbot/internal/journal$, rollbot/internal/people$, rollbot/internal/recap$, rollbot/internal/sheetfile$, rollbot/internal/speech$, rollbot/internal/table$, rollbot/internal/transport$, rollbot/internal/questions$]
           deny: [{pkg: rollbot/, desc: "what a page shows is gathered with no referee and no game"}]
         web:
           files: ["**/internal/web/*.go", "!$test"]

@@ -81,6 +81,13 @@ func For(cm bool) *Line {
 	return &Line{limits: playerLimits}
 }
 
+// Final returns a budget as For does, for work that may be cut short but is never refused.
+func Final(cm bool) *Line {
+	line := For(cm)
+	line.final = true
+	return line
+}
+
 // Spend counts work. It panics with ErrTooMuch if the line must be refused.
 func (l *Line) Spend(work Work) {
 	if l == nil {

@@ -19,10 +19,7 @@ var inlineCommand = declare(&Command{Name: "roll", Args: []*rounds.Arg{rollArg},
 // Inline returns the request to roll the dice in a line of talk, if it has any.
 // Its Args are just the dice, brackets and all: the talk is not for the journal.
 func Inline(text string, game *rounds.Game, settings *table.Settings, macros *table.Macros) (Request, bool) {
-	if !strings.Contains(text, "[[") {
-		return Request{}, false
-	}
-	if on, _ := parser.Flag(settings.RuleValue(inlineRolls.Rule)); !on {
+	if !strings.Contains(text, "[[") || !settings.IsOn(inlineRolls) {
 		return Request{}, false
 	}
 	var found []string

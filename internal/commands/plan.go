@@ -22,7 +22,7 @@ type Context struct {
 	Macros   *table.Macros
 	Log      *table.Log
 	Notes    *notes.Book
-	Action   Action
+	Action   *table.Action
 	// Quotas is nil where there are none.
 	Quotas *people.Quotas
 
@@ -52,20 +52,14 @@ func (c *Context) traits() *contract.Traits {
 	return contract.TraitsOf(c.Game)
 }
 
-// Action is the part of a table.Action that is done, and not just read or changed.
-type Action interface {
-	Attempt(handler func() error) table.Attempted
-	Switch(*rounds.Game) (*rounds.Table, error)
-	EachGame(change func(*rounds.Table) error) error
-}
-
 // Context returns the context for the speaker of an action, whose game is open.
-func (k *Catalog) Context(a *table.Action, site *table.Site, quotas *people.Quotas) *Context {
+func (k *Catalog) Context(a *table.Action) *Context {
+	site, quotas := a.Shared()
 	a.Table.Private = a.Private
 	return &Context{
 		Call: &rounds.Call{Table: a.Table, CM: a.Room.IsCM(a.Room.User)},
-		Site: site, Room: &a.Room, Settings: &a.Settings, Dice: &a.Dice, Macros: &a.Macros, Log: &a.Log, Notes: &a.Book, Action: a,
-		Quotas: quotas, catalog: k, Reach: table.Inherited,
+		Room: &a.Room, Settings: &a.Settings, Dice: &a.Dice, Macros: &a.Macros, Log: &a.Log, Notes: &a.Book,
+		Action: a, Site: site, Quotas: quotas, catalog: k, Reach: table.Inherited,
 	}
 }
 

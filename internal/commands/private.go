@@ -39,8 +39,8 @@ func chooseTable(c *Context) error {
 }
 
 func sayTable(c *Context) error {
-	if _, name, found := c.Room.PrivateTable(); found {
-		c.Tellf(rounds.ToSpeaker, "Your private messages reach %s.", name)
+	if room, found := c.Room.PrivateTable(); found {
+		c.Tellf(rounds.ToSpeaker, "Your private messages reach %s.", room.Name)
 	} else {
 		c.Tellf(rounds.ToSpeaker, "Your private messages reach no table. !table ROOM chooses one that you are in.")
 	}

@@ -52,7 +52,7 @@ func needSeats(c *Context) error {
 	switch {
 	case c.Site.WebURL == "":
 		return rounds.Refusal(speech.Own(c.Room.Capabilities.NoBoard))
-	case !c.Settings.AllowsSeats():
+	case !c.Settings.IsOn(people.SeatsRule):
 		return rounds.Refusef("Nobody plays from a browser at this table. A CM allows it with !rule seats on")
 	case c.Room.RoomOnly():
 		return rounds.Refusef("A private link cannot pass through a relay. Ask a CM for an invitation.")

@@ -127,7 +127,7 @@ func setRule(c *Context) error {
 	})
 	c.Emit(rounds.Event{Kind: journal.RuleSet, What: rule.Name, Old: old, New: c.RuleValue(rule)})
 	c.Sayf("%s sets the house rule %s: %s → %s.", c.Who(), rule.Name, old, c.RuleValue(rule))
-	if !c.Settings.AllowsSeats() {
+	if !c.Settings.IsOn(people.SeatsRule) {
 		endAllPasses(c)
 	}
 	c.Budget.Finalize() // A full table must still be able to change its rules.

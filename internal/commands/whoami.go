@@ -2,10 +2,10 @@ package commands
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"rollbot/chat"
+	"rollbot/internal/lists"
 	"rollbot/internal/people"
 	"rollbot/internal/speech"
 	"rollbot/internal/table"
@@ -40,7 +40,7 @@ func whoami(c *Context) error {
 		c.Tellf(audience, "You are at no table; ask in its room for your role there.")
 	} else {
 		c.Tellf(audience, "In %s you are %s.", c.Log.RoomName(), roleAndWhy(c, origin))
-		own := slices.DeleteFunc(slices.Clone(c.Owned(c.Speaker)), func(r rounds.Record) bool { return !c.KindOf(r).Playable })
+		own := c.Characters()
 		c.Tellf(audience, "Your characters in %s: %s.", c.Game.Name, cmp.Or(rounds.Named(own, "and"), rounds.None))
 		if hint := c.NamesakesSheets(); hint != "" {
 			c.Tellf(audience, "%s", hint)
@@ -52,6 +52,11 @@ func whoami(c *Context) error {
 		c.Tellf(audience, "To be a CM everywhere, have whoever runs me add this to the config: admins = [%q]", origin.AdminEntry)
 	}
 	return nil
+}
+
+// Characters returns those that the speaker plays.
+func (c *Context) Characters() []rounds.Record {
+	return lists.Filter(c.Owned(c.Speaker), func(r rounds.Record) bool { return c.KindOf(r).Playable })
 }
 
 func knownBy(user chat.User) string {

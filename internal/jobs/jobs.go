@@ -35,7 +35,6 @@ type Asker struct {
 // Job is the slow work of one command.
 type Job struct {
 	Asker    Asker
-	Table    storage.TableID
 	Room     people.RoomID
 	User     chat.User
 	Game     *rounds.Game

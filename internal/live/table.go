@@ -92,8 +92,7 @@ func (v Viewer) isCM() bool {
 
 // open turns to a game, and runs look on it. The view of a table is never refused as too much.
 func (v Viewer) open(game *rounds.Game, look func()) error {
-	v.Budget = budget.For(true)
-	v.Budget.Finalize()
+	v.Budget = budget.Final(true)
 	v.Open(game)
 	v.Table.Unveiled = v.isCM()
 	err := v.Guarded(func() error {

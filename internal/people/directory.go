@@ -1,11 +1,11 @@
 package people
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
 	"rollbot/chat"
+	"rollbot/internal/lists"
 	"rollbot/internal/notes"
 	"rollbot/internal/transport"
 	"rollbot/parser"
@@ -108,7 +108,7 @@ func (d Directory) Rename(r chat.Renamed) {
 	taken := r.Login && d.Known(r.To) != 0
 	if id != 0 && r.From.Identity != r.To.Identity && !taken {
 		from := d.identities.Of(r.From.Identity)
-		rest := slices.DeleteFunc(slices.Clone(from.Read(d.book)), func(p rounds.PersonID) bool { return p == id })
+		rest := lists.Filter(from.Read(d.book), func(p rounds.PersonID) bool { return p != id })
 		if len(rest) > 0 {
 			from.Write(d.book, rest)
 		} else {

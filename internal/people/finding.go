@@ -53,8 +53,8 @@ func MoveNetwork(book *notes.Book, from, to string) (moved int) {
 	return moved
 }
 
-// Fingerprint stands for an identity that must be known again, and not be stored.
-func Fingerprint(identity string) string {
-	sum := sha256.Sum256([]byte(identity))
+// Fingerprint stands for a text, such as an identity or a token, that must be known again but not stored.
+func Fingerprint(text string) string {
+	sum := sha256.Sum256([]byte(text))
 	return hex.EncodeToString(sum[:])
 }

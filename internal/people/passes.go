@@ -2,8 +2,6 @@ package people
 
 import (
 	"crypto/rand"
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"regexp"
 	"slices"
@@ -12,6 +10,7 @@ import (
 	"time"
 
 	"rollbot/internal/clock"
+	"rollbot/internal/lists"
 	"rollbot/internal/notes"
 	"rollbot/rounds"
 	"rollbot/storage"
@@ -72,11 +71,6 @@ func (t Token) Table() storage.TableID {
 	return storage.TableID(table)
 }
 
-func (t Token) hash() string {
-	sum := sha256.Sum256([]byte(t))
-	return hex.EncodeToString(sum[:])
-}
-
 // Path returns the place on the web server of a link or an invitation.
 func (t Token) Path(kind PassKind) string {
 	return string(kind) + "/" + string(t)
@@ -116,8 +110,7 @@ func (p Passes) note() notes.Note[[]Pass] {
 
 // All returns the passes that have not run out, from the oldest.
 func (p Passes) All() []Pass {
-	expired := func(pass Pass) bool { return !p.now.Before(pass.Until) }
-	return slices.DeleteFunc(slices.Clone(p.note().Read(p.book)), expired)
+	return lists.Filter(p.note().Read(p.book), func(pass Pass) bool { return p.now.Before(pass.Until) })
 }
 
 // Refit follows a clock that was set, so that no pass has longer to run than it was given.
@@ -148,29 +141,19 @@ func (p Passes) Seated() (seats []Pass) {
 
 // Find returns the pass of a kind that a token stands for.
 func (p Passes) Find(kind PassKind, token Token) (Pass, bool) {
-	hash := token.hash()
-	for _, pass := range p.All() {
-		if pass.Kind == kind && pass.Hash == hash {
-			return pass, true
-		}
-	}
-	return Pass{}, false
+	hash := Fingerprint(string(token))
+	return lists.Find(p.All(), func(pass Pass) bool { return pass.Kind == kind && pass.Hash == hash })
 }
 
 // Issue stores a pass that lasts so long, and returns its token.
 func (p Passes) Issue(pass Pass, life time.Duration) Token {
 	token := Token(fmt.Sprintf("%d-%s", p.table, rand.Text()))
-	pass.Hash, pass.Since, pass.Until = token.hash(), p.now, p.now.Add(life)
-	all, alike := append(p.All(), pass), 0
-	for i, other := range slices.Backward(all) {
-		if other.Kind != pass.Kind || other.Person != pass.Person {
-			continue
-		}
-		alike++
-		if alike > MaxEach {
-			all = slices.Delete(all, i, i+1)
-			break
-		}
+	pass.Hash, pass.Since, pass.Until = Fingerprint(string(token)), p.now, p.now.Add(life)
+	all := append(p.All(), pass)
+	isAlike := func(other Pass) bool { return other.Kind == pass.Kind && other.Person == pass.Person }
+	if len(lists.Filter(all, isAlike)) > MaxEach {
+		oldest := slices.IndexFunc(all, isAlike)
+		all = slices.Delete(all, oldest, oldest+1)
 	}
 	p.note().Write(p.book, all)
 	return token
@@ -189,17 +172,10 @@ func (p Passes) Use(used Pass) {
 }
 
 // End ends some passes, and returns them.
-func (p Passes) End(which func(Pass) bool) (ended []Pass) {
-	var kept []Pass
-	for _, pass := range p.All() {
-		if which(pass) {
-			ended = append(ended, pass)
-		} else {
-			kept = append(kept, pass)
-		}
-	}
+func (p Passes) End(which func(Pass) bool) []Pass {
+	ended := lists.Filter(p.All(), which)
 	if ended != nil {
-		p.note().Write(p.book, kept)
+		p.note().Write(p.book, slices.DeleteFunc(p.All(), which))
 	}
 	return ended
 }

@@ -59,65 +59,69 @@ func (p *Presence) Capabilities(network string) *transport.Capabilities {
 	return cmp.Or(p.declared[network], &transport.ChatServer)
 }
 
-// Follow takes note of an event. It reports whether the event tells of someone
-// who was not in the room.
-func (p *Presence) Follow(network string, event chat.Event, now time.Time) (arrived bool) {
+// Follow takes note of an event. It returns the rooms whose rosters have changed, and
+// reports whether the event tells of someone who was not in the room.
+func (p *Presence) Follow(network string, event chat.Event, now time.Time) (changed []RoomID, arrived bool) {
 	p.changing.Lock()
 	defer p.changing.Unlock()
 	handle := p.Capabilities(network).Handle
+	var room chat.Room
 	if message, ok := transport.MessageOf(event); ok && message.Room.Key != "" {
-		p.enter(network, message.Room).members[handle(message.From)] = message.From
+		if members := p.enter(network, message.Room).members; members[handle(message.From)] != message.From {
+			room, members[handle(message.From)] = message.Room, message.From
+		}
 	}
 	switch event := event.(type) {
 	case chat.Entered:
-		p.enter(network, event.Room).entered = now
+		room, p.enter(network, event.Room).entered = event.Room, now
 	case chat.Exited:
-		delete(p.rosters, RoomID{network, event.Room.Key})
+		room = event.Room
+		delete(p.rosters, RoomID{network, room.Key})
 	case chat.Present:
 		members := p.enter(network, event.Room).members
 		_, known := members[handle(event.User)]
-		members[handle(event.User)] = event.User
-		return !known
-	case chat.Absent:
-		if room := p.rosters[RoomID{network, event.Room.Key}]; room != nil {
-			delete(room.members, event.Nick)
-		}
-	case chat.Renamed:
-		p.rename(network, event)
-	}
-	return false
-}
-
-// Affected returns the rooms whose rosters Follow would change for an event.
-func (p *Presence) Affected(network string, event chat.Event) (rooms []RoomID) {
-	var room chat.Room
-	handle := p.Capabilities(network).Handle
-	if message, ok := transport.MessageOf(event); ok {
-		known := p.rosters[RoomID{network, message.Room.Key}]
-		if known == nil || known.members[handle(message.From)] != message.From {
-			room = message.Room
-		}
-	}
-	switch event := event.(type) {
-	case chat.Entered:
-		room = event.Room
-	case chat.Exited:
-		room = event.Room
-	case chat.Present:
-		room = event.Room
+		room, arrived, members[handle(event.User)] = event.Room, !known, event.User
 	case chat.Absent:
 		room = event.Room
+		delete(p.rosterOf(RoomID{network, room.Key}).members, event.Nick)
 	case chat.Renamed:
-		for id, known := range p.rosters {
-			if _, ok := known.members[handle(event.From)]; ok && id.Network == network {
-				rooms = append(rooms, id)
-			}
-		}
+		changed = p.rename(network, event)
 	}
 	if room.Key != "" {
-		rooms = append(rooms, RoomID{network, room.Key})
+		changed = append(changed, RoomID{network, room.Key})
+	}
+	return changed, arrived
+}
+
+// rename keeps a new nick from looking like an arrival, and returns the rooms that its user is in.
+func (p *Presence) rename(network string, event chat.Renamed) (rooms []RoomID) {
+	handle := p.Capabilities(network).Handle
+	for id, room := range p.rosters {
+		if user, ok := room.members[handle(event.From)]; ok && id.Network == network {
+			delete(room.members, handle(user))
+			user.Nick, user.Identity = event.To.Nick, event.To.Identity
+			room.members[handle(user)], rooms = user, append(rooms, id)
+		}
 	}
 	return rooms
+}
+
+func (p *Presence) enter(network string, room chat.Room) *roster {
+	id := RoomID{network, room.Key}
+	if p.rosters == nil {
+		p.rosters = map[RoomID]*roster{}
+	}
+	if p.rosters[id] == nil {
+		p.rosters[id] = &roster{name: room.Name, members: map[string]chat.User{}}
+	}
+	return p.rosters[id]
+}
+
+// noRoster is that of each room which the bot is out of. It stays empty.
+var noRoster = &roster{}
+
+func (p *Presence) rosterOf(id RoomID) *roster {
+	return cmp.Or(p.rosters[id], noRoster)
 }
 
 // Borrow gives a reader's Presence a copy of who is in one room of another's.
@@ -142,31 +146,6 @@ func (p *Presence) KeyOf(network, name string) string {
 	return strings.ToLower(name)
 }
 
-// rename keeps a new nick from looking like an arrival.
-func (p *Presence) rename(network string, event chat.Renamed) {
-	handle := p.Capabilities(network).Handle
-	for id, room := range p.rosters {
-		if user, ok := room.members[handle(event.From)]; ok && id.Network == network {
-			delete(room.members, handle(user))
-			user.Nick, user.Identity = event.To.Nick, event.To.Identity
-			room.members[handle(user)] = user
-		}
-	}
-}
-
-func (p *Presence) enter(network string, room chat.Room) *roster {
-	id := RoomID{network, room.Key}
-	found := p.rosters[id]
-	if found == nil {
-		if p.rosters == nil {
-			p.rosters = map[RoomID]*roster{}
-		}
-		found = &roster{name: room.Name, members: map[string]chat.User{}}
-		p.rosters[id] = found
-	}
-	return found
-}
-
 // Directory returns a network's people within a book.
 func (p *Presence) Directory(network string, book *notes.Book) Directory {
 	identities, ok := p.identities[network]
@@ -182,5 +161,5 @@ func (p *Presence) Directory(network string, book *notes.Book) Directory {
 
 // Room returns a room's people for one action. roles are those of its table.
 func (p *Presence) Room(id RoomID, book *notes.Book, roles *Roles) Room {
-	return Room{Directory: p.Directory(id.Network, book), ID: id, roles: roles, presence: p, roster: p.rosters[id]}
+	return Room{Directory: p.Directory(id.Network, book), ID: id, roles: roles, presence: p, roster: p.rosterOf(id)}
 }

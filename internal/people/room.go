@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"rollbot/chat"
+	"rollbot/internal/lists"
 	"rollbot/internal/speech"
 	"rollbot/internal/transport"
 	"rollbot/parser"
@@ -36,45 +37,31 @@ type Room struct {
 
 	roles    *Roles
 	presence *Presence
-	// roster is nil while the bot is out of the room.
-	roster *roster
+	roster   *roster
 }
 
 // Online reports whether the bot can speak in the room.
 func (r *Room) Online() bool {
-	return r.roster != nil
+	return r.roster != noRoster
 }
 
 // Name returns the room's name, or nothing while the bot is out of it.
 func (r *Room) Name() string {
-	if r.roster == nil {
-		return ""
-	}
 	return r.roster.name
 }
 
 // Entered returns when the bot came in.
 func (r *Room) Entered() time.Time {
-	if r.roster == nil {
-		return time.Time{}
-	}
 	return r.roster.entered
-}
-
-func (r *Room) members() map[string]chat.User {
-	if r.roster == nil {
-		return nil
-	}
-	return r.roster.members
 }
 
 // called returns who in the roster has a handle, or else all who have that name in any letter case.
 func (r *Room) called(name string) (users []chat.User) {
-	if user, ok := r.members()[name]; ok {
+	if user, ok := r.roster.members[name]; ok {
 		return []chat.User{user}
 	}
 	folded := parser.Fold(name)
-	for _, user := range r.members() {
+	for _, user := range r.roster.members {
 		if strings.EqualFold(user.Nick, name) || parser.Fold(user.Nick) == folded {
 			users = append(users, user)
 		}
@@ -84,7 +71,7 @@ func (r *Room) called(name string) (users []chat.User) {
 
 // InRoster returns the one member who has a handle or a name.
 func (r *Room) InRoster(name string) (chat.User, bool) {
-	if user, ok := r.members()[name]; ok {
+	if user, ok := r.roster.members[name]; ok {
 		return user, true
 	}
 	if users := r.called(name); len(users) == 1 {
@@ -126,7 +113,7 @@ func (r *Room) PersonOf(id rounds.PersonID) transport.Person {
 	if id == 0 {
 		return transport.Person{}
 	}
-	user, ok := r.members()[r.HandleOf(id)]
+	user, ok := r.roster.members[r.HandleOf(id)]
 	if !ok || r.Known(user) != id {
 		user = chat.User{Nick: r.Nick(id), Identity: r.account(id)}
 	}
@@ -161,12 +148,10 @@ func (r *Room) CallSpeaker() string {
 // Member returns who has a handle or a name, in the room or at a seat.
 func (r *Room) Member(nick string) (chat.User, bool) {
 	user, ok := r.InRoster(nick)
-	if !ok && r.CheckUnshared(nick) != nil {
-		return chat.User{}, false
+	if ok || r.CheckUnshared(nick) != nil {
+		return user, ok
 	}
-	if !ok {
-		user, ok = r.seatedAs(nick)
-	}
+	user, ok = r.seatedAs(nick)
 	if !ok && r.Capabilities.Summon != nil {
 		return r.Capabilities.Summon(nick)
 	}
@@ -211,16 +196,12 @@ func (r *Room) Person(nick string) (rounds.PersonID, error) {
 // Among finds a person in a list by their handle or name, which works when they are gone too.
 func (r *Room) Among(list []rounds.PersonID, nick string) (rounds.PersonID, bool) {
 	user, _ := r.Member(nick)
-	i := slices.Index(list, r.Known(user))
-	if i < 0 {
-		i = slices.IndexFunc(list, func(id rounds.PersonID) bool {
-			return r.HandleOf(id) == nick || parser.Fold(r.Nick(id)) == parser.Fold(nick)
-		})
+	if id := r.Known(user); slices.Contains(list, id) {
+		return id, true
 	}
-	if i < 0 {
-		return 0, false
-	}
-	return list[i], true
+	return lists.Find(list, func(id rounds.PersonID) bool {
+		return r.HandleOf(id) == nick || parser.Fold(r.Nick(id)) == parser.Fold(nick)
+	})
 }
 
 // IsCM reports whether a user is a CM here.
@@ -237,7 +218,7 @@ func (r *Room) Ignores(user chat.User) bool {
 
 // CMs returns the CMs who are in the room or have a seat.
 func (r *Room) CMs() []chat.User {
-	cms := slices.DeleteFunc(r.Seated(), func(user chat.User) bool { return !r.IsCM(user) })
+	cms := lists.Filter(r.Seated(), r.IsCM)
 	add := func(user chat.User) {
 		if r.IsCM(user) {
 			// One who is in the room too is reached there, and at their seat as well.
@@ -251,7 +232,7 @@ func (r *Room) CMs() []chat.User {
 			add(user)
 		}
 	}
-	for _, user := range r.members() {
+	for _, user := range r.roster.members {
 		add(user)
 	}
 	slices.SortFunc(cms, func(a, b chat.User) int {
@@ -261,11 +242,13 @@ func (r *Room) CMs() []chat.User {
 }
 
 // CMNicks returns what the CMs are called.
-func (r *Room) CMNicks() (nicks []string) {
-	for _, cm := range r.CMs() {
-		nicks = append(nicks, cm.Nick)
-	}
-	return nicks
+func (r *Room) CMNicks() []string {
+	return Nicks(r.CMs())
+}
+
+// Nicks returns what some users are called.
+func Nicks(users []chat.User) []string {
+	return lists.Map(users, func(user chat.User) string { return user.Nick })
 }
 
 // WhomToAsk names the CMs, or says how the table gets one.

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"rollbot/chat"
+	"rollbot/internal/lists"
 	"rollbot/internal/notes"
 	"rollbot/parser"
 	"rollbot/rounds"
@@ -78,11 +79,8 @@ func (r *Room) Seats() []Pass {
 }
 
 // Seated returns the people who have a seat, whether their page is open or not.
-func (r *Room) Seated() (users []chat.User) {
-	for _, seat := range r.Seats() {
-		users = append(users, r.SeatUser(seat.Person))
-	}
-	return users
+func (r *Room) Seated() []chat.User {
+	return lists.Map(r.Seats(), func(seat Pass) chat.User { return r.SeatUser(seat.Person) })
 }
 
 // seatedAs finds someone with a seat by their handle or nick, which may lack a guest's suffix.
@@ -99,9 +97,9 @@ func (r *Room) seatedAs(nick string) (chat.User, bool) {
 
 // Everyone returns the people in the room and those with a seat, each once, by nick.
 func (r *Room) Everyone() []chat.User {
-	users := slices.Collect(maps.Values(r.members()))
+	users := slices.Collect(maps.Values(r.roster.members))
 	for _, seated := range r.Seated() {
-		if _, inRoom := r.members()[r.Handle(seated)]; !inRoom {
+		if _, inRoom := r.roster.members[r.Handle(seated)]; !inRoom {
 			users = append(users, seated)
 		}
 	}
@@ -135,10 +133,7 @@ func (r *Room) AddGuest(typed string) (rounds.PersonID, error) {
 	if err != nil {
 		return 0, err
 	}
-	taken := r.CMNicks()
-	for _, user := range r.Everyone() {
-		taken = append(taken, user.Nick)
-	}
+	taken := append(r.CMNicks(), Nicks(r.Everyone())...)
 	if r.ID.Hosted() {
 		taken = append(taken, r.LastNick(r.Host()))
 	}
@@ -147,7 +142,7 @@ func (r *Room) AddGuest(typed string) (rounds.PersonID, error) {
 			return 0, rounds.Refusef("Someone here is called %s already. Choose another name.", name)
 		}
 	}
-	guests := slices.DeleteFunc(r.Passes.Seated(), func(seat Pass) bool { return !seat.Guest })
+	guests := lists.Filter(r.Passes.Seated(), func(seat Pass) bool { return seat.Guest })
 	if len(guests) >= MaxGuests {
 		return 0, rounds.Refusef("This table has %d guests, which is the most. Ask its CM to make room.", MaxGuests)
 	}
@@ -160,7 +155,7 @@ func (r *Room) AddGuest(typed string) (rounds.PersonID, error) {
 // Expel ends the passes of those whom a kick or a ban covers, and reports whether there were any.
 func (r *Room) Expel(covers func(identity string) bool) bool {
 	var present []rounds.PersonID
-	for _, member := range r.members() {
+	for _, member := range r.roster.members {
 		if member.Identity != "" && covers(member.Identity) {
 			present = append(present, r.Known(member))
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"rollbot/chat"
 	"rollbot/internal/notes"
 	"rollbot/parser"
 	"rollbot/rounds"
@@ -34,14 +35,11 @@ func (d Directory) ChooseTable(id rounds.PersonID, key string) {
 
 // PrivateTable returns the room that the speaker's private messages reach. It
 // reports false if there is none, or if they or the bot are not in it.
-func (r *Room) PrivateTable() (key, name string, found bool) {
+func (r *Room) PrivateTable() (room chat.Room, found bool) {
 	known := tablesNote(r.Speaker).Read(r.book)
-	key = cmp.Or(known.Chosen, known.Last)
-	room := r.presence.rosters[RoomID{r.ID.Network, key}]
-	if r.Speaker == 0 || !r.sharesRoom(room) {
-		return "", "", false
-	}
-	return key, room.name, true
+	key := cmp.Or(known.Chosen, known.Last)
+	roster := r.presence.rosterOf(RoomID{r.ID.Network, key})
+	return chat.Room{Name: roster.name, Key: key}, r.Speaker != 0 && roster != noRoster && r.sharesRoom(roster)
 }
 
 // SharedRoom returns the key of a room that both the speaker and the bot are in.
@@ -59,9 +57,6 @@ func (r *Room) SharedRoom(name string) (key string, found bool) {
 }
 
 func (r *Room) sharesRoom(room *roster) bool {
-	if room == nil {
-		return false
-	}
 	// A roster may not know who a member is until they speak there. The handle is enough,
 	// since the server has just said whose it is.
 	_, listed := room.members[r.Handle(r.User)]

@@ -3,10 +3,9 @@ package referee
 import (
 	"context"
 	"log/slog"
-	"slices"
 
-	"rollbot/internal/budget"
 	"rollbot/internal/commands"
+	"rollbot/internal/lists"
 	"rollbot/internal/people"
 	"rollbot/internal/speech"
 	"rollbot/internal/table"
@@ -48,9 +47,9 @@ func (b *batch) hasRoomFor(c *command) bool {
 	return quotas.Count(speaker, people.Change, b.now) || isAwaited(c.Action)
 }
 
-// countLookup counts a command that has changed nothing, and reports whether there was room for it.
-func (b *batch) countLookup(person rounds.PersonID) bool {
-	return b.Memory.Quotas == nil || b.Memory.Quotas.Count(person, people.Lookup, b.now)
+// count counts something against a person's rate, and reports whether there was room for it.
+func (b *batch) count(person rounds.PersonID, rate people.Rate) bool {
+	return b.Memory.Quotas == nil || b.Memory.Quotas.Count(person, rate, b.now)
 }
 
 var errThrottled = rounds.Refusef("Easy: I answer %d free rolls and look-ups in %.0f seconds, and take %d edits in a minute, so I will let yours pass for a moment. Your moves in a fight always count.",
@@ -69,7 +68,7 @@ func (b *batch) answersRefusal(c *command) (answered bool, addition string) {
 	if !c.prefixed {
 		patient, last = b.referee.patience.Refuse(speakerOf(c.Action))
 	}
-	hadRoom := b.countLookup(c.Room.Speaker)
+	hadRoom := b.count(c.Room.Speaker, people.Lookup)
 	switch {
 	case last:
 		return true, speech.Own(" I will be quiet now until you give a command that works, such as !help.")
@@ -86,7 +85,7 @@ func (b *batch) answersRefusal(c *command) (answered bool, addition string) {
 
 // turnAway answers someone for whom the network does not vouch. All such share one quota.
 func (b *batch) turnAway(a *table.Action) {
-	if patient, _ := b.referee.patience.Refuse(speakerOf(a)); patient && b.countLookup(0) {
+	if patient, _ := b.referee.patience.Refuse(speakerOf(a)); patient && b.count(0, people.Lookup) {
 		b.tell(a, true, "On this network I answer only those who are logged in to an account. Log in, and try again.")
 	}
 }
@@ -95,23 +94,19 @@ func speakerOf(a *table.Action) people.Speaker {
 	return people.Speaker{Network: a.Room.ID.Network, Handle: a.Room.Handle(a.Room.User)}
 }
 
-// isAwaited asks the game whether it waits for the speaker. The question has a
-// budget of its own.
+// isAwaited asks the game whether it waits for the speaker, in any fight.
 func isAwaited(a *table.Action) (awaited bool) {
-	focus := a.Table.Focus
-	a.Table.Budget, a.Table.Focus = budget.For(false), 0
-	a.Table.Budget.Finalize()
-	defer func() { a.Table.Budget, a.Table.Focus = a.Budget, focus }()
-	err := a.Guarded(func() error {
-		isTheirs := func(who rounds.Awaited) bool { return speakerPlays(a, who) }
-		awaited = slices.ContainsFunc(a.Table.Game.View(a.Table).Awaited, isTheirs)
-		return nil
-	})
+	err := a.Look(func() { awaited = awaitedOfSpeaker(a) != nil })
 	return err == nil && awaited
 }
 
-func speakerPlays(a *table.Action, who rounds.Awaited) bool {
-	return who.Player != "" && a.Table.Root(a.Table.Sheet(who.ID)).Player == a.Room.Speaker
+// awaitedOfSpeaker returns those of the speaker's characters for whom any fight waits.
+func awaitedOfSpeaker(a *table.Action) []rounds.Awaited {
+	defer func(focus int) { a.Table.Focus = focus }(a.Table.Focus)
+	a.Table.Focus = 0
+	return lists.Filter(a.Table.Game.View(a.Table).Awaited, func(who rounds.Awaited) bool {
+		return who.Player != "" && a.Table.Root(a.Table.Sheet(who.ID)).Player == a.Room.Speaker
+	})
 }
 
 func (b *batch) logAt(a *table.Action) *slog.Logger {

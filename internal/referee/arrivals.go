@@ -42,35 +42,37 @@ func (b *batch) comeBack(room people.RoomID) {
 	if b.TableOf(room) == storage.Everywhere {
 		return
 	}
-	outcome := Outcome{Network: room.Network}
 	for _, game := range b.Site.GamesAt(b.TableOf(room)) {
-		a := b.beginArrangement(room, game)
-		err := a.Play(func() error {
+		var greeting []transport.Reply
+		a, err := b.arrange(room, game, func(a *table.Action) {
 			game.RestartClocks(a.Table)
 			contract.Of(game).Return(a.Table)
 			if game == a.Settings.Current() && !room.Hosted() {
-				outcome.Replies = b.greeting(a)
+				greeting = b.greeting(a)
 			}
-			return nil
 		})
 		if err != nil {
 			b.logAt(a).Error("could not resume", "game", game.Name, "error", err)
-			continue
 		}
-		b.Save(&a.Book)
-	}
-	if outcome.Replies != nil {
-		b.outcomes = append(b.outcomes, outcome)
+		if greeting != nil {
+			b.send(a, false, greeting)
+		}
 	}
 }
 
-// beginArrangement starts an action of the bot's own, which sees to a game's clocks.
-func (b *batch) beginArrangement(room people.RoomID, game *rounds.Game) *table.Action {
+// arrange runs and saves an action of the bot's own, which sees to a game's clocks and is not journaled.
+func (b *batch) arrange(room people.RoomID, game *rounds.Game, change func(*table.Action)) (*table.Action, error) {
 	a := b.Begin(room, b.now)
-	a.Budget, a.Reach = budget.For(true), table.Arrangement
-	a.Budget.Finalize()
+	a.Budget, a.Reach = budget.Final(true), table.Arrangement
 	a.Open(game)
-	return a
+	err := a.Play(func() error {
+		change(a)
+		return nil
+	})
+	if err == nil {
+		b.Save(&a.Book)
+	}
+	return a, err
 }
 
 // greeting is not journaled: it only repeats what is.
@@ -149,8 +151,7 @@ func (b *batch) hearTalk(a *table.Action, talk journal.Talk) error {
 	talk.Text = parser.Shorten(talk.Text, maxLineBytes)
 	if full := a.Log.AddTalk(talk); full {
 		notice := speech.Own("The scene is full, so talk is no longer recorded. !scene end closes it.")
-		replies := b.post(a, a.Settings.Current()).To(rounds.ToRoom, notice)
-		b.outcomes = append(b.outcomes, Outcome{Network: a.Room.ID.Network, Replies: replies})
+		b.send(a, false, b.post(a, a.Settings.Current()).To(rounds.ToRoom, notice))
 	}
 	b.Save(&a.Book)
 	return nil

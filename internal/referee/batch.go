@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"rollbot/chat"
-	"rollbot/internal/budget"
 	"rollbot/internal/delivery"
 	"rollbot/internal/jobs"
 	"rollbot/internal/journal"
@@ -38,7 +37,6 @@ type batch struct {
 	commanded []Input
 	news      map[storage.TableID]*delivery.News
 	wrote     bool
-	work      budget.Work
 }
 
 // update runs work in one transaction. If the file does not hold it afterwards,
@@ -77,7 +75,7 @@ func (r *Referee) handleSome(now time.Time, inputs []Input) (outcomes []Outcome,
 			b.saveRename(rename)
 		}
 		b.fireDeadlines()
-		for ; handled < len(inputs) && b.Err == nil && (handled == 0 || b.work < maxBatchWork); handled++ {
+		for ; handled < len(inputs) && b.Err == nil && (handled == 0 || b.Work < maxBatchWork); handled++ {
 			b.handle(inputs[handled])
 		}
 		// A shortened house rule can make a deadline due at once.
@@ -113,8 +111,12 @@ func (r *Referee) handleSome(now time.Time, inputs []Input) (outcomes []Outcome,
 }
 
 func (b *batch) handle(in Input) {
-	b.touchRosters(in)
-	arrived := b.referee.Follow(b.now, in)
+	changed, arrived := b.referee.Follow(b.now, in)
+	for _, room := range changed {
+		if b.referee.options.Publish != nil {
+			b.touch(b.TableOf(room))
+		}
+	}
 	defer func() { b.cause = transport.Message{} }()
 	if message, ok := transport.MessageOf(in.Event); ok {
 		b.cause = message
@@ -146,8 +148,7 @@ func (b *batch) handle(in Input) {
 // begin starts an action for a user in a room, which may have no table yet.
 func (b *batch) begin(network string, room chat.Room, user chat.User) *table.Action {
 	a := b.Begin(people.RoomID{Network: network, Key: room.Key}, b.now)
-	a.Room.Speaker = a.Room.Known(user)
-	a.Room.User = user
+	a.Room.Speaker, a.Room.User = a.Room.Known(user), user
 	return a
 }
 

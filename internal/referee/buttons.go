@@ -3,7 +3,7 @@ package referee
 import (
 	"slices"
 
-	"rollbot/internal/budget"
+	"rollbot/internal/people"
 	"rollbot/internal/questions"
 	"rollbot/internal/table"
 	"rollbot/internal/transport"
@@ -15,37 +15,27 @@ import (
 // ErrStale refuses a button whose question no longer stands, or is someone else's.
 var ErrStale = rounds.Refusef("That was already answered, or is not yours to answer. Nothing was done.")
 
-// ask runs look on a game's questions, under a budget of its own. A fault is not reported: a
-// key can name a sheet that is gone, and real damage is met by the next command.
-func (b *batch) ask(a *table.Action, look func(questions.Asker)) (ok bool) {
-	line := budget.For(false)
-	line.Finalize()
-	a.Table.Budget = line
-	err := a.Guarded(func() error {
-		look(questions.Asker{Action: a, Catalog: b.referee.catalog})
-		return nil
-	})
-	a.Table.Budget, b.work = a.Budget, b.work+line.Work()
-	return err == nil
-}
-
-// askApart is ask in an action of its own, so that the speaker's starts clean.
-func (b *batch) askApart(a *table.Action, game *rounds.Game, look func(questions.Asker)) {
+// lookApart runs look on a game in an action of its own, so that the speaker's starts clean. A fault
+// is not reported: a key can name a sheet that is gone, and real damage is met by the next command.
+func (b *batch) lookApart(a *table.Action, game *rounds.Game, look func(*table.Action)) {
 	if game == nil || a.Room.Speaker == 0 || a.Room.ID.Private() {
 		return
 	}
-	apart := b.Begin(a.Room.ID, b.now)
-	apart.Room.Speaker, apart.Room.User = a.Room.Speaker, a.Room.User
+	apart := b.again(a)
 	apart.Open(game)
-	if b.ask(apart, look) {
+	if apart.Look(func() { look(apart) }) == nil {
 		apart.SaveState() // It puts the decoded records back.
 	}
+}
+
+func (b *batch) asker(a *table.Action) questions.Asker {
+	return questions.Asker{Action: a, Catalog: b.referee.catalog}
 }
 
 // question returns the question of a key, if the speaker may answer it now.
 func (b *batch) question(a *table.Action, key string) (q transport.Question, stands bool) {
 	game := questions.GameOf(key, a.Settings.Games())
-	b.askApart(a, game, func(asker questions.Asker) { q, stands = asker.Find(key) })
+	b.lookApart(a, game, func(apart *table.Action) { q, stands = b.asker(apart).Find(key) })
 	return q, stands
 }
 
@@ -60,7 +50,7 @@ func (b *batch) pressedLine(a *table.Action, press transport.Press, blank string
 		return parser.Clean(q.Choices[i].Command + " " + blank), true
 	}
 	switch {
-	case !b.countLookup(a.Room.Speaker):
+	case !b.count(a.Room.Speaker, people.Lookup):
 		b.warnOfThrottle(a)
 	case press == transport.Press{}:
 		b.showOwnQuestions(a)
@@ -75,7 +65,7 @@ func (b *batch) showOwnQuestions(a *table.Action) {
 		a.Register(a.Log.RoomName()) // A newcomer's offers need a person to belong to.
 	}
 	var own []transport.Question
-	b.askApart(a, a.Settings.Current(), func(asker questions.Asker) { own = asker.Own() })
+	b.lookApart(a, a.Settings.Current(), func(apart *table.Action) { own = b.asker(apart).Own() })
 	if own == nil {
 		b.tell(a, false, "You have nothing to choose just now.")
 		return
@@ -84,11 +74,11 @@ func (b *batch) showOwnQuestions(a *table.Action) {
 	if replies[0].Private {
 		replies[0].Questions = own
 	}
-	b.outcomes = append(b.outcomes, Outcome{Network: a.Room.ID.Network, Replies: replies})
+	b.send(a, false, replies)
 }
 
 // addQuestions gives the room's reply those that stand. In a thread they are of its own fight.
 func (b *batch) addQuestions(a *table.Action, reply *transport.Reply) {
 	a.Table.Focus = b.fightIn(a, reply.Thread)
-	b.ask(a, func(asker questions.Asker) { reply.Questions = asker.ForRoom(reply.Called) })
+	_ = a.Look(func() { reply.Questions = b.asker(a).ForRoom(reply.Called) }) // The reply stands without them.
 }

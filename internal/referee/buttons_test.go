@@ -269,9 +269,9 @@ func TestAStalePressCostsOneQuestionAndMeetsTheQuota(t *testing.T) {
 	}
 	line := budget.For(false)
 	line.Finalize()
-	line.Spend(b.work)
-	if b.work == 0 || line.Spent() || engine.asked != 1 || engine.viewed != 0 {
-		t.Errorf("the press took %d steps, %d questions and %d views", b.work, engine.asked, engine.viewed)
+	line.Spend(b.Work)
+	if b.Work == 0 || line.Spent() || engine.asked != 1 || engine.viewed != 0 {
+		t.Errorf("the press took %d steps, %d questions and %d views", b.Work, engine.asked, engine.viewed)
 	}
 
 	g.clock = g.clock.Add(people.LookupWindow)

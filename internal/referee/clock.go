@@ -6,7 +6,7 @@ import (
 	"rollbot/internal/clock"
 	"rollbot/internal/contract"
 	"rollbot/internal/people"
-	"rollbot/rounds"
+	"rollbot/internal/table"
 	"rollbot/storage"
 )
 
@@ -24,30 +24,17 @@ func (b *batch) followClock() {
 	if passed < 0 && b.Memory.Quotas != nil {
 		*b.Memory.Quotas = people.Quotas{}
 	}
-	tables, err := b.Tables()
-	b.Fail(err)
 	book := b.Book()
 	people.PassesAt(&book, storage.Everywhere, b.now).Host().Refit()
 	b.Save(&book)
-	for _, t := range tables {
+	for _, t := range b.AllTables() {
 		book := b.Book()
 		people.PassesAt(&book, t.ID, b.now).Refit()
 		b.Save(&book)
 		b.touch(t.ID)
 		for _, game := range b.Site.GamesAt(t.ID) {
-			b.refitGame(people.RoomID{Network: t.Network, Key: t.Room}, game)
+			// A damaged record is reported to whoever next needs it.
+			_, _ = b.arrange(table.RoomOf(t), game, func(a *table.Action) { contract.Of(game).RefitClocks(a.Table) })
 		}
-	}
-}
-
-// refitGame passes over a damaged record, which is reported to whoever next needs it.
-func (b *batch) refitGame(room people.RoomID, game *rounds.Game) {
-	a := b.beginArrangement(room, game)
-	err := a.Play(func() error {
-		contract.Of(game).RefitClocks(a.Table)
-		return nil
-	})
-	if err == nil {
-		b.Save(&a.Book)
 	}
 }

@@ -52,7 +52,7 @@ func (b *batch) dispatch(a *table.Action, message chat.Message) (isCommand bool,
 		request, answered = b.referee.catalog.Resolve(line, request.Game, a.Settings.Games())
 	}
 	if reached, asked, ok := b.reachTable(a, line); ok {
-		a, request, message.Room = reached, asked, chat.Room{Name: reached.Room.Name(), Key: reached.Room.ID.Key}
+		a, request, message.Room = reached, asked, roomOf(reached)
 	} else if a.Room.ID.Private() && request.Command == nil {
 		// With no table there is no game either, and its command asks for one.
 		if found, ok := b.referee.catalog.OfAnyGame(line, a.Settings.Games()); ok {
@@ -93,7 +93,8 @@ func (b *batch) dispatch(a *table.Action, message chat.Message) (isCommand bool,
 		return false, Answer{}
 	}
 	a.Log.Entry.Line, a.Log.Entry.Label = parser.Shorten(text, maxLineBytes), line.Label
-	c := &command{Action: a, prefixed: prefixed || seated, mayBeForAnotherBot: line.Summons == parser.ByPrefix && request.MayBeForAnotherBot()}
+	c := &command{Action: a, prefixed: prefixed || seated}
+	c.mayBeForAnotherBot = line.Summons == parser.ByPrefix && request.MayBeForAnotherBot()
 	b.obey(c, message.Room, request)
 	return true, c.answer
 }
@@ -104,11 +105,11 @@ func (b *batch) reachTable(private *table.Action, line parser.Line) (*table.Acti
 	if !private.Room.ID.Private() || line.Summons == parser.NotCalled {
 		return nil, commands.Request{}, false
 	}
-	key, name, found := private.Room.PrivateTable()
+	room, found := private.Room.PrivateTable()
 	if !found {
 		return nil, commands.Request{}, false
 	}
-	a := b.begin(private.Room.ID.Network, chat.Room{Name: name, Key: key}, private.Room.User)
+	a := b.begin(private.Room.ID.Network, room, private.Room.User)
 	member, _ := a.Room.InRoster(a.Room.Handle(a.Room.User))
 	a.Room.User.Operator = a.Room.User.Operator || member.Operator
 	a.Room.BotNick, a.Private = private.Room.BotNick, true
@@ -127,8 +128,8 @@ type command struct {
 	exempt bool
 	// tentative is set for what is only talk, unless it works as a move.
 	tentative bool
-	// posed is set if only a marked action came before it, so that a fighter who is up is told why it does not work.
-	posed bool
+	// afterAction is set if only a marked action came before it, so that a fighter who is up is told why it does not work.
+	afterAction bool
 	// mayBeForAnotherBot is set for what may be another bot's. It is refused only if it names someone, and is a player's.
 	mayBeForAnotherBot bool
 	// answer is for a page that waits to hear whether it was done.
@@ -147,14 +148,14 @@ func (b *batch) obey(c *command, room chat.Room, request commands.Request) bool 
 	if err == nil {
 		err = c.Remember(c.context.UndoLabel)
 	}
-	b.work += c.Budget.Work()
+	b.Work += c.Budget.Work()
 	switch {
 	case err == nil:
 		b.accept(c)
-	case c.tentative && len(c.Dice.Draws) == 0 && (!c.posed || !isAwaited(c.Action)):
+	case c.tentative && len(c.Dice.Draws) == 0 && (!c.afterAction || !isAwaited(c.Action)):
 		return false
-	case c.mayBeForAnotherBot && !errors.Is(err, journal.ErrFault) && (c.plan.Command.Args == nil || !c.isPlayer()):
-		b.countLookup(c.Room.Speaker)
+	case c.mayBeForAnotherBot && !errors.Is(err, journal.ErrFault) && (c.plan.Command.Args == nil || !b.isPlayer(c)):
+		b.count(c.Room.Speaker, people.Lookup)
 		b.explainSilence(c.Action, "it does not read as a command of mine, and may be another bot's")
 		return false
 	default:
@@ -168,8 +169,11 @@ func (b *batch) identify(c *command, room chat.Room, game *rounds.Game) {
 	c.Register(room.Name)
 	c.Budget = budget.For(c.Room.IsCM(c.Room.User))
 	c.Open(game)
-	c.context = b.referee.catalog.Context(c.Action, b.Site, b.Memory.Quotas)
-	c.context.AfterProse, c.context.ThreadFight = c.tentative, b.threadFight(c.Action)
+	c.context = b.referee.catalog.Context(c.Action)
+	c.context.AfterProse = c.tentative
+	if b.cause.Press == nil { // A button's command names its own fight.
+		c.context.ThreadFight = b.fightIn(c.Action, b.cause.Thread)
+	}
 }
 
 // run authorizes the command, and has its handler change the game.

@@ -11,16 +11,18 @@ import (
 	"rollbot/internal/delivery"
 	"rollbot/internal/jobs"
 	"rollbot/internal/journal"
+	"rollbot/internal/lists"
 	"rollbot/internal/people"
 	"rollbot/internal/speech"
 	"rollbot/internal/table"
+	"rollbot/internal/transport"
 	"rollbot/parser"
 	"rollbot/rounds"
 )
 
 func (b *batch) accept(c *command) {
 	if c.Reach == table.Lookup && !c.exempt {
-		b.countLookup(c.Room.Speaker)
+		b.count(c.Room.Speaker, people.Lookup)
 	}
 	b.referee.patience.Understood(speakerOf(c.Action))
 	if c.Job != nil {
@@ -136,16 +138,10 @@ func (b *batch) conclude(a *table.Action, aside bool, said []rounds.Speech) {
 func fightTag(a *table.Action) string {
 	touched := a.Table.FightsTouched()
 	isTheOnlyOne := len(touched) == 1 && slices.Equal(a.Fights, touched)
-	if isTheOnlyOne || len(touched) == 0 || len(a.Fights) == 0 {
+	if isTheOnlyOne || len(touched) == 0 || len(a.Fights) == 0 || !contract.TraitsOf(a.Table.Game).HasTurns {
 		return ""
 	}
-	if !contract.TraitsOf(a.Table.Game).HasTurns {
-		return ""
-	}
-	names := make([]string, len(touched))
-	for i, number := range touched {
-		names[i] = "fight " + strconv.Itoa(number)
-	}
+	names := lists.Map(touched, func(number int) string { return "fight " + strconv.Itoa(number) })
 	return speech.Tag(rounds.List(names))
 }
 
@@ -171,7 +167,11 @@ func (b *batch) tell(a *table.Action, refused bool, sentences ...string) {
 	if a.Room.RoomOnly() {
 		audience, sentences = rounds.ToRoom, slices.Insert(sentences, 0, a.Room.CallSpeaker()+":")
 	}
-	replies := b.post(a, a.Settings.Current()).To(audience, sentences...)
+	b.send(a, refused, b.post(a, a.Settings.Current()).To(audience, sentences...))
+}
+
+// send queues replies that are no part of the journal, until the commit.
+func (b *batch) send(a *table.Action, refused bool, replies []transport.Reply) {
 	b.outcomes = append(b.outcomes, Outcome{Network: a.Room.ID.Network, Refused: refused, Replies: replies})
 }
 

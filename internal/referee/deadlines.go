@@ -27,8 +27,7 @@ func (b *batch) fireDeadlines() {
 
 func (b *batch) wake(game *rounds.Game, wake storage.Wake) {
 	a := b.Begin(b.RoomOf(wake.Table), wake.At)
-	a.Budget = budget.For(false)
-	a.Budget.Finalize()
+	a.Budget = budget.Final(false)
 	a.Open(game)
 	var due rounds.Deadline
 	err := a.Play(func() error {

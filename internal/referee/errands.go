@@ -35,9 +35,9 @@ func (r *Referee) runErrand(ctx context.Context, run func() ([]Outcome, error)) 
 func (r *Referee) Alone(ctx context.Context, work func() error) error {
 	return r.runErrand(ctx, func() ([]Outcome, error) {
 		var tables []storage.Table
-		err := r.read(func(tx *table.Tx) (err error) {
-			tables, err = tx.Tables()
-			return err
+		err := r.read(func(tx *table.Tx) error {
+			tables = tx.AllTables()
+			return nil
 		})
 		if err == nil {
 			err = work()
@@ -62,10 +62,8 @@ func (r *Referee) SetRules(ctx context.Context, rules map[string]string) error {
 	return r.runErrand(ctx, func() ([]Outcome, error) {
 		r.site.Rules.Store(&rules)
 		_, _, err := r.update(time.Now(), func(b *batch) {
-			tables, err := b.Tables()
-			b.Fail(err)
-			for _, t := range tables {
-				a := b.Begin(people.RoomID{Network: t.Network, Key: t.Room}, b.now)
+			for _, t := range b.AllTables() {
+				a := b.Begin(table.RoomOf(t), b.now)
 				a.Open(a.Settings.Current())
 				if err := a.Guarded(func() error { return a.EachGame(commands.SettleSheets) }); err != nil {
 					b.logAt(a).Error("could not apply the new rules", "error", err)

@@ -2,12 +2,12 @@ package referee
 
 import (
 	"context"
-	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
 
 	"rollbot/chat"
+	"rollbot/internal/lists"
 	"rollbot/internal/people"
 	"rollbot/internal/table"
 	"rollbot/internal/transport"
@@ -44,9 +44,7 @@ func (h hosting) Run(ctx context.Context, post func(chat.Event)) {
 }
 
 func hostedTables(tx *table.Tx) []storage.Table {
-	tables, err := tx.Tables()
-	tx.Fail(err)
-	return slices.DeleteFunc(tables, func(t storage.Table) bool { return t.Network != people.HostedNetwork })
+	return lists.Filter(tx.AllTables(), func(t storage.Table) bool { return t.Network == people.HostedNetwork })
 }
 
 // HostLink returns a new link for the host, and voids those that were not used.

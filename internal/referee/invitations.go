@@ -4,7 +4,9 @@ import (
 	"slices"
 
 	"rollbot/chat"
+	"rollbot/internal/lists"
 	"rollbot/internal/notes"
+	"rollbot/internal/table"
 	"rollbot/storage"
 )
 
@@ -29,13 +31,10 @@ func (b *batch) saveInvitation(network string, event chat.Invited) {
 }
 
 // Invitations returns the rooms on a network to which the bot has been invited.
-func (r *Referee) Invitations(network string) ([]string, error) {
-	var names []string
-	err := r.site.DB.View(func(tx *storage.Tx) error {
-		book := notes.Open(tx, nil)
-		for _, room := range invitationsNote(network).Read(&book) {
-			names = append(names, room.Name)
-		}
+func (r *Referee) Invitations(network string) (names []string, err error) {
+	err = r.read(func(tx *table.Tx) error {
+		book := tx.Book()
+		names = lists.Map(invitationsNote(network).Read(&book), func(room invitation) string { return room.Name })
 		return book.Damage()
 	})
 	return names, err

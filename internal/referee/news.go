@@ -42,15 +42,6 @@ func (b *batch) show(a *table.Action, line delivery.Line) {
 	}
 }
 
-// touchRosters touches the tables at which an input is about to change who is there, or their rights.
-func (b *batch) touchRosters(in Input) {
-	if b.referee.options.Publish != nil {
-		for _, room := range b.Memory.Presence.Affected(in.Network, in.Event) {
-			b.touch(b.TableOf(room))
-		}
-	}
-}
-
 func (b *batch) expel(network string, event chat.Expelled) {
 	a := b.begin(network, event.Room, chat.User{})
 	if a.Room.Expel(event.Covers) {

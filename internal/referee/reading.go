@@ -8,7 +8,6 @@ import (
 
 	"rollbot/chat"
 	"rollbot/internal/journal"
-	"rollbot/internal/people"
 	"rollbot/internal/recap"
 	"rollbot/internal/table"
 	"rollbot/storage"
@@ -41,17 +40,16 @@ func (r *Referee) zone(id storage.TableID) (zone *time.Location, err error) {
 func (r *Referee) Check(now time.Time) error {
 	var faults []error
 	err := r.read(func(tx *table.Tx) error {
-		tables, err := tx.Tables()
-		for _, t := range tables {
+		for _, t := range tx.AllTables() {
 			for _, game := range r.site.GamesAt(t.ID) {
-				a := tx.Begin(people.RoomID{Network: t.Network, Key: t.Room}, now)
+				a := tx.Begin(table.RoomOf(t), now)
 				a.Open(game)
 				if fault := a.Guarded(func() error { return game.Check(a.Table) }); fault != nil {
 					faults = append(faults, fmt.Errorf("%s %s, %s: %w", t.Network, t.Room, game.Name, fault))
 				}
 			}
 		}
-		return err
+		return nil
 	})
 	return errors.Join(append(faults, err)...)
 }
@@ -59,8 +57,7 @@ func (r *Referee) Check(now time.Time) error {
 // Rooms returns the rooms of a network that have a table, each with its last entry.
 func (r *Referee) Rooms(network string) (rooms []chat.Delivered, err error) {
 	err = r.read(func(tx *table.Tx) error {
-		tables, err := tx.Tables()
-		for _, t := range tables {
+		for _, t := range tx.AllTables() {
 			if t.Network == network {
 				last, err := tx.LastEntry(t.ID)
 				tx.Fail(err)
@@ -68,7 +65,7 @@ func (r *Referee) Rooms(network string) (rooms []chat.Delivered, err error) {
 				rooms = append(rooms, chat.Delivered{Room: room, Entry: last})
 			}
 		}
-		return err
+		return nil
 	})
 	return rooms, err
 }

@@ -141,7 +141,7 @@ func (r *Referee) Handle(now time.Time, inputs ...Input) ([]Outcome, error) {
 }
 
 // Follow keeps track of who is where, and what they have heard. Handle does that too.
-func (r *Referee) Follow(now time.Time, in Input) (arrived bool) {
+func (r *Referee) Follow(now time.Time, in Input) (changed []people.RoomID, arrived bool) {
 	if in.done != nil {
 		delete(r.memory.Busy, in.done.Asker)
 	}

@@ -1,14 +1,13 @@
 package referee
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"rollbot/chat"
-	"rollbot/internal/budget"
 	"rollbot/internal/commands"
+	"rollbot/internal/contract"
 	"rollbot/internal/notes"
 	"rollbot/internal/people"
 	"rollbot/internal/phrasing"
@@ -28,49 +27,38 @@ func (b *batch) again(a *table.Action) *table.Action {
 // reword asks the game what a word of the speaker's means. If it means nothing
 // and a fight awaits them, they are told their choices. It only looks, since the line may be another bot's.
 func (b *batch) reword(a *table.Action, request commands.Request, answered bool) (commands.Request, bool) {
-	if a.Room.Speaker == 0 || a.ID() == storage.Everywhere || a.Private || a.Room.ID.Private() {
+	if a.ID() == storage.Everywhere || a.Private {
 		return request, answered
 	}
-	look := b.again(a)
-	look.Budget = budget.For(false)
-	look.Budget.Finalize()
-	look.Open(request.Game)
-	err := look.Guarded(func() error {
-		c := b.referee.catalog.Context(look, b.Site, nil)
-		if meant, ok := c.AsShortcut(request); ok {
+	b.lookApart(a, request.Game, func(apart *table.Action) {
+		if meant, ok := b.referee.catalog.Context(apart).AsShortcut(request); ok {
 			request, answered = meant, true
-		} else if request.Command == nil && !answered && b.mayLookAgain(a) {
-			if prompt := choicesOnce(look, request); prompt != "" {
-				word, _ := parser.CutCommand(request.Body)
-				request.Refusal, answered = rounds.Refusef("%s is no move just now. %s", parser.Quote(word), prompt), true
-			}
+			return
 		}
-		return nil
+		// The count bounds the work that lines which get no answer can cause.
+		if request.Command != nil || answered || !b.count(a.Room.Speaker, people.Talk) {
+			return
+		}
+		if prompt := choicesOnce(apart, request); prompt != "" {
+			word, _ := parser.CutCommand(request.Body)
+			request.Refusal, answered = rounds.Refusef("%s is no move just now. %s", parser.Quote(word), prompt), true
+		}
 	})
-	b.work += look.Budget.Work()
-	if err == nil {
-		look.SaveState()
-	}
 	return request, answered
-}
-
-// mayLookAgain bounds the work that lines which get no answer can cause.
-func (b *batch) mayLookAgain(a *table.Action) bool {
-	return b.Memory.Quotas == nil || b.Memory.Quotas.Count(a.Room.Speaker, people.Talk, b.now)
 }
 
 // choicesOnce returns what an awaited speaker can type, the first time that it is asked for each question.
 func choicesOnce(a *table.Action, request commands.Request) string {
-	chooser, ok := request.Game.Engine.(rounds.Chooser)
-	if first, _ := utf8.DecodeRuneInString(request.Body); !ok || !unicode.IsLetter(first) {
+	if first, _ := utf8.DecodeRuneInString(request.Body); !unicode.IsLetter(first) {
 		return ""
 	}
 	a.Table.Focus = 0
-	theirs := slices.DeleteFunc(request.Game.View(a.Table).Awaited, func(who rounds.Awaited) bool { return !speakerPlays(a, who) })
-	if len(theirs) == 0 {
+	theirs := awaitedOfSpeaker(a)
+	if theirs == nil {
 		return ""
 	}
-	lastOffered, question := notes.At[string](a.ID(), "table", "offered/").Numbered(uint64(a.Room.Speaker)), chooser.Ask(a.Table, theirs[0].ID).Key
+	lastOffered := notes.At[string](a.ID(), "table", "offered/").Numbered(uint64(a.Room.Speaker))
+	question := contract.Of(request.Game).Ask(a.Table, theirs[0].ID).Key
 	if lastOffered.Read(&a.Book) == question {
 		return ""
 	}
@@ -99,7 +87,8 @@ func (b *batch) obeyAfterProse(talk *table.Action, message chat.Message, text st
 	if request.Command == nil || line.Summons != parser.ByPrefix || isBareWord && !request.NeedsNoMoreWords() {
 		return nil
 	}
-	c := &command{Action: b.again(talk), prefixed: true, tentative: true, posed: phrasing.IsInCharacter(prose) && phrasing.IsFlavour(prose)}
+	afterAction := phrasing.IsInCharacter(prose) && phrasing.IsFlavour(prose)
+	c := &command{Action: b.again(talk), prefixed: true, tentative: true, afterAction: afterAction}
 	c.Log.Entry.Line, c.Log.Entry.Label, c.Flavour = parser.Shorten(typed, maxLineBytes), line.Label, prose
 	if message.Action {
 		c.Flavour = "*" + prose + "*"

@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"rollbot/internal/journal"
-	"rollbot/internal/people"
 	"rollbot/internal/table"
 	"rollbot/storage"
 )
@@ -16,9 +15,7 @@ import (
 // It returns the time of the latest entry from before, or zero if there is none.
 func (r *Referee) Reseed() (latest time.Time, err error) {
 	_, _, err = r.update(time.Time{}, func(b *batch) {
-		tables, err := b.Tables()
-		b.Fail(err)
-		for _, t := range tables {
+		for _, t := range b.AllTables() {
 			// The new entry takes the time of the last, so that it does not come
 			// after the deadlines that have yet to fire at their own times.
 			at, err := lastEntryTime(b.Tx.Tx, t.ID)
@@ -26,7 +23,7 @@ func (r *Referee) Reseed() (latest time.Time, err error) {
 			if at.After(latest) {
 				latest = at
 			}
-			b.Fail(b.reseed(b.Begin(people.RoomID{Network: t.Network, Key: t.Room}, at)))
+			b.Fail(b.reseed(b.Begin(table.RoomOf(t), at)))
 		}
 	})
 	return latest, err

@@ -71,7 +71,7 @@ type Say struct {
 func (v Say) run(b *batch) Answer {
 	return v.act(b, func(a *table.Action) Answer {
 		if _, stands := b.question(a, v.Question); v.Question != "" && !stands {
-			if !b.countLookup(a.Room.Speaker) {
+			if !b.count(a.Room.Speaker, people.Lookup) {
 				return Answer{Err: errThrottled}
 			}
 			return Answer{Err: ErrStale}
@@ -90,11 +90,10 @@ func (b *batch) relay(a *table.Action, text string, isAction bool) error {
 	switch {
 	case len(text) > MaxTalkBytes:
 		return rounds.Refusef("That is too long for one line. Keep it under %d bytes, or send it in parts.", MaxTalkBytes)
-	case b.Memory.Quotas != nil && !b.Memory.Quotas.Count(a.Room.Speaker, people.Talk, b.now):
+	case !b.count(a.Room.Speaker, people.Talk):
 		return rounds.Refusef("Easy: you can say %d lines in %.0f seconds. Send it again in a moment.", people.Lookups, people.LookupWindow.Seconds())
 	}
-	replies := b.post(a, a.Settings.Current()).Relay(text, isAction)
-	b.outcomes = append(b.outcomes, Outcome{Network: a.Room.ID.Network, Replies: replies})
+	b.send(a, false, b.post(a, a.Settings.Current()).Relay(text, isAction))
 	return nil
 }
 
@@ -112,18 +111,14 @@ func (v SendForm) run(b *batch) Answer {
 		}
 		request, line := v.Form.Request(game)
 		a.Private, a.Log.Entry.Line = true, parser.Shorten(line, maxLineBytes)
-		return report(a, b.obeySeat(&command{Action: a}, request))
-	})
-}
-
-// report answers with what the speaker was told in private.
-func report(a *table.Action, answer Answer) Answer {
-	for _, reply := range a.Log.Entry.Replies {
-		if reply.Audience == rounds.ToSpeaker {
-			answer.Report = append(answer.Report, reply.Text)
+		answer := b.obeySeat(&command{Action: a}, request)
+		for _, reply := range a.Log.Entry.Replies {
+			if reply.Audience == rounds.ToSpeaker {
+				answer.Report = append(answer.Report, reply.Text)
+			}
 		}
-	}
-	return answer
+		return answer
+	})
 }
 
 // SendFile imports a CM's file of sheets, within the budget of one line.
@@ -148,11 +143,11 @@ func (v SendFile) run(b *batch) Answer {
 		}
 		b.identify(c, chat.Room{}, game)
 		c.plan = request.Plan(c.context)
-		if !b.countLookup(a.Room.Speaker) {
+		if !b.count(a.Room.Speaker, people.Lookup) {
 			return Answer{Err: errThrottled}
 		}
 		err := asRefusal(c.Play(c.run))
-		b.work += c.Budget.Work()
+		b.Work += c.Budget.Work()
 		return Answer{Err: err} // The action is dropped unsaved.
 	})
 }

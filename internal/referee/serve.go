@@ -138,9 +138,8 @@ func (r *Referee) idleTime() time.Duration {
 }
 
 // NextDeadline returns when Handle should next be called, even with no input.
-func (r *Referee) NextDeadline() (time.Time, bool) {
+func (r *Referee) NextDeadline() (at time.Time, ok bool) {
 	var wake storage.Wake
-	var ok bool
 	err := r.site.DB.View(func(tx *storage.Tx) (err error) {
 		wake, ok, err = tx.NextWake()
 		return err

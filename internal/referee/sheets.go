@@ -12,6 +12,7 @@ import (
 	"rollbot/chat"
 	"rollbot/internal/commands"
 	"rollbot/internal/journal"
+	"rollbot/internal/lists"
 	"rollbot/internal/people"
 	"rollbot/internal/sheetfile"
 	"rollbot/internal/table"
@@ -42,9 +43,7 @@ func find(tx *table.Tx, typed, fallback string) (room chat.Room, network string,
 	}
 	bare := func(name string) string { return strings.TrimPrefix(parser.Fold(name), "#") }
 	for _, t := range tables {
-		if !slices.Contains(networks, t.Network) {
-			networks = append(networks, t.Network)
-		}
+		networks = lists.AppendNew(networks, t.Network)
 		known := journal.IndexOf(tx.Draft(), t.ID).Room()
 		if t.Room != "" && bare(known) == bare(name) && (wanted == "" || strings.EqualFold(wanted, t.Network)) {
 			room, network = chat.Room{Name: known, Key: t.Room}, t.Network

@@ -3,6 +3,7 @@ package referee
 import (
 	"cmp"
 
+	"rollbot/internal/lists"
 	"rollbot/internal/notes"
 	"rollbot/internal/table"
 	"rollbot/rounds"
@@ -14,33 +15,17 @@ func threadNote(a *table.Action, fight int) notes.Note[string] {
 }
 
 // fightIn returns the open game's one fight in a thread, or 0 if it has none there, or several.
-func (b *batch) fightIn(a *table.Action, thread string) (found int) {
+func (b *batch) fightIn(a *table.Action, thread string) int {
 	if thread == "" {
 		return 0
 	}
 	var open []int
-	_ = a.Guarded(func() error { // The command will meet any fault.
-		open, _ = a.Table.Game.Fights(a.Table)
-		return nil
-	})
-	for _, fight := range open {
-		if threadNote(a, fight).Read(&a.Book) != thread {
-			continue
-		}
-		if found != 0 {
-			return 0
-		}
-		found = fight
-	}
-	return found
-}
-
-// threadFight returns the fight that a typed command means by its thread. A button's command names its own.
-func (b *batch) threadFight(a *table.Action) int {
-	if b.cause.Press != nil {
+	_ = a.Look(func() { open, _ = a.Table.Game.Fights(a.Table) }) // The command will meet any fault.
+	open = lists.Filter(open, func(fight int) bool { return threadNote(a, fight).Read(&a.Book) == thread })
+	if len(open) != 1 {
 		return 0
 	}
-	return b.fightIn(a, b.cause.Thread)
+	return open[0]
 }
 
 // settleThread records where an action has opened a fight, and returns the thread for its replies:

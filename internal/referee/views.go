@@ -17,7 +17,7 @@ func (r *Referee) View(id storage.TableID, now time.Time, look func(live.Snapsho
 	return r.read(func(tx *table.Tx) error {
 		tx.Memory = table.NewMemory(!r.options.NoCache)
 		if found, err := tx.Table(id); err == nil {
-			tx.Memory.Presence.Borrow(&r.memory.Presence, people.RoomID{Network: found.Network, Key: found.Room})
+			tx.Memory.Presence.Borrow(&r.memory.Presence, table.RoomOf(found))
 		}
 		return look(live.Snapshot{Tx: tx, Catalog: r.catalog, ID: id, Now: now})
 	})
@@ -90,7 +90,7 @@ func (r *Referee) Lobby(seat people.Token, now time.Time) (lobby Lobby, err erro
 		}
 		lobby = Lobby{Host: host.Room.User.Nick, Games: r.site.Games}
 		for _, t := range hostedTables(tx) {
-			a := tx.Begin(people.RoomID{Network: t.Network, Key: t.Room}, now)
+			a := tx.Begin(table.RoomOf(t), now)
 			hosted := HostedTable{ID: t.ID, Name: a.Log.RoomName(), Game: a.Settings.Current().Name}
 			for _, seat := range a.Room.Passes.Seated() {
 				hosted.Players = append(hosted.Players, a.Room.LastNick(seat.Person))

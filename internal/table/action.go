@@ -23,11 +23,11 @@ type Reach int
 const (
 	// Move may change the game. The game then plays on, and it is a step for undo.
 	Move Reach = iota
-	// Arrangement changes the table around the game, or its history.
+	// Arrangement changes the table around the game, such as its rules, roles or history. Undo passes over it.
 	Arrangement
 	// Lookup changes nothing.
 	Lookup
-	// Inherited is the reach of the commands that a command runs.
+	// Inherited is for a command that only runs others, and has their reach.
 	Inherited
 )
 
@@ -70,6 +70,11 @@ func (tx *Tx) Begin(room people.RoomID, now time.Time) *Action {
 	a.Settings.load(a)
 	a.Dice.action, a.Macros.action = a, a
 	return a
+}
+
+// Shared returns what the action has in common with all others: the site, and the quotas if there are any.
+func (a *Action) Shared() (*Site, *people.Quotas) {
+	return a.tx.Site, a.tx.Memory.Quotas
 }
 
 // ID returns the table's id, which is storage.Everywhere until it has one.
@@ -168,6 +173,17 @@ func (a *Action) Guarded(run func() error) (err error) {
 	return run()
 }
 
+// Look runs a game's code that only asks, on a budget of its own, so that it is never refused as too much.
+func (a *Action) Look(look func()) error {
+	own, line := a.Budget, budget.Final(false)
+	a.Budget, a.Table.Budget = line, line
+	defer func() { a.Budget, a.Table.Budget, a.tx.Work = own, own, a.tx.Work+line.Work() }()
+	return a.Guarded(func() error {
+		look()
+		return nil
+	})
+}
+
 // Play runs a handler, lets the game play on as far as the action's Reach calls
 // for, and writes the result into the draft.
 func (a *Action) Play(handler func() error) error {
@@ -217,7 +233,8 @@ func (a *Action) Changed() bool {
 func (a *Action) Remember(label string) error {
 	return a.Guarded(func() error {
 		if a.Reach == Move && a.Changed() {
-			a.Log.History().Push(storage.Step{Entry: a.Log.Entry.Number, Label: label, Fight: cmp.Or(a.Table.FightsTouched()...)})
+			fight := cmp.Or(a.Table.FightsTouched()...)
+			a.Log.History().Push(storage.Step{Entry: a.Log.Entry.Number, Label: label, Fight: fight})
 		}
 		return nil
 	})
@@ -230,8 +247,7 @@ func (a *Action) Refuse() {
 	a.Dice.void()
 	entry := &a.Log.Entry
 	entry.Refused, entry.Override, entry.Events, entry.Struck, entry.Restored = true, false, nil, nil, nil
-	a.Budget = budget.For(false)
-	a.Budget.Finalize()
+	a.Budget = budget.Final(false)
 	a.Open(a.Table.Game)
 }
 

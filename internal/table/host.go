@@ -49,14 +49,13 @@ func (h *host) Later(audience rounds.Audience, work func() (string, error)) erro
 }
 
 func (h *host) Background(audience rounds.Audience, work func(context.Context) (string, error)) error {
-	table := h.Log.Entry.Table
 	asker := jobs.Asker{Person: h.Room.Speaker}
 	if h.tx.Memory.Quotas == nil {
-		asker.Table = table
+		asker.Table = h.Log.Entry.Table
 	}
 	if h.Job != nil || h.tx.Memory.Busy[asker] {
 		return rounds.Refusef("I am still working on your last question. Ask again when it is answered.")
 	}
-	h.Job = &jobs.Job{Asker: asker, Table: table, Room: h.Room.ID, User: h.Room.User, Game: h.Table.Game, Audience: audience, Work: work}
+	h.Job = &jobs.Job{Asker: asker, Room: h.Room.ID, User: h.Room.User, Game: h.Table.Game, Audience: audience, Work: work}
 	return nil
 }

@@ -1,9 +1,8 @@
 package table
 
 import (
-	"slices"
-
 	"rollbot/internal/budget"
+	"rollbot/internal/lists"
 	"rollbot/internal/notes"
 	"rollbot/parser"
 	"rollbot/rounds"
@@ -72,8 +71,8 @@ func (m *Macros) Dice(name string) (string, bool) {
 
 // Save saves dice under a name, or refuses if there is no room.
 func (m *Macros) Save(name, dice string) error {
-	all := slices.DeleteFunc(slices.Clone(m.note().Read(&m.action.Book)), func(old Macro) bool {
-		return old.Table == m.scope() && parser.Fold(old.Name) == parser.Fold(name)
+	all := lists.Filter(m.note().Read(&m.action.Book), func(old Macro) bool {
+		return old.Table != m.scope() || parser.Fold(old.Name) != parser.Fold(name)
 	})
 	size := len(dice)
 	for _, macro := range all {
@@ -92,6 +91,7 @@ func (m *Macros) Save(name, dice string) error {
 
 // Delete deletes a macro.
 func (m *Macros) Delete(macro Macro) {
-	m.note().Update(&m.action.Book, func(all *[]Macro) { *all = slices.DeleteFunc(*all, func(other Macro) bool { return other == macro }) })
+	isOther := func(other Macro) bool { return other != macro }
+	m.note().Write(&m.action.Book, lists.Filter(m.note().Read(&m.action.Book), isOther))
 	m.loaded = false
 }

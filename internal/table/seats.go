@@ -6,18 +6,11 @@ import (
 	"time"
 
 	"rollbot/internal/people"
-	"rollbot/parser"
 	"rollbot/storage"
 )
 
 // ErrNoSeat is for a token that seats nobody: it is wrong, spent, too old or ended.
 var ErrNoSeat = errors.New("there is no such seat")
-
-// AllowsSeats reports whether the house rules let people play from a browser.
-func (s *Settings) AllowsSeats() bool {
-	on, _ := parser.Flag(s.RuleValue(people.SeatsRule.Rule))
-	return on
-}
 
 // BeginAt starts an action at a table whose number came from outside. It reports
 // false if there is no such table.
@@ -26,12 +19,12 @@ func (tx *Tx) BeginAt(id storage.TableID, now time.Time) (*Action, bool) {
 	if err != nil || found.Room == "" {
 		return nil, false
 	}
-	return tx.Begin(people.RoomID{Network: found.Network, Key: found.Room}, now), true
+	return tx.Begin(RoomOf(found), now), true
 }
 
 // Pass returns the pass of a kind that a token stands for, if it works at this table now.
 func (a *Action) Pass(kind people.PassKind, token people.Token) (people.Pass, error) {
-	passes, allowed := a.Room.Passes, a.Settings.AllowsSeats()
+	passes, allowed := a.Room.Passes, a.Settings.IsOn(people.SeatsRule)
 	if token.Table() == storage.Everywhere {
 		passes, allowed = passes.Host(), a.Room.ID.Hosted()
 	}

@@ -65,6 +65,12 @@ func (s *Settings) RuleValue(rule *rounds.Rule) string {
 	return cmp.Or(s.Rules[rule.Name], (*s.action.tx.Site.Rules.Load())[rule.Name], rule.Default)
 }
 
+// IsOn reports whether a house rule that is on or off is on.
+func (s *Settings) IsOn(rule rounds.Setting[bool]) bool {
+	on, _ := parser.Flag(s.RuleValue(rule.Rule))
+	return on
+}
+
 // Zone returns the table's time zone.
 func (s *Settings) Zone() *time.Location {
 	i := slices.IndexFunc(rounds.CommonRules, func(rule *rounds.Rule) bool { return rule.Name == "timezone" })

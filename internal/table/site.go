@@ -9,9 +9,11 @@ import (
 	"sync/atomic"
 
 	"rollbot/chat"
+	"rollbot/internal/budget"
 	"rollbot/internal/cache"
 	"rollbot/internal/jobs"
 	"rollbot/internal/journal"
+	"rollbot/internal/lists"
 	"rollbot/internal/notes"
 	"rollbot/internal/people"
 	"rollbot/rounds"
@@ -46,10 +48,8 @@ func (s *Site) GamesAt(table storage.TableID) []*rounds.Game {
 
 // GameCalled returns the one of some games that has a name, or nil.
 func GameCalled(games []*rounds.Game, name string) *rounds.Game {
-	if i := slices.IndexFunc(games, func(g *rounds.Game) bool { return g.Name == name }); i >= 0 {
-		return games[i]
-	}
-	return nil
+	game, _ := lists.Find(games, func(g *rounds.Game) bool { return g.Name == name })
+	return game
 }
 
 // Memory is all that is kept between actions, outside the database. It belongs
@@ -100,6 +100,8 @@ type Tx struct {
 	Memory *Memory
 	// Journal is nil in a reader's transaction.
 	Journal *journal.Writer
+	// Work is what its actions have cost so far.
+	Work budget.Work
 	// Err, once set, abandons the transaction.
 	Err error
 }
@@ -140,9 +142,21 @@ func (tx *Tx) TableOf(room people.RoomID) storage.TableID {
 	return id
 }
 
-// RoomOf returns a table's room.
+// RoomOf returns the room of a table that is known to exist.
 func (tx *Tx) RoomOf(id storage.TableID) people.RoomID {
 	found, err := tx.Table(id)
 	tx.Fail(err)
-	return people.RoomID{Network: found.Network, Key: found.Room}
+	return RoomOf(found)
+}
+
+// AllTables returns the tables of all networks.
+func (tx *Tx) AllTables() []storage.Table {
+	tables, err := tx.Tables()
+	tx.Fail(err)
+	return tables
+}
+
+// RoomOf returns a table's room.
+func RoomOf(t storage.Table) people.RoomID {
+	return people.RoomID{Network: t.Network, Key: t.Room}
 }
