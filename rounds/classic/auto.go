@@ -11,6 +11,7 @@ import (
 	"rollbot/parser"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
+	"rollbot/rounds/internal/lists"
 )
 
 // standingAnswers are what a fighter does without being asked.
@@ -95,17 +96,19 @@ var autoCommand = &rounds.Command{
 	Summary: "Sets standing answers, so that the bot does not stop to ask. With only one of dodge and counter on, the other is declined. " +
 		"attack declares your strongest power that is ready; tactics plays your whole sheet.",
 	Examples: []string{"auto roll dodge", "auto dodge off", "auto off"},
-	Run:      setAuto,
+	Run:      fights.With(setAuto),
 }
 
-func setAuto(c *rounds.Call) error {
-	fight := fights.For(c)
-	f, err := activeFighter(c)
+func setAuto(c *rounds.Call, fight *arena.Fight) error {
+	f, _ := c.Character().(*fighter)
 	if entered, notEntered := fight.Actor(c); notEntered == nil {
-		f, err = entered.(*fighter), nil
+		f = entered.(*fighter)
 	}
-	if err != nil {
-		return err
+	switch {
+	case f == nil && c.Character() == nil:
+		return arena.ErrNoCharacter
+	case f == nil:
+		return rounds.Refusef("%s is no fighter. Name a char or an npc.", c.Character().Head().Name)
 	}
 	if _, err := c.Assign(f, []parser.Assignment{{Key: "auto", Value: c.Text(answersArg)}}); err != nil {
 		return err
@@ -148,10 +151,7 @@ func (r *round) declareForAuto(fight *arena.Fight) bool {
 		crowds[intent] = append(crowds[intent], f.Name)
 	}
 	for _, intent := range intents {
-		names := speech.Folded(crowds[intent])
-		for i := range names {
-			names[i] = speech.Name(names[i])
-		}
+		names := lists.Map(speech.Folded(crowds[intent]), speech.Name)
 		fight.Sayf("%s will %s.", rounds.Some(names, "and"), intent)
 	}
 	return finished

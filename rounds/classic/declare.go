@@ -8,6 +8,7 @@ import (
 	"rollbot/internal/speech"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
+	"rollbot/rounds/internal/lists"
 )
 
 type action string
@@ -55,22 +56,22 @@ var declareCommands = []*rounds.Command{{
 	Name: "attack", Aliases: []string{"a", "atk"}, Verbs: []string{"hit", "punch", "strike", "shoot", "slash", "stab", "smash", "throw", "finish"}, Args: []*rounds.Arg{targetsArg, anyPowerArg, moveArg},
 	Summary:  "Declares an attack, with fists unless you name a power. Only an area power takes several targets, or all. Moving adds 2 to your slot.",
 	Examples: []string{"attack Bob with Blast", "attack Bob, Cy with Wave move", "attack"},
-	Ready:    needDeclaring, Run: declareAttack,
+	Ready:    fights.With(needDeclaring), Run: fights.With(declareAttack),
 }, {
 	Name: "defend", Aliases: []string{"defense", "defence", "block", "all-out-defensive", "all-out-defense", "all-out-defence"}, Verbs: []string{"guard", "brace", "all-out defensive", "all-out defense", "all-out defence", "all out defensive", "all out defense", "all out defence"},
 	Summary:  "Declares all-out defence: every attack on you this round needs 4 more. You cannot counter.",
 	Examples: []string{"defend"},
-	Ready:    needDeclaring, Run: func(c *rounds.Call) error { return declarePlain(c, fights.For(c), defending) },
+	Ready:    fights.With(needDeclaring), Run: fights.With(defending.declare),
 }, {
 	Name: "rest", Verbs: []string{"recharge", "catch my breath"},
 	Summary:  "Declares a rest: 2 stamina when the round ends. You cannot dodge or counter.",
 	Examples: []string{"rest"},
-	Ready:    needDeclaring, Run: func(c *rounds.Call) error { return declarePlain(c, fights.For(c), resting) },
+	Ready:    fights.With(needDeclaring), Run: fights.With(resting.declare),
 }, {
 	Name: "pass", Verbs: []string{"wait"},
 	Summary:  "Declares something that is not fighting, or drops a held power when asked. With !as, a CM drops any roll that is still to come.",
 	Examples: []string{"pass"},
-	Ready:    needPass, Run: pass,
+	Ready:    fights.With(needPass), Run: fights.With(pass),
 }}
 
 // actorTurn returns the turn of the fighter that the command is for. It refuses
@@ -99,12 +100,8 @@ func mustActor(c *rounds.Call, fight *arena.Fight) *fighter {
 	return combatant.(*fighter)
 }
 
-func needDeclaring(c *rounds.Call) error {
-	return checkDeclaring(c, fights.For(c))
-}
-
-// checkDeclaring refuses unless the actor may declare an action now.
-func checkDeclaring(c *rounds.Call, fight *arena.Fight) error {
+// needDeclaring refuses unless the actor may declare an action now.
+func needDeclaring(c *rounds.Call, fight *arena.Fight) error {
 	if _, err := actorTurn(c, fight); err != nil {
 		return err
 	}
@@ -114,14 +111,14 @@ func checkDeclaring(c *rounds.Call, fight *arena.Fight) error {
 	return nil
 }
 
-func declarePlain(c *rounds.Call, fight *arena.Fight, a action) error {
+// declare declares an action that needs no power and no target.
+func (a action) declare(c *rounds.Call, fight *arena.Fight) error {
 	r := roundOf(fight)
 	r.declare(fight, r.turnOf(mustActor(c, fight).ID), plan{Action: a})
 	return nil
 }
 
-func declareAttack(c *rounds.Call) error {
-	fight := fights.For(c)
+func declareAttack(c *rounds.Call, fight *arena.Fight) error {
 	f, p := mustActor(c, fight), chosenPower(c, anyPowerArg)
 	targets, err := chosenTargets(c, fight, targetsArg, f, p, "attack")
 	if err != nil {
@@ -234,11 +231,7 @@ func (r *round) declare(fight *arena.Fight, turn *turn, p plan) {
 	case holding:
 		terms = append(terms, speech.Own("!release fires it once all have declared"))
 	}
-	if terms == nil {
-		fight.Sayf("%s%s%s.", f, will, p.describe(fight.Table, f))
-	} else {
-		fight.Sayf("%s%s%s (%s).", f, will, p.describe(fight.Table, f), strings.Join(terms, ", "))
-	}
+	fight.Sayf("%s%s%s%s.", f, will, p.describe(fight.Table, f), arena.Bracketed(strings.Join(terms, ", ")))
 }
 
 func (r *round) record(fight *arena.Fight, turn *turn, p plan) {
@@ -247,17 +240,18 @@ func (r *round) record(fight *arena.Fight, turn *turn, p plan) {
 }
 
 func (p plan) event(t *rounds.Table, f *fighter) rounds.Event {
-	event := rounds.Event{Kind: declared, Actor: f.Ref(), What: string(p.Action)}
+	event := rounds.Event{Kind: declared, Actor: f.Ref(), What: string(p.Action), Targets: refsOf(t, p.Targets)}
 	if p.Action.slotted() || p.Action == holding {
 		event.With = powerOf(t, p.Power).Ref()
 	}
 	if p.Moving {
 		event.Outcome = string(moving)
 	}
-	for _, id := range p.Targets {
-		event.Targets = append(event.Targets, t.Sheet(id).Head().Ref())
-	}
 	return event
+}
+
+func refsOf(t *rounds.Table, ids []rounds.ID) []rounds.Ref {
+	return lists.Map(ids, func(id rounds.ID) rounds.Ref { return t.Sheet(id).Head().Ref() })
 }
 
 // describe gives the plan as what follows "will".
@@ -266,13 +260,7 @@ func (p plan) describe(t *rounds.Table, f *fighter) string {
 }
 
 func (r *round) undeclared() []*turn {
-	var turns []*turn
-	for _, turn := range r.Turns {
-		if turn.Plan.Action == "" && !turn.Out && !turn.Stunned {
-			turns = append(turns, turn)
-		}
-	}
-	return turns
+	return lists.Filter(r.Turns, func(turn *turn) bool { return turn.Plan.Action == "" && !turn.Out && !turn.Stunned })
 }
 
 func (r *round) stepDeclaring(fight *arena.Fight) arena.Progress {

@@ -30,11 +30,6 @@ func (rules) Gear(t *rounds.Table, id rounds.ID) []string {
 	return offer.GearLine("Powers", rounds.Names(rounds.Only[*power](t.Holdings(t.Sheet(id)))))
 }
 
-// Lists has none: nothing outlasts a fight but its wounds.
-func (rules) Lists(*arena.Fight) []rounds.Listing {
-	return nil
-}
-
 // Idle implements arena.Rules.
 func (rules) Idle() string {
 	return "!fight NICK challenges someone, !fight opens one for all, and !spar is a practice bout."

@@ -7,6 +7,7 @@ import (
 	"rollbot/powers"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
+	"rollbot/rounds/internal/lists"
 )
 
 // fighter is a char or an npc.
@@ -22,11 +23,7 @@ type fighter struct {
 }
 
 func fightersOf(combatants []arena.Combatant) []*fighter {
-	fighters := make([]*fighter, len(combatants))
-	for i, c := range combatants {
-		fighters[i] = c.(*fighter)
-	}
-	return fighters
+	return lists.Map(combatants, func(c arena.Combatant) *fighter { return c.(*fighter) })
 }
 
 func fighterOf(t *rounds.Table, id rounds.ID) *fighter {
@@ -45,13 +42,10 @@ func (f *fighter) toldBriefly(fight *arena.Fight) bool {
 func charKind() *rounds.Kind {
 	return &rounds.Kind{
 		Name: "char", Aliases: []string{"character"}, Summary: "A player's character.", Playable: true,
-		New:    func() rounds.Record { return &fighter{} },
-		Fields: fighterFields("off"),
-		Settle: settleFighter,
-		Deleting: func(t *rounds.Table, r rounds.Record) error {
-			fights.Of(t, r).Remove(r.Head().ID)
-			return nil
-		},
+		New:      func() rounds.Record { return &fighter{} },
+		Fields:   fighterFields("off"),
+		Settle:   settleFighter,
+		Deleting: fights.RemoveDeleted,
 	}
 }
 

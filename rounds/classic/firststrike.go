@@ -17,11 +17,10 @@ var firstStrikeCommand = &rounds.Command{
 	Summary: "Strikes just before a declared power goes off, with one at least twice as fast and a lower slot; " +
 		"4 over the number to hit disrupts it. You give up reacting. An attack can become one until you roll.",
 	Examples: []string{"first-strike Bob with Jab"},
-	Ready:    needFirstStrike, Run: firstStrike,
+	Ready:    fights.With(needFirstStrike), Run: fights.With(firstStrike),
 }
 
-func needFirstStrike(c *rounds.Call) error {
-	fight := fights.For(c)
+func needFirstStrike(c *rounds.Call, fight *arena.Fight) error {
 	turn, err := actorTurn(c, fight)
 	if err != nil || roundOf(fight).Phase == declaring {
 		return err
@@ -37,8 +36,7 @@ func needFirstStrike(c *rounds.Call) error {
 	return nil
 }
 
-func firstStrike(c *rounds.Call) error {
-	fight := fights.For(c)
+func firstStrike(c *rounds.Call, fight *arena.Fight) error {
 	r, f := roundOf(fight), mustActor(c, fight)
 	turn := r.turnOf(f.ID)
 	p := chosenPower(c, anyPowerArg)

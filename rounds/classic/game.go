@@ -69,7 +69,8 @@ func (engine) AwaitsRoll(c *rounds.Call, roll parser.Roll) bool {
 }
 
 func awaitsRoll(c *rounds.Call, fight *arena.Fight, roll parser.Roll) bool {
-	return fight.Answering(c) != nil && c.IsUsual(roll) && slices.Contains([]question{askRoll, askDodge, askCounter}, roundOf(fight).asking())
+	return fight.Answering(c) != nil && c.IsUsual(roll) &&
+		slices.Contains([]question{askRoll, askDodge, askCounter}, roundOf(fight).asking())
 }
 
 // ClaimRoll takes the normal roll of a fighter who is asked to attack or react.

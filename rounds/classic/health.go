@@ -88,15 +88,3 @@ func (f *fighter) gauges() string {
 	}
 	return f.Health().String() + ", " + f.stamina().String()
 }
-
-// activeFighter returns the character that a command outside the round is for.
-func activeFighter(c *rounds.Call) (*fighter, error) {
-	switch character := c.Character().(type) {
-	case *fighter:
-		return character, nil
-	case nil:
-		return nil, rounds.Refusef("You have no character. Joining a fight makes one, and so does !new char NAME.")
-	default:
-		return nil, rounds.Refusef("%s is no fighter. Name a char or an npc.", character.Head().Name)
-	}
-}

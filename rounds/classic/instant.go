@@ -1,11 +1,15 @@
 package classic
 
 import (
+	"cmp"
 	"slices"
 
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
+	"rollbot/rounds/internal/lists"
 )
+
+const answerFirst = "Release it once this attack has been answered."
 
 var heldPowerArg = powerArg(true, func(c *rounds.Call, fight *arena.Fight) *fighter {
 	if holder := askedHolder(c, fight); holder != nil {
@@ -18,23 +22,18 @@ var instantCommands = []*rounds.Command{{
 	Name: "hold", Aliases: []string{"hold on"}, Args: []*rounds.Arg{heldPowerArg},
 	Summary:  "Declares that you keep an instant power ready. Asked at the end of a round, it holds on into the next.",
 	Examples: []string{"hold Blink"},
-	Ready:    needDeclaringOrHolder, Run: hold,
+	Ready:    fights.With(needDeclaringOrHolder), Run: fights.With(hold),
 }, {
 	Name: "release", Args: []*rounds.Arg{targetsArg},
 	Summary:  "Fires your held power at once, at any time after the declarations. While a dodge or counter is awaited, only whoever is asked may, with a power that helps.",
 	Examples: []string{"release Bob"},
 	Ready:    func(c *rounds.Call) error { _, err := releasableTurn(c, fights.For(c)); return err },
-	Run:      release,
+	Run:      fights.With(release),
 }}
 
 // nextHolder returns the first who must yet say what becomes of a held power.
 func (r *round) nextHolder() *turn {
-	for _, turn := range r.Turns {
-		if turn.Plan.Action == holding && turn.pending() && !turn.HoldsOn {
-			return turn
-		}
-	}
-	return nil
+	return lists.Find(r.Turns, func(turn *turn) bool { return turn.Plan.Action == holding && turn.pending() && !turn.HoldsOn })
 }
 
 func (r *round) stepHolder(fight *arena.Fight) arena.Progress {
@@ -54,19 +53,18 @@ func askedHolder(c *rounds.Call, fight *arena.Fight) *turn {
 	return nil
 }
 
-func needDeclaringOrHolder(c *rounds.Call) error {
-	fight := fights.For(c)
+func needDeclaringOrHolder(c *rounds.Call, fight *arena.Fight) error {
 	if askedHolder(c, fight) != nil {
 		return nil
 	}
-	return checkDeclaring(c, fight)
+	return needDeclaring(c, fight)
 }
 
-func needPass(c *rounds.Call) error {
-	if droppedByCM(c, fights.For(c)) != nil {
+func needPass(c *rounds.Call, fight *arena.Fight) error {
+	if droppedByCM(c, fight) != nil {
 		return nil
 	}
-	return needDeclaringOrHolder(c)
+	return needDeclaringOrHolder(c, fight)
 }
 
 // droppedByCM returns the turn whose roll a CM's //as would drop, if there is one.
@@ -80,17 +78,12 @@ func droppedByCM(c *rounds.Call, fight *arena.Fight) *turn {
 	return nil
 }
 
-func pass(c *rounds.Call) error {
-	fight := fights.For(c)
-	if turn := droppedByCM(c, fight); turn != nil {
+func pass(c *rounds.Call, fight *arena.Fight) error {
+	if turn := cmp.Or(droppedByCM(c, fight), askedHolder(c, fight)); turn != nil {
 		roundOf(fight).dropRoll(fight, turn)
 		return nil
 	}
-	if holder := askedHolder(c, fight); holder != nil {
-		roundOf(fight).dropRoll(fight, holder)
-		return nil
-	}
-	return declarePlain(c, fight, passing)
+	return passing.declare(c, fight)
 }
 
 func (r *round) dropRoll(fight *arena.Fight, turn *turn) {
@@ -99,8 +92,7 @@ func (r *round) dropRoll(fight *arena.Fight, turn *turn) {
 	fight.Announce(rounds.Event{Kind: lost, Actor: f.Ref(), With: p.Ref(), Outcome: string(dropped)}, ".")
 }
 
-func hold(c *rounds.Call) error {
-	fight := fights.For(c)
+func hold(c *rounds.Call, fight *arena.Fight) error {
 	if holder := askedHolder(c, fight); holder != nil {
 		return holdOn(c, fight, holder)
 	}
@@ -154,17 +146,12 @@ func releasableTurn(c *rounds.Call, fight *arena.Fight) (*turn, error) {
 	case r.Phase == declaring:
 		return nil, fight.NotNow("A held power can be released once all have declared.")
 	case r.Exchange != nil && (r.Exchange.Targets[0] != turn.Fighter || !powerOf(c.Table, turn.Plan.Power).helpsWhenHeld()):
-		return nil, refuseDuringExchange(fight)
+		return nil, fight.NotNow(answerFirst)
 	}
 	return turn, nil
 }
 
-func refuseDuringExchange(fight *arena.Fight) error {
-	return fight.NotNow("Release it once this attack has been answered.")
-}
-
-func release(c *rounds.Call) error {
-	fight := fights.For(c)
+func release(c *rounds.Call, fight *arena.Fight) error {
 	turn, err := releasableTurn(c, fight)
 	if err != nil {
 		return err
@@ -176,7 +163,7 @@ func release(c *rounds.Call) error {
 	case turn.Plan.AsUse:
 		turn.Plan.Targets, err = targetsOfUse(c, fight, f, p)
 	case r.Exchange != nil:
-		err = refuseDuringExchange(fight)
+		err = fight.NotNow(answerFirst)
 	default:
 		turn.Plan.Targets, err = chosenTargets(c, fight, targetsArg, f, p, "release")
 	}

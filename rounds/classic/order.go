@@ -37,11 +37,8 @@ func (turn *turn) slot() int {
 }
 
 func (turn *turn) slotWorking() string {
-	if turn.Plan.Speed == instant {
-		return "instant"
-	}
 	if turn.slowness() == 0 || turn.Plan.Shift != 0 {
-		return fmt.Sprint("slot ", turn.slot())
+		return turn.place()
 	}
 	working := fmt.Sprintf("slot %d+%d", turn.Initiative, turn.Plan.Speed)
 	if turn.Plan.Moving {

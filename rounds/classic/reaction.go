@@ -24,7 +24,7 @@ var reactionCommands = []*rounds.Command{{
 	Name: "counter", Verbs: []string{"counterattack", "counter-attack"}, Args: []*rounds.Arg{counterPowerArg},
 	Summary:  "Answers a miss, with fists or a power no slower: roll higher than it to hit back. Roll lower, and it hits you after all.",
 	Examples: []string{"counter with Jab", "counter"},
-	Ready:    needAsked("counter", askCounter), Run: counter,
+	Ready:    needAsked("counter", askCounter), Run: fights.With(counter),
 }, takeCommand, fights.DeclineCommand(takeCommand)}
 
 var takeCommand = &rounds.Command{
@@ -174,8 +174,7 @@ func (r *round) fastEnough(p *power) bool {
 	return p.ID == 0 || p.Speed <= r.turnOf(r.Exchange.Attacker).Plan.Speed
 }
 
-func counter(c *rounds.Call) error {
-	fight := fights.For(c)
+func counter(c *rounds.Call, fight *arena.Fight) error {
 	p := chosenPower(c, counterPowerArg)
 	if err := roundOf(fight).needCounter(fight, reactor(c, fight), p); err != nil {
 		return err

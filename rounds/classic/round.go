@@ -10,6 +10,7 @@ import (
 	"rollbot/powers"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
+	"rollbot/rounds/internal/lists"
 )
 
 const initiativeDie = 10
@@ -63,10 +64,7 @@ func roundOf(fight *arena.Fight) *round {
 
 // turnOf returns nil for a fighter who did not roll initiative.
 func (r *round) turnOf(id rounds.ID) *turn {
-	if i := slices.IndexFunc(r.Turns, func(turn *turn) bool { return turn.Fighter == id }); i >= 0 {
-		return r.Turns[i]
-	}
-	return nil
+	return lists.Find(r.Turns, func(turn *turn) bool { return turn.Fighter == id })
 }
 
 // pending reports whether the turn's action is still to come.
@@ -176,11 +174,7 @@ func (rules) Questions(fight *arena.Fight) []arena.Question {
 	topic := string(r.asking()) + " " + strconv.Itoa(fight.Round)
 	switch r.asking() {
 	case askPlans:
-		var questions []arena.Question
-		for _, turn := range r.undeclared() {
-			questions = append(questions, arena.Question{Fighter: turn.Fighter, Topic: topic})
-		}
-		return questions
+		return lists.Map(r.undeclared(), func(turn *turn) arena.Question { return arena.Question{Fighter: turn.Fighter, Topic: topic} })
 	case askRoll:
 		return []arena.Question{{Fighter: r.Order[r.Done], Topic: topic}}
 	case askDodge, askCounter:

@@ -6,6 +6,7 @@ import (
 
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
+	"rollbot/rounds/internal/lists"
 )
 
 // starterPowers let the whole game be played with no set-up.
@@ -39,10 +40,7 @@ func (rules) Introduce(t *rounds.Table, c arena.Combatant) string {
 	if powers == nil {
 		return strength + "; fists only"
 	}
-	var shown []string
-	for _, p := range powers[:min(len(powers), mostShown)] {
-		shown = append(shown, p.brief(t))
-	}
+	shown := lists.Map(powers[:min(len(powers), mostShown)], func(p *power) string { return p.brief(t) })
 	if len(powers) > mostShown {
 		shown = append(shown, "and more")
 	}

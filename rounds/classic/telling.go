@@ -5,6 +5,7 @@ import (
 	"rollbot/internal/speech"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
+	"rollbot/rounds/internal/lists"
 )
 
 // Outcomes that only this game has.
@@ -96,11 +97,7 @@ func tellPlan(e rounds.Event) string {
 }
 
 func named(sheets []rounds.Ref) string {
-	names := make([]string, len(sheets))
-	for i, sheet := range sheets {
-		names[i] = sheet.String()
-	}
-	return rounds.Some(names, "and")
+	return rounds.Some(lists.Map(sheets, rounds.Ref.String), "and")
 }
 
 func tellSap(e rounds.Event) string {

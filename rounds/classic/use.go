@@ -6,6 +6,7 @@ import (
 
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
+	"rollbot/rounds/internal/lists"
 )
 
 var usedPowerArg = powerArg(false, mustActor)
@@ -15,7 +16,7 @@ var useCommand = &rounds.Command{
 	Summary: "Declares a power on yourself, or on those you name; an area power takes all, for your side. " +
 		"Aimed at an enemy, one that does harm is an attack.",
 	Examples: []string{"use Mend on Bob", "use Mend"},
-	Ready:    needDeclaring, Run: declareUse,
+	Ready:    fights.With(needDeclaring), Run: fights.With(declareUse),
 }
 
 // use is a power that has worked, and lands on each of its targets in turn.
@@ -25,8 +26,7 @@ type use struct {
 	Targets []rounds.ID `json:"targets"`
 }
 
-func declareUse(c *rounds.Call) error {
-	fight := fights.For(c)
+func declareUse(c *rounds.Call, fight *arena.Fight) error {
 	f, p := mustActor(c, fight), chosenPower(c, usedPowerArg)
 	if p.ID == 0 {
 		return rounds.Refusef("Fists are for hitting. Type !attack")
@@ -73,14 +73,12 @@ func targetsOfUse(c *rounds.Call, fight *arena.Fight, f *fighter, p *power) ([]r
 // rollUse judges the roll for a power that is not an attack. Defence does not
 // count against it, and nobody reacts to it.
 func (r *round) rollUse(fight *arena.Fight, f *fighter, p *power, targets []rounds.ID, roll rounds.Roll) {
-	targets = slices.DeleteFunc(slices.Clone(targets), func(id rounds.ID) bool { return !targetable(fight, id) })
+	targets = lists.Filter(targets, func(id rounds.ID) bool { return targetable(fight, id) })
 	event := rounds.Event{Kind: rounds.Used, Actor: f.Ref(), With: p.Ref(), Roll: &roll, Needed: p.Accuracy.hitsOn(), Outcome: string(fails)}
 	if roll.Value() >= event.Needed {
 		event.Outcome = string(works)
 	}
-	for _, id := range targets {
-		event.Targets = append(event.Targets, fight.Sheet(id).Head().Ref())
-	}
+	event.Targets = refsOf(fight.Table, targets)
 	fight.Announce(event, ".")
 	switch {
 	case event.Result() == fails:

@@ -8,6 +8,7 @@ import (
 	"rollbot/parser"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
+	"rollbot/rounds/internal/lists"
 )
 
 var byArg = &rounds.Arg{
@@ -28,7 +29,7 @@ func findActor(c *rounds.Call, fight *arena.Fight) (character, error) {
 	case c.CM:
 		return nil, rounds.Refusef("You have no character. !as NAME acts for a creature, and joining a fight makes you one.")
 	default:
-		return nil, rounds.Refusef("You have no character. Joining a fight makes one, and so does !new char NAME.")
+		return nil, arena.ErrNoCharacter
 	}
 }
 
@@ -54,14 +55,9 @@ func actorOnTurn(c *rounds.Call, fight *arena.Fight) (character, error) {
 	}
 }
 
-// needAvatar is the Ready of every command that an avatar carries out. Once it
+// needAvatar refuses unless the actor may act now, and has a living avatar. Once it
 // has passed, mustActor may be called.
-func needAvatar(c *rounds.Call) error {
-	return checkAvatar(c, fights.For(c))
-}
-
-// checkAvatar refuses unless the actor may act now, and has a living avatar.
-func checkAvatar(c *rounds.Call, fight *arena.Fight) error {
+func needAvatar(c *rounds.Call, fight *arena.Fight) error {
 	ch, err := actorOnTurn(c, fight)
 	if err != nil {
 		return err
@@ -75,14 +71,9 @@ func checkAvatar(c *rounds.Call, fight *arena.Fight) error {
 	return rules{}.Unfit(c.Table, ch)
 }
 
-// needAction is needAvatar for a command that costs an action in a fight.
-func needAction(c *rounds.Call) error {
-	return checkAction(c, fights.For(c))
-}
-
-// checkAction refuses as checkAvatar does, and also if the actor has no action left.
-func checkAction(c *rounds.Call, fight *arena.Fight) error {
-	if err := checkAvatar(c, fight); err != nil {
+// needAction refuses as needAvatar does, and also if the actor has no action left.
+func needAction(c *rounds.Call, fight *arena.Fight) error {
+	if err := needAvatar(c, fight); err != nil {
 		return err
 	}
 	return checkActionsLeft(fight, mustActor(c, fight), 1)
@@ -165,11 +156,7 @@ func carriedArg(name string, optional bool) *rounds.Arg {
 }
 
 func carriedBy(t *rounds.Table, avatars ...*avatar) []*item {
-	var items []*item
-	for _, a := range avatars {
-		items = append(items, a.items(t)...)
-	}
-	return items
+	return lists.FlatMap(avatars, func(a *avatar) []*item { return a.items(t) })
 }
 
 func oldestFirst(items []*item) []*item {

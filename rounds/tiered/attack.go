@@ -8,6 +8,7 @@ import (
 	"rollbot/powers"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
+	"rollbot/rounds/internal/lists"
 )
 
 var (
@@ -19,17 +20,16 @@ var attackCommand = &rounds.Command{
 	Name: "attack", Aliases: []string{"a", "hit"}, Verbs: []string{"punch", "strike", "shoot", "slash", "stab", "smash", "throw", "finish", "swing", "bite"}, Args: []*rounds.Arg{targetArg, weaponArg, byArg},
 	Summary:  "Spends an action on an attack, which is rolled at once. With no weapon named it is made with the one that you !wield, or bare-handed.",
 	Examples: []string{"attack Orc with Sword", "attack Orc by Wolf"},
-	Ready: func(c *rounds.Call) error {
-		fight := fights.For(c)
+	Ready: fights.With(func(c *rounds.Call, fight *arena.Fight) error {
 		if _, err := fight.Fighting(c); err != nil {
 			return err
 		}
 		if ch, err := findActor(c, fight); err == nil && !isFighting(fight, ch) {
 			return fight.NotNow(ch.Head().Name + " is not in this round.")
 		}
-		return checkAction(c, fight)
-	},
-	Run: runAttack,
+		return needAction(c, fight)
+	}),
+	Run: fights.With(runAttack),
 }
 
 // plannedAttack is an attack that has not been rolled yet.
@@ -41,8 +41,7 @@ type plannedAttack struct {
 	action int
 }
 
-func runAttack(c *rounds.Call) error {
-	fight := fights.For(c)
+func runAttack(c *rounds.Call, fight *arena.Fight) error {
 	target, err := targetOf(c, fight, mustActor(c, fight))
 	if err != nil {
 		return err
@@ -85,11 +84,7 @@ func targetOf(c *rounds.Call, fight *arena.Fight, ch character) (*avatar, error)
 }
 
 func avatarsOfAll(t *rounds.Table, characters []arena.Combatant) []*avatar {
-	var avatars []*avatar
-	for _, ch := range characters {
-		avatars = append(avatars, avatarsOf(t, ch.(character))...)
-	}
-	return avatars
+	return lists.FlatMap(characters, func(ch arena.Combatant) []*avatar { return avatarsOf(t, ch.(character)) })
 }
 
 // resolve rolls the attack, and deals its damage if it hits.

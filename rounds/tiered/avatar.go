@@ -131,9 +131,8 @@ func creatureKind() *rounds.Kind {
 		Fields: append(
 			arena.Veiled(slices.Concat(avatarFields(), characterFields()), "tier", "ac", "move", "items", "exhaustion", "auto"),
 			rounds.HiddenField),
-		Settle: settleAvatar,
-
-		Deleting: leaveFight,
+		Settle:   settleAvatar,
+		Deleting: fights.RemoveDeleted,
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"rollbot/parser"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
+	"rollbot/rounds/internal/lists"
 )
 
 const (
@@ -50,38 +51,32 @@ func characterOf(t *rounds.Table, id rounds.ID) character {
 	return rounds.Load[character](t, id)
 }
 
-// avatarsOf returns a character's living avatars. A creature is its own.
+// avatarsOf returns a character's living avatars.
 func avatarsOf(t *rounds.Table, ch character) []*avatar {
-	sheets := []rounds.Record{ch}
-	if _, ok := ch.(*soul); ok {
-		sheets = t.Held(ch.Head().ID)
+	return slices.DeleteFunc(allAvatarsOf(t, ch), func(a *avatar) bool { return a.State != alive || a.Deleted })
+}
+
+// allAvatarsOf has the dead too. A creature is its own avatar.
+func allAvatarsOf(t *rounds.Table, ch character) []*avatar {
+	if creature, ok := ch.(*avatar); ok {
+		return []*avatar{creature}
 	}
-	return slices.DeleteFunc(rounds.Only[*avatar](sheets), func(a *avatar) bool { return a.State != alive || a.Deleted })
+	return rounds.Only[*avatar](t.Held(ch.Head().ID))
 }
 
 // wornBy adds up a number over all that a character's avatars wear.
 func wornBy(t *rounds.Table, ch character, number func(*item) int) int {
-	total := 0
-	for _, a := range avatarsOf(t, ch) {
-		total += a.worn(t, number)
-	}
-	return total
+	return lists.Sum(avatarsOf(t, ch), func(a *avatar) int { return a.worn(t, number) })
 }
 
 func soulKind() *rounds.Kind {
 	return &rounds.Kind{
 		Name: "char", Aliases: []string{"character", "soul"}, Summary: "A player's character: a soul, which acts through avatars.", Playable: true,
-		New:    func() rounds.Record { return &soul{} },
-		Fields: append([]*rounds.Field{tierField("1", "From 1 to 5. It gives the tier dice, the actions in a turn and the most avatars."), arena.TeamField, fights.EffectFields()[0]}, characterFields()...),
-		Settle: func(t *rounds.Table, r rounds.Record, _ rounds.Edit) error { return needRoom(t, r.(*soul), 0) },
-
-		Deleting: leaveFight,
+		New:      func() rounds.Record { return &soul{} },
+		Fields:   append([]*rounds.Field{tierField("1", "From 1 to 5. It gives the tier dice, the actions in a turn and the most avatars."), arena.TeamField, fights.EffectFields()[0]}, characterFields()...),
+		Settle:   func(t *rounds.Table, r rounds.Record, _ rounds.Edit) error { return needRoom(t, r.(*soul), 0) },
+		Deleting: fights.RemoveDeleted,
 	}
-}
-
-func leaveFight(t *rounds.Table, r rounds.Record) error {
-	fights.Of(t, r).Remove(r.Head().ID)
-	return nil
 }
 
 func tierField(initial, summary string) *rounds.Field {
@@ -132,11 +127,7 @@ var tierDice = rounds.NewSetting(rounds.Rule{
 	Name: "tier_dice", Default: "1d4, 2d6, 3d8, 4d10, 5d12",
 	Summary: "The dice of tiers 1 to 5.",
 }, parseTierDice, func(pools []dice.Expr) string {
-	shown := make([]string, len(pools))
-	for i, pool := range pools {
-		shown[i] = pool.String()
-	}
-	return rounds.List(shown)
+	return rounds.List(lists.Map(pools, dice.Expr.String))
 })
 
 func parseTierDice(text string) ([]dice.Expr, error) {

@@ -17,11 +17,10 @@ var useCommand = &rounds.Command{
 	Name: "use", Aliases: []string{"drink", "quaff"}, Verbs: []string{"cast"}, Args: []*rounds.Arg{consumedArg, patientArg, byArg},
 	Summary:  "Uses up one of an item's uses, on its holder or on an avatar that is no enemy. In a fight it costs an action.",
 	Examples: []string{"use Potion", "use Potion on Wolf"},
-	Ready:    needAction, Run: use,
+	Ready:    fights.With(needAction), Run: fights.With(use),
 }
 
-func use(c *rounds.Call) error {
-	fight := fights.For(c)
+func use(c *rounds.Call, fight *arena.Fight) error {
 	ch := mustActor(c, fight)
 	it, err := chooseItem(c, fight, consumedArg, func(it *item) error {
 		if !it.consumable() {
@@ -48,10 +47,7 @@ func use(c *rounds.Call) error {
 
 func checkUse(fight *arena.Fight, ch character, it *item, target *avatar) error {
 	other := target.character(fight.Table)
-	inFight := func(c character) bool {
-		e := fight.Entrant(c.Head().ID)
-		return e != nil && !e.Left
-	}
+	inFight := func(c character) bool { return fight.Holds(c.Head().ID) }
 	switch {
 	case inFight(ch) && inFight(other) && fight.Opposed(ch, other):
 		return rounds.Refusef("%s is an enemy. Use %s on your own side.", target.Name, it.Name)
@@ -96,7 +92,7 @@ func (it *item) consume(fight *arena.Fight, target *avatar) {
 	if does.Cure {
 		fight.Cure(target)
 	}
-	if e := fight.Entrant(target.character(fight.Table).Head().ID); e != nil && !e.Left {
+	if fight.Holds(fight.Root(target).ID) {
 		afflict(fight, it, does, user, target)
 	}
 	if it.Does.Uses == 0 {

@@ -5,6 +5,7 @@ import (
 
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
+	"rollbot/rounds/internal/lists"
 	"rollbot/rounds/internal/offer"
 )
 
@@ -17,15 +18,12 @@ func (rules) Playing(fight *arena.Fight) (phase string, current rounds.ID) {
 }
 
 // Gear groups an avatar's items as a loadout does.
-func (rules) Gear(t *rounds.Table, id rounds.ID) (lines []string) {
+func (rules) Gear(t *rounds.Table, id rounds.ID) []string {
 	a, ok := t.Sheet(id).(*avatar)
 	if !ok {
 		return nil
 	}
-	for _, group := range gearGroups {
-		lines = append(lines, offer.GearLine(group.label, rounds.Names(group.of(t, a)))...)
-	}
-	return lines
+	return lists.FlatMap(gearGroups, func(g gearGroup) []string { return offer.GearLine(g.label, rounds.Names(g.of(t, a))) })
 }
 
 // Lists implements arena.Rules.
@@ -34,9 +32,6 @@ func (rules) Lists(fight *arena.Fight) []rounds.Listing {
 	if len(lying) > mostListed {
 		lying[mostListed] = "and more"
 	}
-	var vacant []string
-	for _, a := range offer.Few(vacantBodies(fight)) {
-		vacant = append(vacant, a.Name+" ("+a.brief(fight.Table)+")")
-	}
+	vacant := lists.Map(offer.Few(vacantBodies(fight)), func(a *avatar) string { return a.Name + " (" + a.brief(fight.Table) + ")" })
 	return slices.Concat(offer.List("On the ground", lying...), offer.List("Vacant bodies", vacant...))
 }

@@ -2,6 +2,7 @@ package tiered
 
 import (
 	"cmp"
+	"strings"
 
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
@@ -33,26 +34,22 @@ func gearCommands() []*rounds.Command {
 		{"wield", "", "Makes an item the weapon of a bare !attack.", wielded, true, "wields", "wielded already"},
 		{"unwield", "", "Makes a bare !attack bare-handed again.", wielded, false, "puts away", "not wielded"},
 	} {
-		command := &rounds.Command{
-			Name: g.name, Args: []*rounds.Arg{gearArg, byArg},
+		commands = append(commands, &rounds.Command{
+			Name: g.name, Aliases: strings.Fields(g.alias), Args: []*rounds.Arg{gearArg, byArg},
 			Summary: g.summary + " In a fight it costs an action.", Examples: []string{g.name + " Amulet"},
-			Ready: needAction, Run: g.run,
-		}
-		if g.alias != "" {
-			command.Aliases = []string{g.alias}
-		}
-		commands = append(commands, command)
+			Ready: fights.With(needAction), Run: fights.With(g.run),
+		})
 	}
 	return append(commands, &rounds.Command{
 		Name: "drop", Args: []*rounds.Arg{gearArg, byArg},
 		Summary:  "Puts an item on the ground. In a fight it is done on your turn, at no cost.",
 		Examples: []string{"drop Amulet"},
-		Ready:    needAvatar, Run: drop,
+		Ready:    fights.With(needAvatar), Run: fights.With(drop),
 	}, &rounds.Command{
 		Name: "give", Args: []*rounds.Arg{gearArg, recipientArg, byArg},
 		Summary:  "Hands an item to another avatar. In a fight it costs an action.",
 		Examples: []string{"give Amulet to Wolf"},
-		Ready:    needAction, Run: give,
+		Ready:    fights.With(needAction), Run: fights.With(give),
 	})
 }
 
@@ -73,8 +70,7 @@ func chooseItem(c *rounds.Call, fight *arena.Fight, arg *rounds.Arg, unsuited fu
 	return nil, cmp.Or(cause, refuseMissingItem(c, candidateAvatars(c, fight)[0], arg))
 }
 
-func (g toggle) run(c *rounds.Call) error {
-	fight := fights.For(c)
+func (g toggle) run(c *rounds.Call, fight *arena.Fight) error {
 	it, err := chooseItem(c, fight, gearArg, func(it *item) error {
 		if *g.flag(it) == g.to {
 			return rounds.Refusef("%s is %s. !loadout shows your gear.", it.Name, g.already)
@@ -103,8 +99,7 @@ func (a *avatar) acSince(t *rounds.Table, before int) string {
 	return " (" + a.armour(t) + ")"
 }
 
-func drop(c *rounds.Call) error {
-	fight := fights.For(c)
+func drop(c *rounds.Call, fight *arena.Fight) error {
 	it, err := chooseItem(c, fight, gearArg, func(it *item) error { return it.needSeen(c.Table) })
 	if err != nil {
 		return err
@@ -116,8 +111,7 @@ func drop(c *rounds.Call) error {
 	return nil
 }
 
-func give(c *rounds.Call) error {
-	fight := fights.For(c)
+func give(c *rounds.Call, fight *arena.Fight) error {
 	to, err := livingAvatar(c.Table, rounds.Given[rounds.Record](c, recipientArg))
 	if err != nil {
 		return err

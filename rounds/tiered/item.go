@@ -8,6 +8,7 @@ import (
 	"rollbot/powers"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
+	"rollbot/rounds/internal/lists"
 )
 
 const maxItemActions = 20
@@ -50,11 +51,7 @@ func groundOf(t *rounds.Table) *ground {
 }
 
 func onGround(t *rounds.Table) []*item {
-	var items []*item
-	for _, id := range groundOf(t).Items {
-		items = append(items, rounds.Load[*item](t, id))
-	}
-	return items
+	return lists.Map(groundOf(t).Items, func(id rounds.ID) *item { return rounds.Load[*item](t, id) })
 }
 
 // inReach returns what lies on the ground for those in a fight, or for 0 in none.
@@ -252,9 +249,5 @@ func (it *item) takePlace(t *rounds.Table) error {
 
 // wielded returns nil if a bare attack is bare-handed.
 func (a *avatar) wielded(t *rounds.Table) *item {
-	items := a.items(t)
-	if i := slices.IndexFunc(items, func(it *item) bool { return it.Wielded }); i >= 0 {
-		return items[i]
-	}
-	return nil
+	return lists.Find(a.items(t), func(it *item) bool { return it.Wielded })
 }

@@ -9,6 +9,7 @@ import (
 	"rollbot/internal/budget"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
+	"rollbot/rounds/internal/lists"
 )
 
 // Chat lines are scarce, so a loadout tells of only so many avatars, and of so
@@ -24,11 +25,10 @@ var loadoutCommand = &rounds.Command{
 	Name: "loadout", Aliases: []string{"gear", "inventory", "inv"}, Args: []*rounds.Arg{inspectedArg}, Lookup: true,
 	Summary:  "Shows what avatars wear, attune and carry, and their chances against each enemy: yours, or for a CM everyone's.",
 	Examples: []string{"loadout Kai", "loadout"},
-	Run:      loadout,
+	Run:      fights.With(loadout),
 }
 
-func loadout(c *rounds.Call) error {
-	fight := fights.For(c)
+func loadout(c *rounds.Call, fight *arena.Fight) error {
 	avatars, err := inspected(c, fight)
 	if err != nil {
 		return err
@@ -65,13 +65,9 @@ func inspected(c *rounds.Call, fight *arena.Fight) ([]*avatar, error) {
 		if !ok {
 			return nil, rounds.Refusef("%s is an item. !show %s shows it.", r.Head().Name, rounds.Typed(c.FullName(r)))
 		}
-		for _, a := range avatarsOf(c.Table, ch) {
-			if !slices.Contains(avatars, a) {
-				avatars = append(avatars, a)
-			}
-		}
+		avatars = append(avatars, avatarsOf(c.Table, ch)...)
 	}
-	return avatars, nil
+	return lists.Distinct(avatars), nil
 }
 
 // comparedCharacters returns the characters whom a loadout weighs against each

@@ -27,17 +27,17 @@ var lootCommands = []*rounds.Command{{
 	Name: "pickup", Aliases: []string{"pick up", "take", "loot"}, Args: []*rounds.Arg{lyingArg, byArg},
 	Summary:  "Takes items from the ground. In a fight each costs an action; outside one, all takes everything.",
 	Examples: []string{"pickup Coin", "pickup all by Wolf"},
-	Ready:    needAction, Run: pickUp,
+	Ready:    fights.With(needAction), Run: fights.With(pickUp),
 }, {
 	Name: "search", Args: []*rounds.Arg{bodyArg, byArg},
 	Summary:  "Puts what a body carried on the ground. In a fight it costs an action; outside one, all searches every body.",
 	Examples: []string{"search Rat", "search all"},
-	Ready:    needAction, Run: search,
+	Ready:    fights.With(needAction), Run: fights.With(search),
 }, {
 	Name: "harvest", Args: []*rounds.Arg{bodyArg, byArg},
 	Summary:  "Marks a body as harvested. In a fight it costs an action; outside one, all harvests every body.",
 	Examples: []string{"harvest Rat"},
-	Ready:    needAction, Run: harvest,
+	Ready:    fights.With(needAction), Run: fights.With(harvest),
 }}
 
 // actorsFight returns the number of the fight that the command's actor is in, or 0.
@@ -69,8 +69,7 @@ func namedOrAll[R rounds.Record](c *rounds.Call, fight *arena.Fight, arg *rounds
 	return all, nil
 }
 
-func pickUp(c *rounds.Call) error {
-	fight := fights.For(c)
+func pickUp(c *rounds.Call, fight *arena.Fight) error {
 	wanted, err := namedOrAll(c, fight, lyingArg, inReach(c.Table, actorsFight(c)), lyingArg.Noun)
 	if err != nil {
 		return err
@@ -127,8 +126,7 @@ func needFreeLooter(c *rounds.Call, fight *arena.Fight) error {
 	return nil
 }
 
-func search(c *rounds.Call) error {
-	fight := fights.For(c)
+func search(c *rounds.Call, fight *arena.Fight) error {
 	searched, err := namedOrAll(c, fight, bodyArg, bodies(c), "body to search")
 	if err := cmp.Or(err, needFreeLooter(c, fight)); err != nil {
 		return err
@@ -146,8 +144,7 @@ func search(c *rounds.Call) error {
 	return nil
 }
 
-func harvest(c *rounds.Call) error {
-	fight := fights.For(c)
+func harvest(c *rounds.Call, fight *arena.Fight) error {
 	fresh := slices.DeleteFunc(bodies(c), func(a *avatar) bool { return a.State == harvested })
 	chosen, err := namedOrAll(c, fight, bodyArg, fresh, "body left to harvest")
 	if err := cmp.Or(err, needFreeLooter(c, fight)); err != nil {

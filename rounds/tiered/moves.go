@@ -176,7 +176,7 @@ func reactions(fight *arena.Fight, ch character) []arena.Move {
 	}
 	react := arena.Move{Command: "react", Verb: "React", Tool: it.Name, Offer: arena.OutOfTurn, Hint: it.Reaction.hint}
 	react.For = func(c *rounds.Call) rounds.Record {
-		if reacting, _ := reactingCharacter(c, fight); checkReaction(c, fight) == nil {
+		if reacting, _ := reactingCharacter(c, fight); needReaction(c, fight) == nil {
 			return reacting
 		}
 		return nil

@@ -9,6 +9,7 @@ import (
 	"rollbot/internal/speech"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
+	"rollbot/rounds/internal/lists"
 )
 
 const d20 = 20
@@ -54,10 +55,7 @@ func orderOf(fight *arena.Fight) *order {
 }
 
 func (o *order) placeOf(id rounds.ID) *place {
-	if i := slices.IndexFunc(o.Places, func(p *place) bool { return p.Character == id }); i >= 0 {
-		return o.Places[i]
-	}
-	return nil
+	return lists.Find(o.Places, func(p *place) bool { return p.Character == id })
 }
 
 // isFighting reports whether a character takes part in a fight that has begun.
@@ -119,10 +117,7 @@ func rollInitiative(fight *arena.Fight, ch character) rounds.Roll {
 }
 
 func rollOff(fight *arena.Fight, tied []*place) {
-	characters := make([]character, len(tied))
-	for i, p := range tied {
-		characters[i] = characterOf(fight.Table, p.Character)
-	}
+	characters := lists.Map(tied, func(p *place) character { return characterOf(fight.Table, p.Character) })
 	arena.RollOff(fight.Table, characters, d20)
 	for i, ch := range characters {
 		tied[i].Character = ch.Head().ID

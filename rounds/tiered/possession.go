@@ -1,10 +1,12 @@
 package tiered
 
 import (
+	"cmp"
 	"slices"
 
 	"rollbot/parser"
 	"rollbot/rounds"
+	"rollbot/rounds/internal/arena"
 )
 
 var invadedArg = &rounds.Arg{
@@ -18,8 +20,7 @@ var invadeCommand = &rounds.Command{
 	Name: "invade", Aliases: []string{"possess"}, Args: []*rounds.Arg{invadedArg},
 	Summary:  "Has your soul take a living creature that a CM has marked vacant. In a fight it costs an action.",
 	Examples: []string{"invade Deer"},
-	Ready: func(c *rounds.Call) error {
-		fight := fights.For(c)
+	Ready: fights.With(func(c *rounds.Call, fight *arena.Fight) error {
 		ch, err := actorOnTurn(c, fight)
 		if err != nil {
 			return err
@@ -28,12 +29,11 @@ var invadeCommand = &rounds.Command{
 			return rounds.Refusef("%s is a creature, and has no soul to invade with. Only a char can.", ch.Head().Name)
 		}
 		return checkActionsLeft(fight, ch, 1)
-	},
-	Run: invade,
+	}),
+	Run: fights.With(invade),
 }
 
-func invade(c *rounds.Call) error {
-	fight := fights.For(c)
+func invade(c *rounds.Call, fight *arena.Fight) error {
 	s, a := mustActor(c, fight).(*soul), rounds.Given[*avatar](c, invadedArg)
 	switch {
 	case a.possessed():
@@ -44,10 +44,7 @@ func invade(c *rounds.Call) error {
 	if theirs := fights.Of(c.Table, a); theirs.Holds(a.ID) && !theirs.Holds(s.ID) && (theirs.Locked || fights.FightOf(c.Table, s) != 0) {
 		return rounds.Refusef("%s is in fight %d, and %s is not. Wait until it ends.", a.Name, theirs.Number, s.Name)
 	}
-	if err := checkNotInterfering(fight, s, a); err != nil {
-		return err
-	}
-	if err := needRoom(c.Table, s, 1); err != nil {
+	if err := cmp.Or(checkNotInterfering(fight, s, a), needRoom(c.Table, s, 1)); err != nil {
 		return err
 	}
 	spendAction(fight, s)
@@ -91,13 +88,10 @@ func soulField() *rounds.Field {
 			return nil
 		}
 		s, err := rounds.FindOne[*soul](t, value.Value, "char")
-		if err != nil {
-			return err
-		}
-		if a.Holder != s.ID {
+		if err == nil && a.Holder != s.ID {
 			a.setSoul(t, s)
 		}
-		return nil
+		return err
 	}
 	return field
 }

@@ -79,16 +79,15 @@ var reactionCommands = []*rounds.Command{{
 	Name: "prepare", Aliases: []string{"ready"}, Args: []*rounds.Arg{preparedArg, ambushedArg, byArg},
 	Summary:  "Spends an action to ready an item's reaction, until your next turn starts. A strike at an avatar fires by itself as that one's turn starts.",
 	Examples: []string{"prepare Shield", "prepare Spear at Orc"},
-	Ready:    needAction, Run: prepare,
+	Ready:    fights.With(needAction), Run: fights.With(prepare),
 }, {
 	Name: "react", Args: []*rounds.Arg{targetArg},
 	Summary:  "Uses your prepared reaction: a strike at an avatar, out of turn, or a note.",
 	Examples: []string{"react Orc", "react"},
-	Ready:    needReaction, Run: react,
+	Ready:    fights.With(needReaction), Run: fights.With(react),
 }}
 
-func prepare(c *rounds.Call) error {
-	fight := fights.For(c)
+func prepare(c *rounds.Call, fight *arena.Fight) error {
 	ch := mustActor(c, fight)
 	var at rounds.ID
 	if named := rounds.Given[rounds.Record](c, ambushedArg); named != nil {
@@ -154,12 +153,8 @@ func reactingCharacter(c *rounds.Call, fight *arena.Fight) (character, error) {
 	return nil, rounds.Refusef("%s has nothing prepared. On your turn, !prepare ITEM readies its reaction.", ch.Head().Name)
 }
 
-func needReaction(c *rounds.Call) error {
-	return checkReaction(c, fights.For(c))
-}
-
-// checkReaction refuses unless the reacting character can use what it has prepared.
-func checkReaction(c *rounds.Call, fight *arena.Fight) error {
+// needReaction refuses unless the reacting character can use what it has prepared.
+func needReaction(c *rounds.Call, fight *arena.Fight) error {
 	ch, err := reactingCharacter(c, fight)
 	if err != nil {
 		return err
@@ -178,8 +173,7 @@ func checkReaction(c *rounds.Call, fight *arena.Fight) error {
 	return cmp.Or(fight.NeedBegun(), fight.NeedPresent(ch))
 }
 
-func react(c *rounds.Call) error {
-	fight := fights.For(c)
+func react(c *rounds.Call, fight *arena.Fight) error {
 	ch, _ := reactingCharacter(c, fight)
 	it := preparedBy(c.Table, ch)
 	if it.Reaction == attackReaction {
@@ -198,10 +192,7 @@ func react(c *rounds.Call) error {
 
 func reactWithAttack(c *rounds.Call, fight *arena.Fight, ch character, it *item) error {
 	target, err := targetOf(c, fight, ch)
-	if err == nil {
-		err = needOther(it.holder(c.Table), target)
-	}
-	if err != nil {
+	if err := cmp.Or(err, needOther(it.holder(c.Table), target)); err != nil {
 		return err
 	}
 	strike(fight, ch, it, target)

@@ -5,6 +5,7 @@ import (
 
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
+	"rollbot/rounds/internal/lists"
 )
 
 // starterGear lets a fight be had with no set-up.
@@ -34,10 +35,7 @@ func (rules) Newcomer(t *rounds.Table, player rounds.PersonID) (arena.Combatant,
 // Introduce implements arena.Rules.
 func (rules) Introduce(t *rounds.Table, c arena.Combatant) string {
 	ch := c.(character)
-	var avatars []string
-	for _, a := range avatarsOf(t, ch) {
-		avatars = append(avatars, a.Name+" ("+a.brief(t)+")")
-	}
+	avatars := lists.Map(avatarsOf(t, ch), func(a *avatar) string { return a.Name + " (" + a.brief(t) + ")" })
 	return tierOf(ch) + ", in " + strings.Join(avatars, " and ")
 }
 

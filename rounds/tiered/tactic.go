@@ -4,9 +4,8 @@ import (
 	"slices"
 
 	"rollbot/parser"
-	"rollbot/rounds/internal/arena"
-
 	"rollbot/rounds"
+	"rollbot/rounds/internal/arena"
 )
 
 // maxTacticActions keeps a heap of gear from making one command play for ever.
@@ -126,8 +125,7 @@ var autoCommand = &rounds.Command{
 	Name: "auto", Args: []*rounds.Arg{autoArg},
 	Summary:  "Has the bot play your turns: every action attacks the enemy that your target chooses, with your best weapon. tactics also uses consumables, from half health down.",
 	Examples: []string{"auto attack", "auto off"},
-	Run: func(c *rounds.Call) error {
-		fight := fights.For(c)
+	Run: fights.With(func(c *rounds.Call, fight *arena.Fight) error {
 		ch, err := findActor(c, fight)
 		if err == nil {
 			_, err = c.Assign(ch, []parser.Assignment{{Key: autoField.Name, Value: c.Text(autoArg)}})
@@ -141,5 +139,5 @@ var autoCommand = &rounds.Command{
 			c.Sayf("%s will be asked.", ch.Head())
 		}
 		return nil
-	},
+	}),
 }

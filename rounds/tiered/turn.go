@@ -22,21 +22,20 @@ var turnCommands = []*rounds.Command{{
 	Name: "move", Verbs: []string{"walk", "run"}, Args: []*rounds.Arg{distanceArg, byArg},
 	Summary:  "Moves an avatar, at no cost, up to its move in a turn.",
 	Examples: []string{"move 10", "move 5 by Wolf"},
-	Ready:    needAvatar, Run: move,
+	Ready:    fights.With(needAvatar), Run: fights.With(move),
 }, {
 	Name: "act", Args: []*rounds.Arg{descriptionArg},
 	Summary:  "Spends an action on anything else that needs a die: d20 and your tier dice, which must beat N.",
 	Examples: []string{"act climb the fence vs 15", "act listen at the door"},
-	Ready:    needAction, Run: act,
+	Ready:    fights.With(needAction), Run: fights.With(act),
 }, {
 	Name: "done", Aliases: []string{"pass", "end turn"}, Verbs: []string{"wait"},
 	Summary:  "Ends your turn.",
 	Examples: []string{"done"},
-	Ready:    fights.NeedBegun, Run: done,
+	Ready:    fights.NeedBegun, Run: fights.With(done),
 }}
 
-func move(c *rounds.Call) error {
-	fight := fights.For(c)
+func move(c *rounds.Call, fight *arena.Fight) error {
 	distance, turn := c.Number(distanceArg), &orderOf(fight).Turn
 	limited := isFighting(fight, mustActor(c, fight))
 	mover, err := actingAvatar(c, fight, func(a *avatar) error {
@@ -70,8 +69,7 @@ func (a *avatar) moveLeft(fight *arena.Fight) int {
 
 var difficulty = regexp.MustCompile(`(?i)^(.*?)(?:^|[ ,]+)(?:vs\.?|versus) *([-+]?\d\S*)( by .+)?$`)
 
-func act(c *rounds.Call) error {
-	fight := fights.For(c)
+func act(c *rounds.Call, fight *arena.Fight) error {
 	description, ch := c.Text(descriptionArg), mustActor(c, fight)
 	event := rounds.Event{Kind: acted, Actor: ch.Head().Ref()}
 	against, contested := 0, false
@@ -102,8 +100,7 @@ func act(c *rounds.Call) error {
 	return nil
 }
 
-func done(c *rounds.Call) error {
-	fight := fights.For(c)
+func done(c *rounds.Call, fight *arena.Fight) error {
 	ch, err := actorOnTurn(c, fight)
 	if err != nil {
 		return err

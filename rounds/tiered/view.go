@@ -9,18 +9,16 @@ import (
 	"rollbot/internal/speech"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
+	"rollbot/rounds/internal/lists"
 )
 
 // Aftermath implements arena.Rules.
 func (rules) Aftermath(fight *arena.Fight) string {
 	var steps []string
 	// Only this fight's bodies are looked at, so that the size of the table costs nothing.
-	var fallen []*avatar
-	for _, a := range rounds.Only[*avatar](rounds.Records(fight.Everyone())) {
-		if a.State != alive && !fight.Budget.Spent() && len(a.items(fight.Table)) > 0 {
-			fallen = append(fallen, a)
-		}
-	}
+	fallen := lists.Filter(rounds.Only[*avatar](rounds.Records(fight.Everyone())), func(a *avatar) bool {
+		return a.State != alive && !fight.Budget.Spent() && len(a.items(fight.Table)) > 0
+	})
 	ground := lyingIn(fight)
 	if ground != "" && !hasJustFallen(fight, ground) {
 		steps = append(steps, ground)
@@ -73,11 +71,7 @@ func tierOf(ch character) string {
 // Describe turns the members, which are characters, into their avatars.
 func (rules) Describe(fight *arena.Fight, view *rounds.View) {
 	o := orderOf(fight)
-	var members []rounds.Member
-	for _, member := range view.Members {
-		members = append(members, o.avatarMembers(fight, member)...)
-	}
-	view.Members = members
+	view.Members = lists.FlatMap(view.Members, func(m rounds.Member) []rounds.Member { return o.avatarMembers(fight, m) })
 	if !fight.Begun() {
 		return
 	}
@@ -93,11 +87,7 @@ func (o *order) avatarMembers(fight *arena.Fight, character rounds.Member) []rou
 	t := fight.Table
 	ch := characterOf(t, character.ID)
 	var members []rounds.Member
-	bodies := []rounds.Record{ch}
-	if _, ok := ch.(*soul); ok {
-		bodies = t.Held(character.ID)
-	}
-	for _, a := range rounds.Only[*avatar](bodies) {
+	for _, a := range allAvatarsOf(t, ch) {
 		if a.State != alive && a.possessed() && !slices.Contains(o.Fallen, a.ID) {
 			continue
 		}

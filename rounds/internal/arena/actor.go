@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"rollbot/rounds"
+	"rollbot/rounds/internal/lists"
 )
 
 // NeedOpen is the Ready of a command that needs an open fight.
@@ -124,11 +125,7 @@ func (f *Fight) NotNow(cause string) error {
 	return rounds.Refusef("%s %s", cause, f.prompt().SpokenPrompt())
 }
 
-// hasFighterOfSpeaker reports whether the speaker has a fighter who has not left.
-func (f *Fight) hasFighterOfSpeaker(c *rounds.Call) bool {
-	return f.hasFighterOf(c.Speaker)
-}
-
+// hasFighterOf reports whether a player has a fighter who has not left.
 func (f *Fight) hasFighterOf(player rounds.PersonID) bool {
 	return slices.ContainsFunc(f.fightersOf(player), func(fighter Combatant) bool { return !f.Entrant(fighter.Head().ID).Left })
 }
@@ -144,12 +141,9 @@ func (a *Arena) FighterArg(arg rounds.Arg) *rounds.Arg {
 func (a *Arena) standInArg(arg rounds.Arg) *rounds.Arg {
 	arg.Noun = "fighter"
 	arg.Among = func(c *rounds.Call) []rounds.Record {
-		fight := a.For(c)
-		all := fight.Everyone()
-		for _, fighter := range fight.Everyone() {
-			all = append(all, rounds.Only[Combatant](c.Held(fighter.Head().ID))...)
-		}
-		return rounds.Records(all)
+		fighters := a.For(c).Everyone()
+		bodies := lists.FlatMap(fighters, func(f Combatant) []Combatant { return rounds.Only[Combatant](c.Held(f.Head().ID)) })
+		return rounds.Records(append(fighters, bodies...))
 	}
 	return &arg
 }

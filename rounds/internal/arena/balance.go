@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"rollbot/rounds"
+	"rollbot/rounds/internal/lists"
 )
 
 const (
@@ -26,7 +27,7 @@ func (a *Arena) balanceCommand() *rounds.Command {
 		Summary: "Gives each side's chance to win, from a thousand fights by the real rules: " +
 			"among those named, or else the open fight from where it stands, or else everyone.",
 		Examples: []string{"balance Ann Bob Goblin*", "balance"},
-		Run:      a.balance,
+		Run:      a.With(a.balance),
 	}
 }
 
@@ -49,8 +50,7 @@ type tally struct {
 	wins  int
 }
 
-func (a *Arena) balance(c *rounds.Call) error {
-	fight := a.For(c)
+func (a *Arena) balance(c *rounds.Call, fight *Fight) error {
 	s := &simulation{arena: a, sandbox: c.Sandbox(), slot: fight.slot}
 	if c.Has(balancedArg) || !fight.Begun() {
 		var err error
@@ -87,20 +87,12 @@ func (f *Fight) lineUp(c *rounds.Call) ([]rounds.ID, error) {
 		candidates = playable(c.Table)
 	}
 
-	lineUp := []rounds.ID{}
-	for _, r := range candidates {
-		fighter := f.rules.Combatant(c.Table, r)
-		if fighter == nil {
-			return nil, cannotFight(r)
-		}
-		if f.rules.Standing(c.Table, fighter) && !slices.Contains(lineUp, fighter.Head().ID) {
-			lineUp = append(lineUp, fighter.Head().ID)
-		}
-		if len(lineUp) > maxEntrants {
-			return nil, rounds.Refusef("A fight holds at most %d fighters. Name some, as in !balance Ann Goblin*", maxEntrants)
-		}
+	fighters, err := f.arena.combatants(c.Table, candidates)
+	fighters = slices.DeleteFunc(fighters, func(fighter Combatant) bool { return !f.rules.Standing(c.Table, fighter) })
+	if len(fighters) > maxEntrants {
+		return nil, rounds.Refusef("A fight holds at most %d fighters. Name some, as in !balance Ann Goblin*", maxEntrants)
 	}
-	return lineUp, nil
+	return append([]rounds.ID{}, lists.Map(fighters, func(f Combatant) rounds.ID { return f.Head().ID })...), err
 }
 
 // setUp returns the fight that one trial starts from, on a table of its own.
@@ -110,9 +102,7 @@ func (s *simulation) setUp() *Fight {
 	if s.lineUp != nil {
 		fight.rules.Clear(fight)
 		*fight.fightState = fightState{Number: 1}
-		for _, id := range s.lineUp {
-			fight.Entrants = append(fight.Entrants, &Entrant{ID: id})
-		}
+		fight.Entrants = lists.Map(s.lineUp, func(id rounds.ID) *Entrant { return &Entrant{ID: id} })
 	}
 	return fight
 }
@@ -178,8 +168,7 @@ func (s *simulation) play(ctx context.Context, fight *Fight) {
 		if ctx.Err() != nil {
 			return
 		}
-		progress := fight.rules.Step(fight)
-		switch progress {
+		switch fight.rules.Step(fight) {
 		case Moved:
 		case Waiting:
 			fight.rules.Decide(fight)

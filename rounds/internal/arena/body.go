@@ -8,6 +8,7 @@ import (
 	"rollbot/internal/budget"
 	"rollbot/powers"
 	"rollbot/rounds"
+	"rollbot/rounds/internal/lists"
 )
 
 // Body is a sheet that has health and bears effects: a fighter, or one of those
@@ -61,13 +62,9 @@ func HealthEvent(kind rounds.EventKind, target rounds.Record, cause rounds.Event
 func (a *Arena) EffectFields() []*rounds.Field {
 	return []*rounds.Field{
 		rounds.ReadOnly(rounds.Field{Name: "effects", Optional: true, Summary: "The effects on it, from the oldest."}, func(t *rounds.Table, r rounds.Record) string {
-			var names []string
-			for _, e := range a.Of(t, r).BurdenOf(r).Effects {
-				if e.On == 0 || e.On == r.Head().ID || t.Root(t.Sheet(e.On)) == r.Head() {
-					names = append(names, e.Name)
-				}
-			}
-			return rounds.List(names)
+			isOnIt := func(e powers.Effect) bool { return e.Covers(r.Head().ID) || t.Root(t.Sheet(e.On)) == r.Head() }
+			effects := lists.Filter(a.Of(t, r).BurdenOf(r).Effects, isOnIt)
+			return rounds.List(lists.Map(effects, func(e powers.Effect) string { return e.Name }))
 		}),
 		rounds.ReadOnly(rounds.Field{Name: "shield", Optional: true, Default: "0", Quiet: true, Summary: "What is left of all its shields."}, func(t *rounds.Table, r rounds.Record) string {
 			return strconv.Itoa(a.Of(t, r).BurdenOf(r).Soak(r.Head().ID))

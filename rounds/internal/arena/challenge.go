@@ -5,6 +5,7 @@ import (
 	"rollbot/internal/speech"
 	"rollbot/parser"
 	"rollbot/rounds"
+	"rollbot/rounds/internal/lists"
 )
 
 const locked rounds.EventKind = "fight.locked"
@@ -28,7 +29,7 @@ func (a *Arena) Open(c *rounds.Call) (*Fight, error) {
 
 func (a *Arena) needRoomForFight(c *rounds.Call) error {
 	open := a.All(c.Table)
-	switch own := where(open, func(f *Fight) bool { return f.Opener == c.Speaker }); {
+	switch own := lists.Filter(open, func(f *Fight) bool { return f.Opener == c.Speaker }); {
 	case len(open) >= maxFights:
 		return rounds.Refusef("A table has at most %d fights at once. Wait for one to end.", maxFights)
 	case len(own) >= maxOpenedByPlayer && !c.CM:
@@ -73,7 +74,7 @@ func (a *Arena) openOrChallenge(c *rounds.Call) error {
 	if rival == playerOf(c) {
 		return rounds.Refusef("You cannot challenge yourself. Name someone else, or type !fight to open one for all.")
 	}
-	if busy := first(where(a.All(c.Table), func(f *Fight) bool { return f.hasFighterOf(rival) })); busy != nil {
+	if busy := a.fightOfPlayer(c.Table, rival); busy != nil {
 		return rounds.Refusef("%s is in fight %d. Challenge them when it ends.", c.Nick(rival), busy.Number)
 	}
 	fight, err := a.Open(c)
@@ -104,7 +105,7 @@ func rivalCalled(c *rounds.Call, name string) (rounds.PersonID, error) {
 // needFightToJoin puts the speaker's own challenge before any other fight.
 func (a *Arena) needFightToJoin(c *rounds.Call) error {
 	challenges := a.challenging(c)
-	named := where(a.All(c.Table), func(f *Fight) bool { return f.isNamedIn(c.Args) })
+	named := lists.Filter(a.All(c.Table), func(f *Fight) bool { return f.isNamedIn(c.Args) })
 	switch {
 	case c.Focus != 0:
 	case len(named) == 1:
@@ -122,8 +123,7 @@ func (a *Arena) DeclineCommand(take *rounds.Command) *rounds.Command {
 		command.Summary += " In a fight it is !" + take.Name + "."
 	}
 	command.Run = func(c *rounds.Call) error {
-		named := c.Focus
-		challenge := first(where(a.challenging(c), func(f *Fight) bool { return named == 0 || f.Number == named }))
+		challenge := lists.Find(a.challenging(c), func(f *Fight) bool { return c.Focus == 0 || f.Number == c.Focus })
 		switch {
 		case take != nil && (challenge == nil || a.For(c).Answering(c) != nil):
 			return c.Invoke(take, "")
@@ -132,7 +132,7 @@ func (a *Arena) DeclineCommand(take *rounds.Command) *rounds.Command {
 		}
 		c.Focus = challenge.Number
 		c.Sayf("%s declines the challenge.", speech.Name(c.Nick(playerOf(c))))
-		challenge.close(rounds.Event{Kind: rounds.FightEnded, Outcome: string(rounds.Ended)})
+		challenge.close(noResult)
 		return nil
 	}
 	return command
@@ -149,7 +149,7 @@ func (a *Arena) lockCommands() []*rounds.Command {
 }
 
 func (f *Fight) lock(c *rounds.Call, to bool, verb string) error {
-	fights := f.hasFighterOfSpeaker(c)
+	fights := f.hasFighterOf(c.Speaker)
 	switch {
 	case !fights && !c.CM:
 		return rounds.Refusef("Only a fighter or a CM locks or unlocks a fight.")

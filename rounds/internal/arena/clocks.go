@@ -7,6 +7,7 @@ import (
 
 	"rollbot/parser"
 	"rollbot/rounds"
+	"rollbot/rounds/internal/lists"
 )
 
 var (
@@ -106,7 +107,7 @@ func (f *Fight) restartClocks() {
 	c.LastMove = f.Now
 	for _, w := range c.Waits {
 		// The skips may be what was undone.
-		absenceOf(f.Table, combatant(f.Table, w.Fighter).Head().Player).Skips = 0
+		absenceOf(f.Table, f.waitedFor(w).Head().Player).Skips = 0
 	}
 }
 
@@ -135,37 +136,32 @@ func (a *Arena) Heard(c *rounds.Call) {
 
 // Deadlines implements rounds.Engine.
 func (a *Arena) Deadlines(t *rounds.Table) []rounds.Deadline {
-	var deadlines []rounds.Deadline
-	for _, fight := range a.All(t) {
-		for _, deadline := range fight.deadlines() {
-			fire := deadline.Fire
-			deadline.Fire = func(t *rounds.Table) {
-				t.Focus = fight.Number
-				fire(t)
-			}
-			deadlines = append(deadlines, deadline)
-		}
-	}
-	return deadlines
+	return lists.FlatMap(a.All(t), (*Fight).deadlines)
 }
 
 // deadlines returns the reminders and skips that are to come. They must be fired
 // on the table that the fight came from.
-func (f *Fight) deadlines() []rounds.Deadline {
-	waits := f.clocks().Waits
-	if len(waits) == 0 || f.Paused {
-		return f.rulingDeadlines()
+func (f *Fight) deadlines() (deadlines []rounds.Deadline) {
+	c := f.clocks()
+	if f.Paused || len(c.Waits) == 0 && c.Ruling == nil {
+		return nil
 	}
-	var deadlines []rounds.Deadline
+	add := func(w *wait, after time.Duration, fire func(*Fight)) {
+		deadlines = append(deadlines, rounds.Deadline{At: w.Since.Add(after), Soft: true, Fire: func(t *rounds.Table) {
+			t.Focus = f.Number
+			fire(f)
+		}})
+	}
 	remind, skip := remindAfter.In(f.Table), skipAfter.In(f.Table)
-	fireRemind := func(*rounds.Table) { f.remind() }
-	fireSkip := func(*rounds.Table) { f.skipOverdue() }
-	for _, w := range waits {
+	if c.Ruling != nil && remind > 0 && !c.Ruling.Reminded {
+		add(c.Ruling, remind, (*Fight).remindOfRuling)
+	}
+	for _, w := range c.Waits {
 		if skip > 0 {
-			deadlines = append(deadlines, rounds.Deadline{At: w.Since.Add(skip), Soft: true, Fire: fireSkip})
+			add(w, skip, (*Fight).skipOverdue)
 		}
 		if remind > 0 && !w.Reminded && (skip == 0 || remind < skip) {
-			deadlines = append(deadlines, rounds.Deadline{At: w.Since.Add(remind), Soft: true, Fire: fireRemind})
+			add(w, remind, (*Fight).remind)
 		}
 	}
 	return deadlines
@@ -184,31 +180,28 @@ func (f *Fight) remind() {
 }
 
 func (f *Fight) skipOverdue() {
-	var overdue []Combatant
-	for _, w := range f.clocks().Waits {
-		if f.Now.Sub(w.Since) >= skipAfter.In(f.Table) {
-			overdue = append(overdue, combatant(f.Table, w.Fighter))
-		}
-	}
+	overdue := lists.Filter(f.clocks().Waits, func(w *wait) bool { return f.Now.Sub(w.Since) >= skipAfter.In(f.Table) })
 	f.Sayf("No answer in %s.", parser.FormatDuration(skipAfter.In(f.Table)))
-	f.skipCounted(overdue)
+	f.skipCounted(lists.Map(overdue, f.waitedFor))
 }
 
 // skipCounted skips fighters, and counts it once against each of their players.
 func (f *Fight) skipCounted(fighters []Combatant) {
-	var counted []rounds.PersonID
+	for _, player := range lists.Distinct(lists.Map(fighters, func(c Combatant) rounds.PersonID { return c.Head().Player })) {
+		absenceOf(f.Table, player).Skips++
+	}
 	for _, fighter := range fighters {
-		if player := fighter.Head().Player; !slices.Contains(counted, player) {
-			counted = append(counted, player)
-			absenceOf(f.Table, player).Skips++
-		}
-		f.skipOne(fighter)
+		f.skipOne(fighter, "")
 	}
 }
 
-func (f *Fight) skipOne(fighter Combatant) {
-	f.Emit(rounds.Event{Kind: skipped, Actor: fighter.Head().Ref()})
+func (f *Fight) skipOne(fighter Combatant, why string) {
+	f.Emit(rounds.Event{Kind: skipped, Actor: fighter.Head().Ref(), What: why})
 	f.rules.Skip(f, fighter.Head().ID)
+}
+
+func (f *Fight) waitedFor(w *wait) Combatant {
+	return combatant(f.Table, w.Fighter)
 }
 
 // skipAbsent skips the first awaited fighter whose player is away, if there is one.
@@ -221,8 +214,7 @@ func (f *Fight) skipAbsent() bool {
 		if !f.knownAway(fighter) {
 			f.Sayf("%s is away.", fighter.Head())
 		}
-		f.Emit(rounds.Event{Kind: skipped, Actor: fighter.Head().Ref(), What: forAbsence})
-		f.rules.Skip(f, fighter.Head().ID)
+		f.skipOne(fighter, forAbsence)
 		return true
 	}
 	return false

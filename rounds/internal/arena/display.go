@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"rollbot/rounds"
+	"rollbot/rounds/internal/lists"
 )
 
 const maxCast = 40
@@ -40,10 +41,7 @@ func (a *Arena) Present(t *rounds.Table) rounds.Display {
 
 // cast returns the characters who are in no fight. A game lists its players' kind before its NPCs'.
 func (a *Arena) cast(t *rounds.Table) []rounds.Member {
-	fighting := 0
-	for _, fight := range a.All(t) {
-		fighting += len(fight.Entrants)
-	}
+	fighting := lists.Sum(a.All(t), func(f *Fight) int { return len(f.Entrants) })
 	none := a.none(t)
 	var view rounds.View
 	for _, kind := range t.Game.Kinds {

@@ -40,7 +40,7 @@ func (a *Arena) effectCommand(kinds []RollKind) *rounds.Command {
 
 func (a *Arena) effect(c *rounds.Call, fields []*rounds.Field) error {
 	fight := a.For(c)
-	fighters, err := a.modifiedFighters(c)
+	fighters, err := a.combatants(c.Table, c.Sheets(modifiedArg))
 	if err != nil {
 		return err
 	}
@@ -78,9 +78,8 @@ func replacedBy(added powers.Effect, lifted bool, bearer rounds.Record, burden *
 	name := parser.Fold(added.Name)
 	hasOwn := slices.ContainsFunc(burden.Effects, func(e powers.Effect) bool { return e.Source == 0 && parser.Fold(e.Name) == name })
 	return func(e *powers.Effect) bool {
-
-		return parser.Fold(e.Name) == name && (e.Source == 0 || lifted && !hasOwn) && (bearer.Head().Holder == 0 || e.Covers(bearer.Head().ID))
-
+		isOnBearer := bearer.Head().Holder == 0 || e.Covers(bearer.Head().ID)
+		return parser.Fold(e.Name) == name && (e.Source == 0 || lifted && !hasOwn) && isOnBearer
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"rollbot/internal/speech"
 	"rollbot/rounds"
+	"rollbot/rounds/internal/lists"
 )
 
 const maxEntrants = 100
@@ -33,12 +34,12 @@ func (a *Arena) enteringCommands() []*rounds.Command {
 		Name: "begin", Aliases: []string{"start"},
 		Summary:  "Starts round 1. For a fighter or a CM.",
 		Examples: []string{"begin"},
-		Ready:    a.NeedOpen, Run: a.begin,
+		Ready:    a.NeedOpen, Run: a.With(a.begin),
 	}, {
 		Name: "leave", Aliases: []string{"flee", "yield", "surrender", "give up"},
 		Summary:  "Withdraws you for the rest of the fight.",
 		Examples: []string{"leave"},
-		Ready:    a.NeedOpen, Run: a.leave,
+		Ready:    a.NeedOpen, Run: a.With(a.leave),
 	}, {
 		Name: "add", Args: []*rounds.Arg{addedArg}, CMOnly: true, Tool: true,
 		Summary:  "Enters others in the fight, also those who have left it. With no fight, it opens one.",
@@ -48,7 +49,7 @@ func (a *Arena) enteringCommands() []*rounds.Command {
 		Name: "kick", Args: []*rounds.Arg{a.kickedArg}, CMOnly: true, Tool: true,
 		Summary:  "Puts a fighter out of this fight.",
 		Examples: []string{"kick Bob"},
-		Ready:    a.NeedOpen, Run: a.kick,
+		Ready:    a.NeedOpen, Run: a.With(a.kick),
 	}}
 }
 
@@ -108,27 +109,31 @@ func (f *Fight) EnterOwn(c *rounds.Call, team *string) (Combatant, error) {
 		c.Announce(rounds.Event{Kind: teamChosen, Actor: joiner.Head().Ref(), New: *team}, ".")
 		return joiner, nil
 	}
-	return joiner, f.enterIntroduced(joiner)
+	if err := f.Enter(joiner); err != nil {
+		return nil, err
+	}
+	f.Sayf("%s joins%s%s: %s.", joiner.Head(), forTeam(joiner.Core().Team), f.fromWhen(), f.rules.Introduce(f.Table, joiner))
+	return joiner, nil
 }
 
 func cannotFight(r rounds.Record) error {
 	return rounds.Refusef("%s cannot fight. Name a character; !list shows them.", r.Head().Name)
 }
 
-func forTeam(c Combatant) string {
-	if team := c.Core().Team; team != "" {
-		return " for team " + team
+// combatants returns who fights for some sheets, each once. It refuses a sheet for which nobody does.
+func (a *Arena) combatants(t *rounds.Table, sheets []rounds.Record) ([]Combatant, error) {
+	fighters := lists.Map(sheets, func(r rounds.Record) Combatant { return a.rules.Combatant(t, r) })
+	if i := slices.Index(fighters, nil); i >= 0 {
+		return nil, cannotFight(sheets[i])
 	}
-	return ""
+	return lists.Distinct(fighters), nil
 }
 
-// enterIntroduced enters a fighter, and says what they bring.
-func (f *Fight) enterIntroduced(c Combatant) error {
-	if err := f.Enter(c); err != nil {
-		return err
+func forTeam(team string) string {
+	if team == "" {
+		return ""
 	}
-	f.Sayf("%s joins%s%s: %s.", c.Head(), forTeam(c), f.fromWhen(), f.rules.Introduce(f.Table, c))
-	return nil
+	return " for team " + team
 }
 
 func (f *Fight) fromWhen() string {
@@ -141,7 +146,7 @@ func (f *Fight) fromWhen() string {
 // Enter enters a fighter, and leaves it to the caller to say so.
 func (f *Fight) Enter(c Combatant) error {
 	id := c.Head().ID
-	if e := f.Entrant(id); e != nil && !e.Left {
+	if f.Holds(id) {
 		return f.NotNow(c.Head().Name + " is already in this fight.")
 	}
 	if err := f.NeedFreeOfOthers(c); err != nil {
@@ -185,16 +190,12 @@ func (a *Arena) add(c *rounds.Call) error {
 // Add implements rounds.FightKeeper.
 func (a *Arena) Add(c *rounds.Call, sheets []rounds.Record) error {
 	fight := a.For(c)
+	fighters, refusal := a.combatants(c.Table, sheets)
 	var added []Combatant
-	var already error
-	for _, r := range sheets {
-		fighter := a.rules.Combatant(c.Table, r)
-		if fighter == nil {
-			return cannotFight(r)
-		}
+	for _, fighter := range fighters {
 		// "Goblin*" may take in some who are in the fight already.
-		if e := fight.Entrant(fighter.Head().ID); e != nil && !e.Left {
-			already = fight.Enter(fighter)
+		if fight.Holds(fighter.Head().ID) {
+			refusal = fight.Enter(fighter)
 			continue
 		}
 		if err := fight.Enter(fighter); err != nil {
@@ -203,7 +204,7 @@ func (a *Arena) Add(c *rounds.Call, sheets []rounds.Record) error {
 		added = append(added, fighter)
 	}
 	if added == nil {
-		return already
+		return refusal
 	}
 	if c.CM {
 		fight.CM = c.Speaker
@@ -225,12 +226,11 @@ func (f *Fight) beginIfAccepted(joiner Combatant) {
 	}
 }
 
-func (a *Arena) begin(c *rounds.Call) error {
-	fight := a.For(c)
+func (a *Arena) begin(c *rounds.Call, fight *Fight) error {
 	if fight.Begun() {
 		return fight.NotNow("The fight has already begun.")
 	}
-	if !fight.hasFighterOfSpeaker(c) {
+	if !fight.hasFighterOf(c.Speaker) {
 		if !c.CM {
 			return rounds.Refusef("Only a fighter or a CM may begin. !join first.")
 		}
@@ -241,10 +241,10 @@ func (a *Arena) begin(c *rounds.Call) error {
 
 // Begin starts round 1, if there are two sides.
 func (f *Fight) Begin() error {
-	switch sides := f.standingSides(); {
-	case len(sides) == 1 && len(sides[0]) > 1:
+	switch {
+	case !f.Contested() && len(f.Standing()) > 1:
 		return rounds.Refusef("A fight needs two sides, and all here are on one. !join TEAM changes yours.")
-	case len(sides) < 2:
+	case !f.Contested():
 		return rounds.Refusef("A fight needs two sides. Someone else must !join.")
 	}
 	f.Challenged = 0

@@ -8,6 +8,7 @@ import (
 	"rollbot/parser"
 	"rollbot/powers"
 	"rollbot/rounds"
+	"rollbot/rounds/internal/lists"
 )
 
 // Fighter is the part of a sheet that the arena needs. A game's types embed it.
@@ -138,10 +139,7 @@ func (f *Fight) AwaitsNext() bool {
 
 // Entrant returns a fighter's entry, even one who has left, or nil.
 func (f *Fight) Entrant(id rounds.ID) *Entrant {
-	if i := slices.IndexFunc(f.Entrants, func(e *Entrant) bool { return e.ID == id }); i >= 0 {
-		return f.Entrants[i]
-	}
-	return nil
+	return lists.Find(f.Entrants, func(e *Entrant) bool { return e.ID == id })
 }
 
 // Present reports whether a fighter has been admitted and has not left.

@@ -122,7 +122,7 @@ func (f *Fight) skipChoices(v Visitor) (choices []rounds.Choice) {
 		waits, _ = f.skippableByFighter(v.Call, waits) // A refusal leaves none.
 	}
 	for _, w := range waits {
-		if c := combatant(f.Table, w.Fighter); c.Head().Player != v.Speaker {
+		if c := f.waitedFor(w); c.Head().Player != v.Speaker {
 			choices = append(choices, offer.At(rounds.Choice{Command: "skip", Verb: "Skip"}, c))
 		}
 	}

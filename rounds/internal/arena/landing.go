@@ -7,6 +7,7 @@ import (
 	"rollbot/internal/budget"
 	"rollbot/powers"
 	"rollbot/rounds"
+	"rollbot/rounds/internal/lists"
 )
 
 const (
@@ -68,27 +69,22 @@ func (f *Fight) Afflict(e powers.Effect) {
 
 // announceBegun is brief about each further bearer of the same effect.
 func (f *Fight) announceBegun(began rounds.Event) {
-	if before := f.SpokenEvents(); len(before) > 0 && began.Roll == nil {
-		if last := before[len(before)-1]; last.Kind == effectBegan && last.What == began.What && last.New == began.New {
-			f.Emit(began)
-			f.Sayf("So is %s.", began.Actor)
-			return
-		}
-		// An area attack tells each target's dice in between.
-		if slices.ContainsFunc(before[max(0, len(before)-8):], func(e rounds.Event) bool { return e.Kind == effectBegan && e.What == began.What && e.New == began.New }) {
-			f.Emit(began)
-			f.Sayf("%s is under %s too.", began.Actor, began.What)
-			return
-		}
+	isSame := func(e rounds.Event) bool {
+		return began.Roll == nil && e.Kind == effectBegan && e.What == began.What && e.New == began.New
 	}
-	f.Announce(began, ".")
+	switch before := f.SpokenEvents(); {
+	case len(before) > 0 && isSame(before[len(before)-1]):
+		f.Sayf("So is %s.", began.Actor)
+	case slices.ContainsFunc(before[max(0, len(before)-8):], isSame): // An area attack tells each target's dice in between.
+		f.Sayf("%s is under %s too.", began.Actor, began.What)
+	default:
+		f.Sayf("%s.", f.Clause(began))
+	}
+	f.Emit(began)
 }
 
-func (f *Fight) effectCount() (count int) {
-	for _, e := range f.Entrants {
-		count += len(e.Effects)
-	}
-	return count
+func (f *Fight) effectCount() int {
+	return lists.Sum(f.Entrants, func(e *Entrant) int { return len(e.Effects) })
 }
 
 // rollShield turns an effect's shield into what it can soak. It returns nil if it has none.

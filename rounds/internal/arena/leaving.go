@@ -7,8 +7,7 @@ import (
 	"rollbot/rounds"
 )
 
-func (a *Arena) leave(c *rounds.Call) error {
-	fight := a.For(c)
+func (a *Arena) leave(c *rounds.Call, fight *Fight) error {
 	leaver, err := fight.Actor(c)
 	if err != nil {
 		return err
@@ -20,13 +19,12 @@ func (a *Arena) leave(c *rounds.Call) error {
 	c.Sayf("%s leaves the fight.", leaver.Head())
 	if fight.Challenged != 0 && len(fight.Standing()) == 0 {
 		c.Sayf("The challenge is off.")
-		fight.close(rounds.Event{Kind: rounds.FightEnded, Outcome: string(rounds.Ended)})
+		fight.close(noResult)
 	}
 	return nil
 }
 
-func (a *Arena) kick(c *rounds.Call) error {
-	fight := a.For(c)
+func (a *Arena) kick(c *rounds.Call, fight *Fight) error {
 	named := fight.namedFighters(c, a.kickedArg)
 	kicked := slices.DeleteFunc(slices.Clone(named), func(f Combatant) bool { return fight.Entrant(f.Head().ID).Left })
 	if len(kicked) == 0 {
@@ -51,6 +49,12 @@ func (f *Fight) Remove(id rounds.ID) {
 	e.Left, e.Late, e.Effects = true, e.Late || !f.Begun(), nil
 	f.Emit(rounds.Event{Kind: rounds.FightLeft, Actor: f.Sheet(id).Head().Ref()})
 	f.Dismiss(id)
+}
+
+// RemoveDeleted is the Deleting of a kind whose sheets can be fighters.
+func (a *Arena) RemoveDeleted(t *rounds.Table, r rounds.Record) error {
+	a.Of(t, r).Remove(r.Head().ID)
+	return nil
 }
 
 // Erase takes a sheet out of the fight as if it had never joined, for one

@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"rollbot/internal/speech"
 	"rollbot/parser"
 	"rollbot/powers"
 	"rollbot/rounds"
+	"rollbot/rounds/internal/lists"
 )
 
 // RollKind is a kind of roll that a CM can modify.
@@ -45,11 +45,8 @@ func (kind RollKind) of(t *powers.Terms) int {
 type Bonuses map[RollKind]int
 
 func (b Bonuses) String() string {
-	var parts []string
-	for _, kind := range slices.Sorted(maps.Keys(b)) {
-		parts = append(parts, fmt.Sprintf("%s %+d", kind, b[kind]))
-	}
-	return strings.Join(parts, ", ")
+	word := func(kind RollKind) string { return fmt.Sprintf("%s %+d", kind, b[kind]) }
+	return rounds.List(lists.Map(slices.Sorted(maps.Keys(b)), word))
 }
 
 const maxBonus = 1000
@@ -59,10 +56,7 @@ const modified rounds.EventKind = "modified"
 // Bonus returns what would be added to a fighter's next roll of a kind: its modifier,
 // and the terms on the bodies that make the roll.
 func (f *Fight) Bonus(c Combatant, kind RollKind, bodies ...Body) int {
-	bonus := c.Core().Mods[kind]
-	for _, b := range bodies {
-		bonus += b.OwnTerms(f.Table).Sum(kind.of)
-	}
+	bonus := c.Core().Mods[kind] + lists.Sum(bodies, func(b Body) int { return b.OwnTerms(f.Table).Sum(kind.of) })
 	if e := f.Entrant(c.Head().ID); e != nil {
 		for i := range e.Effects {
 			if on := e.Effects[i].On; on == 0 || slices.ContainsFunc(bodies, func(b Body) bool { return b.Head().ID == on }) {
@@ -87,10 +81,7 @@ var (
 
 // ModifierCommands returns //mod and //effect for a game's kinds of roll.
 func (a *Arena) ModifierCommands(kinds ...RollKind) []*rounds.Command {
-	names := make([]string, len(kinds))
-	for i, kind := range kinds {
-		names[i] = string(kind)
-	}
+	names := lists.Map(kinds, func(kind RollKind) string { return string(kind) })
 	return []*rounds.Command{{
 		Name: "mod", Args: []*rounds.Arg{modifiedArg, bonusesArg}, CMOnly: true, Tool: true,
 		Summary:  "Adds to a fighter's next roll of each kind: " + rounds.Series(names, "or") + ".",
@@ -118,22 +109,8 @@ func parseBonuses(assignments []parser.Assignment, kinds []RollKind) (Bonuses, e
 	return bonuses, nil
 }
 
-func (a *Arena) modifiedFighters(c *rounds.Call) ([]Combatant, error) {
-	var fighters []Combatant
-	for _, r := range c.Sheets(modifiedArg) {
-		fighter := a.rules.Combatant(c.Table, r)
-		if fighter == nil {
-			return nil, cannotFight(r)
-		}
-		if !slices.Contains(fighters, fighter) {
-			fighters = append(fighters, fighter)
-		}
-	}
-	return fighters, nil
-}
-
 func (a *Arena) mod(c *rounds.Call, kinds []RollKind) error {
-	fighters, err := a.modifiedFighters(c)
+	fighters, err := a.combatants(c.Table, c.Sheets(modifiedArg))
 	if err != nil {
 		return err
 	}

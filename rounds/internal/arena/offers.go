@@ -117,7 +117,7 @@ func (a *Arena) rematchChoices(v Visitor) []rounds.Choice {
 	players := lastDuelOf(v.Table).Players
 	if i := slices.Index(players, v.Speaker); i >= 0 {
 		rival := players[1-i]
-		if rival == 0 || slices.ContainsFunc(open, func(f *Fight) bool { return f.hasFighterOf(rival) }) {
+		if rival == 0 || a.fightOfPlayer(v.Table, rival) != nil {
 			return nil
 		}
 		rematch.Hint = offer.Hint("against "+v.Nick(rival), rematch.Hint)

@@ -6,6 +6,7 @@ import (
 	"rollbot/internal/budget"
 	"rollbot/internal/speech"
 	"rollbot/rounds"
+	"rollbot/rounds/internal/lists"
 )
 
 // settle plays on until somebody must answer, and says who.
@@ -31,10 +32,7 @@ func (f *Fight) settle() {
 	case len(waits) == 1:
 		f.Sayf("%s", speech.Prompt(f.prompt().SpokenPrompt()))
 	case len(waits) == 2 || f.Speaker == 0 || len(waits) == before:
-		awaited := make([]Combatant, len(waits))
-		for i, w := range waits {
-			awaited[i] = combatant(f.Table, w.Fighter)
-		}
+		awaited := lists.Map(waits, f.waitedFor)
 		f.Sayf("%s", speech.Prompt("Waiting for "+rounds.Some(speech.Folded(rounds.Names(awaited)), "and")+"."))
 	}
 }
@@ -71,8 +69,7 @@ func (f *Fight) playOn() {
 		}
 		f.Budget.NextStep()
 		f.Budget.Spend(budget.Key * budget.Work(len(f.Entrants)))
-		progress := f.rules.Step(f)
-		switch progress {
+		switch f.rules.Step(f) {
 		case Moved:
 		case RoundOver:
 			f.closeRound()

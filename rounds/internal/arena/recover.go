@@ -1,10 +1,9 @@
 package arena
 
-import (
-	"slices"
+import "rollbot/rounds"
 
-	"rollbot/rounds"
-)
+// ErrNoCharacter refuses a command that is for the speaker's character.
+var ErrNoCharacter = rounds.Refusef("You have no character. Joining a fight makes one, and so does !new char NAME.")
 
 var recoveredArg = &rounds.Arg{Name: "NAME", Many: true, Optional: true, Or: "all", Noun: "character"}
 
@@ -28,23 +27,21 @@ func (a *Arena) recover(c *rounds.Call) error {
 	case c.Has(recoveredArg):
 		c.Override = true
 	case c.Character() == nil:
-		return rounds.Refusef("You have no character. Joining a fight makes one, and so does !new char NAME.")
+		return ErrNoCharacter
 	default:
 		named = []rounds.Record{c.Character()}
 	}
 	if named == nil {
 		return a.recoverAll(c)
 	}
+	candidates, err := a.combatants(c.Table, named)
+	if err != nil {
+		return err
+	}
 	var fighters []Combatant
-	for _, r := range named {
-		fighter := a.rules.Combatant(c.Table, r)
-		switch {
-		case fighter == nil:
-			return cannotFight(r)
-		case a.Of(c.Table, fighter).Entrant(fighter.Head().ID) != nil:
+	for _, fighter := range candidates {
+		if a.FightOf(c.Table, fighter) != 0 {
 			return rounds.Refusef("%s has joined a fight, and can !recover once it ends.", fighter.Head().Name)
-		case slices.Contains(fighters, fighter):
-			continue
 		}
 		a.rules.Restore(c.Table, fighter)
 		if err := a.rules.Unfit(c.Table, fighter); err == nil {
@@ -67,7 +64,7 @@ func (a *Arena) recover(c *rounds.Call) error {
 func (a *Arena) recoverAll(c *rounds.Call) error {
 	var recovered, fighting []Combatant
 	for _, fighter := range rounds.Only[Combatant](playable(c.Table)) {
-		if a.Of(c.Table, fighter).Entrant(fighter.Head().ID) != nil {
+		if a.FightOf(c.Table, fighter) != 0 {
 			fighting = append(fighting, fighter)
 		} else if a.rules.Wounded(c.Table, fighter) {
 			a.rules.Restore(c.Table, fighter)

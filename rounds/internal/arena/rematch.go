@@ -6,6 +6,7 @@ import (
 
 	"rollbot/internal/speech"
 	"rollbot/rounds"
+	"rollbot/rounds/internal/lists"
 )
 
 const rematchName = "rematch"
@@ -20,10 +21,10 @@ func lastDuelOf(t *rounds.Table) *lastDuel {
 }
 
 func (f *Fight) rememberDuel() {
-	var players []rounds.PersonID
 	all := slices.DeleteFunc(f.Everyone(), func(c Combatant) bool { return f.summonerOf(c) != nil })
-	if len(all) == 2 && all[0].Head().Player != all[1].Head().Player {
-		players = []rounds.PersonID{all[0].Head().Player, all[1].Head().Player}
+	players := lists.Map(all, func(c Combatant) rounds.PersonID { return c.Head().Player })
+	if len(players) != 2 || players[0] == players[1] {
+		players = nil
 	}
 	lastDuelOf(f.Table).Players = players
 }
@@ -39,7 +40,7 @@ func (a *Arena) RematchCommand() *rounds.Command {
 }
 
 func (a *Arena) rematch(c *rounds.Call) error {
-	if fight := cmp.Or(first(a.challenging(c)), a.For(c)); fight.Rematch && !fight.Begun() {
+	if fight := cmp.Or(cmp.Or(a.challenging(c)...), a.For(c)); fight.Rematch && !fight.Begun() {
 		c.Focus = fight.Number
 		return fight.join(c)
 	}
@@ -54,10 +55,8 @@ func (a *Arena) rematch(c *rounds.Call) error {
 		return err
 	}
 	fight.Rematch = true
-	for i, player := range players {
-		if player == playerOf(c) {
-			fight.Challenged = players[1-i]
-		}
+	if i := slices.Index(players, playerOf(c)); i >= 0 {
+		fight.Challenged = players[1-i]
 	}
 	c.Sayf("%s calls for a rematch, at full strength.", speech.Name(c.Who()))
 	_, err = fight.EnterOwn(c, nil)

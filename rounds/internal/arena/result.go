@@ -10,6 +10,8 @@ import (
 // fallenWon names those of the winning side who are not standing at the end.
 const fallenWon rounds.EventKind = "fallen.won"
 
+var noResult = rounds.Event{Kind: rounds.FightEnded, Outcome: string(rounds.Ended)}
+
 // finish ends a fight in which one side is left, or none.
 func (f *Fight) finish() {
 	standing := f.Standing()
@@ -18,9 +20,7 @@ func (f *Fight) finish() {
 		ended.Outcome, ended.Targets = string(rounds.Won), rounds.Refs(standing)
 	}
 	f.Sayf("%s. %s", f.Clause(ended), f.rules.Aftermath(f))
-	if !f.simulated {
-		f.recordSides(standing)
-	}
+	f.recordSides(standing)
 	f.close(ended)
 }
 

@@ -8,9 +8,9 @@ import (
 
 	"rollbot/parser"
 	"rollbot/rounds"
+	"rollbot/rounds/internal/lists"
 )
 
-// maxFights is how many can be open at a table. Each is stored in a slot of its own.
 const (
 	// maxFights is how many can be open at a table. Each is stored in a slot of its own.
 	maxFights = 40
@@ -119,6 +119,11 @@ func (a *Arena) For(c *rounds.Call) *Fight {
 	return a.focused(c.Table)
 }
 
+// With makes a command's Ready or Run of a function that needs the fight that it is For.
+func (a *Arena) With(run func(*rounds.Call, *Fight) error) func(*rounds.Call) error {
+	return func(c *rounds.Call) error { return run(c, a.For(c)) }
+}
+
 // focused returns the fight that the table's Focus is on, or a zero one.
 func (a *Arena) focused(t *rounds.Table) *Fight {
 	for slot := range 1 + slotsOf(t).Extra {
@@ -140,30 +145,30 @@ func (a *Arena) Choose(c *rounds.Call) error {
 func (a *Arena) route(c *rounds.Call) *Fight {
 	open := a.All(c.Table)
 	if len(open) < 2 {
-		return first(open)
+		return cmp.Or(open...)
 	}
 	if c.As != nil {
 		if fight := a.Of(c.Table, c.As); fight.Open() {
 			return fight
 		}
 	}
-	own := where(open, func(f *Fight) bool { return f.hasFighterOfSpeaker(c) })
+	own := lists.Filter(open, func(f *Fight) bool { return f.hasFighterOf(c.Speaker) })
 	candidates := open
 	if len(own) > 0 && !c.CM {
 		candidates = own // A player can do nothing in another's.
 	}
-	if named := where(candidates, func(f *Fight) bool { return f.isNamedIn(c.Args) }); len(named) == 1 {
+	if named := lists.Filter(candidates, func(f *Fight) bool { return f.isNamedIn(c.Args) }); len(named) == 1 {
 		return named[0]
 	}
 	if len(own) > 1 {
-		if awaiting := where(own, func(f *Fight) bool { return f.Answering(c) != nil }); len(awaiting) == 1 {
+		if awaiting := lists.Filter(own, func(f *Fight) bool { return f.Answering(c) != nil }); len(awaiting) == 1 {
 			return awaiting[0]
 		}
 		if active := c.Character(); active != nil && a.Of(c.Table, active).Open() {
 			return a.Of(c.Table, active)
 		}
 	}
-	return cmp.Or(first(own), first(a.challenging(c)), a.ofActiveNPC(c))
+	return cmp.Or(cmp.Or(own...), cmp.Or(a.challenging(c)...), a.ofActiveNPC(c))
 }
 
 // ofActiveNPC returns the fight of the NPC that a CM has chosen with //be, or nil.
@@ -177,20 +182,9 @@ func (a *Arena) ofActiveNPC(c *rounds.Call) *Fight {
 	return nil
 }
 
-func first(fights []*Fight) *Fight {
-	if len(fights) == 0 {
-		return nil
-	}
-	return fights[0]
-}
-
-func where(fights []*Fight, holds func(*Fight) bool) []*Fight {
-	return slices.DeleteFunc(slices.Clone(fights), func(f *Fight) bool { return !holds(f) })
-}
-
 // challenging returns the fights to which the speaker has been challenged.
 func (a *Arena) challenging(c *rounds.Call) []*Fight {
-	return where(a.All(c.Table), func(f *Fight) bool { return f.Challenged != 0 && f.Challenged == playerOf(c) })
+	return lists.Filter(a.All(c.Table), func(f *Fight) bool { return f.Challenged != 0 && f.Challenged == playerOf(c) })
 }
 
 // isNamedIn reports whether a text holds the whole name of one of the fight's

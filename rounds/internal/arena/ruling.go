@@ -17,15 +17,9 @@ func (f *Fight) updateRulingClock() {
 	}
 }
 
-func (f *Fight) rulingDeadlines() []rounds.Deadline {
-	w := f.clocks().Ruling
-	if w == nil || w.Reminded || f.Paused || remindAfter.In(f.Table) == 0 {
-		return nil
-	}
-	return []rounds.Deadline{{At: w.Since.Add(remindAfter.In(f.Table)), Soft: true, Fire: func(*rounds.Table) {
-		w.Reminded = true
-		f.Sayf("Still no ruling on %s. Any fighter may now go on with !next.", f.Ruling)
-	}}}
+func (f *Fight) remindOfRuling() {
+	f.clocks().Ruling.Reminded = true
+	f.Sayf("Still no ruling on %s. Any fighter may now go on with !next.", f.Ruling)
 }
 
 // needRuler refuses unless the speaker may end the halt for a ruling.
@@ -33,7 +27,7 @@ func (f *Fight) needRuler(c *rounds.Call) error {
 	switch w, patience := f.clocks().Ruling, remindAfter.In(f.Table); {
 	case c.CM:
 		c.Override = true
-	case !f.hasFighterOfSpeaker(c):
+	case !f.hasFighterOf(c.Speaker):
 		return rounds.Refusef("Only a CM or a fighter may go on from a ruling. !join enters the fight.")
 	case f.Paused || patience == 0 || w == nil:
 		return rounds.Refusef("Only a CM may go on from this ruling. Ask one.")

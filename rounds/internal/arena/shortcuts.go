@@ -5,6 +5,7 @@ import (
 
 	"rollbot/internal/contract"
 	"rollbot/rounds"
+	"rollbot/rounds/internal/lists"
 )
 
 // Shortcuts implements contract.Engine.
@@ -18,7 +19,7 @@ func (a *Arena) Shortcuts(c *rounds.Call) contract.Shortcuts {
 	s := contract.Shortcuts{Engaged: true, Awaited: actor != nil, Words: []contract.Shortcut{
 		{Name: "quit", Command: "leave"}, {Name: "forfeit", Command: "leave"}, {Name: "concede", Command: "leave"},
 	}}
-	if fight.Number != 0 && !fight.Begun() && fight.hasFighterOfSpeaker(c) {
+	if fight.Number != 0 && !fight.Begun() && fight.hasFighterOf(c.Speaker) {
 		s.Words = append(s.Words,
 			contract.Shortcut{Name: "cancel", Command: "leave", Alone: true},
 			contract.Shortcut{Name: "withdraw", Command: "leave", Alone: true})
@@ -67,17 +68,18 @@ func (a *Arena) engaged(c *rounds.Call) bool {
 	if c.As != nil {
 		return a.Of(c.Table, c.As).Holds(c.Root(c.As).ID)
 	}
-	return len(a.challenging(c)) > 0 || a.ofActiveNPC(c) != nil || a.isFighting(c.Table, c.Speaker)
+	return len(a.challenging(c)) > 0 || a.ofActiveNPC(c) != nil || a.fightOfPlayer(c.Table, c.Speaker) != nil
 }
 
-func (a *Arena) isFighting(t *rounds.Table, player rounds.PersonID) bool {
-	return slices.ContainsFunc(a.All(t), func(f *Fight) bool { return f.hasFighterOf(player) })
+// fightOfPlayer returns a fight in which a player has a fighter who has not left, or nil.
+func (a *Arena) fightOfPlayer(t *rounds.Table, player rounds.PersonID) *Fight {
+	return lists.Find(a.All(t), func(f *Fight) bool { return f.hasFighterOf(player) })
 }
 
 // Challenge implements contract.Engine.
 func (a *Arena) Challenge(c *rounds.Call, name string) string {
 	rival := personCalled(c, name)
-	if rival == 0 || c.As != nil || rival == c.Speaker || a.isFighting(c.Table, rival) {
+	if rival == 0 || c.As != nil || rival == c.Speaker || a.fightOfPlayer(c.Table, rival) != nil {
 		return ""
 	}
 	return `fight "` + contract.Handle(c.Table, rival) + `"`

@@ -1,10 +1,12 @@
 package arena
 
 import (
+	"cmp"
 	"slices"
 
 	"rollbot/parser"
 	"rollbot/rounds"
+	"rollbot/rounds/internal/lists"
 )
 
 // Enemies returns the standing fighters on other sides than c's, in join order.
@@ -55,20 +57,9 @@ func (f *Fight) isAlly(c Combatant) bool {
 // leaderOf returns whose side an ally takes: the first fighter of its player's
 // that is no ally, or else the first of all.
 func (f *Fight) leaderOf(ally Combatant) Combatant {
-	var first Combatant
-	for _, e := range f.Entrants {
-		c := combatant(f.Table, e.ID)
-		if c.Head().Player != ally.Head().Player {
-			continue
-		}
-		if !e.Ally {
-			return c
-		}
-		if first == nil {
-			first = c
-		}
-	}
-	return first
+	isOwn := func(e *Entrant) bool { return f.Sheet(e.ID).Head().Player == ally.Head().Player }
+	leader := lists.Find(f.Entrants, func(e *Entrant) bool { return isOwn(e) && !e.Ally })
+	return combatant(f.Table, cmp.Or(leader, lists.Find(f.Entrants, isOwn)).ID)
 }
 
 func (f *Fight) sideOf(c Combatant, npcsFight bool) side {
@@ -115,19 +106,4 @@ func (f *Fight) Contested() bool {
 		}
 	}
 	return false
-}
-
-func (f *Fight) standingSides() [][]Combatant {
-	var keys []side
-	var sides [][]Combatant
-	npcs := f.npcsFight()
-	for _, c := range f.Standing() {
-		key := f.sideOf(c, npcs)
-		i := slices.Index(keys, key)
-		if i < 0 {
-			i, keys, sides = len(keys), append(keys, key), append(sides, nil)
-		}
-		sides[i] = append(sides[i], c)
-	}
-	return sides
 }

@@ -8,6 +8,7 @@ import (
 	"rollbot/internal/speech"
 	"rollbot/parser"
 	"rollbot/rounds"
+	"rollbot/rounds/internal/lists"
 )
 
 // abandonedAfter is how long a fight must stand still before anyone may end it. It outlasts
@@ -23,7 +24,7 @@ func (a *Arena) stallingCommands() []*rounds.Command {
 		Name: "skip", Args: []*rounds.Arg{a.skippedArg},
 		Summary:  "Answers for whoever is awaited. For a CM, or for any fighter once the bot has sent its reminder.",
 		Examples: []string{"skip Bob", "skip"},
-		Ready:    a.NeedBegun, Run: a.skip,
+		Ready:    a.NeedBegun, Run: a.With(a.skip),
 	}, {
 		Name: "away", Aliases: []string{"afk", "brb"},
 		Summary:  "Has you skipped at once, until your next command.",
@@ -33,35 +34,34 @@ func (a *Arena) stallingCommands() []*rounds.Command {
 		Name:     "back",
 		Summary:  "Ends !away, as any other command would.",
 		Examples: []string{"back"},
-		Lookup:   true, Run: a.back,
+		Lookup:   true, Run: a.With(a.back),
 	}, {
 		Name:     "next",
 		Summary:  "Goes on after a halt: a round in which nobody was asked anything, more than one line may set off, or a ruling.",
 		Examples: []string{"next"},
-		Ready:    a.NeedOpen, Run: a.next, Paced: true,
+		Ready:    a.NeedOpen, Run: a.With(a.next), Paced: true,
 	}, {
 		Name: "pause", CMOnly: true, Tool: true,
 		Summary:  "Stops the fight's clocks: no reminders, and no skipping but by a CM.",
 		Examples: []string{"pause"},
-		Ready:    a.NeedOpen, Run: a.pause,
+		Ready:    a.NeedOpen, Run: a.With(a.pause),
 	}, {
 		Name: "resume", Aliases: []string{"unpause"}, CMOnly: true, Tool: true,
 		Summary:  "Starts the clocks afresh.",
 		Examples: []string{"resume"},
-		Ready:    a.NeedOpen, Run: a.resume,
+		Ready:    a.NeedOpen, Run: a.With(a.resume),
 	}, {
 		Name:     "end",
 		Summary:  "Ends the fight with no result. For a CM, or for anyone once nobody has moved for an hour, and for twice remind_after.",
 		Examples: []string{"end"},
-		Ready:    a.needEnd, Run: a.end,
+		Ready:    a.needEnd, Run: a.With(a.end),
 	}}
 }
 
-func (a *Arena) skip(c *rounds.Call) error {
-	fight := a.For(c)
+func (a *Arena) skip(c *rounds.Call, fight *Fight) error {
 	waits := slices.Clone(fight.clocks().Waits)
 	if named := fight.namedFighters(c, a.skippedArg); len(named) > 0 {
-		waits = slices.DeleteFunc(waits, func(w *wait) bool { return !slices.Contains(named, combatant(c.Table, w.Fighter)) })
+		waits = slices.DeleteFunc(waits, func(w *wait) bool { return !slices.Contains(named, fight.waitedFor(w)) })
 		if len(waits) == 0 {
 			return fight.NotNow(named[0].Head().Name + " is not awaited.")
 		}
@@ -76,14 +76,8 @@ func (a *Arena) skip(c *rounds.Call) error {
 		}
 	}
 
-	var fighters, others []Combatant
-	for _, w := range waits {
-		fighter := combatant(c.Table, w.Fighter)
-		fighters = append(fighters, fighter)
-		if fighter.Head().Player != c.Speaker {
-			others = append(others, fighter)
-		}
-	}
+	fighters := lists.Map(waits, fight.waitedFor)
+	others := lists.Filter(fighters, func(f Combatant) bool { return f.Head().Player != c.Speaker })
 	// Someone who is tired of waiting does not mean to lose their own move.
 	if others != nil && !c.Has(a.skippedArg) {
 		fighters = others
@@ -98,7 +92,7 @@ func (f *Fight) skippableByFighter(c *rounds.Call, waits []*wait) ([]*wait, erro
 	patience := remindAfter.In(c.Table)
 	reminded := slices.DeleteFunc(waits, func(w *wait) bool { return !w.Reminded })
 	switch {
-	case !f.hasFighterOfSpeaker(c):
+	case !f.hasFighterOf(c.Speaker):
 		return nil, rounds.Refusef("Only a fighter or a CM may skip. !join enters the fight.")
 	case f.Paused:
 		return nil, rounds.Refusef("The clocks are paused, so only a CM may skip. Ask one to !resume.")
@@ -121,15 +115,13 @@ func away(c *rounds.Call) error {
 	return nil
 }
 
-func (a *Arena) back(c *rounds.Call) error {
-	fight := a.For(c)
+func (a *Arena) back(c *rounds.Call, fight *Fight) error {
 	*absenceOf(c.Table, playerOf(c)) = absence{}
 	c.Sayf("%s is back. %s", speech.Name(c.Nick(playerOf(c))), fight.prompt().SpokenPrompt())
 	return nil
 }
 
-func (a *Arena) next(c *rounds.Call) error {
-	fight := a.For(c)
+func (a *Arena) next(c *rounds.Call, fight *Fight) error {
 	switch {
 	case fight.Ruling != "":
 		if err := fight.needRuler(c); err != nil {
@@ -148,8 +140,7 @@ func (a *Arena) next(c *rounds.Call) error {
 	return nil
 }
 
-func (a *Arena) pause(c *rounds.Call) error {
-	fight := a.For(c)
+func (a *Arena) pause(c *rounds.Call, fight *Fight) error {
 	if fight.Paused {
 		return rounds.Refusef("The clocks are already paused. !resume starts them.")
 	}
@@ -159,8 +150,7 @@ func (a *Arena) pause(c *rounds.Call) error {
 	return nil
 }
 
-func (a *Arena) resume(c *rounds.Call) error {
-	fight := a.For(c)
+func (a *Arena) resume(c *rounds.Call, fight *Fight) error {
 	if !fight.Paused {
 		return rounds.Refusef("The clocks are running. !pause stops them.")
 	}
@@ -179,8 +169,7 @@ func (a *Arena) needEnd(c *rounds.Call) error {
 	return a.NeedOpen(c)
 }
 
-func (a *Arena) end(c *rounds.Call) error {
-	fight := a.For(c)
+func (a *Arena) end(c *rounds.Call, fight *Fight) error {
 	abandoned := fight.clocks().LastMove.Add(abandonedAfter(c.Table))
 	switch {
 	case c.CM:
@@ -191,6 +180,6 @@ func (a *Arena) end(c *rounds.Call) error {
 		return rounds.Refusef("Only a CM may end a live fight. !leave takes you out; if nobody moves, anyone may !end it %s.", c.When(abandoned))
 	}
 	c.Sayf("%s ends the fight with no result. %s", speech.Name(c.Who()), a.rules.Aftermath(fight))
-	fight.close(rounds.Event{Kind: rounds.FightEnded, Outcome: string(rounds.Ended)})
+	fight.close(noResult)
 	return nil
 }

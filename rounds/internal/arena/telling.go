@@ -1,12 +1,14 @@
 package arena
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 
 	"rollbot/internal/contract"
 	"rollbot/internal/speech"
 	"rollbot/rounds"
+	"rollbot/rounds/internal/lists"
 )
 
 // These say why a member of a view is out.
@@ -59,7 +61,7 @@ func (a *Arena) Tell(e rounds.Event) (rounds.Telling, bool) {
 	case aimed:
 		told.Clause, told.Minor = speech.Format("%s picks %s at random: %s", e.Actor, e.Targets[0], e.Roll), true
 	case teamChosen:
-		told.Clause, told.Minor = speech.Format("%s now fights for %s", e.Actor, teamName(e.New)), true
+		told.Clause, told.Minor = speech.Format("%s now fights%s", e.Actor, cmp.Or(forTeam(e.New), " for no team")), true
 	case RolledOff:
 		told.Clause, told.Minor = speech.Format("Roll-off: %s %s", e.Actor, e.Roll), true
 	case skipped:
@@ -121,18 +123,8 @@ func tellEnding(e rounds.Event) string {
 
 // bearers names all whom an effect has reached or left, where a reader has made one event of several.
 func bearers(e rounds.Event) string {
-	names := []string{e.Actor.String()}
-	for _, other := range e.Targets[min(1, len(e.Targets)):] {
-		names = append(names, other.String())
-	}
-	return rounds.Some(names, "and")
-}
-
-func teamName(team string) string {
-	if team == "" {
-		return "no team"
-	}
-	return "team " + team
+	others := lists.Map(e.Targets[min(1, len(e.Targets)):], rounds.Ref.String)
+	return rounds.Some(append([]string{e.Actor.String()}, others...), "and")
 }
 
 // Bracketed returns words in brackets after a space, or nothing if there are none.

@@ -9,6 +9,7 @@ import (
 
 	"rollbot/internal/speech"
 	"rollbot/rounds"
+	"rollbot/rounds/internal/lists"
 )
 
 // View implements rounds.Engine. Of several fights with none in focus, it only
@@ -18,11 +19,8 @@ func (a *Arena) View(t *rounds.Table) rounds.View {
 	if len(open) < 2 || t.Focus != 0 {
 		return a.shown(t).view()
 	}
-	view := rounds.View{Summary: listing(open)}
-	for _, fight := range open {
-		view.Awaited = append(view.Awaited, fight.prompt().Awaited...)
-	}
-	return view
+	awaited := lists.FlatMap(open, func(f *Fight) []rounds.Awaited { return f.prompt().Awaited })
+	return rounds.View{Summary: listing(open), Awaited: awaited}
 }
 
 // shown returns the fight that the table's view and its facts tell of.
@@ -59,9 +57,7 @@ func (f *Fight) snapshot() rounds.View {
 		return view
 	}
 	view.Phase, view.Summary = "joining", "A fight is open."
-	for _, c := range f.Everyone() {
-		view.Members = append(view.Members, f.member(c, f.Entrant(c.Head().ID)))
-	}
+	view.Members = lists.Map(f.Everyone(), func(c Combatant) rounds.Member { return f.member(c, f.Entrant(c.Head().ID)) })
 	f.rules.Describe(f, &view)
 	if f.Locked {
 		view.Summary += " Nobody else may join."
@@ -170,18 +166,10 @@ func (a *Arena) Facts(phases, order string) []*rounds.Field {
 		rounds.Fact("phase", phases, func(t *rounds.Table) string { return a.shown(t).snapshot().Phase }),
 		rounds.Fact("round", "The round, from 1.", func(t *rounds.Table) string { return strconv.Itoa(a.shown(t).Round) }),
 		rounds.Fact("waiting", "Who is awaited, in join order.", func(t *rounds.Table) string {
-			var names []string
-			for _, q := range a.shown(t).questions() {
-				names = append(names, t.Sheet(q.Fighter).Head().Name)
-			}
-			return rounds.List(names)
+			return rounds.List(lists.Map(a.shown(t).questions(), func(q Question) string { return t.Sheet(q.Fighter).Head().Name }))
 		}),
 		rounds.Fact("order", order, func(t *rounds.Table) string {
-			var names []string
-			for _, place := range a.shown(t).snapshot().Order {
-				names = append(names, place.Name)
-			}
-			return rounds.List(names)
+			return rounds.List(lists.Map(a.shown(t).snapshot().Order, func(p rounds.Place) string { return p.Name }))
 		}),
 	}
 }

@@ -42,14 +42,22 @@ func Find[T any](items []T, match func(T) bool) (found T) {
 	return found
 }
 
-// Distinct returns the first of each set of equal items. It is for short lists.
-func Distinct[T comparable](items []T) (distinct []T) {
+// Distinct returns the first of each set of equal items.
+func Distinct[T comparable](items []T) []T {
+	return Map(Group(items, func(item T) T { return item }), func(equals []T) T { return equals[0] })
+}
+
+// Group puts together the items that have the same key, in the order of their first ones.
+func Group[T any, K comparable](items []T, keyOf func(T) K) (groups [][]T) {
+	places := map[K]int{}
 	for _, item := range items {
-		if !slices.Contains(distinct, item) {
-			distinct = append(distinct, item)
+		key := keyOf(item)
+		if _, seen := places[key]; !seen {
+			places[key], groups = len(groups), append(groups, nil)
 		}
+		groups[places[key]] = append(groups[places[key]], item)
 	}
-	return distinct
+	return groups
 }
 
 // Sum adds up a number over the items.

@@ -21,6 +21,7 @@ func TestResultsKeepTheOrderAndLeaveTheItemsAlone(t *testing.T) {
 		{"FlatMap", lists.FlatMap(items[:2], twice), []int{3, 3, 4, 4}},
 		{"Filter", lists.Filter(items, even), []int{4, 2}},
 		{"Distinct", lists.Distinct(items), []int{3, 4, 2}},
+		{"Group", slices.Concat(lists.Group(items, even)...), []int{3, 3, 4, 2}},
 		{"Find", []int{lists.Find(items, even), lists.Find(items[:1], even)}, []int{4, 0}},
 		{"Sum", []int{lists.Sum(items, double)}, []int{24}},
 		{"the items", items, []int{3, 4, 3, 2}},
