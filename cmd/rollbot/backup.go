@@ -12,7 +12,9 @@ import (
 
 	"golang.org/x/term"
 
+	"rollbot/internal/config"
 	"rollbot/internal/control"
+	"rollbot/internal/referee"
 	"rollbot/storage"
 )
 
@@ -22,7 +24,7 @@ type backupCommand struct {
 	LastWhole bool   `help:"Copy the last whole state of a file whose first or second page is torn, with fresh seeds."`
 }
 
-var backupTask = task[struct{}]{"backup", writeBackup}
+var backupTask = task[struct{}]{kind: "backup", run: writeBackup}
 
 func writeBackup(ctx context.Context, h holder, _ struct{}, out control.Output) (string, error) {
 	return "", h.db.Backup(ctx, out)
@@ -77,4 +79,32 @@ const backupTime = "20060102T150405Z"
 func backupName(db string, at time.Time) string {
 	prefix, suffix := backupPattern(db)
 	return prefix + at.UTC().Format(backupTime) + suffix
+}
+
+// copyLastWhole writes a backup of a database with a torn header, and returns
+// what the operator must know about it.
+func copyLastWhole(ctx context.Context, c config.Config, out io.Writer) (report string, err error) {
+	db, err := storage.OpenLastWhole(ctx, c.DB)
+	if err != nil {
+		return "", err
+	}
+	defer func() { err = errors.Join(err, db.Close()) }()
+	latest, err := referee.New(db, refereeOptions(c)).Reseed()
+	if err != nil {
+		return "", err
+	}
+
+	kept := "Its journal is empty."
+	if !latest.IsZero() {
+		kept = "The last entry that it keeps is from " + latest.UTC().Format(time.RFC3339) + "."
+	}
+	report = "The copy holds the last whole state of " + c.DB + ". It lacks at most the last commit: the commands that were saved together last.\n" +
+		kept + "\n" +
+		"Every table's seed is revealed in its journal and replaced, since players may have seen dice of the lost commit.\n"
+	return report, db.Backup(ctx, out)
+}
+
+func backUp(ctx context.Context, db *storage.DB, from, to string) error {
+	fill := func(out io.Writer) (string, error) { return "", db.Backup(ctx, out) }
+	return destination{path: to, db: from, private: true}.write(fill)
 }

@@ -3,19 +3,22 @@ package main
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"time"
 
 	"rollbot/internal/control"
 	"rollbot/internal/journal"
+	"rollbot/internal/monitor"
 	"rollbot/internal/upkeep"
 	"rollbot/rounds"
+	"rollbot/storage"
 )
 
 type checkCommand struct {
 	databaseFlags
 }
 
-var checkTask = task[struct{}]{"check", checkDatabase}
+var checkTask = task[struct{}]{kind: "check", run: checkDatabase}
 
 func checkDatabase(ctx context.Context, h holder, _ struct{}, _ control.Output) (string, error) {
 	if err := h.db.CheckPath(); err != nil {
@@ -60,4 +63,19 @@ func (k *checkCommand) Run(ctx context.Context) error {
 	}
 	_, err = fmt.Printf("%s is sound: %s.\n", c.DB, found)
 	return err
+}
+
+// checkAfterStart reads the whole database while play goes on, since only a
+// small one is checked as it is opened.
+func checkAfterStart(ctx context.Context, db *storage.DB, watcher *monitor.Monitor, log *slog.Logger) {
+	began := time.Now()
+	records, err := db.CheckContext(ctx)
+	switch {
+	case ctx.Err() != nil:
+	case err != nil:
+		watcher.NoteDamage(err)
+		log.Error("the database fails its check", "error", err)
+	default:
+		log.Info("the database is sound", "records", records, "took", time.Since(began).Round(time.Millisecond))
+	}
 }

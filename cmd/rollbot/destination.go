@@ -28,19 +28,12 @@ func (d destination) write(fill func(io.Writer) (string, error)) error {
 		return err
 	}
 	info, err := os.Stat(d.path)
-	switch exists := err == nil; {
-	case exists && info.IsDir():
-		var path string
-		err := d.replace(d.path, 0o666, func(out io.Writer) (string, error) {
-			name, err := fill(out)
-			path = filepath.Join(d.path, filepath.Base(name))
-			return path, err
-		})
-		if err == nil {
-			fmt.Println(path)
-		}
-		return err
-	case exists && !info.Mode().IsRegular():
+	isFolder := err == nil && info.IsDir()
+	path, folder, mode := d.path, filepath.Dir(d.path), fs.FileMode(0o666)
+	switch {
+	case isFolder:
+		folder = d.path
+	case err == nil && !info.Mode().IsRegular():
 		// A device or a pipe must be written to, and not replaced.
 		out, err := os.OpenFile(d.path, os.O_WRONLY, 0)
 		if err != nil {
@@ -48,34 +41,32 @@ func (d destination) write(fill func(io.Writer) (string, error)) error {
 		}
 		_, err = fill(out)
 		return errors.Join(err, out.Close())
+	case err == nil:
+		if target, err := filepath.EvalSymlinks(path); err == nil {
+			path, folder, mode = target, filepath.Dir(target), info.Mode().Perm()
+		}
 	}
-
-	path, mode := d.path, fs.FileMode(0o666)
-	if target, err := filepath.EvalSymlinks(path); err == nil && info != nil {
-		path, mode = target, info.Mode().Perm()
-	}
-	return d.replace(filepath.Dir(path), mode, func(out io.Writer) (string, error) {
-		_, err := fill(out)
-		return path, err
-	})
-}
-
-// replace fills a draft in folder, and moves it to the path that fill returns.
-func (d destination) replace(folder string, mode fs.FileMode, fill func(io.Writer) (string, error)) error {
 	if d.private {
 		mode &= 0o600
 	}
+
 	draft, err := sidefile.Draft(folder, d.db, mode)
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", d.path, errors.Unwrap(err))
 	}
 	defer sidefile.Discard(draft)
-	path, err := fill(draft)
+	name, err := fill(draft)
+	if isFolder {
+		path = filepath.Join(folder, filepath.Base(name))
+	}
 	if err == nil {
 		err = sidefile.Keep(draft, path)
 	}
 	if failed, ok := errors.AsType[*fs.PathError](err); ok && failed.Path == draft.Name() {
-		err = fmt.Errorf("cannot write %s: %w", d.path, failed.Err)
+		return fmt.Errorf("cannot write %s: %w", d.path, failed.Err)
+	}
+	if err == nil && isFolder {
+		fmt.Println(path)
 	}
 	return err
 }

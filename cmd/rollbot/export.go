@@ -25,7 +25,7 @@ type exportCommand struct {
 	Output     string `short:"o" placeholder:"FILE" help:"Write to this file, or into this folder, instead of standard output."`
 }
 
-var exportTask = task[recap.Request]{"export", writeExport}
+var exportTask = task[recap.Request]{kind: "export", run: writeExport}
 
 func writeExport(ctx context.Context, h holder, request recap.Request, out control.Output) (string, error) {
 	return h.referee.Library().Export(ctx, out, request, out.Progress)

@@ -17,14 +17,23 @@ import (
 )
 
 // holder is an open database, with a referee for what needs its rules. Tasks run
-// beside the goroutine that writes, so they may only read.
+// beside the goroutine that writes, so they change it only through that referee.
 type holder struct {
 	db      *storage.DB
 	referee *referee.Referee
 	config  config.Config
-	// serving is set if the referee's Serve runs, and can stand still for a change.
-	serving bool
+	opened  opener
 }
+
+// opener is what has a database open.
+type opener int
+
+const (
+	byCommand opener = iota
+	byPlay
+	// byDaemon means that the referee is serving, and can pause for a change.
+	byDaemon
+)
 
 // listen lets other processes have their tasks done on the database at path,
 // until stop is called. Play can go on without that, so a failure is only logged.
@@ -49,6 +58,8 @@ func (h holder) listen(ctx context.Context, path string, log *slog.Logger, more 
 type task[A any] struct {
 	kind control.Kind[A]
 	run  func(context.Context, holder, A, control.Output) (string, error)
+	// writes, if set, says whether to open the file for writing, which makes it if it does not exist.
+	writes func(args A, exists bool) bool
 }
 
 func (t task[A]) handler(h holder) control.Handler {
@@ -58,12 +69,16 @@ func (t task[A]) handler(h holder) control.Handler {
 }
 
 // do asks the daemon, or opens the file if there is none.
-func (t task[A]) do(ctx context.Context, c config.Config, args A, out control.Output) (string, error) {
+func (t task[A]) do(ctx context.Context, c config.Config, args A, out control.Output) (result string, err error) {
 	result, unanswered := control.Call(ctx, c.DB, t.kind, args, out)
 	if !errors.Is(unanswered, control.ErrNoAnswer) {
 		return result, unanswered
 	}
-	db, err := storage.Open(c.DB, storage.ReadOnly)
+	mode := storage.ReadOnly
+	if _, err := os.Stat(c.DB); t.writes != nil && t.writes(args, err == nil) {
+		mode = storage.Durable
+	}
+	db, err := storage.Open(c.DB, mode)
 	if errors.Is(err, storage.ErrInUse) {
 		return "", fmt.Errorf("%s %w, and %w; try again as the user who runs it, or stop it",
 			c.DB, storage.ErrInUse, unanswered)
@@ -71,8 +86,21 @@ func (t task[A]) do(ctx context.Context, c config.Config, args A, out control.Ou
 	if err != nil {
 		return "", err
 	}
-	defer db.Close()
-	return t.run(ctx, holder{db: db, referee: referee.New(db, refereeOptions(c))}, args, out)
+	defer func() { err = errors.Join(err, db.Close()) }()
+	return t.run(ctx, holder{db, referee.New(db, refereeOptions(c)), c, byCommand}, args, out)
+}
+
+// print does the task on the database that some flags name, and prints its output and its result.
+func (t task[A]) print(ctx context.Context, flags databaseFlags, args A) error {
+	c, err := flags.load()
+	if err != nil {
+		return err
+	}
+	result, err := t.do(ctx, c, args, control.Output{Writer: os.Stdout})
+	if err == nil && result != "" {
+		fmt.Println(result)
+	}
+	return err
 }
 
 // databaseFlags name the database of a task.

@@ -63,5 +63,6 @@ func loadConfig(path string) (config.Config, error) {
 }
 
 func refereeOptions(c config.Config) referee.Options {
-	return referee.Options{Games: games(), Prefixes: c.Prefixes, Rules: c.Rules, Packs: c.Packs, Log: slog.New(newLog(c.Log))}
+	log := slog.New(newLog(c.Log))
+	return referee.Options{Games: games(), Prefixes: c.Prefixes, Rules: c.Rules, Packs: c.Packs, Log: log}
 }

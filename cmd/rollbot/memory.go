@@ -26,15 +26,8 @@ func manageMemory(ctx context.Context) {
 	if tunes {
 		debug.SetGCPercent(gcPercent)
 	}
-	ticker := time.NewTicker(time.Second)
-	defer ticker.Stop()
 	sample := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}, {Name: "/gc/heap/live:bytes"}}
-	for last, released := uint64(0), uint64(0); ; {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
-		}
+	for last, released := uint64(0), uint64(0); sleep(ctx, time.Second); {
 		metrics.Read(sample)
 		allocated, live := sample[0].Value.Uint64(), max(1, sample[1].Value.Uint64())
 		if tunes {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -60,20 +61,23 @@ func (p *playCommand) Run(ctx context.Context) (err error) {
 	}
 	defer func() { err = errors.Join(err, table.Close()) }()
 
-	held := holder{db: table.DB(), referee: table.Referee()}
 	if p.DB != "" {
+		held := holder{db: table.DB(), referee: table.Referee(), opened: byPlay}
 		defer held.listen(ctx, p.DB, options.Referee.Log)()
 	}
+	var notes []string
 	if p.Web {
 		server, err := pages.serve(ctx, table)
 		if err != nil {
 			return err
 		}
 		defer server.Close()
-	}
-	notes, err := p.notes(table)
-	if err != nil {
-		return err
+		board, boardErr := table.BoardLink()
+		seat, seatErr := table.SeatLink()
+		if err := cmp.Or(boardErr, seatErr); err != nil {
+			return err
+		}
+		notes = []string{"The live board: " + board, "Your seat, to play in a browser: " + seat}
 	}
 	if interactive {
 		return prompt(ctx, table, greeting, notes)
@@ -82,18 +86,6 @@ func (p *playCommand) Run(ctx context.Context) (err error) {
 		fmt.Fprintln(os.Stderr, note)
 	}
 	return p.runScript(ctx, table, script)
-}
-
-func (p *playCommand) notes(table *play.Table) ([]string, error) {
-	if !p.Web {
-		return nil, nil
-	}
-	board, err := table.BoardLink()
-	if err != nil {
-		return nil, err
-	}
-	seat, err := table.SeatLink()
-	return []string{"The live board: " + board, "Your seat, to play in a browser: " + seat}, err
 }
 
 func (p *playCommand) runScript(ctx context.Context, table *play.Table, script *os.File) error {

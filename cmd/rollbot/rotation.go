@@ -29,15 +29,10 @@ const lookAgainAfter = 10 * time.Minute
 
 func (r rotation) run(ctx context.Context) {
 	sidefile.Sweep(r.Folder)
-	for {
-		wait, err := r.step(ctx, time.Now())
-		if err != nil && ctx.Err() == nil {
+	for wait := time.Duration(0); sleep(ctx, min(wait, lookAgainAfter)); {
+		var err error
+		if wait, err = r.step(ctx, time.Now()); err != nil && ctx.Err() == nil {
 			r.log.Error("backup failed", "folder", r.Folder, "error", err)
-		}
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(min(wait, lookAgainAfter)):
 		}
 	}
 }

@@ -18,7 +18,6 @@ import (
 	"rollbot/internal/config"
 	"rollbot/internal/monitor"
 	"rollbot/internal/referee"
-	"rollbot/internal/transport"
 	"rollbot/rounds"
 	"rollbot/storage"
 )
@@ -79,19 +78,18 @@ func (s *serveCommand) Run(ctx context.Context) (err error) {
 		}
 	}
 	ref, log := referee.New(db, options), options.Log
-	var networks []transport.Transport
+	d.holder = holder{db, ref, c, byDaemon}
 	for _, network := range c.Networks {
 		invited, err := ref.Invitations(network.Network())
 		if err != nil {
 			return err
 		}
-		networks = append(networks, network.Open(invited, options.Throttle, log))
+		d.networks = append(d.networks, network.Open(invited, options.Throttle, log))
 	}
-	d.holder, d.networks = holder{db: db, referee: ref, config: c, serving: true}, networks
 	if err := d.warnOfLostTables(); err != nil {
 		return err
 	}
-	watcher.Watch(db, ref.Queued, networks)
+	watcher.Watch(db, ref.Queued, d.networks)
 
 	// Until here a signal simply kills us. From here it also cuts short the tasks and the viewers.
 	ctx = untilSignal(ctx, log)
@@ -103,6 +101,7 @@ func (s *serveCommand) Run(ctx context.Context) (err error) {
 		}
 		defer server.Close()
 	}
+	networks := d.networks
 	if pages != nil {
 		server, hosting, err := pages.serveBeside(ctx, ref, len(networks) == 0)
 		if err != nil {

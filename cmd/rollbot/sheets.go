@@ -13,13 +13,11 @@ import (
 	"time"
 
 	"rollbot/internal/commands"
-	"rollbot/internal/config"
 	"rollbot/internal/control"
 	"rollbot/internal/play"
 	"rollbot/internal/referee"
 	"rollbot/internal/sheetfile"
 	"rollbot/parser"
-	"rollbot/storage"
 )
 
 type sheetsCommand struct {
@@ -44,7 +42,7 @@ type sheetsExport struct {
 	CSV bool
 }
 
-var sheetsExportTask = task[sheetsExport]{"sheets export", writeSheets}
+var sheetsExportTask = task[sheetsExport]{kind: "sheets export", run: writeSheets}
 
 func writeSheets(_ context.Context, h holder, request sheetsExport, out control.Output) (string, error) {
 	pack, err := h.referee.Sheets(request.Place)
@@ -103,7 +101,11 @@ type sheetsImport struct {
 // maxImportBytes is past the most that a file may hold, so that its reader is the one to refuse it.
 const maxImportBytes = 16 << 20
 
-var sheetsImportTask = task[sheetsImport]{"sheets import", importBeside}
+var sheetsImportTask = task[sheetsImport]{
+	kind: "sheets import", run: importSheets,
+	// A dry run writes too, and then drops its transaction.
+	writes: func(request sheetsImport, exists bool) bool { return exists || !request.DryRun },
+}
 
 func (i sheetsImport) read() (referee.Delivery, error) {
 	pack, err := i.Read(i.File, bytes.NewReader(i.Content))
@@ -133,23 +135,22 @@ func wordImport(report commands.ImportReport, err error) (string, error) {
 	return "", fmt.Errorf("%s\n%w", strings.Join(lines, "\n"), err)
 }
 
-// importBeside is the daemon's part. With no daemon the file must be opened to write, which importDirectly does.
-func importBeside(ctx context.Context, h holder, request sheetsImport, _ control.Output) (string, error) {
+func importSheets(ctx context.Context, h holder, request sheetsImport, _ control.Output) (string, error) {
 	delivery, err := request.read()
 	switch {
 	case err != nil:
 		return "", err
-	case !h.serving:
+	case h.opened == byPlay:
 		return "", errors.New("rollbot play has the database open; leave it first, or type !load there")
+	case h.opened == byDaemon:
+		return wordImport(h.referee.ImportBeside(ctx, delivery))
 	}
-	return wordImport(h.referee.ImportBeside(ctx, delivery))
+	h.referee.Declare(play.Network, play.Capabilities(false)[play.Network])
+	report, _, err := h.referee.Import(time.Now(), delivery)
+	return wordImport(report, err)
 }
 
 func (i *sheetsImportCommand) Run(ctx context.Context) error {
-	c, err := i.load()
-	if err != nil {
-		return err
-	}
 	file, err := os.Open(i.File)
 	if err != nil {
 		return err
@@ -163,31 +164,9 @@ func (i *sheetsImportCommand) Run(ctx context.Context) error {
 	if request.Content, err = io.ReadAll(io.LimitReader(file, maxImportBytes)); err != nil {
 		return err
 	}
-	report, err := control.Call(ctx, c.DB, sheetsImportTask.kind, request, control.Output{})
-	if errors.Is(err, control.ErrNoAnswer) {
-		report, err = importDirectly(c, request)
+	// A file that cannot be read must not leave a new database behind.
+	if _, err := request.read(); err != nil {
+		return err
 	}
-	if err == nil {
-		fmt.Println(report)
-	}
-	return err
-}
-
-func importDirectly(c config.Config, request sheetsImport) (report string, err error) {
-	delivery, err := request.read()
-	if err != nil {
-		return "", err
-	}
-	if _, err := os.Stat(c.DB); err != nil && request.DryRun {
-		return "", err
-	}
-	db, err := storage.Open(c.DB, storage.Durable)
-	if err != nil {
-		return "", err
-	}
-	defer func() { err = errors.Join(err, db.Close()) }()
-	options := refereeOptions(c)
-	options.Capabilities = play.Capabilities(false)
-	done, _, err := referee.New(db, options).Import(time.Now(), delivery)
-	return wordImport(done, err)
+	return sheetsImportTask.print(ctx, i.databaseFlags, request)
 }

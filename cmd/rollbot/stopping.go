@@ -31,3 +31,13 @@ func untilSignal(ctx context.Context, log *slog.Logger) context.Context {
 	})
 	return ctx
 }
+
+// sleep reports false if ctx ends first.
+func sleep(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(d):
+		return true
+	}
+}

@@ -30,18 +30,14 @@ type listTablesCommand struct {
 	databaseFlags
 }
 
-var listTablesTask = task[struct{}]{"tables list", listTables}
+var listTablesTask = task[struct{}]{kind: "tables list", run: listTables}
 
 func listTables(_ context.Context, h holder, _ struct{}, out control.Output) (string, error) {
 	return "", upkeep.List(h.db, out)
 }
 
 func (l *listTablesCommand) Run(ctx context.Context) error {
-	c, err := l.load()
-	if err == nil {
-		_, err = listTablesTask.do(ctx, c, struct{}{}, control.Output{Writer: os.Stdout})
-	}
-	return err
+	return listTablesTask.print(ctx, l.databaseFlags, struct{}{})
 }
 
 // changeFlags are those of each command that changes a database.
@@ -56,14 +52,14 @@ type moveTableCommand struct {
 	To   string `arg:"" help:"Where it goes, in the same form."`
 }
 
-var moveChange = change[moveTableCommand]{"move", moveTable}
+var moveChange = newChange("move", moveTable)
 
 func moveTable(_ context.Context, job upkeep.Job, h holder, m moveTableCommand) (string, error) {
 	return job.Move(m.From, m.To, h.referee.RoomKey)
 }
 
 func (m *moveTableCommand) Run(ctx context.Context) error {
-	return moveChange.do(ctx, m.changeFlags, *m)
+	return runChange(ctx, moveChange, m.changeFlags, *m)
 }
 
 type deleteTableCommand struct {
@@ -71,14 +67,14 @@ type deleteTableCommand struct {
 	Table string `arg:"" help:"The table, as '#room' or 'NETWORK/#room'."`
 }
 
-var deleteChange = change[string]{"delete", deleteTable}
+var deleteChange = newChange("delete", deleteTable)
 
 func deleteTable(ctx context.Context, job upkeep.Job, _ holder, table string) (string, error) {
 	return job.Delete(ctx, table)
 }
 
 func (d *deleteTableCommand) Run(ctx context.Context) error {
-	return deleteChange.do(ctx, d.changeFlags, d.Table)
+	return runChange(ctx, deleteChange, d.changeFlags, d.Table)
 }
 
 type forgetCommand struct {
@@ -88,7 +84,7 @@ type forgetCommand struct {
 	KeepTalk bool     `help:"Leave the nick in what other people have said, as for one that is a common word."`
 }
 
-var forgetChange = change[upkeep.Forgetting]{"forget", forgetPerson}
+var forgetChange = newChange("forget", forgetPerson)
 
 func forgetPerson(ctx context.Context, job upkeep.Job, h holder, what upkeep.Forgetting) (string, error) {
 	var names []string
@@ -106,7 +102,8 @@ func forgetPerson(ctx context.Context, job upkeep.Job, h holder, what upkeep.For
 }
 
 func (f *forgetCommand) Run(ctx context.Context) error {
-	return forgetChange.do(ctx, f.changeFlags, upkeep.Forgetting{Who: f.Who, Network: f.Network, KeepTalk: f.KeepTalk})
+	what := upkeep.Forgetting{Who: f.Who, Network: f.Network, KeepTalk: f.KeepTalk}
+	return runChange(ctx, forgetChange, f.changeFlags, what)
 }
 
 // copiesThatKnow looks beside the database and in the folder of backups. A copy that cannot be read is listed too.
@@ -143,7 +140,7 @@ type pruneCommand struct {
 	History bool   `help:"Drop all that is so old: fights, scenes and talk, and not only look-ups and refusals. Sheets stay."`
 }
 
-var pruneChange = change[upkeep.Pruning]{"prune", prune}
+var pruneChange = newChange("prune", prune)
 
 func prune(ctx context.Context, job upkeep.Job, h holder, what upkeep.Pruning) (string, error) {
 	before, statErr := os.Stat(h.config.DB)
@@ -162,19 +159,14 @@ func (p *pruneCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("--before: %w", err)
 	}
-	return pruneChange.do(ctx, p.changeFlags, upkeep.Pruning{Before: before, History: p.History})
+	return runChange(ctx, pruneChange, p.changeFlags, upkeep.Pruning{Before: before, History: p.History})
 }
 
-// pruneDaily runs until ctx ends. Its backup takes the place of the last one's, or they would fill the disk.
+// pruneDaily runs until ctx ends.
 func (h holder) pruneDaily(ctx context.Context, log *slog.Logger) {
-	for wait := time.Minute; ; wait = 24 * time.Hour {
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(wait):
-		}
+	for wait := time.Minute; sleep(ctx, wait); wait = 24 * time.Hour {
 		what := upkeep.Pruning{Before: time.Now().Add(-h.config.Prune.After), History: h.config.Prune.History}
-		report, err := pruneChange.run(ctx, h, changeRequest[upkeep.Pruning]{Args: what}, "")
+		report, err := pruneChange.run(ctx, h, changeRequest[upkeep.Pruning]{Args: what, daily: true}, control.Output{})
 		if err == nil {
 			log.Info("pruned", "result", report)
 		} else if ctx.Err() == nil {

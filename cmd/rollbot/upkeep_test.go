@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"rollbot/internal/config"
+	"rollbot/internal/control"
 	"rollbot/internal/recap"
 	"rollbot/internal/testkit/irctest"
 	"rollbot/internal/upkeep"
@@ -330,15 +331,15 @@ func BenchmarkUpkeep(b *testing.B) {
 			})
 		}
 		measure("move", func() (string, error) {
-			return moveChange.run(b.Context(), h, changeRequest[moveTableCommand]{Args: moveTableCommand{From: "#docks", To: "#pier"}}, "")
+			return moveChange.run(b.Context(), h, changeRequest[moveTableCommand]{Args: moveTableCommand{From: "#docks", To: "#pier"}, daily: true}, control.Output{})
 		})
 		measure("forget", func() (string, error) {
-			return forgetChange.run(b.Context(), h, changeRequest[upkeep.Forgetting]{Args: upkeep.Forgetting{Who: []string{"Ann"}}}, "")
+			return forgetChange.run(b.Context(), h, changeRequest[upkeep.Forgetting]{Args: upkeep.Forgetting{Who: []string{"Ann"}}, daily: true}, control.Output{})
 		})
 		measure("prune", func() (string, error) {
 			// The tour takes an hour each time, so this is about half of them.
 			half := time.Now().Add(time.Duration(entries/100) * time.Hour)
-			return pruneChange.run(b.Context(), h, changeRequest[upkeep.Pruning]{Args: upkeep.Pruning{Before: half, History: true}}, "")
+			return pruneChange.run(b.Context(), h, changeRequest[upkeep.Pruning]{Args: upkeep.Pruning{Before: half, History: true}, daily: true}, control.Output{})
 		})
 	}
 }
