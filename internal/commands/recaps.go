@@ -3,6 +3,7 @@ package commands
 import (
 	"context"
 	"strings"
+	"time"
 
 	"rollbot/internal/journal"
 	"rollbot/internal/recap"
@@ -10,6 +11,7 @@ import (
 	"rollbot/internal/table"
 	"rollbot/parser"
 	"rollbot/rounds"
+	"rollbot/storage"
 )
 
 const (
@@ -42,9 +44,9 @@ func sumUp(c *Context) error {
 		return err
 	}
 	page.Table = c.Log.Entry.Table
-	library, link, zone := library(c), c.Log.Link(page), c.Settings.Zone()
+	library, link := library(c), c.Log.Link(page)
 	return c.Background(rounds.ToRoom, func(ctx context.Context) (string, error) {
-		brief, err := library.Brief(ctx, page, zone, link, recapWidth)
+		brief, err := library.Brief(ctx, page, link, recapWidth)
 		return brief, journal.Fault(err)
 	})
 }
@@ -135,5 +137,7 @@ func catchUp(c *Context) error {
 }
 
 func library(c *Context) recap.Library {
-	return recap.Library{DB: c.Site.DB, Games: c.Site.GamesAt}
+	zone := c.Settings.Zone()
+	zoneOf := func(storage.TableID) (*time.Location, error) { return zone, nil }
+	return recap.Library{DB: c.Site.DB, Games: c.Site.GamesAt, Zone: zoneOf}
 }

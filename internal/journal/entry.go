@@ -29,7 +29,8 @@ type Entry struct {
 	Override  bool            `json:"override,omitempty"`
 	Refused   bool            `json:"refused,omitempty"`
 
-	// Line is what was typed; of talk with inline dice, only the dice. It is Secret if it may give hidden health away.
+	// Line is what was typed; of talk with inline dice, only the dice. It is Secret if it may give
+	// hidden health away. Label is the role-play that was typed beside the command.
 	Line   string `json:"line,omitempty"`
 	Secret bool   `json:"secret,omitempty"`
 	Label  string `json:"label,omitempty"`

@@ -71,12 +71,14 @@ func IndexOf(draft *storage.Draft, table storage.TableID) Index {
 	return Index{draft.Notes(table, "journal"), draft.Notes(table, "talk")}
 }
 
-// Read runs read on a table's index, in a transaction of its own.
-func Read(db *storage.DB, table storage.TableID, read func(Index) error) error {
-	return db.View(func(tx *storage.Tx) error {
+// Read returns what read finds in a table's index, in a transaction of its own.
+func Read[T any](db *storage.DB, table storage.TableID, read func(Index) (T, error)) (found T, err error) {
+	err = db.View(func(tx *storage.Tx) error {
 		draft := tx.Draft()
-		return cmp.Or(read(IndexOf(draft, table)), draft.Err())
+		found, err = read(IndexOf(draft, table))
+		return cmp.Or(err, draft.Err())
 	})
+	return found, err
 }
 
 // Room returns the room's name as its network spells it.
@@ -94,10 +96,11 @@ const fightPrefix = "fight/"
 // MarkFight records that a fight was open, or closed, as of an entry. Undo
 // can reopen a fight, so either may happen more than once.
 func (x Index) MarkFight(number int, open bool, entry *Entry) error {
-	fight := Fight{Number: number, Game: entry.Game, Opened: entry.Time, First: entry.Number}
-	if err := get(x.space, numbered(fightPrefix, number), &fight); err != nil {
+	fight, err := x.Fight(number)
+	if err != nil {
 		return err
 	}
+	fight = cmp.Or(fight, Fight{Number: number, Game: entry.Game, Opened: entry.Time, First: entry.Number})
 	fight.Last, fight.Result = entry.Number, cmp.Or(resultOf(number, entry.Events), fight.Result)
 	if open {
 		fight.Last = 0
@@ -130,9 +133,7 @@ func (x Index) MarkUndoneFights(latest int, entry *Entry) error {
 
 // Fight returns a fight, or the zero one if there is none of that number.
 func (x Index) Fight(number int) (Fight, error) {
-	var fight Fight
-	err := get(x.space, numbered(fightPrefix, number), &fight)
-	return fight, err
+	return get[Fight](x.space, numbered(fightPrefix, number))
 }
 
 // Fights lists the table's fights, from the first.
@@ -160,21 +161,19 @@ func (x Index) AddSeed(seed Seed) error {
 
 // Seed returns a published seed, or the zero one if it is still in use.
 func (x Index) Seed(number int) (Seed, error) {
-	var seed Seed
-	err := get(x.space, numbered(seedPrefix, number), &seed)
-	return seed, err
+	return get[Seed](x.space, numbered(seedPrefix, number))
 }
 
 func numbered(prefix string, number int) string {
 	return fmt.Sprintf("%s%09d", prefix, number)
 }
 
-// get leaves record as it is if there is none under key.
-func get[T any](space *storage.Space, key string, record *T) error {
+// get returns the zero record if there is none under key.
+func get[T any](space *storage.Space, key string) (record T, err error) {
 	if data := space.Get(key); data != nil {
-		return json.Unmarshal(data, record)
+		err = json.Unmarshal(data, &record)
 	}
-	return nil
+	return record, err
 }
 
 func put[T any](space *storage.Space, key string, record T) error {

@@ -57,9 +57,7 @@ const scenePrefix = "scene/"
 
 // Scene returns a scene, or the zero one if there is none of that number.
 func (x Index) Scene(number int) (Scene, error) {
-	var scene Scene
-	err := get(x.space, numbered(scenePrefix, number), &scene)
-	return scene, err
+	return get[Scene](x.space, numbered(scenePrefix, number))
 }
 
 // Scenes lists the table's scenes, from the first.
@@ -97,14 +95,12 @@ func TalkOf(db *storage.DB, table storage.TableID, scene Scene) iter.Seq2[Talk, 
 	const pageSize = 256
 	return func(yield func(Talk, error) bool) {
 		for first := 1; first <= scene.Lines; first += pageSize {
-			page := make([]Talk, min(pageSize, scene.Lines-first+1))
-			err := Read(db, table, func(x Index) error {
-				for i := range page {
-					if err := get(x.talk, talkKey(scene.Number, first+i), &page[i]); err != nil {
-						return err
-					}
+			page, err := Read(db, table, func(x Index) (page []Talk, err error) {
+				page = make([]Talk, min(pageSize, scene.Lines-first+1))
+				for i := 0; i < len(page) && err == nil; i++ {
+					page[i], err = get[Talk](x.talk, talkKey(scene.Number, first+i))
 				}
-				return nil
+				return page, err
 			})
 			if err != nil {
 				yield(Talk{}, err)

@@ -76,10 +76,8 @@ func (c Card) state() string {
 
 // Places prepares an order of play.
 func (p Palette) Places(order []rounds.Place) []Place {
-	places := make([]Place, len(order))
-	for i, place := range order {
+	return mapped(order, func(place rounds.Place) Place {
 		place.Slot = strings.Trim(place.Slot, "()")
-		places[i] = Place{place, p.Hue(place.Name)}
-	}
-	return places
+		return Place{place, p.Hue(place.Name)}
+	})
 }

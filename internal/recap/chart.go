@@ -131,11 +131,8 @@ func (p *plot) chart(step string, palette Palette) (chart, bool) {
 		c.Note = "Hidden: " + rounds.Some(p.hidden, "and") + ". "
 	}
 	if len(members) > len(strokes) {
-		var left []string
-		for _, m := range members[len(strokes):] {
-			left = append(left, m.Name)
-		}
-		c.Note += "Not drawn: " + rounds.Some(left, "and") + "."
+		omitted := mapped(members[len(strokes):], func(m rounds.Member) string { return m.Name })
+		c.Note += "Not drawn: " + rounds.Some(omitted, "and") + "."
 		members = members[:len(strokes)]
 	}
 

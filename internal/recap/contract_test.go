@@ -131,16 +131,13 @@ func TestTheIndexHasAFightsSidesAndResult(t *testing.T) {
 	result := func(script string) (told []string) {
 		t.Helper()
 		tb.play(script)
-		err := journal.Read(tb.DB(), 1, func(index journal.Index) error {
-			fight, err := index.Fight(1)
-			if fight.Last != 0 {
-				told = append(told, string(fight.Result.Outcome))
-				for _, f := range fight.Result.Fighters {
-					told = append(told, strconv.Itoa(f.Side)+" "+string(f.Outcome))
-				}
+		fight, err := journal.Read(tb.DB(), 1, func(index journal.Index) (journal.Fight, error) { return index.Fight(1) })
+		if fight.Last != 0 {
+			told = append(told, string(fight.Result.Outcome))
+			for _, f := range fight.Result.Fighters {
+				told = append(told, strconv.Itoa(f.Side)+" "+string(f.Outcome))
 			}
-			return err
-		})
+		}
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -62,10 +62,8 @@ func rollsOf(entry record) (rolls []rounds.Event) {
 }
 
 func csvRow(entry record, e rounds.Event) []string {
-	var targets, drawnFrom []string
-	for _, target := range e.Targets {
-		targets = append(targets, target.Name)
-	}
+	targets := mapped(e.Targets, nameOf)
+	var drawnFrom []string
 	for _, draw := range entry.Draws {
 		drawnFrom = addFew(drawnFrom, string(draw.Source))
 	}

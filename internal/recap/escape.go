@@ -45,16 +45,8 @@ var markdownMarks = strings.NewReplacer(
 	"[", `\[`, "]", `\]`, "|", `\|`, "~", `\~`, "#", `\#`, "$", `\$`, "{", `\{`,
 )
 
-func escapeMarkdown(text string) string {
-	return markdownMarks.Replace(unlinked(text))
-}
-
 // BBCode has no escape that all forums know, so brackets become their wide twins.
 var bbcodeMarks = strings.NewReplacer("[", "［", "]", "］", "<", "＜", ">", "＞")
-
-func escapeBBCode(text string) string {
-	return bbcodeMarks.Replace(unlinked(text))
-}
 
 // Some spreadsheets start a cell after a semicolon too.
 var formula = regexp.MustCompile(`(^|;)([ "]*[-=+@＝＋－＠])`)

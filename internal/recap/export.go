@@ -1,12 +1,19 @@
 // Package recap reads the journal back: as a story, a log or data. It prints
 // what was stored and never runs a game's rules. All that it knows of a game is
 // in that game's contract.Traits and contract.Narrator.
+//
+// An export is of a Selection of one room's entries, over which a reader makes passes.
+// JSON prints the entries themselves. The other formats go through replay, which adds
+// the talk and keeps a roster of who plays whom and who is in which fight. A story takes
+// two replays: a summary finds its cast and figures, and then a narrator cuts it into
+// paragraphs, queues those by fight, and hands them to a format's layout.
+//
+// "Format 1" and "format 2" in comments are older versions of the database.
 package recap
 
 import (
 	"bufio"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -14,7 +21,6 @@ import (
 	"strings"
 	"time"
 
-	"rollbot/internal/journal"
 	"rollbot/parser"
 	"rollbot/rounds"
 	"rollbot/storage"
@@ -32,8 +38,8 @@ type Format struct {
 // Formats are all that there are.
 var Formats = []Format{
 	{"html", "HTML", []string{".html", ".htm"}, "text/html", writeHTML},
-	{"markdown", "Markdown", []string{".md"}, "text/markdown", writeMarkdown},
-	{"bbcode", "BBCode", []string{".bbcode", ".bb"}, "text/plain", writeBBCode},
+	{"markdown", "Markdown", []string{".md"}, "text/markdown", markdown.write},
+	{"bbcode", "BBCode", []string{".bbcode", ".bb"}, "text/plain", bbcode.write},
 	{"text", "Text", []string{".txt", ".log"}, "text/plain", writeText},
 	{"json", "JSON", []string{".json"}, "application/json", writeJSON},
 	{"csv", "CSV", []string{".csv"}, "text/csv", writeCSV},
@@ -95,115 +101,28 @@ func (l Library) Export(ctx context.Context, out io.Writer, request Request, pro
 	if err != nil {
 		return "", err
 	}
-	rooms, err := readRooms(l.DB)
+	rooms, err := l.chooseRooms(request)
 	if err != nil {
 		return "", err
-	}
-	if !request.List || request.Room != "" {
-		found, err := findRoom(rooms, request.Room)
-		if err != nil {
-			return "", err
-		}
-		rooms = []room{found}
 	}
 	if request.List {
-		return "contents.txt", l.list(out, rooms, request)
+		return "contents.txt", listContents(out, rooms)
 	}
-
-	zone, err := l.zone(rooms[0], request)
+	selected, err := rooms[0].choose(ctx, request, progress)
 	if err != nil {
 		return "", err
 	}
-	selected, err := l.choose(ctx, rooms[0], request, zone, progress)
-	if err != nil {
-		return "", err
-	}
-	r := l.newReader(ctx, selected, request.Filters, zone, progress)
-	return selected.fileName(format.Extensions[0]), format.stream(out, r)
+	return selected.FileName(format), selected.export(ctx, out, format, request.Filters, progress)
 }
 
-func (l Library) zone(r room, request Request) (*time.Location, error) {
-	if request.Zone == "" {
-		return l.Zone(r.ID)
-	}
-	zone, err := parser.Zone(request.Zone)
-	if err != nil {
-		return nil, fmt.Errorf("--tz: %w", err)
-	}
-	return zone, nil
+// Write streams what the room saw of the selection. It never holds a secret.
+func (s Selection) Write(ctx context.Context, out io.Writer, format Format) error {
+	return s.export(ctx, out, format, Filters{}, nil)
 }
 
-func (l Library) list(out io.Writer, rooms []room, request Request) error {
-	for _, r := range rooms {
-		zone, err := l.zone(r, request)
-		if err != nil {
-			return err
-		}
-		contents, err := r.contents(l.DB, zone)
-		if err != nil {
-			return err
-		}
-		if _, err := io.WriteString(out, contents); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (l Library) choose(ctx context.Context, r room, request Request, zone *time.Location, progress func(Progress)) (selection, error) {
-	switch timed := request.Since != "" || request.Until != ""; {
-	case request.Scene != nil && request.Fight != nil, timed && (request.Scene != nil || request.Fight != nil):
-		return selection{}, errors.New("choose by one of --scene, --fight, and --since with --until")
-	case request.Scene != nil:
-		return r.selectScene(*request.Scene)
-	case request.Fight != nil:
-		return r.selectFight(l.DB, *request.Fight)
-	case timed:
-		span, err := parseSpan(request.Since, request.Until, zone)
-		if err != nil {
-			return selection{}, err
-		}
-		return r.selectSpan(ctx, l.DB, span, progress)
-	default:
-		return r.all(), nil
-	}
-}
-
-// Page is a recap for the web. It never holds a secret.
-type Page struct {
-	library  Library
-	selected selection
-	zone     *time.Location
-}
-
-// Page finds a recap, or returns ErrNoPage.
-func (l Library) Page(page journal.Page) (Page, error) {
-	selected, err := selectPage(l.DB, page)
-	if err != nil {
-		return Page{}, err
-	}
-	zone, err := l.Zone(page.Table)
-	return Page{l, selected, zone}, err
-}
-
-// FileName names the page as a download.
-func (p Page) FileName(format Format) string {
-	return p.selected.fileName(format.Extensions[0])
-}
-
-// Write streams the page as a file.
-func (p Page) Write(ctx context.Context, out io.Writer, format Format) error {
-	return format.stream(out, p.library.newReader(ctx, p.selected, Filters{}, p.zone, nil))
-}
-
-// Show streams the page as HTML, with a link "?format=NAME" to each format, and
-// a button that checks the dice in "?format=json". Serve it under Policy.
-func (p Page) Show(ctx context.Context, out io.Writer) error {
-	return p.Write(ctx, out, Format{write: writeServedHTML})
-}
-
-// stream spares the writers from checking each write: a failed one stops the reader.
-func (f Format) stream(out io.Writer, r *reader) error {
+// export spares the formats from checking each write: a failed one stops the reader.
+func (s Selection) export(ctx context.Context, out io.Writer, f Format, filters Filters, progress func(Progress)) error {
+	r := s.newReader(ctx, filters, progress)
 	w := bufio.NewWriterSize(watchedWriter{out, r.fail}, 64<<10)
 	r.findUndone()
 	f.write(w, r)

@@ -24,8 +24,8 @@ type fighter struct {
 	best, worst          int64
 }
 
-func (f *fighter) fought() bool {
-	return f.fights > 0 || f.rolls > 0 || f.taken > 0
+func (f *fighter) tradedBlows() bool {
+	return f.rolls > 0 || f.taken > 0
 }
 
 func (f *fighter) member() rounds.Member {
@@ -162,28 +162,6 @@ type figures struct {
 
 const noFigure = "–"
 
-type column struct {
-	name  string
-	value func(*fighter) string
-}
-
-var (
-	winColumn     = column{"Fights won", func(f *fighter) string { return outOf(f.wins, f.fights) }}
-	recordColumns = []column{
-		{"Fights", func(f *fighter) string { return strconv.Itoa(f.fights) }},
-		{"Won", func(f *fighter) string { return strconv.Itoa(f.wins) }},
-		{"Lost", func(f *fighter) string { return strconv.Itoa(f.losses) }},
-	}
-	blowColumns = []column{
-		{"Hit rate", func(f *fighter) string { return f.hitRate() }},
-		{"Damage dealt", func(f *fighter) string { return strconv.Itoa(f.dealt) }},
-		{"Damage taken", func(f *fighter) string { return strconv.Itoa(f.taken) }},
-		{"Dodges", func(f *fighter) string { return outOf(f.dodges, f.dodgesTried) }},
-		{"Best roll", func(f *fighter) string { return f.roll(f.best) }},
-		{"Worst roll", func(f *fighter) string { return f.roll(f.worst) }},
-	}
-)
-
 func outOf(some, all int) string {
 	if all == 0 {
 		return noFigure
@@ -191,43 +169,44 @@ func outOf(some, all int) string {
 	return fmt.Sprintf("%d of %d", some, all)
 }
 
-func (f *fighter) hitRate() string {
-	if f.attacks == 0 {
-		return noFigure
-	}
-	return fmt.Sprintf("%d%% (%s)", (200*f.hits+f.attacks)/(2*f.attacks), outOf(f.hits, f.attacks))
+// cell is one figure of a fighter's.
+type cell struct{ column, text string }
+
+// record is all the figures of a game in which no blows are traded.
+func (f *fighter) record() []cell {
+	return []cell{{"Fights", strconv.Itoa(f.fights)}, {"Won", strconv.Itoa(f.wins)}, {"Lost", strconv.Itoa(f.losses)}}
 }
 
-func (f *fighter) roll(total int64) string {
-	if f.rolls == 0 {
-		return noFigure
+func (f *fighter) blows() []cell {
+	hitRate, best, worst := noFigure, noFigure, noFigure
+	if f.attacks > 0 {
+		hitRate = fmt.Sprintf("%d%% (%s)", (200*f.hits+f.attacks)/(2*f.attacks), outOf(f.hits, f.attacks))
 	}
-	return strconv.FormatInt(total, 10)
+	if f.rolls > 0 {
+		best, worst = fmt.Sprint(f.best), fmt.Sprint(f.worst)
+	}
+	return []cell{
+		{"Hit rate", hitRate}, {"Damage dealt", strconv.Itoa(f.dealt)}, {"Damage taken", strconv.Itoa(f.taken)},
+		{"Dodges", outOf(f.dodges, f.dodgesTried)}, {"Best roll", best}, {"Worst roll", worst},
+	}
 }
 
 func (s *summary) closing() closing {
-	columns := recordColumns
-	tradedBlows := func(f *fighter) bool { return f.rolls > 0 || f.taken > 0 }
-	if s.rounds > 0 || slices.ContainsFunc(s.cast.fighters, tradedBlows) {
-		columns = blowColumns
-		if s.ended > 1 {
-			columns = append([]column{winColumn}, blowColumns...)
-		}
-	}
-
+	hasBlows := s.rounds > 0 || slices.ContainsFunc(s.cast.fighters, (*fighter).tradedBlows)
 	c := closing{Notes: s.diceNotes}
-	for _, column := range columns {
-		c.Columns = append(c.Columns, column.name)
-	}
 	for _, f := range s.cast.fighters {
-		if !f.fought() {
+		if f.fights == 0 && !f.tradedBlows() {
 			continue
 		}
-		row := figures{Name: f.name, Hue: s.palette.Hue(f.name)}
-		for _, column := range columns {
-			row.Cells = append(row.Cells, column.value(f))
+		cells := f.blows()
+		if !hasBlows {
+			cells = f.record()
+		} else if s.ended > 1 {
+			cells = slices.Insert(cells, 0, cell{"Fights won", outOf(f.wins, f.fights)})
 		}
-		c.Rows = append(c.Rows, row)
+		c.Columns = mapped(cells, func(c cell) string { return c.column })
+		texts := mapped(cells, func(c cell) string { return c.text })
+		c.Rows = append(c.Rows, figures{f.name, s.palette.Hue(f.name), texts})
 	}
 	if s.cast.overflowed {
 		c.Notes = append(c.Notes, fmt.Sprintf("The figures are of the first %d who took part.", mostFighters))

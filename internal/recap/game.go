@@ -54,3 +54,12 @@ func withoutData(events []rounds.Event) []rounds.Event {
 func named(e rounds.Event) []rounds.Ref {
 	return append([]rounds.Ref{e.Actor}, e.Targets...)
 }
+
+// mapped returns what convert makes of each item.
+func mapped[From, To any](items []From, convert func(From) To) []To {
+	converted := make([]To, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}

@@ -2,10 +2,14 @@ package recap
 
 import (
 	"bufio"
+	"context"
 	"embed"
 	"fmt"
 	"html/template"
+	"io"
 	"strings"
+
+	"rollbot/internal/scripts"
 )
 
 var (
@@ -15,6 +19,13 @@ var (
 	baseStyle string
 	//go:embed assets/recap.css
 	recapStyle string
+	//go:embed assets/served.css
+	servedStyle string
+	//go:embed assets/dicecheck assets/js-sha256
+	scriptFiles embed.FS
+
+	// Browsers offer their own SHA-256 only over https and on localhost.
+	diceCheck = scripts.MustLoad(scriptFiles, "assets/dicecheck/button.js", "assets/js-sha256/sha256.min.js")
 
 	recapTemplate = template.Must(Templates(recapStyle).ParseFS(templates, "assets/recap.html", "assets/served.html"))
 )
@@ -63,8 +74,25 @@ func writeHTML(w *bufio.Writer, r *reader) {
 	narrate(r, &htmlLayout{w: w, fail: r.fail})
 }
 
-func writeServedHTML(w *bufio.Writer, r *reader) {
-	narrate(r, &htmlLayout{w: w, fail: r.fail, served: newServedParts()})
+// servedParts are what a served recap has, and an exported file does not.
+type servedParts struct {
+	Policy    string
+	Style     template.CSS
+	Downloads []Format
+	Scripts   template.HTML
+}
+
+// Policy is the Content-Security-Policy that Show needs. It lets the page run
+// only its own scripts, and fetch only from its own server.
+var Policy = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; connect-src 'self'; base-uri 'none'; " +
+	"form-action 'none'; script-src " + strings.Join(diceCheck.Sources, " ")
+
+// Show is Write for a page of HTML, with a link "?format=NAME" to each format, and
+// a button that checks the dice in "?format=json". Serve it under Policy.
+func (s Selection) Show(ctx context.Context, out io.Writer) error {
+	served := &servedParts{Policy, template.CSS(servedStyle), Formats, diceCheck.Elements}
+	write := func(w *bufio.Writer, r *reader) { narrate(r, &htmlLayout{w, r.fail, served}) }
+	return s.Write(ctx, out, Format{write: write})
 }
 
 func execute[T any](h *htmlLayout, name string, part T) {

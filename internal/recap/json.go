@@ -43,7 +43,7 @@ type jsonEntry struct {
 // writeJSON writes one object, with a line for each element of its lists.
 func writeJSON(w *bufio.Writer, r *reader) {
 	head, err := json.Marshal(jsonHead{
-		Format: jsonFormat, Version: jsonVersion, Network: r.room.Network, Room: r.room.name, Zone: r.zone.String(),
+		Format: jsonFormat, Version: jsonVersion, Network: r.room.Network, Room: r.room.name, Zone: r.room.zone.String(),
 		Fight: r.fight.Number, Scene: r.scene.Number, Since: r.span.since, Until: r.span.until, Filters: r.filters,
 		First: r.first, Last: r.last,
 	})
@@ -56,7 +56,8 @@ func writeJSON(w *bufio.Writer, r *reader) {
 		scene.Title = r.filters.talk(scene.Title)
 		return scene
 	}))
-	r.fail(writeList(w, "entries", r.entries("writing"), func(entry *journal.Entry) jsonEntry {
+	r.fail(writeList(w, "entries", r.entries("writing", r.first, r.last, nil), func(entry *journal.Entry) jsonEntry {
+		r.filters.apply(entry)
 		dice.add(entry)
 		sum.add(entry)
 		return jsonEntry{entry, r.undone.has(entry.Number)}
@@ -65,7 +66,7 @@ func writeJSON(w *bufio.Writer, r *reader) {
 		talk.Person, talk.Prefixed = 0, false // These are the bot's own.
 		return talk
 	}))
-	r.fail(writeList(w, "seeds", slices.Values(dice.seeds), func(use *seedUse) seedUse { return r.revealed(*use) }))
+	r.fail(writeList(w, "seeds", slices.Values(dice.seeds), r.revealed))
 	fmt.Fprintf(w, "\"dice_checksum\":\"%s\"}\n", sum)
 }
 

@@ -103,10 +103,7 @@ func (g game) inCrowds(events []rounds.Event) (folded []rounds.Event) {
 			run++
 		}
 		if run > 1 {
-			crowd.Targets = nil
-			for _, e := range events[:run] {
-				crowd.Targets = append(crowd.Targets, e.Actor)
-			}
+			crowd.Targets = mapped(events[:run], func(e rounds.Event) rounds.Ref { return e.Actor })
 		}
 		folded, events = append(folded, crowd), events[run:]
 	}
@@ -131,7 +128,7 @@ func (g game) tell(e rounds.Event) rounds.Telling {
 		}
 		return telling
 	}
-	return rounds.Telling{Clause: cmp.Or(tellFight(e), tellTable(e)), Minor: slices.Contains(minorKinds, e.Kind)}
+	return rounds.Telling{Clause: tellCommon(e), Minor: slices.Contains(minorKinds, e.Kind)}
 }
 
 // LineOf returns a sentence of the bot's, ready to show.

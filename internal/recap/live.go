@@ -2,11 +2,12 @@ package recap
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
-	"strconv"
 	"time"
 
 	"rollbot/internal/journal"
+	"rollbot/rounds"
 	"rollbot/storage"
 )
 
@@ -20,37 +21,6 @@ type Live struct {
 	Fights, Scenes int
 }
 
-// Moment is what came of one command or deadline.
-type Moment struct {
-	Entry uint64
-	Time  time.Time
-	// Fight is the one that it was of, or 0.
-	Fight int
-	Lines []Line
-}
-
-// Latest returns the last few rolls and turns of fortune in so many lines, latest first.
-func (l Library) Latest(table storage.TableID, live Live, palette Palette, most int) ([]Moment, error) {
-	var moments []Moment
-	for entry, err := range recentEntries(l.DB, table, live.Entries) {
-		if err != nil {
-			return nil, err
-		}
-		told := slices.DeleteFunc(l.game(table, entry.Game).lines(entry.Events, palette), func(line Line) bool {
-			return line.Minor && !slices.ContainsFunc(line.Spans, func(s Span) bool { return s.Dice })
-		})
-		if len(told) > 0 {
-			last := told[max(0, len(told)-most):]
-			moments = append(moments, Moment{entry.Number, entry.Time.In(live.Zone), entry.Events[0].Fight, last})
-		}
-		most -= len(told)
-		if most <= 0 {
-			break
-		}
-	}
-	return moments, nil
-}
-
 // Past is a scene or a fight that has a recap.
 type Past struct {
 	Page        journal.Page
@@ -60,37 +30,88 @@ type Past struct {
 	first       uint64
 }
 
+// lastFew returns the latest of a table's scenes or fights, of which there have been count, latest first.
+func lastFew[T any](l Library, id storage.TableID, count, most int, get func(journal.Index, int) (T, error)) ([]T, error) {
+	return journal.Read(l.DB, id, func(index journal.Index) (found []T, err error) {
+		found = make([]T, min(count, most))
+		for i := 0; i < len(found) && err == nil; i++ {
+			found[i], err = get(index, count-i)
+		}
+		return found, err
+	})
+}
+
 // Shelf returns the last few scenes and the last few fights, latest first.
 func (l Library) Shelf(table storage.TableID, live Live, most int) (shelf []Past, err error) {
 	add := func(kind journal.PageKind, number int, title, game string, at time.Time, first, last uint64) {
-		page := journal.Page{Table: table, Kind: kind, Number: number}
-		shelf = append(shelf, Past{page, title, game, at.In(live.Zone), last == 0, first})
-	}
-	var fights []journal.Fight
-	err = journal.Read(l.DB, table, func(index journal.Index) error {
-		for back := range most {
-			scene, sceneErr := index.Scene(max(0, live.Scenes-back))
-			if scene.Number != 0 && !scene.Deleted {
-				title := cmp.Or(scene.Title, "Scene "+strconv.Itoa(scene.Number))
-				add(journal.ScenePage, scene.Number, title, scene.Game, scene.Started, scene.First, scene.Last)
-			}
-			fight, fightErr := index.Fight(max(0, live.Fights-back))
-			if fight.Number != 0 {
-				fights = append(fights, fight)
-			}
-			if err := cmp.Or(sceneErr, fightErr); err != nil {
-				return err
-			}
+		if number != 0 { // It is 0 if it has been pruned.
+			page := journal.Page{Table: table, Kind: kind, Number: number}
+			shelf = append(shelf, Past{page, title, game, at.In(live.Zone), last == 0, first})
 		}
-		return nil
-	})
-	if err == nil {
-		fights, err = withoutUndone(l.DB, table, fights)
 	}
-	for _, fight := range fights {
-		title := "Fight " + strconv.Itoa(fight.Number)
-		add(journal.FightPage, fight.Number, title, fight.Game, fight.Opened, fight.First, fight.Last)
+	scenes, scenesErr := lastFew(l, table, live.Scenes, most, journal.Index.Scene)
+	for _, s := range slices.DeleteFunc(scenes, func(s journal.Scene) bool { return s.Deleted }) {
+		add(journal.ScenePage, s.Number, cmp.Or(s.Title, fmt.Sprint("Scene ", s.Number)), s.Game, s.Started, s.First, s.Last)
+	}
+	fights, fightsErr := lastFew(l, table, live.Fights, most, journal.Index.Fight)
+	fights, err = withoutUndone(l.DB, table, fights)
+	for _, f := range fights {
+		add(journal.FightPage, f.Number, fmt.Sprint("Fight ", f.Number), f.Game, f.Opened, f.First, f.Last)
 	}
 	slices.SortFunc(shelf, func(a, b Past) int { return cmp.Compare(b.first, a.first) })
-	return shelf, err
+	return shelf, cmp.Or(scenesErr, fightsErr, err)
+}
+
+// endingsShown is how many fights back to look for those that have just ended.
+const endingsShown = 10
+
+// Ending is how a fight came out.
+type Ending struct {
+	journal.Fight
+	Result Line
+	// Members stand as the last blow left them.
+	Members []rounds.Member
+}
+
+// Endings returns the fights that have ended since the latest one opened, latest
+// first. Only a CM's have the numbers of hidden gauges.
+func (l Library) Endings(table storage.TableID, live Live, palette Palette, forCM bool) (endings []Ending, err error) {
+	fights, err := lastFew(l, table, live.Fights, endingsShown, journal.Index.Fight)
+	var opened uint64
+	for _, fight := range slices.DeleteFunc(fights, func(f journal.Fight) bool { return f.Undone }) {
+		opened = max(opened, fight.First)
+		if fight.Last == 0 || fight.Last < opened {
+			continue
+		}
+		for entry, err := range journal.Backward(l.DB, table, fight.Last, fight.Last) {
+			if err != nil {
+				return nil, err
+			}
+			// An undo can close a fight too, and leaves no result.
+			if ending := l.game(table, entry.Game).ending(fight, entry, palette, forCM); ending.Result.Spans != nil {
+				endings = append(endings, ending)
+			}
+		}
+	}
+	slices.SortFunc(endings, func(a, b Ending) int { return cmp.Compare(b.Last, a.Last) })
+	return endings, err
+}
+
+// ending reads the entry that closed a fight.
+func (g game) ending(fight journal.Fight, entry *journal.Entry, palette Palette, forCM bool) Ending {
+	ending := Ending{Fight: fight}
+	for _, e := range entry.Events {
+		isItsEnd := e.Kind == rounds.FightEnded && (e.Fight == 0 || e.Fight == fight.Number)
+		if !isItsEnd || e.Audience != rounds.ToRoom && !forCM {
+			continue
+		}
+		if e.View != nil {
+			ending.Members = e.View.Members
+			palette.Seat(ending.Members...)
+		}
+		if told := g.lines([]rounds.Event{e}, palette); told != nil {
+			ending.Result = told[0]
+		}
+	}
+	return ending
 }

@@ -10,7 +10,8 @@ import (
 
 // markup is a language for posting. Each mark but listStart and listEnd is a format with one %s.
 type markup struct {
-	escape                          func(string) string
+	// escapes keep text from being read as markup.
+	escapes                         *strings.Replacer
 	title, chapter, part            string
 	bold, italic, struck            string
 	quote, item, listStart, listEnd string
@@ -21,19 +22,19 @@ type markup struct {
 
 var (
 	markdown = markup{
-		escape: escapeMarkdown, title: "# %s", chapter: "## %s", part: "### %s",
+		escapes: markdownMarks, title: "# %s", chapter: "## %s", part: "### %s",
 		bold: "**%s**", italic: "*%s*", struck: "~~%s~~", quote: "> %s", item: "- %s\n", hasTables: true,
 	}
 	// bbcode keeps to the tags that forums agree on, which have no sizes, no tables and no [s].
 	bbcode = markup{
-		escape: escapeBBCode, title: "[b][u]%s[/u][/b]", chapter: "[b][u]%s[/u][/b]", part: "[u]%s[/u]",
+		escapes: bbcodeMarks, title: "[b][u]%s[/u][/b]", chapter: "[b][u]%s[/u][/b]", part: "[u]%s[/u]",
 		bold: "[b]%s[/b]", italic: "[i]%s[/i]", struck: "[i](Undone:[/i] %s[i])[/i]", struckInWords: true,
 		quote: "%s", item: "[*]%s\n", listStart: "[list]\n", listEnd: "[/list]\n",
 	}
 )
 
-func writeMarkdown(w *bufio.Writer, r *reader) { narrate(r, markupLayout{markdown, w}) }
-func writeBBCode(w *bufio.Writer, r *reader)   { narrate(r, markupLayout{bbcode, w}) }
+func (m markup) write(w *bufio.Writer, r *reader) { narrate(r, markupLayout{m, w}) }
+func (m markup) escape(text string) string        { return m.escapes.Replace(unlinked(text)) }
 
 type markupLayout struct {
 	markup
@@ -84,11 +85,7 @@ func (m markupLayout) line(line Line) string {
 func (m markupLayout) opening(o opening) {
 	m.block(m.mark(m.title, o.Title))
 	m.block(m.mark(m.italic, o.Kicker))
-	facts := make([]string, len(o.Facts))
-	for i, fact := range o.Facts {
-		facts[i] = fact.Name + ": " + m.line(fact.Line)
-	}
-	m.list(facts)
+	m.list(mapped(o.Facts, func(f fact) string { return f.Name + ": " + m.line(f.Line) }))
 }
 
 func (m markupLayout) heading(h heading) {
@@ -97,11 +94,8 @@ func (m markupLayout) heading(h heading) {
 		return
 	}
 	m.block(m.mark(m.part, h.Text))
-	var order []string
-	for _, place := range h.Order {
-		order = append(order, m.escape(place.Name+bracketed(place.Slot)))
-	}
-	if order != nil {
+	if len(h.Order) > 0 {
+		order := mapped(h.Order, func(p Place) string { return m.escape(p.Name + bracketed(p.Slot)) })
 		m.block("Order: " + strings.Join(order, " → "))
 	}
 }
@@ -142,22 +136,15 @@ func (m markupLayout) speech(s talkLine) {
 }
 
 func (m markupLayout) standing(s standing) {
-	var items []string
-	for _, card := range s.Cards {
-		items = append(items, m.mark(m.bold, card.Name)+m.escape(optional(": ", card.state())))
-	}
-	m.titledList(s.Title, items)
+	card := func(c Card) string { return m.mark(m.bold, c.Name) + m.escape(optional(": ", c.state())) }
+	m.titledList(s.Title, mapped(s.Cards, card))
 	for _, l := range s.Lists {
-		items = nil
-		for _, line := range l.Lines {
-			items = append(items, m.line(line))
-		}
-		m.titledList(l.Title, items)
+		m.titledList(l.Title, mapped(l.Lines, m.line))
 	}
 }
 
 func (m markupLayout) titledList(title string, items []string) {
-	if items != nil {
+	if len(items) > 0 {
 		m.block(title + ":")
 		m.list(items)
 	}
@@ -178,11 +165,7 @@ func (m markupLayout) closing(c closing) {
 
 func (m markupLayout) figures(c closing) {
 	if !m.hasTables {
-		items := make([]string, len(c.Rows))
-		for i, row := range c.Rows {
-			items[i] = m.mark(m.bold, row.Name) + ": " + c.summary(row)
-		}
-		m.list(items)
+		m.list(mapped(c.Rows, func(row figures) string { return m.mark(m.bold, row.Name) + ": " + c.summary(row) }))
 		return
 	}
 	fmt.Fprintf(m.w, "| Name | %s |\n|---|%s", strings.Join(c.Columns, " | "), strings.Repeat("--:|", len(c.Columns)))

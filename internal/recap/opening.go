@@ -44,9 +44,7 @@ func (s *summary) opening() opening {
 func (s *summary) title() string {
 	var fighters []string
 	if s.last != nil {
-		for _, entrant := range s.last.entrants {
-			fighters = append(fighters, entrant.name)
-		}
+		fighters = mapped(s.last.entrants, func(entrant *sheet) string { return entrant.name })
 	}
 	switch {
 	case s.scene.Number != 0:
@@ -79,11 +77,8 @@ func (s *summary) castLine() Line {
 		if f.holder != nil {
 			continue
 		}
-		var with []string
-		for _, name := range brought[f.sheetKey] {
-			with = append(with, speech.Name(name))
-		}
-		if f.npc && with == nil {
+		with := mapped(brought[f.sheetKey], speech.Name)
+		if f.npc && len(with) == 0 {
 			npcs = append(npcs, len(members))
 		}
 		member := speech.Name(f.name) + bracketed(playedBy(f.member()))

@@ -19,10 +19,7 @@ func (n *narrator) entry(rec record) {
 	}
 	t := entryTeller{narrator: n, record: rec, at: n.timestampOf(rec.roster, rec.Time)}
 	t.next = t.introduce()
-	all := make([]rounds.Event, len(rec.events))
-	for i, e := range rec.events {
-		all[i] = e.Event
-	}
+	all := mapped(rec.events, func(e event) rounds.Event { return e.Event })
 	for i, e := range rec.events {
 		if !rec.roster.endsOnTheFallen(all, i) {
 			t.event(e.Event, e.fight)

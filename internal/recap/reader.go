@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"iter"
-	"time"
 
 	"rollbot/internal/journal"
 )
@@ -13,36 +12,33 @@ import (
 const progressStep = 2048
 
 // These are how many entries before a selection are read too: enough to know the
-// characters of a sitting, or what a slow game's have gathered.
+// characters of a game with turns, or what they have gathered in one that is played over days.
 const (
-	sittingBackground = 1000
-	slowBackground    = 20_000
+	leadInWithTurns    = 1000
+	leadInWithoutTurns = 20_000
 )
 
 // reader makes passes over a selection, and holds one page of it at a time.
-// Nothing leaves it unfiltered. It keeps its first error for close, and after
-// one yields nothing more.
+// It keeps its first error for close, and after one yields nothing more.
 type reader struct {
-	selection
+	Selection
 	ctx      context.Context
 	cancel   context.CancelCauseFunc
-	library  Library
 	filters  Filters
-	zone     *time.Location
 	progress func(Progress)
 	undone   entrySet
-	// background is the first entry that is read to learn who is who.
-	background uint64
+	// leadIn is the entry before the selection from which a replay learns who is who.
+	leadIn uint64
 }
 
-func (l Library) newReader(ctx context.Context, s selection, filters Filters, zone *time.Location, progress func(Progress)) *reader {
+func (s Selection) newReader(ctx context.Context, filters Filters, progress func(Progress)) *reader {
 	s.scene.Title = filters.talk(s.scene.Title)
-	r := &reader{selection: s, library: l, filters: filters, zone: zone, progress: progress, undone: entrySet{}}
-	reach := uint64(sittingBackground)
-	if game := cmp.Or(s.fight.Game, s.scene.Game); game == "" || !l.game(s.room.ID, game).HasTurns {
-		reach = slowBackground
+	r := &reader{Selection: s, filters: filters, progress: progress, undone: entrySet{}}
+	reach := uint64(leadInWithTurns)
+	if game := cmp.Or(s.fight.Game, s.scene.Game); game == "" || !s.room.library.game(s.room.ID, game).HasTurns {
+		reach = leadInWithoutTurns
 	}
-	r.background = max(s.room.first, s.first-min(s.first, reach))
+	r.leadIn = max(s.room.oldest, s.first-min(s.first, reach))
 	r.ctx, r.cancel = context.WithCancelCause(ctx)
 	return r
 }
@@ -58,18 +54,28 @@ func (r *reader) close() error {
 	return context.Cause(r.ctx)
 }
 
-// stored yields entries from first up to last, as they are kept.
-func (r *reader) stored(stage string, first, last uint64) iter.Seq[[]byte] {
-	return func(yield func([]byte) bool) {
-		next := first
-		for data, err := range r.library.DB.Journal(r.room.ID, first) {
-			r.fail(err)
-			if next > last || r.ctx.Err() != nil || !yield(data) {
+// entries yields those from first up to last, before any filter. If wanted is
+// set, it is given each as it is stored, and picks those that are worth decoding.
+func (r *reader) entries(stage string, first, last uint64, wanted func([]byte) bool) iter.Seq[*journal.Entry] {
+	return func(yield func(*journal.Entry) bool) {
+		var done uint64
+		for data, err := range r.room.library.DB.Journal(r.room.ID, first) {
+			if r.fail(err); first+done > last || r.ctx.Err() != nil {
 				return
 			}
-			next++
-			if r.progress != nil && (next-first)%progressStep == 0 {
-				r.progress(Progress{stage, next - first, last - first + 1})
+			if wanted == nil || wanted(data) {
+				entry, err := journal.Decode(data)
+				if r.fail(err); err != nil {
+					return
+				}
+				entry.Time = entry.Time.In(r.room.zone)
+				if !yield(entry) {
+					return
+				}
+			}
+			done++
+			if r.progress != nil && done%progressStep == 0 {
+				r.progress(Progress{stage, done, last - first + 1})
 			}
 		}
 	}
@@ -77,15 +83,7 @@ func (r *reader) stored(stage string, first, last uint64) iter.Seq[[]byte] {
 
 // findUndone reads to the journal's end, as an undo can come long after the selection.
 func (r *reader) findUndone() {
-	for data := range r.stored("scanning", r.background, r.room.entries) {
-		if !journal.MayUndo(data) {
-			continue
-		}
-		entry, err := journal.Decode(data)
-		if err != nil {
-			r.fail(err)
-			return
-		}
+	for entry := range r.entries("scanning", r.leadIn, r.room.newest, journal.MayUndo) {
 		for _, number := range entry.Struck {
 			r.undone.add(number)
 		}
@@ -95,43 +93,20 @@ func (r *reader) findUndone() {
 	}
 }
 
-func (r *reader) entries(stage string) iter.Seq[*journal.Entry] {
-	return func(yield func(*journal.Entry) bool) {
-		for entry := range r.decoded(stage, r.first) {
-			r.filters.apply(entry)
-			if !yield(entry) {
-				return
-			}
-		}
-	}
-}
-
-// decoded yields entries from first to the selection's last. They are not yet filtered.
-func (r *reader) decoded(stage string, first uint64) iter.Seq[*journal.Entry] {
-	return func(yield func(*journal.Entry) bool) {
-		for data := range r.stored(stage, first, r.last) {
-			entry, err := journal.Decode(data)
-			if err != nil {
-				r.fail(err)
-				return
-			}
-			entry.Time = entry.Time.In(r.zone)
-			if !yield(entry) {
-				return
-			}
-		}
-	}
-}
-
 func (r *reader) talk() iter.Seq[journal.Talk] {
+	scenes := r.overlapped()
+	if r.span != (timeSpan{}) {
+		scenes = r.room.scenes // Talk is then selected by its time, and not by its entry.
+	}
 	return func(yield func(journal.Talk) bool) {
-		for _, scene := range r.scenes() {
-			for talk, err := range journal.TalkOf(r.library.DB, r.room.ID, scene) {
+		for _, scene := range scenes {
+			for talk, err := range journal.TalkOf(r.room.library.DB, r.room.ID, scene) {
 				r.fail(err)
 				if r.ctx.Err() != nil {
 					return
 				}
-				talk.Time, talk.Nick, talk.Text = talk.Time.In(r.zone), printable(talk.Nick), r.filters.talk(talk.Text)
+				talk.Time, talk.Nick = talk.Time.In(r.room.zone), printable(talk.Nick)
+				talk.Text = r.filters.talk(talk.Text)
 				if talk.Text != "" && r.holdsTalk(talk) && !yield(talk) {
 					return
 				}

@@ -84,7 +84,7 @@ func (r *reader) replay(stage string, to listener) (cms []string) {
 			to.talk(said)
 		}
 	}
-	for entry := range r.decoded(stage, r.background) {
+	for entry := range r.entries(stage, r.leadIn, r.last, nil) {
 		for ; more && talk.After < entry.Number; talk, more = next() {
 			tellTalk()
 			if showsDiceOf(talk, entry) {
@@ -110,7 +110,7 @@ func showsDiceOf(talk journal.Talk, entry *journal.Entry) bool {
 
 func (p *replayer) roster(game string) *roster {
 	if p.rosters[game] == nil {
-		p.rosters[game] = newRoster(p.library.game(p.room.ID, game))
+		p.rosters[game] = newRoster(p.room.library.game(p.room.ID, game))
 	}
 	return p.rosters[game]
 }
@@ -199,7 +199,7 @@ func isFreeRoll(e rounds.Event) bool {
 }
 
 // isElsewhere reports whether a character is, or was, in a fight that overlaps the one that is selected.
-func (s selection) isElsewhere(character *sheet) bool {
+func (s Selection) isElsewhere(character *sheet) bool {
 	if s.fight.Number == 0 || character == nil {
 		return false
 	}
@@ -217,11 +217,11 @@ func (r *reader) fightMeant(rec *record) (number int) {
 	} else if len(rec.events) == 0 || rec.events[0].Kind != journal.DiceForced {
 		return 0
 	}
-	if from < r.room.first {
+	if from < r.room.oldest {
 		return 0
 	}
 	isForced := func(d journal.Draw) bool { return d.Source == journal.Forced }
-	for other, err := range journal.Entries(r.library.DB, r.room.ID, from) {
+	for other, err := range journal.Entries(r.room.library.DB, r.room.ID, from) {
 		r.fail(err)
 		if err != nil || other.Number > from+mostAhead {
 			break

@@ -1,26 +1,29 @@
 package recap
 
 import (
+	"bufio"
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"time"
 
 	"rollbot/internal/journal"
 	"rollbot/parser"
+	"rollbot/rounds"
 	"rollbot/storage"
 )
-
-var errNothingPlayed = errors.New("nothing has been played in this database yet")
 
 // room is a table that has a journal, as it was at one moment.
 type room struct {
 	storage.Table
-	name string
-	// first and entries are the numbers of its oldest entry and of its last.
-	first, entries uint64
+	library Library
+	name    string
+	zone    *time.Location
+	// oldest and newest are the numbers of its first entry that is kept, and of its last.
+	oldest, newest uint64
 	scenes         []journal.Scene
 }
 
@@ -29,60 +32,43 @@ func (r room) label() string {
 	return r.Network + "/" + r.name
 }
 
-func readRoom(db *storage.DB, id storage.TableID) (r room, err error) {
-	err = db.View(func(tx *storage.Tx) error {
-		draft := tx.Draft()
-		index := journal.IndexOf(draft, id)
-		var errs [4]error
-		r.name = printable(index.Room())
-		r.Table, errs[0] = tx.Table(id)
-		r.entries, errs[1] = tx.LastEntry(id)
-		r.first, errs[3] = tx.FirstEntry(id)
-		r.scenes, errs[2] = index.Scenes()
-		return errors.Join(append(errs[:], draft.Err())...)
-	})
-	r.scenes = slices.DeleteFunc(r.scenes, func(s journal.Scene) bool { return s.Deleted })
-	return r, err
+// readRoom leaves the room's zone to its caller.
+func (l Library) readRoom(tx *storage.Tx, id storage.TableID) (room, error) {
+	draft := tx.Draft()
+	index := journal.IndexOf(draft, id)
+	table, tableErr := tx.Table(id)
+	oldest, oldestErr := tx.FirstEntry(id)
+	newest, newestErr := tx.LastEntry(id)
+	scenes, scenesErr := index.Scenes()
+	scenes = slices.DeleteFunc(scenes, func(s journal.Scene) bool { return s.Deleted })
+	r := room{Table: table, library: l, name: printable(index.Room()), oldest: oldest, newest: newest, scenes: scenes}
+	return r, errors.Join(tableErr, oldestErr, newestErr, scenesErr, draft.Err())
 }
 
 // readRooms lists the database's tables. Private messages are nobody's to export.
-func readRooms(db *storage.DB) ([]room, error) {
-	var tables []storage.Table
-	err := db.View(func(tx *storage.Tx) (err error) {
-		tables, err = tx.Tables()
+func (l Library) readRooms() (rooms []room, err error) {
+	err = l.DB.View(func(tx *storage.Tx) error {
+		tables, err := tx.Tables()
+		for _, table := range slices.DeleteFunc(tables, func(t storage.Table) bool { return t.Room == "" }) {
+			r, readErr := l.readRoom(tx, table.ID)
+			if err = cmp.Or(err, readErr); r.newest > 0 {
+				rooms = append(rooms, r)
+			}
+		}
 		return err
 	})
-	if err != nil {
-		return nil, err
+	if err == nil && rooms == nil {
+		err = errors.New("nothing has been played in this database yet")
 	}
-	var rooms []room
-	for _, table := range tables {
-		if table.Room == "" {
-			continue
-		}
-		r, err := readRoom(db, table.ID)
-		if err != nil {
-			return nil, err
-		}
-		if r.entries > 0 {
-			rooms = append(rooms, r)
-		}
-	}
-	if rooms == nil {
-		return nil, errNothingPlayed
-	}
-	return rooms, nil
+	return rooms, err
 }
 
-func (r room) fights(db *storage.DB) (fights []journal.Fight, err error) {
-	err = journal.Read(db, r.ID, func(index journal.Index) error {
-		fights, err = index.Fights()
-		return err
-	})
+func (r room) fights() ([]journal.Fight, error) {
+	fights, err := journal.Read(r.library.DB, r.ID, journal.Index.Fights)
 	if err != nil {
 		return nil, err
 	}
-	return withoutUndone(db, r.ID, fights)
+	return withoutUndone(r.library.DB, r.ID, fights)
 }
 
 // withoutUndone drops the fights whose opening was undone. In an old index those
@@ -101,49 +87,65 @@ func withoutUndone(db *storage.DB, table storage.TableID, fights []journal.Fight
 	return fights, err
 }
 
-// findRoom returns the room that a name or a label stands for. The name may be
-// empty if there is only one.
-func findRoom(rooms []room, name string) (room, error) {
-	typed := parser.Fold(name)
+// chooseRooms returns the room that a request names, which it need not do if there is only one.
+// A list may be of several.
+func (l Library) chooseRooms(request Request) ([]room, error) {
+	rooms, err := l.readRooms()
+	if err != nil {
+		return nil, err
+	}
+	typed := parser.Fold(request.Room)
 	matches := slices.DeleteFunc(slices.Clone(rooms), func(r room) bool {
 		spellings := []string{parser.Fold(r.name), parser.Fold(r.label()), parser.Fold(strings.TrimLeft(r.name, "#"))}
-		return name != "" && !slices.Contains(spellings, typed)
+		return request.Room != "" && !slices.Contains(spellings, typed)
 	})
-	switch len(matches) {
-	case 1:
-		return matches[0], nil
-	case 0:
-		return room{}, fmt.Errorf("there is no room %s; there is %s", parser.Quote(name), labels(rooms))
-	default:
-		return room{}, fmt.Errorf("choose a room with --room: %s", labels(matches))
+	switch listsAll := request.List && request.Room == ""; {
+	case len(matches) == 0:
+		return nil, fmt.Errorf("there is no room %s; there is %s", parser.Quote(request.Room), labels(rooms))
+	case len(matches) > 1 && !listsAll:
+		return nil, fmt.Errorf("choose a room with --room: %s", labels(matches))
 	}
+	for i := range matches {
+		if request.Zone == "" {
+			matches[i].zone, err = l.Zone(matches[i].ID)
+		} else if matches[i].zone, err = parser.Zone(request.Zone); err != nil {
+			err = fmt.Errorf("--tz: %w", err)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return matches, nil
 }
 
 func labels(rooms []room) string {
-	names := make([]string, len(rooms))
-	for i, room := range rooms {
-		names[i] = room.label()
-	}
-	return strings.Join(names, ", ")
+	return rounds.List(mapped(rooms, room.label))
 }
 
-// contents lists what there is to export from the room.
-func (r room) contents(db *storage.DB, zone *time.Location) (string, error) {
-	const stamp = "2006-01-02 15:04 MST"
-	state := func(since time.Time, last uint64) string {
-		if last == 0 {
-			return since.In(zone).Format(stamp) + ", open"
+// listContents writes what there is to export from some rooms.
+func listContents(out io.Writer, rooms []room) error {
+	w := bufio.NewWriter(out)
+	for _, r := range rooms {
+		fights, err := r.fights()
+		if err != nil {
+			return err
 		}
-		return since.In(zone).Format(stamp) + ", over"
+		fmt.Fprintf(w, "%s: %d in the journal\n", r.label(), r.newest-r.oldest+1)
+		for _, scene := range r.scenes {
+			fmt.Fprintf(w, "  %s: %s, started %s\n", scene.Name(), scene.Game, r.state(scene.Started, scene.Last))
+		}
+		for _, fight := range fights {
+			fmt.Fprintf(w, "  fight %d: %s, opened %s\n", fight.Number, fight.Game, r.state(fight.Opened, fight.Last))
+		}
 	}
-	var text strings.Builder
-	fmt.Fprintf(&text, "%s: %d in the journal\n", r.label(), r.entries-r.first+1)
-	for _, scene := range r.scenes {
-		fmt.Fprintf(&text, "  %s: %s, started %s\n", scene.Name(), scene.Game, state(scene.Started, scene.Last))
+	return w.Flush()
+}
+
+// state says when a scene or a fight began, and whether it has had its last entry.
+func (r room) state(began time.Time, last uint64) string {
+	date := began.In(r.zone).Format("2006-01-02 15:04 MST")
+	if last == 0 {
+		return date + ", open"
 	}
-	fights, err := r.fights(db)
-	for _, fight := range fights {
-		fmt.Fprintf(&text, "  fight %d: %s, opened %s\n", fight.Number, fight.Game, state(fight.Opened, fight.Last))
-	}
-	return text.String(), err
+	return date + ", over"
 }

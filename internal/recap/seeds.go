@@ -63,14 +63,13 @@ func (d *diceTally) add(entry *journal.Entry) {
 }
 
 // revealed adds the seed if the table has published it, within the selection or since.
-func (r *reader) revealed(use seedUse) seedUse {
-	r.fail(journal.Read(r.library.DB, r.room.ID, func(index journal.Index) error {
-		published, err := index.Seed(use.Number)
-		if published.Number != 0 {
-			use.Seed, use.SHA256 = &published.Seed, published.Seed.Commitment()
-		}
-		return err
-	}))
+func (r *reader) revealed(use *seedUse) *seedUse {
+	published, err := journal.Read(r.room.library.DB, r.room.ID, func(x journal.Index) (journal.Seed, error) {
+		return x.Seed(use.Number)
+	})
+	if r.fail(err); published.Number != 0 {
+		use.Seed, use.SHA256 = &published.Seed, published.Seed.Commitment()
+	}
 	return use
 }
 
@@ -89,7 +88,7 @@ func (d *diceTally) notes(r *reader) []string {
 		if use.To == 0 || len(notes) > mostShown {
 			continue
 		}
-		if use := r.revealed(*use); use.Seed == nil {
+		if r.revealed(use).Seed == nil {
 			notes = append(notes, fmt.Sprintf("Seed %d is still in use, so its dice cannot be checked yet.", use.Number))
 		} else {
 			notes = append(notes, fmt.Sprintf("Seed %d, with the SHA-256 %s, is revealed: rollbot verify checks its dice in the JSON export.", use.Number, use.SHA256))

@@ -16,7 +16,7 @@ const mostListed = 12
 
 // summary is what must be known of a whole selection before its story starts.
 type summary struct {
-	selection
+	Selection
 	from, to time.Time
 	games    []string
 	cms      []string
@@ -52,8 +52,8 @@ type fightResult struct {
 
 func summarize(r *reader) *summary {
 	s := &summary{
-		selection: r.selection, palette: Palette{}, cast: cast{known: map[sheetKey]*fighter{}}, cms: r.sceneCMs(),
-		firstPlayed: map[nickKey]string{}, firstWeeks: map[string]int{}, fromStart: r.background <= 1,
+		Selection: r.Selection, palette: Palette{}, cast: cast{known: map[sheetKey]*fighter{}}, cms: r.sceneCMs(),
+		firstPlayed: map[nickKey]string{}, firstWeeks: map[string]int{}, fromStart: r.leadIn <= 1,
 	}
 	var dice diceTally
 	cms := r.replay("reading", listener{talk: s.hear, entry: func(rec record) {

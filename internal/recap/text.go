@@ -17,7 +17,7 @@ func writeText(w *bufio.Writer, r *reader) {
 	log := func(at time.Time, line string) {
 		if today := at.Format("Monday 2 January 2006"); today != day {
 			day = today
-			fmt.Fprintf(w, "--- %s, %s (%s)\n", printable(r.room.name), day, r.zone)
+			fmt.Fprintf(w, "--- %s, %s (%s)\n", printable(r.room.name), day, r.room.zone)
 		}
 		fmt.Fprintf(w, "[%s] %s\n", at.Format(time.TimeOnly), printable(line))
 	}

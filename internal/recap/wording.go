@@ -8,9 +8,17 @@ import (
 	"rollbot/rounds"
 )
 
-// These word the kinds of event that mean the same in every game. A game words its own.
+var fixedSentences = map[rounds.EventKind]string{
+	rounds.FightOpened:  "A fight opens.",
+	rounds.FightPaused:  "The clocks are paused.",
+	rounds.FightResumed: "The clocks run again.",
+	rounds.ScenePaused:  "The scene is paused.",
+	rounds.SceneResumed: "The scene goes on.",
+	rounds.SceneEnded:   "The scene ends.",
+}
 
-func tellFight(e rounds.Event) string {
+// tellCommon words the kinds of event that mean the same in every game. A game words its own.
+func tellCommon(e rounds.Event) string {
 	switch e.Kind {
 	case rounds.Rolled:
 		return fmt.Sprintf("%s rolls%s%s: %s.", e.Actor, optional(" ", rollOf(e).Dice), quoted(e.What), rollOf(e))
@@ -18,8 +26,6 @@ func tellFight(e rounds.Event) string {
 		return e.Actor.String() + " rolls in secret."
 	case rounds.Fell:
 		return e.Actor.String() + " falls."
-	case rounds.FightOpened:
-		return "A fight opens."
 	case rounds.FightJoined:
 		if len(e.Targets) > 1 {
 			return names(e.Targets) + " join the fight" + optional(" for ", e.New) + "."
@@ -33,17 +39,6 @@ func tellFight(e rounds.Event) string {
 		return fmt.Sprintf("Week %d ends.", e.Amount)
 	case rounds.Initiative:
 		return fmt.Sprintf("Initiative: %s %s.", e.Actor, rollOf(e))
-	case rounds.FightPaused:
-		return "The clocks are paused."
-	case rounds.FightResumed:
-		return "The clocks run again."
-	default:
-		return ""
-	}
-}
-
-func tellTable(e rounds.Event) string {
-	switch e.Kind {
 	case rounds.SheetMade:
 		if isHeld(e) {
 			return fmt.Sprintf("%s gains the %s %s%s.", e.Actor, e.What, e.Targets[0].Name, bracketed(e.New))
@@ -61,12 +56,6 @@ func tellTable(e rounds.Event) string {
 		return subject(e) + " is deleted."
 	case rounds.SceneStarted:
 		return fmt.Sprintf("Scene %d starts%s.", e.Amount, optional(": ", e.What))
-	case rounds.ScenePaused:
-		return "The scene is paused."
-	case rounds.SceneResumed:
-		return "The scene goes on."
-	case rounds.SceneEnded:
-		return "The scene ends."
 	case rounds.SceneDeleted:
 		return fmt.Sprintf("The talk of scene %d is deleted.", e.Amount)
 	case journal.RuleSet:
@@ -80,9 +69,8 @@ func tellTable(e rounds.Event) string {
 			return "The dice are left to chance."
 		}
 		return "The next dice are forced: " + e.New + "."
-	default:
-		return ""
 	}
+	return fixedSentences[e.Kind]
 }
 
 func rollOf(e rounds.Event) rounds.Roll {
@@ -97,16 +85,12 @@ func isHeld(e rounds.Event) bool {
 	return len(e.Targets) > 0 && e.Targets[0].ID != e.Actor.ID
 }
 
+func nameOf(ref rounds.Ref) string {
+	return ref.Name
+}
+
 func names(refs []rounds.Ref) string {
-	all := make([]string, len(refs))
-	for i, ref := range refs {
-		all[i] = ref.Name
-	}
-	all = speech.Folded(all)
-	for i := range all {
-		all[i] = speech.Name(all[i])
-	}
-	return rounds.Some(all, "and")
+	return rounds.Some(mapped(speech.Folded(mapped(refs, nameOf)), speech.Name), "and")
 }
 
 func optional(lead, text string) string {

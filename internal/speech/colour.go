@@ -13,19 +13,7 @@ const (
 	Teal   = "10"
 )
 
-func colourOf(role Role) string {
-	switch role {
-	case NameRole:
-		return Teal
-	case HarmRole:
-		return Red
-	case HealingRole:
-		return Green
-	case CommandRole:
-		return Orange
-	}
-	return ""
-}
+var colours = [1 << 8]string{NameRole: Teal, HarmRole: Red, HealingRole: Green, CommandRole: Orange}
 
 // Styled returns a line with IRC's codes for bold and colour. Nicks that are
 // called at its start have none, since irssi would then not know them.
@@ -41,7 +29,7 @@ func (t Text) Styled() string {
 		case coloured && strings.IndexAny(span.Text, "0123456789") == 0:
 			out.WriteString(stressMark + stressMark) // Or the digit would be read as a colour.
 		}
-		colour := colourOf(span.Role)
+		colour := colours[span.Role]
 		stressed, coloured = stress, colour != ""
 		if coloured {
 			out.WriteString(ColourMark + colour)

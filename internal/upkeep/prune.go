@@ -83,30 +83,28 @@ func (p *pruner) survey(ctx context.Context, db *storage.DB, t Table) (found boo
 	if !p.History {
 		return found, nil
 	}
-	err = journal.Read(db, t.ID, func(index journal.Index) error {
-		fights, fightsErr := index.Fights()
-		scenes, scenesErr := index.Scenes()
-		var spans [][2]uint64
-		for _, fight := range fights {
-			spans = append(spans, [2]uint64{fight.First, fight.Last})
+	fights, fightsErr := journal.Read(db, t.ID, journal.Index.Fights)
+	scenes, scenesErr := journal.Read(db, t.ID, journal.Index.Scenes)
+	var spans [][2]uint64
+	for _, fight := range fights {
+		spans = append(spans, [2]uint64{fight.First, fight.Last})
+	}
+	for _, scene := range scenes {
+		spans = append(spans, [2]uint64{scene.First, scene.Last})
+	}
+	// A fight or a scene is kept whole or not at all.
+	slices.SortFunc(spans, func(a, b [2]uint64) int { return cmp.Compare(b[0], a[0]) })
+	for _, span := range spans {
+		if span[0] < cut && (span[1] == 0 || span[1] >= cut) {
+			cut = span[0]
 		}
-		for _, scene := range scenes {
-			spans = append(spans, [2]uint64{scene.First, scene.Last})
+	}
+	for _, scene := range scenes {
+		if scene.First < cut {
+			p.lastDropped[t.ID] = scene.Number
 		}
-		// A fight or a scene is kept whole or not at all.
-		slices.SortFunc(spans, func(a, b [2]uint64) int { return cmp.Compare(b[0], a[0]) })
-		for _, span := range spans {
-			if span[0] < cut && (span[1] == 0 || span[1] >= cut) {
-				cut = span[0]
-			}
-		}
-		for _, scene := range scenes {
-			if scene.First < cut {
-				p.lastDropped[t.ID] = scene.Number
-			}
-		}
-		return cmp.Or(fightsErr, scenesErr)
-	})
+	}
+	err = cmp.Or(fightsErr, scenesErr)
 	p.first[t.ID], p.dropped = cut, p.dropped+int(cut-t.First)
 	return found || cut > t.First, err
 }

@@ -20,7 +20,7 @@ func (s *Server) sendRecap(w *sender, r *http.Request, page journal.Page) error 
 	out := unlockingWriter{w, &s.recapMu}
 	if !r.URL.Query().Has("format") {
 		w.Header().Set("Content-Type", "text/html; charset=utf-8")
-		w.Header().Set("Content-Security-Policy", recap.Policy())
+		w.Header().Set("Content-Security-Policy", recap.Policy)
 		return found.Show(r.Context(), out)
 	}
 	format, err := recap.FindFormat(r.URL.Query().Get("format"))

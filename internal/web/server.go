@@ -196,10 +196,8 @@ func (s *Server) view(w *sender, r *http.Request, link string) error {
 	if !ok {
 		return recap.ErrNoPage
 	}
-	var key journal.LinkKey
-	err := journal.Read(s.Library.DB, page.Table, func(index journal.Index) error {
-		key = index.LinkKey()
-		return nil
+	key, err := journal.Read(s.Library.DB, page.Table, func(index journal.Index) (journal.LinkKey, error) {
+		return index.LinkKey(), nil
 	})
 	if err != nil || !key.Opens(page, link) {
 		return cmp.Or(err, recap.ErrNoPage)
