@@ -95,7 +95,7 @@ func (s *serveCommand) Run(ctx context.Context) (err error) {
 	ctx = untilSignal(ctx, log)
 	defer d.listen(ctx, c.DB, log, d.handlers()...)()
 	if c.Monitor.Listen != "" {
-		server, err := serveMonitor(ctx, c.Monitor.Listen, watcher, log)
+		server, err := serveMonitor(ctx, c.Monitor.Listen, watcher.Handler(), log)
 		if err != nil {
 			return err
 		}
@@ -128,13 +128,13 @@ func (s *serveCommand) Run(ctx context.Context) (err error) {
 	return nil
 }
 
-func serveMonitor(ctx context.Context, address string, watcher *monitor.Monitor, log *slog.Logger) (*http.Server, error) {
+func serveMonitor(ctx context.Context, address string, handler http.Handler, log *slog.Logger) (*http.Server, error) {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
 	if err != nil {
 		return nil, fmt.Errorf("the monitor cannot start: %w", err)
 	}
 	const patience = 10 * time.Second
-	server := &http.Server{Handler: watcher.Handler(), ReadTimeout: patience, WriteTimeout: patience}
+	server := &http.Server{Handler: handler, ReadTimeout: patience, WriteTimeout: patience}
 	go func() {
 		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 			log.Error("the monitor has stopped", "error", err)

@@ -155,7 +155,7 @@ func prune(ctx context.Context, job upkeep.Job, h holder, what upkeep.Pruning) (
 }
 
 func (p *pruneCommand) Run(ctx context.Context) error {
-	before, err := recap.ParseTime(p.Before, time.UTC)
+	before, _, err := recap.ParseTime(p.Before, time.UTC)
 	if err != nil {
 		return fmt.Errorf("--before: %w", err)
 	}

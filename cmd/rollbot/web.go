@@ -61,7 +61,9 @@ func (s *site) printHostLink(ref *referee.Referee) error {
 
 // serveBeside serves the pages of a referee that is about to Serve, and returns the
 // transport of its tables with no chat network.
-func (s *site) serveBeside(ctx context.Context, ref *referee.Referee, needsHost bool) (*web.Server, transport.Transport, error) {
+func (s *site) serveBeside(
+	ctx context.Context, ref *referee.Referee, needsHost bool,
+) (*web.Server, transport.Transport, error) {
 	hosting, err := ref.Hosting()
 	if err == nil && needsHost {
 		err = s.printHostLink(ref)

@@ -14,7 +14,7 @@ import (
 	"rollbot/rounds"
 )
 
-// mostItemised bounds how many entries with dice that were not left to the stream are listed.
+// mostItemised bounds how many entries with dice that no seed gave are listed.
 const mostItemised = 50
 
 // checksum notices an edit to a die that cannot be recomputed. It is no proof,
@@ -33,15 +33,16 @@ func (c checksum) String() string { return hex.EncodeToString(c.Sum(nil)) }
 
 // audit follows an export's dice in order.
 type audit struct {
-	head      claims
+	head      manifest
 	nextEntry uint64
 	seeds     map[int]*seedAudit
 	// latest is the seed of the last draw.
-	latest   int
-	sum      checksum
-	tally    diceTally
+	latest int
+	sum    checksum
+	tally  diceTally
+	// itemised are the first few entries with dice that no seed gave, and unlisted counts the rest.
 	itemised []string
-	left     int
+	unlisted int
 }
 
 type seedAudit struct {
@@ -51,7 +52,7 @@ type seedAudit struct {
 	stream *dice.Stream
 }
 
-func newAudit(head claims) (*audit, error) {
+func newAudit(head manifest) (*audit, error) {
 	a := &audit{head: head, nextEntry: head.First, seeds: map[int]*seedAudit{}, sum: newChecksum()}
 	for _, use := range head.Seeds {
 		if use == nil || a.seeds[use.Number] != nil {
@@ -117,7 +118,7 @@ func (a *audit) draw(d journal.Draw) error {
 	return nil
 }
 
-// announcement holds the list of seeds to what the room was told.
+// announcement checks the list of seeds against what the room was told.
 func (a *audit) announcement(e rounds.Event) error {
 	seed := a.seeds[e.Amount]
 	switch revealed := seed != nil && seed.Seed != nil; {
@@ -141,9 +142,10 @@ func (a *audit) itemise(entry *journal.Entry) {
 		switch {
 		case faces == nil:
 		case len(a.itemised) == mostItemised:
-			a.left++
+			a.unlisted++
 		default:
-			a.itemised = append(a.itemised, fmt.Sprintf("  entry %d, %s: %s", entry.Number, source, rounds.Some(faces, "and")))
+			item := fmt.Sprintf("  entry %d, %s: %s", entry.Number, source, rounds.Some(faces, "and"))
+			a.itemised = append(a.itemised, item)
 		}
 	}
 }
@@ -187,8 +189,8 @@ func (a *audit) report() string {
 	if a.itemised != nil {
 		lines = append(append(lines, "Not drawn from a seed:"), a.itemised...)
 	}
-	if a.left > 0 {
-		lines = append(lines, fmt.Sprintf("  and %d more", a.left))
+	if a.unlisted > 0 {
+		lines = append(lines, fmt.Sprintf("  and %d more", a.unlisted))
 	}
 	return strings.Join(append(lines, "No fault found. Dice: "+strings.Join(totals, ", ")+".\n"), "\n")
 }

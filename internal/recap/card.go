@@ -26,7 +26,7 @@ type Bar struct {
 	// Bounded is set if there is a maximum, of which Percent is left.
 	Bounded bool
 	Percent int
-	// Veiled is set if Text is only a word.
+	// Veiled is set for a hidden gauge, whose Text is only a word.
 	Veiled bool
 }
 

@@ -40,12 +40,6 @@ type sample struct {
 	members []rounds.Member
 }
 
-func (p *plot) begin(round rounds.Event) {
-	if round.Amount == 1 {
-		p.add(0, round.View)
-	}
-}
-
 func (p *plot) add(step int, view *rounds.View) {
 	if view == nil {
 		return
@@ -53,7 +47,7 @@ func (p *plot) add(step int, view *rounds.View) {
 	members := slices.DeleteFunc(slices.Clone(view.Members), func(m rounds.Member) bool {
 		hidden := len(m.Gauges) > 0 && m.Gauges[0].Hidden && m.Gauges[0].Max == 0
 		if hidden {
-			p.hidden = addFew(p.hidden, m.Name)
+			p.hidden = appendFewUnique(p.hidden, m.Name)
 		}
 		return hidden || len(m.Gauges) == 0
 	})

@@ -32,7 +32,7 @@ func writeCSV(w *bufio.Writer, r *reader) {
 // event tells of, as a refused command may, it makes an event of each run of them.
 func rollsOf(entry record) (rolls []rounds.Event) {
 	for _, e := range entry.events {
-		if hasDice(e.Event) {
+		if e.Roll != nil && strings.Contains(e.Roll.Dice, "d") {
 			rolls = append(rolls, e.Event)
 		}
 	}
@@ -49,9 +49,9 @@ func rollsOf(entry record) (rolls []rounds.Event) {
 			faces, roll.Total = append(faces, strconv.Itoa(rest[0].Face)), roll.Total+int64(rest[0].Face)
 		}
 		roll.Dice, roll.Working = rounds.Pool(len(faces), first.Sides).String(), strings.Join(faces, ", ")
-		e := rounds.Event{Kind: "drawn", Audience: rounds.ToRoom, Actor: entry.Character, What: first.Purpose, Roll: roll}
-		if first.Person != entry.Person {
-			e.Actor = rounds.Ref{}
+		e := rounds.Event{Kind: "drawn", Audience: rounds.ToRoom, What: first.Purpose, Roll: roll}
+		if first.Person == entry.Person {
+			e.Actor = entry.Character
 		}
 		if first.Private {
 			e.Audience = rounds.ToCMs
@@ -65,7 +65,7 @@ func csvRow(entry record, e rounds.Event) []string {
 	targets := mapped(e.Targets, nameOf)
 	var drawnFrom []string
 	for _, draw := range entry.Draws {
-		drawnFrom = addFew(drawnFrom, string(draw.Source))
+		drawnFrom = appendFewUnique(drawnFrom, string(draw.Source))
 	}
 	var needed string
 	if e.Needed != 0 {
@@ -78,8 +78,4 @@ func csvRow(entry record, e rounds.Event) []string {
 		strconv.FormatInt(e.Roll.Total, 10), needed, escapeCell(e.Outcome), strings.Join(drawnFrom, " "),
 		strconv.FormatBool(entry.Override), strconv.FormatBool(entry.undone), strconv.FormatBool(isSecret(e)),
 	}
-}
-
-func hasDice(e rounds.Event) bool {
-	return e.Roll != nil && strings.Contains(e.Roll.Dice, "d")
 }

@@ -112,20 +112,19 @@ func (l Library) Export(ctx context.Context, out io.Writer, request Request, pro
 	if err != nil {
 		return "", err
 	}
-	return selected.FileName(format), selected.export(ctx, out, format, request.Filters, progress)
+	return selected.FileName(format), selected.newReader(ctx, request.Filters, progress).export(out, format)
 }
 
 // Write streams what the room saw of the selection. It never holds a secret.
 func (s Selection) Write(ctx context.Context, out io.Writer, format Format) error {
-	return s.export(ctx, out, format, Filters{}, nil)
+	return s.newReader(ctx, Filters{}, nil).export(out, format)
 }
 
 // export spares the formats from checking each write: a failed one stops the reader.
-func (s Selection) export(ctx context.Context, out io.Writer, f Format, filters Filters, progress func(Progress)) error {
-	r := s.newReader(ctx, filters, progress)
+func (r *reader) export(out io.Writer, format Format) error {
 	w := bufio.NewWriterSize(watchedWriter{out, r.fail}, 64<<10)
 	r.findUndone()
-	f.write(w, r)
+	format.write(w, r)
 	if r.ctx.Err() == nil {
 		r.fail(w.Flush())
 	}

@@ -18,7 +18,7 @@ type fight struct {
 	number, round int
 	// entrants are the first few who joined.
 	entrants []*sheet
-	// between names the foes, if the fight's opening did.
+	// between is "Ann against Bob", if the fight's opening named the two.
 	between string
 	over    bool
 	// sides are the contract.Side events of its end.
@@ -109,7 +109,7 @@ func (g game) isOfFight(e rounds.Event) bool {
 	case journal.DiceForced, journal.RuleSet, rounds.SceneEnded:
 		return false
 	}
-	return e.Fight != 0 && e.Actor.ID != 0 || g.plays(e, contract.Declares)
+	return e.Fight != 0 && e.Actor.ID != 0 || g.hasRole(e, contract.Declares)
 }
 
 func (f *fight) enter(s *sheet) {

@@ -92,7 +92,7 @@ func (c *cast) add(who *roster, e rounds.Event) {
 	case e.Kind == rounds.Attacked, e.Kind == rounds.Reacted, e.Kind == rounds.Used:
 		// Other dice are no test of skill, and in some a low roll is the good one.
 		c.scorer(who, e.Actor).attempt(e)
-	case who.plays(e, contract.Introduces):
+	case who.hasRole(e, contract.Introduces):
 		for _, ref := range named(e) {
 			isThing := e.Kind == rounds.SheetMade && ref != e.Actor && !who.makesCharacter(e)
 			if s := who.find(ref); s.root().player != "" && !isThing {

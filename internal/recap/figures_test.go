@@ -127,7 +127,7 @@ func TestAFightWhoseOpeningIsUndoneIsNotListed(t *testing.T) {
 		}
 		check(t, tb.export(recap.Request{Format: "text", List: true}), "fight 2")
 		check(t, tb.play("<Ann> !recap"), "Fight 2")
-		shelf, err := tb.library().Shelf(1, recap.Live{Fights: 2, Zone: time.UTC}, 5)
+		shelf, err := tb.library().RecentRecaps(1, recap.Live{Fights: 2, Zone: time.UTC}, 5)
 		if err != nil || len(shelf) != fights {
 			t.Errorf("after %q the shelf has %v (%v)", script, shelf, err)
 		}

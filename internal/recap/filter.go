@@ -23,7 +23,7 @@ type Filters struct {
 
 func (f Filters) apply(entry *journal.Entry) {
 	if f.Secrets {
-		entry.Events = withoutCensored(entry.Events)
+		entry.Events = withoutStandIns(entry.Events)
 	} else {
 		censor(entry)
 	}
@@ -47,11 +47,12 @@ func censor(entry *journal.Entry) {
 	entry.Events = slices.DeleteFunc(entry.Events, func(e rounds.Event) bool { return e.Audience != rounds.ToRoom })
 	entry.Replies = slices.DeleteFunc(entry.Replies, func(r journal.Reply) bool { return r.Audience != rounds.ToRoom })
 	// Even the number of secret dice would tell whether one exploded.
-	entry.Draws = slices.DeleteFunc(entry.Draws, func(d journal.Draw) bool { return d.Private || d.Source == journal.Secret })
+	isSecretDie := func(d journal.Draw) bool { return d.Private || d.Source == journal.Secret }
+	entry.Draws = slices.DeleteFunc(entry.Draws, isSecretDie)
 }
 
-// withoutCensored drops each event that only stood in for a secret one.
-func withoutCensored(events []rounds.Event) []rounds.Event {
+// withoutStandIns drops each event that only stood in for a secret one.
+func withoutStandIns(events []rounds.Event) []rounds.Event {
 	kept := events[:0]
 	for i, e := range events {
 		followed := i+1 < len(events) && e.Audience == rounds.ToRoom && events[i+1].Audience != rounds.ToRoom
@@ -68,7 +69,8 @@ var arithmetic = regexp.MustCompile(`^[( -]+(\d*[dD][\d%Ff]|\d+ ?[-+*/)×÷−!,
 // text filters a command or a reply, where double brackets may be dice.
 func (f Filters) text(text string) string {
 	if f.NoOOC {
-		text = dropAsides(text, func(_, from string) bool { return !strings.Contains(from, "))") || arithmetic.MatchString(from) })
+		isDice := func(_, from string) bool { return !strings.Contains(from, "))") || arithmetic.MatchString(from) }
+		text = dropAsides(text, isDice)
 	}
 	return f.links(text)
 }
@@ -78,7 +80,8 @@ func (f Filters) text(text string) string {
 func (f Filters) talk(text string) string {
 	if f.NoOOC {
 		text = dropAsides(text, func(before, from string) bool {
-			return endsInDice(before) || !strings.Contains(from, "))") && before != "" && !strings.HasSuffix(before, " ")
+			isSadFace := !strings.Contains(from, "))") && before != "" && !strings.HasSuffix(before, " ")
+			return isSadFace || endsInDice(before)
 		})
 	}
 	return f.links(text)

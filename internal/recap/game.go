@@ -25,8 +25,8 @@ func (l Library) game(table storage.TableID, name string) game {
 	return game{&contract.Traits{HasTurns: true}, contract.Defaults{}, name, &rounds.Game{}}
 }
 
-// plays reports whether an event has any of some roles.
-func (g game) plays(e rounds.Event, roles contract.Role) bool {
+// hasRole reports whether an event has any of some roles.
+func (g game) hasRole(e rounds.Event, roles contract.Role) bool {
 	return (g.Events.Roles[e.Kind]|commonRoles[e.Kind])&roles != 0
 }
 
@@ -41,13 +41,9 @@ var commonRoles = map[rounds.EventKind]contract.Role{
 	contract.Holds:      contract.Claims,
 }
 
-// isData reports whether an event is only for readers to go by, and not to be told.
-func isData(e rounds.Event) bool {
+// isMetadata reports whether an event is only for readers to go by, and not to be told.
+func isMetadata(e rounds.Event) bool {
 	return e.Kind == contract.Standing || e.Kind == contract.Holds || e.Kind == contract.Side
-}
-
-func withoutData(events []rounds.Event) []rounds.Event {
-	return slices.DeleteFunc(slices.Clone(events), isData)
 }
 
 // named returns an event's actor and its targets.

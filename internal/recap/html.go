@@ -109,6 +109,6 @@ func (h *htmlLayout) opening(o opening) {
 func (h *htmlLayout) heading(t heading)     { execute(h, "heading", t) }
 func (h *htmlLayout) paragraph(p paragraph) { execute(h, "paragraph", p) }
 func (h *htmlLayout) speech(s talkLine)     { execute(h, "speech", s) }
-func (h *htmlLayout) standing(s standing)   { execute(h, "standing", s) }
+func (h *htmlLayout) standings(s standings) { execute(h, "standing", s) }
 func (h *htmlLayout) chart(c chart)         { execute(h, "chart", c) }
 func (h *htmlLayout) closing(c closing)     { execute(h, "closing", c) }

@@ -43,16 +43,16 @@ type jsonEntry struct {
 // writeJSON writes one object, with a line for each element of its lists.
 func writeJSON(w *bufio.Writer, r *reader) {
 	head, err := json.Marshal(jsonHead{
-		Format: jsonFormat, Version: jsonVersion, Network: r.room.Network, Room: r.room.name, Zone: r.room.zone.String(),
-		Fight: r.fight.Number, Scene: r.scene.Number, Since: r.span.since, Until: r.span.until, Filters: r.filters,
-		First: r.first, Last: r.last,
+		Format: jsonFormat, Version: jsonVersion, Network: r.room.Network, Room: r.room.name,
+		Fight: r.fight.Number, Scene: r.scene.Number, Since: r.span.since, Until: r.span.until,
+		Zone: r.room.zone.String(), Filters: r.filters, First: r.first, Last: r.last,
 	})
 	r.fail(err)
 	fmt.Fprintf(w, "%s,\n", bytes.TrimSuffix(head, []byte("}")))
 
 	var dice diceTally
 	sum := newChecksum()
-	r.fail(writeList(w, "scenes", slices.Values(r.overlapped()), func(scene journal.Scene) journal.Scene {
+	r.fail(writeList(w, "scenes", slices.Values(r.overlappingScenes()), func(scene journal.Scene) journal.Scene {
 		scene.Title = r.filters.talk(scene.Title)
 		return scene
 	}))

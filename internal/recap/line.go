@@ -36,10 +36,6 @@ type Span struct {
 	Hue int
 }
 
-func (s Span) isPlain() bool {
-	return s == Span{Text: s.Text}
-}
-
 // String returns the line as plain text.
 func (l Line) String() string {
 	var text strings.Builder
@@ -62,11 +58,11 @@ func (g game) lines(events []rounds.Event, palette Palette) []Line {
 	var told []Line
 	var worthTelling []rounds.Event
 	for i, e := range events {
-		if !isData(e) && !g.isIncidental(e, events) && !g.endsOnTheFallen(events, i) {
+		if !isMetadata(e) && !g.isIncidental(e, events) && !g.expiresOnFallen(events, i) {
 			worthTelling = append(worthTelling, e)
 		}
 	}
-	events = g.inCrowds(worthTelling)
+	events = g.mergeAlike(worthTelling)
 	for i, e := range events {
 		telling := g.tell(e)
 		if telling.Clause == "" {
@@ -76,26 +72,26 @@ func (g game) lines(events []rounds.Event, palette Palette) []Line {
 		if telling.Minor && e.Roll != nil && i > 0 && events[i-1].Kind == e.Kind && told != nil {
 			last := &told[len(told)-1]
 			last.Spans[len(last.Spans)-1].Text = strings.TrimSuffix(last.Spans[len(last.Spans)-1].Text, ".") + ", "
-			last.Spans = append(last.Spans, spansOf(fmt.Sprintf("%s %s.", e.Actor, e.Roll), palette)...)
+			last.Spans = append(last.Spans, palette.LineOf(fmt.Sprintf("%s %s.", e.Actor, e.Roll)).Spans...)
 			continue
 		}
-		told = append(told, Line{
-			Spans: spansOf(telling.Clause, palette),
-			Minor: telling.Minor, Major: slices.Contains(majorKinds, e.Kind) && e.Text == "", Secret: isSecret(e),
-		})
+		line := palette.LineOf(telling.Clause)
+		line.Minor, line.Secret = telling.Minor, isSecret(e)
+		line.Major = slices.Contains(majorKinds, e.Kind) && e.Text == ""
+		told = append(told, line)
 	}
 	return told
 }
 
-// inCrowds makes one event of each run that only says the same of several sheets,
+// mergeAlike makes one event of each run that only says the same of several sheets,
 // with all of them as its Targets.
-func (g game) inCrowds(events []rounds.Event) (folded []rounds.Event) {
+func (g game) mergeAlike(events []rounds.Event) (folded []rounds.Event) {
 	alike := func(a, b rounds.Event) bool {
 		same := a.Kind == b.Kind && a.What == b.What && a.Audience == b.Audience && a.Text+b.Text == ""
 		if a.Kind == rounds.SheetMade {
-			return same && !isHeld(a) && !isHeld(b)
+			return same && !isPossession(a) && !isPossession(b)
 		}
-		return same && g.plays(a, contract.Shared) && a.Outcome+b.Outcome == "" && a.New == b.New && sameRoll(a, b)
+		return same && g.hasRole(a, contract.Shared) && a.Outcome+b.Outcome == "" && a.New == b.New && sameRoll(a, b)
 	}
 	for len(events) > 0 {
 		crowd, run := events[0], 1
@@ -131,26 +127,23 @@ func (g game) tell(e rounds.Event) rounds.Telling {
 	return rounds.Telling{Clause: tellCommon(e), Minor: slices.Contains(minorKinds, e.Kind)}
 }
 
-// LineOf returns a sentence of the bot's, ready to show.
-func (p Palette) LineOf(sentence speech.Text) Line {
-	return Line{Spans: spansOf(string(sentence), p)}
-}
-
-func spansOf(marked string, palette Palette) []Span {
+// LineOf returns a sentence with speech's marks, ready to show.
+func (p Palette) LineOf(marked string) Line {
 	var spans []Span
+	isPlain := func(s Span) bool { return s == Span{Text: s.Text} }
 	for span := range speech.Text(marked).Spans() {
 		shown := Span{Text: span.Text, Name: span.Role == speech.NameRole}
 		shown.Dice, shown.Outcome = span.Role == speech.DiceRole, span.Role == speech.OutcomeRole
 		if shown.Name {
-			shown.Hue = palette.Hue(span.Text)
+			shown.Hue = p.Hue(span.Text)
 		}
-		if last := len(spans) - 1; last >= 0 && shown.isPlain() && spans[last].isPlain() {
+		if last := len(spans) - 1; last >= 0 && isPlain(shown) && isPlain(spans[last]) {
 			spans[last].Text += shown.Text
 		} else {
 			spans = append(spans, shown)
 		}
 	}
-	return spans
+	return Line{Spans: spans}
 }
 
 // isSecret is false for an event of which only the view was kept from the room.
@@ -161,18 +154,18 @@ func isSecret(e rounds.Event) bool {
 // isIncidental reports whether a sheet was made, deleted or restored only in the course
 // of something else, as a newcomer's starting things are.
 func (g game) isIncidental(e rounds.Event, all []rounds.Event) bool {
-	if e.Text != "" || !g.plays(e, contract.Routine) {
+	if e.Text != "" || !g.hasRole(e, contract.Routine) {
 		return false
 	}
 	return slices.ContainsFunc(all, func(other rounds.Event) bool {
-		withHolder := other.Kind == e.Kind && isHeld(e) && !isHeld(other)
+		withHolder := other.Kind == e.Kind && isPossession(e) && !isPossession(other)
 		return other.Actor.ID == e.Actor.ID && (other.Kind == rounds.FightJoined || withHolder)
 	})
 }
 
-// endsOnTheFallen reports whether one of an entry's events is the end of an effect whose bearer has fallen.
-func (g game) endsOnTheFallen(events []rounds.Event, i int) bool {
-	if !g.plays(events[i], contract.Expires) {
+// expiresOnFallen reports whether one of an entry's events is the end of an effect whose bearer has fallen.
+func (g game) expiresOnFallen(events []rounds.Event, i int) bool {
+	if !g.hasRole(events[i], contract.Expires) {
 		return false
 	}
 	bearer := events[i].Actor.ID

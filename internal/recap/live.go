@@ -21,8 +21,8 @@ type Live struct {
 	Fights, Scenes int
 }
 
-// Past is a scene or a fight that has a recap.
-type Past struct {
+// Listing is a scene or a fight that has a recap.
+type Listing struct {
 	Page        journal.Page
 	Title, Game string
 	Time        time.Time
@@ -31,7 +31,9 @@ type Past struct {
 }
 
 // lastFew returns the latest of a table's scenes or fights, of which there have been count, latest first.
-func lastFew[T any](l Library, id storage.TableID, count, most int, get func(journal.Index, int) (T, error)) ([]T, error) {
+func lastFew[T any](
+	l Library, id storage.TableID, count, most int, get func(journal.Index, int) (T, error),
+) ([]T, error) {
 	return journal.Read(l.DB, id, func(index journal.Index) (found []T, err error) {
 		found = make([]T, min(count, most))
 		for i := 0; i < len(found) && err == nil; i++ {
@@ -41,25 +43,26 @@ func lastFew[T any](l Library, id storage.TableID, count, most int, get func(jou
 	})
 }
 
-// Shelf returns the last few scenes and the last few fights, latest first.
-func (l Library) Shelf(table storage.TableID, live Live, most int) (shelf []Past, err error) {
+// RecentRecaps returns the last few scenes and the last few fights, latest first.
+func (l Library) RecentRecaps(table storage.TableID, live Live, most int) (listings []Listing, err error) {
 	add := func(kind journal.PageKind, number int, title, game string, at time.Time, first, last uint64) {
 		if number != 0 { // It is 0 if it has been pruned.
 			page := journal.Page{Table: table, Kind: kind, Number: number}
-			shelf = append(shelf, Past{page, title, game, at.In(live.Zone), last == 0, first})
+			listings = append(listings, Listing{page, title, game, at.In(live.Zone), last == 0, first})
 		}
 	}
 	scenes, scenesErr := lastFew(l, table, live.Scenes, most, journal.Index.Scene)
 	for _, s := range slices.DeleteFunc(scenes, func(s journal.Scene) bool { return s.Deleted }) {
-		add(journal.ScenePage, s.Number, cmp.Or(s.Title, fmt.Sprint("Scene ", s.Number)), s.Game, s.Started, s.First, s.Last)
+		title := cmp.Or(s.Title, fmt.Sprint("Scene ", s.Number))
+		add(journal.ScenePage, s.Number, title, s.Game, s.Started, s.First, s.Last)
 	}
 	fights, fightsErr := lastFew(l, table, live.Fights, most, journal.Index.Fight)
 	fights, err = withoutUndone(l.DB, table, fights)
 	for _, f := range fights {
 		add(journal.FightPage, f.Number, fmt.Sprint("Fight ", f.Number), f.Game, f.Opened, f.First, f.Last)
 	}
-	slices.SortFunc(shelf, func(a, b Past) int { return cmp.Compare(b.first, a.first) })
-	return shelf, cmp.Or(scenesErr, fightsErr, err)
+	slices.SortFunc(listings, func(a, b Listing) int { return cmp.Compare(b.first, a.first) })
+	return listings, cmp.Or(scenesErr, fightsErr, err)
 }
 
 // endingsShown is how many fights back to look for those that have just ended.
@@ -107,7 +110,7 @@ func (g game) ending(fight journal.Fight, entry *journal.Entry, palette Palette,
 		}
 		if e.View != nil {
 			ending.Members = e.View.Members
-			palette.Seat(ending.Members...)
+			palette.Assign(ending.Members...)
 		}
 		if told := g.lines([]rounds.Event{e}, palette); told != nil {
 			ending.Result = told[0]

@@ -84,7 +84,7 @@ func (m markupLayout) line(line Line) string {
 
 func (m markupLayout) opening(o opening) {
 	m.block(m.mark(m.title, o.Title))
-	m.block(m.mark(m.italic, o.Kicker))
+	m.block(m.mark(m.italic, o.Overline))
 	m.list(mapped(o.Facts, func(f fact) string { return f.Name + ": " + m.line(f.Line) }))
 }
 
@@ -135,7 +135,7 @@ func (m markupLayout) speech(s talkLine) {
 	m.block(fmt.Sprintf(m.quote, text))
 }
 
-func (m markupLayout) standing(s standing) {
+func (m markupLayout) standings(s standings) {
 	card := func(c Card) string { return m.mark(m.bold, c.Name) + m.escape(optional(": ", c.state())) }
 	m.titledList(s.Title, mapped(s.Cards, card))
 	for _, l := range s.Lists {

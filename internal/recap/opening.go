@@ -12,9 +12,9 @@ import (
 
 // opening is how a recap starts.
 type opening struct {
-	// Kicker says what and where it is.
-	Kicker, Title string
-	Facts         []fact
+	// Overline stands above the Title, and says what and where it is.
+	Overline, Title string
+	Facts           []fact
 }
 
 type fact struct {
@@ -24,7 +24,7 @@ type fact struct {
 
 func (s *summary) opening() opening {
 	plain := func(name, text string) fact { return fact{name, Line{Spans: []Span{{Text: text}}}} }
-	o := opening{Kicker: s.name() + " · " + s.room.name, Title: s.title()}
+	o := opening{Overline: s.name() + " · " + s.room.name, Title: s.title()}
 	if !s.from.IsZero() {
 		o.Facts = append(o.Facts, plain("Date", dates(s.from, s.to)))
 	}
@@ -66,7 +66,7 @@ func (s *summary) castLine() Line {
 	separator := ", "
 	for _, f := range s.cast.fighters {
 		if f.holder != nil {
-			brought[f.holder.sheetKey], separator = addFew(brought[f.holder.sheetKey], f.name), "; "
+			brought[f.holder.sheetKey], separator = appendFewUnique(brought[f.holder.sheetKey], f.name), "; "
 		}
 	}
 	var members []string
@@ -100,7 +100,7 @@ func (s *summary) castLine() Line {
 	if others > 0 {
 		text += " and " + rounds.Count(others, "more NPC")
 	}
-	return Line{Spans: spansOf(text, s.palette)}
+	return s.palette.LineOf(text)
 }
 
 func playedBy(m rounds.Member) string {
@@ -117,7 +117,7 @@ func playedBy(m rounds.Member) string {
 func (s *summary) outcome() string {
 	var results []string
 	for _, r := range s.results {
-		if r.titled || s.ended > 1 {
+		if r.namesFoes || s.ended > 1 {
 			r.text = r.title + ": " + r.text
 		}
 		results = append(results, r.text)

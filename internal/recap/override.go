@@ -20,7 +20,7 @@ func (r *roster) bendsRules(entry *journal.Entry) bool {
 		return false
 	case entry.Struck != nil || entry.Restored != nil:
 		return true
-	case r.isAnothers(entry, entry.Character):
+	case r.belongsToOther(entry, entry.Character):
 		return entry.Events != nil || r.makesMove(entry)
 	}
 	return r.editsFighter(entry) || r.intervenes(entry)
@@ -41,9 +41,9 @@ func (r *roster) intervenes(entry *journal.Entry) bool {
 		switch {
 		case e.Kind == journal.DiceForced:
 			return e.New != ""
-		case r.plays(e, contract.Gives):
-			return e.Targets != nil && r.isAnothers(entry, e.Actor)
-		case !r.plays(e, contract.Alters):
+		case r.hasRole(e, contract.Gives):
+			return e.Targets != nil && r.belongsToOther(entry, e.Actor)
+		case !r.hasRole(e, contract.Alters):
 			return false
 		case r.touchesFighter(e):
 			return true
@@ -52,8 +52,8 @@ func (r *roster) intervenes(entry *journal.Entry) bool {
 	return false
 }
 
-// isAnothers reports whether a character has a player, who did not give the entry's command.
-func (r *roster) isAnothers(entry *journal.Entry, character rounds.Ref) bool {
+// belongsToOther reports whether a character has a player, who did not give the entry's command.
+func (r *roster) belongsToOther(entry *journal.Entry, character rounds.Ref) bool {
 	s := r.find(character)
 	return s.root().player != "" && !s.isPlayedBy(entry.Person, entry.Nick)
 }

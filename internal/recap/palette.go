@@ -33,8 +33,8 @@ func (p Palette) Hue(name string) int {
 	return p[name]
 }
 
-// Seat gives members their hues, and each player that of their first character.
-func (p Palette) Seat(members ...rounds.Member) {
+// Assign gives members their hues, and each player that of their first character.
+func (p Palette) Assign(members ...rounds.Member) {
 	for _, m := range members {
 		hue := p.Hue(m.Name)
 		if _, ok := p[m.Player]; !ok && m.Player != "" && len(p) < mostNames {

@@ -21,7 +21,7 @@ func (n *narrator) entry(rec record) {
 	t.next = t.introduce()
 	all := mapped(rec.events, func(e event) rounds.Event { return e.Event })
 	for i, e := range rec.events {
-		if !rec.roster.endsOnTheFallen(all, i) {
+		if !rec.roster.expiresOnFallen(all, i) {
 			t.event(e.Event, e.fight)
 		}
 	}
@@ -31,8 +31,9 @@ func (n *narrator) entry(rec record) {
 			t.next.Lines = append(t.next.Lines, tellOverride(rec.Entry)...)
 		}
 		t.section = n.sectionFor(rec.fight, t.at)
-		if rec.early && !rec.undone && t.next.Lines != nil {
-			t.section.keepPlan(planKey{fighter: rec.Character.ID, answer: true}, t.next, rounds.Event{})
+		if rec.earlyAnswer && !rec.undone && t.next.Lines != nil {
+			answer := planKey{fighter: rec.Character.ID, answer: true}
+			t.section.plans[answer] = &plan{paragraph: t.next, flushes: t.section.flushes}
 		}
 	}
 	t.put()
@@ -77,25 +78,25 @@ func (t *entryTeller) introduce() *paragraph {
 }
 
 func (t *entryTeller) event(e rounds.Event, f *fight) {
-	slow := !t.roster.HasTurns
+	noTurns := !t.roster.HasTurns
 	switch {
-	case e.Kind == journal.GameChosen && slow, e.Kind == rounds.Booked && t.undone:
+	case e.Kind == journal.GameChosen && noTurns, e.Kind == rounds.Booked && t.undone:
 		return
-	case e.Kind == rounds.Booked && slow:
+	case e.Kind == rounds.Booked && noTurns:
 		t.enterWeek(t.roster, t.at)
 		t.noteForWeek(t.weekOf(t.roster), e)
 		return
 	case e.Kind == rounds.WeekEnded && !t.undone:
 		t.flush()
-		t.rollOver(t.weekOf(t.roster), e)
+		t.endGameWeek(t.weekOf(t.roster), e)
 		return
-	case slow && !t.undone:
+	case noTurns && !t.undone:
 		t.noteForWeek(t.weekOf(t.roster), e)
 	}
-	if !slow || len(t.events) == 1 {
+	if !noTurns || len(t.events) == 1 {
 		f = cmp.Or(f, t.fight)
 	}
-	if (e.Kind == rounds.SceneStarted || e.Kind == rounds.SceneEnded) && !slow && len(t.queue.sections) > 0 {
+	if (e.Kind == rounds.SceneStarted || e.Kind == rounds.SceneEnded) && !noTurns && len(t.queue.sections) > 0 {
 		// A scene ends after all of its fights.
 		f, t.latest = nil, t.queue.sections[len(t.queue.sections)-1].fight
 	}
@@ -109,7 +110,7 @@ func (t *entryTeller) event(e rounds.Event, f *fight) {
 		t.pending = append(t.pending, e)
 	case e.Kind == rounds.SceneEnded:
 		t.endScene(e)
-	case slow || s.fight == nil:
+	case noTurns || s.fight == nil:
 		t.pending = append(t.pending, e)
 	default:
 		t.fightEvent(s, e)
@@ -125,18 +126,23 @@ func (t *entryTeller) fightEvent(s *section, e rounds.Event) {
 	}
 	e = s.shortenRepeat(e)
 	switch p := s.plans[planKeyOf(e)]; {
-	case t.roster.plays(e, contract.Declares):
+	case t.roster.hasRole(e, contract.Declares):
 		t.flush()
 		s.takePlan(e, t.next)
 		t.pending = append(t.pending, e)
 		if declaration := t.next; t.flush() {
-			s.keepPlan(planKeyOf(e), declaration, e)
+			s.plans[planKeyOf(e)] = &plan{declaration, e, s.flushes}
 		}
-	case p != nil && t.roster.plays(e, contract.Fulfils):
+	case p != nil && t.roster.hasRole(e, contract.Fulfils):
 		t.flush()
 		s.takePlan(e, t.next)
-		if manner := p.manner(t.roster.game, e); manner != "" {
-			t.next.Lines = append(t.next.Lines, Line{Spans: spansOf(manner+".", t.palette)})
+		// The declaration may say something that this event does not.
+		form := contract.Rolled
+		if e.Roll == nil {
+			form = contract.Unrolled
+		}
+		if clause := t.roster.Retell(p.event, form); clause != "" {
+			t.next.Lines = append(t.next.Lines, t.palette.LineOf(clause+"."))
 		}
 		t.pending = append(t.pending, e)
 	case slices.Contains(dividers, e.Kind):
@@ -144,7 +150,7 @@ func (t *entryTeller) fightEvent(s *section, e rounds.Event) {
 			t.pending = append(t.pending, e)
 		}
 		t.flush()
-		t.divide(s, e)
+		t.putDivider(s, e)
 	default:
 		t.pending = append(t.pending, e)
 	}
@@ -159,9 +165,9 @@ func (t *entryTeller) endScene(e rounds.Event) {
 	if s := t.queue.of(t.roster.open[e.View.Fight]); s != nil && s.round != nil {
 		s.round.Order = t.palette.Places(s.playedOrder(e.View))
 	}
-	t.stand(t.section, standing{Title: "As the scene ends", Cards: t.cards(t.roster, e.View.Members)})
+	t.putStandings(t.section, standings{Title: "As the scene ends", Cards: t.cards(t.roster, e.View.Members)})
 	if !t.roster.HasTurns {
-		t.weekOf(t.roster).summed = true
+		t.weekOf(t.roster).standingsShown = true
 	}
 }
 
@@ -188,7 +194,7 @@ func (t *entryTeller) put() {
 		return
 	}
 	t.enterWeek(t.roster, t.at)
-	t.weekOf(t.roster).summed = false
+	t.weekOf(t.roster).standingsShown = false
 	if t.section.fight != nil {
 		t.extendProse(t.section, t.at, p)
 	} else {

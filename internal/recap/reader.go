@@ -60,12 +60,14 @@ func (r *reader) entries(stage string, first, last uint64, wanted func([]byte) b
 	return func(yield func(*journal.Entry) bool) {
 		var done uint64
 		for data, err := range r.room.library.DB.Journal(r.room.ID, first) {
-			if r.fail(err); first+done > last || r.ctx.Err() != nil {
+			r.fail(err)
+			if first+done > last || r.ctx.Err() != nil {
 				return
 			}
 			if wanted == nil || wanted(data) {
 				entry, err := journal.Decode(data)
-				if r.fail(err); err != nil {
+				r.fail(err)
+				if err != nil {
 					return
 				}
 				entry.Time = entry.Time.In(r.room.zone)
@@ -94,7 +96,7 @@ func (r *reader) findUndone() {
 }
 
 func (r *reader) talk() iter.Seq[journal.Talk] {
-	scenes := r.overlapped()
+	scenes := r.overlappingScenes()
 	if r.span != (timeSpan{}) {
 		scenes = r.room.scenes // Talk is then selected by its time, and not by its entry.
 	}

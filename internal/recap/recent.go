@@ -18,7 +18,9 @@ const lookBack = 500
 
 // eachRecent visits what the room saw of the entries up to last, latest first and
 // without those undone, until visit returns false.
-func (l Library) eachRecent(ctx context.Context, id storage.TableID, last uint64, visit func(*journal.Entry) bool) error {
+func (l Library) eachRecent(
+	ctx context.Context, id storage.TableID, last uint64, visit func(*journal.Entry) bool,
+) error {
 	// Of several undos and redos of one entry, the latest counts.
 	undone := map[uint64]bool{}
 	for entry, err := range journal.Backward(l.DB, id, max(last, lookBack)-lookBack+1, last) {
@@ -40,7 +42,9 @@ func (l Library) eachRecent(ctx context.Context, id storage.TableID, last uint64
 
 // Missed tells what happened since a person last acted, in about width bytes.
 // If not all fits, it keeps the latest.
-func (l Library) Missed(ctx context.Context, table storage.TableID, last uint64, person rounds.PersonID, width int) (string, error) {
+func (l Library) Missed(
+	ctx context.Context, table storage.TableID, last uint64, person rounds.PersonID, width int,
+) (string, error) {
 	var told []string
 	since, omitted, palette := "lately", 0, Palette{}
 	err := l.eachRecent(ctx, table, last, func(entry *journal.Entry) bool {

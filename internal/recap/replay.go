@@ -23,8 +23,8 @@ type record struct {
 	undone bool
 	// bendsRules is set for an override that the story marks.
 	bendsRules bool
-	// early is set for a move that left no event, as an answer given before its turn does.
-	early bool
+	// earlyAnswer is set for an answer that was given before it was due, and so left no event.
+	earlyAnswer bool
 }
 
 // event is an event with its fight, which may be nil.
@@ -79,7 +79,7 @@ func (r *reader) replay(stage string, to listener) (cms []string) {
 	defer stop()
 	talk, more := next()
 	tellTalk := func() {
-		if said := p.remark(talk); to.talk != nil && !r.isElsewhere(said.character) {
+		if said := p.remark(talk); to.talk != nil && !r.inOtherFight(said.character) {
 			pass(talk.Time)
 			to.talk(said)
 		}
@@ -92,7 +92,7 @@ func (r *reader) replay(stage string, to listener) (cms []string) {
 			}
 		}
 		pass(entry.Time)
-		if rec := p.record(entry); entry.Number >= r.first && r.narrow(&rec) {
+		if rec := p.record(entry); entry.Number >= r.first && r.assignFight(&rec) {
 			to.entry(rec)
 		}
 	}
@@ -115,8 +115,8 @@ func (p *replayer) roster(game string) *roster {
 	return p.rosters[game]
 }
 
-// remark credits a line of talk. A CM owns the sheets that they make for
-// others to meet, and narrates until they act as one.
+// remark finds who speaks a line of talk. A CM is the player of each character that
+// they make, but speaks as themselves until they have acted as one.
 func (p *replayer) remark(talk journal.Talk) remark {
 	who := p.roster(p.current)
 	s := who.characterOf(talk.Person, talk.Nick)
@@ -130,20 +130,20 @@ func (p *replayer) remark(talk journal.Talk) remark {
 func (p *replayer) record(entry *journal.Entry) record {
 	who := p.roster(entry.Game)
 	rec := record{Entry: entry, roster: who, undone: p.undone.has(entry.Number), bendsRules: who.bendsRules(entry)}
-	rec.early = entry.Events == nil && (rec.bendsRules || entry.Label != "") && who.makesMove(entry)
+	rec.earlyAnswer = entry.Events == nil && (rec.bendsRules || entry.Label != "") && who.makesMove(entry)
 	p.filters.apply(entry)
 	if p.current == "" || entry.Person != 0 && len(entry.Events) > 0 {
 		p.current = cmp.Or(p.fight.Game, entry.Game)
 	}
 	if rec.undone {
-		for _, e := range withoutData(entry.Events) {
+		for _, e := range slices.DeleteFunc(slices.Clone(entry.Events), isMetadata) {
 			rec.events = append(rec.events, event{e, who.fightOf(e)})
 		}
 	} else {
 		rec.events = who.follow(entry)
 	}
 	if entry.Override && !rec.undone {
-		p.cms = addFew(p.cms, entry.Nick)
+		p.cms = appendFewUnique(p.cms, entry.Nick)
 	}
 	if unnumbered := who.open[0]; entry.Number == p.fight.First && unnumbered != nil {
 		unnumbered.number = cmp.Or(unnumbered.number, p.fight.Number)
@@ -152,15 +152,15 @@ func (p *replayer) record(entry *journal.Entry) record {
 	return rec
 }
 
-// narrow settles which fight an entry is of, and drops the events of fights
+// assignFight settles which fight an entry is of, and drops the events of fights
 // that are not selected. It reports whether the entry belongs in the story.
-func (r *reader) narrow(rec *record) bool {
+func (r *reader) assignFight(rec *record) bool {
 	who, selected := rec.roster, r.fight.Number
 	if selected != 0 && rec.Game != r.fight.Game {
 		return false
 	}
 	if selected != 0 || len(who.open) > 0 {
-		if number := r.fightMeant(rec); number != 0 {
+		if number := r.affectedFight(rec); number != 0 {
 			rec.fight = who.open[number]
 			for i := range rec.events {
 				rec.events[i].fight = nil
@@ -191,15 +191,15 @@ func (r *reader) narrow(rec *record) bool {
 		rec.fight = firstFight(rec.events)
 		return true
 	}
-	return who.HasTurns && len(rec.events) == all && !r.isElsewhere(player)
+	return who.HasTurns && len(rec.events) == all && !r.inOtherFight(player)
 }
 
 func isFreeRoll(e rounds.Event) bool {
 	return e.Kind == rounds.Rolled || e.Kind == rounds.RolledInSecret
 }
 
-// isElsewhere reports whether a character is, or was, in a fight that overlaps the one that is selected.
-func (s Selection) isElsewhere(character *sheet) bool {
+// inOtherFight reports whether a character is, or was, in a fight that overlaps the one that is selected.
+func (s Selection) inOtherFight(character *sheet) bool {
 	if s.fight.Number == 0 || character == nil {
 		return false
 	}
@@ -207,9 +207,9 @@ func (s Selection) isElsewhere(character *sheet) bool {
 	return f != nil && f.number != s.fight.Number && (!f.over || f.last > s.first)
 }
 
-// fightMeant returns the fight that an undo or a redo reached into, or that the
+// affectedFight returns the fight that an undo or a redo reached into, or that the
 // dice which an entry forced fell in. It returns 0 for any other entry.
-func (r *reader) fightMeant(rec *record) (number int) {
+func (r *reader) affectedFight(rec *record) (number int) {
 	const mostAhead = 50
 	from, reached := rec.Number+1, slices.Concat(rec.Struck, rec.Restored)
 	if len(reached) > 0 {

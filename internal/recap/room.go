@@ -51,7 +51,8 @@ func (l Library) readRooms() (rooms []room, err error) {
 		tables, err := tx.Tables()
 		for _, table := range slices.DeleteFunc(tables, func(t storage.Table) bool { return t.Room == "" }) {
 			r, readErr := l.readRoom(tx, table.ID)
-			if err = cmp.Or(err, readErr); r.newest > 0 {
+			err = cmp.Or(err, readErr)
+			if r.newest > 0 {
 				rooms = append(rooms, r)
 			}
 		}

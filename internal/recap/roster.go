@@ -130,7 +130,7 @@ func (r *roster) follow(entry *journal.Entry) (told []event) {
 		if e.Kind == contract.Side {
 			sides = append(sides, e)
 		}
-		if isData(e) {
+		if isMetadata(e) {
 			continue
 		}
 		f := r.followFight(e)
@@ -168,7 +168,7 @@ func (r *roster) followSheets(e rounds.Event) {
 	}
 	for _, target := range e.Targets {
 		madeOrEdited := e.Kind == rounds.SheetMade || e.Kind == rounds.SheetEdited
-		if r.plays(e, contract.Claims) || madeOrEdited && isHeld(e) {
+		if r.hasRole(e, contract.Claims) || madeOrEdited && isPossession(e) {
 			s := r.remember(target)
 			s.holder, s.npc = r.remember(e.Actor), false
 		}

@@ -8,23 +8,6 @@ import (
 	"rollbot/rounds"
 )
 
-// fightStory is what is kept of a fight while it is told.
-type fightStory struct {
-	// began is when its first part happened.
-	began timestamp
-	// round is the heading of the round being told. Its order is known only later.
-	round *heading
-	// order is the round's, as it was last stored.
-	order  []rounds.Place
-	plans  map[planKey]*plan
-	health plot
-	// attack is the round's last, whose roll may serve for more targets.
-	attack rounds.Event
-	// prose is all of a fight without turns, and day the last one that it names.
-	prose *paragraph
-	day   string
-}
-
 // planKey is whose a plan is. A fighter may have declared an action, and answered an attack early too.
 type planKey struct {
 	fighter rounds.ID
@@ -35,19 +18,12 @@ func planKeyOf(e rounds.Event) planKey {
 	return planKey{e.Actor.ID, e.Kind == rounds.Reacted}
 }
 
-func (s *section) keepPlan(key planKey, p *paragraph, e rounds.Event) {
-	if s.plans == nil {
-		s.plans = map[planKey]*plan{}
-	}
-	s.plans[key] = &plan{p, e, s.writings}
-}
-
 // plan is a declaration or an early answer. Its paragraph is dropped if what came of it is told later.
 type plan struct {
 	*paragraph
 	event rounds.Event
-	// writings is that of its section, when it was put there.
-	writings int
+	// flushes is its section's count when it was queued. If that has moved on, it has been written.
+	flushes int
 }
 
 // takePlan withdraws the declaration that an event fulfils or replaces. Its override goes to
@@ -55,12 +31,12 @@ type plan struct {
 func (s *section) takePlan(e rounds.Event, to *paragraph) {
 	p := s.plans[planKeyOf(e)]
 	delete(s.plans, planKeyOf(e))
-	if p == nil || p.writings != s.writings {
+	if p == nil || p.flushes != s.flushes {
 		return
 	}
 	flavour := slices.DeleteFunc(p.Lines, func(line Line) bool { return !line.Flavour })
-	to.Overriders = addFew(p.Overriders, to.Overriders...)
-	fulfilled := s.fight.roster.plays(e, contract.Fulfils)
+	to.Overriders = appendFewUnique(p.Overriders, to.Overriders...)
+	fulfilled := s.fight.roster.hasRole(e, contract.Fulfils)
 	if fulfilled {
 		to.Lines, to.Commands = append(flavour, to.Lines...), append(p.Commands, to.Commands...)
 	}
@@ -70,22 +46,14 @@ func (s *section) takePlan(e rounds.Event, to *paragraph) {
 	}
 }
 
-// manner words what a declaration says that the event which fulfils it does not.
-func (p *plan) manner(g game, fulfilling rounds.Event) string {
-	if fulfilling.Roll == nil {
-		return g.Retell(p.event, contract.Unrolled)
-	}
-	return g.Retell(p.event, contract.Rolled)
-}
-
 // abandonPlans ends a round. What was declared and never done is told as what was meant.
 func (s *section) abandonPlans(palette Palette) {
 	for _, p := range s.plans {
 		if meant := s.fight.roster.Retell(p.event, contract.Abandoned); meant != "" {
-			p.Lines[len(p.Lines)-1].Spans = spansOf(meant+".", palette)
+			p.Lines[len(p.Lines)-1].Spans = palette.LineOf(meant + ".").Spans
 		}
 	}
-	s.plans = nil
+	clear(s.plans)
 }
 
 // shortenRepeat words a later target of one attack, whose dice have been told.
@@ -104,14 +72,11 @@ func (s *section) shortenRepeat(e rounds.Event) rounds.Event {
 }
 
 // storedOrder reads a rounds.Ordered event, whose order is in its view if it has one.
-func storedOrder(e rounds.Event) (order []rounds.Place) {
+func storedOrder(e rounds.Event) []rounds.Place {
 	if e.View != nil {
 		return e.View.Order
 	}
-	for _, ref := range e.Targets {
-		order = append(order, rounds.Place{Ref: ref})
-	}
-	return order
+	return mapped(e.Targets, func(ref rounds.Ref) rounds.Place { return rounds.Place{Ref: ref} })
 }
 
 // playedOrder returns a view's order, with each who has dropped out of it after whoever went before them.
@@ -130,20 +95,22 @@ func (s *section) playedOrder(view *rounds.View) []rounds.Place {
 // dividers start or end a part of a fight.
 var dividers = []rounds.EventKind{rounds.FightOpened, rounds.RoundBegan, rounds.RoundEnded, rounds.FightEnded}
 
-// divide heads a round, or closes one with how everyone stands.
-func (n *narrator) divide(s *section, e rounds.Event) {
+// putDivider heads a round, or closes one with how everyone stands.
+func (n *narrator) putDivider(s *section, e rounds.Event) {
 	switch {
 	case e.Kind == rounds.RoundBegan:
 		round := &heading{Text: fmt.Sprint("Round ", e.Amount)}
 		s.round = round
-		s.health.begin(e)
+		if e.Amount == 1 {
+			s.health.add(0, e.View)
+		}
 		n.queue.put(s, 1, func() { n.out.heading(*round) })
 	case e.View == nil:
 	case e.Kind == rounds.RoundEnded:
 		n.endRound(s, fmt.Sprint("After round ", e.Amount), e)
 	case e.Kind == rounds.FightEnded && e.View.Round > 0:
 		n.endRound(s, "At the end", e)
-		n.draw(s, &s.health, "round")
+		n.putChart(s, &s.health, "round")
 	}
 }
 
@@ -154,7 +121,7 @@ func (n *narrator) endRound(s *section, title string, e rounds.Event) {
 	s.round, s.order, s.attack = nil, nil, rounds.Event{}
 	s.abandonPlans(n.palette)
 	s.health.add(e.View.Round, e.View)
-	n.stand(s, standing{Title: title, Cards: n.cards(s.fight.roster, e.View.Members)})
+	n.putStandings(s, standings{Title: title, Cards: n.cards(s.fight.roster, e.View.Members)})
 }
 
 // headFight writes the heading of a fight that is told by the round.
@@ -166,10 +133,10 @@ func (n *narrator) headFight(s *section) {
 	if n.fights > 1 {
 		text = s.fight.name() + optional(": ", s.fight.foes())
 	}
-	if s.writings > 0 {
+	if s.flushes > 0 {
 		text += ", continued"
 	} else {
-		n.date(s.began)
+		n.headDate(s.began)
 	}
 	n.clock = ""
 	n.out.heading(heading{Text: text, Chapter: true})

@@ -1,6 +1,10 @@
 package recap
 
-import "slices"
+import (
+	"slices"
+
+	"rollbot/rounds"
+)
 
 // mostHeld bounds what waits to be written, in lines.
 const mostHeld = 20_000
@@ -12,9 +16,24 @@ type section struct {
 	// parts write it out. They may be changed until then.
 	parts []func()
 	lines int
-	// writings counts how often some of it has been written.
-	writings int
-	fightStory
+	// flushes counts how often some of it has been written.
+	flushes int
+
+	// The rest is kept of a fight while it is told.
+
+	// began is when its first part happened.
+	began timestamp
+	// round is the heading of the round being told. Its order is known only later.
+	round *heading
+	// order is the round's, as it was last stored.
+	order  []rounds.Place
+	plans  map[planKey]*plan
+	health plot
+	// attack is the round's last, whose roll may serve for more targets.
+	attack rounds.Event
+	// prose is all of a fight without turns, and day the last one that it names.
+	prose *paragraph
+	day   string
 }
 
 func (s *section) isOpen() bool {
@@ -47,7 +66,7 @@ func (q *queue) open(f *fight) *section {
 	if s := q.of(f); s != nil {
 		return s
 	}
-	q.sections = append(q.sections, &section{fight: f})
+	q.sections = append(q.sections, &section{fight: f, plans: map[planKey]*plan{}})
 	return q.sections[len(q.sections)-1]
 }
 
@@ -88,7 +107,7 @@ func (q *queue) writeDownTo(lines int) {
 		}
 		q.written, q.held = s, q.held-s.lines
 		s.parts, s.lines = nil, 0
-		s.writings++
+		s.flushes++
 	}
 	stillOpen := slices.DeleteFunc(slices.Clone(q.sections[:reached]), func(s *section) bool { return !s.isOpen() })
 	q.sections = append(stillOpen, q.sections[reached:]...)

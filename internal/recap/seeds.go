@@ -27,7 +27,9 @@ type diceTally struct {
 }
 
 // sources lists them as a reader should be told of them.
-var sources = []journal.Source{journal.Fair, journal.Void, journal.Forced, journal.Adopted, journal.Scripted, journal.Secret}
+var sources = []journal.Source{
+	journal.Fair, journal.Void, journal.Forced, journal.Adopted, journal.Scripted, journal.Secret,
+}
 
 // seed relies on a table using its seeds in order.
 func (d *diceTally) seed(number int) *seedUse {
@@ -67,7 +69,8 @@ func (r *reader) revealed(use *seedUse) *seedUse {
 	published, err := journal.Read(r.room.library.DB, r.room.ID, func(x journal.Index) (journal.Seed, error) {
 		return x.Seed(use.Number)
 	})
-	if r.fail(err); published.Number != 0 {
+	r.fail(err)
+	if published.Number != 0 {
 		use.Seed, use.SHA256 = &published.Seed, published.Seed.Commitment()
 	}
 	return use

@@ -67,9 +67,12 @@ func (r room) selectScene(number int) (Selection, error) {
 }
 
 func (r room) selectFight(number int) (Selection, error) {
-	fight, err := journal.Read(r.library.DB, r.ID, func(x journal.Index) (journal.Fight, error) { return x.Fight(number) })
+	fight, err := journal.Read(r.library.DB, r.ID, func(x journal.Index) (journal.Fight, error) {
+		return x.Fight(number)
+	})
 	if err != nil || fight.Number != 0 && fight.First <= r.newest {
-		return Selection{room: r, first: fight.First, last: min(cmp.Or(fight.Last, r.newest), r.newest), fight: fight}, err
+		last := min(cmp.Or(fight.Last, r.newest), r.newest)
+		return Selection{room: r, first: fight.First, last: last, fight: fight}, err
 	}
 	fights, err := r.fights()
 	if len(fights) == 0 {
@@ -137,8 +140,8 @@ func (l Library) Page(page journal.Page) (Selection, error) {
 	return Selection{room: r, first: max(r.oldest, reach), last: r.newest}, nil
 }
 
-// overlapped returns the scenes that share an entry with the selection.
-func (s Selection) overlapped() []journal.Scene {
+// overlappingScenes returns the scenes that share an entry with the selection.
+func (s Selection) overlappingScenes() []journal.Scene {
 	scenes := s.room.scenes
 	for len(scenes) > 0 && scenes[0].Last != 0 && scenes[0].Last < s.first {
 		scenes = scenes[1:]
@@ -151,8 +154,8 @@ func (s Selection) overlapped() []journal.Scene {
 
 // sceneCMs returns the first few CMs of those scenes.
 func (s Selection) sceneCMs() (cms []string) {
-	for _, scene := range s.overlapped() {
-		cms = addFew(cms, scene.CMs...)
+	for _, scene := range s.overlappingScenes() {
+		cms = appendFewUnique(cms, scene.CMs...)
 	}
 	return cms
 }

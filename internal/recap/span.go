@@ -22,11 +22,11 @@ func (s timeSpan) holds(at time.Time) bool {
 }
 
 func parseSpan(since, until string, zone *time.Location) (span timeSpan, err error) {
-	if span.since, _, err = parseTime(since, zone); err != nil {
+	if span.since, _, err = ParseTime(since, zone); err != nil {
 		return span, fmt.Errorf("--since: %w", err)
 	}
 	var wholeDay bool
-	if span.until, wholeDay, err = parseTime(until, zone); err != nil {
+	if span.until, wholeDay, err = ParseTime(until, zone); err != nil {
 		return span, fmt.Errorf("--until: %w", err)
 	}
 	if wholeDay {
@@ -38,18 +38,14 @@ func parseSpan(since, until string, zone *time.Location) (span timeSpan, err err
 	return span, nil
 }
 
-// ParseTime reads a date, or a time, as the flags of export do.
-func ParseTime(text string, zone *time.Location) (time.Time, error) {
-	at, _, err := parseTime(text, zone)
-	return at, err
-}
-
-func parseTime(text string, zone *time.Location) (at time.Time, isDate bool, err error) {
+// ParseTime reads a date, or a time, as the flags of export do. It returns zero for no text.
+func ParseTime(text string, zone *time.Location) (at time.Time, isDate bool, err error) {
 	if text == "" {
 		return at, false, nil
 	}
 	spelled := strings.Replace(strings.ToUpper(strings.TrimSpace(text)), " ", "T", 1)
-	for _, layout := range []string{time.DateOnly, time.RFC3339, "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04"} {
+	layouts := []string{time.DateOnly, time.RFC3339, "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04"}
+	for _, layout := range layouts {
 		if at, err := time.ParseInLocation(layout, spelled, zone); err == nil {
 			return at, layout == time.DateOnly, nil
 		}

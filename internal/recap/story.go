@@ -16,7 +16,7 @@ type layout interface {
 	heading(heading)
 	paragraph(paragraph)
 	speech(talkLine)
-	standing(standing)
+	standings(standings)
 	chart(chart)
 	closing(closing)
 }
@@ -50,8 +50,8 @@ type talkLine struct {
 	Action bool
 }
 
-// standing is how everyone fares at the end of something.
-type standing struct {
+// standings are how everyone fares at the end of something.
+type standings struct {
 	Title string
 	Cards []Card
 	Lists []list
@@ -89,16 +89,16 @@ func narrate(r *reader, out layout) {
 	}
 	n.queue.head = n.headFight
 	out.opening(n.opening())
-	r.replay("writing", listener{time: n.turnWeeks, entry: n.entry, talk: n.talk})
+	r.replay("writing", listener{time: n.endCalendarWeeks, entry: n.entry, talk: n.talk})
 	for _, s := range n.queue.sections {
-		n.draw(s, &s.health, "round")
+		n.putChart(s, &s.health, "round")
 	}
 	for _, game := range n.games {
 		if w := n.weeks[game]; w != nil {
 			if w.name != "" {
 				n.endWeek(w, "So far this week", w.roster.standings())
 			}
-			n.draw(n.queue.tail(), &w.plot, "week")
+			n.putChart(n.queue.tail(), &w.plot, "week")
 		}
 	}
 	n.queue.writeDownTo(-1)
@@ -126,8 +126,8 @@ func (n *narrator) headWeek(week string) {
 	}
 }
 
-// date heads a new week or day if there is one, and returns the time if it has changed.
-func (n *narrator) date(at timestamp) string {
+// headDate heads a new week or day if there is one, and returns the time if it has changed.
+func (n *narrator) headDate(at timestamp) string {
 	n.headWeek(at.week.name)
 	spansDays := n.week != "" || n.to.Sub(n.from) >= oneSitting
 	if day := at.time.Format("Monday 2 January 2006"); day != n.day && spansDays {
@@ -179,7 +179,7 @@ func (n *narrator) talk(said remark) {
 		s = cmp.Or(n.queue.of(said.character.lastFight()), s)
 	}
 	n.queue.put(s, 1, func() {
-		line.Clock = n.date(at)
+		line.Clock = n.headDate(at)
 		n.out.speech(line)
 	})
 	n.queue.release()
@@ -189,19 +189,19 @@ func (n *narrator) talk(said remark) {
 func (n *narrator) putParagraph(s *section, at timestamp, p *paragraph) {
 	n.queue.put(s, 1+len(p.Lines), func() {
 		if p.Lines != nil {
-			p.Clock = n.date(at)
+			p.Clock = n.headDate(at)
 			n.out.paragraph(*p)
 		}
 	})
 }
 
-func (n *narrator) stand(s *section, st standing) {
+func (n *narrator) putStandings(s *section, st standings) {
 	size := len(st.Cards)
 	for _, l := range st.Lists {
 		size += len(l.Lines)
 	}
 	if size > 0 {
-		n.queue.put(s, size, func() { n.out.standing(st) })
+		n.queue.put(s, size, func() { n.out.standings(st) })
 	}
 }
 
@@ -222,8 +222,8 @@ func (n *narrator) cards(who *roster, members []rounds.Member) []Card {
 	return cards
 }
 
-// draw charts a plot, and empties it.
-func (n *narrator) draw(s *section, p *plot, step string) {
+// putChart charts a plot, and empties it.
+func (n *narrator) putChart(s *section, p *plot, step string) {
 	if c, ok := p.chart(step, n.palette); ok {
 		n.queue.put(s, mostSamples, func() { n.out.chart(c) })
 	}

@@ -44,10 +44,10 @@ type summary struct {
 // nickKey is a folded nick in one game.
 type nickKey struct{ game, nick string }
 
-// fightResult needs its title if that names the foes, or if there are several.
+// fightResult is told with its title if that names the foes, or if there are several.
 type fightResult struct {
 	title, text string
-	titled      bool
+	namesFoes   bool
 }
 
 func summarize(r *reader) *summary {
@@ -56,13 +56,13 @@ func summarize(r *reader) *summary {
 		firstPlayed: map[nickKey]string{}, firstWeeks: map[string]int{}, fromStart: r.leadIn <= 1,
 	}
 	var dice diceTally
-	cms := r.replay("reading", listener{talk: s.hear, entry: func(rec record) {
+	cms := r.replay("reading", listener{talk: s.addTalk, entry: func(rec record) {
 		dice.add(rec.Entry)
 		s.add(rec)
 	}})
 	s.diceNotes = dice.notes(r)
 	for _, f := range s.cast.fighters {
-		s.palette.Seat(f.member())
+		s.palette.Assign(f.member())
 		key := nickKey{f.game, parser.Fold(f.player)}
 		if f.holder == nil && !f.npc && !slices.Contains(cms, f.player) {
 			s.firstPlayed[key] = cmp.Or(s.firstPlayed[key], f.name)
@@ -71,18 +71,19 @@ func summarize(r *reader) *summary {
 	return s
 }
 
-func (s *summary) hear(said remark) {
-	s.see(said.Time)
+func (s *summary) addTalk(said remark) {
+	s.includeTime(said.Time)
 	if !isDialogue(said) {
 		return
 	}
-	s.speakers = addFew(s.speakers, said.Nick)
+	s.speakers = appendFewUnique(s.speakers, said.Nick)
 	if said.character != nil {
 		s.cast.of(said.character)
 	}
 }
 
-func addFew(list []string, items ...string) []string {
+// appendFewUnique appends the items that are new and not blank, as long as the list is short.
+func appendFewUnique(list []string, items ...string) []string {
 	for _, item := range items {
 		if len(list) < 2*mostListed && item != "" && !slices.Contains(list, item) {
 			list = append(list, item)
@@ -91,7 +92,7 @@ func addFew(list []string, items ...string) []string {
 	return list
 }
 
-func (s *summary) see(at time.Time) {
+func (s *summary) includeTime(at time.Time) {
 	if s.from.IsZero() || at.Before(s.from) {
 		s.from = at
 	}
@@ -101,9 +102,9 @@ func (s *summary) see(at time.Time) {
 }
 
 func (s *summary) add(rec record) {
-	s.see(rec.Time)
+	s.includeTime(rec.Time)
 	if rec.Override {
-		s.cms = addFew(s.cms, rec.Nick)
+		s.cms = appendFewUnique(s.cms, rec.Nick)
 	}
 	if rec.undone {
 		return
@@ -112,7 +113,7 @@ func (s *summary) add(rec record) {
 		if e.Kind == journal.GameChosen {
 			continue
 		}
-		s.games = addFew(s.games, rec.Game)
+		s.games = appendFewUnique(s.games, rec.Game)
 		f := e.fight
 		if f != nil || s.fight.Number == 0 {
 			s.cast.add(rec.roster, e.Event)
@@ -123,7 +124,7 @@ func (s *summary) add(rec record) {
 		switch e.Kind {
 		case rounds.Rolled:
 			s.rolls++
-			s.speakers = addFew(s.speakers, rec.Nick)
+			s.speakers = appendFewUnique(s.speakers, rec.Nick)
 		case rounds.RoundBegan:
 			s.rounds++
 		case rounds.WeekEnded:
@@ -143,7 +144,7 @@ func (s *summary) end(f *fight, e rounds.Event) {
 	result, _ := f.roster.Tell(e) // Its own Text would be the whole story.
 	told := fightResult{title: f.name(), text: speech.Text(result.Clause).Plain() + "."}
 	if f.between != "" && s.fight.Number == 0 {
-		told.title, told.titled = f.between, true
+		told.title, told.namesFoes = f.between, true
 	}
 	s.ended++
 	if len(s.results) < mostListed/2 {

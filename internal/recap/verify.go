@@ -38,8 +38,8 @@ func Verify(export io.ReadSeeker) (string, error) {
 	return a.report(), nil
 }
 
-// claims are what an export says of its entries.
-type claims struct {
+// manifest is what an export says of its entries, to be checked against them.
+type manifest struct {
 	jsonHead
 	Seeds    []*seedUse `json:"seeds"`
 	Checksum string     `json:"dice_checksum"`
@@ -47,8 +47,8 @@ type claims struct {
 
 var errNoExport = errors.New("it is no JSON export; rollbot export --format json makes one")
 
-// scanExport holds one entry at a time, and passes over them if each is nil.
-func scanExport(export io.ReadSeeker, each func(*journal.Entry) error) (head claims, err error) {
+// scanExport returns an export's manifest. If each is set, it is called with one entry at a time.
+func scanExport(export io.ReadSeeker, each func(*journal.Entry) error) (head manifest, err error) {
 	if _, err := export.Seek(0, io.SeekStart); err != nil {
 		return head, err
 	}

@@ -22,9 +22,9 @@ type week struct {
 	// made lists who made what, and ledger each purse's entries.
 	made, ledger []ownedList
 	noted        int
-	// summed is set if its last part shows how everyone stands.
-	summed bool
-	plot   plot
+	// standingsShown is set if its last part shows how everyone stands.
+	standingsShown bool
+	plot           plot
 }
 
 // ownedList is a character's list.
@@ -72,9 +72,9 @@ func (n *narrator) weekOf(who *roster) *week {
 	return n.weeks[who.name]
 }
 
-// turnWeeks ends each week of the calendar that is over by a time. It must come
+// endCalendarWeeks ends each week of the calendar that is over by a time. It must come
 // before the rosters follow what happened then.
-func (n *narrator) turnWeeks(at time.Time) {
+func (n *narrator) endCalendarWeeks(at time.Time) {
 	for _, game := range n.games {
 		if w := n.weeks[game]; w != nil && w.name != "" && w.name != n.weekAt(w.roster, at).name {
 			n.endWeek(w, "At the week's end", w.roster.standings())
@@ -85,12 +85,12 @@ func (n *narrator) turnWeeks(at time.Time) {
 // noteForWeek keeps what a week's end will list.
 func (n *narrator) noteForWeek(w *week, e rounds.Event) {
 	if w.noted >= mostNoted {
-		n.stand(n.queue.tail(), standing{Title: "The week so far", Lists: n.takeLists(w)})
+		n.putStandings(n.queue.tail(), standings{Title: "The week so far", Lists: n.takeLists(w)})
 	}
 	switch made := w.roster.Retell(e, contract.MadeItem); {
 	case e.Kind == rounds.Booked:
 		w.note(&w.ledger, e, w.roster.Retell(e, contract.LedgerItem))
-	case e.Kind == rounds.SheetMade && isHeld(e):
+	case e.Kind == rounds.SheetMade && isPossession(e):
 		w.note(&w.made, e, "the "+e.What+" "+e.Targets[0].Name)
 	case made != "":
 		w.note(&w.made, e, made)
@@ -107,7 +107,7 @@ func (n *narrator) takeLists(w *week) []list {
 		l := list{Title: title}
 		for _, t := range lists {
 			text := t.owner.String() + after + fullStop(strings.Join(t.items, "; "))
-			l.Lines = append(l.Lines, Line{Spans: spansOf(text, n.palette), Secret: t.secret})
+			l.Lines = append(l.Lines, Line{Spans: n.palette.LineOf(text).Spans, Secret: t.secret})
 		}
 		taken = append(taken, l)
 	}
@@ -120,22 +120,22 @@ func (n *narrator) takeLists(w *week) []list {
 // endWeek sums a week up. A single fight has only the weeks' headings.
 func (n *narrator) endWeek(w *week, title string, members []rounds.Member) {
 	name := w.name
-	if w.summed {
+	if w.standingsShown {
 		members = nil
 	}
 	if n.fight.Number == 0 {
 		n.queue.put(n.queue.tail(), 1, func() { n.headWeek(name) })
-		n.stand(n.queue.tail(), standing{Title: title, Cards: n.cards(w.roster, members), Lists: n.takeLists(w)})
+		n.putStandings(n.queue.tail(), standings{title, n.cards(w.roster, members), n.takeLists(w)})
 	}
-	w.name, w.summed = "", false
+	w.name, w.standingsShown = "", false
 }
 
-// rollOver ends one of a game's own weeks. The standings and the ledger tell what the event's text does.
-func (n *narrator) rollOver(w *week, e rounds.Event) {
+// endGameWeek ends one of a game's own weeks. The standings and the ledger tell what the event's text does.
+func (n *narrator) endGameWeek(w *week, e rounds.Event) {
 	if e.View == nil {
 		return
 	}
-	w.name, w.summed = fmt.Sprint("Week ", e.Amount), false
+	w.name, w.standingsShown = fmt.Sprint("Week ", e.Amount), false
 	w.plot.add(e.Amount, e.View)
 	n.endWeek(w, fmt.Sprint("After week ", e.Amount), e.View.Members)
 }

@@ -40,7 +40,7 @@ func tellCommon(e rounds.Event) string {
 	case rounds.Initiative:
 		return fmt.Sprintf("Initiative: %s %s.", e.Actor, rollOf(e))
 	case rounds.SheetMade:
-		if isHeld(e) {
+		if isPossession(e) {
 			return fmt.Sprintf("%s gains the %s %s%s.", e.Actor, e.What, e.Targets[0].Name, bracketed(e.New))
 		}
 		if len(e.Targets) > 1 {
@@ -80,8 +80,8 @@ func rollOf(e rounds.Event) rounds.Roll {
 	return *e.Roll
 }
 
-// isHeld reports whether a sheet's event is of a thing that someone has.
-func isHeld(e rounds.Event) bool {
+// isPossession reports whether a sheet's event is of a thing that someone has.
+func isPossession(e rounds.Event) bool {
 	return len(e.Targets) > 0 && e.Targets[0].ID != e.Actor.ID
 }
 
@@ -116,7 +116,7 @@ func quoted(text string) string {
 
 // subject names the sheet that an event is of. Only characters have a colour.
 func subject(e rounds.Event) string {
-	if isHeld(e) {
+	if isPossession(e) {
 		return e.Targets[0].Name
 	}
 	return names(e.Targets)

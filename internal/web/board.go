@@ -1,10 +1,8 @@
 package web
 
 import (
-	"net/http"
 	"time"
 
-	"rollbot/internal/journal"
 	"rollbot/internal/live"
 	"rollbot/internal/recap"
 	"rollbot/storage"
@@ -23,20 +21,6 @@ type moment struct {
 	Clock string
 	// Fight is set where several are open.
 	Fight int
-}
-
-// board serves a board whose link has been checked against a key.
-func (s *Server) board(w *sender, r *http.Request, id storage.TableID, key journal.LinkKey) error {
-	page := s.subscribe(id, subscription{boardKey: key})
-	defer page.close()
-	if r.URL.Query().Has("live") && r.Method == http.MethodGet {
-		return s.follow(w, r, stream{subscription: page})
-	}
-	current, err := page.current(0)
-	if err != nil {
-		return err
-	}
-	return send(w, http.StatusOK, boardTemplates, "page", current.board)
 }
 
 func (s *Server) renderBoard(id storage.TableID, now time.Time) (*boardPage, []part, error) {

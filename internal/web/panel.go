@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	mostPast = 6
+	mostRecaps = 6
 	// crowd is how many cards there are at most before they are made smaller.
 	crowd = 6
 	// longestUnchanged is how long a page with no deadline is left alone. Its times of day become dates.
@@ -25,9 +25,7 @@ type stage struct {
 	live.Table
 	Endings []ending
 	Panels  []panel
-	Shelf   []past
-	// Chronicle and Board are links.
-	Chronicle, Board string
+	Recaps  []recap.Listing
 	// lasts is how long it stays true if the table does not change.
 	lasts time.Duration
 }
@@ -78,19 +76,11 @@ type due struct {
 	What, Left, At string
 }
 
-type past struct {
-	recap.Past
-	Link string
-}
-
 // stageOf lays out what a viewer may know. cm must be set only if that was gathered for a CM.
 func (s *Server) stageOf(t live.Table, palette recap.Palette, cm bool) (stage, error) {
-	link := func(kind journal.PageKind, number int) string {
-		return "../" + t.Key.Path(journal.Page{Table: t.ID, Kind: kind, Number: number})
-	}
-	st, now := stage{Table: t, Board: link(journal.BoardPage, 0), lasts: longestUnchanged}, s.Desk.Now().In(t.Zone)
+	st, now := stage{Table: t, lasts: longestUnchanged}, s.Desk.Now().In(t.Zone)
 	for _, shown := range t.Panels {
-		palette.Seat(slices.Concat(shown.Members, shown.Cast)...)
+		palette.Assign(slices.Concat(shown.Members, shown.Cast)...)
 		st.Panels = append(st.Panels, newPanel(shown, palette, now))
 		if shown.Due != nil {
 			st.lasts = time.Minute
@@ -105,7 +95,7 @@ func (s *Server) stageOf(t live.Table, palette recap.Palette, cm bool) (stage, e
 		if ended.Game != first.Game {
 			continue
 		}
-		shown := ending{Ending: ended, Link: link(journal.FightPage, ended.Number)}
+		shown := ending{Ending: ended, Link: st.Link(journal.FightPage, ended.Number)}
 		if first.HasTurns {
 			scope := fmt.Sprint("ended", ended.Number)
 			shown.Cards = newDeck(scope, ended.Members, live.Panel{Display: first.Display}, palette)
@@ -115,14 +105,13 @@ func (s *Server) stageOf(t live.Table, palette recap.Palette, cm bool) (stage, e
 		}
 		st.Endings = append(st.Endings, shown)
 	}
-	shelf, err := s.Library.Shelf(t.ID, t.Live, mostPast)
-	for _, item := range shelf {
-		st.Shelf = append(st.Shelf, past{item, link(item.Page.Kind, item.Page.Number)})
-	}
-	if t.Entries > 0 {
-		st.Chronicle = link(journal.ChroniclePage, 0)
-	}
+	st.Recaps, err = s.Library.RecentRecaps(t.ID, t.Live, mostRecaps)
 	return st, err
+}
+
+// Link leads from one of the table's pages to another.
+func (st stage) Link(kind journal.PageKind, number int) string {
+	return "../" + st.Key.Path(journal.Page{Table: st.ID, Kind: kind, Number: number})
 }
 
 // repeatsEnding reports whether the cast would only repeat the end of a fight.

@@ -33,16 +33,7 @@ func (s *Server) seat(w *sender, r *http.Request, number string) error {
 	case query.Has("download"):
 		return s.sendExport(w, who, query.Get("download"))
 	}
-	page := s.subscribe(who.table, subscription{seat: who.token})
-	defer page.close()
-	if query.Has("live") && r.Method == http.MethodGet {
-		return s.follow(w, r, stream{subscription: page, story: &story{}})
-	}
-	current, err := page.current(0)
-	if err != nil {
-		return err
-	}
-	return send(w, http.StatusOK, seatTemplates, "seat", current.seat)
+	return s.sendLive(w, r, who.table, subscription{seat: who.token})
 }
 
 // act hands what a page has posted to the referee.

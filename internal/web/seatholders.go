@@ -54,7 +54,7 @@ func (s *Server) viewAs(who seatHolder, look func(live.Viewer) error) error {
 	})
 }
 
-// limiter counts what those with a seat ask of the server. The zero value is ready for use.
+// limiter counts what those with a seat ask of the server.
 type limiter struct {
 	mu    sync.Mutex
 	usage map[seatHolder]*usage
@@ -71,9 +71,6 @@ func (s *limiter) admit(who seatHolder, isPage bool) (release func(), err error)
 	defer s.mu.Unlock()
 	who.token = "" // All of a person's seats share one count.
 	if s.usage[who] == nil {
-		if s.usage == nil {
-			s.usage = map[seatHolder]*usage{}
-		}
 		s.usage[who] = &usage{requests: rate.NewLimiter(requestsPerSecond, requestBurst)}
 	}
 	u := s.usage[who]

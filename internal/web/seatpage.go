@@ -48,7 +48,7 @@ func (all layouts) of(key layoutKey) (l *layout, err error) {
 	l = &layout{Shared: all.players}
 	palette := all.renderer.palette
 	for _, shown := range l.Panels {
-		palette.Seat(slices.Concat(shown.Members, shown.Cast)...)
+		palette.Assign(slices.Concat(shown.Members, shown.Cast)...)
 	}
 	if key.cm {
 		l.Shared, l.Tools, palette = all.cms, toolsOf(all.cms.Commands, all.cms.Prefix), maps.Clone(palette)

@@ -87,6 +87,7 @@ func Serve(ctx context.Context, listener net.Listener, options Options) (*Server
 	s := &Server{
 		Options: options, Library: options.Desk.Referee().Library(), origins: http.NewCrossOriginProtection(),
 		quota: newViewerQuota(options.Viewers), renderers: map[storage.TableID]*renderer{},
+		limiter: limiter{usage: map[seatHolder]*usage{}},
 	}
 	var err error
 	if s.base, err = url.Parse(options.URL); err != nil {
@@ -209,7 +210,7 @@ func (s *Server) view(w *sender, r *http.Request, link string) error {
 	defer s.quota.release(page.Table, link)
 
 	if page.Kind == journal.BoardPage {
-		return s.board(w, r, page.Table, key)
+		return s.sendLive(w, r, page.Table, subscription{boardKey: key})
 	}
 	return s.sendRecap(w, r, page)
 }

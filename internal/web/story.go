@@ -140,11 +140,11 @@ func newPassage(line delivery.Line, palette recap.Palette) passage {
 		if isPrompt {
 			continue // The buttons say it.
 		}
-		shown := palette.LineOf(sentence)
+		shown := palette.LineOf(string(sentence))
 		for span := range sentence.Spans() {
 			if span.Role == speech.LinkRole {
 				p.Links = append(p.Links, span.Text)
-				shown = palette.LineOf(speech.Text(strings.Replace(string(sentence), speech.Link(span.Text), "", 1)))
+				shown = palette.LineOf(strings.Replace(string(sentence), speech.Link(span.Text), "", 1))
 			}
 		}
 		p.Lines = append(p.Lines, shown)

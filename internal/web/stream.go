@@ -11,6 +11,7 @@ import (
 
 	"rollbot/internal/recap"
 	"rollbot/internal/table"
+	"rollbot/storage"
 )
 
 const (
@@ -50,8 +51,7 @@ type stream struct {
 	*subscription
 	// digests are those of the parts that the page has.
 	digests []string
-	// story is nil for a board.
-	story *story
+	story   story
 }
 
 // update returns the events that bring the page up to some changes, and how long it then stays true.
@@ -61,16 +61,15 @@ func (s *stream) update(latest changes) (events string, lasts time.Duration, err
 		return "", 0, err
 	}
 	var unsent []string
-	digests := digestsOf(current.parts)
 	for _, p := range current.parts {
 		if !slices.Contains(s.digests, p.digest) {
 			unsent = append(unsent, p.event)
 		}
 	}
-	s.digests = digests
+	s.digests = digestsOf(current.parts)
 	var lines string
-	if s.story != nil {
-		lines, err = s.renderer.tell(s.story, current.seat, latest)
+	if current.seat != nil {
+		lines, err = s.renderer.tell(&s.story, current.seat, latest)
 	}
 	return strings.Join(append(unsent, lines), ""), current.until.Sub(s.renderer.server.Desk.Now()), err
 }
@@ -83,12 +82,28 @@ func digestsOf(parts []part) []string {
 	return digests
 }
 
+// sendLive serves a board whose link has been checked, or a seat's page: whole, or as the stream of its updates.
+func (s *Server) sendLive(w *sender, r *http.Request, id storage.TableID, wanted subscription) error {
+	page := s.subscribe(id, wanted)
+	defer page.close()
+	if query := r.URL.Query(); query.Has("live") && r.Method == http.MethodGet {
+		return s.follow(w, r, stream{subscription: page, digests: strings.Fields(query.Get("live"))})
+	}
+	switch current, err := page.current(0); {
+	case err != nil:
+		return err
+	case current.seat != nil:
+		return send(w, http.StatusOK, seatTemplates, "seat", current.seat)
+	default:
+		return send(w, http.StatusOK, boardTemplates, "page", current.board)
+	}
+}
+
 // follow keeps a page up to date until it is closed, or may no longer be seen. It does
 // nothing between changes but send heartbeats. A slow viewer skips to the latest.
 func (s *Server) follow(w *sender, r *http.Request, page stream) error {
 	w.Header().Set("Content-Type", "text/event-stream")
 	w.Header().Set("X-Accel-Buffering", "no")
-	page.digests = strings.Fields(r.URL.Query().Get("live"))
 	for ctx := r.Context(); ctx.Err() == nil; {
 		latest := s.Hub.latest(page.renderer.table)
 		events, lasts, err := page.update(latest)
