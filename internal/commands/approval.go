@@ -1,11 +1,12 @@
 package commands
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"slices"
 
+	"rollbot/internal/contract"
+	"rollbot/internal/lists"
+	"rollbot/internal/people"
 	"rollbot/internal/speech"
 	"rollbot/internal/table"
 	"rollbot/parser"
@@ -25,15 +26,13 @@ var (
 	versionArg  = &rounds.Arg{Name: "version=…", Form: rounds.Assignments, Optional: true}
 )
 
-func approveCommand() *Command {
-	return &Command{
-		Name: "approve", Args: []*rounds.Arg{approvedArg, versionArg}, EditsSheets: true, ForNobody: true,
-		Summary: "Lets a player's character fight, where the house rule sheets is approved, until they next edit it. " +
-			"If it has changed since you looked, you are shown that instead. A page's button adds the version that it shows.",
-		Examples: []string{"approve Volt", "approve all char"},
-		Uses:     []Use{{Right: onlyCM, Reach: table.Move, Run: approve}},
-		Refused:  func(c *Context, _ string) { c.shownInRefusal.save(c) },
-	}
+var approveCommand = &Command{
+	Name: "approve", Args: []*rounds.Arg{approvedArg, versionArg}, Scope: Sheets, RefusedInAs: true,
+	Summary: "Lets a player's character fight, where the house rule sheets is approved, until they next edit it. " +
+		"If it has changed since you looked, you are shown that instead. A page's button adds the version that it shows.",
+	Examples:     []string{"approve Volt", "approve all char"},
+	Uses:         []Use{{Right: onlyCM, Reach: table.Move, Run: approve}},
+	AfterRefusal: func(c *Context, _ string) { c.shownInRefusal.save(c) },
 }
 
 func approve(c *Context) error {
@@ -41,11 +40,9 @@ func approve(c *Context) error {
 	for _, record := range c.Sheets(approvedArg) {
 		root := c.Sheet(c.Root(record).ID)
 		if kind := c.KindOf(root); !kind.Playable && kind.HeldBy == nil {
-			return rounds.Refusef("%s is no character. !list shows those there are.", root.Head().Name)
+			return noCharacter(root)
 		}
-		if !slices.Contains(roots, root) {
-			roots = append(roots, root)
-		}
+		roots = lists.AppendNew(roots, root)
 	}
 	for _, root := range roots {
 		if err := needUnchanged(c, root); err != nil {
@@ -89,18 +86,15 @@ func sayApproved(c *Context, roots []rounds.Record) {
 // withHoldings returns a sheet and all that it holds, at every depth.
 func withHoldings(t *rounds.Table, r rounds.Record) []rounds.Record {
 	all := []rounds.Record{r}
-	for _, held := range t.Holdings(r) {
-		if !isGone(t, held) {
-			all = append(all, withHoldings(t, held)...)
-		}
+	for _, held := range Present(t, t.Holdings(r)) {
+		all = append(all, withHoldings(t, held)...)
 	}
 	return all
 }
 
 // Version differs once anything on a sheet, or on what it holds, has changed.
 func Version(t *rounds.Table, r rounds.Record) string {
-	sum := sha256.Sum256(fmt.Append(nil, r.Head().ID, capture(t, r)))
-	return hex.EncodeToString(sum[:6])
+	return people.Fingerprint(fmt.Sprint(r.Head().ID, capture(t, r)))[:12]
 }
 
 // withdrawApproval follows a player's making or editing a sheet.
@@ -112,13 +106,10 @@ func withdrawApproval(c *Context, edited rounds.Record) {
 		settleApproval(c, root)
 		noteChange(c, edited)
 	}
-	if mayFight && c.NeedApproved(root) != nil && !slices.ContainsFunc(c.SpokenEvents(), madeEvent(root)) {
+	madeIt := func(e rounds.Event) bool { return e.Kind == rounds.SheetMade && e.Targets[0].ID == root.Head().ID }
+	if mayFight && c.NeedApproved(root) != nil && !slices.ContainsFunc(c.SpokenEvents(), madeIt) {
 		c.Sayf("%s needs a CM's approval again.", root.Head())
 	}
-}
-
-func madeEvent(r rounds.Record) func(rounds.Event) bool {
-	return func(e rounds.Event) bool { return e.Kind == rounds.SheetMade && e.Targets[0].ID == r.Head().ID }
 }
 
 func settleApproval(c *Context, r rounds.Record) {
@@ -131,7 +122,7 @@ func settleApproval(c *Context, r rounds.Record) {
 func changesOnlyText(c *Context, e edit) bool {
 	isRead := func(value parser.Assignment) bool {
 		field, err := c.Field(e.kind, value.Key)
-		return err != nil || !field.Prose || field.Name == hpDice || slices.Contains(e.kind.Fields, field)
+		return err != nil || !field.Prose || field.Name == contract.HealthDice || slices.Contains(e.kind.Fields, field)
 	}
 	return e.record != nil && !e.deletes && !slices.ContainsFunc(e.values, isRead)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"rollbot/internal/lists"
 	"rollbot/parser"
 	"rollbot/rounds"
 )
@@ -33,9 +34,9 @@ func (k *Catalog) question(body string, game *rounds.Game) (Request, bool) {
 	}
 	words := strings.FieldsFunc(body, func(r rune) bool { return !unicode.IsLetter(r) && r != '-' })
 	words = words[max(0, len(words)-20):]
-	// In "how do I get stamina back", the noun is a word of the game, and the rest only look like commands.
-	if slices.ContainsFunc(words, func(word string) bool { return defines(game, word) }) {
-		words = slices.DeleteFunc(words, func(word string) bool { return !defines(game, word) })
+	// In "how do I get X back", X is a word of the game, and the rest only look like commands.
+	if defined := lists.Filter(words, func(word string) bool { return defines(game, word) }); defined != nil {
+		words = defined
 	}
 	for _, word := range slices.Backward(words) {
 		command := k.spelled(game, word)
@@ -50,17 +51,13 @@ func (k *Catalog) question(body string, game *rounds.Game) (Request, bool) {
 }
 
 func defines(game *rounds.Game, word string) bool {
-	return meaningOf(game, word) != ""
+	return definitionOf(game, word).Meaning != ""
 }
 
-// meaningOf returns what a game's glossary says of a word, or nothing.
-func meaningOf(game *rounds.Game, word string) string {
-	for _, d := range game.Glossary {
-		if slices.Contains(d.Words, word) {
-			return d.Meaning
-		}
-	}
-	return ""
+// definitionOf returns a word's entry in a game's glossary, or the zero one.
+func definitionOf(game *rounds.Game, word string) rounds.Definition {
+	found, _ := lists.Find(game.Glossary, func(d rounds.Definition) bool { return slices.Contains(d.Words, word) })
+	return found
 }
 
 // askedOfOwn returns the look-up for a question about a power or an item of the speaker's.

@@ -3,8 +3,10 @@ package commands
 import (
 	"cmp"
 	"slices"
+	"strconv"
 
 	"rollbot/internal/budget"
+	"rollbot/internal/lists"
 	"rollbot/internal/sheetfile"
 	"rollbot/parser"
 	"rollbot/rounds"
@@ -18,19 +20,22 @@ func capture(t *rounds.Table, r rounds.Record) sheetfile.Sheet {
 	fields := t.Fields(kind)
 	t.Budget.Spend(budget.Key * budget.Work(len(fields)))
 	for _, field := range fields {
-		// One of a pair such as hp and maxhp would stand for both.
+		// A value and its maximum are both exported, even at their defaults, since one alone would set both.
 		isItsMax := func(f *rounds.Field) bool { return f.Max == field.Name }
 		paired := field.Max != "" || slices.ContainsFunc(fields, isItsMax)
 		if value := exported(t, field, r, paired); value != "" && field.Name != kind.HolderField {
 			data.Values = append(data.Values, parser.Assignment{Key: field.Name, Value: value})
 		}
 	}
-	for _, held := range t.Holdings(r) {
-		if !isGone(t, held) {
-			data.Holds = append(data.Holds, capture(t, held))
-		}
+	for _, held := range Present(t, t.Holdings(r)) {
+		data.Holds = append(data.Holds, capture(t, held))
 	}
 	return data
+}
+
+// Present returns those of some sheets that are not gone.
+func Present(t *rounds.Table, records []rounds.Record) []rounds.Record {
+	return lists.Filter(records, func(r rounds.Record) bool { return !isGone(t, r) })
 }
 
 func isGone(t *rounds.Table, r rounds.Record) bool {
@@ -58,18 +63,14 @@ func exported(t *rounds.Table, field *rounds.Field, r rounds.Record, always bool
 
 // withoutKeys returns data that lacks some keys, at every depth.
 func withoutKeys(data sheetfile.Sheet, keys ...string) sheetfile.Sheet {
-	unwanted := func(a parser.Assignment) bool { return slices.Contains(keys, a.Key) }
-	data.Values = slices.DeleteFunc(slices.Clone(data.Values), unwanted)
-	data.Holds = slices.Clone(data.Holds)
-	for i, held := range data.Holds {
-		data.Holds[i] = withoutKeys(held, keys...)
-	}
+	data.Values = lists.Filter(data.Values, func(a parser.Assignment) bool { return !slices.Contains(keys, a.Key) })
+	data.Holds = lists.Map(data.Holds, func(held sheetfile.Sheet) sheetfile.Sheet { return withoutKeys(held, keys...) })
 	return data
 }
 
 // remake makes sheets from data that a command has found, with all that they
 // hold, under the rules of //new.
-func remake(c *Context, data sheetfile.Sheet, o order) ([]rounds.Record, error) {
+func remake(c *Context, data sheetfile.Sheet, o sheetOrder) ([]rounds.Record, error) {
 	kind, err := findKind(c.Table, data.Kind)
 	if err != nil {
 		return nil, err
@@ -100,7 +101,7 @@ func remake(c *Context, data sheetfile.Sheet, o order) ([]rounds.Record, error) 
 	}
 	for _, holder := range made {
 		for _, held := range data.Holds {
-			inner := order{holders: []rounds.Record{holder}, packed: o.packed}
+			inner := sheetOrder{holders: []rounds.Record{holder}, ownerless: o.ownerless}
 			if kind := c.KindCalled(parser.Fold(held.Kind)); kind != nil && !kind.SharesName {
 				inner.name = c.FreeName(kind, held.Name) // Nobody could choose another for it.
 			}
@@ -110,4 +111,44 @@ func remake(c *Context, data sheetfile.Sheet, o order) ([]rounds.Record, error) 
 		}
 	}
 	return made, nil
+}
+
+// Export returns all the sheets of a game as a pack, with the table's own kinds
+// and fields. It leaves out what lies about with no holder, which no pack can make.
+func Export(t *rounds.Table) sheetfile.Pack {
+	t.Secrets = true
+	pack := sheetfile.Pack{Game: t.Game.Name}
+	for _, own := range t.Schema().Kinds {
+		row := sheetfile.Sheet{Kind: kindRow, Name: own.Name}
+		if own.Cost > 0 {
+			row.Values = []parser.Assignment{{Key: "cost", Value: strconv.Itoa(own.Cost)}}
+		}
+		if !own.Removed {
+			pack.Sheets = append(pack.Sheets, row)
+		}
+	}
+	for _, own := range t.Schema().Fields {
+		row := sheetfile.Sheet{Kind: fieldRow, Name: own.Name, Values: []parser.Assignment{{Key: "for", Value: own.Kind}}}
+		if own.Number {
+			row.Values = append(row.Values, parser.Assignment{Key: "number", Value: "yes"})
+		}
+		if own.CM {
+			row.Values = append(row.Values, parser.Assignment{Key: "cm", Value: "yes"})
+		}
+		pack.Sheets = append(pack.Sheets, row)
+	}
+	// Characters come last, since their fields may name the others.
+	for _, playable := range []bool{false, true} {
+		for _, kind := range t.Kinds() {
+			if kind.Playable != playable || kind.HeldBy != nil && !kind.Loose {
+				continue
+			}
+			for _, record := range t.All(kind.Name) {
+				if record.Head().Holder == 0 {
+					pack.Sheets = append(pack.Sheets, capture(t, record))
+				}
+			}
+		}
+	}
+	return pack
 }

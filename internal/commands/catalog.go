@@ -14,29 +14,32 @@ import (
 	"rollbot/rounds"
 )
 
-// Catalog finds commands by what was typed.
+// general are the commands that work in every game.
+var general = declare(slices.Concat(
+	diceCommands, oddsCommands, macroCommands, helpCommands, fairnessCommands, lookupCommands,
+	questionCommands, sheetCommands, copyCommands, libraryCommands, schemaCommands, sceneCommands,
+	recapCommands, boardCommands, seatCommands, settingCommands, roleCommands, overrideCommands,
+)...)
+
+// Catalog finds commands by what was typed. It keeps nothing of any game, since a table may have its own.
 type Catalog struct {
-	// prefix is the one with which commands are shown, and prefixes all that work.
-	prefix   string
+	// Prefix is the one with which commands are shown, and prefixes all that work.
+	Prefix   string
 	prefixes []string
-	// general commands work in every game. spellings holds them by name and alias.
-	general   []*Command
+	// General declares the commands that work in every game, and spellings holds them by name and alias.
+	General   []*rounds.Command
 	spellings map[string]*Command
 }
 
-// NewCatalog returns a catalog. It keeps nothing of any game, since a table may have its own.
+// NewCatalog returns a catalog for commands that start with any of some prefixes.
 func NewCatalog(prefixes ...string) *Catalog {
-	k := &Catalog{prefix: "!", prefixes: prefixes, spellings: map[string]*Command{}}
-	k.general = declare(slices.Concat(
-		diceCommands(), oddsCommands(), macroCommands(), helpCommands(), fairnessCommands(), lookupCommands(),
-		questionCommands(), sheetCommands(), copyCommands(), libraryCommands(), schemaCommands(), sceneCommands(),
-		recapCommands(), boardCommands(), seatCommands(), settingCommands(), roleCommands(), overrideCommands(),
-	)...)
+	k := &Catalog{Prefix: "!", prefixes: prefixes, spellings: map[string]*Command{}}
 	if len(prefixes) > 0 && !slices.Contains(prefixes, "!") {
-		k.prefix = prefixes[0]
+		k.Prefix = prefixes[0]
 	}
-	for _, command := range k.general {
-		for _, spelling := range spellingsOf(command) {
+	for _, command := range general {
+		k.General = append(k.General, command.syntax)
+		for _, spelling := range spellingsOf(command.syntax) {
 			k.spellings[spelling] = command
 		}
 	}
@@ -45,8 +48,8 @@ func NewCatalog(prefixes ...string) *Catalog {
 
 // spelled returns the command of a game's, or of every table's, that has a name or an alias. It may be nil.
 func (k *Catalog) spelled(game *rounds.Game, spelling string) *Command {
-	if general := k.spellings[spelling]; general != nil {
-		return general
+	if command := k.spellings[spelling]; command != nil {
+		return command
 	}
 	for _, command := range game.Commands {
 		if command.Name == spelling || slices.Contains(command.Aliases, spelling) {
@@ -56,51 +59,27 @@ func (k *Catalog) spelled(game *rounds.Game, spelling string) *Command {
 	return nil
 }
 
-func spellingsOf(command *Command) []string {
+func spellingsOf(command *rounds.Command) []string {
 	return append([]string{command.Name}, command.Aliases...)
 }
 
-// Prefix returns the one with which commands are shown.
-func (k *Catalog) Prefix() string {
-	return k.prefix
-}
-
-// General returns the commands that work in every game.
-func (k *Catalog) General() []*Command {
-	return k.general
-}
-
 // Of returns all the commands that work in a game, its own first.
-func (k *Catalog) Of(game *rounds.Game) []*Command {
-	var all []*Command
-	for _, command := range game.Commands {
-		all = append(all, ofGame(command))
-	}
-	return append(all, k.general...)
-}
-
-func (k *Catalog) privateNames() string {
-	var names []string
-	for _, command := range k.general {
-		if command.InPrivate {
-			names = append(names, command.Name)
-		}
-	}
-	return rounds.Series(names, "and")
+func (k *Catalog) Of(game *rounds.Game) []*rounds.Command {
+	return slices.Concat(game.Commands, k.General)
 }
 
 // Spell makes the commands in a text of one game's into ones that work as shown:
 // with a configured prefix, and behind the game's name if it is not the current one.
 func (k *Catalog) Spell(text speech.Text, game, current *rounds.Game) speech.Text {
-	if k.prefix == "!" && game == current {
+	if k.Prefix == "!" && game == current {
 		return text
 	}
 	return text.Respell(func(command string) string {
 		name, _, _ := strings.Cut(command, " ")
 		if game != current && (k.spelled(game, name) != nil || k.spelled(game, command) != nil) {
-			return k.prefix + game.Name + " " + command
+			return k.Prefix + game.Name + " " + command
 		}
-		return k.prefix + command
+		return k.Prefix + command
 	})
 }
 
@@ -154,10 +133,10 @@ func (k *Catalog) Resolve(line parser.Line, game *rounds.Game, games []*rounds.G
 	return Request{Game: game, Refusal: refusal, Body: line.Body}, line.Summons == parser.ByName || plain && line.Summons == parser.ByPrefix
 }
 
-// OfAnyGame returns the request that a line is in the first game that has its command.
-func (k *Catalog) OfAnyGame(line parser.Line, games []*rounds.Game) (Request, bool) {
+// OfAnyGame returns the request that a body is in the first game that has its command.
+func (k *Catalog) OfAnyGame(body string, games []*rounds.Game) (Request, bool) {
 	for _, game := range games {
-		if found, ok := k.find(line.Body, game); ok {
+		if found, ok := k.find(body, game); ok {
 			return found, true
 		}
 	}
@@ -171,11 +150,10 @@ func (k *Catalog) unknown(body string, game *rounds.Game, games []*rounds.Game) 
 	if rest != "" && strings.HasSuffix(body, "?") {
 		return false, rounds.Refusef("I know only commands, and !help lists them. %s", speech.Own(game.Start))
 	}
-	for _, other := range games {
-		if _, ok := k.find(body, other); ok {
-			advice := speech.Own(cmp.Or(meaningOf(game, name), game.Start)) + speech.Format(" (In %s, it is !%[1]s %s.)", other.Name, name)
-			return !reading.IsSharedWord(other, name), rounds.Refusef("The %s game has no such command. %s", game.Name, advice)
-		}
+	if other, ok := k.OfAnyGame(body, games); ok {
+		advice := speech.Own(cmp.Or(definitionOf(game, name).Meaning, game.Start))
+		return !reading.IsSharedWord(other.Game, name), rounds.Refusef(
+			"The %s game has no such command. %s (In %s, it is !%[3]s %s.)", game.Name, advice, other.Game.Name, name)
 	}
 
 	var candidates []string
@@ -183,7 +161,8 @@ func (k *Catalog) unknown(body string, game *rounds.Game, games []*rounds.Game) 
 		for _, spelling := range spellingsOf(command) {
 			// Nearly any short word is one typo from "r" or "be".
 			isLongEnough := len(spelling) >= 3 && len(spelling) <= len(name)+1
-			if isLongEnough && !reading.IsSharedWord(game, spelling) && !command.IsQuestion {
+			isQuestion := k.spellings[spelling] != nil && k.spellings[spelling].IsQuestion
+			if isLongEnough && !reading.IsSharedWord(game, spelling) && !isQuestion {
 				candidates = append(candidates, spelling)
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"rollbot/internal/budget"
+	"rollbot/internal/lists"
 	"rollbot/internal/sheetfile"
 	"rollbot/parser"
 	"rollbot/rounds"
@@ -61,7 +62,6 @@ func ownNameFor(key string) string {
 
 // fieldFor reads "max_hp" as maxhp, and finds the field that a column was once kept as.
 func (u *unpacking) fieldFor(kind *rounds.Kind, key string) (*rounds.Field, error) {
-
 	if u.fields[kind.Name] == nil {
 		u.fields[kind.Name] = u.Fields(kind)
 	}
@@ -74,11 +74,11 @@ func (u *unpacking) fieldFor(kind *rounds.Kind, key string) (*rounds.Field, erro
 	if field, unknown := rounds.FindField(fields, strings.ReplaceAll(key, "_", ""), kind.Name); unknown == nil {
 		return field, nil
 	}
-	own := rounds.OwnField{Kind: kind.Name, Name: ownNameFor(key)}
-	if slices.ContainsFunc(u.Schema().Fields, sameField(own)) {
-		return u.Field(kind, own.Name)
+	own := ownNameFor(key)
+	if ownFieldAt(u.Context, kind.Name, own) >= 0 {
+		return u.Field(kind, own)
 	}
-	return nil, rounds.Refusef("%s To keep it, a CM types !field add %s %s", rounds.Spoken(err), kind.Name, own.Name)
+	return nil, rounds.Refusef("%s To keep it, a CM types !field add %s %s", rounds.Spoken(err), kind.Name, own)
 }
 
 // column returns what is known of a key.
@@ -88,7 +88,6 @@ func (u *unpacking) column(kind *rounds.Kind, key string) *column {
 	if known == nil {
 		known = &column{kind: kind, key: key}
 		known.field, _ = u.fieldFor(kind, key)
-
 		u.columns, u.columnAt[columnKey{kind.Name, key}] = append(u.columns, known), known
 	}
 	return known
@@ -116,7 +115,7 @@ func (u *unpacking) survey(sheets []sheetfile.Sheet) []*column {
 			}
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(u.columns), func(col *column) bool { return col.field != nil })
+	return lists.Filter(u.columns, func(col *column) bool { return col.field == nil })
 }
 
 // isPlainNumber reports whether a field of numbers would lose nothing of a text, as it would of 007.
@@ -129,7 +128,7 @@ func isPlainNumber(text string) bool {
 	return err == nil
 }
 
-// isCell reports whether a doubt is of a field's value.
+// isCell reports whether a doubt, which is a cell that could not be read, is of a field's value.
 func isCell(doubt sheetfile.Doubt) bool {
 	return !isInstruction(doubt.Key) && !slices.Contains([]string{"", "name", kindRow}, doubt.Key)
 }
@@ -148,33 +147,14 @@ func (u *unpacking) keep(col *column) error {
 	return err
 }
 
-// groupColumns puts together the columns that have the same key, in the order first met.
-func groupColumns(columns []*column, key func(*column) string) (groups [][]*column) {
-	at := map[string]int{}
-	for _, col := range columns {
-		if _, met := at[key(col)]; !met {
-			at[key(col)], groups = len(groups), append(groups, nil)
-		}
-		groups[at[key(col)]] = append(groups[at[key(col)]], col)
-	}
-	return groups
-}
-
-func (col *column) kindName() string {
-	return col.kind.Name
-}
-
 // listColumns gives "size, cr (npc); range (power)".
 func listColumns(columns []*column, word func(*column) string) string {
-	var lists []string
-	for _, ofKind := range groupColumns(columns, (*column).kindName) {
-		var words []string
-		for _, col := range ofKind {
-			words = append(words, parser.Shorten(word(col), 100))
-		}
-		lists = append(lists, fmt.Sprintf("%s (%s)", rounds.List(words), ofKind[0].kindName()))
+	var words lists.Groups[string]
+	for _, col := range columns {
+		words.Add(col.kind.Name, parser.Shorten(word(col), 100))
 	}
-	return strings.Join(lists, "; ")
+	ofKind := func(kind string) string { return fmt.Sprintf("%s (%s)", rounds.List(words.Of[kind]), kind) }
+	return strings.Join(lists.Map(words.Keys, ofKind), "; ")
 }
 
 // sheetValues are those of a sheet in a file, under the names of their fields.
@@ -226,16 +206,16 @@ func (u *unpacking) readValue(read *sheetValues, kind *rounds.Kind, value parser
 	if len(value.Value) > maxValueBytes {
 		return fmt.Errorf("it has more than %d bytes", maxValueBytes)
 	}
-	if i := slices.IndexFunc(read.values, func(v parser.Assignment) bool { return v.Key == value.Key }); i >= 0 {
-		if first := read.values[i].Value; first != value.Value {
+	if first, twice := lists.Find(read.values, func(v parser.Assignment) bool { return v.Key == value.Key }); twice {
+		if first.Value != value.Value {
 			return rounds.Refusef("%s and %s are the same field, and differ: %s and %s. Keep one.",
-				read.keys[value.Key], key, parser.Quote(first), parser.Quote(value.Value))
+				read.keys[value.Key], key, parser.Quote(first.Value), parser.Quote(value.Value))
 		}
 		return nil
 	}
 	read.values, read.keys[value.Key] = append(read.values, value), key
 	if most != "" {
-		read.keys[most] = cmp.Or(read.keys[most], key) // hp may stand for maxhp.
+		read.keys[most] = cmp.Or(read.keys[most], key) // A value may stand for its maximum.
 	}
 	return nil
 }
@@ -243,6 +223,6 @@ func (u *unpacking) readValue(read *sheetValues, kind *rounds.Kind, value parser
 // drop takes out the value that came from a key of the file, and reports whether there was one.
 func (v *sheetValues) drop(key string) bool {
 	before := len(v.values)
-	v.values = slices.DeleteFunc(slices.Clone(v.values), func(a parser.Assignment) bool { return v.keys[a.Key] == key })
+	v.values = lists.Filter(v.values, func(a parser.Assignment) bool { return v.keys[a.Key] != key })
 	return len(v.values) < before
 }

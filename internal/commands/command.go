@@ -19,37 +19,47 @@ type Command struct {
 	Aliases []string
 	Args    []*rounds.Arg
 	Summary string
-	// Examples have no prefix. The first goes into usage errors.
+	// Examples have no prefix. The first goes into usage errors. A command with no Args needs none.
 	Examples []string
 	// Uses are what the command can do. The first whose When holds is taken.
 	Uses []Use
 
-	// InPrivate commands work outside a room too.
-	InPrivate bool
-	// EditsSheets commands reach a table in private too, as look-ups do, and a CM's meet secret sheets.
-	EditsSheets bool
-	// Anywhere commands reach a table in private if there is one, and work without.
-	Anywhere bool
-	// Personal commands reach a table in private too, although they edit no sheet.
-	Personal bool
+	Scope Scope
 	// IsQuestion commands answer a question that has their name in it.
 	IsQuestion bool
 	// Tool commands have a form on the CM's screen.
 	Tool bool
 	// TakesFight commands may have "fight2" among their arguments.
 	TakesFight bool
-	// ForNobody commands make no sense within //as.
-	ForNobody bool
-	// Respell, if set, rewrites the arguments before they are read.
-	Respell func(c *Context, args string) string
-	// Refused, if set, follows a refusal. What it writes is kept.
-	Refused func(c *Context, args string)
+	// RefusedInAs commands are no character's doing, so !as does not run them.
+	RefusedInAs bool
+	// RewriteArgs, if set, puts the arguments into the form that Args declares.
+	RewriteArgs func(c *Context, args string) string
+	// AfterRefusal, if set, runs once a refusal has dropped the command's changes. What it writes is kept.
+	AfterRefusal func(c *Context, args string)
 
 	// belongsToGame is set for a game's own command.
 	belongsToGame bool
 	// syntax is the command as rounds reads its arguments.
 	syntax *rounds.Command
 }
+
+// Scope says whether a command works by private message, and on what.
+type Scope int
+
+// The scopes.
+const (
+	// InRoom commands change a table only from its room. In private, their look-ups reach the sender's table.
+	InRoom Scope = iota
+	// Personal commands reach the sender's table in private too.
+	Personal
+	// Sheets commands do the same, and a CM's can find secret sheets.
+	Sheets
+	// AnyTable look-ups reach the sender's table in private if there is one, and work without.
+	AnyTable
+	// NoTable commands work in private, where they reach no table.
+	NoTable
+)
 
 // Use is one thing that a command does. It is known before the command runs.
 type Use struct {
@@ -58,7 +68,7 @@ type Use struct {
 	Right Right
 	// Reach says what undo makes of it, and whether the game plays on afterwards.
 	Reach table.Reach
-	// Paced uses set play going without asking anyone.
+	// Paced uses are rate-limited as look-ups are, although they change something.
 	Paced bool
 	Run   func(*Context) error
 }
@@ -66,11 +76,13 @@ type Use struct {
 // Right refuses a speaker who may not use a command. A nil Right lets everyone.
 type Right func(c *Context, command *Command) error
 
+// onlyCM also points from a CM's command to the one that a player most likely wants.
 func onlyCM(c *Context, command *Command) error {
-	if err := onlyCMMay(speech.Command(command.Name))(c, command); err != nil {
-		return rounds.Refusef("%s%s", rounds.Spoken(err), whatPlayersHave(c, command))
+	err := onlyCMMay(speech.Command(command.Name))(c, command)
+	if own := c.traits().Words.ForPlayers[command.Name]; err != nil && own != "" {
+		return rounds.Refusef("%s A player has %s.", rounds.Spoken(err), speech.Command(own))
 	}
-	return nil
+	return err
 }
 
 // onlyCMMay is the right to an override, which is journaled as one.
@@ -96,15 +108,14 @@ func startsWith(verbs ...string) func(*Context, string) bool {
 	}
 }
 
-// Syntax returns the command as rounds declares one. CMOnly is set if every use is a CM's.
-func (c *Command) Syntax() *rounds.Command {
-	return c.syntax
-}
-
+// declare completes some commands. One counts as CMOnly if every use of it has a Right.
 func declare(commands ...*Command) []*Command {
 	for _, c := range commands {
+		if c.Args == nil {
+			c.Examples = []string{c.Name}
+		}
 		c.syntax = &rounds.Command{
-			Name: c.Name, Aliases: c.Aliases, Args: c.Args, Summary: c.Summary, Examples: c.Examples,
+			Name: c.Name, Aliases: c.Aliases, Args: c.Args, Summary: c.Summary, Examples: c.Examples, Tool: c.Tool,
 			CMOnly: !slices.ContainsFunc(c.Uses, func(use Use) bool { return use.Right == nil }),
 		}
 	}
@@ -121,9 +132,14 @@ func ofGame(command *rounds.Command) *Command {
 		use.Reach = table.Lookup
 	}
 	return &Command{
-		Name: command.Name, Aliases: command.Aliases, Args: command.Args, Summary: command.Summary, Examples: command.Examples,
-		Uses: []Use{use}, Tool: command.Tool, syntax: command, belongsToGame: true,
+		Name: command.Name, Aliases: command.Aliases, Args: command.Args,
+		Uses: []Use{use}, syntax: command, belongsToGame: true,
 		// Free text may say "fight 2" and mean nothing by it.
 		TakesFight: !slices.ContainsFunc(command.Args, func(arg *rounds.Arg) bool { return arg.Form == rounds.Text }),
 	}
+}
+
+// internalRequest returns the request for a command that nobody can type.
+func internalRequest(game *rounds.Game, name string, scope Scope, uses ...Use) Request {
+	return Request{Game: game, Command: declare(&Command{Name: name, Scope: scope, Uses: uses})[0]}
 }

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 
+	"rollbot/internal/lists"
 	"rollbot/internal/sheetfile"
 	"rollbot/internal/table"
 	"rollbot/parser"
@@ -20,28 +21,25 @@ var (
 	numberAfterName = regexp.MustCompile(`^(.+?),? (?:[x×]|count=)?(\d+)$`)
 )
 
-func copyCommands() []*Command {
-	return []*Command{{
-		Name: "copy", Aliases: []string{"clone"}, Args: []*rounds.Arg{copiedArg, asArg, copyNameArg, copyValuesArg}, EditsSheets: true,
-		Summary:  "Copies a sheet with all that it holds, under the rules of !new. A player copies only their own.",
-		Examples: []string{"copy Volt as Amp", "copy Goblin1 count=3", "copy Ann.Bolt for=Bob"},
-		Respell:  func(c *Context, args string) string { return c.SpellFields(nil, args) },
-		Uses:     []Use{{Reach: table.Move, Run: copySheet}},
-	}, {
-		Name: "spawn", Args: []*rounds.Arg{spawnedArg}, EditsSheets: true, TakesFight: true, ForNobody: true, Tool: true,
-		Summary: "Makes numbered copies of an NPC, at full strength, from this table, your library or any pack. " +
-			"They enter the open fight. Copies of a secret one stay secret until they do.",
-		Examples: []string{"spawn Wharfrat 3", "spawn Gantry"},
-		Uses:     []Use{{Right: onlyCM, Reach: table.Move, Run: spawn}},
-	}}
-}
+var copyCommands = []*Command{{
+	Name: "copy", Aliases: []string{"clone"}, Args: []*rounds.Arg{copiedArg, asArg, copyNameArg, copyValuesArg}, Scope: Sheets,
+	Summary:     "Copies a sheet with all that it holds, under the rules of !new. A player copies only their own.",
+	Examples:    []string{"copy Volt as Amp", "copy Goblin1 count=3", "copy Ann.Bolt for=Bob"},
+	RewriteArgs: func(c *Context, args string) string { return c.SpellFields(nil, args) },
+	Uses:        []Use{{Reach: table.Move, Run: copySheet}},
+}, {
+	Name: "spawn", Args: []*rounds.Arg{spawnedArg}, Scope: Sheets, TakesFight: true, RefusedInAs: true, Tool: true,
+	Summary: "Makes numbered copies of an NPC, at full strength, from this table, your library or any pack. " +
+		"They enter the open fight. Copies of a secret one stay secret until they do.",
+	Examples: []string{"spawn Wharfrat 3", "spawn Gantry"},
+	Uses:     []Use{{Right: onlyCM, Reach: table.Move, Run: spawn}},
+}}
 
 func copySheet(c *Context) error {
 	source := rounds.Given[rounds.Record](c.Call, copiedArg)
 	sheet := source.Head()
-	wanted := order{name: c.Text(copyNameArg), values: c.Assignments(copyValuesArg)}
-	_, count := cutValue(wanted.values, "count")
-	_, holder := cutValue(wanted.values, "for")
+	wanted := sheetOrder{name: c.Text(copyNameArg), values: c.Assignments(copyValuesArg)}
+	count, holder := valueOf(wanted.values, "count"), valueOf(wanted.values, "for")
 	switch {
 	case !c.CM && c.Root(source).Player != c.Speaker:
 		return rounds.Refusef("%s is not yours. Ask a CM to copy it.", c.FullName(source))
@@ -55,21 +53,13 @@ func copySheet(c *Context) error {
 	if sheet.Holder != 0 {
 		wanted.holders = []rounds.Record{c.Sheet(sheet.Holder)}
 	}
-	keepSecret(c, []rounds.Record{source}, nil)
+	withholdLineIfHidden(c, []rounds.Record{source}, nil)
 	say := c.Reserve()
 	made, err := remake(c, withoutKeys(capture(c.Table, source), "player"), wanted)
 	if err == nil {
-		say("%s copies %s as %s.", c.Who(), c.FullName(source), rounds.Some(fullNames(c, made), "and"))
+		say("%s copies %s as %s.", c.Who(), c.FullName(source), rounds.Some(lists.Map(made, c.FullName), "and"))
 	}
 	return err
-}
-
-func fullNames(c *Context, records []rounds.Record) []string {
-	names := make([]string, len(records))
-	for i, record := range records {
-		names[i] = c.FullName(record)
-	}
-	return names
 }
 
 func spawn(c *Context) error {
@@ -77,7 +67,7 @@ func spawn(c *Context) error {
 	if match := numberAfterName.FindStringSubmatch(c.Text(spawnedArg)); match != nil {
 		name, count = parser.Unquote(match[1]), match[2]
 	}
-	data, err := template(c, name)
+	data, err := findNPC(c, name)
 	if err != nil {
 		return err
 	}
@@ -89,7 +79,7 @@ func spawn(c *Context) error {
 		return rounds.Refusef("%s is no NPC. !copy copies any sheet.", data.Name)
 	}
 	say := c.Reserve()
-	wanted := order{name: stem(data.Name), values: []parser.Assignment{{Key: "count", Value: count}}, packed: true}
+	wanted := sheetOrder{name: stem(data.Name), values: []parser.Assignment{{Key: "count", Value: count}}, ownerless: true}
 	made, err := remake(c, atFullStrength(c, kind, withoutKeys(data, "player", "count")), wanted)
 	if err != nil {
 		return err
@@ -101,14 +91,14 @@ func spawn(c *Context) error {
 	return nil
 }
 
-// template finds what to spawn: at the table, in the speaker's library, or in a pack.
+// findNPC finds what to spawn: at the table, in the speaker's library, or in a pack.
 // A whole name anywhere goes before the start of one at the table.
-func template(c *Context, name string) (sheetfile.Sheet, error) {
+func findNPC(c *Context, name string) (sheetfile.Sheet, error) {
 	if named := c.Called(name); len(named) > 0 && c.KindOf(named[0]).Playable {
 		return capture(c.Table, named[0]), nil
 	}
-	if data, ok := fromLibrary(c, name); ok {
-		return data, nil
+	if saved, err := findSaved(c, name); err == nil && saved.Game == c.Game.Name {
+		return saved.read(c), nil
 	}
 	if data, ok, err := fromAnyPack(c, name); ok {
 		return data, err
@@ -125,32 +115,4 @@ func template(c *Context, name string) (sheetfile.Sheet, error) {
 
 func sameName(a, b string) bool {
 	return parser.Fold(a) == parser.Fold(b)
-}
-
-// atFullStrength drops each value that has a maximum, and has health rolled anew if it was rolled.
-func atFullStrength(c *Context, kind *rounds.Kind, data sheetfile.Sheet) sheetfile.Sheet {
-	for _, field := range c.Fields(kind) {
-		if _, most := cutValue(data.Values, field.Max); most != "" {
-			data.Values, _ = cutValue(data.Values, field.Name)
-		}
-	}
-	if rest, hitDice := cutValue(data.Values, hpDice); hitDice != "" {
-		rest, _ = cutValue(rest, "maxhp")
-		data.Values, _ = cutValue(rest, "hp")
-		data.Values = append(data.Values, parser.Assignment{Key: "hp", Value: hitDice})
-	}
-	return data
-}
-
-// withHealth returns the names of some new sheets, each with its health if that was rolled in the open.
-func withHealth(c *Context, made []rounds.Record) []string {
-	names := fullNames(c, made)
-	rolledOn, noDice := c.Field(c.KindOf(made[0]), hpDice)
-	health, noHealth := c.Field(c.KindOf(made[0]), "maxhp")
-	for i, record := range made {
-		if noDice == nil && noHealth == nil && !health.Veiled(record) && rolledOn.Get(c.Table, record) != rounds.None {
-			names[i] += " (" + health.Get(c.Table, record) + " hp)"
-		}
-	}
-	return names
 }

@@ -3,15 +3,11 @@ package commands
 import (
 	"strings"
 
+	"rollbot/internal/lists"
 	"rollbot/internal/table"
 	"rollbot/parser"
 	"rollbot/rounds"
 )
-
-// unasked returns a request that nobody types.
-func unasked(game *rounds.Game, name string, use Use) Request {
-	return Request{Game: game, Command: declare(&Command{Name: name, EditsSheets: true, Uses: []Use{use}})[0]}
-}
 
 // Form is a sheet as a page has sent it. Its values are never read as a command,
 // so they need no quoting, but it keeps the rules of !new, !set and !delete.
@@ -29,10 +25,8 @@ type Form struct {
 
 // FindSheet returns a sheet that a page has named, if the table's look-ups can meet it.
 func FindSheet(t *rounds.Table, ref rounds.Ref) (rounds.Record, error) {
-	for _, record := range t.Called(ref.Name) {
-		if record.Head().ID == ref.ID {
-			return record, nil
-		}
+	if record, ok := lists.Find(t.Called(ref.Name), func(r rounds.Record) bool { return r.Head().ID == ref.ID }); ok {
+		return record, nil
 	}
 	return nil, rounds.Refusef("There is no sheet called %s any more. Go back to the list.", parser.Quote(ref.Name))
 }
@@ -49,7 +43,7 @@ func (f Form) Request(game *rounds.Game) (Request, string) {
 	for _, value := range f.Values {
 		words = append(words, value.Key+"="+rounds.Typed(value.Value))
 	}
-	return unasked(game, name, Use{Reach: table.Move, Run: run}), strings.Join(words, " ")
+	return internalRequest(game, name, Sheets, Use{Reach: table.Move, Run: run}), strings.Join(words, " ")
 }
 
 // Check refuses what no page sends, and what would be slow to read.
@@ -85,7 +79,7 @@ func (f Form) make(c *Context) error {
 	if err != nil {
 		return err
 	}
-	wanted := order{kind: kind, name: f.Sheet.Name, values: f.Values, inTheOpen: true}
+	wanted := sheetOrder{kind: kind, name: f.Sheet.Name, values: f.Values, public: true}
 	if f.Holder.ID != 0 {
 		holder, err := FindSheet(c.Table, f.Holder)
 		if err != nil {

@@ -19,7 +19,9 @@ func freeRolls(c *Context, audience rounds.Audience, width int, requests ...pars
 	told := roller(c).String() + " rolls "
 	note := doubtAbout(c, requests)
 	spare, totals, count := width-len(told)-len(note), 0, 0
-	for _, request := range requests {
+	exprs := make([]dice.Expr, len(requests))
+	for i, request := range requests {
+		exprs[i] = request.Expr
 		spare -= needs(request)
 		count += request.Expr.Dice()
 		totals += max(1, request.Expr.Repeats)
@@ -27,7 +29,7 @@ func freeRolls(c *Context, audience rounds.Audience, width int, requests ...pars
 	if spare < max(leastLeadWidth, len(requests)*leastLeadWidth/2) {
 		return "", rounds.Refusef("%d totals of that size would not fit in two lines. Ask for fewer.", totals)
 	}
-	if err := dice.CheckTogether(exprsOf(requests)...); err != nil {
+	if err := dice.CheckTogether(exprs...); err != nil {
 		return "", err
 	}
 
@@ -60,14 +62,6 @@ func freeRolls(c *Context, audience rounds.Audience, width int, requests ...pars
 		told += lead + speech.Dice(working) + points
 	}
 	return told + note, nil
-}
-
-func exprsOf(requests []parser.Roll) []dice.Expr {
-	exprs := make([]dice.Expr, len(requests))
-	for i, request := range requests {
-		exprs[i] = request.Expr
-	}
-	return exprs
 }
 
 // rollLead says what is rolled and why, in about width bytes.

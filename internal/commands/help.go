@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"rollbot/internal/lists"
 	"rollbot/internal/speech"
 	"rollbot/internal/table"
 	"rollbot/parser"
@@ -13,15 +14,13 @@ import (
 
 var topicArg = &rounds.Arg{Name: "COMMAND", Form: rounds.Text, Optional: true}
 
-func helpCommands() []*Command {
-	return []*Command{{
-		Name: "help", Aliases: []string{"commands"}, Args: []*rounds.Arg{topicArg},
-		Summary:   "Explains a command, a word of the game, a power of yours, a kind of sheet, a field or a game. Asked in private, it goes through all the commands.",
-		Examples:  []string{"help attack", "help power", "help"},
-		InPrivate: true,
-		Uses:      []Use{{Reach: table.Lookup, Run: help}},
-	}}
-}
+var helpCommands = []*Command{{
+	Name: "help", Aliases: []string{"commands"}, Args: []*rounds.Arg{topicArg},
+	Summary:  "Explains a command, a word of the game, a power of yours, a kind of sheet, a field or a game. Asked in private, it goes through all the commands.",
+	Examples: []string{"help attack", "help power", "help"},
+	Scope:    NoTable,
+	Uses:     []Use{{Reach: table.Lookup, Run: help}},
+}}
 
 func help(c *Context) error {
 	topic := parser.Fold(strings.TrimLeft(c.Text(topicArg), "!/"))
@@ -38,16 +37,18 @@ func help(c *Context) error {
 		if game != c.Game {
 			origin = "In " + game.Name + ": "
 		}
-		if i := slices.IndexFunc(game.Glossary, func(d rounds.Definition) bool { return slices.Contains(d.Words, topic) }); i >= 0 {
-			c.Sayf("%s%s: %s", origin, rounds.Bold(game.Glossary[i].Words[0]), speech.Own(game.Glossary[i].Meaning))
+		if d := definitionOf(game, topic); d.Words != nil {
+			c.Sayf("%s%s: %s", origin, rounds.Bold(d.Words[0]), speech.Own(d.Meaning))
 			return nil
 		}
-		if i := slices.IndexFunc(game.Commands, func(command *rounds.Command) bool { return slices.Contains(command.Verbs, topic) }); i >= 0 && game == c.Game {
-			topic = game.Commands[i].Name
+		hasVerb := func(command *rounds.Command) bool { return slices.Contains(command.Verbs, topic) }
+		if command, ok := lists.Find(game.Commands, hasVerb); ok && game == c.Game {
+			topic = command.Name
 		}
-		// "stamina" asks for health in any game, but is not a word of each.
-		if found, ok := c.catalog.find(topic, game); ok && (!found.Command.IsQuestion || topic == found.Command.Name || !isDefined(c, topic)) {
-			c.Sayf("%s%s", origin, explain(found.Command))
+		// A question's alias works in any game, but another game's glossary may say more about the word.
+		found, ok := c.catalog.find(topic, game)
+		if ok && (!found.Command.IsQuestion || topic == found.Command.Name || !isDefined(c, topic)) {
+			c.Sayf("%s%s", origin, explain(found.Command.syntax))
 			return nil
 		}
 		kind := game.Kind(topic)
@@ -86,49 +87,39 @@ func overview(c *Context, game *rounds.Game) {
 		}
 		return
 	}
-	c.Sayf("Play: %s.", listed(c.catalog.Of(game)[:len(game.Commands)], false))
-	c.Sayf("Dice and table: %s.", listed(c.catalog.general, false))
+	list := func(title string, commands []*rounds.Command, cmOnly bool) {
+		names := commandNames(commands, func(command *rounds.Command) bool { return command.CMOnly == cmOnly })
+		c.Sayf("%s: %s.", title, strings.Join(lists.Map(names, rounds.Typed), " "))
+	}
+	list("Play", game.Commands, false)
+	list("Dice and table", c.catalog.General, false)
 	if c.CM {
-		c.Sayf("For a CM: %s.", listed(c.catalog.Of(game), true))
+		list("For a CM", c.catalog.Of(game), true)
 	}
 	c.Sayf("!help COMMAND explains one, and help in private explains all.")
 }
 
-func listed(commands []*Command, cmOnly bool) string {
-	var names []string
-	for _, command := range commands {
-		if command.syntax.CMOnly == cmOnly {
-			names = append(names, rounds.Typed(command.Name))
-		}
-	}
-	return strings.Join(names, " ")
+func commandNames(commands []*rounds.Command, wanted func(*rounds.Command) bool) []string {
+	return lists.Map(lists.Filter(commands, wanted), func(command *rounds.Command) string { return command.Name })
 }
 
-func brief(command *Command) string {
-	text := rounds.Bold(speech.Command(command.syntax.Usage())) + ": " + speech.Own(command.Summary)
-	if command.syntax.CMOnly {
+func brief(command *rounds.Command) string {
+	text := rounds.Bold(speech.Command(command.Usage())) + ": " + speech.Own(command.Summary)
+	if command.CMOnly {
 		text += " For a CM."
 	}
 	return text
 }
 
-func explain(command *Command) string {
+func explain(command *rounds.Command) string {
 	text := brief(command)
 	if command.Aliases != nil {
-		text += " Also " + rounds.Series(prefixed(command.Aliases), "or") + "."
+		text += " Also " + rounds.Series(lists.Map(command.Aliases, speech.Command), "or") + "."
 	}
 	if command.Args != nil {
 		text += " Try " + speech.Command(command.Examples[0])
 	}
 	return text
-}
-
-func prefixed(commands []string) []string {
-	spelled := slices.Clone(commands)
-	for i := range spelled {
-		spelled[i] = speech.Command(spelled[i])
-	}
-	return spelled
 }
 
 func explainKind(kind *rounds.Kind, fields []*rounds.Field) string {
@@ -143,18 +134,14 @@ func explainKind(kind *rounds.Kind, fields []*rounds.Field) string {
 
 // explainField reports false if no kind of the game has such a field.
 func explainField(c *Context, key string) bool {
-	var summaries []string
-	kinds := map[string][]string{}
+	var kinds lists.Groups[string] // by the summary of their field
 	for _, kind := range c.Kinds() {
 		if field, err := rounds.FindField(c.Fields(kind), key, kind.Name); err == nil {
-			if kinds[field.Summary] == nil {
-				summaries = append(summaries, field.Summary)
-			}
-			kinds[field.Summary] = append(kinds[field.Summary], kind.Name)
+			kinds.Add(field.Summary, kind.Name)
 		}
 	}
-	for _, summary := range summaries {
-		c.Sayf("%s, a field of %s: %s", rounds.Bold(key), rounds.Series(kinds[summary], "and"), speech.Own(summary))
+	for _, summary := range kinds.Keys {
+		c.Sayf("%s, a field of %s: %s", rounds.Bold(key), rounds.Series(kinds.Of[summary], "and"), speech.Own(summary))
 	}
-	return summaries != nil
+	return kinds.Keys != nil
 }

@@ -2,10 +2,10 @@ package commands
 
 import (
 	"strconv"
-	"strings"
 
 	"rollbot/chat"
 	"rollbot/internal/journal"
+	"rollbot/internal/lists"
 	"rollbot/internal/table"
 	"rollbot/parser"
 	"rollbot/rounds"
@@ -17,11 +17,9 @@ import (
 func HostRoll(game *rounds.Game, event chat.Rolled) Request {
 	roll := parser.Roll{Expr: rounds.Pool(len(event.Faces), event.Sides)}
 	draws := func(c *Context) []journal.Draw {
-		draws := make([]journal.Draw, len(event.Faces))
-		for i, face := range event.Faces {
-			draws[i] = journal.Draw{Sides: event.Sides, Face: face, Purpose: "roll", Source: journal.Adopted, Person: c.Speaker}
-		}
-		return draws
+		return lists.Map(event.Faces, func(face int) journal.Draw {
+			return journal.Draw{Sides: event.Sides, Face: face, Purpose: "roll", Source: journal.Adopted, Person: c.Speaker}
+		})
 	}
 	adopt := Use{
 		When: func(c *Context, _ string) bool { return event.Adoptable && awaits(c, roll) }, Reach: table.Move,
@@ -38,17 +36,14 @@ func HostRoll(game *rounds.Game, event chat.Rolled) Request {
 		c.Emit(rounds.Event{Kind: rounds.Rolled, Actor: rounds.Ref{Name: c.Who()}, Roll: witnessed(roll, event.Faces)})
 		return nil
 	}}
-	return Request{Game: game, Command: declare(&Command{Name: "roll", InPrivate: true, Uses: []Use{adopt, witness}})[0]}
+	return internalRequest(game, "roll", NoTable, adopt, witness)
 }
 
 func witnessed(roll parser.Roll, faces []int) *rounds.Roll {
-	made := &rounds.Roll{Dice: roll.Expr.String()}
-	shown := make([]string, len(faces))
-	for i, face := range faces {
-		shown[i] = strconv.Itoa(face)
+	made := &rounds.Roll{Dice: roll.Expr.String(), Working: joinInts(faces, "+")}
+	for _, face := range faces {
 		made.Total += int64(face)
 	}
-	made.Working = strings.Join(shown, "+")
 	if len(faces) > 1 {
 		made.Working += " = " + strconv.FormatInt(made.Total, 10)
 	}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"rollbot/internal/contract"
+	"rollbot/internal/lists"
 	"rollbot/internal/sheetfile"
 	"rollbot/internal/speech"
 	"rollbot/internal/table"
@@ -49,7 +51,7 @@ type ImportReport struct {
 
 // Request returns the request to run it.
 func (i *Import) Request(game *rounds.Game) Request {
-	return unasked(game, "import", Use{Right: onlyCMMay("import sheets"), Reach: table.Move, Run: i.run})
+	return internalRequest(game, "import", Sheets, Use{Right: onlyCMMay("import sheets"), Reach: table.Move, Run: i.run})
 }
 
 // DropFaulty follows a run that was not saved. It takes out the sheets that had a
@@ -113,20 +115,20 @@ func withLikelyKind(game *rounds.Game, sheets []sheetfile.Sheet) []sheetfile.She
 // settleUnknown does as was chosen with the columns that are no field, and returns notes of that.
 // One that has been given a name is always kept.
 func (i *Import) settleUnknown(u *unpacking, unknown []*column) (notes []string) {
-	var rest, renamed, unkept []*column
-	causes := map[*column]string{}
+	var rest, renamed []*column
+	var unkept lists.Groups[*column] // by cause
 	for _, col := range unknown {
 		if i.Unknown != KeepUnknown && !slices.Contains(i.Pack.Renamed, col.key) {
 			rest = append(rest, col)
 		} else if err := u.keep(col); err != nil {
-			unkept, causes[col] = append(unkept, col), err.Error()
+			unkept.Add(err.Error(), col)
 		} else if col.field.Name != col.key {
 			renamed = append(renamed, col)
 		}
 	}
 	byKey := func(col *column) string { return col.key }
-	for _, alike := range groupColumns(unkept, func(col *column) string { return causes[col] }) {
-		fault := fmt.Sprintf("%s: cannot keep %s: %s", i.File, listColumns(alike, byKey), causes[alike[0]])
+	for _, cause := range unkept.Keys {
+		fault := fmt.Sprintf("%s: cannot keep %s: %s", i.File, listColumns(unkept.Of[cause], byKey), cause)
 		i.Report.Faults, i.Report.HasUnknown = append(i.Report.Faults, fault), true
 	}
 	if renamed != nil {
@@ -146,10 +148,7 @@ func (i *Import) settleUnknown(u *unpacking, unknown []*column) (notes []string)
 
 // withGuess gives a column's key, and the field that it may be a slip for.
 func (u *unpacking) withGuess(col *column) string {
-	var names []string
-	for _, field := range u.Fields(col.kind) {
-		names = append(names, field.Name)
-	}
+	names := lists.Map(u.Fields(col.kind), func(field *rounds.Field) string { return field.Name })
 	if nearest, typos := parser.Nearest(col.key, names); typos == 1 && len(col.key) > 3 {
 		return fmt.Sprintf("%s (did you mean %s?)", col.key, nearest)
 	}
@@ -160,21 +159,22 @@ func (u *unpacking) withGuess(col *column) string {
 // which armor may be an armor class, and health be under any title.
 func (u *unpacking) columnMeanings() (notes []string) {
 	hasHealth := map[string]bool{}
+	var kinds []string
 	for _, col := range u.columns {
+		kinds = lists.AppendNew(kinds, col.kind.Name)
 		switch field := col.field; {
-		case field == nil || field.Prose && field.Name != hpDice:
-		case slices.ContainsFunc(u.Schema().Fields, sameField(rounds.OwnField{Kind: col.kind.Name, Name: field.Name})):
-		case field.Name == "hp" || field.Name == "maxhp":
+		case field == nil || field.Prose && field.Name != contract.HealthDice:
+		case ownFieldAt(u.Context, col.kind.Name, field.Name) >= 0:
+		case isHealth(field.Name):
 			hasHealth[col.kind.Name] = true
 		default:
 			notes = append(notes, fmt.Sprintf("The column %s is read as the game's %s (%s): %s",
 				col.key, field.Name, col.kind.Name, speech.Text(speech.Format(field.Summary)).Plain()))
 		}
 	}
-	for _, ofKind := range groupColumns(u.columns, (*column).kindName) {
-		kind := ofKind[0].kind
-		if _, err := u.Field(kind, "hp"); err == nil && !hasHealth[kind.Name] {
-			notes = append(notes, "No column is read as hp, so each new "+kind.Name+" has the usual health.")
+	for _, kind := range kinds {
+		if _, err := u.Field(u.KindCalled(kind), contract.Health); err == nil && !hasHealth[kind] {
+			notes = append(notes, "No column is read as "+contract.Health+", so each new "+kind+" has the usual health.")
 		}
 	}
 	return notes
@@ -182,8 +182,8 @@ func (u *unpacking) columnMeanings() (notes []string) {
 
 // notes tells where an import did other than the file says.
 func (u *unpacking) notes() (notes []string) {
-	whole := func(col *column) bool { return col.tooLong == 0 || col.field == nil || !col.field.Prose }
-	if cut := slices.DeleteFunc(slices.Clone(u.columns), whole); len(cut) > 0 && u.cutsText {
+	isCut := func(col *column) bool { return col.tooLong > 0 && col.field != nil && col.field.Prose }
+	if cut := lists.Filter(u.columns, isCut); cut != nil && u.cutsText {
 		times := func(col *column) string { return col.key + " on " + rounds.Count(col.tooLong, "sheet") }
 		notes = append(notes, fmt.Sprintf("Cut to %d bytes: %s.", maxTextBytes, listColumns(cut, times)))
 	}

@@ -14,7 +14,9 @@ var inlineRolls = rounds.FlagSetting(rounds.Rule{
 })
 
 // inlineCommand is what talk with dice in it amounts to. Nobody types its name.
-var inlineCommand = declare(&Command{Name: "roll", Args: []*rounds.Arg{rollArg}, InPrivate: true, Uses: []Use{{Reach: table.Lookup, Run: rollInline}}})[0]
+var inlineCommand = declare(&Command{
+	Name: "roll", Args: []*rounds.Arg{rollArg}, Scope: NoTable, Uses: []Use{{Reach: table.Lookup, Run: rollInline}},
+})[0]
 
 // Inline returns the request to roll the dice in a line of talk, if it has any.
 // Its Args are just the dice, brackets and all: the talk is not for the journal.

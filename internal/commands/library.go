@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 
+	"rollbot/internal/lists"
 	"rollbot/internal/notes"
 	"rollbot/internal/sheetfile"
 	"rollbot/internal/table"
@@ -30,47 +31,45 @@ var (
 	asNewName = regexp.MustCompile(`(?i)^(.+) as (.+)$`)
 )
 
-func libraryCommands() []*Command {
-	return []*Command{{
-		Name: "save", Args: []*rounds.Arg{savedArg}, EditsSheets: true, ForNobody: true,
-		Summary:  "Keeps a copy of your sheet, with all that it holds, in your library, which every table on this network can reach.",
-		Examples: []string{"save Volt", "save"},
-		Uses:     []Use{{Reach: table.Arrangement, Run: save}},
-	}, {
-		Name: "unsave", Args: []*rounds.Arg{unsavedArg}, EditsSheets: true, ForNobody: true,
-		Summary:  "Takes a sheet out of your library.",
-		Examples: []string{"unsave Volt"},
-		Uses:     []Use{{Reach: table.Arrangement, Run: unsave}},
-	}, {
-		Name: "library", ForNobody: true,
-		Summary:  "Tells you in private what is in your library.",
-		Examples: []string{"library"},
-		Uses:     []Use{{Reach: table.Lookup, Run: listLibrary}},
-	}, {
-		Name: "bring", Args: []*rounds.Arg{broughtArg}, EditsSheets: true, ForNobody: true,
-		Summary:  "Makes a sheet from your library at this table, under the rules of !new.",
-		Examples: []string{"bring Volt", "bring Volt as Amp"},
-		Uses:     []Use{{Reach: table.Move, Run: bring}},
-	}}
-}
+var libraryCommands = []*Command{{
+	Name: "save", Args: []*rounds.Arg{savedArg}, Scope: Sheets, RefusedInAs: true,
+	Summary:  "Keeps a copy of your sheet, with all that it holds, in your library, which every table on this network can reach.",
+	Examples: []string{"save Volt", "save"},
+	Uses:     []Use{{Reach: table.Arrangement, Run: save}},
+}, {
+	Name: "unsave", Args: []*rounds.Arg{unsavedArg}, Scope: Sheets, RefusedInAs: true,
+	Summary:  "Takes a sheet out of your library.",
+	Examples: []string{"unsave Volt"},
+	Uses:     []Use{{Reach: table.Arrangement, Run: unsave}},
+}, {
+	Name: "library", RefusedInAs: true,
+	Summary: "Tells you in private what is in your library.",
+	Uses:    []Use{{Reach: table.Lookup, Run: listLibrary}},
+}, {
+	Name: "bring", Args: []*rounds.Arg{broughtArg}, Scope: Sheets, RefusedInAs: true,
+	Summary:  "Makes a sheet from your library at this table, under the rules of !new.",
+	Examples: []string{"bring Volt", "bring Volt as Amp"},
+	Uses:     []Use{{Reach: table.Move, Run: bring}},
+}}
 
-// shelved is a line of a library's list. The sheet itself is a note of its own.
-type shelved struct {
+// savedSheet is a line of a library's list. The sheet itself is a note of its own.
+type savedSheet struct {
 	Game  string `json:"game"`
 	Kind  string `json:"kind"`
 	Name  string `json:"name"`
 	Bytes int    `json:"bytes"`
 }
 
-func shelfNote(c *Context) notes.Note[[]shelved] {
-	return notes.At[[]shelved](storage.Everywhere, "library", "list/").Numbered(uint64(c.Speaker))
+func libraryNote(c *Context) notes.Note[[]savedSheet] {
+	return notes.At[[]savedSheet](storage.Everywhere, "library", "list/").Numbered(uint64(c.Speaker))
 }
 
-func (s shelved) note(c *Context) notes.Note[sheetfile.Sheet] {
-	return notes.At[sheetfile.Sheet](storage.Everywhere, "library", fmt.Sprintf("sheet/%d/%s/%s", c.Speaker, s.Game, parser.Fold(s.Name)))
+func (s savedSheet) note(c *Context) notes.Note[sheetfile.Sheet] {
+	key := fmt.Sprintf("sheet/%d/%s/%s", c.Speaker, s.Game, parser.Fold(s.Name))
+	return notes.At[sheetfile.Sheet](storage.Everywhere, "library", key)
 }
 
-func (s shelved) is(game, name string) bool {
+func (s savedSheet) is(game, name string) bool {
 	return s.Game == game && sameName(s.Name, name)
 }
 
@@ -87,9 +86,10 @@ func save(c *Context) error {
 	if err != nil {
 		return err
 	}
-	line := shelved{c.Game.Name, data.Kind, data.Name, len(encoded)}
-	shelf := slices.DeleteFunc(slices.Clone(shelfNote(c).Read(c.Notes)), func(old shelved) bool { return old.is(line.Game, line.Name) })
-	replaced, size := len(shelf) < len(shelfNote(c).Read(c.Notes)), line.Bytes
+	line := savedSheet{c.Game.Name, data.Kind, data.Name, len(encoded)}
+	before := libraryNote(c).Read(c.Notes)
+	shelf := lists.Filter(before, func(old savedSheet) bool { return !old.is(line.Game, line.Name) })
+	size := line.Bytes
 	for _, other := range shelf {
 		size += other.Bytes
 	}
@@ -101,8 +101,8 @@ func save(c *Context) error {
 	}
 	c.Budget.Store(line.Bytes)
 	line.note(c).Write(c.Notes, data)
-	shelfNote(c).Write(c.Notes, append(shelf, line))
-	if replaced {
+	libraryNote(c).Write(c.Notes, append(shelf, line))
+	if len(shelf) < len(before) {
 		c.Sayf("%s saves %s, in place of the copy from before.", c.Who(), data.Name)
 	} else {
 		c.Sayf("%s saves %s. At any table, !bring %s makes it.", c.Who(), data.Name, rounds.Typed(data.Name))
@@ -110,35 +110,27 @@ func save(c *Context) error {
 	return nil
 }
 
-// findShelved prefers a sheet of the table's game.
-func findShelved(c *Context, name string) (shelved, error) {
-	shelf := shelfNote(c).Read(c.Notes)
-	at := slices.IndexFunc(shelf, func(s shelved) bool { return s.is(c.Game.Name, name) })
-	if at < 0 {
-		at = slices.IndexFunc(shelf, func(s shelved) bool { return sameName(s.Name, name) })
+// findSaved prefers a sheet of the table's game.
+func findSaved(c *Context, name string) (savedSheet, error) {
+	shelf := libraryNote(c).Read(c.Notes)
+	line, found := lists.Find(shelf, func(s savedSheet) bool { return s.is(c.Game.Name, name) })
+	if !found {
+		line, found = lists.Find(shelf, func(s savedSheet) bool { return sameName(s.Name, name) })
 	}
-	if at < 0 {
-		return shelved{}, rounds.Refusef("Your library has no %s. !library lists it, and !save NAME adds to it.", parser.Quote(name))
+	if !found {
+		return line, rounds.Refusef("Your library has no %s. !library lists it, and !save NAME adds to it.", parser.Quote(name))
 	}
-	return shelf[at], nil
-}
-
-func fromLibrary(c *Context, name string) (sheetfile.Sheet, bool) {
-	line, err := findShelved(c, name)
-	if err != nil || line.Game != c.Game.Name {
-		return sheetfile.Sheet{}, false
-	}
-	return fitToTable(c, line.note(c).Read(c.Notes)), true
+	return line, nil
 }
 
 func unsave(c *Context) error {
-	line, err := findShelved(c, c.Text(unsavedArg))
+	line, err := findSaved(c, c.Text(unsavedArg))
 	if err != nil {
 		return err
 	}
 	line.note(c).Erase(c.Notes)
-	shelfNote(c).Update(c.Notes, func(shelf *[]shelved) {
-		*shelf = slices.DeleteFunc(*shelf, func(other shelved) bool { return other == line })
+	libraryNote(c).Update(c.Notes, func(shelf *[]savedSheet) {
+		*shelf = slices.DeleteFunc(*shelf, func(other savedSheet) bool { return other == line })
 	})
 	c.Sayf("%s takes %s out of their library.", c.Who(), line.Name)
 	return nil
@@ -146,10 +138,9 @@ func unsave(c *Context) error {
 
 // listLibrary answers in private, since a CM's library holds what is to come.
 func listLibrary(c *Context) error {
-	var items []string
-	for _, line := range shelfNote(c).Read(c.Notes) {
-		items = append(items, fmt.Sprintf("%s (%s %s)", line.Name, line.Game, line.Kind))
-	}
+	items := lists.Map(libraryNote(c).Read(c.Notes), func(s savedSheet) string {
+		return fmt.Sprintf("%s (%s %s)", s.Name, s.Game, s.Kind)
+	})
 	if items == nil {
 		c.Tellf(rounds.ToSpeaker, "Your library is empty. !save NAME keeps a sheet there.")
 	} else {
@@ -160,12 +151,11 @@ func listLibrary(c *Context) error {
 
 func bring(c *Context) error {
 	name, newName := parser.Unquote(c.Text(broughtArg)), ""
-	if _, err := findShelved(c, name); err != nil {
-		if match := asNewName.FindStringSubmatch(c.Text(broughtArg)); match != nil {
-			name, newName = parser.Unquote(match[1]), parser.Unquote(match[2])
-		}
+	line, err := findSaved(c, name)
+	if match := asNewName.FindStringSubmatch(c.Text(broughtArg)); err != nil && match != nil {
+		line, err = findSaved(c, parser.Unquote(match[1]))
+		newName = parser.Unquote(match[2])
 	}
-	line, err := findShelved(c, name)
 	if err != nil {
 		return err
 	}
@@ -173,43 +163,42 @@ func bring(c *Context) error {
 		return rounds.Refusef("%s is for the %s game. Type !%[2]s bring %s", line.Name, line.Game, rounds.Typed(line.Name))
 	}
 	say := c.Reserve()
-	data, _ := fromLibrary(c, name)
-	made, err := remake(c, withoutKeys(data, "secret"), order{name: newName})
+	made, err := remake(c, withoutKeys(line.read(c), "secret"), sheetOrder{name: newName})
 	if err == nil {
 		say("%s brings %s", c.Who(), describe(c.Table, made[0]))
 	}
 	return err
 }
 
-// fitToTable leaves out of a saved sheet what another table had added, and says so.
-func fitToTable(c *Context, data sheetfile.Sheet) sheetfile.Sheet {
+// read returns a saved sheet without what another table had added, and says what that is.
+func (s savedSheet) read(c *Context) sheetfile.Sheet {
 	var leftOut []string
-	var fit func(sheetfile.Sheet) sheetfile.Sheet
-	fit = func(data sheetfile.Sheet) sheetfile.Sheet {
-		kind, err := findKind(c.Table, data.Kind)
-		if err != nil {
-			return data // Making it will be refused.
-		}
-		fitted := sheetfile.Sheet{Kind: data.Kind, Name: data.Name}
-		for _, value := range data.Values {
-			if _, err := c.Field(kind, value.Key); err == nil {
-				fitted.Values = append(fitted.Values, value)
-			} else if !slices.Contains(leftOut, value.Key) {
-				leftOut = append(leftOut, value.Key)
-			}
-		}
-		for _, held := range data.Holds {
-			if _, err := findKind(c.Table, held.Kind); err == nil {
-				fitted.Holds = append(fitted.Holds, fit(held))
-			} else {
-				leftOut = append(leftOut, held.Name)
-			}
-		}
-		return fitted
-	}
-	data = fit(data)
+	data := fitToTable(c, s.note(c).Read(c.Notes), &leftOut)
 	if leftOut != nil {
 		c.Sayf("This table has no place for %s; the library still has them.", rounds.Some(leftOut, "or"))
 	}
 	return data
+}
+
+func fitToTable(c *Context, data sheetfile.Sheet, leftOut *[]string) sheetfile.Sheet {
+	kind := c.KindCalled(data.Kind)
+	if kind == nil {
+		return data // Making it will be refused.
+	}
+	fitted := sheetfile.Sheet{Kind: data.Kind, Name: data.Name}
+	for _, value := range data.Values {
+		if _, err := c.Field(kind, value.Key); err == nil {
+			fitted.Values = append(fitted.Values, value)
+		} else {
+			*leftOut = lists.AppendNew(*leftOut, value.Key)
+		}
+	}
+	for _, held := range data.Holds {
+		if c.KindCalled(held.Kind) != nil {
+			fitted.Holds = append(fitted.Holds, fitToTable(c, held, leftOut))
+		} else {
+			*leftOut = append(*leftOut, held.Name)
+		}
+	}
+	return fitted
 }

@@ -2,19 +2,15 @@ package commands
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
+	"rollbot/internal/lists"
 	"rollbot/internal/phrasing"
-	"rollbot/internal/speech"
 	"rollbot/internal/table"
 	"rollbot/parser"
 	"rollbot/rounds"
 )
-
-// listWidth keeps a look-up to two lines.
-const listWidth = 2*speech.LineWidth - 60
 
 var (
 	shownArg   = &rounds.Arg{Name: "NAME", Optional: true, Or: "fight"}
@@ -23,48 +19,27 @@ var (
 	fieldArg   = &rounds.Arg{Name: "FIELD", Form: rounds.Word}
 )
 
-func lookupCommands() []*Command {
-	return []*Command{{
-		Name: "status", TakesFight: true,
-		Summary:  "Says where the fight stands, and who is awaited.",
-		Examples: []string{"status"},
-		Uses:     []Use{{Reach: table.Lookup, Run: sayStatus}},
-	}, {
-		Name: "show", Aliases: []string{"sheet", "me", "char", "character", "stats"}, Args: []*rounds.Arg{shownArg}, TakesFight: true,
-		Respell:  characterOfNick,
-		Summary:  "Shows a sheet, or your own.",
-		Examples: []string{"show Ann", "show Ann.Blast", "show"},
-		Uses:     []Use{{Reach: table.Lookup, Run: show}},
-	}, {
-		Name: "list", Args: []*rounds.Arg{listedArg},
-		Summary:  "Lists the sheets of a kind, or of all kinds.",
-		Examples: []string{"list npc", "list"},
-		Uses:     []Use{{Reach: table.Lookup, Run: list}},
-	}, {
-		Name: "get", Args: []*rounds.Arg{subjectArg, fieldArg}, TakesFight: true,
-		Summary:  "Gives one field of a sheet, or of the fight.",
-		Examples: []string{"get Ann hp", "get fight waiting"},
-		Uses:     []Use{{Reach: table.Lookup, Run: get}},
-	}}
-}
-
-// fitted joins as many items as fit in width bytes, and counts the rest.
-func fitted(items []string, separator string, width int) string {
-	if fit := fitting(items, separator, width); fit < len(items) {
-		return fmt.Sprintf("%s and %d more", strings.Join(items[:fit], separator), len(items)-fit)
-	}
-	return strings.Join(items, separator)
-}
-
-// fitting counts the items that fit in width bytes. The first always does.
-func fitting(items []string, separator string, width int) int {
-	for i, item := range items {
-		if width -= len(item) + len(separator); width < 0 && i > 0 {
-			return i
-		}
-	}
-	return len(items)
-}
+var lookupCommands = []*Command{{
+	Name: "status", TakesFight: true,
+	Summary: "Says where the fight stands, and who is awaited.",
+	Uses:    []Use{{Reach: table.Lookup, Run: sayStatus}},
+}, {
+	Name: "show", Aliases: []string{"sheet", "me", "char", "character", "stats"}, Args: []*rounds.Arg{shownArg}, TakesFight: true,
+	RewriteArgs: characterOfNick,
+	Summary:     "Shows a sheet, or your own.",
+	Examples:    []string{"show Ann", "show Ann.Blast", "show"},
+	Uses:        []Use{{Reach: table.Lookup, Run: show}},
+}, {
+	Name: "list", Args: []*rounds.Arg{listedArg},
+	Summary:  "Lists the sheets of a kind, or of all kinds.",
+	Examples: []string{"list npc", "list"},
+	Uses:     []Use{{Reach: table.Lookup, Run: list}},
+}, {
+	Name: "get", Args: []*rounds.Arg{subjectArg, fieldArg}, TakesFight: true,
+	Summary:  "Gives one field of a sheet, or of the fight.",
+	Examples: []string{"get Ann hp", "get fight waiting"},
+	Uses:     []Use{{Reach: table.Lookup, Run: get}},
+}}
 
 func show(c *Context) error {
 	if c.Has(shownArg) && c.Sheets(shownArg) == nil {
@@ -102,10 +77,7 @@ func isKnown(c *Context, record rounds.Record) bool {
 
 // described gives as many of some sheets as fit, each with its fields. That is a look at those.
 func described(c *Context, records []rounds.Record) string {
-	items := make([]string, len(records))
-	for i, r := range records {
-		items[i] = withFields(c.Table, r)
-	}
+	items := lists.Map(records, func(r rounds.Record) string { return withFields(c.Table, r) })
 	noteLook(c, records[0], records[:fitting(items, "; ", listWidth)]...)
 	return fitted(items, "; ", listWidth)
 }
@@ -134,11 +106,12 @@ func findKind(t *rounds.Table, typed string) (*rounds.Kind, error) {
 	if kind := t.KindCalled(parser.Fold(typed)); kind != nil {
 		return kind, nil
 	}
-	var names []string
-	for _, kind := range t.Kinds() {
-		names = append(names, kind.Name)
-	}
+	names := kindNames(t.Kinds())
 	return nil, rounds.Refusef("The %s game has no kind of sheet called %s. Choose %s.", t.Game.Name, parser.Quote(typed), rounds.Some(names, "or"))
+}
+
+func kindNames(kinds []*rounds.Kind) []string {
+	return lists.Map(kinds, func(kind *rounds.Kind) string { return kind.Name })
 }
 
 func list(c *Context) error {
@@ -220,9 +193,4 @@ func characterOfNick(c *Context, typed string) string {
 		return `"` + character.Head().Name + `"`
 	}
 	return typed
-}
-
-// lineWidth is how many bytes fit in one message of the table's network.
-func (c *Context) lineWidth() int {
-	return c.Room.Capabilities.Length
 }

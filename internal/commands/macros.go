@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"rollbot/internal/lists"
 	"rollbot/internal/table"
 	"rollbot/parser"
 	"rollbot/rounds"
@@ -11,18 +12,16 @@ import (
 
 var macroArg = &rounds.Arg{Name: "NAME [DICE]", Form: rounds.Text, Optional: true}
 
-func macroCommands() []*Command {
-	return []*Command{{
-		Name: "macro", Aliases: []string{"macros"}, Args: []*rounds.Arg{macroArg}, InPrivate: true, ForNobody: true,
-		Summary:  "Saves dice under a name for !roll, shows them, or lists yours; none deletes. One saved in private works at every table.",
-		Examples: []string{"macro axe 1d12+3", "macro axe none", "macro"},
-		Uses: []Use{
-			{When: givesMacroDice, Reach: table.Arrangement, Run: changeMacro},
-			{When: withArgs, Reach: table.Lookup, Run: showMacro},
-			{Reach: table.Lookup, Run: listMacros},
-		},
-	}}
-}
+var macroCommands = []*Command{{
+	Name: "macro", Aliases: []string{"macros"}, Args: []*rounds.Arg{macroArg}, Scope: NoTable, RefusedInAs: true,
+	Summary:  "Saves dice under a name for !roll, shows them, or lists yours; none deletes. One saved in private works at every table.",
+	Examples: []string{"macro axe 1d12+3", "macro axe none", "macro"},
+	Uses: []Use{
+		{When: givesMacroDice, Reach: table.Arrangement, Run: changeMacro},
+		{When: withArgs, Reach: table.Lookup, Run: showMacro},
+		{Reach: table.Lookup, Run: listMacros},
+	},
+}}
 
 func cutMacro(text string) (name, dice string) {
 	end := strings.IndexAny(text+" ", " =")
@@ -96,10 +95,7 @@ func saveMacro(c *Context, name, dice string) error {
 	if _, err := newDiceReader(c).Rolls(name); err != nil {
 		return err
 	}
-	var read []string
-	for _, roll := range rolls {
-		read = append(read, roll.Expr.String())
-	}
+	read := lists.Map(rolls, func(roll parser.Roll) string { return roll.Expr.String() })
 	shown := parser.Shorten(strings.Join(read, "; "), c.lineWidth())
 	c.Sayf("%s saves %s = %s%s. !roll %[2]s uses it.", c.Who(), name, shown, notationNote(rolls[0]))
 	return nil

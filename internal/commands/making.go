@@ -9,6 +9,7 @@ import (
 
 	"rollbot/dice"
 	"rollbot/internal/budget"
+	"rollbot/internal/lists"
 	"rollbot/internal/notes"
 	"rollbot/internal/people"
 	"rollbot/internal/reading"
@@ -18,17 +19,17 @@ import (
 
 const maxCount = 500
 
-// order is one //new, or one sheet of a pack.
-type order struct {
+// sheetOrder asks for new sheets: those of one //new, or of one row of a pack.
+type sheetOrder struct {
 	kind   *rounds.Kind
 	name   string
 	values []parser.Assignment
 	// holders, if set, stand in for a missing for=.
 	holders []rounds.Record
-	// packed sheets are nobody's unless they say so.
-	packed bool
-	// inTheOpen keeps what is made in private from being secret.
-	inTheOpen bool
+	// ownerless sheets are nobody's unless they say so.
+	ownerless bool
+	// public keeps what is made in private from being secret.
+	public bool
 }
 
 // timesAfterName reads "Orc x5" as a count.
@@ -36,18 +37,36 @@ var timesAfterName = regexp.MustCompile(`^(.+) [x×](\d+)$`)
 
 func spellNew(c *Context, text string) string {
 	typed, rest, _ := strings.Cut(text, " ")
-	kind, err := findKind(c.Table, strings.TrimRight(typed, ","))
-	if err != nil && isOnlyAName(c, typed, rest) {
-		kind = c.Game.Kinds[slices.IndexFunc(c.Game.Kinds, func(k *rounds.Kind) bool { return k.Playable })]
-		typed, rest = kind.Name, text
-	} else if err != nil {
+	kind := c.KindCalled(parser.Fold(strings.TrimRight(typed, ",")))
+	if kind == nil && isOnlyAName(c, typed, rest) {
+		if kind, _ = lists.Find(c.Game.Kinds, func(k *rounds.Kind) bool { return k.Playable }); kind != nil {
+			typed, rest = kind.Name, text
+		}
+	}
+	if kind == nil {
 		return text
 	}
 	return strings.TrimSpace(typed + " " + reading.NewSheet(c.Table, kind, rest))
 }
 
+// isOnlyAName reports whether the first word after //new starts a character's name,
+// and is no attempt at a kind or a command.
+func isOnlyAName(c *Context, first, rest string) bool {
+	kinds := kindNames(c.Kinds())
+	for _, game := range c.Settings.Games() {
+		for _, kind := range game.Kinds {
+			kinds = append(append(kinds, kind.Name), kind.Aliases...)
+		}
+	}
+	_, typos := parser.Nearest(first, kinds)
+	_, isCommand := c.catalog.find(first, c.Game)
+	// In "spell Fireball", the word in lower case is meant for a kind.
+	labels := first == strings.ToLower(first) && !strings.HasPrefix(first, `"`) && rest != "" && !parser.StartsAssignment(rest)
+	return first != "" && typos > min(1, len(first)/4) && !isCommand && !labels && !parser.StartsAssignment(first+" "+rest)
+}
+
 // refusedNPCNote is set from a person's refused //new of an NPC until their next
-// change. The powers that they paste after it must not go to someone else.
+// change. The sheets that they paste after it must not go to someone else.
 func refusedNPCNote(c *Context) notes.Note[bool] {
 	return notes.At[bool](c.Log.Entry.Table, "making", "").Numbered(uint64(c.Speaker))
 }
@@ -79,7 +98,7 @@ func newSheets(c *Context) error {
 	if err != nil {
 		return err
 	}
-	wanted := order{kind: kind, name: c.Text(newNameArg), values: c.Assignments(newValuesArg)}
+	wanted := sheetOrder{kind: kind, name: c.Text(newNameArg), values: c.Assignments(newValuesArg)}
 	if err := reading.NeedOneValueEach(c.Table, kind, wanted.values); err != nil {
 		return err
 	}
@@ -92,8 +111,7 @@ func newSheets(c *Context) error {
 	if strings.Contains(wanted.name, ",") && !c.Quoted(newNameArg) {
 		return rounds.Refusef(`A name with a comma needs quotes, as in !new %s "%s". For several sheets, give a line for each.`, kind.Name, wanted.name)
 	}
-	_, holder := cutValue(wanted.values, "for")
-	guessed := holder == "" && kind.SharesName && kind.HeldBy != nil && c.As == nil
+	guessed := valueOf(wanted.values, "for") == "" && kind.SharesName && kind.HeldBy != nil && c.As == nil
 	if guessed && refusedNPCNote(c).Read(c.Notes) {
 		return rounds.Refusef("Your last NPC was refused, so I cannot tell whose this %s is. Make the NPC again, or add for=NAME.", kind.Name)
 	}
@@ -101,7 +119,7 @@ func newSheets(c *Context) error {
 }
 
 // makeAndTell makes the sheets of an order. guessed is set if nobody said whose they are.
-func makeAndTell(c *Context, wanted order, guessed bool) error {
+func makeAndTell(c *Context, wanted sheetOrder, guessed bool) error {
 	kind, say := wanted.kind, c.Reserve()
 	made, err := makeSheets(c, wanted)
 	if err != nil {
@@ -119,7 +137,7 @@ func makeAndTell(c *Context, wanted order, guessed bool) error {
 		return nil
 	}
 	names := withHealth(c, made)
-	if !slices.Equal(names, fullNames(c, made)) || !made[0].Head().Secret && !isKnown(c, made[0]) {
+	if !slices.Equal(names, lists.Map(made, c.FullName)) || !made[0].Head().Secret && !isKnown(c, made[0]) {
 		say("%s makes %s (%s).", c.Who(), rounds.Some(names, "and"), kind.Name)
 		return nil
 	}
@@ -127,8 +145,8 @@ func makeAndTell(c *Context, wanted order, guessed bool) error {
 	return nil
 }
 
-func makeSheets(c *Context, o order) ([]rounds.Record, error) {
-	keepSecret(c, nil, o.values)
+func makeSheets(c *Context, o sheetOrder) ([]rounds.Record, error) {
+	withholdLineIfHidden(c, nil, o.values)
 	values, holderName := cutValue(o.values, "for")
 	if holderName == "" && o.kind.HolderField != "" {
 		values, holderName = cutValue(values, o.kind.HolderField)
@@ -146,7 +164,7 @@ func makeSheets(c *Context, o order) ([]rounds.Record, error) {
 	values, count := cutValue(values, "count")
 	names, err := o.numbered(c, count, holders)
 	if err != nil {
-		return nil, rounds.KeyError{Key: "count", Err: err}
+		return nil, err
 	}
 
 	if o.kind.OnePerHolder && count == "" {
@@ -160,7 +178,7 @@ func makeSheets(c *Context, o order) ([]rounds.Record, error) {
 		return nil, err
 	}
 	if hitDice != nil {
-		// Once a die is drawn, the line can no longer be refused as too much.
+		// The work is charged in advance, since a line that has drawn a die is never refused as too much.
 		c.Budget.Spend(budget.Record * budget.Work(8*len(names)*max(1, len(holders))))
 	}
 	var made []rounds.Record
@@ -176,7 +194,7 @@ func makeSheets(c *Context, o order) ([]rounds.Record, error) {
 	return made, nil
 }
 
-func (o order) makeOne(c *Context, blueprint rounds.Blueprint, hitDice *dice.Expr) (rounds.Record, error) {
+func (o sheetOrder) makeOne(c *Context, blueprint rounds.Blueprint, hitDice *dice.Expr) (rounds.Record, error) {
 	if err := c.CheckName(o.kind, blueprint.Name); err != nil {
 		return nil, rounds.KeyError{Key: "name", Err: err}
 	}
@@ -201,9 +219,8 @@ func (o order) makeOne(c *Context, blueprint rounds.Blueprint, hitDice *dice.Exp
 // lacking returns those of some holders that have nothing of a name, or all of
 // them if none lacks it.
 func lacking(c *Context, holders []rounds.Record, name string) []rounds.Record {
-	without := slices.DeleteFunc(slices.Clone(holders), func(holder rounds.Record) bool {
-		return slices.ContainsFunc(c.Holdings(holder), func(held rounds.Record) bool { return parser.Fold(held.Head().Name) == parser.Fold(name) })
-	})
+	isNamed := func(held rounds.Record) bool { return sameName(held.Head().Name, name) }
+	without := lists.Filter(holders, func(holder rounds.Record) bool { return !slices.ContainsFunc(c.Holdings(holder), isNamed) })
 	if len(without) == 0 {
 		return holders
 	}
@@ -220,10 +237,9 @@ func needRoom(c *Context, each int, holders []rounds.Record) error {
 }
 
 // blueprints returns one for each holder, or one that stands alone.
-func (o order) blueprints(c *Context, holders []rounds.Record, values []parser.Assignment) []rounds.Blueprint {
-	_, secrecy := cutValue(values, "secret")
-	secret, notSaid := parser.Flag(secrecy)
-	secret = secret || notSaid != nil && c.Private && c.CM && !o.inTheOpen
+func (o sheetOrder) blueprints(c *Context, holders []rounds.Record, values []parser.Assignment) []rounds.Blueprint {
+	secret, notSaid := parser.Flag(valueOf(values, "secret"))
+	secret = secret || notSaid != nil && c.Private && c.CM && !o.public
 	blueprints := slices.Repeat([]rounds.Blueprint{{Kind: o.kind.Name, Values: values, Secret: secret}}, max(1, len(holders)))
 	for i, holder := range holders {
 		blueprints[i].Holder = holder.Head().ID
@@ -231,7 +247,8 @@ func (o order) blueprints(c *Context, holders []rounds.Record, values []parser.A
 			blueprints[i].Secret = false // What a fighter has is in play.
 		}
 	}
-	if _, given := cutValue(values, "player"); holders == nil && given == "" && !o.packed && !o.kind.CMOnly && !o.kind.Loose && (!o.kind.NPC || !c.CM) {
+	staysNobodys := o.ownerless || o.kind.CMOnly || o.kind.Loose || o.kind.NPC && c.CM
+	if holders == nil && valueOf(values, "player") == "" && !staysNobodys {
 		blueprints[0].Player = c.Speaker
 		if c.As != nil {
 			blueprints[0].Player = c.Root(c.As).Player
@@ -246,13 +263,9 @@ func stem(name string) string {
 }
 
 // numbered returns the names of an order's sheets. Numbers carry on from the highest that is in use.
-func (o order) numbered(c *Context, count string, holders []rounds.Record) ([]string, error) {
+func (o sheetOrder) numbered(c *Context, count string, holders []rounds.Record) ([]string, error) {
 	if count == "" {
 		return []string{o.name}, nil
-	}
-	n, err := parser.Int(count, 1, maxCount)
-	if err != nil {
-		return nil, err
 	}
 	highest := 0
 	for _, other := range c.StartingWith(o.name) {
@@ -262,19 +275,22 @@ func (o order) numbered(c *Context, count string, holders []rounds.Record) ([]st
 			highest = max(highest, number)
 		}
 	}
-	return numberedFrom(o.name, highest+1, n), nil
+	return numberedFrom(o.name, highest+1, count)
 }
 
-func numberedFrom(name string, first, count int) []string {
-	names := make([]string, count)
-	for i := range names {
-		names[i] = name + strconv.Itoa(first+i)
+func numberedFrom(name string, first int, count string) (names []string, err error) {
+	n, err := parser.Int(count, 1, maxCount)
+	if err != nil {
+		return nil, rounds.KeyError{Key: "count", Err: err}
 	}
-	return names
+	for i := range n {
+		names = append(names, name+strconv.Itoa(first+i))
+	}
+	return names, nil
 }
 
 // findHolders returns whose the new sheets will be, or nil if they stand alone.
-func (o order) findHolders(c *Context, name string) ([]rounds.Record, error) {
+func (o sheetOrder) findHolders(c *Context, name string) ([]rounds.Record, error) {
 	kind, named := o.kind, o.holders
 	if kind.HeldBy == nil {
 		if name != "" || named != nil {
@@ -299,7 +315,7 @@ func (o order) findHolders(c *Context, name string) ([]rounds.Record, error) {
 	if kind.Loose && c.CM && c.As == nil {
 		return nil, nil
 	}
-	if o.packed {
+	if o.ownerless {
 		return nil, rounds.Refusef("Say which %s it is for, with the key for.", wanted)
 	}
 	if c.Latest() == nil {
@@ -311,14 +327,14 @@ func (o order) findHolders(c *Context, name string) ([]rounds.Record, error) {
 	return nil, rounds.Refusef("Say which %s it is for, with for=NAME.", wanted)
 }
 
-func (o order) ableToHold(c *Context, candidates ...rounds.Record) []rounds.Record {
+func (o sheetOrder) ableToHold(c *Context, candidates ...rounds.Record) []rounds.Record {
 	var holders []rounds.Record
 	for _, r := range candidates {
 		if r != nil && o.kind.StandIn != nil && !slices.Contains(o.kind.HeldBy, r.Head().Kind) {
 			r = o.kind.StandIn(c.Table, r)
 		}
-		if r != nil && slices.Contains(o.kind.HeldBy, r.Head().Kind) && !slices.Contains(holders, r) {
-			holders = append(holders, r)
+		if r != nil && slices.Contains(o.kind.HeldBy, r.Head().Kind) {
+			holders = lists.AppendNew(holders, r)
 		}
 	}
 	return holders

@@ -18,15 +18,13 @@ import (
 
 var oddsArg = &rounds.Arg{Name: "DICE [>= N]", Form: rounds.Text, Optional: true}
 
-func oddsCommands() []*Command {
-	return []*Command{{
-		Name: "odds", Aliases: []string{"chance"}, Args: []*rounds.Arg{oddsArg},
-		Summary:   "Gives the exact chance of a test; or, with none, the mean, spread, range and shape of a roll.",
-		Examples:  []string{"odds 2d6>=6", "odds 4d6k3"},
-		InPrivate: true,
-		Uses:      []Use{{Reach: table.Lookup, Run: odds}},
-	}}
-}
+var oddsCommands = []*Command{{
+	Name: "odds", Aliases: []string{"chance"}, Args: []*rounds.Arg{oddsArg},
+	Summary:  "Gives the exact chance of a test; or, with none, the mean, spread, range and shape of a roll.",
+	Examples: []string{"odds 2d6>=6", "odds 4d6k3"},
+	Scope:    NoTable,
+	Uses:     []Use{{Reach: table.Lookup, Run: odds}},
+}}
 
 func odds(c *Context) error {
 	requests, err := newDiceReader(c).Rolls(c.Text(oddsArg))

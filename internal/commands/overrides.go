@@ -2,7 +2,6 @@ package commands
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"rollbot/dice"
@@ -21,39 +20,37 @@ var (
 	stepsArg  = &rounds.Arg{Name: "N", Form: rounds.Number, Optional: true}
 )
 
-func overrideCommands() []*Command {
-	return []*Command{{
-		Name: "as", Args: []*rounds.Arg{puppetArg, innerArg},
-		Summary:   "Acts for any character, an absent player's too.",
-		Examples:  []string{"as Bob dodge", "as Goblin* auto attack"},
-		ForNobody: true,
-		Uses:      []Use{{Right: onlyCM, Reach: table.Inherited, Run: as}},
-	}, {
-		Name: "force", Args: []*rounds.Arg{facesArg},
-		Summary:   "Chooses the faces of the game's next dice, in place of any chosen before; none takes them back. Free rolls are not affected.",
-		Examples:  []string{"force 6 6", "force none"},
-		ForNobody: true,
-		Uses:      []Use{{Right: onlyCM, Reach: table.Arrangement, Run: force}},
-	}, {
-		Name: "undo", Args: []*rounds.Arg{stepsArg}, TakesFight: true,
-		Summary:   "Takes back the last commands that changed the game, or with fight2 that fight. Dice are not rewound.",
-		Examples:  []string{"undo 2", "undo fight2", "undo"},
-		ForNobody: true,
-		Uses:      []Use{{Right: onlyCM, Reach: table.Arrangement, Run: undo}},
-	}, {
-		Name: "redo", Args: []*rounds.Arg{stepsArg},
-		Summary:   "Puts back what !undo took, with the dice as they fell.",
-		Examples:  []string{"redo 2", "redo"},
-		ForNobody: true,
-		Uses:      []Use{{Right: onlyCM, Reach: table.Arrangement, Run: redo}},
-	}}
-}
+var overrideCommands = []*Command{{
+	Name: "as", Args: []*rounds.Arg{puppetArg, innerArg},
+	Summary:     "Acts for any character, an absent player's too.",
+	Examples:    []string{"as Bob dodge", "as Goblin* auto attack"},
+	RefusedInAs: true,
+	Uses:        []Use{{Right: onlyCM, Reach: table.Inherited, Run: as}},
+}, {
+	Name: "force", Args: []*rounds.Arg{facesArg},
+	Summary:     "Chooses the faces of the game's next dice, in place of any chosen before; none takes them back. Free rolls are not affected.",
+	Examples:    []string{"force 6 6", "force none"},
+	RefusedInAs: true,
+	Uses:        []Use{{Right: onlyCM, Reach: table.Arrangement, Run: force}},
+}, {
+	Name: "undo", Args: []*rounds.Arg{stepsArg}, TakesFight: true,
+	Summary:     "Takes back the last commands that changed the game, or with fight2 that fight. Dice are not rewound.",
+	Examples:    []string{"undo 2", "undo fight2", "undo"},
+	RefusedInAs: true,
+	Uses:        []Use{{Right: onlyCM, Reach: table.Arrangement, Run: undo}},
+}, {
+	Name: "redo", Args: []*rounds.Arg{stepsArg},
+	Summary:     "Puts back what !undo took, with the dice as they fell.",
+	Examples:    []string{"redo 2", "redo"},
+	RefusedInAs: true,
+	Uses:        []Use{{Right: onlyCM, Reach: table.Arrangement, Run: redo}},
+}}
 
 func as(c *Context) error {
 	puppets := c.Sheets(puppetArg)
 	inner, _ := c.catalog.find(parser.ParseLine(c.Text(innerArg), c.catalog.prefixes, "").Body, c.Game)
 	if slices.ContainsFunc(puppets, func(r rounds.Record) bool { return c.KindOf(r).SharesName }) {
-		return rounds.Refusef("%s is no character. !list shows those there are.", puppets[0].Head().Name)
+		return noCharacter(puppets[0])
 	}
 
 	c.Sayf("(By %s)", c.Who())
@@ -99,7 +96,7 @@ func actFor(c *Context, request Request) error {
 	case request.Command == nil:
 		_, refusal := c.catalog.unknown(request.Body, c.Game, c.Settings.Games())
 		return refusal
-	case request.Command.ForNobody:
+	case request.Command.RefusedInAs:
 		return rounds.Refusef("No character does that. Type !%s without !as.", request.Command.Name)
 	}
 	return request.Plan(c).Execute(c)
@@ -107,25 +104,24 @@ func actFor(c *Context, request Request) error {
 
 func force(c *Context) error {
 	var faces []int
-	var shown []string
 	if text := parser.Fold(c.Text(facesArg)); text != rounds.None && text != "off" {
 		for _, word := range slices.DeleteFunc(parser.Words(text), parser.Word.IsFiller) {
 			face, err := parser.Int(word.Text, 1, dice.MaxSides)
 			if err != nil {
 				return rounds.Refusef("%s Give faces, as in !force 6 6", rounds.Spoken(err))
 			}
-			faces, shown = append(faces, face), append(shown, strconv.Itoa(face))
+			faces = append(faces, face)
 		}
 	}
 	if len(faces) > maxForced {
 		return rounds.Refusef("That is %d faces. Force at most %d at a time.", len(faces), maxForced)
 	}
 	c.Dice.Force(faces)
-	c.Emit(rounds.Event{Kind: journal.DiceForced, New: strings.Join(shown, " ")})
+	c.Emit(rounds.Event{Kind: journal.DiceForced, New: joinInts(faces, " ")})
 	if faces == nil {
 		c.Sayf("%s leaves the dice to chance.", c.Who())
 	} else {
-		c.Sayf("%s forces the game's next dice: %s.", c.Who(), strings.Join(shown, ", "))
+		c.Sayf("%s forces the game's next dice: %s.", c.Who(), joinInts(faces, ", "))
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"rollbot/internal/lists"
 	"rollbot/internal/sheetfile"
 	"rollbot/internal/speech"
 	"rollbot/internal/table"
@@ -19,17 +20,15 @@ const maxAboutShown = 300
 
 var packArg = &rounds.Arg{Name: "PACK [NAME…]", Form: rounds.Text, Optional: true}
 
-func loadCommand() *Command {
-	return &Command{
-		Name: "load", Aliases: []string{"packs"}, Args: []*rounds.Arg{packArg},
-		Summary:   "Adds the sheets of a pack, built in or from the operator's folder: all, or those named. Alone, it lists the packs.",
-		Examples:  []string{"load aesir", "load docks Gantry, Sparks", "load"},
-		ForNobody: true, EditsSheets: true, Tool: true,
-		Uses: []Use{
-			{When: withArgs, Right: onlyCM, Reach: table.Move, Run: load},
-			{Right: onlyCM, Reach: table.Lookup, Run: load},
-		},
-	}
+var loadCommand = &Command{
+	Name: "load", Aliases: []string{"packs"}, Args: []*rounds.Arg{packArg},
+	Summary:     "Adds the sheets of a pack, built in or from the operator's folder: all, or those named. Alone, it lists the packs.",
+	Examples:    []string{"load aesir", "load docks Gantry, Sparks", "load"},
+	RefusedInAs: true, Scope: Sheets, Tool: true,
+	Uses: []Use{
+		{When: withArgs, Right: onlyCM, Reach: table.Move, Run: load},
+		{Right: onlyCM, Reach: table.Lookup, Run: load},
+	},
 }
 
 // packFile is a pack that can be loaded.
@@ -60,12 +59,7 @@ func packsIn(folder fs.FS) []packFile {
 }
 
 func findPack(packs []packFile, typed string) (packFile, bool) {
-	for _, pack := range packs {
-		if sameName(pack.name(), typed) || sameName(pack.file, typed) {
-			return pack, true
-		}
-	}
-	return packFile{}, false
+	return lists.Find(packs, func(pack packFile) bool { return sameName(pack.name(), typed) || sameName(pack.file, typed) })
 }
 
 func errOtherGame(pack packFile, game string) error {
@@ -108,9 +102,7 @@ func load(c *Context) error {
 	defer done()
 	var names []string
 	for _, pack := range packs {
-		if !slices.Contains(names, pack.name()) {
-			names = append(names, pack.name())
-		}
+		names = lists.AppendNew(names, pack.name())
 	}
 	choices := speech.Command("load") + " takes " + fitted(names, ", ", c.lineWidth()/2) + "." + trouble
 	if !c.Has(packArg) {
@@ -199,10 +191,7 @@ func chosenSheets(c *Context, sheets []sheetfile.Sheet, text string) ([]sheetfil
 		case at >= 0:
 			chosen = append(chosen, sheets[at])
 		case !words[0].IsFiller():
-			var names []string
-			for _, sheet := range sheets {
-				names = append(names, sheet.Name)
-			}
+			names := lists.Map(sheets, func(sheet sheetfile.Sheet) string { return sheet.Name })
 			has := fitted(names, ", ", c.lineWidth()/2)
 			return nil, rounds.Refusef("That pack has no %s. It has %s.", parser.Quote(words[0].Text), has)
 		}
@@ -218,26 +207,22 @@ func sheetCalled(sheets []sheetfile.Sheet, name string) int {
 // neededBy returns a pack's own kinds and fields, and those of its sheets that
 // some others refer to and that the table lacks.
 func neededBy(c *Context, sheets, chosen []sheetfile.Sheet) []sheetfile.Sheet {
-	needed := slices.DeleteFunc(slices.Clone(sheets), func(s sheetfile.Sheet) bool { return !isDefinition(s) })
-	var visit func(sheetfile.Sheet)
-	visit = func(sheet sheetfile.Sheet) {
-		for _, value := range sheet.Values {
-			at := sheetCalled(sheets, value.Value)
-			if !slices.Contains(c.traits().Fields.References, value.Key) || at < 0 {
-				continue
+	needed := lists.Filter(sheets, isDefinition)
+	var visit func([]sheetfile.Sheet)
+	visit = func(some []sheetfile.Sheet) {
+		for _, sheet := range some {
+			for _, value := range sheet.Values {
+				at := sheetCalled(sheets, value.Value)
+				refers := at >= 0 && slices.Contains(c.traits().Fields.References, value.Key)
+				if refers && len(c.Called(value.Value)) == 0 && sheetCalled(slices.Concat(needed, chosen), value.Value) < 0 {
+					needed = append(needed, sheets[at])
+					visit(sheets[at : at+1])
+				}
 			}
-			if len(c.Called(value.Value)) == 0 && sheetCalled(slices.Concat(needed, chosen), value.Value) < 0 {
-				needed = append(needed, sheets[at])
-				visit(sheets[at])
-			}
-		}
-		for _, held := range sheet.Holds {
-			visit(held)
+			visit(sheet.Holds)
 		}
 	}
-	for _, sheet := range chosen {
-		visit(sheet)
-	}
+	visit(chosen)
 	return needed
 }
 

@@ -1,10 +1,13 @@
 package commands
 
 import (
-	"slices"
+	"cmp"
+	"regexp"
+	"strconv"
 	"strings"
 
 	"rollbot/internal/contract"
+	"rollbot/internal/lists"
 	"rollbot/internal/notes"
 	"rollbot/internal/people"
 	"rollbot/internal/reading"
@@ -88,8 +91,8 @@ func (r Request) Plan(c *Context) Plan {
 	if r.Command == nil {
 		return Plan{r, Use{Reach: table.Lookup}}
 	}
-	i := slices.IndexFunc(r.Command.Uses, func(use Use) bool { return use.When == nil || use.When(c, r.Args) })
-	return Plan{r, r.Command.Uses[i]}
+	use, _ := lists.Find(r.Command.Uses, func(use Use) bool { return use.When == nil || use.When(c, r.Args) })
+	return Plan{r, use}
 }
 
 // Execute authorizes a plan and runs it, or else what its line may have meant.
@@ -115,27 +118,25 @@ func (c *Context) attempt(handler func() error) table.Attempted {
 	case tried.Reloaded && c.As != nil:
 		c.As = c.Sheet(c.As.Head().ID)
 	case tried.Reloaded:
-		c.Game.Heard(c.Call) // That was not saved yet either.
+		c.Game.Heard(c.Call) // The reload has dropped this too.
 	}
 	return tried
 }
 
 // authorize is the one place where a command's rights are applied.
 func (p Plan) authorize(c *Context) error {
-	switch {
-	case p.Refusal != nil:
-		return p.Refusal
-	case p.needPlace(c) != nil:
-		return p.needPlace(c)
-	case p.Right != nil:
-		return p.Right(c, p.Command)
+	if err := p.needPlace(c); err != nil || p.Right == nil {
+		return err
 	}
-	return nil
+	return p.Right(c, p.Command)
 }
 
 // readAndRun reads a plan's arguments as typed, and runs it. If that is refused,
 // it reads them again as people put them.
 func (p Plan) readAndRun(c *Context) error {
+	if p.Refusal != nil {
+		return p.Refusal
+	}
 	if err := p.authorize(c); err != nil {
 		return err
 	}
@@ -173,7 +174,7 @@ func (p Plan) readAndRun(c *Context) error {
 	return p.run(c)
 }
 
-// showSecretsToCM lets a CM name a secret sheet in any command, although a game's rules meet none.
+// showSecretsToCM lets a CM name a secret sheet in any command, although the game's own code never finds one.
 func (p Plan) showSecretsToCM(c *Context) {
 	c.Secrets, c.Unveiled = c.CM, c.CM && c.Private && p.Reach == table.Lookup
 }
@@ -189,8 +190,8 @@ func (p Plan) arguments(c *Context) (string, error) {
 		cut := reading.BeforeNewName(c.Call, p.Command.syntax, args)
 		args, c.Flavour = cut.Text, cut.Flavour
 	}
-	if p.Command.Respell != nil {
-		args = p.Command.Respell(c, args)
+	if p.Command.RewriteArgs != nil {
+		args = p.Command.RewriteArgs(c, args)
 	}
 	return args, nil
 }
@@ -207,7 +208,7 @@ func (p Plan) rolePlay(c *Context) reading.RolePlay {
 
 func (p Plan) run(c *Context) error {
 	c.Unveiled = c.CM && p.Reach == table.Lookup && (c.Private || c.NamesSecret())
-	c.Secrets = c.Unveiled || c.CM && p.Command.EditsSheets && p.Reach != table.Lookup
+	c.Secrets = c.Unveiled || c.CM && p.Command.Scope == Sheets && p.Reach != table.Lookup
 	if c.CM && p.Reach == table.Lookup {
 		for _, arg := range p.Command.Args {
 			for _, named := range c.Sheets(arg) {
@@ -224,4 +225,29 @@ func (p Plan) run(c *Context) error {
 		forgetRefusedNPC(c)
 	}
 	return nil
+}
+
+var numberedFight = regexp.MustCompile(`(?i)(?:^|[ ,]+)(?:(?:in|to|for) )?(fight ?#?(\d{1,9}))(?:$|[ ,]+)`)
+
+// focus puts the command on the fight that its arguments name by number, if they
+// do, and returns them without that.
+func (p Plan) focus(c *Context) (string, error) {
+	if !p.Command.TakesFight || !c.traits().HasTurns {
+		return p.Args, nil
+	}
+	c.Focus = cmp.Or(c.namedFight, c.ThreadFight)
+	at := numberedFight.FindStringSubmatchIndex(p.Args)
+	if at == nil || c.IsName(p.Args[at[2]:at[3]]) {
+		return p.Args, nil
+	}
+	number, _ := strconv.Atoi(p.Args[at[4]:at[5]]) // It is all digits, and few.
+	if number < 1 || number > c.Settings.Fights {
+		return "", rounds.Refusef("There has been no fight %d. !status shows those that are open.", number)
+	}
+	c.Focus, c.namedFight = number, number
+	between := " "
+	if len(p.Command.Args) > 0 && p.Command.Args[0].Or == "fight" {
+		between = " fight "
+	}
+	return strings.TrimSpace(p.Args[:at[0]] + between + p.Args[at[1]:]), nil
 }

@@ -1,9 +1,9 @@
 package commands
 
 import (
-	"slices"
 	"strings"
 
+	"rollbot/internal/lists"
 	"rollbot/internal/people"
 	"rollbot/internal/speech"
 	"rollbot/internal/table"
@@ -13,16 +13,14 @@ import (
 
 var roomArg = &rounds.Arg{Name: "ROOM", Form: rounds.Phrase, Optional: true}
 
-func tableCommand() *Command {
-	return &Command{
-		Name: "table", Args: []*rounds.Arg{roomArg}, InPrivate: true, ForNobody: true,
-		Summary:  "Chooses the table that your private messages reach. With none, it is the last at which you gave a command.",
-		Examples: []string{"table #arena", "table none", "table"},
-		Uses: []Use{
-			{When: withArgs, Reach: table.Arrangement, Run: chooseTable},
-			{Reach: table.Lookup, Run: sayTable},
-		},
-	}
+var tableCommand = &Command{
+	Name: "table", Args: []*rounds.Arg{roomArg}, Scope: NoTable, RefusedInAs: true,
+	Summary:  "Chooses the table that your private messages reach. With none, it is the last at which you gave a command.",
+	Examples: []string{"table #arena", "table none", "table"},
+	Uses: []Use{
+		{When: withArgs, Reach: table.Arrangement, Run: chooseTable},
+		{Reach: table.Lookup, Run: sayTable},
+	},
 }
 
 func chooseTable(c *Context) error {
@@ -49,14 +47,17 @@ func sayTable(c *Context) error {
 
 // needPlace refuses a command that cannot be given where it was.
 func (p Plan) needPlace(c *Context) error {
-	switch command := p.Command; {
-	case c.Room.ID.Private() && !command.InPrivate && !command.Anywhere:
-		if p.Reach == table.Lookup || command.EditsSheets || command.Personal {
-			return rounds.Refusef("!%s needs a table. Join its room, and choose it with !table ROOM.", command.Name)
-		}
-		return rounds.Refusef("That belongs in a room. At which table? Say it there, or choose one with !table ROOM. With none I know %s.", c.catalog.privateNames())
-	case c.Private && (command.InPrivate || p.Reach < table.Lookup && !command.EditsSheets && !command.Personal):
-		return rounds.Refusef("!%s belongs in the room, %s. In private you can look things up, and make or edit sheets.", command.Name, c.Log.RoomName())
+	name, scope := p.Command.Name, p.Command.Scope
+	switch hasNoTable := c.Room.ID.Private() && scope != NoTable && scope != AnyTable; {
+	case hasNoTable && (p.Reach == table.Lookup || scope != InRoom):
+		return rounds.Refusef("!%s needs a table. Join its room, and choose it with !table ROOM.", name)
+	case hasNoTable:
+		known := commandNames(c.catalog.General, func(command *rounds.Command) bool {
+			return c.catalog.spellings[command.Name].Scope == NoTable
+		})
+		return rounds.Refusef("That belongs in a room. At which table? Say it there, or choose one with !table ROOM. With none I know %s.", rounds.Series(known, "and"))
+	case c.Private && (scope == NoTable || scope == InRoom && p.Reach < table.Lookup):
+		return rounds.Refusef("!%s belongs in the room, %s. In private you can look things up, and make or edit sheets.", name, c.Log.RoomName())
 	}
 	return nil
 }
@@ -70,13 +71,13 @@ func (c *Context) KeepSecrets() bool {
 	}
 	c.Log.Entry.Secret, c.Log.Entry.Label = true, ""
 	c.UndoLabel = c.Who() + "'s private change"
-	quick := c.traits().HasTurns
+	concernsRoom := func(e rounds.Event) bool {
+		return !c.Private || !c.traits().HasTurns || e.Actor.ID != 0 && c.InFight(c.Sheet(e.Actor.ID))
+	}
 	var news []string
-	for _, e := range c.Confide(func(e rounds.Event) bool {
-		return !c.Private || !quick || e.Actor.ID != 0 && c.InFight(c.Sheet(e.Actor.ID))
-	}) {
-		if told := announcement(c, e); told != "" && !slices.Contains(news, told) {
-			news = append(news, told)
+	for _, e := range c.Confide(concernsRoom) {
+		if told := announcement(c, e); told != "" {
+			news = lists.AppendNew(news, told)
 		}
 	}
 	if news != nil {

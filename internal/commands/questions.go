@@ -7,7 +7,9 @@ import (
 	"strconv"
 	"strings"
 
+	"rollbot/internal/contract"
 	"rollbot/internal/journal"
+	"rollbot/internal/lists"
 	"rollbot/internal/speech"
 	"rollbot/internal/table"
 	"rollbot/parser"
@@ -20,37 +22,27 @@ const lastWidth = 12 * speech.LineWidth
 var askedArg = &rounds.Arg{Name: "NAME", Optional: true, Noun: "character"}
 
 // questionCommands answer a question by its noun, in few words.
-func questionCommands() []*Command {
-	answer := func(run func(*Context) error) []Use { return []Use{{Reach: table.Lookup, Run: run}} }
-	commands := []*Command{{
-		Name: "hp", Aliases: []string{"health", "stamina"}, Args: []*rounds.Arg{askedArg},
-		Summary:  "Gives your health and stamina, or another's.",
-		Examples: []string{"hp Bob", "hp"}, Uses: answer(sayHealth),
-	}, {
-		Name: "powers", Aliases: []string{"moves", "abilities", "skills", "spells"}, Args: []*rounds.Arg{askedArg},
-		Summary:  "Lists what you can fight with, or what another can.",
-		Examples: []string{"powers Bob", "powers"}, Uses: answer(sayPowers),
-	}, {
-		Name: "turn", Aliases: []string{"who", "whose turn"}, TakesFight: true,
-		Summary:  "Says who is awaited, and what they can type.",
-		Examples: []string{"turn"}, Uses: answer(sayTurn),
-	}, {
-		Name: "order", Aliases: []string{"init", "initiative", "turn order"}, TakesFight: true,
-		Summary:  "Gives the order of play, or the initiatives while there is none yet.",
-		Examples: []string{"order"}, Uses: answer(sayOrder),
-	}, {
-		Name: "last", TakesFight: true,
-		Summary:  "Tells the last move that rolled dice in full, with every face.",
-		Examples: []string{"last"}, Uses: answer(sayLast),
-	}}
-	for _, command := range commands {
-		command.IsQuestion = true
-		if command.Args != nil {
-			command.Respell = characterOfNick
-		}
-	}
-	return commands
-}
+var questionCommands = []*Command{{
+	Name: "hp", Aliases: []string{"health", "stamina"}, Args: []*rounds.Arg{askedArg}, RewriteArgs: characterOfNick,
+	Summary:  "Gives your health and stamina, or another's.",
+	Examples: []string{"hp Bob", "hp"}, IsQuestion: true, Uses: []Use{{Reach: table.Lookup, Run: sayHealth}},
+}, {
+	Name: "powers", Aliases: []string{"moves", "abilities", "skills", "spells"}, Args: []*rounds.Arg{askedArg}, RewriteArgs: characterOfNick,
+	Summary:  "Lists what you can fight with, or what another can.",
+	Examples: []string{"powers Bob", "powers"}, IsQuestion: true, Uses: []Use{{Reach: table.Lookup, Run: sayPowers}},
+}, {
+	Name: "turn", Aliases: []string{"who", "whose turn"}, TakesFight: true,
+	Summary:    "Says who is awaited, and what they can type.",
+	IsQuestion: true, Uses: []Use{{Reach: table.Lookup, Run: sayTurn}},
+}, {
+	Name: "order", Aliases: []string{"init", "initiative", "turn order"}, TakesFight: true,
+	Summary:    "Gives the order of play, or the initiatives while there is none yet.",
+	IsQuestion: true, Uses: []Use{{Reach: table.Lookup, Run: sayOrder}},
+}, {
+	Name: "last", TakesFight: true,
+	Summary:    "Tells the last move that rolled dice in full, with every face.",
+	IsQuestion: true, Uses: []Use{{Reach: table.Lookup, Run: sayLast}},
+}}
 
 func namedOrOwn(c *Context, arg *rounds.Arg) (rounds.Record, error) {
 	if record := cmp.Or(rounds.Given[rounds.Record](c.Call, arg), c.Character()); record != nil {
@@ -61,8 +53,8 @@ func namedOrOwn(c *Context, arg *rounds.Arg) (rounds.Record, error) {
 
 // bodiesOf returns the sheets that have a character's health: its own, or else those that it holds.
 func bodiesOf(c *Context, character rounds.Record) []rounds.Record {
-	return slices.DeleteFunc(append([]rounds.Record{character}, c.Holdings(character)...), func(r rounds.Record) bool {
-		return !slices.ContainsFunc(c.KindOf(r).Fields, func(f *rounds.Field) bool { return f.Max != "" })
+	return lists.Filter(append([]rounds.Record{character}, c.Holdings(character)...), func(r rounds.Record) bool {
+		return slices.ContainsFunc(c.KindOf(r).Fields, func(f *rounds.Field) bool { return f.Max != "" })
 	})
 }
 
@@ -75,19 +67,22 @@ func sayHealth(c *Context) error {
 	for _, body := range bodiesOf(c, character) {
 		var parts []string
 		for _, field := range c.Fields(c.KindOf(body)) {
-			value := field.Public
+			if field.Max == "" && field.Name != c.traits().Fields.Effects {
+				continue
+			}
+			value := field.Public(c.Table, body)
 			if c.Unveiled {
-				value = field.Get
+				value = field.Get(c.Table, body)
 			}
 			switch {
-			case field.Max == "" && field.Name != c.traits().Fields.Effects, slices.Contains([]string{rounds.None, rounds.Withheld(body)}, value(c.Table, body)):
-			case field.Max != "" && (c.Unveiled || !field.Veiled(body)):
-				most, _ := c.Field(c.KindOf(body), field.Max) // The declaration names it.
-				parts = append(parts, value(c.Table, body)+"/"+most.Get(c.Table, body)+" "+field.Name)
+			case value == rounds.None || value == rounds.Withheld(body):
 			case field.Max == "":
-				parts = append(parts, "under "+value(c.Table, body))
+				parts = append(parts, "under "+value)
+			case c.Unveiled || !field.Veiled(body):
+				most, _ := c.Field(c.KindOf(body), field.Max) // The declaration names it.
+				parts = append(parts, value+"/"+most.Get(c.Table, body)+" "+field.Name)
 			default:
-				parts = append(parts, value(c.Table, body))
+				parts = append(parts, value)
 			}
 		}
 		told = append(told, body.Head().String()+": "+rounds.List(parts))
@@ -134,8 +129,8 @@ func sayPowers(c *Context) error {
 		c.Sayf("%s has %s.", character.Head(), described(c, tools))
 	} else if character.Head().Hidden {
 		c.Sayf("%s has used none yet.", character.Head())
-	} else if defines(c.Game, "character") {
-		c.Sayf("%s has none yet. !help character says how to make some.", character.Head())
+	} else if defines(c.Game, contract.MakingTopic) {
+		c.Sayf("%s has none yet. !help %s says how to make some.", character.Head(), contract.MakingTopic)
 	} else {
 		c.Sayf("This game has no powers. !show gives %s's sheet, and !help lists the moves.", character.Head())
 	}
@@ -156,11 +151,8 @@ func promptOf(c *Context, view rounds.View) string {
 	if view.Fight != 0 || view.Awaited == nil {
 		return view.SpokenPrompt()
 	}
-	names := make([]string, len(view.Awaited))
-	for i, awaited := range view.Awaited {
-		names[i] = awaited.Name
-	}
-	return "Waiting for " + rounds.Some(speech.Folded(names), "and") + "."
+	names := lists.Map(view.Awaited, func(who rounds.Awaited) string { return who.Name })
+	return "Waiting for " + someNames(names) + "."
 }
 
 func sayTurn(c *Context) error {
@@ -210,9 +202,9 @@ func sayLast(c *Context) error {
 	if open, _ := c.Game.Fights(c.Table); len(open) > 1 {
 		_ = c.engine().Choose(c.Call) // Where it could be any, the latest of all is told.
 	}
-	library, id, last, fight := library(c), c.Log.Entry.Table, c.Log.Entry.Number, c.Focus
+	journals, id, last, fight := journalsOf(c), c.Log.Entry.Table, c.Log.Entry.Number, c.Focus
 	return c.Background(rounds.ToRoom, func(ctx context.Context) (string, error) {
-		told, err := library.LastMove(ctx, id, last, fight, lastWidth)
+		told, err := journals.LastMove(ctx, id, last, fight, lastWidth)
 		return told, journal.Fault(err)
 	})
 }

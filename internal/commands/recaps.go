@@ -24,19 +24,16 @@ const (
 
 var recapArg = &rounds.Arg{Name: "[scene|fight] N", Form: rounds.Text, Optional: true}
 
-func recapCommands() []*Command {
-	return []*Command{{
-		Name: "recap", Args: []*rounds.Arg{recapArg},
-		Summary:  "Sums up the latest scene or fight, with the link to its page. A bare number is a scene's, or a fight's where there is no such scene.",
-		Examples: []string{"recap fight 2", "recap 1", "recap"},
-		Uses:     []Use{{Reach: table.Lookup, Run: sumUp}},
-	}, {
-		Name: "catchup", Aliases: []string{"catch-up", "catch up"},
-		Summary:  "Tells you in private what has happened since you last acted.",
-		Examples: []string{"catchup"},
-		Uses:     []Use{{Reach: table.Lookup, Run: catchUp}},
-	}}
-}
+var recapCommands = []*Command{{
+	Name: "recap", Args: []*rounds.Arg{recapArg},
+	Summary:  "Sums up the latest scene or fight, with the link to its page. A bare number is a scene's, or a fight's where there is no such scene.",
+	Examples: []string{"recap fight 2", "recap 1", "recap"},
+	Uses:     []Use{{Reach: table.Lookup, Run: sumUp}},
+}, {
+	Name: "catchup", Aliases: []string{"catch-up", "catch up"},
+	Summary: "Tells you in private what has happened since you last acted.",
+	Uses:    []Use{{Reach: table.Lookup, Run: catchUp}},
+}}
 
 func sumUp(c *Context) error {
 	page, err := recapPage(c, c.Text(recapArg))
@@ -44,9 +41,9 @@ func sumUp(c *Context) error {
 		return err
 	}
 	page.Table = c.Log.Entry.Table
-	library, link := library(c), c.Log.Link(page)
+	journals, link := journalsOf(c), c.Log.Link(page)
 	return c.Background(rounds.ToRoom, func(ctx context.Context) (string, error) {
-		brief, err := library.Brief(ctx, page, link, recapWidth)
+		brief, err := journals.Brief(ctx, page, link, recapWidth)
 		return brief, journal.Fault(err)
 	})
 }
@@ -72,7 +69,8 @@ func recapPage(c *Context, typed string) (journal.Page, error) {
 		scene, fight = c.Log.Scene(number), c.Log.Fight(number)
 	}
 
-	hasScene, hasFight := scene.Number != 0 && !scene.Deleted && kind != journal.FightPage, fight.Number != 0 && kind != journal.ScenePage
+	hasScene := scene.Number != 0 && !scene.Deleted && kind != journal.FightPage
+	hasFight := fight.Number != 0 && kind != journal.ScenePage
 	// A fight that began within a scene is part of it.
 	fightIsLater := rest == "" && hasFight && scene.Last != 0 && fight.First > scene.Last
 	switch {
@@ -129,14 +127,14 @@ func catchUp(c *Context) error {
 	if c.Room.RoomOnly() {
 		audience, opening = rounds.ToRoom, c.Room.CallSpeaker()+": " // It tells only what the room has seen.
 	}
-	library, id, last, person := library(c), c.Log.Entry.Table, c.Log.Entry.Number, c.Speaker
+	journals, id, last, person := journalsOf(c), c.Log.Entry.Table, c.Log.Entry.Number, c.Speaker
 	return c.Background(audience, func(ctx context.Context) (string, error) {
-		missed, err := library.Missed(ctx, id, last, person, catchupWidth)
+		missed, err := journals.Missed(ctx, id, last, person, catchupWidth)
 		return opening + missed + now, journal.Fault(err)
 	})
 }
 
-func library(c *Context) recap.Library {
+func journalsOf(c *Context) recap.Library {
 	zone := c.Settings.Zone()
 	zoneOf := func(storage.TableID) (*time.Location, error) { return zone, nil }
 	return recap.Library{DB: c.Site.DB, Games: c.Site.GamesAt, Zone: zoneOf}

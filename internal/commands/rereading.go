@@ -7,7 +7,6 @@ import (
 
 	"rollbot/internal/phrasing"
 	"rollbot/internal/reading"
-	"rollbot/internal/speech"
 	"rollbot/internal/table"
 	"rollbot/parser"
 	"rollbot/rounds"
@@ -105,12 +104,4 @@ func (p Plan) MayFollowProse() bool {
 		return arg.Optional && (arg.Form == rounds.Text || arg.Form == rounds.Phrase)
 	})
 	return !takesAny || len(parser.Words(move)) <= 1
-}
-
-// whatPlayersHave returns a sentence that points from a CM's command to a player's, or nothing.
-func whatPlayersHave(c *Context, command *Command) string {
-	if own := c.traits().Words.ForPlayers[command.Name]; own != "" {
-		return " A player has " + speech.Command(own) + "."
-	}
-	return ""
 }

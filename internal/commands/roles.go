@@ -17,31 +17,29 @@ var (
 	nickArg   = &rounds.Arg{Name: "NICK", Form: rounds.Phrase}
 )
 
-func roleCommands() []*Command {
-	return []*Command{{
-		Name: "cm", Aliases: []string{"gm", "allfather"}, Args: []*rounds.Arg{cmVerbArg, cmNickArg},
-		Summary:   "Lists the CMs. A CM names others, or removes those so named.",
-		Examples:  []string{"cm add Dee", "cm remove Dee", "cm list"},
-		ForNobody: true,
-		Uses: []Use{
-			{When: startsWith("add"), Right: onlyCMMay("name or remove a CM"), Reach: table.Arrangement, Run: addCM},
-			{When: startsWith("remove"), Right: onlyCMMay("name or remove a CM"), Reach: table.Arrangement, Run: removeCM},
-			{Reach: table.Lookup, Run: listCMs},
-		},
-	}, {
-		Name: "ignore", Args: []*rounds.Arg{nickArg},
-		Summary:   "Stops hearing a person at this table.",
-		Examples:  []string{"ignore Dee"},
-		ForNobody: true,
-		Uses:      []Use{{Right: onlyCM, Reach: table.Arrangement, Run: ignore}},
-	}, {
-		Name: "unignore", Args: []*rounds.Arg{nickArg},
-		Summary:   "Hears them again.",
-		Examples:  []string{"unignore Dee"},
-		ForNobody: true,
-		Uses:      []Use{{Right: onlyCM, Reach: table.Arrangement, Run: unignore}},
-	}, whoamiCommand()}
-}
+var roleCommands = []*Command{{
+	Name: "cm", Aliases: []string{"gm", "allfather"}, Args: []*rounds.Arg{cmVerbArg, cmNickArg},
+	Summary:     "Lists the CMs. A CM names others, or removes those so named.",
+	Examples:    []string{"cm add Dee", "cm remove Dee", "cm list"},
+	RefusedInAs: true,
+	Uses: []Use{
+		{When: startsWith("add"), Right: onlyCMMay("name or remove a CM"), Reach: table.Arrangement, Run: addCM},
+		{When: startsWith("remove"), Right: onlyCMMay("name or remove a CM"), Reach: table.Arrangement, Run: removeCM},
+		{Reach: table.Lookup, Run: listCMs},
+	},
+}, {
+	Name: "ignore", Args: []*rounds.Arg{nickArg},
+	Summary:     "Stops hearing a person at this table.",
+	Examples:    []string{"ignore Dee"},
+	RefusedInAs: true,
+	Uses:        []Use{{Right: onlyCM, Reach: table.Arrangement, Run: ignore}},
+}, {
+	Name: "unignore", Args: []*rounds.Arg{nickArg},
+	Summary:     "Hears them again.",
+	Examples:    []string{"unignore Dee"},
+	RefusedInAs: true,
+	Uses:        []Use{{Right: onlyCM, Reach: table.Arrangement, Run: unignore}},
+}, whoamiCommand}
 
 func addCM(c *Context) error {
 	if !c.Has(cmNickArg) {
@@ -57,8 +55,7 @@ func addCM(c *Context) error {
 	if slices.Contains(c.Settings.CMs, id) {
 		return rounds.Refusef("%s is a CM already. !cm list shows them all.", c.Nick(id))
 	}
-	c.Settings.Change(func(s *table.Stored) { s.CMs = append(s.CMs, id) })
-	return announceRole(c, id, "cm", "%s makes %s a CM.")
+	return changeRole(c, id, "cm", "%s makes %s a CM.", func(s *table.Stored) { s.CMs = append(s.CMs, id) })
 }
 
 func removeCM(c *Context) error {
@@ -69,13 +66,12 @@ func removeCM(c *Context) error {
 	if !ok {
 		return rounds.Refusef("%s was not named a CM here. An operator is one until they lose that mode.", parser.Quote(c.Text(cmNickArg)))
 	}
-	c.Settings.Change(func(s *table.Stored) { s.CMs = without(s.CMs, id) })
 	c.Room.Passes.End(func(pass people.Pass) bool { return pass.Kind == people.Invitation && pass.Person == id })
-	return announceRole(c, id, "player", "%s removes %s as a CM.")
+	return changeRole(c, id, "player", "%s removes %s as a CM.", func(s *table.Stored) { s.CMs = without(s.CMs, id) })
 }
 
-func without(people []rounds.PersonID, id rounds.PersonID) []rounds.PersonID {
-	return slices.DeleteFunc(people, func(other rounds.PersonID) bool { return other == id })
+func without[T comparable](items []T, unwanted T) []T {
+	return slices.DeleteFunc(items, func(item T) bool { return item == unwanted })
 }
 
 func listCMs(c *Context) error {
@@ -112,28 +108,27 @@ func ignore(c *Context) error {
 	case slices.Contains(c.Settings.Ignored, id):
 		return rounds.Refusef("%s is ignored already. !unignore %[1]s ends that.", c.Nick(id))
 	}
-	c.Settings.Change(func(s *table.Stored) { s.Ignored = append(s.Ignored, id) })
-	err = announceRole(c, id, "ignored", "%s has me ignore %s at this table.")
+	err = changeRole(c, id, "ignored", "%s has me ignore %s at this table.", func(s *table.Stored) { s.Ignored = append(s.Ignored, id) })
 	unseat(c, id)
 	return err
 }
 
 func unignore(c *Context) error {
-	if user, _ := c.Room.Member(c.Text(nickArg)); slices.Contains(c.Settings.Barred, people.Fingerprint(user.Identity)) {
-		c.Settings.Change(func(s *table.Stored) {
-			s.Barred = slices.DeleteFunc(s.Barred, func(barred string) bool { return barred == people.Fingerprint(user.Identity) })
-		})
-		return announceRole(c, c.Room.Identify(user), "player", "%s has me hear %s again.")
+	user, _ := c.Room.Member(c.Text(nickArg))
+	if barred := people.Fingerprint(user.Identity); slices.Contains(c.Settings.Barred, barred) {
+		unbar := func(s *table.Stored) { s.Barred = without(s.Barred, barred) }
+		return changeRole(c, c.Room.Identify(user), "player", "%s has me hear %s again.", unbar)
 	}
 	id, ok := c.Room.Among(c.Settings.Ignored, c.Text(nickArg))
 	if !ok {
 		return rounds.Refusef("%s is not ignored here. Type the nick in full.", parser.Quote(c.Text(nickArg)))
 	}
-	c.Settings.Change(func(s *table.Stored) { s.Ignored = without(s.Ignored, id) })
-	return announceRole(c, id, "player", "%s has me hear %s again.")
+	return changeRole(c, id, "player", "%s has me hear %s again.", func(s *table.Stored) { s.Ignored = without(s.Ignored, id) })
 }
 
-func announceRole(c *Context, id rounds.PersonID, role, format string) error {
+// changeRole stores and announces a person's new role. format takes the speaker's nick, and then theirs.
+func changeRole(c *Context, id rounds.PersonID, role, format string, change func(*table.Stored)) error {
+	c.Settings.Change(change)
 	c.Emit(rounds.Event{Kind: journal.RoleSet, What: c.Nick(id), New: role})
 	c.Sayf(format, c.Who(), c.Nick(id))
 	return nil

@@ -19,24 +19,22 @@ const (
 
 var rollArg = &rounds.Arg{Name: "DICE", Form: rounds.Text, Optional: true}
 
-func diceCommands() []*Command {
-	return []*Command{{
-		Name: "roll", Aliases: []string{"r"}, Args: []*rounds.Arg{rollArg},
-		Summary:   "Rolls dice; words after them are a remark. If the game awaits your roll, a bare !roll is that roll.",
-		Examples:  []string{"roll 1d20+5 to climb", "roll", "roll-dice4-sides8"},
-		InPrivate: true,
-		Uses: []Use{
-			{When: isAwaitedRoll, Reach: table.Move, Run: rollForGame},
-			{Reach: table.Lookup, Run: rollFreely},
-		},
-	}, {
-		Name: "secret", Args: []*rounds.Arg{rollArg},
-		Summary:   "Rolls dice whose result only you and the CMs are told.",
-		Examples:  []string{"secret 1d100"},
-		InPrivate: true,
-		Uses:      []Use{{Reach: table.Lookup, Run: secret}},
-	}}
-}
+var diceCommands = []*Command{{
+	Name: "roll", Aliases: []string{"r"}, Args: []*rounds.Arg{rollArg},
+	Summary:  "Rolls dice; words after them are a remark. If the game awaits your roll, a bare !roll is that roll.",
+	Examples: []string{"roll 1d20+5 to climb", "roll", "roll-dice4-sides8"},
+	Scope:    NoTable,
+	Uses: []Use{
+		{When: isAwaitedRoll, Reach: table.Move, Run: rollForGame},
+		{Reach: table.Lookup, Run: rollFreely},
+	},
+}, {
+	Name: "secret", Args: []*rounds.Arg{rollArg},
+	Summary:  "Rolls dice whose result only you and the CMs are told.",
+	Examples: []string{"secret 1d100"},
+	Scope:    NoTable,
+	Uses:     []Use{{Reach: table.Lookup, Run: secret}},
+}}
 
 // readRolls also takes role-play behind a dash, for the usual dice.
 func readRolls(c *Context, args string) ([]parser.Roll, error) {
@@ -66,7 +64,7 @@ func rollForGame(c *Context) error {
 		return err
 	}
 	c.Log.Entry.Label = cmp.Or(c.Log.Entry.Label, rolls[0].Remark)
-	if note := unreadNote(rolls[0]); note != "" {
+	if note := uncountedNote(rolls[0].Unread()); note != "" {
 		c.Sayf("%s", strings.TrimSpace(note))
 	}
 	_, err = c.Game.ClaimRoll(c.Call, rolls[0])
@@ -98,11 +96,6 @@ func Heading(label string) string {
 		return ""
 	}
 	return quoted(parser.Unquote(label), mostShown) + " "
-}
-
-// quoted is speech.Typed in about width bytes.
-func quoted(typed string, width int) string {
-	return speech.Typed(parser.Shorten(typed, width-len("“”")))
 }
 
 func freeRollNote(c *Context) string {

@@ -32,10 +32,6 @@ func doubtAbout(c *Context, requests []parser.Roll) string {
 	return ""
 }
 
-func unreadNote(request parser.Roll) string {
-	return uncountedNote(request.Unread())
-}
-
 func uncountedNote(partOfRemark string) string {
 	if partOfRemark == "" {
 		return ""
@@ -45,7 +41,7 @@ func uncountedNote(partOfRemark string) string {
 
 // notationNote points out notation that does not count, or that means something else to other bots.
 func notationNote(request parser.Roll) string {
-	return cmp.Or(unreadNote(request), strictBoundNote(request.Expr), summedPoolNote(request.Expr))
+	return cmp.Or(uncountedNote(request.Unread()), strictBoundNote(request.Expr), summedPoolNote(request.Expr))
 }
 
 // strictBound matches a label, to pass over it, or a modifier's < or > in

@@ -18,20 +18,18 @@ var (
 	sceneRestArg = &rounds.Arg{Name: "TITLE|N", Form: rounds.Text, Optional: true}
 )
 
-func sceneCommands() []*Command {
-	return []*Command{{
-		Name: "scene", Aliases: []string{"log", "scenes"}, Args: []*rounds.Arg{sceneVerbArg, sceneRestArg},
-		Summary: "Records the room's talk for the recap, from start to end. For a CM, or for anyone where no CM is present. " +
-			"delete, for a CM, removes a scene's talk.",
-		Examples:  []string{"scene start The Bridge", "scene end", "scene list", "scene delete 2"},
-		ForNobody: true,
-		Uses: []Use{
-			{When: startsWith("delete"), Right: onlyCMMay("delete a scene"), Reach: table.Arrangement, Run: deleteScene},
-			{When: startsWith("start", "pause", "resume", "end", "stop"), Right: cmIfPresent, Reach: table.Arrangement, Run: changeScene},
-			{Reach: table.Lookup, Run: listScenes},
-		},
-	}}
-}
+var sceneCommands = []*Command{{
+	Name: "scene", Aliases: []string{"log", "scenes"}, Args: []*rounds.Arg{sceneVerbArg, sceneRestArg},
+	Summary: "Records the room's talk for the recap, from start to end. For a CM, or for anyone where no CM is present. " +
+		"delete, for a CM, removes a scene's talk.",
+	Examples:    []string{"scene start The Bridge", "scene end", "scene list", "scene delete 2"},
+	RefusedInAs: true,
+	Uses: []Use{
+		{When: startsWith("delete"), Right: onlyCMMay("delete a scene"), Reach: table.Arrangement, Run: deleteScene},
+		{When: startsWith("start", "pause", "resume", "end", "stop"), Right: cmIfPresent, Reach: table.Arrangement, Run: changeScene},
+		{Reach: table.Lookup, Run: listScenes},
+	},
+}}
 
 // cmIfPresent is the right to scenes, which are anyone's where no CM is.
 func cmIfPresent(c *Context, _ *Command) error {
@@ -77,7 +75,10 @@ func startScene(c *Context) error {
 		return rounds.Refusef("That title is too long. Keep it under %d bytes.", maxTitleBytes)
 	}
 	c.Settings.Change(func(s *table.Stored) { s.Scenes, s.Recording = s.Scenes+1, true })
-	scene := journal.Scene{Number: c.Settings.Scenes, Title: title, Game: c.Settings.Current().Name, Started: c.Log.Entry.Time, First: c.Log.Entry.Number, CMs: c.Room.CMNicks()}
+	scene := journal.Scene{
+		Number: c.Settings.Scenes, Title: title, Game: c.Settings.Current().Name,
+		Started: c.Log.Entry.Time, First: c.Log.Entry.Number, CMs: c.Room.CMNicks(),
+	}
 	c.Emit(rounds.Event{Kind: rounds.SceneStarted, Amount: scene.Number, What: title})
 	c.Sayf("%s starts %s. What is said here is %s until !scene end.", c.Who(), scene.Name(), rounds.Bold("recorded"))
 	announceSeed(c)
@@ -138,11 +139,7 @@ func listScenes(c *Context) error {
 		}
 		items = append(items, fmt.Sprintf("%s (%s, %s)", scene.Name(), c.Clock(scene.Started), state))
 	}
-	if items == nil {
-		c.Sayf("There is no scene. !scene start TITLE records the talk for a recap.")
-	} else {
-		c.Sayf("Latest first: %s.", fitted(items, "; ", listWidth))
-	}
+	c.sayList("Latest first", items, "; ", "There is no scene. !scene start TITLE records the talk for a recap.")
 	return nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"rollbot/internal/lists"
 	"rollbot/internal/table"
 	"rollbot/parser"
 	"rollbot/rounds"
@@ -34,27 +35,26 @@ func isOwnName(name string) bool {
 	return utf8.RuneCountInString(name) <= maxOwnNameLetters && ownName.MatchString(name)
 }
 
-func schemaCommands() []*Command {
-	return []*Command{{
-		Name: "field", Aliases: []string{"fields"}, Args: []*rounds.Arg{fieldWordsArg}, EditsSheets: true, ForNobody: true,
-		Summary:  "Lists this table's own fields. A CM adds one to a kind: text, or a number; with cm only a CM sets it. Removing one keeps its values.",
-		Examples: []string{"field add char xp number cm", "field add char domain", "field remove char xp", "field"},
-		Uses: []Use{
-			{When: startsWith("add", "remove"), Right: onlyCMMay("add or remove a field"), Reach: table.Move, Run: changeField},
-			{Reach: table.Lookup, Run: listFields},
-		},
-	}, {
-		Name: "kind", Aliases: []string{"kinds"}, Args: []*rounds.Arg{kindVerbArg, kindNameArg, kindCostArg}, EditsSheets: true, ForNobody: true,
-		Summary:  "Lists the kinds of sheet. A CM adds one of this table's own, or changes its cost, in a game that has something to pay with.",
-		Examples: []string{"kind add land cost=3", "kind remove land", "kind"},
-		Uses: []Use{
-			{When: startsWith("add", "remove"), Right: onlyCMMay("add or remove a kind"), Reach: table.Move, Run: changeKind},
-			{Reach: table.Lookup, Run: listKinds},
-		},
-	}}
-}
+var schemaCommands = []*Command{{
+	Name: "field", Aliases: []string{"fields"}, Args: []*rounds.Arg{fieldWordsArg}, Scope: Sheets, RefusedInAs: true,
+	Summary:  "Lists this table's own fields. A CM adds one to a kind: text, or a number; with cm only a CM sets it. Removing one keeps its values.",
+	Examples: []string{"field add char xp number cm", "field add char domain", "field remove char xp", "field"},
+	Uses: []Use{
+		{When: startsWith("add", "remove"), Right: onlyCMMay("add or remove a field"), Reach: table.Move, Run: changeField},
+		{Reach: table.Lookup, Run: listFields},
+	},
+}, {
+	Name: "kind", Aliases: []string{"kinds"}, Args: []*rounds.Arg{kindVerbArg, kindNameArg, kindCostArg}, Scope: Sheets, RefusedInAs: true,
+	Summary:  "Lists the kinds of sheet. A CM adds one of this table's own, or changes its cost, in a game that has something to pay with.",
+	Examples: []string{"kind add land cost=3", "kind remove land", "kind"},
+	Uses: []Use{
+		{When: startsWith("add", "remove"), Right: onlyCMMay("add or remove a kind"), Reach: table.Move, Run: changeKind},
+		{Reach: table.Lookup, Run: listKinds},
+	},
+}}
 
-func traits(own rounds.OwnField) string {
+// fieldType says what one of the table's own fields holds, and who sets it.
+func fieldType(own rounds.OwnField) string {
 	holds := "text"
 	if own.Number {
 		holds = "number"
@@ -69,15 +69,11 @@ func listFields(c *Context) error {
 	if typed := parser.Fold(c.Text(fieldWordsArg)); typed != "" && typed != "list" {
 		return rounds.Refusef("Say add or remove, as in !field add char xp number")
 	}
-	var items []string
-	for _, own := range c.Schema().Fields {
-		items = append(items, fmt.Sprintf("%s %s (%s)", own.Kind, own.Name, traits(own)))
-	}
-	if items == nil {
-		c.Sayf("This table has no fields of its own. A CM adds one with !field add KIND NAME, and !help KIND lists the game's.")
-	} else {
-		c.Sayf("This table's own fields: %s.", fitted(items, "; ", listWidth))
-	}
+	items := lists.Map(c.Schema().Fields, func(own rounds.OwnField) string {
+		return fmt.Sprintf("%s %s (%s)", own.Kind, own.Name, fieldType(own))
+	})
+	c.sayList("This table's own fields", items, "; ",
+		"This table has no fields of its own. A CM adds one with !field add KIND NAME, and !help KIND lists the game's.")
 	return nil
 }
 
@@ -111,16 +107,17 @@ func changeField(c *Context) error {
 	return err
 }
 
-func sameField(own rounds.OwnField) func(rounds.OwnField) bool {
-	return func(other rounds.OwnField) bool { return other.Kind == own.Kind && other.Name == own.Name }
+// ownFieldAt returns the index in the schema of one of the table's own fields, or -1.
+func ownFieldAt(c *Context, kind, name string) int {
+	return slices.IndexFunc(c.Schema().Fields, func(own rounds.OwnField) bool { return own.Kind == kind && own.Name == name })
 }
 
 // addField adds a field, or changes the one of that name. It reports false if that is no change.
 func addField(c *Context, kind *rounds.Kind, own rounds.OwnField) (changed bool, err error) {
 	schema := c.Schema()
-	at := slices.IndexFunc(schema.Fields, sameField(own))
+	at := ownFieldAt(c, own.Kind, own.Name)
 	builtIn, _ := c.Field(kind, own.Name)
-	others := slices.DeleteFunc(slices.Clone(schema.Fields), func(other rounds.OwnField) bool { return other.Kind != kind.Name })
+	others := lists.Filter(schema.Fields, func(other rounds.OwnField) bool { return other.Kind == kind.Name })
 	switch {
 	case at >= 0 && schema.Fields[at] == own:
 		return false, nil
@@ -135,7 +132,7 @@ func addField(c *Context, kind *rounds.Kind, own rounds.OwnField) (changed bool,
 	default:
 		schema.Fields = append(schema.Fields, own)
 	}
-	c.Narrate(rounds.Event{Kind: schemaChanged, What: own.Name, New: traits(own)}, "Each %s now has the field %s (%s).", kind.Name, own.Name, traits(own))
+	c.Narrate(rounds.Event{Kind: schemaChanged, What: own.Name, New: fieldType(own)}, "Each %s now has the field %s (%s).", kind.Name, own.Name, fieldType(own))
 	if builtIn != nil && at < 0 {
 		c.Sayf("It takes the place of the game's own %s.", own.Name)
 	}
@@ -143,11 +140,11 @@ func addField(c *Context, kind *rounds.Kind, own rounds.OwnField) (changed bool,
 }
 
 func removeField(c *Context, own rounds.OwnField) error {
-	schema := c.Schema()
-	if !slices.ContainsFunc(schema.Fields, sameField(own)) {
+	schema, at := c.Schema(), ownFieldAt(c, own.Kind, own.Name)
+	if at < 0 {
 		return rounds.Refusef("This table has given %s no field %s. !field lists its own.", own.Kind, parser.Quote(own.Name))
 	}
-	schema.Fields = slices.DeleteFunc(schema.Fields, sameField(own))
+	schema.Fields = slices.Delete(schema.Fields, at, at+1)
 	c.Narrate(rounds.Event{Kind: schemaChanged, What: own.Name}, "No %s has the field %s now. Its values are kept, in case it comes back.", own.Kind, own.Name)
 	return nil
 }
@@ -165,21 +162,14 @@ func listKinds(c *Context) error {
 			return err
 		}
 	}
-	var builtIn, own []string
-	for _, kind := range c.Game.Kinds {
-		builtIn = append(builtIn, kind.Name)
-	}
+	var own []string
 	for _, kind := range c.Schema().Kinds {
 		if !kind.Removed {
 			own = append(own, kind.Name+price(c, kind.Cost))
 		}
 	}
-	c.Sayf("The game's kinds: %s.", rounds.List(builtIn))
-	if own == nil {
-		c.Sayf("A CM adds others with !kind add NAME.")
-	} else {
-		c.Sayf("This table's own: %s.", fitted(own, ", ", listWidth))
-	}
+	c.Sayf("The game's kinds: %s.", rounds.List(kindNames(c.Game.Kinds)))
+	c.sayList("This table's own", own, ", ", "A CM adds others with !kind add NAME.")
 	return nil
 }
 
@@ -207,7 +197,7 @@ func addKind(c *Context, name string, values []parser.Assignment) (changed bool,
 	}
 	for _, value := range values {
 		if value.Key != "cost" || value.Sign != 0 {
-			return false, rounds.KeyError{Key: value.Key, Err: rounds.Refusef("A kind takes only cost=N. !field add gives it fields.")}
+			return false, keyErrorf(value.Key, "A kind takes only cost=N. !field add gives it fields.")
 		}
 		if own.Cost, err = parser.Int(value.Value, 0, rounds.MaxAmount); err != nil {
 			return false, rounds.KeyError{Key: value.Key, Err: err}
@@ -216,7 +206,7 @@ func addKind(c *Context, name string, values []parser.Assignment) (changed bool,
 	taken, _ := findKind(c.Table, name)
 	switch {
 	case own.Cost > 0 && price(c, own.Cost) == "":
-		return false, rounds.KeyError{Key: "cost", Err: rounds.Refusef("The %s game has nothing to pay with. Leave the cost out.", c.Game.Name)}
+		return false, keyErrorf("cost", "The %s game has nothing to pay with. Leave the cost out.", c.Game.Name)
 	case at >= 0 && schema.Kinds[at] == own:
 		return false, nil
 	case at >= 0:

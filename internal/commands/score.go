@@ -1,6 +1,7 @@
 package commands
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"rollbot/dice"
+	"rollbot/internal/lists"
 	"rollbot/parser"
 	"rollbot/rounds"
 )
@@ -43,7 +45,7 @@ func parseScoreTable(text string) (scoreTable, error) {
 		case err != nil:
 			return nil, err
 		case slices.ContainsFunc(table, func(r scoreRange) bool { return r.low <= next.high && next.low <= r.high }):
-			return nil, fmt.Errorf("%s overlaps an earlier range", scoreTable{next})
+			return nil, fmt.Errorf("%s overlaps an earlier range", next)
 		case len(table) == maxScoreRanges:
 			return nil, fmt.Errorf("it has at most %d ranges", maxScoreRanges)
 		}
@@ -52,39 +54,32 @@ func parseScoreTable(text string) (scoreTable, error) {
 	return table, nil
 }
 
-func parseScoreRange(match []string) (r scoreRange, err error) {
-	if r.low, err = parser.Int(match[1], 0, dice.MaxSides); err != nil {
-		return r, err
+func parseScoreRange(match []string) (scoreRange, error) {
+	last := cmp.Or(match[2], match[1])
+	if match[3] != "" {
+		last = strconv.Itoa(dice.MaxSides)
 	}
-	r.high = r.low
-	switch {
-	case match[3] != "":
-		r.high = dice.MaxSides
-	case match[2] != "":
-		if r.high, err = parser.Int(match[2], r.low, dice.MaxSides); err != nil {
-			return r, err
-		}
-	}
-	r.points, err = parser.Int(match[4], -1000, 1000)
-	return r, err
+	low, badLow := parser.Int(match[1], 0, dice.MaxSides)
+	high, badHigh := parser.Int(last, low, dice.MaxSides)
+	points, badPoints := parser.Int(match[4], -1000, 1000)
+	return scoreRange{low, high, points}, cmp.Or(badLow, badHigh, badPoints)
 }
 
 func (table scoreTable) String() string {
 	if table == nil {
 		return "off"
 	}
-	entries := make([]string, len(table))
-	for i, r := range table {
-		switch r.high {
-		case r.low:
-			entries[i] = fmt.Sprintf("%d=%d", r.low, r.points)
-		case dice.MaxSides:
-			entries[i] = fmt.Sprintf("%d+=%d", r.low, r.points)
-		default:
-			entries[i] = fmt.Sprintf("%d-%d=%d", r.low, r.high, r.points)
-		}
+	return strings.Join(lists.Map(table, scoreRange.String), " ")
+}
+
+func (r scoreRange) String() string {
+	switch r.high {
+	case r.low:
+		return fmt.Sprintf("%d=%d", r.low, r.points)
+	case dice.MaxSides:
+		return fmt.Sprintf("%d+=%d", r.low, r.points)
 	}
-	return strings.Join(entries, " ")
+	return fmt.Sprintf("%d-%d=%d", r.low, r.high, r.points)
 }
 
 func (table scoreTable) points(face int64) int {

@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"rollbot/internal/contract"
 	"rollbot/internal/journal"
+	"rollbot/internal/lists"
 	"rollbot/internal/people"
 	"rollbot/internal/speech"
 	"rollbot/internal/table"
@@ -19,27 +21,25 @@ var (
 	gameArg = &rounds.Arg{Name: "NAME", Form: rounds.Word, Optional: true}
 )
 
-func settingCommands() []*Command {
-	return []*Command{{
-		Name: "rule", Aliases: []string{"rules"}, Args: []*rounds.Arg{ruleArg},
-		Summary:   "Says how the game is played and lists the house rules, or explains one. A CM sets one with a value, or with default.",
-		Examples:  []string{"rule remind_after 5m", "rule roll", "rule"},
-		ForNobody: true,
-		Uses: []Use{
-			{When: givesRuleAValue, Right: onlyCMMay("change a house rule"), Reach: table.Arrangement, Run: setRule},
-			{Reach: table.Lookup, Run: showRules},
-		},
-	}, {
-		Name: "game", Args: []*rounds.Arg{gameArg},
-		Summary:   "Says which game the table runs. A CM changes it; each game keeps its state, and answers with its name in front.",
-		Examples:  []string{"game classic", "game"},
-		ForNobody: true,
-		Uses: []Use{
-			{When: withArgs, Right: onlyCMMay("change the game"), Reach: table.Arrangement, Run: chooseGame},
-			{Reach: table.Lookup, Run: showGame},
-		},
-	}}
-}
+var settingCommands = []*Command{{
+	Name: "rule", Aliases: []string{"rules"}, Args: []*rounds.Arg{ruleArg},
+	Summary:     "Says how the game is played and lists the house rules, or explains one. A CM sets one with a value, or with default.",
+	Examples:    []string{"rule remind_after 5m", "rule roll", "rule"},
+	RefusedInAs: true,
+	Uses: []Use{
+		{When: givesRuleAValue, Right: onlyCMMay("change a house rule"), Reach: table.Arrangement, Run: setRule},
+		{Reach: table.Lookup, Run: showRules},
+	},
+}, {
+	Name: "game", Args: []*rounds.Arg{gameArg},
+	Summary:     "Says which game the table runs. A CM changes it; each game keeps its state, and answers with its name in front.",
+	Examples:    []string{"game classic", "game"},
+	RefusedInAs: true,
+	Uses: []Use{
+		{When: withArgs, Right: onlyCMMay("change the game"), Reach: table.Arrangement, Run: chooseGame},
+		{Reach: table.Lookup, Run: showGame},
+	},
+}}
 
 // TableRules returns the house rules that hold whatever the game.
 func TableRules() []*rounds.Rule {
@@ -51,9 +51,7 @@ func Rules(games []*rounds.Game) []*rounds.Rule {
 	rules := TableRules()
 	for _, game := range games {
 		for _, rule := range game.Rules {
-			if !slices.Contains(rules, rule) {
-				rules = append(rules, rule)
-			}
+			rules = lists.AppendNew(rules, rule)
 		}
 	}
 	return rules
@@ -79,7 +77,8 @@ func showRules(c *Context) error {
 		}
 		return err
 	}
-	c.Sayf("%s: %s %s", rounds.Bold(c.Game.Name), c.Game.Summary, speech.Own(cmp.Or(meaningOf(c.Game, "combat"), c.Game.Start)))
+	howToPlay := cmp.Or(definitionOf(c.Game, contract.PlayTopic).Meaning, c.Game.Start)
+	c.Sayf("%s: %s %s", rounds.Bold(c.Game.Name), c.Game.Summary, speech.Own(howToPlay))
 	var values []string
 	for _, rule := range append(TableRules(), c.Game.Rules...) {
 		values = append(values, rule.Name+" "+c.RuleValue(rule))
@@ -90,12 +89,9 @@ func showRules(c *Context) error {
 
 func findRule(c *Context, typed string) (*rounds.Rule, error) {
 	rules := Rules(c.Settings.Games())
-	names := make([]string, len(rules))
-	for i, rule := range rules {
-		names[i] = rule.Name
-		if rule.Name == strings.ReplaceAll(parser.Fold(typed), "-", "_") {
-			return rule, nil
-		}
+	names := lists.Map(rules, func(rule *rounds.Rule) string { return rule.Name })
+	if i := slices.Index(names, strings.ReplaceAll(parser.Fold(typed), "-", "_")); i >= 0 {
+		return rules[i], nil
 	}
 	if nearest, typos := parser.Nearest(typed, names); typos <= 2 {
 		return nil, rounds.Refusef("There is no house rule %s. Did you mean %s?", parser.Quote(typed), nearest)
@@ -150,22 +146,14 @@ func SettleSheets(t *rounds.Table) error {
 	return nil
 }
 
-func gameNames(c *Context) []string {
-	names := make([]string, len(c.Settings.Games()))
-	for i, game := range c.Settings.Games() {
-		names[i] = game.Name
-	}
-	return names
-}
-
 func showGame(c *Context) error {
 	current := c.Settings.Current()
-	c.Sayf("This table runs %s. %s A CM changes it with !game NAME: %s.", current.Name, current.Summary, rounds.Series(gameNames(c), "or"))
+	c.Sayf("This table runs %s. %s A CM changes it with !game NAME: %s.", current.Name, current.Summary, rounds.Series(c.Settings.GameNames(), "or"))
 	return nil
 }
 
 func chooseGame(c *Context) error {
-	name, err := parser.Choice(c.Text(gameArg), gameNames(c)...)
+	name, err := parser.Choice(c.Text(gameArg), c.Settings.GameNames()...)
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"rollbot/internal/journal"
+	"rollbot/internal/lists"
 	"rollbot/internal/table"
 	"rollbot/parser"
 	"rollbot/rounds"
@@ -19,31 +20,29 @@ var (
 	chosenArg    = &rounds.Arg{Name: "NAME", Noun: "character"}
 )
 
-func sheetCommands() []*Command {
-	return []*Command{{
-		Name: "new", Aliases: []string{"create"}, Args: []*rounds.Arg{kindArg, newNameArg, newValuesArg}, EditsSheets: true,
-		Summary:  "Makes a sheet. for=NAME says whose it is. A CM may add player=NICK, or count=6 to make six.",
-		Examples: []string{"new char Ann hp=25", "new power Bolt speed=2 cost=1 damage=2d6", "new npc Goblin count=6 hp=8"},
-		Respell:  spellNew, Refused: noteRefusedNPC,
-		Uses: []Use{{Reach: table.Move, Run: newSheets}},
-	}, {
-		Name: "set", Aliases: []string{"edit"}, Args: []*rounds.Arg{editedArg, setValuesArg}, EditsSheets: true,
-		Summary:  "Edits a sheet, or with no name your character; += and -= adjust. Yours outside a fight, and anyone's for a CM.",
-		Examples: []string{"set Ann hp-=5 team=red", "set Ann.Bolt damage=3d6", "set Goblin* hidden=yes"},
-		Respell:  spellSet,
-		Uses:     []Use{{Reach: table.Move, Run: set}},
-	}, {
-		Name: "delete", Aliases: []string{"del"}, Args: []*rounds.Arg{editedArg}, EditsSheets: true,
-		Summary:  "Deletes a sheet, and what it holds.",
-		Examples: []string{"delete Ann.Bolt"},
-		Uses:     []Use{{Reach: table.Move, Run: deleteSheets}},
-	}, {
-		Name: "be", Args: []*rounds.Arg{chosenArg}, EditsSheets: true,
-		Summary:  "Chooses which of your characters your commands are for.",
-		Examples: []string{"be Ann"}, ForNobody: true,
-		Uses: []Use{{Reach: table.Move, Run: be}},
-	}, approveCommand(), renameCommand(), loadCommand(), tableCommand()}
-}
+var sheetCommands = []*Command{{
+	Name: "new", Aliases: []string{"create"}, Args: []*rounds.Arg{kindArg, newNameArg, newValuesArg}, Scope: Sheets,
+	Summary:     "Makes a sheet. for=NAME says whose it is. A CM may add player=NICK, or count=6 to make six.",
+	Examples:    []string{"new char Ann hp=25", "new power Bolt speed=2 cost=1 damage=2d6", "new npc Goblin count=6 hp=8"},
+	RewriteArgs: spellNew, AfterRefusal: noteRefusedNPC,
+	Uses: []Use{{Reach: table.Move, Run: newSheets}},
+}, {
+	Name: "set", Aliases: []string{"edit"}, Args: []*rounds.Arg{editedArg, setValuesArg}, Scope: Sheets,
+	Summary:     "Edits a sheet, or with no name your character; += and -= adjust. Yours outside a fight, and anyone's for a CM.",
+	Examples:    []string{"set Ann hp-=5 team=red", "set Ann.Bolt damage=3d6", "set Goblin* hidden=yes"},
+	RewriteArgs: spellSet,
+	Uses:        []Use{{Reach: table.Move, Run: set}},
+}, {
+	Name: "delete", Aliases: []string{"del"}, Args: []*rounds.Arg{editedArg}, Scope: Sheets,
+	Summary:  "Deletes a sheet, and what it holds.",
+	Examples: []string{"delete Ann.Bolt"},
+	Uses:     []Use{{Reach: table.Move, Run: deleteSheets}},
+}, {
+	Name: "be", Args: []*rounds.Arg{chosenArg}, Scope: Sheets,
+	Summary:  "Chooses which of your characters your commands are for.",
+	Examples: []string{"be Ann"}, RefusedInAs: true,
+	Uses: []Use{{Reach: table.Move, Run: be}},
+}, approveCommand, renameCommand, loadCommand, tableCommand}
 
 // edit is a change to sheets that someone asks for.
 type edit struct {
@@ -94,17 +93,14 @@ func playerMayEdit(c *Context, e edit) error {
 	case e.deletes && e.kind.Kept:
 		return rounds.Refusef("In this game only a CM deletes things. Ask one.")
 	}
-	asked := rounds.Edit{Made: e.record == nil}
-	for _, value := range e.values {
-		asked.Keys = append(asked.Keys, value.Key)
-	}
+	keys := lists.Map(e.values, func(value parser.Assignment) string { return value.Key })
 	if e.kind.Permit != nil {
-		if err := e.kind.Permit(c.Call, e.record, asked); err != nil {
+		if err := e.kind.Permit(c.Call, e.record, rounds.Edit{Made: e.record == nil, Keys: keys}); err != nil {
 			return err
 		}
 	}
 	fields := c.Fields(e.kind)
-	for _, key := range asked.Keys {
+	for _, key := range keys {
 		if field, err := rounds.FindField(fields, key, e.kind.Name); key == "count" || err == nil && field.Earned {
 			return rounds.Refusef("Only a CM sets %s. Leave it out, or ask one.", key)
 		}
@@ -114,21 +110,34 @@ func playerMayEdit(c *Context, e edit) error {
 
 // cutValue takes a key that is no field out of the assignments.
 func cutValue(values []parser.Assignment, key string) (rest []parser.Assignment, value string) {
+	return lists.Filter(values, func(v parser.Assignment) bool { return v.Key != key }), valueOf(values, key)
+}
+
+// valueOf returns the last value that is given for a key, or nothing.
+func valueOf(values []parser.Assignment, key string) (value string) {
 	for _, v := range values {
 		if v.Key == key {
 			value = v.Value
-		} else {
-			rest = append(rest, v)
 		}
 	}
-	return rest, value
+	return value
 }
 
-// keepSecret withholds from exports a typed line that may hold hidden health.
-func keepSecret(c *Context, records []rounds.Record, values []parser.Assignment) {
-	_, hidden := cutValue(values, rounds.HiddenField.Name)
-	hides, _ := parser.Flag(hidden)
-	c.Log.Entry.Secret = c.Log.Entry.Secret || hides || slices.ContainsFunc(records, func(r rounds.Record) bool { return r.Head().Hidden })
+// keyErrorf refuses the value of one key.
+func keyErrorf(key, format string, args ...any) error {
+	return rounds.KeyError{Key: key, Err: rounds.Refusef(format, args...)}
+}
+
+// withholdLineIfHidden keeps out of exports a typed line that may hold hidden health.
+func withholdLineIfHidden(c *Context, records []rounds.Record, values []parser.Assignment) {
+	hides, _ := parser.Flag(valueOf(values, rounds.HiddenField.Name))
+	if hides || slices.ContainsFunc(records, func(r rounds.Record) bool { return r.Head().Hidden }) {
+		c.Log.Entry.Secret = true
+	}
+}
+
+func noCharacter(record rounds.Record) error {
+	return rounds.Refusef("%s is no character. !list shows those there are.", record.Head().Name)
 }
 
 // spellSet puts the speaker's character before fields that have no name before them.
@@ -148,16 +157,15 @@ func set(c *Context) error {
 
 func setRecords(c *Context, records []rounds.Record, values []parser.Assignment) error {
 	for i, value := range values {
-		if value.Key == "hp" || value.Key == "maxhp" {
+		if isHealth(value.Key) {
 			values[i].Value = printedHealth.ReplaceAllString(value.Value, "$1")
 		}
 	}
-	keepSecret(c, records, values)
+	withholdLineIfHidden(c, records, values)
 
 	// Sheets that changed alike share a sentence.
 	say := c.Reserve()
-	var summaries []string
-	names := map[string][]string{}
+	var names lists.Groups[string]
 	for _, record := range records {
 		if err := needEditor(c, editOf(c, record, values)); err != nil {
 			return err
@@ -168,15 +176,11 @@ func setRecords(c *Context, records []rounds.Record, values []parser.Assignment)
 			return err
 		}
 		recordHiddenEdits(c, record, changes)
-		summary := summarize(changes)
-		if names[summary] == nil {
-			summaries = append(summaries, summary)
-		}
-		names[summary] = append(names[summary], name)
+		names.Add(summarize(changes), name)
 	}
-	for i, summary := range summaries {
-		summaries[i] = rounds.Some(names[summary], "and") + ": " + summary
-	}
+	summaries := lists.Map(names.Keys, func(summary string) string {
+		return rounds.Some(names.Of[summary], "and") + ": " + summary
+	})
 	say("%s sets %s.", c.Who(), fitted(summaries, "; ", listWidth))
 	return nil
 }
@@ -217,14 +221,12 @@ func deleteSheets(c *Context) error {
 }
 
 func deleteRecords(c *Context, records []rounds.Record) error {
-	var names []string
 	for _, record := range records {
 		if err := needEditor(c, editOf(c, record, nil)); err != nil {
 			return err
 		}
-		names = append(names, c.FullName(record))
 	}
-	c.Sayf("%s deletes %s.", c.Who(), rounds.Some(names, "and"))
+	c.Sayf("%s deletes %s.", c.Who(), rounds.Some(lists.Map(records, c.FullName), "and"))
 	for _, record := range records {
 		if record.Head().Deleted {
 			continue // It went with its holder.
@@ -241,7 +243,7 @@ func be(c *Context) error {
 	name := record.Head().Name
 	switch {
 	case !c.KindOf(record).Playable:
-		return rounds.Refusef("%s is no character. !list shows those there are.", name)
+		return noCharacter(record)
 	case record.Head().Secret:
 		return rounds.Refusef("%s is secret. !as %s acts for it.", name, rounds.Typed(name))
 	case !c.Controls(record) && c.CM:
@@ -252,4 +254,29 @@ func be(c *Context) error {
 	c.Activate(c.Speaker, record)
 	c.Sayf("%s now plays %s.", c.Who(), name)
 	return nil
+}
+
+var renamedArg = &rounds.Arg{Name: "NAME to NEW", Form: rounds.Text}
+
+var renameCommand = &Command{
+	Name: "rename", Args: []*rounds.Arg{renamedArg}, Scope: Sheets,
+	Summary:  "Gives a sheet another name, as !set NAME name=NEW does.",
+	Examples: []string{"rename Bolt to Zap"},
+	Uses:     []Use{{Reach: table.Inherited, Run: rename}},
+}
+
+func rename(c *Context) error {
+	text := c.Text(renamedArg)
+	// Either name may hold a "to" too, so the first that follows a sheet's name is taken.
+	for at := range len(text) {
+		if !strings.HasPrefix(text[at:], " to ") {
+			continue
+		}
+		old := parser.Unquote(text[:at])
+		if len(c.Called(old[strings.LastIndex(old, ".")+1:])) > 0 || !strings.Contains(text[at+1:], " to ") {
+			edit, _ := c.catalog.find(`set "`+old+`" name="`+parser.Unquote(text[at+len(" to "):])+`"`, c.Game)
+			return edit.Plan(c).Execute(c)
+		}
+	}
+	return rounds.Refusef("Give both names, as in !rename Bolt to Zap")
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"rollbot/internal/lists"
 	"rollbot/internal/speech"
 	"rollbot/rounds"
 )
@@ -15,11 +16,11 @@ const crowded = 6
 func sayStatus(c *Context) error {
 	view := viewOfFight(c)
 	isOwn := func(m rounds.Member) bool { return m.ID != 0 && !m.NPC && c.Root(c.Sheet(m.ID)).Player == c.Speaker }
-	own := slices.DeleteFunc(slices.Clone(view.Members), func(m rounds.Member) bool { return !isOwn(m) })
+	own := lists.Filter(view.Members, isOwn)
 	others := slices.DeleteFunc(slices.Clone(view.Members), isOwn)
 	sentences, prompt := []string{view.Summary}, promptOf(c, view)
 	if len(own) > 0 {
-		sentences = append(sentences, "You: "+members(own, false)+".")
+		sentences = append(sentences, "You: "+describeMembers(own, false)+".")
 	}
 	if view.Awaited != nil {
 		sentences, prompt = append(sentences, strings.TrimSuffix(prompt, ".")+"."), ""
@@ -29,11 +30,7 @@ func sayStatus(c *Context) error {
 	if len(own) > 0 && slices.ContainsFunc(others, func(m rounds.Member) bool { return m.Out == "" }) {
 		rest[0] = "Others: " + rest[0]
 	}
-	for _, sentence := range slices.Concat(sentences, rest, []string{prompt}) {
-		if sentence != "" {
-			c.Sayf("%s", sentence)
-		}
-	}
+	c.sayEach(slices.Concat(sentences, rest, []string{prompt})...)
 	return nil
 }
 
@@ -45,29 +42,25 @@ func Status(t *rounds.Table) []string {
 	if slices.ContainsFunc(view.Awaited, func(a rounds.Awaited) bool { return a.Player != "" }) {
 		prompt = speech.Alert(prompt)
 	}
-	return slices.DeleteFunc(slices.Concat([]string{view.Summary}, details(t, view), []string{prompt}), func(s string) bool { return s == "" })
+	return without(slices.Concat([]string{view.Summary}, details(t, view), []string{prompt}), "")
 }
 
 // details tells of a view's members, its order and its deadlines.
 func details(t *rounds.Table, view rounds.View) (sentences []string) {
 	var active []rounds.Member
-	var reasons []string
-	out := map[string][]string{}
+	var out lists.Groups[string] // by the reason
 	for _, m := range view.Members {
 		if m.Out == "" || view.Round == 0 {
 			active = append(active, m)
-			continue
+		} else {
+			out.Add(m.Out, m.Name)
 		}
-		if out[m.Out] == nil {
-			reasons = append(reasons, m.Out)
-		}
-		out[m.Out] = append(out[m.Out], m.Name)
 	}
 	if active != nil {
-		sentences = append(sentences, members(active, len(active) > crowded)+".")
+		sentences = append(sentences, describeMembers(active, len(active) > crowded)+".")
 	}
-	for _, reason := range reasons {
-		sentences = append(sentences, strings.ToUpper(reason[:1])+reason[1:]+": "+rounds.Some(speech.Folded(out[reason]), "and")+".")
+	for _, reason := range out.Keys {
+		sentences = append(sentences, strings.ToUpper(reason[:1])+reason[1:]+": "+someNames(out.Of[reason])+".")
 	}
 	var coming []string
 	for _, place := range view.Order {
@@ -84,16 +77,16 @@ func details(t *rounds.Table, view rounds.View) (sentences []string) {
 	return sentences
 }
 
-// members describes some members. In a crowd, NPCs get only their health and effects, and those
+// describeMembers describes some members. In a crowd, NPCs get only their health and effects, and those
 // that are alike share one entry. If that is still too long, so does everyone.
-func members(all []rounds.Member, crowd bool) string {
-	if text := strings.Join(entries(all, crowd, false), "; "); len(text) <= listWidth {
+func describeMembers(all []rounds.Member, crowd bool) string {
+	if text := strings.Join(memberEntries(all, crowd, false), "; "); len(text) <= listWidth {
 		return text
 	}
-	return fitted(entries(all, true, true), "; ", listWidth)
+	return fitted(memberEntries(all, true, true), "; ", listWidth)
 }
 
-func entries(all []rounds.Member, briefNPCs, briefAll bool) []string {
+func memberEntries(all []rounds.Member, briefNPCs, briefAll bool) []string {
 	var states []string
 	var names [][]string
 	crowds := map[string]int{}
@@ -109,18 +102,13 @@ func entries(all []rounds.Member, briefNPCs, briefAll bool) []string {
 		states, names = append(states, state), append(names, []string{m.Name})
 	}
 	for i := range states {
-		states[i] = speech.Name(rounds.Some(speech.Folded(names[i]), "and")) + " " + states[i]
+		states[i] = speech.Name(someNames(names[i])) + " " + states[i]
 	}
 	return states
 }
 
 func stateOf(m rounds.Member, brief bool) string {
-	var gauges []string
-	for _, gauge := range m.Gauges {
-		if shown := gauge.String(); shown != "" {
-			gauges = append(gauges, shown)
-		}
-	}
+	gauges := without(lists.Map(m.Gauges, rounds.Gauge.String), "")
 	if m.Out != "" {
 		gauges = []string{m.Out}
 	}

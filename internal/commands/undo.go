@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"iter"
 	"slices"
-	"strings"
 
 	"rollbot/internal/budget"
 	"rollbot/internal/delivery"
+	"rollbot/internal/lists"
 	"rollbot/internal/speech"
 	"rollbot/rounds"
 	"rollbot/storage"
@@ -24,7 +24,7 @@ func undo(c *Context) error {
 	if err != nil {
 		return err
 	}
-	outside := slices.DeleteFunc(slices.Clone(later), func(key string) bool { return fighterAt(c, key) != nil })
+	outside := lists.Filter(later, func(key string) bool { return fighterAt(c, key) == nil })
 	entries, err := takeSteps(c, "undoes", count, history.Reach(count), history.Undo)
 	if err != nil {
 		return err
@@ -43,7 +43,7 @@ func undo(c *Context) error {
 	return nil
 }
 
-// liftSteps has the steps of the fight that //undo names come next, and returns
+// liftSteps moves the last step of the fight that //undo names to the top of the history. It returns
 // the keys of what the steps that it has passed changed, or nil if it passed none.
 func liftSteps(c *Context, history *storage.History) (later []string, err error) {
 	if c.Focus == 0 {
@@ -57,8 +57,9 @@ func liftSteps(c *Context, history *storage.History) (later []string, err error)
 		return nil, rounds.Refusef("One fight's steps are undone one at a time. Type !undo fight%d", c.Focus)
 	}
 	later = slices.Compact(slices.Sorted(history.Reach(above)))
-	// These records are the whole table's, and mean nothing to either fight.
-	obstacle, lifted := history.Lift(above, func(key string) bool { return key == "census" || key == "duel" })
+	// The count of sheets is the whole table's too, and means nothing to either fight.
+	isShared := func(key string) bool { return key == "census" || slices.Contains(c.traits().TableStates, key) }
+	obstacle, lifted := history.Lift(above, isShared)
 	if !lifted {
 		return nil, rounds.Refusef("A later step, %s, changed the same sheets. Undo that first.", obstacle.Label)
 	}
@@ -67,9 +68,6 @@ func liftSteps(c *Context, history *storage.History) (later []string, err error)
 
 // fighterAt returns whose sheet a key is of, if they are in a fight.
 func fighterAt(c *Context, key string) *rounds.Sheet {
-	if !strings.HasPrefix(key, "sheet/") {
-		return nil
-	}
 	if r := c.SheetAt(key); r != nil && c.InFight(r) {
 		return c.Root(r)
 	}
@@ -136,9 +134,7 @@ func takeSteps(c *Context, verb string, count int, keys iter.Seq[string], step f
 func sayWhoIsUp(c *Context) {
 	if open, _ := c.Game.Fights(c.Table); len(open) > 0 && (c.Focus == 0 || slices.Contains(open, c.Focus)) {
 		view := viewOfFight(c)
-		for _, sentence := range append([]string{view.Summary}, details(c.Table, rounds.View{Due: view.Due})...) {
-			c.Sayf("%s", sentence)
-		}
+		c.sayEach(append([]string{view.Summary}, details(c.Table, rounds.View{Due: view.Due})...)...)
 		c.SayPrompt(view)
 	}
 }

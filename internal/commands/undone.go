@@ -5,9 +5,12 @@ import (
 	"slices"
 	"strings"
 
+	"rollbot/internal/contract"
+	"rollbot/internal/lists"
 	"rollbot/internal/notes"
 	"rollbot/internal/speech"
 	"rollbot/internal/table"
+	"rollbot/parser"
 	"rollbot/rounds"
 	"rollbot/storage"
 )
@@ -15,16 +18,11 @@ import (
 // mostCompared bounds the sheets of which an undo says what changed.
 const mostCompared = 12
 
-// publicSheet is a sheet as the room may see it. It is zero if it is gone or secret.
+// publicSheet is a copy of a sheet as the room may see it.
 type publicSheet struct {
-	name   string
-	fields []fieldValue
-	holder rounds.ID
-	id     rounds.ID
-	hidden bool
+	rounds.Sheet
+	fields []parser.Assignment
 }
-
-type fieldValue struct{ field, value string }
 
 // sheetKeys picks the first few keys that are of sheets.
 func sheetKeys(keys iter.Seq[string]) (picked []string) {
@@ -38,68 +36,69 @@ func sheetKeys(keys iter.Seq[string]) (picked []string) {
 	return picked
 }
 
-func publicSheets(c *Context, keys []string) []publicSheet {
-	sheets := make([]publicSheet, len(keys))
-	for i, key := range keys {
+// publicSheets returns those of some keys that the room may know of.
+func publicSheets(c *Context, keys []string) (sheets []publicSheet) {
+	for _, key := range keys {
 		r := c.SheetAt(key)
 		if r == nil || r.Head().Deleted || !isKnown(c, r) {
 			continue
 		}
-		sheets[i] = publicSheet{name: r.Head().Name, id: r.Head().ID, holder: r.Head().Holder, hidden: r.Head().Hidden}
+		sheet := publicSheet{Sheet: *r.Head()}
 		for _, field := range c.Fields(c.KindOf(r)) {
 			if field.Set != nil && !field.Prose && !slices.Contains(c.traits().Fields.Order, field.Name) {
-				sheets[i].fields = append(sheets[i].fields, fieldValue{field.Name, field.Public(c.Table, r)})
+				sheet.fields = append(sheet.fields, parser.Assignment{Key: field.Name, Value: field.Public(c.Table, r)})
 			}
 		}
+		sheets = append(sheets, sheet)
 	}
 	return sheets
 }
 
-// differences tells how some sheets have changed.
-func differences(before, after []publicSheet) (told []string) {
-	var gone, back []string
-	for i, old := range before {
-		now := after[i]
-		// What comes and goes with its holder needs no mention.
-		withHolder := func(sheets, others []publicSheet) bool {
-			at := slices.IndexFunc(sheets, func(s publicSheet) bool { return s.id != 0 && s.id == sheets[i].holder })
-			return at >= 0 && others[at].id == 0
-		}
-		switch {
-		case old.id != 0 && now.id == 0 && !withHolder(before, after):
-			gone = append(gone, old.name)
-		case old.id == 0 && now.id != 0 && !withHolder(after, before):
-			back = append(back, now.name)
-		case old.id != 0 && now.id != 0:
-			told = append(told, changes(old, now)...)
-		}
-	}
-	if gone != nil {
-		told = append(told, "gone: "+rounds.Some(speech.Folded(gone), "and"))
-	}
-	if back != nil {
-		told = append(told, "back: "+rounds.Some(speech.Folded(back), "and"))
-	}
-	return told
+func withID(sheets []publicSheet, id rounds.ID) (publicSheet, bool) {
+	return lists.Find(sheets, func(s publicSheet) bool { return s.ID == id })
 }
 
-func changes(old, now publicSheet) []string {
-	var parts []string
-	if old.name != now.name {
-		parts = append(parts, "was "+old.name)
-	}
-	for _, is := range now.fields {
-		if now.hidden && !old.hidden && is.field != rounds.HiddenField.Name {
-			continue // Hiding a sheet again must not show its numbers one last time.
-		}
-		if i := slices.IndexFunc(old.fields, func(was fieldValue) bool { return was.field == is.field }); i >= 0 && old.fields[i] != is {
-			parts = append(parts, is.field+" "+old.fields[i].value+" → "+is.value)
+// differences tells how some sheets have changed.
+func differences(before, after []publicSheet) (told []string) {
+	for _, old := range before {
+		if now, stays := withID(after, old.ID); stays && fieldChanges(old, now) != nil {
+			told = append(told, speech.Name(now.Name)+" "+rounds.List(fieldChanges(old, now)))
 		}
 	}
-	if parts == nil {
+	return slices.Concat(told, onlyIn(before, after, "gone: "), onlyIn(after, before, "back: "))
+}
+
+// onlyIn names those of some sheets that others lack, if any. What comes and goes with its holder needs no mention.
+func onlyIn(sheets, others []publicSheet, title string) []string {
+	lacking := lists.Filter(sheets, func(s publicSheet) bool {
+		return !slices.ContainsFunc(others, func(other publicSheet) bool { return other.ID == s.ID })
+	})
+	var names []string
+	for _, sheet := range lacking {
+		if _, withHolder := withID(lacking, sheet.Holder); !withHolder {
+			names = append(names, sheet.Name)
+		}
+	}
+	if names == nil {
 		return nil
 	}
-	return []string{speech.Name(now.name) + " " + rounds.List(parts)}
+	return []string{title + someNames(names)}
+}
+
+func fieldChanges(old, now publicSheet) (parts []string) {
+	if old.Name != now.Name {
+		parts = append(parts, "was "+old.Name)
+	}
+	for _, is := range now.fields {
+		if now.Hidden && !old.Hidden && is.Key != rounds.HiddenField.Name {
+			continue // Hiding a sheet again must not show its numbers one last time.
+		}
+		was, had := lists.Find(old.fields, func(was parser.Assignment) bool { return was.Key == is.Key })
+		if had && was != is {
+			parts = append(parts, is.Key+" "+was.Value+" → "+is.Value)
+		}
+	}
+	return parts
 }
 
 func undoStopNote(id storage.TableID, game *rounds.Game) notes.Note[string] {
@@ -110,10 +109,11 @@ func undoStopNote(id storage.TableID, game *rounds.Game) notes.Note[string] {
 func StopUndo(a *table.Action) {
 	a.Log.History().Clear()
 	what := "a deadline"
-	if slices.ContainsFunc(a.Log.Entry.Events, func(e rounds.Event) bool { return e.Kind == rounds.WeekEnded }) {
+	if contract.HasKind(a.Log.Entry.Events, rounds.WeekEnded) {
 		what = "the week's rollover"
 	}
-	undoStopNote(a.ID(), a.Table.Game).Write(&a.Book, what+" of "+a.Log.Entry.Time.In(a.Settings.Zone()).Format("Mon 2 Jan 15:04"))
+	when := a.Log.Entry.Time.In(a.Settings.Zone()).Format("Mon 2 Jan 15:04")
+	undoStopNote(a.ID(), a.Table.Game).Write(&a.Book, what+" of "+when)
 }
 
 // whatStopsUndo says why a history goes no further back, if there is more to it than its start.

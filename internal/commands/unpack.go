@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"rollbot/internal/budget"
+	"rollbot/internal/lists"
 	"rollbot/internal/sheetfile"
 	"rollbot/parser"
 	"rollbot/rounds"
@@ -60,8 +61,7 @@ func nest(sheets []sheetfile.Sheet) []sheetfile.Sheet {
 	held, visited := map[int][]int{}, make([]bool, len(sheets))
 	var roots []int
 	for i, sheet := range sheets {
-		_, name := cutValue(sheet.Values, "for")
-		if holder, ok := byName[parser.Fold(name)]; ok && holder != i && sheet.Kind != fieldRow {
+		if holder, ok := byName[parser.Fold(valueOf(sheet.Values, "for"))]; ok && holder != i && sheet.Kind != fieldRow {
 			held[holder] = append(held[holder], i)
 		} else {
 			roots = append(roots, i)
@@ -78,10 +78,7 @@ func nest(sheets []sheetfile.Sheet) []sheetfile.Sheet {
 		}
 		return sheet
 	}
-	var nested []sheetfile.Sheet
-	for _, i := range roots {
-		nested = append(nested, build(i))
-	}
+	nested := lists.Map(roots, build)
 	for i, sheet := range sheets {
 		if !visited[i] {
 			nested = append(nested, sheet) // Sheets that hold each other are refused when they are made.
@@ -103,17 +100,10 @@ func unpack(c *Context, sheets []sheetfile.Sheet) ([]rounds.Record, error) {
 
 // place makes a pack's sheets, first those that stand alone.
 func (u *unpacking) place(sheets []sheetfile.Sheet) []rounds.Record {
-	var alone, held []sheetfile.Sheet
-	for _, sheet := range sheets {
-		switch _, holder := cutValue(sheet.Values, "for"); {
-		case isDefinition(sheet):
-		case holder == "":
-			alone = append(alone, sheet)
-		default:
-			held = append(held, sheet)
-		}
-	}
-	return append(u.sheets(alone, nil), u.sheets(held, nil)...)
+	sheets = lists.Filter(sheets, func(sheet sheetfile.Sheet) bool { return !isDefinition(sheet) })
+	isHeld := func(sheet sheetfile.Sheet) bool { return valueOf(sheet.Values, "for") != "" }
+	held := lists.Filter(sheets, isHeld)
+	return append(u.sheets(slices.DeleteFunc(sheets, isHeld), nil), u.sheets(held, nil)...)
 }
 
 func (u *unpacking) fault(sheet sheetfile.Sheet, key string, err error) {
@@ -132,10 +122,8 @@ func splitKeyError(err error) (string, error) {
 // define adds the kinds, and then the fields, that a pack's rows stand for.
 func (u *unpacking) define(sheets []sheetfile.Sheet) {
 	for _, wanted := range []string{kindRow, fieldRow} {
-		for _, row := range sheets {
-			if row.Kind == wanted {
-				u.defineOne(row)
-			}
+		for _, row := range lists.Filter(sheets, func(row sheetfile.Sheet) bool { return row.Kind == wanted }) {
+			u.defineOne(row)
 		}
 	}
 }
@@ -184,11 +172,8 @@ func (u *unpacking) defineField(row sheetfile.Sheet) (changed bool, err error) {
 
 // sheets makes some sheets and all that they hold, and returns the former.
 func (u *unpacking) sheets(sheets []sheetfile.Sheet, holders []rounds.Record) []rounds.Record {
-	groups := make([][]rounds.Record, len(sheets))
-	for i, sheet := range sheets {
-		groups[i] = u.sheet(sheet, holders)
-	}
-	// What they hold comes last, since it may name any of them, as a summon does.
+	groups := lists.Map(sheets, func(sheet sheetfile.Sheet) []rounds.Record { return u.sheet(sheet, holders) })
+	// What they hold comes last, since it may name any of them.
 	for i, sheet := range sheets {
 		if groups[i] != nil {
 			u.sheets(sheet.Holds, groups[i])
@@ -213,7 +198,7 @@ func (u *unpacking) sheet(sheet sheetfile.Sheet, holders []rounds.Record) []roun
 		return nil
 	}
 	apply, read := u.make, u.readValues(kind, sheet)
-	o := order{kind: kind, name: sheet.Name, holders: holders, packed: true, inTheOpen: u.updates}
+	o := sheetOrder{kind: kind, name: sheet.Name, holders: holders, ownerless: true, public: u.updates}
 	if u.updates {
 		apply, o.name = u.update, u.requote(o.name)
 	}
@@ -245,7 +230,7 @@ func (u *unpacking) requote(name string) string {
 	return name
 }
 
-func (u *unpacking) make(o order) ([]rounds.Record, error) {
+func (u *unpacking) make(o sheetOrder) ([]rounds.Record, error) {
 	made, err := makeSheets(u.Context, o)
 	u.made += len(made)
 	return made, err

@@ -5,12 +5,14 @@ import (
 	"strconv"
 
 	"rollbot/internal/budget"
+	"rollbot/internal/contract"
+	"rollbot/internal/lists"
 	"rollbot/parser"
 	"rollbot/rounds"
 )
 
 // update makes the sheets of an order that are not there yet, and changes those that are.
-func (u *unpacking) update(o order) ([]rounds.Record, error) {
+func (u *unpacking) update(o sheetOrder) ([]rounds.Record, error) {
 	values, holderName := cutValue(o.values, "for")
 	holders, err := o.findHolders(u.Context, holderName)
 	if err != nil && holderName != "" {
@@ -19,11 +21,9 @@ func (u *unpacking) update(o order) ([]rounds.Record, error) {
 	values, count := cutValue(values, "count")
 	names := []string{o.name}
 	if count != "" {
-		n, err := parser.Int(count, 1, maxCount)
-		if err != nil {
-			return nil, rounds.KeyError{Key: "count", Err: err}
+		if names, err = numberedFrom(o.name, 1, count); err != nil {
+			return nil, err
 		}
-		names = numberedFrom(o.name, 1, n)
 	}
 	if holders == nil {
 		holders = []rounds.Record{nil}
@@ -31,7 +31,7 @@ func (u *unpacking) update(o order) ([]rounds.Record, error) {
 	var all []rounds.Record
 	for _, holder := range holders {
 		for _, name := range names {
-			one := order{kind: o.kind, name: name, values: values, packed: true, inTheOpen: true}
+			one := sheetOrder{kind: o.kind, name: name, values: values, ownerless: true, public: true}
 			if holder != nil {
 				one.holders = []rounds.Record{holder}
 			}
@@ -48,7 +48,7 @@ func (u *unpacking) update(o order) ([]rounds.Record, error) {
 }
 
 // updateOne returns nil for a sheet that a fight keeps from being made.
-func (u *unpacking) updateOne(o order, holder rounds.Record) (rounds.Record, error) {
+func (u *unpacking) updateOne(o sheetOrder, holder rounds.Record) (rounds.Record, error) {
 	u.Budget.Reopen()
 	u.Budget.Spend(budget.Key)
 	record, err := u.existing(o, holder)
@@ -57,9 +57,7 @@ func (u *unpacking) updateOne(o order, holder rounds.Record) (rounds.Record, err
 	}
 	switch fighter := u.fighterAmong(record, holder, u.newHolder(o)); {
 	case fighter != nil:
-		if !slices.Contains(u.spared, fighter.Name) {
-			u.spared = append(u.spared, fighter.Name)
-		}
+		u.spared = lists.AppendNew(u.spared, fighter.Name)
 		if record == nil {
 			return nil, nil
 		}
@@ -80,8 +78,8 @@ func (u *unpacking) updateOne(o order, holder rounds.Record) (rounds.Record, err
 }
 
 // newHolder returns whom an order names in the field that shows the holder, or nil.
-func (u *unpacking) newHolder(o order) rounds.Record {
-	if _, name := cutValue(o.values, o.kind.HolderField); name != "" {
+func (u *unpacking) newHolder(o sheetOrder) rounds.Record {
+	if name := valueOf(o.values, o.kind.HolderField); name != "" {
 		if found, err := u.Find(name); err == nil {
 			return found[0]
 		}
@@ -101,7 +99,7 @@ func (u *unpacking) fighterAmong(records ...rounds.Record) *rounds.Sheet {
 
 // existing returns the sheet that an order is about, or nil. Each of several
 // that share a name, such as two potions, is returned once.
-func (u *unpacking) existing(o order, holder rounds.Record) (rounds.Record, error) {
+func (u *unpacking) existing(o sheetOrder, holder rounds.Record) (rounds.Record, error) {
 	candidates := u.Called(o.name)
 	if holder != nil && o.kind.SharesName {
 		candidates = u.Holdings(holder)
@@ -112,11 +110,9 @@ func (u *unpacking) existing(o order, holder rounds.Record) (rounds.Record, erro
 		case holder == nil && sheet.Holder != 0 && o.kind.Loose:
 		case u.seen[sheet.ID] && o.kind.SharesName && !o.kind.OnePerHolder:
 		case u.seen[sheet.ID]:
-			twice := rounds.Refusef("%s is in the file twice. Keep one, or rename the other.", o.name)
-			return nil, rounds.KeyError{Key: "name", Err: twice}
+			return nil, keyErrorf("name", "%s is in the file twice. Keep one, or rename the other.", o.name)
 		case holder != nil && sheet.Holder != holder.Head().ID:
-			elsewhere := rounds.Refusef("%s is not %s's at the table. Hand it over there first.", o.name, holder.Head().Name)
-			return nil, rounds.KeyError{Key: "for", Err: elsewhere}
+			return nil, keyErrorf("for", "%s is not %s's at the table. Hand it over there first.", o.name, holder.Head().Name)
 		default:
 			return record, nil
 		}
@@ -131,13 +127,13 @@ func (u *unpacking) change(record rounds.Record, values []parser.Assignment) err
 	if err != nil {
 		return err
 	}
-	diceField, err := u.Field(kind, hpDice)
+	diceField, err := u.Field(kind, contract.HealthDice)
 	if err == nil && hitDice != nil && diceField.Get(u.Table, record) != hitDice.String() {
 		health, err := rollHealth(u.Context, *hitDice, true)
 		if err != nil {
 			return err
 		}
-		values = append(values, parser.Assignment{Key: "hp", Value: health.Value})
+		values = append(values, parser.Assignment{Key: contract.Health, Value: health.Value})
 	}
 	var differing []parser.Assignment
 	fields := u.Fields(kind)
@@ -165,14 +161,10 @@ func (u *unpacking) holdsValue(record rounds.Record, field *rounds.Field, value 
 	return field.Get(u.Table, record) == value || exported(u.Table, field, record, true) == value
 }
 
-// withMaximums lets a value such as hp stand for its maximum too, as it does in //new.
+// withMaximums lets a value stand for its maximum too, as it does in //new.
 func withMaximums(fields []*rounds.Field, values []parser.Assignment) []parser.Assignment {
 	for _, field := range fields {
-		if field.Max == "" {
-			continue
-		}
-		_, current := cutValue(values, field.Name)
-		if _, most := cutValue(values, field.Max); current != "" && most == "" {
+		if current := valueOf(values, field.Name); field.Max != "" && current != "" && valueOf(values, field.Max) == "" {
 			values = append(slices.Clip(values), parser.Assignment{Key: field.Max, Value: current})
 		}
 	}

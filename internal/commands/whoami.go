@@ -16,13 +16,11 @@ import (
 // mostSearched bounds the sheets of a kind that are read to find a stranger's.
 const mostSearched = 500
 
-func whoamiCommand() *Command {
-	return &Command{
-		Name: "whoami", ForNobody: true,
-		Summary:  "Tells you in private who you are to the bot: your identity, your role and why, your characters, and the admins entry that would match you.",
-		Examples: []string{"whoami"}, Anywhere: true,
-		Uses: []Use{{Reach: table.Lookup, Run: whoami}},
-	}
+var whoamiCommand = &Command{
+	Name: "whoami", RefusedInAs: true,
+	Summary: "Tells you in private who you are to the bot: your identity, your role and why, your characters, and the admins entry that would match you.",
+	Scope:   AnyTable,
+	Uses:    []Use{{Reach: table.Lookup, Run: whoami}},
 }
 
 func whoami(c *Context) error {

@@ -61,10 +61,27 @@ type Traits struct {
 	Currency string
 	// CountsWeeks is set if the game ends its own weeks. Otherwise a recap goes by the calendar's.
 	CountsWeeks bool
+	// TableStates are the keys of those of its rounds.State that belong to no fight, and so never keep
+	// one fight's step from being undone before another's.
+	TableStates []string
 	Fields      FieldRoles
 	Events      EventTraits
 	Words       Words
 }
+
+// A game whose sheets have health gives its fields these names, and can then have it rolled.
+const (
+	Health     = "hp"
+	MaxHealth  = "maxhp"
+	HealthDice = "hp_dice"
+)
+
+// Shared commands cite these words of a game's glossary, if it has them.
+const (
+	// PlayTopic says how the game is played, and MakingTopic how to make a character's tools.
+	PlayTopic   = "combat"
+	MakingTopic = "character"
+)
 
 // FieldRoles names the fields that shared commands treat apart. Any may be empty.
 type FieldRoles struct {

@@ -4,9 +4,10 @@ import (
 	"slices"
 
 	"rollbot/chat"
-	"rollbot/internal/commands"
+	"rollbot/internal/lists"
 	"rollbot/internal/people"
 	"rollbot/internal/transport"
+	"rollbot/rounds"
 )
 
 // Shared is what all the players at a table may know, or all its CMs. Nothing in it is one person's.
@@ -21,7 +22,7 @@ type Shared struct {
 	// Game is the current one, and Prefix what starts a command.
 	Game, Prefix string
 	// Commands are those that its viewers may give.
-	Commands []*commands.Command
+	Commands []*rounds.Command
 
 	// The rest is for CMs.
 
@@ -44,22 +45,16 @@ func (s Snapshot) Shared(cm bool) (Shared, error) {
 	}
 	v.anyCM = cm
 	current := v.Settings.Current()
-	shared := Shared{CM: cm, Online: v.Room.Online(), Game: current.Name, Prefix: v.Catalog.Prefix()}
+	shared := Shared{CM: cm, Online: v.Room.Online(), Game: current.Name, Prefix: v.Catalog.Prefix}
 	seated := v.Room.Seated()
 	for _, user := range v.Room.Everyone() {
 		hasSeat := slices.ContainsFunc(seated, func(other chat.User) bool { return v.Room.Same(other, user) })
 		shared.People = append(shared.People, Person{user.Nick, v.Room.IsCM(user), hasSeat})
 	}
-	for _, command := range v.Catalog.Of(current) {
-		if cm || !command.Syntax().CMOnly {
-			shared.Commands = append(shared.Commands, command)
-		}
-	}
+	shared.Commands = lists.Filter(v.Catalog.Of(current), func(c *rounds.Command) bool { return cm || !c.CMOnly })
 	if cm {
 		_, shared.SceneOpen = v.Log.OpenScene()
-		for _, game := range v.Settings.Games() {
-			shared.Games = append(shared.Games, game.Name)
-		}
+		shared.Games = v.Settings.GameNames()
 	}
 	shared.Table, err = v.table()
 	return shared, err

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"rollbot/internal/commands"
+	"rollbot/internal/lists"
 	"rollbot/internal/sheetfile"
 	"rollbot/internal/speech"
 	"rollbot/parser"
@@ -72,14 +73,12 @@ func (v Viewer) sheets(look func(*rounds.Table)) error {
 
 func (v Viewer) listed(records []rounds.Record) (listed []Listed) {
 	t := v.Table
-	for _, r := range records {
-		if gone := t.KindOf(r).Gone; gone == nil || !gone(r) {
-			summary := t.Describe(r)
-			if r.Head().Holder == 0 && t.NeedApproved(r) != nil {
-				summary = "Awaits approval. " + summary
-			}
-			listed = append(listed, Listed{r.Head().Ref(), r.Head().Kind, t.PlayerNick(r), summary, r.Head().Secret})
+	for _, r := range commands.Present(t, records) {
+		summary := t.Describe(r)
+		if r.Head().Holder == 0 && t.NeedApproved(r) != nil {
+			summary = "Awaits approval. " + summary
 		}
+		listed = append(listed, Listed{r.Head().Ref(), r.Head().Kind, t.PlayerNick(r), summary, r.Head().Secret})
 	}
 	return listed
 }
@@ -97,7 +96,7 @@ func (v Viewer) Sheets(search string) (list Sheets, err error) {
 		if list.Search != "" {
 			add("Found", t.StartingWith(list.Search), 0)
 		} else {
-			add("Yours", slices.DeleteFunc(slices.Clone(t.Owned(v.Room.Speaker)), isHeld), 0)
+			add("Yours", lists.Filter(t.Owned(v.Room.Speaker), standsAlone), 0)
 		}
 		for _, kind := range t.Kinds() {
 			if kind.HeldBy != nil && !kind.Loose {
@@ -108,18 +107,16 @@ func (v Viewer) Sheets(search string) (list Sheets, err error) {
 			}
 			if list.Search == "" {
 				first, all := t.First(kind.Name, 4*mostListed)
-				unread := all - len(first)
-				add(kind.Name, slices.DeleteFunc(slices.Clone(first), func(r rounds.Record) bool {
-					return isHeld(r) || r.Head().Player == v.Room.Speaker
-				}), unread)
+				isOthers := func(r rounds.Record) bool { return standsAlone(r) && r.Head().Player != v.Room.Speaker }
+				add(kind.Name, lists.Filter(first, isOthers), all-len(first))
 			}
 		}
 	})
 	return list, err
 }
 
-func isHeld(r rounds.Record) bool {
-	return r.Head().Holder != 0
+func standsAlone(r rounds.Record) bool {
+	return r.Head().Holder == 0
 }
 
 // Form returns a sheet as a form, or a refusal if the viewer can meet no such sheet.

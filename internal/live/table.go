@@ -11,6 +11,7 @@ import (
 	"rollbot/internal/commands"
 	"rollbot/internal/contract"
 	"rollbot/internal/journal"
+	"rollbot/internal/lists"
 	"rollbot/internal/people"
 	"rollbot/internal/questions"
 	"rollbot/internal/recap"
@@ -108,7 +109,7 @@ func (v Viewer) open(game *rounds.Game, look func()) error {
 // eachGame runs look on the current game, and then on each other that has a fight open.
 func (v Viewer) eachGame(look func(open []int)) error {
 	current := v.Settings.Current()
-	others := slices.DeleteFunc(slices.Clone(v.Settings.Games()), func(g *rounds.Game) bool { return g == current })
+	others := lists.Filter(v.Settings.Games(), func(g *rounds.Game) bool { return g != current })
 	for _, game := range slices.Insert(others, 0, current) {
 		err := v.open(game, func() {
 			if open, _ := game.Fights(v.Table); game == current || len(open) > 0 {

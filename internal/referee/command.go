@@ -55,7 +55,7 @@ func (b *batch) dispatch(a *table.Action, message chat.Message) (isCommand bool,
 		a, request, message.Room = reached, asked, roomOf(reached)
 	} else if a.Room.ID.Private() && request.Command == nil {
 		// With no table there is no game either, and its command asks for one.
-		if found, ok := b.referee.catalog.OfAnyGame(line, a.Settings.Games()); ok {
+		if found, ok := b.referee.catalog.OfAnyGame(line.Body, a.Settings.Games()); ok {
 			request.Command, request.Refusal = found.Command, nil
 		}
 	}
@@ -114,7 +114,7 @@ func (b *batch) reachTable(private *table.Action, line parser.Line) (*table.Acti
 	a.Room.User.Operator = a.Room.User.Operator || member.Operator
 	a.Room.BotNick, a.Private = private.Room.BotNick, true
 	request, _ := b.referee.catalog.Resolve(line, a.Settings.Current(), a.Settings.Games())
-	return a, request, (request.Command == nil || !request.Command.InPrivate) && !a.Room.Ignores(a.Room.User)
+	return a, request, (request.Command == nil || request.Command.Scope != commands.NoTable) && !a.Room.Ignores(a.Room.User)
 }
 
 // command is an action that someone asked for.

@@ -57,8 +57,8 @@ func (b *batch) refuse(c *command, cause error) {
 	unseen := people.AtSeat(c.Room.User) || b.cause.Press != nil
 	c.Private, c.answer.Err = c.Private || c.Table.MetSecret() || unseen, asRefusal(cause)
 	c.Refuse()
-	if command := c.plan.Command; command != nil && command.Refused != nil {
-		command.Refused(c.context, c.plan.Args)
+	if command := c.plan.Command; command != nil && command.AfterRefusal != nil {
+		command.AfterRefusal(c.context, c.plan.Args)
 	}
 	if answered, addition := b.answersRefusal(c); answered || errors.Is(cause, journal.ErrFault) && c.prefixed {
 		if hint := b.hintAtOldSheets(c); hint != "" {

@@ -150,7 +150,7 @@ func (v MakeTable) run(b *batch) Answer {
 	a := b.begin(people.HostedNetwork, room, host.Room.User)
 	a.EnsureTable(name)
 	a.Settings.Change(func(s *table.Stored) { s.Game = game.Name })
-	a.Log.Entry.Line = b.referee.catalog.Prefix() + "invite"
+	a.Log.Entry.Line = b.referee.catalog.Prefix + "invite"
 	request, _ := b.referee.catalog.Resolve(parser.Line{Body: "invite"}, game, nil)
 	b.obeySeat(&command{Action: a, exempt: true}, request)
 	return Answer{Table: a.ID()}

@@ -74,7 +74,7 @@ func (b *batch) obeyAfterProse(talk *table.Action, message chat.Message, text st
 	word, _ := phrasing.CutLeadIn(text)
 	isBareWord := !found && people.AtSeat(message.From) && !message.Action && !strings.Contains(word, " ")
 	if isBareWord {
-		typed, found = b.referee.catalog.Prefix()+word, true
+		typed, found = b.referee.catalog.Prefix+word, true
 	}
 	if !found || message.From.Identity == "" || talk.Room.ID.Private() || talk.Private || b.referee.hasPrefix(text) {
 		return nil

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"rollbot/internal/lists"
 	"rollbot/internal/notes"
 	"rollbot/internal/people"
 	"rollbot/parser"
@@ -48,6 +49,11 @@ func (s *Settings) Change(change func(*Stored)) {
 // Games returns all that the table can run.
 func (s *Settings) Games() []*rounds.Game {
 	return s.action.tx.Site.GamesAt(s.action.ID())
+}
+
+// GameNames returns the names of those.
+func (s *Settings) GameNames() []string {
+	return lists.Map(s.Games(), func(game *rounds.Game) string { return game.Name })
 }
 
 // GameCalled returns the table's game of a name, or nil.

@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"rollbot/internal/commands"
 	"rollbot/internal/transport"
 	"rollbot/rounds"
 )
@@ -82,7 +81,7 @@ func (b *button) label() {
 
 // tool is a CM's command as a form, with a box for each of its arguments.
 type tool struct {
-	*commands.Command
+	*rounds.Command
 	// Typed is how its line starts.
 	Typed, Title string
 	Boxes        []box
@@ -95,7 +94,7 @@ type box struct {
 	Sheet, Tick bool
 }
 
-func toolsOf(all []*commands.Command, prefix string) (tools []tool) {
+func toolsOf(all []*rounds.Command, prefix string) (tools []tool) {
 	for _, command := range all {
 		if !command.Tool {
 			continue

@@ -83,7 +83,7 @@ func (l *layout) CommandList() template.HTML {
 	var html strings.Builder
 	prefix := template.HTMLEscapeString(l.Prefix)
 	for _, command := range l.Commands {
-		usage := template.HTMLEscapeString(command.Syntax().Usage())
+		usage := template.HTMLEscapeString(command.Usage())
 		html.WriteString(`<option value="` + prefix + command.Name + `">` + prefix + usage + "</option>")
 	}
 	return template.HTML(html.String())

@@ -113,6 +113,7 @@ type Arena struct {
 func New(rules Rules, traits contract.Traits) *Arena {
 	traits.HasTurns, traits.Fields.Effects, traits.Fields.Auto = true, "effects", "auto"
 	traits.Events = withSharedEvents(traits.Events)
+	traits.TableStates = []string{lastDuelKey}
 	traits.Words.Hostile = "attack"
 	traits.Words.Shared = append(traits.Words.Shared, "lock", "unlock")
 	traits.Words.ForPlayers = map[string]string{"kick": "attack", "damage": "attack", "heal": "recover"}

@@ -9,6 +9,8 @@ import (
 	"rollbot/rounds/internal/lists"
 )
 
+const lastDuelKey = "duel"
+
 const rematchName = "rematch"
 
 // lastDuel holds the players of the last fight, if it was between just two.
@@ -17,7 +19,7 @@ type lastDuel struct {
 }
 
 func lastDuelOf(t *rounds.Table) *lastDuel {
-	return rounds.State[lastDuel](t, "duel")
+	return rounds.State[lastDuel](t, lastDuelKey)
 }
 
 func (f *Fight) rememberDuel() {

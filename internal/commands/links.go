@@ -20,24 +20,22 @@ var (
 	offArg      = &rounds.Arg{Name: "off", Form: rounds.Keyword, Optional: true}
 )
 
-func seatCommands() []*Command {
-	return []*Command{{
-		Name: "seat", Args: []*rounds.Arg{seatVerbArg, seatNickArg}, ForNobody: true, Personal: true,
-		Summary:  "Sends you a private link with which to play from a browser. With off, it ends your seats; a CM may name another's.",
-		Examples: []string{"seat off Dee", "seat off", "seat list", "seat"},
-		Uses: []Use{
-			{When: endsAnothersSeats, Right: onlyCMMay("end another's seats"), Reach: table.Arrangement, Run: endSeats},
-			{When: startsWith("off"), Reach: table.Arrangement, Paced: true, Run: endSeats},
-			{When: withArgs, Reach: table.Lookup, Run: listSeats},
-			{Reach: table.Arrangement, Paced: true, Run: giveSeatLink},
-		},
-	}, {
-		Name: "invite", Args: []*rounds.Arg{offArg}, ForNobody: true, Personal: true,
-		Summary:  "Sends you a link with which guests choose a name, and play from a browser. With off, it voids those given so far.",
-		Examples: []string{"invite off", "invite"},
-		Uses:     []Use{{Right: onlyCM, Reach: table.Arrangement, Run: invite}},
-	}}
-}
+var seatCommands = []*Command{{
+	Name: "seat", Args: []*rounds.Arg{seatVerbArg, seatNickArg}, RefusedInAs: true, Scope: Personal,
+	Summary:  "Sends you a private link with which to play from a browser. With off, it ends your seats; a CM may name another's.",
+	Examples: []string{"seat off Dee", "seat off", "seat list", "seat"},
+	Uses: []Use{
+		{When: endsAnothersSeats, Right: onlyCMMay("end another's seats"), Reach: table.Arrangement, Run: endSeats},
+		{When: startsWith("off"), Reach: table.Arrangement, Paced: true, Run: endSeats},
+		{When: withArgs, Reach: table.Lookup, Run: listSeats},
+		{Reach: table.Arrangement, Paced: true, Run: giveSeatLink},
+	},
+}, {
+	Name: "invite", Args: []*rounds.Arg{offArg}, RefusedInAs: true, Scope: Personal,
+	Summary:  "Sends you a link with which guests choose a name, and play from a browser. With off, it voids those given so far.",
+	Examples: []string{"invite off", "invite"},
+	Uses:     []Use{{Right: onlyCM, Reach: table.Arrangement, Run: invite}},
+}}
 
 func endsAnothersSeats(c *Context, args string) bool {
 	_, nick, _ := strings.Cut(args, " ")
@@ -96,7 +94,8 @@ func invite(c *Context) error {
 	if err := needSeats(c); err != nil {
 		return err
 	}
-	sendLink(c, people.Invitation, c.Room.Passes.Issue(people.Pass{Kind: people.Invitation, Person: c.Speaker, Identity: c.Room.User.Identity}, people.InvitationLife),
+	invitation := people.Pass{Kind: people.Invitation, Person: c.Speaker, Identity: c.Room.User.Identity}
+	sendLink(c, people.Invitation, c.Room.Passes.Issue(invitation, people.InvitationLife),
 		fmt.Sprintf("Send this to your players. Anyone who has it can join %s, for %.0f days:", c.Log.RoomName(), people.InvitationLife.Hours()/24))
 	return nil
 }
@@ -138,7 +137,8 @@ func unseat(c *Context, person rounds.PersonID) bool {
 	ended := c.Room.Passes.End(func(pass people.Pass) bool {
 		return pass.Person == person && (pass.Kind != people.Invitation || person != c.Speaker)
 	})
-	if slices.ContainsFunc(ended, func(pass people.Pass) bool { return pass.Guest }) && person != c.Speaker && endInvitations(c) {
+	wasGuest := slices.ContainsFunc(ended, func(pass people.Pass) bool { return pass.Guest })
+	if wasGuest && person != c.Speaker && endInvitations(c) {
 		c.Sayf("The invitations are void too; !invite makes a new one.")
 	}
 	return ended != nil
@@ -148,22 +148,47 @@ func listSeats(c *Context) error {
 	if _, err := parser.Choice(c.Text(seatVerbArg), "list", "off"); err != nil {
 		return rounds.Refusef("%s A seat is only for whoever asks, with a bare !seat", rounds.Spoken(err))
 	}
-	var nicks []string
-	for _, user := range c.Room.Seated() {
-		nicks = append(nicks, user.Nick)
-	}
-	if nicks == nil {
-		c.Sayf("Nobody has a seat. !seat sends you a link with which to play from a browser.")
-	} else {
-		c.Sayf("With a seat in a browser: %s.", fitted(nicks, ", ", listWidth))
-	}
+	c.sayList("With a seat in a browser", people.Nicks(c.Room.Seated()), ", ",
+		"Nobody has a seat. !seat sends you a link with which to play from a browser.")
 	return nil
 }
 
 // SitDown returns the request to tell the room that the speaker has taken a seat.
 func SitDown(game *rounds.Game) Request {
-	return unasked(game, "seat", Use{Reach: table.Arrangement, Run: func(c *Context) error {
+	return internalRequest(game, "seat", Sheets, Use{Reach: table.Arrangement, Run: func(c *Context) error {
 		c.Sayf("%s sits down, in a browser.", speech.Name(c.Who()))
 		return nil
 	}})
+}
+
+const linksReset rounds.EventKind = "links.reset"
+
+var resetArg = &rounds.Arg{Name: "reset", Form: rounds.Keyword, Optional: true}
+
+var boardCommands = []*Command{{
+	Name: "board", Args: []*rounds.Arg{resetArg},
+	Summary:  "Gives the link to this table's live board. With reset, a CM voids all the links so far, those to recaps too, and ends every seat.",
+	Examples: []string{"board reset", "board"},
+	Uses: []Use{
+		{When: startsWith("reset"), Right: onlyCMMay("reset the board's link"), Reach: table.Arrangement, Run: resetLinks},
+		{Reach: table.Lookup, Run: showBoard},
+	},
+}}
+
+func resetLinks(c *Context) error {
+	c.Log.Index().ResetLinks()
+	c.Narrate(rounds.Event{Kind: linksReset}, "%s voids the old links to the board and the recaps.", speech.Name(c.Who()))
+	endAllPasses(c)
+	if c.Site.WebURL == "" {
+		return nil
+	}
+	return showBoard(c)
+}
+
+func showBoard(c *Context) error {
+	if c.Site.WebURL == "" {
+		return rounds.Refusal(speech.Own(c.Room.Capabilities.NoBoard))
+	}
+	c.Sayf("The live board: %s", speech.Link(c.Log.Link(journal.Page{Kind: journal.BoardPage})))
+	return nil
 }
