@@ -117,17 +117,17 @@ func setAuto(c *rounds.Call, fight *arena.Fight) error {
 	return nil
 }
 
-// strongestFirst returns what the fighter can use now, by mean damage and then
-// by age. Fists are the oldest.
-func (f *fighter) strongestFirst(fight *arena.Fight) []*power {
-	t := fight.Table
-	powers := append([]*power{fists(t)}, f.usable(fight)...)
-	means := make(map[*power]float64, len(powers))
-	for _, p := range powers {
-		means[p] = t.Mean(p.damage())
+// strongest returns the oldest of the powers with the most mean damage that the
+// fighter can use now. Fists are the oldest.
+func (f *fighter) strongest(fight *arena.Fight) *power {
+	best := fists(fight.Table)
+	most := fight.Mean(best.damage())
+	for _, p := range f.usable(fight) {
+		if mean := fight.Mean(p.damage()); mean > most {
+			best, most = p, mean
+		}
 	}
-	slices.SortStableFunc(powers, func(a, b *power) int { return cmp.Compare(means[b], means[a]) })
-	return powers
+	return best
 }
 
 // declareForAuto declares for those who attack unasked. A crowd that does the
@@ -185,7 +185,7 @@ func (r *round) autoPlan(fight *arena.Fight, f *fighter) plan {
 	if f.Auto.Tactics {
 		return tacticalPlan(fight, f, target, enemies)
 	}
-	p := f.strongestFirst(fight)[0]
+	p := f.strongest(fight)
 	return plan{Action: attacking, Power: p.ID, Targets: []rounds.ID{target.ID}, Speed: p.Speed}
 }
 

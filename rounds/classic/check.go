@@ -12,7 +12,7 @@ import (
 // Check implements rounds.Engine.
 func (engine) Check(t *rounds.Table) error {
 	faults := []error{fights.CheckFights(t, checkRound)}
-	for _, f := range rounds.Only[*fighter](append(t.All("char"), t.All("npc")...)) {
+	for _, f := range fightersOf(arena.Characters(t)) {
 		if f.HP < 0 || f.HP > f.MaxHP || f.Stamina < 0 || f.Stamina > f.MaxStamina {
 			faults = append(faults, fmt.Errorf("%s has %d/%d hp and %d/%d stamina", f.Name, f.HP, f.MaxHP, f.Stamina, f.MaxStamina))
 		}

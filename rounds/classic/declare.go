@@ -129,7 +129,7 @@ func declareAttack(c *rounds.Call, fight *arena.Fight) error {
 	}
 	r := roundOf(fight)
 	r.declare(fight, r.turnOf(f.ID), plan{Action: attacking, Power: p.ID, Targets: targets, Moving: c.Has(moveArg), Speed: p.Speed})
-	if best := f.strongestFirst(fight)[0]; !c.Has(anyPowerArg) && best.ID != 0 && c.As == nil && !f.Hidden && !fight.Crowded() && r.undeclared() != nil {
+	if best := f.strongest(fight); !c.Has(anyPowerArg) && best.ID != 0 && c.As == nil && !f.Hidden && !fight.Crowded() && r.undeclared() != nil {
 		c.Sayf("To use a power, name it: !attack with %s.", best.Name)
 	}
 	return nil

@@ -9,6 +9,7 @@ import (
 
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
+	"rollbot/rounds/internal/lists"
 )
 
 const movePenalty = 2
@@ -90,16 +91,12 @@ func (r *round) orderActions(t *rounds.Table) {
 // ranked returns those who first-strike a fighter, or for 0 all who act on
 // their own slots, from first to last.
 func (r *round) ranked(t *rounds.Table, target rounds.ID) []*turn {
-	var turns []*turn
-	for _, turn := range r.Turns {
-		var at rounds.ID
+	turns := lists.Filter(r.Turns, func(turn *turn) bool {
 		if turn.Plan.Action == firstStriking {
-			at = turn.Plan.Targets[0]
+			return turn.Plan.Targets[0] == target
 		}
-		if turn.Plan.Action.slotted() && at == target {
-			turns = append(turns, turn)
-		}
-	}
+		return turn.Plan.Action.slotted() && target == 0
+	})
 	for _, tied := range arena.SortedTies(turns, compareTurns) {
 		r.breakTie(t, tied)
 	}
@@ -107,14 +104,9 @@ func (r *round) ranked(t *rounds.Table, target rounds.ID) []*turn {
 }
 
 func (r *round) breakTie(t *rounds.Table, tied []*turn) {
-	var rivals []*fighter
-	settled := tied[0].Tiebreak.RollOff != 0
-	for _, turn := range tied {
-		settled = settled && turn.Tiebreak.RollOff == tied[0].Tiebreak.RollOff
-		if turn.pending() {
-			rivals = append(rivals, fighterOf(t, turn.Fighter))
-		}
-	}
+	last := tied[0].Tiebreak.RollOff
+	settled := last != 0 && !slices.ContainsFunc(tied, func(turn *turn) bool { return turn.Tiebreak.RollOff != last })
+	rivals := lists.Map(lists.Filter(tied, (*turn).pending), func(turn *turn) *fighter { return fighterOf(t, turn.Fighter) })
 	if !settled && len(rivals) > 1 {
 		arena.RollOff(t, rivals, initiativeDie)
 		r.RollOffs++

@@ -46,10 +46,12 @@ func (r *round) reorder(fight *arena.Fight) {
 }
 
 // orderField is a number of a fighter's turn, which a CM can put right.
-func orderField(name, summary string, get func(*turn) (int, bool), set func(*arena.Fight, *turn, int), when string) *rounds.Field {
+func orderField(
+	name, summary string, has func(*turn) bool, get func(*turn) int, set func(*arena.Fight, *turn, int), when string,
+) *rounds.Field {
 	field := rounds.ReadOnly(rounds.Field{Name: name, Summary: summary, Earned: true}, func(t *rounds.Table, f *fighter) string {
-		if n, ok := get(roundOf(fights.Of(t, f)).turnOf(f.ID)); ok {
-			return strconv.Itoa(n)
+		if turn := roundOf(fights.Of(t, f)).turnOf(f.ID); turn != nil && has(turn) {
+			return strconv.Itoa(get(turn))
 		}
 		return ""
 	})
@@ -57,8 +59,7 @@ func orderField(name, summary string, get func(*turn) (int, bool), set func(*are
 	field.Set = func(t *rounds.Table, r rounds.Record, a parser.Assignment) error {
 		fight := fights.Of(t, r)
 		turn := roundOf(fight).turnOf(r.Head().ID)
-		current, ok := get(turn)
-		if !ok {
+		if turn == nil || !has(turn) {
 			return rounds.Refusef("%s has no %s now. %s", r.Head().Name, name, when)
 		}
 		n, err := parser.Int(a.Value, -rounds.MaxAmount, rounds.MaxAmount)
@@ -66,7 +67,7 @@ func orderField(name, summary string, get func(*turn) (int, bool), set func(*are
 			return err
 		}
 		if a.Sign != 0 {
-			n = current + a.Sign*n
+			n = get(turn) + a.Sign*n
 		}
 		set(fight, turn, n)
 		return nil
@@ -77,23 +78,15 @@ func orderField(name, summary string, get func(*turn) (int, bool), set func(*are
 func orderFields() []*rounds.Field {
 	return []*rounds.Field{
 		orderField("initiative", "This round's initiative. Setting it moves the slot too.",
-			func(turn *turn) (int, bool) {
-				if turn == nil {
-					return 0, false
-				}
-				return turn.Initiative, true
-			},
+			func(*turn) bool { return true },
+			func(turn *turn) int { return turn.Initiative },
 			func(fight *arena.Fight, turn *turn, to int) {
 				turn.Initiative, turn.Tiebreak = to, tiebreak{}
 				roundOf(fight).reorder(fight)
 			}, "It is rolled in each round; initiative_mod is added to every such roll."),
 		orderField("slot", "When its declared action goes. One that is set goes behind its equals.",
-			func(turn *turn) (int, bool) {
-				if turn == nil || !turn.Plan.Action.slotted() || turn.Plan.Speed == instant {
-					return 0, false
-				}
-				return turn.slot(), true
-			},
+			func(turn *turn) bool { return turn.Plan.Action.slotted() && turn.Plan.Speed != instant },
+			(*turn).slot,
 			func(fight *arena.Fight, turn *turn, to int) { roundOf(fight).moveSlot(fight, turn, to-turn.slot()) },
 			"That comes with declaring an attack or a use that is not instant."),
 	}

@@ -198,7 +198,3 @@ func livingArg(arg rounds.Arg, characters func(*rounds.Call) []arena.Combatant) 
 func standingInFight(c *rounds.Call) []arena.Combatant {
 	return fights.For(c).Standing()
 }
-
-func allCharacters(t *rounds.Table) []arena.Combatant {
-	return rounds.Only[arena.Combatant](append(t.All("char"), t.All(unpossessedKind)...))
-}

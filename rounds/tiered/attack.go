@@ -169,10 +169,7 @@ func impliedTarget(c *rounds.Call) rounds.Record {
 		return nil
 	}
 	enemies, turn := avatarsOfAll(c.Table, fight.Enemies(ch)), orderOf(fight).Turn
-	for _, enemy := range enemies {
-		if len(enemies) == 1 || turn.Of == ch.Head().ID && turn.Target == enemy.ID {
-			return enemy
-		}
-	}
-	return nil
+	return lists.Find(rounds.Records(enemies), func(enemy rounds.Record) bool {
+		return len(enemies) == 1 || turn.Of == ch.Head().ID && turn.Target == enemy.Head().ID
+	})
 }

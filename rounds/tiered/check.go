@@ -7,6 +7,7 @@ import (
 
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
+	"rollbot/rounds/internal/lists"
 )
 
 // Check implements rounds.Engine.
@@ -43,7 +44,7 @@ func checkCharacters(t *rounds.Table) (faults []error) {
 			faults = append(faults, fmt.Errorf("the %s %s is %s with %d/%d hp", a.Kind, a.Name, a.State, a.HP, a.MaxHP))
 		}
 	}
-	for _, ch := range rounds.Only[character](rounds.Records(allCharacters(t))) {
+	for _, ch := range rounds.Only[character](rounds.Records(arena.Characters(t))) {
 		avatars := avatarsOf(t, ch)
 		if len(avatars) > ch.traits().Tier {
 			faults = append(faults, fmt.Errorf("%s has %d avatars at %s", ch.Head().Name, len(avatars), tierOf(ch)))
@@ -57,17 +58,14 @@ func checkCharacters(t *rounds.Table) (faults []error) {
 
 func checkOrder(fight *arena.Fight) (faults []error) {
 	o := orderOf(fight)
-	placed := 0
-	for _, c := range fight.Everyone() {
-		if isFighting(fight, c.(character)) != (o.placeOf(c.Head().ID) != nil) {
-			faults = append(faults, fmt.Errorf("the order is wrong about %s", c.Head().Name))
-		}
-		if isFighting(fight, c.(character)) {
-			placed++
+	fighting := lists.Filter(fight.Everyone(), func(c arena.Combatant) bool { return isFighting(fight, c.(character)) })
+	for _, c := range fighting {
+		if o.placeOf(c.Head().ID) == nil {
+			faults = append(faults, fmt.Errorf("%s has no place in the order", c.Head().Name))
 		}
 	}
-	if placed != len(o.Places) || o.Turn.Left < 0 {
-		faults = append(faults, fmt.Errorf("%d fighters have %d places, and the turn has %d actions", placed, len(o.Places), o.Turn.Left))
+	if len(fighting) != len(o.Places) || o.Turn.Left < 0 {
+		faults = append(faults, fmt.Errorf("%d fighters have %d places, and the turn has %d actions", len(fighting), len(o.Places), o.Turn.Left))
 	}
 	return faults
 }

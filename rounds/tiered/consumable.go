@@ -10,7 +10,7 @@ import (
 
 var (
 	consumedArg = carriedArg("ITEM", false)
-	patientArg  = livingArg(rounds.Arg{Optional: true, Noun: "living avatar"}, func(c *rounds.Call) []arena.Combatant { return allCharacters(c.Table) })
+	patientArg  = livingArg(rounds.Arg{Optional: true, Noun: "living avatar"}, func(c *rounds.Call) []arena.Combatant { return arena.Characters(c.Table) })
 )
 
 var useCommand = &rounds.Command{

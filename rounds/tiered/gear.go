@@ -10,7 +10,7 @@ import (
 
 var (
 	gearArg      = carriedArg("ITEM", false)
-	recipientArg = livingArg(rounds.Arg{Noun: "living avatar"}, func(c *rounds.Call) []arena.Combatant { return allCharacters(c.Table) })
+	recipientArg = livingArg(rounds.Arg{Noun: "living avatar"}, func(c *rounds.Call) []arena.Combatant { return arena.Characters(c.Table) })
 )
 
 // toggle is a command that turns one of an item's flags on or off.

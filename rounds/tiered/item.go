@@ -235,10 +235,7 @@ func (it *item) takePlace(t *rounds.Table) error {
 		return nil
 	}
 	holder := it.holder(t)
-	for _, other := range holder.items(t) {
-		if other == it {
-			continue
-		}
+	for _, other := range slices.DeleteFunc(holder.items(t), func(other *item) bool { return other == it }) {
 		if it.Worn && other.Worn && it.Slot != "" && other.Slot == it.Slot {
 			return rounds.Refusef("%s wears %s in the slot %s. !remove %s first.", holder.Name, other.Name, it.Slot, rounds.Typed(other.Name))
 		}

@@ -76,7 +76,7 @@ func comparedCharacters(fight *arena.Fight) []arena.Combatant {
 	if standing := fight.Standing(); len(standing) > 1 {
 		return standing
 	}
-	return slices.DeleteFunc(allCharacters(fight.Table), func(c arena.Combatant) bool { return !rules{}.Standing(fight.Table, c) })
+	return slices.DeleteFunc(arena.Characters(fight.Table), func(c arena.Combatant) bool { return !rules{}.Standing(fight.Table, c) })
 }
 
 // gearGroup is one way of having an item, with its verb for a sentence and its label for a page.
@@ -124,33 +124,26 @@ func (a *avatar) describeGear(t *rounds.Table) string {
 
 // describeChances tells how the first attack of a turn would fare against each enemy.
 func (a *avatar) describeChances(fight *arena.Fight) string {
-	var acs []int
-	enemies := map[int][]string{}
-	for _, enemy := range avatarsOfAll(fight.Table, fight.Rivals(a.character(fight.Table), comparedCharacters(fight))) {
-		if (a.Hidden || enemy.Hidden) && !fight.Unveiled {
-			continue
-		}
-		ac := enemy.ac(fight.Table) + fight.Bonus(enemy.character(fight.Table), arena.AC, enemy)
-		if enemies[ac] == nil {
-			acs = append(acs, ac)
-		}
-		enemies[ac] = append(enemies[ac], enemy.Name)
-	}
-
-	planned, how := plannedAttack{attacker: a, weapon: a.bestWeapon(fight.Table)}, "Bare-handed"
+	t := fight.Table
+	planned, how := plannedAttack{attacker: a, weapon: a.bestWeapon(t)}, "Bare-handed"
 	if planned.weapon != nil {
 		how = "With " + planned.weapon.Name
 	}
+	enemies := avatarsOfAll(t, fight.Rivals(a.character(t), comparedCharacters(fight)))
+	enemies = slices.DeleteFunc(enemies, func(enemy *avatar) bool { return (a.Hidden || enemy.Hidden) && !t.Unveiled })
+	acOf := func(enemy *avatar) int { return enemy.ac(t) + fight.Bonus(enemy.character(t), arena.AC, enemy) }
+	byAC := lists.Group(enemies, acOf)
 	forecast, ok := planned.forecast(fight)
-	if !ok || acs == nil {
+	if !ok || byAC == nil {
 		return ""
 	}
 	var matchups []string
-	for _, ac := range acs[:min(len(acs), maxMatchups)] {
+	for _, alike := range byAC[:min(len(byAC), maxMatchups)] {
+		who, ac := rounds.Some(rounds.Names(alike), "and"), acOf(alike[0])
 		chance, damage := forecast.against(ac)
-		matchups = append(matchups, fmt.Sprintf("%s (AC %d) %.0f%% to hit, mean damage %.1f", rounds.Some(enemies[ac], "and"), ac, 100*chance, damage))
+		matchups = append(matchups, fmt.Sprintf("%s (AC %d) %.0f%% to hit, mean damage %.1f", who, ac, 100*chance, damage))
 	}
-	if len(acs) > maxMatchups {
+	if len(byAC) > maxMatchups {
 		matchups = append(matchups, "and more")
 	}
 	return " " + how + ": " + strings.Join(matchups, "; ") + "."

@@ -109,8 +109,9 @@ func (rules) StartRound(fight *arena.Fight) {
 }
 
 func rollInitiative(fight *arena.Fight, ch character) rounds.Roll {
-	bodies := rounds.Only[arena.Body](rounds.Records(avatarsOf(fight.Table, ch)))
-	bonus := fight.SpendBonus(ch, arena.Initiative, bodies...) - ch.traits().Exhaustion - wornBy(fight.Table, ch, func(it *item) int { return it.Initiative })
+	bodies := lists.Map(avatarsOf(fight.Table, ch), func(a *avatar) arena.Body { return a })
+	penalty := ch.traits().Exhaustion + wornBy(fight.Table, ch, func(it *item) int { return it.Initiative })
+	bonus := fight.SpendBonus(ch, arena.Initiative, bodies...) - penalty
 	roll := fight.Roll(ch, "initiative", rounds.Plus(rounds.Pool(1, d20), bonus))
 	fight.Emit(rounds.Event{Kind: rounds.Initiative, Actor: ch.Head().Ref(), Roll: &roll})
 	return roll

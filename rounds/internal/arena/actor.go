@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"rollbot/rounds"
-	"rollbot/rounds/internal/lists"
 )
 
 // NeedOpen is the Ready of a command that needs an open fight.
@@ -140,11 +139,7 @@ func (a *Arena) FighterArg(arg rounds.Arg) *rounds.Arg {
 // standInArg is FighterArg that also takes what a fighter acts through, such as an avatar.
 func (a *Arena) standInArg(arg rounds.Arg) *rounds.Arg {
 	arg.Noun = "fighter"
-	arg.Among = func(c *rounds.Call) []rounds.Record {
-		fighters := a.For(c).Everyone()
-		bodies := lists.FlatMap(fighters, func(f Combatant) []Combatant { return rounds.Only[Combatant](c.Held(f.Head().ID)) })
-		return rounds.Records(append(fighters, bodies...))
-	}
+	arg.Among = func(c *rounds.Call) []rounds.Record { return rounds.Records(a.For(c).withBodies()) }
 	return &arg
 }
 

@@ -84,7 +84,7 @@ func (f *Fight) lineUp(c *rounds.Call) ([]rounds.ID, error) {
 	case len(f.Standing()) > 1 && !f.Begun():
 		candidates = rounds.Records(f.Standing())
 	default:
-		candidates = playable(c.Table)
+		candidates = rounds.Records(Characters(c.Table))
 	}
 
 	fighters, err := f.arena.combatants(c.Table, candidates)
@@ -109,8 +109,7 @@ func (s *simulation) setUp() *Fight {
 
 // tallyOf finds a fighter's side as it will be once latecomers are in.
 func (s *simulation) tallyOf(fight *Fight, fighter Combatant) *tally {
-	npcs := fight.npcsFight() || slices.ContainsFunc(fight.Entrants, func(e *Entrant) bool { return !e.Left && e.formsNPCSide(fight.Table) })
-	key := fight.sideOf(fighter, npcs)
+	key := fight.sideOf(fighter, fight.npcsFight() || fight.hasNPCSide())
 	i := slices.IndexFunc(s.sides, func(known *tally) bool { return known.side == key })
 	if i < 0 {
 		i, s.sides = len(s.sides), append(s.sides, &tally{side: key})
@@ -134,10 +133,7 @@ func (s *simulation) run(ctx context.Context) (string, error) {
 		early = " I stopped there, as my time was up."
 	}
 
-	var chances []string
-	for _, side := range s.sides {
-		chances = append(chances, fmt.Sprintf("%s %s", rounds.Some(side.names, "and"), rounds.Bold(s.share(side.wins))))
-	}
+	chances := lists.Map(s.sides, func(t *tally) string { return rounds.Some(t.names, "and") + " " + rounds.Bold(s.share(t.wins)) })
 	const mostShown = 12
 	if len(chances) > mostShown {
 		chances = append(chances[:mostShown], "and more")

@@ -76,8 +76,8 @@ func (f *Fight) updateClocks() (started bool) {
 	c := f.clocks()
 	var waits []*wait
 	for _, q := range f.questions() {
-		if i := slices.IndexFunc(c.Waits, func(w *wait) bool { return w.Question == q }); i >= 0 {
-			waits = append(waits, c.Waits[i])
+		if running := lists.Find(c.Waits, func(w *wait) bool { return w.Question == q }); running != nil {
+			waits = append(waits, running)
 		} else {
 			waits, started = append(waits, &wait{Question: q, Since: f.Now}), true
 		}

@@ -6,6 +6,7 @@ import (
 
 	"rollbot/parser"
 	"rollbot/rounds"
+	"rollbot/rounds/internal/lists"
 	"rollbot/rounds/internal/offer"
 )
 
@@ -143,15 +144,11 @@ func (f *Fight) addingOffers(v Visitor) []rounds.Question {
 	return f.offer("Bring others in.", choices, "add", len(f.Entrants))
 }
 
-func npcsWithSecrets(t *rounds.Table) (npcs []Combatant) {
+func npcsWithSecrets(t *rounds.Table) []Combatant {
 	defer func(saw bool) { t.Secrets = saw }(t.Secrets)
 	t.Secrets = true
-	for _, kind := range t.Game.Kinds {
-		if kind.NPC {
-			npcs = append(npcs, offer.Sheets[Combatant](t, kind.Name)...)
-		}
-	}
-	return npcs
+	kinds := lists.Filter(t.Game.Kinds, func(k *rounds.Kind) bool { return k.NPC })
+	return lists.FlatMap(kinds, func(k *rounds.Kind) []Combatant { return offer.Sheets[Combatant](t, k.Name) })
 }
 
 // isShadowed reports whether a secret sheet's name would be read as that of a public one.

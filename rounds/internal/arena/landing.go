@@ -1,6 +1,7 @@
 package arena
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -36,7 +37,7 @@ func (f *Fight) Strike(target Body, hit rounds.Event, damage powers.Damage, kind
 	ended := damage.Shields(f.BurdenOf(target), target.Head().ID, f.Round)
 	hit.Amount, hit.Detail = damage.Amount, damage.Steps()
 	target.Hurt(f, hit)
-	f.announceEnded(target, ended, usedUp)
+	f.announceEnded(target.Head().ID, ended, usedUp)
 }
 
 // Afflict lands an effect that a power or an item has made, on the body that it names.
@@ -127,7 +128,7 @@ func (f *Fight) EndEffects(id rounds.ID, ends func(*powers.Effect) bool) {
 		return
 	}
 	f.Budget.Spend(budget.Look * budget.Work(len(e.Effects)))
-	f.announceEnded(f.Sheet(id), e.End(f.Round, ends), "")
+	f.announceEnded(id, e.End(f.Round, ends), "")
 }
 
 // RunDownEffects has a round pass for everyone's. One that wears off several is told once.
@@ -142,27 +143,20 @@ func (f *Fight) RunDownEffects() {
 		for _, e := range entrant.End(f.Round, (*powers.Effect).RunDown) {
 			event := rounds.Event{Kind: effectEnded, Actor: bearer.Head().Ref(), What: e.Name}
 			f.Emit(event)
-			if bearer.Health().Value == 0 {
-				continue
+			if bearer.Health().Value > 0 {
+				told = append(told, event)
 			}
-			i := slices.IndexFunc(told, func(other rounds.Event) bool { return other.What == e.Name })
-			if i < 0 {
-				i, told = len(told), append(told, event)
-			}
-			told[i].Targets = append(told[i].Targets, event.Actor)
 		}
 	}
-	for _, event := range told {
-		f.Sayf("%s.", f.Clause(event))
+	for _, same := range lists.Group(told, func(e rounds.Event) string { return e.What }) {
+		same[0].Targets = lists.Map(same, func(e rounds.Event) rounds.Ref { return e.Actor })
+		f.Sayf("%s.", f.Clause(same[0]))
 	}
 }
 
-func (f *Fight) announceEnded(fighter rounds.Record, ended []powers.Effect, why rounds.Outcome) {
+func (f *Fight) announceEnded(fighter rounds.ID, ended []powers.Effect, why rounds.Outcome) {
 	for _, e := range ended {
-		bearer := fighter
-		if e.On != 0 {
-			bearer = f.Sheet(e.On)
-		}
+		bearer := f.Sheet(cmp.Or(e.On, fighter))
 		event := rounds.Event{Kind: effectEnded, Actor: bearer.Head().Ref(), What: e.Name, Outcome: string(why)}
 		if body, ok := bearer.(Body); ok && e.Source != 0 && body.Health().Value == 0 {
 			f.Emit(event) // Nobody cares what wears off the fallen.

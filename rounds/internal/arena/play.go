@@ -94,12 +94,9 @@ func (f *Fight) concernedByCommand() bool {
 func (f *Fight) openRound() {
 	f.Round++
 	f.Asked, f.Stalled, f.Halted, f.Ticked = false, false, false, 0
+	f.NPCFought = f.NPCFought || f.hasNPCSide()
 	for _, e := range f.Entrants {
-		if e.Left {
-			continue
-		}
-		e.Late = false
-		f.NPCFought = f.NPCFought || e.formsNPCSide(f.Table)
+		e.Late = e.Late && e.Left
 	}
 	began := rounds.Event{Kind: rounds.RoundBegan, Amount: f.Round}
 	if f.Round == 1 && !f.simulated {

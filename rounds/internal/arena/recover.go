@@ -1,6 +1,9 @@
 package arena
 
-import "rollbot/rounds"
+import (
+	"rollbot/rounds"
+	"rollbot/rounds/internal/lists"
+)
 
 // ErrNoCharacter refuses a command that is for the speaker's character.
 var ErrNoCharacter = rounds.Refusef("You have no character. Joining a fight makes one, and so does !new char NAME.")
@@ -63,7 +66,7 @@ func (a *Arena) recover(c *rounds.Call) error {
 
 func (a *Arena) recoverAll(c *rounds.Call) error {
 	var recovered, fighting []Combatant
-	for _, fighter := range rounds.Only[Combatant](playable(c.Table)) {
+	for _, fighter := range Characters(c.Table) {
 		if a.FightOf(c.Table, fighter) != 0 {
 			fighting = append(fighting, fighter)
 		} else if a.rules.Wounded(c.Table, fighter) {
@@ -83,11 +86,8 @@ func (a *Arena) recoverAll(c *rounds.Call) error {
 	return nil
 }
 
-func playable(t *rounds.Table) (all []rounds.Record) {
-	for _, kind := range t.Game.Kinds {
-		if kind.Playable {
-			all = append(all, t.All(kind.Name)...)
-		}
-	}
-	return all
+// Characters returns all sheets of the playable kinds.
+func Characters(t *rounds.Table) []Combatant {
+	kinds := lists.Filter(t.Game.Kinds, func(k *rounds.Kind) bool { return k.Playable })
+	return lists.FlatMap(kinds, func(k *rounds.Kind) []Combatant { return rounds.Only[Combatant](t.All(k.Name)) })
 }

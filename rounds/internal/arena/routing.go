@@ -190,21 +190,22 @@ func (a *Arena) challenging(c *rounds.Call) []*Fight {
 // isNamedIn reports whether a text holds the whole name of one of the fight's
 // fighters or of a body of theirs, or a pattern for it.
 func (f *Fight) isNamedIn(text string) bool {
-	var words, stems []string
-	for _, word := range parser.Words(parser.Fold(text)) {
-		words = append(words, word.Text)
-		if stem, wild := strings.CutSuffix(word.Text, "*"); wild && stem != "" {
-			stems = append(stems, stem)
-		}
-	}
+	words := lists.Map(parser.Words(parser.Fold(text)), func(w parser.Word) string { return w.Text })
 	typed := " " + strings.Join(words, " ") + " "
 	isNamed := func(c Combatant) bool {
 		name := parser.Fold(c.Head().Name)
-		return strings.Contains(typed, " "+name+" ") || slices.ContainsFunc(stems, func(stem string) bool { return strings.HasPrefix(name, stem) })
+		return strings.Contains(typed, " "+name+" ") || slices.ContainsFunc(words, func(word string) bool {
+			stem, wild := strings.CutSuffix(word, "*")
+			return wild && stem != "" && strings.HasPrefix(name, stem)
+		})
 	}
-	return text != "" && slices.ContainsFunc(f.Everyone(), func(c Combatant) bool {
-		return isNamed(c) || slices.ContainsFunc(rounds.Only[Combatant](f.Held(c.Head().ID)), isNamed)
-	})
+	return text != "" && slices.ContainsFunc(f.withBodies(), isNamed)
+}
+
+// withBodies returns Everyone, and then what they act through, such as avatars.
+func (f *Fight) withBodies() []Combatant {
+	all := f.Everyone()
+	return append(all, lists.FlatMap(all, func(c Combatant) []Combatant { return rounds.Only[Combatant](f.Held(c.Head().ID)) })...)
 }
 
 // askWhich refuses a command that could be for any of several fights. It is nil otherwise.

@@ -41,11 +41,6 @@ type side struct {
 	loner rounds.ID
 }
 
-// formsNPCSide reports whether the entrant sets the players against the NPCs.
-func (e *Entrant) formsNPCSide(t *rounds.Table) bool {
-	return !e.Ally && t.KindOf(t.Sheet(e.ID)).NPC
-}
-
 func (f *Fight) isAlly(c Combatant) bool {
 	if c.Head().Player == 0 || !f.KindOf(c).NPC {
 		return false
@@ -85,7 +80,12 @@ func (f *Fight) npcsFight() bool {
 	if f.Begun() {
 		return f.NPCFought
 	}
-	return slices.ContainsFunc(f.Entrants, func(e *Entrant) bool { return !e.Left && e.formsNPCSide(f.Table) })
+	return f.hasNPCSide()
+}
+
+// hasNPCSide reports whether any who has not left sets the players against the NPCs.
+func (f *Fight) hasNPCSide() bool {
+	return slices.ContainsFunc(f.Entrants, func(e *Entrant) bool { return !e.Left && !e.Ally && f.KindOf(f.Sheet(e.ID)).NPC })
 }
 
 // Contested reports whether two sides are standing.

@@ -39,8 +39,7 @@ func (f *Fight) recordBodies(c Combatant) {
 	if _, ok := c.(Body); ok {
 		return
 	}
-	bodies := rounds.Only[Body](f.Held(c.Head().ID))
-	if len(bodies) > 0 {
+	if bodies := rounds.Only[Body](f.Held(c.Head().ID)); len(bodies) > 0 {
 		f.Emit(rounds.Event{Kind: contract.Holds, Actor: c.Head().Ref(), Targets: rounds.Refs(bodies)})
 	}
 }

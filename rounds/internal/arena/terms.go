@@ -9,6 +9,7 @@ import (
 	"rollbot/parser"
 	"rollbot/powers"
 	"rollbot/rounds"
+	"rollbot/rounds/internal/lists"
 )
 
 // These keep a term that looks like a rule from doing nothing, or something else, in silence.
@@ -16,15 +17,9 @@ import (
 var diceLabel = regexp.MustCompile(`\[([^\]]*)\]`)
 
 // labelsOf returns the different labels of some dice, as "fire" is of 2d6[fire].
-func labelsOf(amounts ...rounds.Dice) (labels []string) {
-	for _, amount := range amounts {
-		for _, match := range diceLabel.FindAllStringSubmatch(string(amount), -1) {
-			if label := parser.Fold(match[1]); !slices.Contains(labels, label) {
-				labels = append(labels, label)
-			}
-		}
-	}
-	return labels
+func labelsOf(amounts ...rounds.Dice) []string {
+	matches := lists.FlatMap(amounts, func(d rounds.Dice) [][]string { return diceLabel.FindAllStringSubmatch(string(d), -1) })
+	return lists.Distinct(lists.Map(matches, func(match []string) string { return parser.Fold(match[1]) }))
 }
 
 // typeFromLabel returns the type of damage that is set, or else the sole label of some

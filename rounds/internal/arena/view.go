@@ -139,7 +139,7 @@ func (f *Fight) awaited(questions []Question) []rounds.Awaited {
 		if i == 0 || !f.Budget.Spent() {
 			awaited[i].Options = f.options(c)
 			if c.Head().Hidden {
-				nameNoPower(awaited[i].Options)
+				awaited[i].Options = lists.Map(awaited[i].Options, generalForm)
 			}
 			continue
 		}
@@ -153,11 +153,9 @@ func (f *Fight) awaited(questions []Question) []rounds.Awaited {
 	return awaited
 }
 
-// nameNoPower puts options in their general form.
-func nameNoPower(options []rounds.Option) {
-	for i, option := range options {
-		options[i] = rounds.Option{Command: cmp.Or(option.General, option.Command), Hint: option.Hint}
-	}
+// generalForm names no power.
+func generalForm(o rounds.Option) rounds.Option {
+	return rounds.Option{Command: cmp.Or(o.General, o.Command), Hint: o.Hint}
 }
 
 // Facts returns the fields of "fight". order says what the order is of.
