@@ -60,57 +60,57 @@ linters:
         storage:
           files: ["**/storage/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/internal/sidefile$]
+          allow: [rollbot/internal/lists$, rollbot/internal/sidefile$]
           deny: [{pkg: rollbot/, desc: "storage knows only files"}]
         chat:
           files: ["**/chat/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/internal/speech$, rollbot/internal/textfile$]
+          allow: [rollbot/internal/lists$, rollbot/internal/speech$, rollbot/internal/textfile$]
           deny: [{pkg: rollbot/, desc: "chat knows only text"}]
         parser:
           files: ["**/parser/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/dice$]
+          allow: [rollbot/internal/lists$, rollbot/dice$]
           deny: [{pkg: rollbot/, desc: "parser knows only dice"}]
         notes:
           files: ["**/internal/notes/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/storage$, rollbot/internal/cache$]
+          allow: [rollbot/internal/lists$, rollbot/storage$, rollbot/internal/cache$]
           deny: [{pkg: rollbot/, desc: "notes know only storage"}]
         contract:
           files: ["**/internal/contract/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/parser$, rollbot/rounds$]
+          allow: [rollbot/internal/lists$, rollbot/parser$, rollbot/rounds$]
           deny: [{pkg: rollbot/, desc: "the contract names no game"}]
         reading:
           files: ["**/internal/reading/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/internal/phrasing$, rollbot/internal/speech$]
+          allow: [rollbot/internal/lists$, rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/internal/phrasing$, rollbot/internal/speech$]
           deny: [{pkg: rollbot/, desc: "reading runs nothing, and names no game"}]
         sheetfile:
           files: ["**/internal/sheetfile/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/parser$, rollbot/internal/document$, rollbot/internal/textfile$]
+          allow: [rollbot/internal/lists$, rollbot/parser$, rollbot/internal/document$, rollbot/internal/textfile$]
           deny: [{pkg: rollbot/, desc: "files of sheets know no game"}]
         packs:
           files: ["**/powers/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/internal/sheetfile$]
+          allow: [rollbot/internal/lists$, rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/internal/sheetfile$]
           deny: [{pkg: rollbot/, desc: "powers know no game"}]
         transport:
           files: ["**/internal/transport/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/chat$, rollbot/rounds$, rollbot/internal/speech$]
+          allow: [rollbot/internal/lists$, rollbot/chat$, rollbot/rounds$, rollbot/internal/speech$]
           deny: [{pkg: rollbot/, desc: "the contract names no network"}]
         transports:
           files: ["**/chat/*/*.go", "**/chat/internal/*/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/chat$, rollbot/chat/internal/, rollbot/internal/speech$, rollbot/internal/transport$]
+          allow: [rollbot/internal/lists$, rollbot/chat$, rollbot/chat/internal/, rollbot/internal/speech$, rollbot/internal/transport$]
           deny: [{pkg: rollbot/, desc: "a transport knows only chat"}]
         games:
           files: ["**/rounds/*.go", "**/rounds/**/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/dice$, rollbot/parser$, rollbot/powers$, rollbot/rounds$, rollbot/internal/contract$, rollbot/rounds/internal/, rollbot/internal/budget$, rollbot/internal/phrasing$, rollbot/internal/speech$, rollbot/internal/clock$]
+          allow: [rollbot/internal/lists$, rollbot/dice$, rollbot/parser$, rollbot/powers$, rollbot/rounds$, rollbot/internal/contract$, rollbot/rounds/internal/, rollbot/internal/budget$, rollbot/internal/phrasing$, rollbot/internal/speech$, rollbot/internal/clock$]
           deny:
             - {pkg: rollbot/, desc: "a game knows no storage, no chat and no other game"}
             - {pkg: os, desc: games are pure}
@@ -153,22 +153,22 @@ linters:
         web:
           files: ["**/internal/web/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/storage$, rollbot/internal/commands$, rollbot/internal/delivery$, rollbot/internal/journal$, rollbot/internal/live$, rollbot/internal/people$, rollbot/internal/recap$, rollbot/internal/referee$, rollbot/internal/sheetfile$, rollbot/internal/speech$, rollbot/internal/table$, rollbot/internal/transport$, rollbot/internal/scripts$]
+          allow: [rollbot/internal/lists$, rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/storage$, rollbot/internal/commands$, rollbot/internal/delivery$, rollbot/internal/journal$, rollbot/internal/live$, rollbot/internal/people$, rollbot/internal/recap$, rollbot/internal/referee$, rollbot/internal/sheetfile$, rollbot/internal/speech$, rollbot/internal/table$, rollbot/internal/transport$, rollbot/internal/scripts$]
           deny: [{pkg: rollbot/, desc: "the pages name no game and no network"}]
         upkeep:
           files: ["**/internal/upkeep/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/chat$, rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/storage$, rollbot/internal/journal$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/table$, rollbot/internal/speech$]
+          allow: [rollbot/internal/lists$, rollbot/chat$, rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/storage$, rollbot/internal/journal$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/table$, rollbot/internal/speech$]
           deny: [{pkg: rollbot/, desc: "upkeep knows what is stored, and no game"}]
         readers:
           files: ["**/internal/control/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/storage$, rollbot/internal/journal$, rollbot/internal/recap$, rollbot/internal/speech$, rollbot/internal/sidefile$]
+          allow: [rollbot/internal/lists$, rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/storage$, rollbot/internal/journal$, rollbot/internal/recap$, rollbot/internal/speech$, rollbot/internal/sidefile$]
           deny: [{pkg: rollbot/, desc: "a reader names no game and no network"}]
         config:
           files: ["**/internal/config/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/chat, rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/internal/document$, rollbot/internal/transport$]
+          allow: [rollbot/internal/lists$, rollbot/chat, rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/internal/document$, rollbot/internal/transport$]
           deny: [{pkg: rollbot/, desc: "config names no game and runs nothing"}]
   exclusions:
     presets: [std-error-handling]

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"rollbot/internal/lists"
 	"rollbot/internal/notes"
 	"rollbot/internal/people"
 	"rollbot/parser"
@@ -91,8 +92,7 @@ func noteChange(c *Context, edited rounds.Record) {
 		for i, l := range *all {
 			if isStale(l) {
 				// Of those that are gone, one is enough to tell that there was a change.
-				live := slices.DeleteFunc(l.Changed, func(id rounds.ID) bool { return !isThere(c, id) })
-				(*all)[i].Changed = append(live, id)
+				(*all)[i].Changed = append(lists.Filter(l.Changed, func(id rounds.ID) bool { return isThere(c, id) }), id)
 			}
 		}
 	})

@@ -125,13 +125,14 @@ func sayPowers(c *Context) error {
 	if err != nil {
 		return err
 	}
-	if tools := toolsOf(c, character); tools != nil {
+	switch tools := toolsOf(c, character); {
+	case tools != nil:
 		c.Sayf("%s has %s.", character.Head(), described(c, tools))
-	} else if character.Head().Hidden {
+	case character.Head().Hidden:
 		c.Sayf("%s has used none yet.", character.Head())
-	} else if defines(c.Game, contract.MakingTopic) {
+	case defines(c.Game, contract.MakingTopic):
 		c.Sayf("%s has none yet. !help %s says how to make some.", character.Head(), contract.MakingTopic)
-	} else {
+	default:
 		c.Sayf("This game has no powers. !show gives %s's sheet, and !help lists the moves.", character.Head())
 	}
 	return nil
@@ -147,7 +148,7 @@ func viewOfFight(c *Context) rounds.View {
 }
 
 // promptOf only names those who are awaited in several fights, since their choices differ.
-func promptOf(c *Context, view rounds.View) string {
+func promptOf(view rounds.View) string {
 	if view.Fight != 0 || view.Awaited == nil {
 		return view.SpokenPrompt()
 	}
@@ -157,7 +158,7 @@ func promptOf(c *Context, view rounds.View) string {
 
 func sayTurn(c *Context) error {
 	view := viewOfFight(c)
-	c.Sayf("%s", strings.TrimSpace(view.Summary+" "+promptOf(c, view)))
+	c.Sayf("%s", strings.TrimSpace(view.Summary+" "+promptOf(view)))
 	return nil
 }
 

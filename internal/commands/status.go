@@ -18,7 +18,7 @@ func sayStatus(c *Context) error {
 	isOwn := func(m rounds.Member) bool { return m.ID != 0 && !m.NPC && c.Root(c.Sheet(m.ID)).Player == c.Speaker }
 	own := lists.Filter(view.Members, isOwn)
 	others := slices.DeleteFunc(slices.Clone(view.Members), isOwn)
-	sentences, prompt := []string{view.Summary}, promptOf(c, view)
+	sentences, prompt := []string{view.Summary}, promptOf(view)
 	if len(own) > 0 {
 		sentences = append(sentences, "You: "+describeMembers(own, false)+".")
 	}

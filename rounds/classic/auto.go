@@ -7,11 +7,11 @@ import (
 	"strings"
 
 	"rollbot/internal/budget"
+	"rollbot/internal/lists"
 	"rollbot/internal/speech"
 	"rollbot/parser"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
-	"rollbot/rounds/internal/lists"
 )
 
 // standingAnswers are what a fighter does without being asked.

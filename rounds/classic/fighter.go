@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strconv"
 
+	"rollbot/internal/lists"
 	"rollbot/powers"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
-	"rollbot/rounds/internal/lists"
 )
 
 // fighter is a char or an npc.

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
+	"rollbot/internal/lists"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
-	"rollbot/rounds/internal/lists"
 )
 
 const answerFirst = "Release it once this attack has been answered."
@@ -33,7 +33,7 @@ var instantCommands = []*rounds.Command{{
 
 // nextHolder returns the first who must yet say what becomes of a held power.
 func (r *round) nextHolder() *turn {
-	return lists.Find(r.Turns, func(turn *turn) bool { return turn.Plan.Action == holding && turn.pending() && !turn.HoldsOn })
+	return lists.First(r.Turns, func(turn *turn) bool { return turn.Plan.Action == holding && turn.pending() && !turn.HoldsOn })
 }
 
 func (r *round) stepHolder(fight *arena.Fight) arena.Progress {

@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
+	"rollbot/internal/lists"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
-	"rollbot/rounds/internal/lists"
 )
 
 const movePenalty = 2

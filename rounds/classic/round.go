@@ -6,11 +6,11 @@ import (
 	"strconv"
 	"strings"
 
+	"rollbot/internal/lists"
 	"rollbot/internal/speech"
 	"rollbot/powers"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
-	"rollbot/rounds/internal/lists"
 )
 
 const initiativeDie = 10
@@ -64,7 +64,7 @@ func roundOf(fight *arena.Fight) *round {
 
 // turnOf returns nil for a fighter who did not roll initiative.
 func (r *round) turnOf(id rounds.ID) *turn {
-	return lists.Find(r.Turns, func(turn *turn) bool { return turn.Fighter == id })
+	return lists.First(r.Turns, func(turn *turn) bool { return turn.Fighter == id })
 }
 
 // pending reports whether the turn's action is still to come.

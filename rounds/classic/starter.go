@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strings"
 
+	"rollbot/internal/lists"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
-	"rollbot/rounds/internal/lists"
 )
 
 // starterPowers let the whole game be played with no set-up.

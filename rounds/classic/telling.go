@@ -2,10 +2,10 @@ package classic
 
 import (
 	"rollbot/internal/contract"
+	"rollbot/internal/lists"
 	"rollbot/internal/speech"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
-	"rollbot/rounds/internal/lists"
 )
 
 // Outcomes that only this game has.

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
+	"rollbot/internal/lists"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
-	"rollbot/rounds/internal/lists"
 )
 
 var usedPowerArg = powerArg(false, mustActor)

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"rollbot/internal/lists"
 	"rollbot/rounds"
-	"rollbot/rounds/internal/lists"
 	"rollbot/rounds/internal/slow"
 )
 
@@ -24,7 +24,7 @@ type pledge struct {
 }
 
 func pledgeOf(t *rounds.Table, b being) (pledge, bool) {
-	p := lists.Find(worldOf(t).Pledges, func(p pledge) bool { return p.From == b.Head().ID })
+	p := lists.First(worldOf(t).Pledges, func(p pledge) bool { return p.From == b.Head().ID })
 	return p, p.From != 0
 }
 

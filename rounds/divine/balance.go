@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"rollbot/internal/lists"
 	"rollbot/rounds"
-	"rollbot/rounds/internal/lists"
 )
 
 var rivalArg = beingArg(rounds.Arg{Optional: true})

@@ -1,8 +1,8 @@
 package divine
 
 import (
+	"rollbot/internal/lists"
 	"rollbot/rounds"
-	"rollbot/rounds/internal/lists"
 	"rollbot/rounds/internal/slow"
 )
 
@@ -88,7 +88,7 @@ func (g *god) household(t *rounds.Table) []being {
 
 // engaged returns the first of the household who is in a combat, or nil.
 func (g *god) engaged(t *rounds.Table) being {
-	return lists.Find(g.household(t), func(b being) bool { return combatOf(t, b) != nil })
+	return lists.First(g.household(t), func(b being) bool { return combatOf(t, b) != nil })
 }
 
 // needActorWho returns the Ready of a command whose actor must meet a need.

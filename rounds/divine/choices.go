@@ -3,8 +3,8 @@ package divine
 import (
 	"slices"
 
+	"rollbot/internal/lists"
 	"rollbot/rounds"
-	"rollbot/rounds/internal/lists"
 	"rollbot/rounds/internal/offer"
 	"rollbot/rounds/internal/slow"
 )

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"time"
 
+	"rollbot/internal/lists"
 	"rollbot/internal/speech"
 	"rollbot/rounds"
-	"rollbot/rounds/internal/lists"
 	"rollbot/rounds/internal/slow"
 )
 
@@ -56,7 +56,7 @@ func (f *combat) defender(t *rounds.Table) being {
 
 // sideOf returns nil for a being that is not in the combat.
 func (f *combat) sideOf(b being) *side {
-	return lists.Find([]*side{&f.Attackers, &f.Defenders}, func(s *side) bool { return slices.Contains(s.Members, b.Head().ID) })
+	return lists.First([]*side{&f.Attackers, &f.Defenders}, func(s *side) bool { return slices.Contains(s.Members, b.Head().ID) })
 }
 
 func (f *combat) holds(b being) bool {
@@ -69,7 +69,7 @@ func (f *combat) title(t *rounds.Table) string {
 
 // combatOf returns the one combat that a being is in, or nil.
 func combatOf(t *rounds.Table, b being) *combat {
-	return lists.Find(worldOf(t).Open, func(f *combat) bool { return f.holds(b) })
+	return lists.First(worldOf(t).Open, func(f *combat) bool { return f.holds(b) })
 }
 
 func needFree(t *rounds.Table, b being) error {

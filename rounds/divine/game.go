@@ -8,8 +8,8 @@ import (
 	"strconv"
 
 	"rollbot/internal/contract"
+	"rollbot/internal/lists"
 	"rollbot/rounds"
-	"rollbot/rounds/internal/lists"
 	"rollbot/rounds/internal/slow"
 )
 

@@ -3,10 +3,10 @@ package divine
 import (
 	"fmt"
 
+	"rollbot/internal/lists"
 	"rollbot/internal/speech"
 	"rollbot/parser"
 	"rollbot/rounds"
-	"rollbot/rounds/internal/lists"
 )
 
 const maxMod = 1000

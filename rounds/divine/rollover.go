@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"rollbot/internal/lists"
 	"rollbot/rounds"
-	"rollbot/rounds/internal/lists"
 )
 
 func rollOverOnTime(t *rounds.Table) {

@@ -4,9 +4,9 @@ import (
 	"regexp"
 
 	"rollbot/internal/contract"
+	"rollbot/internal/lists"
 	"rollbot/internal/speech"
 	"rollbot/rounds"
-	"rollbot/rounds/internal/lists"
 )
 
 // These narrow a wielded event, as its What.

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"rollbot/internal/contract"
+	"rollbot/internal/lists"
 	"rollbot/rounds"
-	"rollbot/rounds/internal/lists"
 	"rollbot/rounds/internal/slow"
 )
 

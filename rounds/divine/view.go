@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
+	"rollbot/internal/lists"
 	"rollbot/internal/speech"
 	"rollbot/rounds"
-	"rollbot/rounds/internal/lists"
 )
 
 func phase(t *rounds.Table) string {

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"rollbot/internal/lists"
 	"rollbot/rounds"
-	"rollbot/rounds/internal/lists"
 	"rollbot/rounds/internal/slow"
 )
 

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"strconv"
 
+	"rollbot/internal/lists"
 	"rollbot/internal/speech"
 	"rollbot/powers"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
-	"rollbot/rounds/internal/lists"
 )
 
 var (
@@ -169,7 +169,7 @@ func impliedTarget(c *rounds.Call) rounds.Record {
 		return nil
 	}
 	enemies, turn := avatarsOfAll(c.Table, fight.Enemies(ch)), orderOf(fight).Turn
-	return lists.Find(rounds.Records(enemies), func(enemy rounds.Record) bool {
+	return lists.First(rounds.Records(enemies), func(enemy rounds.Record) bool {
 		return len(enemies) == 1 || turn.Of == ch.Head().ID && turn.Target == enemy.Head().ID
 	})
 }

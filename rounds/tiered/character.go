@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"rollbot/dice"
+	"rollbot/internal/lists"
 	"rollbot/parser"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
-	"rollbot/rounds/internal/lists"
 )
 
 const (

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
+	"rollbot/internal/lists"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
-	"rollbot/rounds/internal/lists"
 )
 
 // Check implements rounds.Engine.

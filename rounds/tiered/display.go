@@ -3,9 +3,9 @@ package tiered
 import (
 	"slices"
 
+	"rollbot/internal/lists"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
-	"rollbot/rounds/internal/lists"
 	"rollbot/rounds/internal/offer"
 )
 

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"rollbot/internal/lists"
 	"rollbot/powers"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
-	"rollbot/rounds/internal/lists"
 )
 
 const maxItemActions = 20
@@ -246,5 +246,5 @@ func (it *item) takePlace(t *rounds.Table) error {
 
 // wielded returns nil if a bare attack is bare-handed.
 func (a *avatar) wielded(t *rounds.Table) *item {
-	return lists.Find(a.items(t), func(it *item) bool { return it.Wielded })
+	return lists.First(a.items(t), func(it *item) bool { return it.Wielded })
 }

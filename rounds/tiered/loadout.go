@@ -7,9 +7,9 @@ import (
 
 	"rollbot/dice"
 	"rollbot/internal/budget"
+	"rollbot/internal/lists"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
-	"rollbot/rounds/internal/lists"
 )
 
 // Chat lines are scarce, so a loadout tells of only so many avatars, and of so

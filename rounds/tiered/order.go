@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"rollbot/internal/lists"
 	"rollbot/internal/speech"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
-	"rollbot/rounds/internal/lists"
 )
 
 const d20 = 20
@@ -55,7 +55,7 @@ func orderOf(fight *arena.Fight) *order {
 }
 
 func (o *order) placeOf(id rounds.ID) *place {
-	return lists.Find(o.Places, func(p *place) bool { return p.Character == id })
+	return lists.First(o.Places, func(p *place) bool { return p.Character == id })
 }
 
 // isFighting reports whether a character takes part in a fight that has begun.

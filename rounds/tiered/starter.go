@@ -3,9 +3,9 @@ package tiered
 import (
 	"strings"
 
+	"rollbot/internal/lists"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
-	"rollbot/rounds/internal/lists"
 )
 
 // starterGear lets a fight be had with no set-up.

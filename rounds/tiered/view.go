@@ -6,10 +6,10 @@ import (
 	"strconv"
 	"strings"
 
+	"rollbot/internal/lists"
 	"rollbot/internal/speech"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
-	"rollbot/rounds/internal/lists"
 )
 
 // Aftermath implements arena.Rules.

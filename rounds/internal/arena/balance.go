@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"rollbot/internal/lists"
 	"rollbot/rounds"
-	"rollbot/rounds/internal/lists"
 )
 
 const (

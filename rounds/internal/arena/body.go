@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"rollbot/internal/budget"
+	"rollbot/internal/lists"
 	"rollbot/powers"
 	"rollbot/rounds"
-	"rollbot/rounds/internal/lists"
 )
 
 // Body is a sheet that has health and bears effects: a fighter, or one of those

@@ -2,10 +2,10 @@ package arena
 
 import (
 	"rollbot/internal/contract"
+	"rollbot/internal/lists"
 	"rollbot/internal/speech"
 	"rollbot/parser"
 	"rollbot/rounds"
-	"rollbot/rounds/internal/lists"
 )
 
 const locked rounds.EventKind = "fight.locked"
@@ -123,7 +123,7 @@ func (a *Arena) DeclineCommand(take *rounds.Command) *rounds.Command {
 		command.Summary += " In a fight it is !" + take.Name + "."
 	}
 	command.Run = func(c *rounds.Call) error {
-		challenge := lists.Find(a.challenging(c), func(f *Fight) bool { return c.Focus == 0 || f.Number == c.Focus })
+		challenge := lists.First(a.challenging(c), func(f *Fight) bool { return c.Focus == 0 || f.Number == c.Focus })
 		switch {
 		case take != nil && (challenge == nil || a.For(c).Answering(c) != nil):
 			return c.Invoke(take, "")

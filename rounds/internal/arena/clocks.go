@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"time"
 
+	"rollbot/internal/lists"
 	"rollbot/parser"
 	"rollbot/rounds"
-	"rollbot/rounds/internal/lists"
 )
 
 var (
@@ -76,7 +76,7 @@ func (f *Fight) updateClocks() (started bool) {
 	c := f.clocks()
 	var waits []*wait
 	for _, q := range f.questions() {
-		if running := lists.Find(c.Waits, func(w *wait) bool { return w.Question == q }); running != nil {
+		if running := lists.First(c.Waits, func(w *wait) bool { return w.Question == q }); running != nil {
 			waits = append(waits, running)
 		} else {
 			waits, started = append(waits, &wait{Question: q, Since: f.Now}), true

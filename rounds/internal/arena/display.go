@@ -3,8 +3,8 @@ package arena
 import (
 	"slices"
 
+	"rollbot/internal/lists"
 	"rollbot/rounds"
-	"rollbot/rounds/internal/lists"
 )
 
 const maxCast = 40

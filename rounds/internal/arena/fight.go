@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strconv"
 
+	"rollbot/internal/lists"
 	"rollbot/parser"
 	"rollbot/powers"
 	"rollbot/rounds"
-	"rollbot/rounds/internal/lists"
 )
 
 // Fighter is the part of a sheet that the arena needs. A game's types embed it.
@@ -139,7 +139,7 @@ func (f *Fight) AwaitsNext() bool {
 
 // Entrant returns a fighter's entry, even one who has left, or nil.
 func (f *Fight) Entrant(id rounds.ID) *Entrant {
-	return lists.Find(f.Entrants, func(e *Entrant) bool { return e.ID == id })
+	return lists.First(f.Entrants, func(e *Entrant) bool { return e.ID == id })
 }
 
 // Present reports whether a fighter has been admitted and has not left.

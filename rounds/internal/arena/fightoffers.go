@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
+	"rollbot/internal/lists"
 	"rollbot/parser"
 	"rollbot/rounds"
-	"rollbot/rounds/internal/lists"
 	"rollbot/rounds/internal/offer"
 )
 

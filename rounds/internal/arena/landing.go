@@ -6,9 +6,9 @@ import (
 	"strconv"
 
 	"rollbot/internal/budget"
+	"rollbot/internal/lists"
 	"rollbot/powers"
 	"rollbot/rounds"
-	"rollbot/rounds/internal/lists"
 )
 
 const (

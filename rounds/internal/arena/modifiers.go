@@ -5,11 +5,11 @@ import (
 	"maps"
 	"slices"
 
+	"rollbot/internal/lists"
 	"rollbot/internal/speech"
 	"rollbot/parser"
 	"rollbot/powers"
 	"rollbot/rounds"
-	"rollbot/rounds/internal/lists"
 )
 
 // RollKind is a kind of roll that a CM can modify.

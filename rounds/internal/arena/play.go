@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"rollbot/internal/budget"
+	"rollbot/internal/lists"
 	"rollbot/internal/speech"
 	"rollbot/rounds"
-	"rollbot/rounds/internal/lists"
 )
 
 // settle plays on until somebody must answer, and says who.

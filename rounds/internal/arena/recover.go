@@ -1,8 +1,8 @@
 package arena
 
 import (
+	"rollbot/internal/lists"
 	"rollbot/rounds"
-	"rollbot/rounds/internal/lists"
 )
 
 // ErrNoCharacter refuses a command that is for the speaker's character.

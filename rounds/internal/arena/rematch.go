@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
+	"rollbot/internal/lists"
 	"rollbot/internal/speech"
 	"rollbot/rounds"
-	"rollbot/rounds/internal/lists"
 )
 
 const lastDuelKey = "duel"

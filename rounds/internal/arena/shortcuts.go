@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"rollbot/internal/contract"
+	"rollbot/internal/lists"
 	"rollbot/rounds"
-	"rollbot/rounds/internal/lists"
 )
 
 // Shortcuts implements contract.Engine.
@@ -73,7 +73,7 @@ func (a *Arena) engaged(c *rounds.Call) bool {
 
 // fightOfPlayer returns a fight in which a player has a fighter who has not left, or nil.
 func (a *Arena) fightOfPlayer(t *rounds.Table, player rounds.PersonID) *Fight {
-	return lists.Find(a.All(t), func(f *Fight) bool { return f.hasFighterOf(player) })
+	return lists.First(a.All(t), func(f *Fight) bool { return f.hasFighterOf(player) })
 }
 
 // Challenge implements contract.Engine.

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
+	"rollbot/internal/lists"
 	"rollbot/parser"
 	"rollbot/rounds"
-	"rollbot/rounds/internal/lists"
 )
 
 // Enemies returns the standing fighters on other sides than c's, in join order.
@@ -53,8 +53,8 @@ func (f *Fight) isAlly(c Combatant) bool {
 // that is no ally, or else the first of all.
 func (f *Fight) leaderOf(ally Combatant) Combatant {
 	isOwn := func(e *Entrant) bool { return f.Sheet(e.ID).Head().Player == ally.Head().Player }
-	leader := lists.Find(f.Entrants, func(e *Entrant) bool { return isOwn(e) && !e.Ally })
-	return combatant(f.Table, cmp.Or(leader, lists.Find(f.Entrants, isOwn)).ID)
+	leader := lists.First(f.Entrants, func(e *Entrant) bool { return isOwn(e) && !e.Ally })
+	return combatant(f.Table, cmp.Or(leader, lists.First(f.Entrants, isOwn)).ID)
 }
 
 func (f *Fight) sideOf(c Combatant, npcsFight bool) side {

@@ -5,10 +5,10 @@ import (
 	"strings"
 	"time"
 
+	"rollbot/internal/lists"
 	"rollbot/internal/speech"
 	"rollbot/parser"
 	"rollbot/rounds"
-	"rollbot/rounds/internal/lists"
 )
 
 // abandonedAfter is how long a fight must stand still before anyone may end it. It outlasts

@@ -6,9 +6,9 @@ import (
 	"maps"
 
 	"rollbot/internal/contract"
+	"rollbot/internal/lists"
 	"rollbot/internal/speech"
 	"rollbot/rounds"
-	"rollbot/rounds/internal/lists"
 )
 
 // These say why a member of a view is out.

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"rollbot/internal/lists"
 	"rollbot/internal/speech"
 	"rollbot/parser"
 	"rollbot/powers"
 	"rollbot/rounds"
-	"rollbot/rounds/internal/lists"
 )
 
 // These keep a term that looks like a rule from doing nothing, or something else, in silence.

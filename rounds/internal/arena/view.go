@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
+	"rollbot/internal/lists"
 	"rollbot/internal/speech"
 	"rollbot/rounds"
-	"rollbot/rounds/internal/lists"
 )
 
 // View implements rounds.Engine. Of several fights with none in focus, it only

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"rollbot/internal/lists"
 	"rollbot/parser"
 	"rollbot/rounds"
-	"rollbot/rounds/internal/lists"
 )
 
 // NeedActor is the Ready of a command that is for a Payer, or for a character that one holds.

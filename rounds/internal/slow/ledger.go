@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
+	"rollbot/internal/lists"
 	"rollbot/parser"
 	"rollbot/rounds"
-	"rollbot/rounds/internal/lists"
 )
 
 const (

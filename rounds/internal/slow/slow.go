@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"rollbot/internal/clock"
+	"rollbot/internal/lists"
 	"rollbot/rounds"
-	"rollbot/rounds/internal/lists"
 )
 
 // Countdown is the time left in one fight.
@@ -139,7 +139,7 @@ func given(t *rounds.Table) *reminders {
 
 // OnlyOne refuses a player who has a sheet of a kind already.
 func OnlyOne(c *rounds.Call, kind string) error {
-	own := lists.Find(c.Owned(c.Speaker), func(r rounds.Record) bool { return r.Head().Kind == kind })
+	own := lists.First(c.Owned(c.Speaker), func(r rounds.Record) bool { return r.Head().Kind == kind })
 	if own != nil {
 		return rounds.Refusef("A player makes one %s, and you have %s. Ask a CM for another.", kind, own.Head().Name)
 	}

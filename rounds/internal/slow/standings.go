@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"rollbot/internal/contract"
+	"rollbot/internal/lists"
 	"rollbot/rounds"
-	"rollbot/rounds/internal/lists"
 )
 
 // Standing is given a sheet that has no holder, and returns how it and its characters stand, if it has any.
