@@ -87,6 +87,11 @@ type tool struct {
 	Boxes        []box
 }
 
+// TakesFight reports whether its line may name a fight.
+func (t tool) TakesFight() bool {
+	return t.Name != "load"
+}
+
 type box struct {
 	*rounds.Arg
 	Label string

@@ -55,6 +55,16 @@ type engine struct {
 	slow.Engine
 }
 
+// RestartClocks restarts none, since a war runs by the calendar. An undo may have brought back a wrong time, though.
+func (e engine) RestartClocks(t *rounds.Table) {
+	e.RefitClocks(t)
+}
+
+// RefitClocks implements contract.Engine.
+func (engine) RefitClocks(t *rounds.Table) {
+	warOf(t).Clock.Refit(t, warLength)
+}
+
 // Fights implements rounds.Engine.
 func (engine) Fights(t *rounds.Table) (open []int, live bool) {
 	if w := warOf(t); w.open() {
