@@ -97,7 +97,7 @@ func TestNumbersTakeNoRoomOnALine(t *testing.T) {
 		nicks, people = append(nicks, "Player"), append(people, Person(1000+id, "Player"))
 	}
 	lines := func(called []string) (plain []string) {
-		for _, line := range Text(Alert(Call(called...) + ": " + Command("attack"))).Lines(LineWidth, true) {
+		for _, line := range Text(Alert(Call(called...)+": "+Command("attack"))).Lines(LineWidth, true) {
 			plain = append(plain, line.Plain())
 		}
 		return plain
