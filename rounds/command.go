@@ -29,7 +29,7 @@ type Command struct {
 	// Paced commands set much off without asking anyone, so a player may give
 	// them only as often as look-ups.
 	Paced bool
-	// Tool is set for a CM's command that is used often enough to have a form on their screen.
+	// Tool gives a command a control on the pages, made from its Args. A CMOnly one has that anyway.
 	Tool bool
 
 	// Ready, if set, may refuse before the arguments are read, so that "there

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"rollbot/dice"
+	"rollbot/internal/lists"
+	"rollbot/internal/phrasing"
 	"rollbot/parser"
 )
 
@@ -62,7 +64,7 @@ func (s Setting[T]) In(t *Table) T {
 
 // FlagSetting declares a rule that is on or off.
 func FlagSetting(rule Rule) Setting[bool] {
-	return NewSetting(rule, parser.Flag, func(on bool) string {
+	return NewSetting(rule, oneOf(parser.Flag, "on", "off"), func(on bool) string {
 		if on {
 			return "on"
 		}
@@ -77,9 +79,20 @@ func IntSetting(rule Rule, least, most int) Setting[int] {
 
 // ChoiceSetting declares a rule that is one of a few words.
 func ChoiceSetting[T ~string](rule Rule, choices ...T) Setting[T] {
-	return NewSetting(rule,
-		func(text string) (T, error) { return parser.Choice(text, choices...) },
-		func(choice T) string { return string(choice) })
+	parse := func(text string) (T, error) { return parser.Choice(text, choices...) }
+	format := func(choice T) string { return string(choice) }
+	return NewSetting(rule, oneOf(parse, lists.Map(choices, format)...), format)
+}
+
+// oneOf has the refusals of parse name its options.
+func oneOf[T any](parse func(string) (T, error), options ...string) func(string) (T, error) {
+	return func(text string) (T, error) {
+		value, err := parse(text)
+		if err != nil {
+			err = phrasing.NoOption{Cause: err, Options: options}
+		}
+		return value, err
+	}
 }
 
 // DiceSetting declares a rule that is a number or dice.

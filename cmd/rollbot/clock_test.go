@@ -95,7 +95,7 @@ func TestARunningRefereeFollowsTheClock(t *testing.T) {
 	needAll(t, say(right.Add(4*time.Minute), "Dee", "hello"), "Still waiting")
 	token := people.Token(link[strings.LastIndex(link, "/")+1:])
 	for after, valid := range map[time.Duration]bool{time.Minute: true, people.LinkLife: false} {
-		if _, err := ref.Door(people.SeatLink, token, right.Add(after)); (err == nil) != valid {
+		if _, err := ref.Door(people.SeatLink, token, nil, right.Add(after)); (err == nil) != valid {
 			t.Errorf("after %s the link gives %v", after, err)
 		}
 	}

@@ -29,7 +29,7 @@ func TestAnImportSaysWhenAFileIsNotUnicode(t *testing.T) {
 func TestABestiaryIsUploadedFromAPhone(t *testing.T) {
 	t.Parallel()
 	cam, address := openBrowser(t), unusedAddress(t)
-	cam.hostTable(address, "http://"+address, "classic")
+	cam.hostTable(address, "http://"+address)
 	cam.resize(phoneWidth, 667, "light")
 	shoot := func(name string) {
 		if cam.holds("document.documentElement.scrollWidth > innerWidth") {

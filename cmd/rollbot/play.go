@@ -8,21 +8,53 @@ import (
 	"os"
 	"os/signal"
 	"os/user"
+	"strconv"
 	"strings"
 	"syscall"
 	"time"
 
+	"github.com/alecthomas/kong"
+
 	"rollbot/chat/console"
+	"rollbot/internal/config"
 	"rollbot/internal/play"
 )
 
 type playCommand struct {
-	Script string `arg:"" optional:"" help:"A file of chat lines. Without one, they come from standard input."`
-	DB     string `name:"db" placeholder:"FILE" help:"Keep the table in this database, instead of a throw-away one."`
-	Config string `placeholder:"FILE" help:"Take prefixes and house rules from this config file."`
-	At     string `placeholder:"TIME" help:"Start the clock here (RFC 3339), and move it only with :wait."`
-	JSON   bool   `name:"json" help:"Print one JSON object for each chat line and each :wait."`
-	Web    bool   `help:"Serve the table's live board and your seat at it, until you leave or press Ctrl-C."`
+	Script string          `arg:"" optional:"" help:"A file of chat lines. Without one, they come from standard input."`
+	DB     string          `name:"db" placeholder:"FILE" help:"Keep the table in this database, instead of a throw-away one."`
+	Config string          `placeholder:"FILE" help:"Take prefixes and house rules from this config file."`
+	At     string          `placeholder:"TIME" help:"Start the clock here (RFC 3339), and move it only with :wait."`
+	JSON   bool            `name:"json" help:"Print one JSON object for each chat line and each :wait."`
+	Web    optionalAddress `help:"Serve the table's live board and your seat at it, until you leave or press Ctrl-C. A port or host:port may follow."`
+}
+
+// optionalAddress is a flag that may be followed by where to listen.
+type optionalAddress struct {
+	on     bool
+	listen string
+}
+
+func (*optionalAddress) IsBool() bool { return true }
+
+// Decode leaves the next word alone if it is no address, or is a script's name.
+func (a *optionalAddress) Decode(ctx *kong.DecodeContext) (err error) {
+	next := ctx.Scan.Peek()
+	text := next.String()
+	listen, noAddress := config.ParseListen(text)
+	_, noFile := os.Stat(text)
+	on, noFlag := strconv.ParseBool(text)
+	switch attached := next.Type == kong.FlagValueToken; {
+	case attached && noFlag == nil:
+		a.on = on
+	case attached || noAddress == nil && noFile != nil:
+		a.on, a.listen, err = true, listen, noAddress
+	default:
+		a.on = true
+		return nil
+	}
+	ctx.Scan.Pop()
+	return err
 }
 
 func (p *playCommand) Run(ctx context.Context) (err error) {
@@ -47,9 +79,9 @@ func (p *playCommand) Run(ctx context.Context) (err error) {
 	interactive := !p.JSON && console.IsTerminal(script) && console.IsTerminal(os.Stdout)
 	options.Questions = interactive
 	var pages *site
-	if p.Web {
-		if c.Web.Listen == "" {
-			c.Web.Listen, c.Web.URL = "127.0.0.1:0", ""
+	if p.Web.on {
+		if c.Web.Listen == "" || p.Web.listen != "" {
+			c.Web.Listen, c.Web.URL = cmp.Or(p.Web.listen, "127.0.0.1:0"), ""
 		}
 		if pages, err = openSite(ctx, c.Web, &options.Referee); err != nil {
 			return err
@@ -66,7 +98,7 @@ func (p *playCommand) Run(ctx context.Context) (err error) {
 		defer held.listen(ctx, p.DB, options.Referee.Log)()
 	}
 	var notes []string
-	if p.Web {
+	if p.Web.on {
 		server, err := pages.serve(ctx, table)
 		if err != nil {
 			return err
@@ -96,7 +128,7 @@ func (p *playCommand) runScript(ctx context.Context, table *play.Table, script *
 	switch err := run(script, os.Stdout); {
 	case err != nil && script != os.Stdin:
 		return fmt.Errorf("%s: %w", p.Script, err)
-	case err != nil || !p.Web:
+	case err != nil || !p.Web.on:
 		return err
 	}
 	ctx, stop := signal.NotifyContext(ctx, leaving...)

@@ -103,7 +103,7 @@ func (s *serveCommand) Run(ctx context.Context) (err error) {
 	}
 	networks := d.networks
 	if pages != nil {
-		server, hosting, err := pages.serveBeside(ctx, ref, len(networks) == 0)
+		server, hosting, err := pages.serveBeside(ctx, d.holder, len(networks) == 0)
 		if err != nil {
 			return err
 		}

@@ -5,12 +5,14 @@ import (
 	"context"
 	"fmt"
 	"net"
-	"os"
+	"net/netip"
 	"strconv"
 	"strings"
 	"time"
 
 	"rollbot/internal/config"
+	"rollbot/internal/control"
+	"rollbot/internal/people"
 	"rollbot/internal/referee"
 	"rollbot/internal/transport"
 	"rollbot/internal/web"
@@ -32,12 +34,38 @@ func openSite(ctx context.Context, c config.Web, options *referee.Options) (*sit
 	address := listener.Addr().(*net.TCPAddr)
 	host, _, _ := net.SplitHostPort(c.Listen)
 	if address.IP.IsUnspecified() {
-		name, _ := os.Hostname()
-		host = cmp.Or(name, "localhost")
+		host = networkAddress(ownAddresses())
 	}
 	url, hub := cmp.Or(c.URL, "http://"+net.JoinHostPort(host, strconv.Itoa(address.Port))), &web.Hub{}
 	options.WebURL, options.Publish = url, hub.Publish
 	return &site{listener, web.Options{Hub: hub, URL: url, Viewers: c.Viewers, Log: options.Log}}, nil
+}
+
+// ownAddresses returns those of the machine's interfaces that are connected.
+func ownAddresses() (own []netip.Addr) {
+	interfaces, _ := net.Interfaces() // With none, the links are for this machine.
+	for _, face := range interfaces {
+		addresses, _ := face.Addrs()
+		for _, address := range addresses {
+			if prefix, err := netip.ParsePrefix(address.String()); err == nil && face.Flags&net.FlagRunning != 0 {
+				own = append(own, prefix.Addr())
+			}
+		}
+	}
+	return own
+}
+
+// networkAddress picks the address that a phone on the same network most likely reaches. Home
+// routers give out 192.168 and 10, and the rest of the private ones are mostly containers'.
+func networkAddress(own []netip.Addr) string {
+	for _, likely := range []string{"192.168.0.0/16", "10.0.0.0/8", "0.0.0.0/0", "::/0"} {
+		for _, address := range own {
+			if address.IsGlobalUnicast() && netip.MustParsePrefix(likely).Contains(address) {
+				return address.String()
+			}
+		}
+	}
+	return "localhost"
 }
 
 func (s *site) serve(ctx context.Context, desk web.Desk) (*web.Server, error) {
@@ -62,8 +90,14 @@ func (s *site) printHostLink(ref *referee.Referee) error {
 // serveBeside serves the pages of a referee that is about to Serve, and returns the
 // transport of its tables with no chat network.
 func (s *site) serveBeside(
-	ctx context.Context, ref *referee.Referee, needsHost bool,
+	ctx context.Context, held holder, needsHost bool,
 ) (*web.Server, transport.Transport, error) {
+	ref := held.referee
+	s.options.Remove = func(ctx context.Context, name string) (string, error) {
+		request := changeRequest[string]{Args: people.HostedNetwork + "/" + name}
+		report, err := deleteChange.run(ctx, held, request, control.Output{})
+		return strings.TrimPrefix(report, people.HostedNetwork+"/"), err
+	}
 	hosting, err := ref.Hosting()
 	if err == nil && needsHost {
 		err = s.printHostLink(ref)

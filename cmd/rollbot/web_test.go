@@ -3,11 +3,13 @@ package main
 import (
 	"io"
 	"net/http"
+	"net/netip"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"rollbot/internal/lists"
 	"rollbot/internal/testkit/irctest"
 )
 
@@ -46,5 +48,24 @@ func TestADaemonServesItsPagesAndExports(t *testing.T) {
 	}
 	if out, err := exec.CommandContext(t.Context(), "rollbot", "verify", export).CombinedOutput(); err != nil || !strings.Contains(string(out), "5 checked") {
 		t.Errorf("verify gave %v: %s", err, out)
+	}
+}
+
+func TestLinksHaveTheAddressThatAPhoneCanReach(t *testing.T) {
+	for want, own := range map[string][]string{
+		"192.168.1.20": {"127.0.0.1", "172.17.0.1", "fe80::1", "192.168.1.20"},
+		"172.20.10.2":  {"127.0.0.1", "169.254.3.4", "2001:db8::1", "172.20.10.2"},
+		"localhost":    {"127.0.0.1", "::1"},
+	} {
+		if got := networkAddress(lists.Map(own, netip.MustParseAddr)); got != want {
+			t.Errorf("of %s it picks %s", own, got)
+		}
+	}
+}
+
+func TestPlayTakesAnAddressForItsPages(t *testing.T) {
+	address := unusedAddress(t)
+	if link := startLocalGame(t, address).link("seat"); !strings.HasPrefix(link, "http://"+address+"/") {
+		t.Errorf("the link is %s", link)
 	}
 }

@@ -27,7 +27,7 @@ var (
 )
 
 var approveCommand = &Command{
-	Name: "approve", Args: []*rounds.Arg{approvedArg, versionArg}, Scope: Sheets, RefusedInAs: true,
+	Name: "approve", Args: []*rounds.Arg{approvedArg, versionArg}, Scope: Sheets, RefusedInAs: true, Controls: noControls,
 	Summary: "Lets a player's character fight, where the house rule sheets is approved, until they next edit it. " +
 		"If it has changed since you looked, you are shown that instead. A page's button adds the version that it shows.",
 	Examples:     []string{"approve Volt", "approve all char"},
@@ -92,8 +92,13 @@ func withHoldings(t *rounds.Table, r rounds.Record) []rounds.Record {
 	return all
 }
 
-// Version differs once anything on a sheet, or on what it holds, has changed.
-func Version(t *rounds.Table, r rounds.Record) string {
+// InFull describes a sheet and all that it holds, a line for each.
+func InFull(t *rounds.Table, r rounds.Record) []string {
+	return lists.Map(withHoldings(t, r), func(r rounds.Record) string { return withFields(t, r) })
+}
+
+// version differs once anything on a sheet, or on what it holds, has changed.
+func version(t *rounds.Table, r rounds.Record) string {
 	return people.Fingerprint(fmt.Sprint(r.Head().ID, capture(t, r)))[:12]
 }
 

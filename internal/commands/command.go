@@ -27,8 +27,8 @@ type Command struct {
 	Scope Scope
 	// IsQuestion commands answer a question that has their name in it.
 	IsQuestion bool
-	// Tool commands have a form on the CM's screen.
-	Tool bool
+	// Controls, if set, take the place of the one that a CM's command gets from its Args.
+	Controls func(*Context) []Control
 	// TakesFight commands may have "fight2" among their arguments.
 	TakesFight bool
 	// RefusedInAs commands are no character's doing, so !as does not run them.
@@ -115,7 +115,7 @@ func declare(commands ...*Command) []*Command {
 			c.Examples = []string{c.Name}
 		}
 		c.syntax = &rounds.Command{
-			Name: c.Name, Aliases: c.Aliases, Args: c.Args, Summary: c.Summary, Examples: c.Examples, Tool: c.Tool,
+			Name: c.Name, Aliases: c.Aliases, Args: c.Args, Summary: c.Summary, Examples: c.Examples,
 			CMOnly: !slices.ContainsFunc(c.Uses, func(use Use) bool { return use.Right == nil }),
 		}
 	}

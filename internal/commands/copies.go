@@ -28,7 +28,7 @@ var copyCommands = []*Command{{
 	RewriteArgs: func(c *Context, args string) string { return c.SpellFields(nil, args) },
 	Uses:        []Use{{Reach: table.Move, Run: copySheet}},
 }, {
-	Name: "spawn", Args: []*rounds.Arg{spawnedArg}, Scope: Sheets, TakesFight: true, RefusedInAs: true, Tool: true,
+	Name: "spawn", Args: []*rounds.Arg{spawnedArg}, Scope: Sheets, TakesFight: true, RefusedInAs: true, Controls: spawnControls,
 	Summary: "Makes numbered copies of an NPC, at full strength, from this table, your library or any pack. " +
 		"They enter the open fight. Copies of a secret one stay secret until they do.",
 	Examples: []string{"spawn Wharfrat 3", "spawn Gantry"},

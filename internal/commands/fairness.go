@@ -25,7 +25,7 @@ var fairnessCommands = []*Command{{
 	Name: "fair", Args: []*rounds.Arg{revealArg},
 	Summary:     "Shows the SHA-256 of the seed that this table's dice follow from. With reveal, a CM publishes the seed and starts a new one.",
 	Examples:    []string{"fair reveal", "fair"},
-	RefusedInAs: true,
+	RefusedInAs: true, Controls: fairnessControls,
 	Uses: []Use{
 		{When: startsWith("reveal"), Right: onlyCMMay("reveal the seed"), Reach: table.Arrangement, Run: revealSeed},
 		{Reach: table.Lookup, Run: showSeed},

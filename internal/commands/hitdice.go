@@ -60,7 +60,8 @@ func atFullStrength(c *Context, kind *rounds.Kind, data sheetfile.Sheet) sheetfi
 	}
 	if hitDice := valueOf(data.Values, contract.HealthDice); hitDice != "" {
 		others := lists.Filter(data.Values, func(v parser.Assignment) bool { return v.Key != contract.HealthDice && !isHealth(v.Key) })
-		data.Values = append(others, parser.Assignment{Key: contract.Health, Value: hitDice})
+		others = append(others, parser.Assignment{Key: contract.Health, Value: hitDice})
+		data.Values = others
 	}
 	return data
 }

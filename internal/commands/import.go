@@ -21,6 +21,8 @@ type ImportChoices struct {
 	SkipFaulty bool
 	// CutText shortens free text that is too long for its field.
 	CutText bool
+	// Secret makes each new sheet secret that has no player, and does not say otherwise.
+	Secret bool
 }
 
 // Import makes a pack's sheets, and updates those that are there. It comes from
@@ -71,7 +73,7 @@ func (i *Import) run(c *Context) error {
 		i.sheets = nest(withLikelyKind(c.Game, i.Pack.Sheets))
 	}
 	u := newUnpacking(c)
-	u.updates, u.cutsText = true, i.CutText
+	u.updates, u.cutsText, u.secret = true, i.CutText, i.Secret
 	u.define(i.sheets)
 	unknown := u.survey(i.sheets)
 	notes := append(i.settleUnknown(u, unknown), i.leftOut...)

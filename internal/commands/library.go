@@ -52,24 +52,29 @@ var libraryCommands = []*Command{{
 	Uses:     []Use{{Reach: table.Move, Run: bring}},
 }}
 
-// savedSheet is a line of a library's list. The sheet itself is a note of its own.
-type savedSheet struct {
+// SavedSheet is a line of a library's list. The sheet itself is a note of its own.
+type SavedSheet struct {
 	Game  string `json:"game"`
 	Kind  string `json:"kind"`
 	Name  string `json:"name"`
 	Bytes int    `json:"bytes"`
 }
 
-func libraryNote(c *Context) notes.Note[[]savedSheet] {
-	return notes.At[[]savedSheet](storage.Everywhere, "library", "list/").Numbered(uint64(c.Speaker))
+func libraryNote(c *Context) notes.Note[[]SavedSheet] {
+	return notes.At[[]SavedSheet](storage.Everywhere, "library", "list/").Numbered(uint64(c.Speaker))
 }
 
-func (s savedSheet) note(c *Context) notes.Note[sheetfile.Sheet] {
+// Library lists what the speaker has saved for the open game.
+func (c *Context) Library() []SavedSheet {
+	return lists.Filter(libraryNote(c).Read(c.Notes), func(s SavedSheet) bool { return s.Game == c.Game.Name })
+}
+
+func (s SavedSheet) note(c *Context) notes.Note[sheetfile.Sheet] {
 	key := fmt.Sprintf("sheet/%d/%s/%s", c.Speaker, s.Game, parser.Fold(s.Name))
 	return notes.At[sheetfile.Sheet](storage.Everywhere, "library", key)
 }
 
-func (s savedSheet) is(game, name string) bool {
+func (s SavedSheet) is(game, name string) bool {
 	return s.Game == game && sameName(s.Name, name)
 }
 
@@ -86,9 +91,9 @@ func save(c *Context) error {
 	if err != nil {
 		return err
 	}
-	line := savedSheet{c.Game.Name, data.Kind, data.Name, len(encoded)}
+	line := SavedSheet{c.Game.Name, data.Kind, data.Name, len(encoded)}
 	before := libraryNote(c).Read(c.Notes)
-	shelf := lists.Filter(before, func(old savedSheet) bool { return !old.is(line.Game, line.Name) })
+	shelf := lists.Filter(before, func(old SavedSheet) bool { return !old.is(line.Game, line.Name) })
 	size := line.Bytes
 	for _, other := range shelf {
 		size += other.Bytes
@@ -111,11 +116,11 @@ func save(c *Context) error {
 }
 
 // findSaved prefers a sheet of the table's game.
-func findSaved(c *Context, name string) (savedSheet, error) {
+func findSaved(c *Context, name string) (SavedSheet, error) {
 	shelf := libraryNote(c).Read(c.Notes)
-	line, found := lists.Find(shelf, func(s savedSheet) bool { return s.is(c.Game.Name, name) })
+	line, found := lists.Find(shelf, func(s SavedSheet) bool { return s.is(c.Game.Name, name) })
 	if !found {
-		line, found = lists.Find(shelf, func(s savedSheet) bool { return sameName(s.Name, name) })
+		line, found = lists.Find(shelf, func(s SavedSheet) bool { return sameName(s.Name, name) })
 	}
 	if !found {
 		return line, rounds.Refusef("Your library has no %s. !library lists it, and !save NAME adds to it.", parser.Quote(name))
@@ -129,8 +134,8 @@ func unsave(c *Context) error {
 		return err
 	}
 	line.note(c).Erase(c.Notes)
-	libraryNote(c).Update(c.Notes, func(shelf *[]savedSheet) {
-		*shelf = slices.DeleteFunc(*shelf, func(other savedSheet) bool { return other == line })
+	libraryNote(c).Update(c.Notes, func(shelf *[]SavedSheet) {
+		*shelf = slices.DeleteFunc(*shelf, func(other SavedSheet) bool { return other == line })
 	})
 	c.Sayf("%s takes %s out of their library.", c.Who(), line.Name)
 	return nil
@@ -138,7 +143,7 @@ func unsave(c *Context) error {
 
 // listLibrary answers in private, since a CM's library holds what is to come.
 func listLibrary(c *Context) error {
-	items := lists.Map(libraryNote(c).Read(c.Notes), func(s savedSheet) string {
+	items := lists.Map(libraryNote(c).Read(c.Notes), func(s SavedSheet) string {
 		return fmt.Sprintf("%s (%s %s)", s.Name, s.Game, s.Kind)
 	})
 	if items == nil {
@@ -171,7 +176,7 @@ func bring(c *Context) error {
 }
 
 // read returns a saved sheet without what another table had added, and says what that is.
-func (s savedSheet) read(c *Context) sheetfile.Sheet {
+func (s SavedSheet) read(c *Context) sheetfile.Sheet {
 	var leftOut []string
 	data := fitToTable(c, s.note(c).Read(c.Notes), &leftOut)
 	if leftOut != nil {

@@ -15,16 +15,18 @@ import (
 )
 
 var (
-	seatVerbArg = &rounds.Arg{Name: "off|list", Form: rounds.Word, Optional: true}
+	seatVerbArg = &rounds.Arg{Name: "off|list|grant|refuse", Form: rounds.Word, Optional: true}
 	seatNickArg = &rounds.Arg{Name: "NICK", Form: rounds.Phrase, Optional: true}
 	offArg      = &rounds.Arg{Name: "off", Form: rounds.Keyword, Optional: true}
 )
 
 var seatCommands = []*Command{{
 	Name: "seat", Args: []*rounds.Arg{seatVerbArg, seatNickArg}, RefusedInAs: true, Scope: Personal,
-	Summary:  "Sends you a private link with which to play from a browser. With off, it ends your seats; a CM may name another's.",
-	Examples: []string{"seat off Dee", "seat off", "seat list", "seat"},
+	Summary: "Sends you a private link with which to play from a browser. With off, it ends your seats; a CM may name another's. " +
+		"A CM grants or refuses a guest's request to have their seat back, by its code.",
+	Examples: []string{"seat off Dee", "seat off", "seat grant 4821", "seat list", "seat"}, Controls: noControls,
 	Uses: []Use{
+		{When: startsWith("grant", "refuse"), Right: onlyCMMay("answer a request for a seat"), Reach: table.Arrangement, Run: answerClaim},
 		{When: endsAnothersSeats, Right: onlyCMMay("end another's seats"), Reach: table.Arrangement, Run: endSeats},
 		{When: startsWith("off"), Reach: table.Arrangement, Paced: true, Run: endSeats},
 		{When: withArgs, Reach: table.Lookup, Run: listSeats},
@@ -33,8 +35,8 @@ var seatCommands = []*Command{{
 }, {
 	Name: "invite", Args: []*rounds.Arg{offArg}, RefusedInAs: true, Scope: Personal,
 	Summary:  "Sends you a link with which guests choose a name, and play from a browser. With off, it voids those given so far.",
-	Examples: []string{"invite off", "invite"},
-	Uses:     []Use{{Right: onlyCM, Reach: table.Arrangement, Run: invite}},
+	Examples: []string{"invite off", "invite"}, Controls: noControls,
+	Uses: []Use{{Right: onlyCM, Reach: table.Arrangement, Run: invite}},
 }}
 
 func endsAnothersSeats(c *Context, args string) bool {
@@ -75,7 +77,7 @@ func giveSeatLink(c *Context) error {
 	}
 	for _, seat := range c.Room.Seats() {
 		if seat.Person == c.Speaker && people.AtSeat(c.Room.User) {
-			link.Identity, link.Guest = seat.Identity, seat.Guest
+			link.Identity, link.Guest, link.Granted = seat.Identity, seat.Guest, c.Room.SeatGranted
 		}
 	}
 	sendLink(c, people.SeatLink, passes.Issue(link, people.LinkLife),
@@ -95,7 +97,7 @@ func invite(c *Context) error {
 		return err
 	}
 	invitation := people.Pass{Kind: people.Invitation, Person: c.Speaker, Identity: c.Room.User.Identity}
-	sendLink(c, people.Invitation, c.Room.Passes.Issue(invitation, people.InvitationLife),
+	sendLink(c, people.Invitation, c.Room.Passes.Invite(c.Log.Index().LinkKey(), invitation),
 		fmt.Sprintf("Send this to your players. Anyone who has it can join %s, for %.0f days:", c.Log.RoomName(), people.InvitationLife.Hours()/24))
 	return nil
 }
@@ -139,7 +141,7 @@ func unseat(c *Context, person rounds.PersonID) bool {
 	})
 	wasGuest := slices.ContainsFunc(ended, func(pass people.Pass) bool { return pass.Guest })
 	if wasGuest && person != c.Speaker && endInvitations(c) {
-		c.Sayf("The invitations are void too; !invite makes a new one.")
+		c.Sayf("The invitations are void too. !invite makes a new one.")
 	}
 	return ended != nil
 }
@@ -161,34 +163,16 @@ func SitDown(game *rounds.Game) Request {
 	}})
 }
 
-const linksReset rounds.EventKind = "links.reset"
-
-var resetArg = &rounds.Arg{Name: "reset", Form: rounds.Keyword, Optional: true}
-
-var boardCommands = []*Command{{
-	Name: "board", Args: []*rounds.Arg{resetArg},
-	Summary:  "Gives the link to this table's live board. With reset, a CM voids all the links so far, those to recaps too, and ends every seat.",
-	Examples: []string{"board reset", "board"},
-	Uses: []Use{
-		{When: startsWith("reset"), Right: onlyCMMay("reset the board's link"), Reach: table.Arrangement, Run: resetLinks},
-		{Reach: table.Lookup, Run: showBoard},
-	},
-}}
-
-func resetLinks(c *Context) error {
-	c.Log.Index().ResetLinks()
-	c.Narrate(rounds.Event{Kind: linksReset}, "%s voids the old links to the board and the recaps.", speech.Name(c.Who()))
-	endAllPasses(c)
-	if c.Site.WebURL == "" {
-		return nil
+func answerClaim(c *Context) error {
+	grants := parser.Fold(c.Text(seatVerbArg)) == "grant"
+	claim, err := c.Room.Passes.Answer(c.Text(seatNickArg), grants)
+	switch {
+	case err != nil:
+		return err
+	case grants:
+		c.Sayf("%s gives %s a seat in another browser.", speech.Name(c.Who()), speech.Name(c.Nick(claim.Person)))
+	default:
+		c.Sayf("%s refuses the request for %s's seat.", speech.Name(c.Who()), speech.Name(c.Nick(claim.Person)))
 	}
-	return showBoard(c)
-}
-
-func showBoard(c *Context) error {
-	if c.Site.WebURL == "" {
-		return rounds.Refusal(speech.Own(c.Room.Capabilities.NoBoard))
-	}
-	c.Sayf("The live board: %s", speech.Link(c.Log.Link(journal.Page{Kind: journal.BoardPage})))
 	return nil
 }

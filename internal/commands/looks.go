@@ -118,8 +118,8 @@ func needUnchanged(c *Context, root rounds.Record) error {
 		switch {
 		case len(given) > 1 || given[0].Key != "version":
 			return rounds.Refusef("!approve takes only names. Edit a sheet with !set")
-		case given[0].Value != Version(c.Table, root):
-			return rounds.Refusef("%s has changed since you opened it. Open it again from the list, and look.", name)
+		case given[0].Value != version(c.Table, root):
+			return rounds.Refusef("%s has changed since you opened it. Look at it again.", name)
 		}
 		return nil
 	}

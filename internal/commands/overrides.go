@@ -24,26 +24,26 @@ var overrideCommands = []*Command{{
 	Name: "as", Args: []*rounds.Arg{puppetArg, innerArg},
 	Summary:     "Acts for any character, an absent player's too.",
 	Examples:    []string{"as Bob dodge", "as Goblin* auto attack"},
-	RefusedInAs: true,
-	Uses:        []Use{{Right: onlyCM, Reach: table.Inherited, Run: as}},
+	RefusedInAs: true, Controls: noControls,
+	Uses: []Use{{Right: onlyCM, Reach: table.Inherited, Run: as}},
 }, {
 	Name: "force", Args: []*rounds.Arg{facesArg},
 	Summary:     "Chooses the faces of the game's next dice, in place of any chosen before; none takes them back. Free rolls are not affected.",
 	Examples:    []string{"force 6 6", "force none"},
-	RefusedInAs: true,
-	Uses:        []Use{{Right: onlyCM, Reach: table.Arrangement, Run: force}},
+	RefusedInAs: true, Controls: forceControls,
+	Uses: []Use{{Right: onlyCM, Reach: table.Arrangement, Run: force}},
 }, {
 	Name: "undo", Args: []*rounds.Arg{stepsArg}, TakesFight: true,
 	Summary:     "Takes back the last commands that changed the game, or with fight2 that fight. Dice are not rewound.",
 	Examples:    []string{"undo 2", "undo fight2", "undo"},
-	RefusedInAs: true,
-	Uses:        []Use{{Right: onlyCM, Reach: table.Arrangement, Run: undo}},
+	RefusedInAs: true, Controls: noControls,
+	Uses: []Use{{Right: onlyCM, Reach: table.Arrangement, Run: undo}},
 }, {
 	Name: "redo", Args: []*rounds.Arg{stepsArg},
 	Summary:     "Puts back what !undo took, with the dice as they fell.",
 	Examples:    []string{"redo 2", "redo"},
-	RefusedInAs: true,
-	Uses:        []Use{{Right: onlyCM, Reach: table.Arrangement, Run: redo}},
+	RefusedInAs: true, Controls: noControls,
+	Uses: []Use{{Right: onlyCM, Reach: table.Arrangement, Run: redo}},
 }}
 
 func as(c *Context) error {
@@ -100,6 +100,12 @@ func actFor(c *Context, request Request) error {
 		return rounds.Refusef("No character does that. Type !%s without !as.", request.Command.Name)
 	}
 	return request.Plan(c).Execute(c)
+}
+
+// RunsInAs reports whether a CM could give a line for somebody's character.
+func (k *Catalog) RunsInAs(line string, game *rounds.Game) bool {
+	found, ok := k.find(line, game)
+	return ok && !found.Command.RefusedInAs
 }
 
 func force(c *Context) error {

@@ -3,6 +3,7 @@ package commands
 import (
 	"errors"
 	"io/fs"
+	"iter"
 	"os"
 	"path"
 	"slices"
@@ -24,7 +25,7 @@ var loadCommand = &Command{
 	Name: "load", Aliases: []string{"packs"}, Args: []*rounds.Arg{packArg},
 	Summary:     "Adds the sheets of a pack, built in or from the operator's folder: all, or those named. Alone, it lists the packs.",
 	Examples:    []string{"load aesir", "load docks Gantry, Sparks", "load"},
-	RefusedInAs: true, Scope: Sheets, Tool: true,
+	RefusedInAs: true, Scope: Sheets, Controls: loadControls,
 	Uses: []Use{
 		{When: withArgs, Right: onlyCM, Reach: table.Move, Run: load},
 		{Right: onlyCM, Reach: table.Lookup, Run: load},
@@ -226,18 +227,26 @@ func neededBy(c *Context, sheets, chosen []sheetfile.Sheet) []sheetfile.Sheet {
 	return needed
 }
 
+// readablePacks yields the game's packs, by name. Loading one tells of the faults of the others.
+func readablePacks(c *Context) iter.Seq2[string, sheetfile.Pack] {
+	return func(yield func(string, sheetfile.Pack) bool) {
+		packs, _, done := openPacks(c)
+		defer done()
+		for _, source := range packs {
+			if pack, err := readPack(c, source); err == nil && !yield(source.name(), pack) {
+				return
+			}
+		}
+	}
+}
+
 // fromAnyPack returns the first sheet of a name in the game's packs, and loads what it needs.
 func fromAnyPack(c *Context, name string) (data sheetfile.Sheet, found bool, err error) {
-	packs, _, done := openPacks(c)
-	defer done()
-	for _, source := range packs {
-		pack, err := readPack(c, source)
-		at := sheetCalled(pack.Sheets, name)
-		if err != nil || at < 0 {
-			continue // Loading a pack tells of its faults.
+	for _, pack := range readablePacks(c) {
+		if at := sheetCalled(pack.Sheets, name); at >= 0 {
+			_, err = unpack(c, neededBy(c, pack.Sheets, pack.Sheets[at:at+1]))
+			return pack.Sheets[at], true, err
 		}
-		_, err = unpack(c, neededBy(c, pack.Sheets, pack.Sheets[at:at+1]))
-		return pack.Sheets[at], true, err
 	}
 	return data, false, nil
 }

@@ -21,7 +21,7 @@ var roleCommands = []*Command{{
 	Name: "cm", Aliases: []string{"gm", "allfather"}, Args: []*rounds.Arg{cmVerbArg, cmNickArg},
 	Summary:     "Lists the CMs. A CM names others, or removes those so named.",
 	Examples:    []string{"cm add Dee", "cm remove Dee", "cm list"},
-	RefusedInAs: true,
+	RefusedInAs: true, Controls: noControls,
 	Uses: []Use{
 		{When: startsWith("add"), Right: onlyCMMay("name or remove a CM"), Reach: table.Arrangement, Run: addCM},
 		{When: startsWith("remove"), Right: onlyCMMay("name or remove a CM"), Reach: table.Arrangement, Run: removeCM},
@@ -31,14 +31,14 @@ var roleCommands = []*Command{{
 	Name: "ignore", Args: []*rounds.Arg{nickArg},
 	Summary:     "Stops hearing a person at this table.",
 	Examples:    []string{"ignore Dee"},
-	RefusedInAs: true,
-	Uses:        []Use{{Right: onlyCM, Reach: table.Arrangement, Run: ignore}},
+	RefusedInAs: true, Controls: noControls,
+	Uses: []Use{{Right: onlyCM, Reach: table.Arrangement, Run: ignore}},
 }, {
 	Name: "unignore", Args: []*rounds.Arg{nickArg},
 	Summary:     "Hears them again.",
 	Examples:    []string{"unignore Dee"},
-	RefusedInAs: true,
-	Uses:        []Use{{Right: onlyCM, Reach: table.Arrangement, Run: unignore}},
+	RefusedInAs: true, Controls: noControls,
+	Uses: []Use{{Right: onlyCM, Reach: table.Arrangement, Run: unignore}},
 }, whoamiCommand}
 
 func addCM(c *Context) error {

@@ -23,6 +23,7 @@ var diceCommands = []*Command{{
 	Name: "roll", Aliases: []string{"r"}, Args: []*rounds.Arg{rollArg},
 	Summary:  "Rolls dice; words after them are a remark. If the game awaits your roll, a bare !roll is that roll.",
 	Examples: []string{"roll 1d20+5 to climb", "roll", "roll-dice4-sides8"},
+	Controls: rollControls,
 	Scope:    NoTable,
 	Uses: []Use{
 		{When: isAwaitedRoll, Reach: table.Move, Run: rollForGame},

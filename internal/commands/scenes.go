@@ -23,7 +23,7 @@ var sceneCommands = []*Command{{
 	Summary: "Records the room's talk for the recap, from start to end. For a CM, or for anyone where no CM is present. " +
 		"delete, for a CM, removes a scene's talk.",
 	Examples:    []string{"scene start The Bridge", "scene end", "scene list", "scene delete 2"},
-	RefusedInAs: true,
+	RefusedInAs: true, Controls: sceneControls,
 	Uses: []Use{
 		{When: startsWith("delete"), Right: onlyCMMay("delete a scene"), Reach: table.Arrangement, Run: deleteScene},
 		{When: startsWith("start", "pause", "resume", "end", "stop"), Right: cmIfPresent, Reach: table.Arrangement, Run: changeScene},

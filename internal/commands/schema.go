@@ -37,6 +37,7 @@ func isOwnName(name string) bool {
 
 var schemaCommands = []*Command{{
 	Name: "field", Aliases: []string{"fields"}, Args: []*rounds.Arg{fieldWordsArg}, Scope: Sheets, RefusedInAs: true,
+	Controls: fieldControls,
 	Summary:  "Lists this table's own fields. A CM adds one to a kind: text, or a number; with cm only a CM sets it. Removing one keeps its values.",
 	Examples: []string{"field add char xp number cm", "field add char domain", "field remove char xp", "field"},
 	Uses: []Use{
@@ -45,6 +46,7 @@ var schemaCommands = []*Command{{
 	},
 }, {
 	Name: "kind", Aliases: []string{"kinds"}, Args: []*rounds.Arg{kindVerbArg, kindNameArg, kindCostArg}, Scope: Sheets, RefusedInAs: true,
+	Controls: kindControls,
 	Summary:  "Lists the kinds of sheet. A CM adds one of this table's own, or changes its cost, in a game that has something to pay with.",
 	Examples: []string{"kind add land cost=3", "kind remove land", "kind"},
 	Uses: []Use{

@@ -25,7 +25,7 @@ var settingCommands = []*Command{{
 	Name: "rule", Aliases: []string{"rules"}, Args: []*rounds.Arg{ruleArg},
 	Summary:     "Says how the game is played and lists the house rules, or explains one. A CM sets one with a value, or with default.",
 	Examples:    []string{"rule remind_after 5m", "rule roll", "rule"},
-	RefusedInAs: true,
+	RefusedInAs: true, Controls: ruleControls,
 	Uses: []Use{
 		{When: givesRuleAValue, Right: onlyCMMay("change a house rule"), Reach: table.Arrangement, Run: setRule},
 		{Reach: table.Lookup, Run: showRules},
@@ -34,7 +34,7 @@ var settingCommands = []*Command{{
 	Name: "game", Args: []*rounds.Arg{gameArg},
 	Summary:     "Says which game the table runs. A CM changes it; each game keeps its state, and answers with its name in front.",
 	Examples:    []string{"game classic", "game"},
-	RefusedInAs: true,
+	RefusedInAs: true, Controls: gameControls,
 	Uses: []Use{
 		{When: withArgs, Right: onlyCMMay("change the game"), Reach: table.Arrangement, Run: chooseGame},
 		{Reach: table.Lookup, Run: showGame},

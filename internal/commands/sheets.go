@@ -79,6 +79,16 @@ func onlyCMs(kind *rounds.Kind) error {
 	return rounds.Refusef("Only a CM makes or changes %s sheets. Ask one.", kind.Name)
 }
 
+var errLocked = rounds.Refusef("Sheets are locked at this table. Ask a CM to change them.")
+
+// NeedOpenSheets refuses while a player can make and change no sheet at all.
+func NeedOpenSheets(t *rounds.Table, player rounds.PersonID) error {
+	if rounds.SheetsRule.In(t) == "locked" {
+		return errLocked
+	}
+	return t.Game.MayEdit(t, player)
+}
+
 func playerMayEdit(c *Context, e edit) error {
 	for _, record := range e.touches {
 		if c.Root(record).Player != c.Speaker {
@@ -87,7 +97,7 @@ func playerMayEdit(c *Context, e edit) error {
 	}
 	switch {
 	case rounds.SheetsRule.In(c.Table) == "locked":
-		return rounds.Refusef("Sheets are locked at this table. Ask a CM to change them.")
+		return errLocked
 	case e.kind.CMOnly:
 		return onlyCMs(e.kind)
 	case e.deletes && e.kind.Kept:

@@ -57,13 +57,27 @@ func liftSteps(c *Context, history *storage.History) (later []string, err error)
 		return nil, rounds.Refusef("One fight's steps are undone one at a time. Type !undo fight%d", c.Focus)
 	}
 	later = slices.Compact(slices.Sorted(history.Reach(above)))
-	// The count of sheets is the whole table's too, and means nothing to either fight.
-	isShared := func(key string) bool { return key == "census" || slices.Contains(c.traits().TableStates, key) }
-	obstacle, lifted := history.Lift(above, isShared)
+	obstacle, lifted := history.Lift(above, c.belongsToNoFight)
 	if !lifted {
 		return nil, rounds.Refusef("A later step, %s, changed the same sheets. Undo that first.", obstacle.Label)
 	}
 	return later, nil
+}
+
+// belongsToNoFight holds for the count of sheets too, which is the whole table's.
+func (c *Context) belongsToNoFight(key string) bool {
+	return key == "census" || slices.Contains(c.traits().TableStates, key)
+}
+
+// NextUndo returns the step that an undo in one fight would take back. It is zero if there is none, or if another is in its way.
+func (c *Context) NextUndo(fight int) (step storage.Step) {
+	history := c.Log.TrialHistory()
+	if above, found := history.Latest(fight); found {
+		if _, lifted := history.Lift(above, c.belongsToNoFight); lifted {
+			step, _ = history.Peek()
+		}
+	}
+	return step
 }
 
 // fighterAt returns whose sheet a key is of, if they are in a fight.

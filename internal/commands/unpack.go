@@ -28,6 +28,7 @@ type unpacking struct {
 
 	// cutsText has text that is too long shortened, and not refused.
 	cutsText bool
+	secret   bool
 	// columns are in the order met, and fields are each kind's once the pack's own are defined.
 	columns  []*column
 	fields   map[string][]*rounds.Field

@@ -31,7 +31,8 @@ func (u *unpacking) update(o sheetOrder) ([]rounds.Record, error) {
 	var all []rounds.Record
 	for _, holder := range holders {
 		for _, name := range names {
-			one := sheetOrder{kind: o.kind, name: name, values: values, ownerless: true, public: true}
+			one := sheetOrder{kind: o.kind, name: name, values: values, ownerless: true}
+			one.public = !u.secret || holder != nil || valueOf(values, rounds.PlayerField.Name) != ""
 			if holder != nil {
 				one.holders = []rounds.Record{holder}
 			}

@@ -32,6 +32,15 @@ type Engine interface {
 	Shortcuts(*rounds.Call) Shortcuts
 	// Challenge returns the line that challenges whoever a name stands for, or nothing if that is nobody who is free.
 	Challenge(c *rounds.Call, name string) string
+
+	// These are for the pages, and change nothing.
+
+	// Closed goes with Ask: the moves that the fighter has, and cannot make now.
+	Closed(t *rounds.Table, fighter rounds.ID) []Closed
+	// InputFor says how a control asks for an argument of a command that is Ready.
+	InputFor(*rounds.Call, *rounds.Command, *rounds.Arg) Input
+	// Explain says in sentences what a sheet does, and to whom. The sheet may not be stored yet.
+	Explain(*rounds.Table, rounds.Record) string
 }
 
 // Of returns a game's engine. It panics if that does not meet the contract.
@@ -67,6 +76,7 @@ type Traits struct {
 	Fields      FieldRoles
 	Events      EventTraits
 	Words       Words
+	Forms       Forms
 }
 
 // A game whose sheets have health gives its fields these names, and can then have it rolled.

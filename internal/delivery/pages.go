@@ -17,7 +17,9 @@ type Line struct {
 	Nick    string
 	Action  bool
 	Refused bool
-	Text    speech.Text
+	// Typed is set for the answer to a line that its reader typed, who is therefore told what else to type.
+	Typed bool
+	Text  speech.Text
 }
 
 // News is what a commit has for a table's pages.

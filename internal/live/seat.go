@@ -1,9 +1,7 @@
 package live
 
 import (
-	"slices"
-
-	"rollbot/chat"
+	"rollbot/internal/contract"
 	"rollbot/internal/lists"
 	"rollbot/internal/people"
 	"rollbot/internal/transport"
@@ -17,8 +15,8 @@ type Shared struct {
 	CM bool
 	// Online is false while the bot is out of the table's chat room.
 	Online bool
-	// People are those in the room, and those with a seat.
-	People []Person
+	// Nicks are of those in the room, and those with a seat.
+	Nicks []string
 	// Game is the current one, and Prefix what starts a command.
 	Game, Prefix string
 	// Commands are those that its viewers may give.
@@ -26,15 +24,16 @@ type Shared struct {
 
 	// The rest is for CMs.
 
-	Games []string
-	// SceneOpen is set during a scene, paused or not.
-	SceneOpen bool
+	// Secrets names the secret characters.
+	Secrets []string
+	Claims  []Claim
+	// Unapproved counts the characters that await approval.
+	Unapproved int
 }
 
-// Person is someone at the table.
-type Person struct {
-	Nick       string
-	CM, Seated bool
+// Claim is a request for a guest's seat.
+type Claim struct {
+	Name, Code string
 }
 
 // Shared returns what the table's players have in common, or its CMs.
@@ -46,18 +45,38 @@ func (s Snapshot) Shared(cm bool) (Shared, error) {
 	v.anyCM = cm
 	current := v.Settings.Current()
 	shared := Shared{CM: cm, Online: v.Room.Online(), Game: current.Name, Prefix: v.Catalog.Prefix}
-	seated := v.Room.Seated()
-	for _, user := range v.Room.Everyone() {
-		hasSeat := slices.ContainsFunc(seated, func(other chat.User) bool { return v.Room.Same(other, user) })
-		shared.People = append(shared.People, Person{user.Nick, v.Room.IsCM(user), hasSeat})
-	}
+	shared.Nicks = people.Nicks(v.Room.Everyone())
 	shared.Commands = lists.Filter(v.Catalog.Of(current), func(c *rounds.Command) bool { return cm || !c.CMOnly })
-	if cm {
-		_, shared.SceneOpen = v.Log.OpenScene()
-		shared.Games = v.Settings.GameNames()
+	if shared.Table, err = v.table(); err != nil || !cm {
+		return shared, err
 	}
-	shared.Table, err = v.table()
-	return shared, err
+	for _, claim := range v.Room.Passes.Claims() {
+		shared.Claims = append(shared.Claims, Claim{v.Room.LastNick(claim.Person), claim.Code})
+	}
+	return shared, v.sheets(func(t *rounds.Table) {
+		shared.Unapproved = len(unapproved(t))
+		shared.Secrets = rounds.Names(lists.Filter(characters(t, mostListed), func(r rounds.Record) bool { return r.Head().Secret }))
+	})
+}
+
+// characters returns the oldest few of each playable kind.
+func characters(t *rounds.Table, most int) (found []rounds.Record) {
+	for _, kind := range t.Game.Kinds {
+		if kind.Playable {
+			first, _ := t.First(kind.Name, most)
+			found = append(found, first...)
+		}
+	}
+	return found
+}
+
+// unapproved returns the characters that await approval, among the first few hundred.
+func unapproved(t *rounds.Table) []rounds.Record {
+	const mostRead = 500
+	if rounds.SheetsRule.In(t) != "approved" {
+		return nil
+	}
+	return lists.Filter(characters(t, mostRead), func(r rounds.Record) bool { return standsAlone(r) && t.NeedApproved(r) != nil })
 }
 
 // Seat is what one person's page has beside what is Shared.
@@ -66,11 +85,17 @@ type Seat struct {
 	// Nick is what they go by now, and Player what cards call them. They differ if someone has taken their nick.
 	Nick, Player string
 	IsCM         bool
-	// Host is set for the host, at a table with no chat network.
-	Host      bool
-	Questions []transport.Question
-	// History holds a CM's undo and redo, if there is either.
-	History []transport.Question
+	Questions    []Question
+	// Character is theirs, and Unready is set if it awaits approval. With none, FirstKind is what they could make.
+	Character rounds.Ref
+	Unready   bool
+	FirstKind Kind
+}
+
+// Question is one that a page shows, with the moves that are closed to its fighter.
+type Question struct {
+	transport.Question
+	Closed []contract.Closed
 }
 
 // Seat returns what is only for the holder of a seat, or table.ErrNoSeat.
@@ -79,13 +104,26 @@ func (s Snapshot) Seat(token people.Token) (Seat, error) {
 	if err != nil {
 		return Seat{}, err
 	}
-	seat := Seat{
-		Pass: v.Pass, Nick: v.Room.User.Nick, Player: v.Room.LastNick(v.Pass.Person), IsCM: v.isCM(),
-		Host: v.Room.ID.Hosted() && v.Room.Speaker == v.Room.Host(),
-	}
+	seat := Seat{Pass: v.Pass, Nick: v.Room.User.Nick, Player: v.Room.LastNick(v.Pass.Person), IsCM: v.isCM()}
 	err = v.eachGame(func([]int) {
-		seat.Questions = append(seat.Questions, v.Own()...)
-		seat.History = append(seat.History, v.History()...)
+		seat.Questions = append(seat.Questions, v.withClosed(v.Own())...)
+		if t := v.Table; t.Game == v.Settings.Current() {
+			call := &rounds.Call{Table: t}
+			if own := call.Character(); own != nil {
+				seat.Character, seat.Unready = own.Head().Ref(), t.NeedApproved(own) != nil
+			} else if contract.TraitsOf(t.Game).HasTurns && rounds.SheetsRule.In(t) != "locked" {
+				seat.FirstKind = kindOf(t.Game.Kinds[0])
+			}
+		}
 	})
 	return seat, err
+}
+
+func (v Viewer) withClosed(asked []transport.Question) []Question {
+	return lists.Map(asked, func(q transport.Question) Question {
+		if q.For.ID == 0 {
+			return Question{Question: q}
+		}
+		return Question{q, contract.Of(v.Table.Game).Closed(v.Table, q.For.ID)}
+	})
 }

@@ -40,6 +40,8 @@ type Panel struct {
 	HasTurns bool
 	rounds.View
 	rounds.Display
+	// PlainSummary and Outlook are Summary and Next for a reader who has buttons.
+	PlainSummary, Outlook string
 }
 
 // Snapshot is a table as one read transaction has it. Its viewers share what has been decoded.
@@ -128,11 +130,16 @@ func (v Viewer) spell(text string) string {
 	return v.Catalog.Spell(speech.Text(text), v.Table.Game, v.Settings.Current()).Plain()
 }
 
-func (v Viewer) table() (Table, error) {
-	shown := Table{ID: v.ID(), Key: v.Log.Index().LinkKey(), Live: recap.Live{
+// outline is the table without its panels.
+func (v Viewer) outline() Table {
+	return Table{ID: v.ID(), Key: v.Log.Index().LinkKey(), Live: recap.Live{
 		Entries: v.Log.Entry.Number, Room: v.Log.RoomName(), Zone: v.Settings.Zone(),
 		Recording: v.Settings.Recording, Fights: v.Settings.Fights, Scenes: v.Settings.Scenes,
 	}}
+}
+
+func (v Viewer) table() (Table, error) {
+	shown := v.outline()
 	err := v.eachGame(func(open []int) { shown.Panels = append(shown.Panels, v.panels(open)...) })
 	return shown, err
 }
@@ -155,6 +162,7 @@ func (v Viewer) panel() Panel {
 	t := v.Table
 	p := Panel{Game: t.Game.Name, View: t.Game.View(t), Display: contract.Of(t.Game).Present(t)}
 	p.Members, p.Cast = v.members(p.Members), v.members(p.Cast)
+	p.PlainSummary, p.Outlook = speech.Text(p.Summary).WithoutAdvice().Plain(), commands.PlainWords(p.Next)
 	p.Summary, p.Next, p.Awaited = v.spell(p.Summary), v.spell(speech.Own(p.Next)), slices.Clone(p.Awaited)
 	for i, awaited := range p.Awaited {
 		p.Awaited[i].Options = nil

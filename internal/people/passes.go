@@ -27,11 +27,14 @@ const (
 	Invitation PassKind = "invite"
 	// Seat is what a browser holds.
 	Seat PassKind = "seated"
+	// Claim asks for a guest's seat, and becomes one if a CM grants it.
+	Claim PassKind = "claim"
 )
 
 // How long passes last, and how many there may be.
 const (
 	LinkLife       = 15 * time.Minute
+	ClaimLife      = time.Hour
 	HostLinkLife   = 24 * time.Hour
 	InvitationLife = 7 * 24 * time.Hour
 	SeatLife       = 30 * 24 * time.Hour
@@ -52,6 +55,12 @@ type Pass struct {
 	// Identity is who they were on the network, so that a ban can find them. A guest has none.
 	Identity string `json:"identity,omitempty"`
 	Guest    bool   `json:"guest,omitempty"`
+	// Granted is set for a seat that a CM gave on a claim, and for those that come of it. Only that CM vouches for its holder.
+	Granted bool `json:"granted,omitempty"`
+	// Code tells one claim from another.
+	Code string `json:"code,omitempty"`
+	// Salt gives an invitation's token again, with the key of its table.
+	Salt string `json:"salt,omitempty"`
 	// Used counts the guests that an invitation has seated.
 	Used  int       `json:"used,omitempty"`
 	Since time.Time `json:"since"`
@@ -148,15 +157,21 @@ func (p Passes) Find(kind PassKind, token Token) (Pass, bool) {
 // Issue stores a pass that lasts so long, and returns its token.
 func (p Passes) Issue(pass Pass, life time.Duration) Token {
 	token := Token(fmt.Sprintf("%d-%s", p.table, rand.Text()))
-	pass.Hash, pass.Since, pass.Until = Fingerprint(string(token)), p.now, p.now.Add(life)
-	all := append(p.All(), pass)
+	pass.Hash = Fingerprint(string(token))
+	p.keep(pass, life)
+	return token
+}
+
+// keep stores a pass from now on, in place of any with its hash.
+func (p Passes) keep(pass Pass, life time.Duration) {
+	pass.Since, pass.Until = p.now, p.now.Add(life)
+	all := append(slices.DeleteFunc(p.All(), func(old Pass) bool { return old.Hash == pass.Hash }), pass)
 	isAlike := func(other Pass) bool { return other.Kind == pass.Kind && other.Person == pass.Person }
 	if len(lists.Filter(all, isAlike)) > MaxEach {
 		oldest := slices.IndexFunc(all, isAlike)
 		all = slices.Delete(all, oldest, oldest+1)
 	}
 	p.note().Write(p.book, all)
-	return token
 }
 
 // Use counts a use of a pass, and ends it if that was its last. An invitation seats

@@ -34,6 +34,8 @@ type Room struct {
 	BotNick string
 	// KnowsAbsent lets a nick name someone who is not in the room, as one in a file must.
 	KnowsAbsent bool
+	// SeatGranted is set if the speaker is at a seat that is Granted.
+	SeatGranted bool
 
 	roles    *Roles
 	presence *Presence

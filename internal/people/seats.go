@@ -127,31 +127,6 @@ func CheckName(typed string) (string, error) {
 	return name, rounds.CheckSpelling(name)
 }
 
-// AddGuest makes a person of a guest, unless they could pass for someone else.
-func (r *Room) AddGuest(typed string) (rounds.PersonID, error) {
-	name, err := CheckName(typed)
-	if err != nil {
-		return 0, err
-	}
-	taken := append(r.CMNicks(), Nicks(r.Everyone())...)
-	if r.ID.Hosted() {
-		taken = append(taken, r.LastNick(r.Host()))
-	}
-	for _, nick := range taken {
-		if parser.Look(strings.TrimSuffix(nick, GuestSuffix)) == parser.Look(name) {
-			return 0, rounds.Refusef("Someone here is called %s already. Choose another name.", name)
-		}
-	}
-	guests := lists.Filter(r.Passes.Seated(), func(seat Pass) bool { return seat.Guest })
-	if len(guests) >= MaxGuests {
-		return 0, rounds.Refusef("This table has %d guests, which is the most. Ask its CM to make room.", MaxGuests)
-	}
-	if !r.ID.Hosted() {
-		name += GuestSuffix
-	}
-	return r.Add(name), nil
-}
-
 // Expel ends the passes of those whom a kick or a ban covers, and reports whether there were any.
 func (r *Room) Expel(covers func(identity string) bool) bool {
 	var present []rounds.PersonID

@@ -12,6 +12,7 @@ import (
 
 	"rollbot/internal/commands"
 	"rollbot/internal/contract"
+	"rollbot/internal/lists"
 	"rollbot/internal/speech"
 	"rollbot/internal/table"
 	"rollbot/internal/transport"
@@ -21,7 +22,9 @@ import (
 
 // A key is GAME.KIND.NUMBER.QUESTION. The first and the last are digests, which keeps it short.
 const (
-	// askedKind has the number of a fighter, offerKind that of a person, and historyKind none.
+	// askedKind has the number of a fighter, offerKind that of a person, and historyKind that of a fight or 0.
+	// proxyKind has that of a person for whom a CM acts.
+	proxyKind   = "a"
 	askedKind   = "f"
 	offerKind   = "p"
 	historyKind = "h"
@@ -91,8 +94,8 @@ func (a Asker) ForRoom(called []transport.Person) (questions []transport.Questio
 	return questions
 }
 
-// History offers a CM the open game's next undo and redo, each named by its step.
-func (a Asker) History() []transport.Question {
+// History offers a CM the open game's next undo and redo, or the undo of one of several fights. Each is named by its step.
+func (a Asker) History(fight int) []transport.Question {
 	if !a.isCM(a.speaker()) || a.Table.Game != a.Settings.Current() {
 		return nil
 	}
@@ -100,12 +103,45 @@ func (a Asker) History() []transport.Question {
 		if step.Entry == 0 {
 			return nil
 		}
+		if step.Fight != 0 && a.Settings.Fights > 1 {
+			step.Label += fmt.Sprint(", in fight ", step.Fight)
+		}
 		choices := []rounds.Choice{{Command: command, Verb: verb, Hint: step.Label}}
 		asked := rounds.Question{Key: fmt.Sprint(command, step.Entry), Choices: choices}
-		return a.finish(transport.Question{Question: asked, Player: a.speaker(), Secret: true}, historyKind, 0)
+		return a.finish(transport.Question{Question: asked, Player: a.speaker(), Secret: true}, historyKind, uint64(fight), "")
 	}
 	undo, redo := a.Log.History().Peek()
-	return append(offer(undo, "undo", "Undo"), offer(redo, "redo", "Redo")...)
+	command := "undo"
+	if fight != 0 {
+		undo, command = a.Catalog.Context(a.Action).NextUndo(fight), fmt.Sprint("undo fight", fight)
+	}
+	return append(offer(undo, command, "Undo"), offer(redo, "redo", "Redo")...)
+}
+
+// OnBehalfOf returns, to a CM, what a player is asked and offered, as the CM would answer for them.
+func (a Asker) OnBehalfOf(person rounds.PersonID) (questions []transport.Question) {
+	if !a.isCM(a.speaker()) || person == 0 {
+		return nil
+	}
+	t := a.Table
+	asCM := func(own []transport.Question, character rounds.Record) {
+		for _, q := range own {
+			q.Choices = lists.Filter(q.Choices, func(c rounds.Choice) bool { return a.Catalog.RunsInAs(c.Command, t.Game) })
+			q.Player, q.Secret, q.Urgent = a.speaker(), true, false
+			questions = append(questions, a.finish(q, proxyKind, uint64(person), character.Head().Name)...)
+		}
+	}
+	for _, who := range t.Game.View(t).Awaited {
+		if fighter := t.Sheet(who.ID); t.Root(fighter).Player == person {
+			asCM([]transport.Question{a.question(who.ID)}, fighter)
+		}
+	}
+	defer func(speaker rounds.PersonID) { t.Speaker = speaker }(t.Speaker)
+	t.Speaker = person
+	if character := (&rounds.Call{Table: t}).Character(); character != nil {
+		asCM(a.offersTo(transport.Person{ID: person}), character)
+	}
+	return questions
 }
 
 // GameOf returns the one of some games that a key is for, or nil.
@@ -132,7 +168,9 @@ func (a Asker) Find(key string) (transport.Question, bool) {
 	case kind == offerKind && rounds.PersonID(number) == a.Room.Speaker:
 		standing = a.offers(a.speaker())
 	case kind == historyKind:
-		standing = a.History()
+		standing = a.History(int(number))
+	case kind == proxyKind:
+		standing = a.OnBehalfOf(rounds.PersonID(number))
 	}
 	i := slices.IndexFunc(standing, func(q transport.Question) bool { return q.Key == key })
 	if i < 0 {
@@ -142,16 +180,30 @@ func (a Asker) Find(key string) (transport.Question, bool) {
 }
 
 func (a Asker) ask(fighter rounds.ID) []transport.Question {
+	q, as := a.question(fighter), ""
+	if q.NPC {
+		as = q.For.Name
+	}
+	return a.finish(q, askedKind, uint64(fighter), as)
+}
+
+func (a Asker) question(fighter rounds.ID) transport.Question {
 	t := a.Table
 	sheet := t.Sheet(fighter)
 	root := t.Root(sheet)
 	q := transport.Question{Question: contract.Of(t.Game).Ask(t, fighter), For: sheet.Head().Ref()}
 	q.Player, q.NPC = a.Room.PersonOf(root.Player), root.Player == 0
 	q.Secret = q.NPC || root.Hidden
-	return a.finish(q, askedKind, uint64(fighter))
+	return q
 }
 
-func (a Asker) offers(to transport.Person) (questions []transport.Question) {
+func (a Asker) offers(to transport.Person) []transport.Question {
+	return lists.FlatMap(a.offersTo(to), func(q transport.Question) []transport.Question {
+		return a.finish(q, offerKind, uint64(to.ID), "")
+	})
+}
+
+func (a Asker) offersTo(to transport.Person) (questions []transport.Question) {
 	t := a.Table
 	if to.ID == 0 || t.Game != a.Settings.Current() {
 		return nil
@@ -168,7 +220,8 @@ func (a Asker) offers(to transport.Person) (questions []transport.Question) {
 		}
 		// A CM's offers may name what the room has not met.
 		q := transport.Question{Question: offer, Player: to, Secret: call.CM}
-		questions = append(questions, a.finish(q, offerKind, uint64(to.ID))...)
+		q.Urgent = strings.HasPrefix(offer.Key, contract.Urgent)
+		questions = append(questions, q)
 	}
 	return questions
 }
@@ -192,14 +245,14 @@ func (a Asker) rivalsOf(person rounds.PersonID) (handles []string, nicks map[str
 	return handles, nicks
 }
 
-// finish gives a question its key, and spells its commands. It drops one that has no choices.
-func (a Asker) finish(q transport.Question, kind string, number uint64) []transport.Question {
+// finish gives a question its key, and spells its commands, which may be given as a character. It drops one that has no choices.
+func (a Asker) finish(q transport.Question, kind string, number uint64, as string) []transport.Question {
 	if len(q.Choices) == 0 {
 		return nil
 	}
-	game, as := a.Table.Game, ""
-	if q.NPC {
-		as = "as " + rounds.Typed(q.For.Name) + " "
+	game := a.Table.Game
+	if as != "" {
+		as = "as " + rounds.Typed(as) + " "
 	}
 	parts := []string{transport.Digest(game.Name), kind, strconv.FormatUint(number, 36), transport.Digest(q.Key)}
 	q.Key, q.Text, q.Choices = strings.Join(parts, "."), speech.Text(q.Text).Plain(), slices.Clone(q.Choices)

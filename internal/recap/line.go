@@ -24,6 +24,7 @@ type Line struct {
 	// Struck and Overrider are for a line whose paragraph holds other commands too.
 	Struck    bool
 	Overrider string
+	declares  bool
 }
 
 // Span is a stretch of a line. At most one of its marks is set.
@@ -76,7 +77,7 @@ func (g game) lines(events []rounds.Event, palette Palette) []Line {
 			continue
 		}
 		line := palette.LineOf(telling.Clause)
-		line.Minor, line.Secret = telling.Minor, isSecret(e)
+		line.Minor, line.Secret, line.declares = telling.Minor, isSecret(e), g.hasRole(e, contract.Declares)
 		line.Major = slices.Contains(majorKinds, e.Kind) && e.Text == ""
 		told = append(told, line)
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"rollbot/internal/journal"
+	"rollbot/internal/speech"
 	"rollbot/rounds"
 	"rollbot/storage"
 )
@@ -72,13 +73,10 @@ const endingsShown = 10
 type Ending struct {
 	journal.Fight
 	Result Line
-	// Members stand as the last blow left them.
-	Members []rounds.Member
 }
 
-// Endings returns the fights that have ended since the latest one opened, latest
-// first. Only a CM's have the numbers of hidden gauges.
-func (l Library) Endings(table storage.TableID, live Live, palette Palette, forCM bool) (endings []Ending, err error) {
+// Endings returns the fights that have ended since the latest one opened, latest first.
+func (l Library) Endings(table storage.TableID, live Live, palette Palette) (endings []Ending, err error) {
 	fights, err := lastFew(l, table, live.Fights, endingsShown, journal.Index.Fight)
 	var opened uint64
 	for _, fight := range slices.DeleteFunc(fights, func(f journal.Fight) bool { return f.Undone }) {
@@ -91,7 +89,7 @@ func (l Library) Endings(table storage.TableID, live Live, palette Palette, forC
 				return nil, err
 			}
 			// An undo can close a fight too, and leaves no result.
-			if ending := l.game(table, entry.Game).ending(fight, entry, palette, forCM); ending.Result.Spans != nil {
+			if ending := l.game(table, entry.Game).ending(fight, entry, palette); ending.Result.Spans != nil {
 				endings = append(endings, ending)
 			}
 		}
@@ -101,17 +99,15 @@ func (l Library) Endings(table storage.TableID, live Live, palette Palette, forC
 }
 
 // ending reads the entry that closed a fight.
-func (g game) ending(fight journal.Fight, entry *journal.Entry, palette Palette, forCM bool) Ending {
+func (g game) ending(fight journal.Fight, entry *journal.Entry, palette Palette) Ending {
 	ending := Ending{Fight: fight}
 	for _, e := range entry.Events {
 		isItsEnd := e.Kind == rounds.FightEnded && (e.Fight == 0 || e.Fight == fight.Number)
-		if !isItsEnd || e.Audience != rounds.ToRoom && !forCM {
+		if !isItsEnd || e.Audience != rounds.ToRoom {
 			continue
 		}
-		if e.View != nil {
-			ending.Members = e.View.Members
-			palette.Assign(ending.Members...)
-		}
+		// The rest is what it did to them, which may no longer be true.
+		e.Spoken = string(speech.Text(cmp.Or(e.Spoken, e.Text)).FirstSentence(" win", " tie"))
 		if told := g.lines([]rounds.Event{e}, palette); told != nil {
 			ending.Result = told[0]
 		}

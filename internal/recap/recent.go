@@ -106,11 +106,11 @@ type Moment struct {
 	Lines []Line
 }
 
-// Latest returns the last few rolls and outcomes in so many lines, latest first.
+// Latest returns the last few rolls, declarations and outcomes in so many lines, latest first.
 func (l Library) Latest(table storage.TableID, live Live, palette Palette, most int) (moments []Moment, err error) {
 	err = l.eachRecent(context.Background(), table, live.Entries, func(entry *journal.Entry) bool {
 		told := slices.DeleteFunc(l.game(table, entry.Game).lines(entry.Events, palette), func(line Line) bool {
-			return line.Minor && !slices.ContainsFunc(line.Spans, func(s Span) bool { return s.Dice })
+			return line.Minor && !line.declares && !slices.ContainsFunc(line.Spans, func(s Span) bool { return s.Dice })
 		})
 		if len(told) > 0 {
 			last := told[max(0, len(told)-most):]

@@ -33,6 +33,8 @@ type batch struct {
 	jobs     []*jobs.Job
 	// cause is the message that is being answered. It is zero for a deadline or a visit.
 	cause transport.Message
+	// tapped is set during a visit that nobody typed.
+	tapped bool
 	// commanded are the messages whose senders must be told if the commit fails.
 	commanded []Input
 	news      map[storage.TableID]*delivery.News
@@ -127,7 +129,9 @@ func (b *batch) handle(in Input) {
 		b.answer(in.done)
 	}
 	if in.visit != nil {
+		b.tapped = true
 		in.visit.answer = in.visit.run(b)
+		b.tapped = false
 	}
 	switch event := in.Event.(type) {
 	case chat.Rolled:

@@ -302,7 +302,7 @@ func TestAFloodOfStaleTapsMeetsTheQuota(t *testing.T) {
 	}
 	seated := visit(TakeSeat{Kind: people.SeatLink, Token: people.Token(link[strings.LastIndex(link, "/")+1:])})
 	// The key is that of a fighter who never was.
-	tap := Say{From{seated.Table, seated.Seat, "1"}, "!attack", transport.Digest("classic") + ".f.zz.0"}
+	tap := Say{From: From{seated.Table, seated.Seat, "1"}, Text: "!attack", Question: transport.Digest("classic") + ".f.zz.0"}
 	for i := range people.Lookups + 1 {
 		want := ErrStale
 		if i == people.Lookups {

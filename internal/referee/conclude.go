@@ -154,7 +154,8 @@ func (b *batch) post(a *table.Action, game *rounds.Game) delivery.Post {
 	}
 	if b.referee.options.Publish != nil {
 		post.Show = func(reader rounds.PersonID, text speech.Text) {
-			b.show(a, delivery.Line{Reader: reader, Refused: a.Log.Entry.Refused, Text: text})
+			typed := reader != 0 && reader == a.Room.Speaker && !b.tapped
+			b.show(a, delivery.Line{Reader: reader, Refused: a.Log.Entry.Refused, Typed: typed, Text: text})
 		}
 	}
 	return post

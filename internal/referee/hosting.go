@@ -134,24 +134,64 @@ func (v MakeTable) run(b *batch) Answer {
 	if err != nil {
 		return Answer{Err: err}
 	}
-	name, game := parser.Clean(v.Name), table.GameCalled(b.Site.Games, v.Game)
-	room := chat.Room{Name: name, Key: parser.Fold(name)}
+	room, err := b.hostedRoom(v.Name, storage.Everywhere)
+	game := table.GameCalled(b.Site.Games, v.Game)
 	switch {
-	case parser.Look(name) == "" || utf8.RuneCountInString(name) > MaxTableName || strings.Contains(name, "/"):
-		return Answer{Err: rounds.Refusef("Give the table a name of up to %d letters, with no slash.", MaxTableName)}
+	case err != nil:
+		return Answer{Err: err}
 	case game == nil:
 		return Answer{Err: rounds.Refusef("Choose one of the games.")}
-	case b.TableOf(people.RoomID{Network: people.HostedNetwork, Key: room.Key}) != storage.Everywhere:
-		return Answer{Err: rounds.Refusef("You have a table called %s already. Open it, or choose another name.", name)}
 	case len(hostedTables(&b.Tx)) >= MaxHosted:
 		return Answer{Err: rounds.Refusef("There are %d tables, which is the most.", MaxHosted)}
 	}
 	b.referee.Follow(b.now, Input{Network: people.HostedNetwork, Event: chat.Entered{Room: room}})
 	a := b.begin(people.HostedNetwork, room, host.Room.User)
-	a.EnsureTable(name)
+	a.EnsureTable(room.Name)
 	a.Settings.Change(func(s *table.Stored) { s.Game = game.Name })
 	a.Log.Entry.Line = b.referee.catalog.Prefix + "invite"
 	request, _ := b.referee.catalog.Resolve(parser.Line{Body: "invite"}, game, nil)
 	b.obeySeat(&command{Action: a, exempt: true}, request)
 	return Answer{Table: a.ID()}
+}
+
+// hostedRoom returns the room for a name that the host has given a table, which may be a new one.
+func (b *batch) hostedRoom(typed string, own storage.TableID) (chat.Room, error) {
+	name := parser.Clean(typed)
+	room := chat.Room{Name: name, Key: parser.Fold(name)}
+	if parser.Look(name) == "" || utf8.RuneCountInString(name) > MaxTableName || strings.Contains(name, "/") {
+		return room, rounds.Refusef("Give the table a name of up to %d letters, with no slash.", MaxTableName)
+	}
+	if other := b.TableOf(people.RoomID{Network: people.HostedNetwork, Key: room.Key}); other != storage.Everywhere && other != own {
+		return room, rounds.Refusef("You have a table called %s already. Open it, or choose another name.", name)
+	}
+	return room, nil
+}
+
+// RenameTable gives one of the host's tables another name. Its seats and links stay.
+type RenameTable struct {
+	Seat  people.Token
+	Table storage.TableID
+	Name  string
+}
+
+func (v RenameTable) run(b *batch) Answer {
+	if _, err := beginAsHost(&b.Tx, v.Seat, b.now); err != nil {
+		return Answer{Err: err}
+	}
+	a, ok := b.BeginAt(v.Table, b.now)
+	if !ok || !a.Room.ID.Hosted() {
+		return Answer{Err: rounds.Refusef("That table is gone.")}
+	}
+	room, err := b.hostedRoom(v.Name, v.Table)
+	if err != nil {
+		return Answer{Err: err}
+	}
+	a.Log.Index().SetRoom(room.Name)
+	b.Save(&a.Book)
+	b.Fail(b.MoveTable(v.Table, people.HostedNetwork, room.Key))
+	b.Memory.DropCaches()
+	b.referee.Follow(b.now, Input{Network: people.HostedNetwork, Event: chat.Exited{Room: roomOf(a)}})
+	b.referee.Follow(b.now, Input{Network: people.HostedNetwork, Event: chat.Entered{Room: room}})
+	b.touchHosted()
+	return Answer{}
 }

@@ -6,8 +6,10 @@ import (
 
 	"rollbot/chat"
 	"rollbot/internal/commands"
+	"rollbot/internal/lists"
 	"rollbot/internal/notes"
 	"rollbot/internal/people"
+	"rollbot/internal/speech"
 	"rollbot/internal/table"
 	"rollbot/parser"
 	"rollbot/rounds"
@@ -46,7 +48,7 @@ func (f From) act(b *batch, do func(*table.Action) Answer) Answer {
 	case f.Once == "" || len(f.Once) > maxOnceBytes:
 		return Answer{Err: rounds.Refusef("The page sent no number with that request. Reload it, and try again.")}
 	case slices.Contains(onceNote(a).Read(&a.Book), f.Once):
-		return Answer{}
+		return Answer{Report: []string{"That was done already."}}
 	}
 	b.deliverNotices(a)
 	answer := do(a)
@@ -66,6 +68,8 @@ type Say struct {
 	Text string
 	// Question is the key of the one that a button answers.
 	Question string
+	// Tapped is set if the line is a button's or a control's, and Private if it is to count as a private message.
+	Tapped, Private bool
 }
 
 func (v Say) run(b *batch) Answer {
@@ -76,6 +80,7 @@ func (v Say) run(b *batch) Answer {
 			}
 			return Answer{Err: ErrStale}
 		}
+		b.tapped, a.Private = v.Tapped || v.Question != "", v.Private
 		message := chat.Message{Room: roomOf(a), From: a.Room.User, Text: parser.Clean(v.Text)}
 		if verb, rest, _ := strings.Cut(message.Text, " "); strings.EqualFold(verb, "/me") {
 			message.Text, message.Action = rest, true
@@ -112,10 +117,13 @@ func (v SendForm) run(b *batch) Answer {
 		request, line := v.Form.Request(game)
 		a.Private, a.Log.Entry.Line = true, parser.Shorten(line, maxLineBytes)
 		answer := b.obeySeat(&command{Action: a}, request)
-		for _, reply := range a.Log.Entry.Replies {
-			if reply.Audience == rounds.ToSpeaker {
-				answer.Report = append(answer.Report, reply.Text)
+		for _, said := range a.Table.Spoken() {
+			if told := speech.Text(said.Text).WithoutAdvice().Plain(); said.Audience == rounds.ToSpeaker && told != "" {
+				answer.Report = append(answer.Report, told)
 			}
+		}
+		if made := lists.First(a.Log.Entry.Events, func(e rounds.Event) bool { return e.Kind == rounds.SheetMade }); made.Targets != nil {
+			answer.Made = made.Targets[0]
 		}
 		return answer
 	})

@@ -23,50 +23,6 @@ func (r *Referee) View(id storage.TableID, now time.Time, look func(live.Snapsho
 	})
 }
 
-// Door is what a link or an invitation leads to.
-type Door struct {
-	// Room is empty for the host's link.
-	Room string
-	// Nick is whom it seats, or empty if they are to choose a name, which gets Suffix.
-	Nick, Suffix string
-}
-
-// Door returns what a link or an invitation leads to, without using it.
-func (r *Referee) Door(kind people.PassKind, token people.Token, now time.Time) (door Door, err error) {
-	err = r.read(func(tx *table.Tx) error {
-		a, pass, err := findPass(tx, kind, token, now)
-		switch {
-		case err != nil:
-			return err
-		case token.Table() == storage.Everywhere:
-			door.Nick = a.Room.LastNick(a.Room.Host())
-			return nil
-		case kind == people.SeatLink:
-			door.Nick = a.Room.LastNick(pass.Person)
-		case !a.Room.ID.Hosted():
-			door.Suffix = people.GuestSuffix
-		}
-		door.Room = a.Log.RoomName()
-		return nil
-	})
-	return door, err
-}
-
-// findPass begins an action at a token's table, or at none for the host's, and returns its pass.
-func findPass(
-	tx *table.Tx, kind people.PassKind, token people.Token, now time.Time,
-) (*table.Action, people.Pass, error) {
-	a, ok := tx.BeginAt(token.Table(), now)
-	if token.Table() == storage.Everywhere {
-		a, ok = tx.Begin(people.RoomID{Network: people.HostedNetwork}, now), true
-	}
-	if !ok {
-		return nil, people.Pass{}, table.ErrNoSeat
-	}
-	pass, err := a.Pass(kind, token)
-	return a, pass, err
-}
-
 // Lobby is the host's list of tables.
 type Lobby struct {
 	Host   string

@@ -2,7 +2,6 @@ package referee
 
 import (
 	"context"
-	"slices"
 
 	"rollbot/chat"
 	"rollbot/internal/commands"
@@ -27,8 +26,12 @@ type Answer struct {
 	// Seat is the token of a seat that was taken, and Table the one that was made.
 	Seat  people.Token
 	Table storage.TableID
-	// Report is what a form did.
+	// Report is what a form did, and Made the sheet that it made.
 	Report []string
+	Made   rounds.Ref
+	// Taken is the name that a guest could not have, and Claimable is set if it is another guest's.
+	Taken     string
+	Claimable bool
 }
 
 // visit is a Visit on its way through the queue.
@@ -70,43 +73,6 @@ func answerVisits(inputs []Input, failure error) {
 			in.visit.answered <- in.visit.answer
 		}
 	}
-}
-
-// TakeSeat trades a link or an invitation for a seat.
-type TakeSeat struct {
-	Kind  people.PassKind
-	Token people.Token
-	// Name is a guest's, or the host's the first time.
-	Name string
-}
-
-func (v TakeSeat) run(b *batch) Answer {
-	a, pass, err := findPass(&b.Tx, v.Kind, v.Token, b.now)
-	if err != nil {
-		return Answer{Err: err}
-	}
-	if v.Token.Table() == storage.Everywhere {
-		return b.seatHost(a, pass, v.Name)
-	}
-	seat, seated := pass, a.Room.Passes.Seated()
-	a.Room.Passes.Use(pass)
-	if v.Kind == people.Invitation {
-		seat = people.Pass{Guest: true}
-		seat.Person, err = a.Room.AddGuest(v.Name)
-	}
-	isNew := !slices.ContainsFunc(seated, func(other people.Pass) bool { return other.Person == seat.Person })
-	if isNew && len(seated) >= people.MaxSeated {
-		err = rounds.Refusef("This table has %d people with a seat, which is the most. Ask its CM to make room.", people.MaxSeated)
-	}
-	if err != nil {
-		return Answer{Err: err}
-	}
-	seat.Kind = people.Seat
-	token := a.Room.Passes.Issue(seat, people.SeatLife)
-	a.Room.MarkPlaying(seat.Person)
-	a.Room.Speaker, a.Room.User = seat.Person, a.Room.SeatUser(seat.Person)
-	b.obeySeat(&command{Action: a, exempt: true}, commands.SitDown(a.Settings.Current()))
-	return Answer{Seat: token, Table: a.ID()}
 }
 
 // obeySeat is obey for a command from a browser.

@@ -50,6 +50,8 @@ func must[T any](value T, err error) T {
 var (
 	importLine = regexp.MustCompile(`^import (?:(\{\w+(?:, \w+)*\}) from )?"(\.\.?/[\w./-]+)";\s*$`)
 	exportLine = regexp.MustCompile(`^export ((?:async function|function|class|const) (\w+)(?s:.*))`)
+	// commentLine is left out, since every page carries its scripts.
+	commentLine = regexp.MustCompile(`^\s*(//.*|/\*\*(.*\*/)?|\*( .*|/)?)\n$`)
 	// refused finds the other forms of both, and what would end or confuse a script element.
 	refused = regexp.MustCompile(`^\s*(import|export)\b|\bimport\(|(?i)</script|<!--`)
 )
@@ -99,7 +101,9 @@ func (l *linker) add(module string, importers []string) error {
 		if refused.MatchString(line) {
 			return fmt.Errorf("%s has a line that cannot be linked: %s", module, strings.TrimSpace(line))
 		}
-		body.WriteString(line)
+		if !commentLine.MatchString(line) {
+			body.WriteString(strings.TrimLeft(line, " "))
+		}
 	}
 	l.linked[module] = true
 	names := strings.Join(exports, ", ")

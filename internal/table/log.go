@@ -24,6 +24,11 @@ func (l *Log) History() *storage.History {
 	return l.action.Book.Draft.History(l.Entry.Table, l.Entry.Game)
 }
 
+// TrialHistory is History on a draft that is never saved.
+func (l *Log) TrialHistory() *storage.History {
+	return l.action.tx.Draft().History(l.Entry.Table, l.Entry.Game)
+}
+
 // RoomName returns the room's name, even while the bot is out of it.
 func (l *Log) RoomName() string {
 	if l.action.Room.Online() {

@@ -39,7 +39,7 @@ func (a *Action) Pass(kind people.PassKind, token people.Token) (people.Pass, er
 func (a *Action) SpeakFrom(token people.Token) (people.Pass, error) {
 	seat, err := a.Pass(people.Seat, token)
 	if err == nil {
-		a.Room.Speaker, a.Room.User = seat.Person, a.Room.SeatUser(seat.Person)
+		a.Room.Speaker, a.Room.User, a.Room.SeatGranted = seat.Person, a.Room.SeatUser(seat.Person), seat.Granted
 	}
 	return seat, err
 }

@@ -64,6 +64,8 @@ type Question struct {
 	NPC    bool
 	// Secret is set if only those who may answer may see its choices.
 	Secret bool
+	// Urgent is set for an offer that someone is waiting on.
+	Urgent bool
 }
 
 // ChoiceID names a choice by its command, since its place in the question can change as others move.

@@ -14,6 +14,8 @@ const mostLines = 12
 type boardPage struct {
 	stage
 	Moments []moment
+	// At is the cursor of a page that is sent whole.
+	At string
 }
 
 type moment struct {
@@ -34,6 +36,9 @@ func (s *Server) renderBoard(id storage.TableID, now time.Time) (*boardPage, []p
 	}
 	b, palette := &boardPage{}, recap.Palette{}
 	if b.stage, err = s.stageOf(shown, palette, false); err != nil {
+		return nil, nil, err
+	}
+	if b.Recaps, err = s.Library.RecentRecaps(id, shown.Live, mostRecaps); err != nil {
 		return nil, nil, err
 	}
 	moments, err := s.Library.Latest(id, shown.Live, palette, mostLines)

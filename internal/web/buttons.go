@@ -7,14 +7,15 @@ import (
 	"strconv"
 	"strings"
 
-	"rollbot/internal/transport"
+	"rollbot/internal/lists"
+	"rollbot/internal/live"
 	"rollbot/rounds"
 )
 
 // question is a game's question as buttons. Its ids change with its key, so that
 // a page never turns one button into another under a finger.
 type question struct {
-	transport.Question
+	live.Question
 	ID string
 	// Who is the fighter that is asked, unless they have the viewer's own name.
 	Who     string
@@ -37,7 +38,7 @@ func idOf(parts ...string) string {
 	return "q" + strconv.FormatUint(hash.Sum64(), 36)
 }
 
-func newQuestion(asked transport.Question, viewer string) question {
+func newQuestion(asked live.Question, viewer string) question {
 	q := question{Question: asked, ID: idOf(asked.Key)}
 	if !strings.EqualFold(asked.For.Name, viewer) {
 		q.Who = asked.For.Name
@@ -79,40 +80,7 @@ func (b *button) label() {
 	}
 }
 
-// tool is a CM's command as a form, with a box for each of its arguments.
-type tool struct {
-	*rounds.Command
-	// Typed is how its line starts.
-	Typed, Title string
-	Boxes        []box
-}
-
-// TakesFight reports whether its line may name a fight.
-func (t tool) TakesFight() bool {
-	return t.Name != "load"
-}
-
-type box struct {
-	*rounds.Arg
-	Label string
-	// Sheet is set if it takes a sheet's name, and Tick if it is there or not.
-	Sheet, Tick bool
-}
-
-func toolsOf(all []*rounds.Command, prefix string) (tools []tool) {
-	for _, command := range all {
-		if !command.Tool {
-			continue
-		}
-		name := command.Name
-		t := tool{Command: command, Typed: prefix + name, Title: strings.ToUpper(name[:1]) + name[1:]}
-		for _, arg := range command.Args {
-			isSheet, isTick := arg.Form == rounds.Name, arg.Form == rounds.Keyword
-			t.Boxes = append(t.Boxes, box{arg, strings.ToLower(arg.Name), isSheet, isTick})
-		}
-		tools = append(tools, t)
-	}
-	// Those that need nothing but a name are quick to find anywhere.
-	slices.SortStableFunc(tools, func(a, b tool) int { return min(len(b.Boxes), 2) - min(len(a.Boxes), 2) })
-	return tools
+// questionsFor lays out those of a pane.
+func questionsFor(asked []live.Question) []question {
+	return lists.Map(asked, func(q live.Question) question { return newQuestion(q, "") })
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"rollbot/internal/lists"
 	"rollbot/internal/people"
 	"rollbot/internal/recap"
 	"rollbot/internal/referee"
@@ -21,28 +22,6 @@ const (
 	// maxBody is for all that is posted but a file of sheets.
 	maxBody = 32 << 10
 )
-
-func cookieName(id storage.TableID) string {
-	return fmt.Sprint("rollbot-seat-", id)
-}
-
-// seatOf returns a browser's seat for a table, or with no table the host's.
-func seatOf(r *http.Request, id storage.TableID) people.Token {
-	if cookie, err := r.Cookie(cookieName(id)); err == nil {
-		return people.Token(cookie.Value)
-	}
-	return ""
-}
-
-func (s *Server) giveSeat(w *sender, r *http.Request, token people.Token) {
-	http.SetCookie(w, &http.Cookie{
-		Name: cookieName(token.Table()), Value: string(token),
-		Path: s.base.Path + "/", MaxAge: int(people.SeatLife.Seconds()),
-		// Strict would leave a player without their seat when they come by a link.
-		HttpOnly: true, SameSite: http.SameSiteLaxMode,
-		Secure: s.base.Scheme == "https" || r.Header.Get("X-Forwarded-Proto") == "https",
-	})
-}
 
 // goTo sends the browser to a table, or with none to the host's list. The address
 // is relative, so that it holds behind any proxy.
@@ -76,12 +55,15 @@ func readForm(w *sender, r *http.Request, limit int64) error {
 type doorPage struct {
 	referee.Door
 	Name, Refusal string
-	MaxName       int
+	// Taken and Claimable are the answer's.
+	Taken     string
+	Claimable bool
+	MaxName   int
 }
 
 // door serves a link or an invitation. Only its button uses it, so that a link previewer cannot.
 func (s *Server) door(w *sender, r *http.Request, kind people.PassKind, token people.Token) error {
-	door, err := s.Desk.Referee().Door(kind, token, s.Desk.Now())
+	door, err := s.Desk.Referee().Door(kind, token, s.heldSeats(r), s.Desk.Now())
 	spent := errors.Is(err, table.ErrNoSeat)
 	switch {
 	case (spent || kind == people.Invitation) && s.hasSeat(r, token.Table()):
@@ -93,17 +75,22 @@ func (s *Server) door(w *sender, r *http.Request, kind people.PassKind, token pe
 	}
 	page := doorPage{Door: door, MaxName: people.MaxNameLength}
 	if reads(r) {
-		return send(w, http.StatusOK, seatTemplates, "door", page)
+		return send(w, http.StatusOK, doorTemplates, "door", page)
 	}
 	if err := readForm(w, r, maxBody); err != nil {
 		return err
 	}
 	page.Name = r.PostFormValue("name")
-	answer := s.Desk.Visit(r.Context(), referee.TakeSeat{Kind: kind, Token: token, Name: page.Name})
+	guest := lists.First(door.Guests, func(g referee.Guest) bool { return fmt.Sprint(g.Seat.Table()) == r.PostFormValue("as") })
+	var visit referee.Visit = referee.TakeSeat{Kind: kind, Token: token, Name: page.Name, Elsewhere: guest.Seat}
+	if r.PostForm.Has("claim") {
+		visit = referee.ClaimSeat{Invitation: token, Name: r.PostFormValue("claim")}
+	}
+	answer := s.Desk.Visit(r.Context(), visit)
 	switch {
 	case errors.As(answer.Err, new(rounds.Refusal)):
-		page.Refusal = answer.Err.Error()
-		return send(w, http.StatusUnprocessableEntity, seatTemplates, "door", page)
+		page.Refusal, page.Taken, page.Claimable = answer.Err.Error(), answer.Taken, answer.Claimable
+		return send(w, http.StatusUnprocessableEntity, doorTemplates, "door", page)
 	case errors.Is(answer.Err, table.ErrNoSeat):
 		return errSpent(kind, token)
 	case answer.Err != nil:
@@ -113,8 +100,27 @@ func (s *Server) door(w *sender, r *http.Request, kind people.PassKind, token pe
 	return goTo(w, answer.Table)
 }
 
+// sendWaiting serves a browser that has no seat at a table, but may have asked for one.
+func (s *Server) sendWaiting(w *sender, r *http.Request, id storage.TableID) error {
+	for _, token := range s.seatsAt(r, id) {
+		if claim, err := s.Desk.Referee().Claim(token, s.Desk.Now()); err == nil && reads(r) && r.URL.RawQuery == "" {
+			return send(w, http.StatusAccepted, doorTemplates, "waiting", claim)
+		}
+	}
+	return table.ErrNoSeat
+}
+
+func (s *Server) hasSeat(r *http.Request, id storage.TableID) bool {
+	if id == storage.Everywhere {
+		_, _, err := s.hostOf(r)
+		return err == nil
+	}
+	_, err := s.authenticate(r, id)
+	return err == nil
+}
+
 func errSpent(kind people.PassKind, token people.Token) error {
-	advice := "It works once, and not for long. Type !seat for a new one."
+	advice := "It works once, and not for long. Get a new one in the same way."
 	switch {
 	case kind == people.Invitation:
 		return notice{http.StatusNotFound, "This invitation no longer works", "Ask your CM for a new one."}
@@ -122,15 +128,6 @@ func errSpent(kind people.PassKind, token people.Token) error {
 		advice = "It works once. Each start of rollbot prints a new one."
 	}
 	return notice{http.StatusNotFound, "This link no longer works", advice}
-}
-
-func (s *Server) hasSeat(r *http.Request, id storage.TableID) bool {
-	if id == storage.Everywhere {
-		_, err := s.Desk.Referee().Lobby(seatOf(r, id), s.Desk.Now())
-		return err == nil
-	}
-	_, err := s.authenticate(r, id)
-	return err == nil
 }
 
 // sendHome leads the host to their tables. Anyone else learns nothing.
@@ -141,40 +138,4 @@ func (s *Server) sendHome(w *sender, r *http.Request) error {
 	w.Header().Set("Location", s.base.Path+"/"+lobbyPath)
 	w.WriteHeader(http.StatusSeeOther)
 	return nil
-}
-
-type lobbyPage struct {
-	referee.Lobby
-	Name, Game, Refusal string
-	MaxName             int
-}
-
-func (s *Server) lobby(w *sender, r *http.Request, _ string) error {
-	seat := seatOf(r, storage.Everywhere)
-	lobby, err := s.Desk.Referee().Lobby(seat, s.Desk.Now())
-	if errors.Is(err, table.ErrNoSeat) {
-		return notice{http.StatusNotFound, "You are not signed in as the host", "Open the link that rollbot prints when it starts."}
-	} else if err != nil {
-		return err
-	}
-	page := lobbyPage{Lobby: lobby, Game: lobby.Games[0].Name, MaxName: referee.MaxTableName}
-	if reads(r) {
-		return send(w, http.StatusOK, seatTemplates, "lobby", page)
-	}
-	if err := readForm(w, r, maxBody); err != nil {
-		return err
-	}
-	page.Name, page.Game = r.PostFormValue("name"), r.PostFormValue("game")
-	var visit referee.Visit = referee.MakeTable{Seat: seat, Name: page.Name, Game: page.Game}
-	if r.PostForm.Has("leave") {
-		visit = referee.SignOut{Seat: seat}
-	}
-	answer := s.Desk.Visit(r.Context(), visit)
-	if errors.As(answer.Err, new(rounds.Refusal)) {
-		page.Refusal = answer.Err.Error()
-		return send(w, http.StatusUnprocessableEntity, seatTemplates, "lobby", page)
-	} else if answer.Err != nil {
-		return answer.Err
-	}
-	return goTo(w, answer.Table)
 }

@@ -16,6 +16,8 @@ const (
 	mostRecaps = 6
 	// crowd is how many cards there are at most before they are made smaller.
 	crowd = 6
+	// mostBadges is how many effects a card names before it counts the rest.
+	mostBadges = 3
 	// longestUnchanged is how long a page with no deadline is left alone. Its times of day become dates.
 	longestUnchanged = time.Hour
 )
@@ -43,8 +45,7 @@ type panel struct {
 
 type ending struct {
 	recap.Ending
-	Cards deck
-	Link  string
+	Link string
 }
 
 type turn struct {
@@ -61,65 +62,51 @@ type place struct {
 
 // deck is some cards. Scope sets their ids apart from those of the page's other decks.
 type deck struct {
-	Scope   string
-	Crowded bool
-	Cards   []card
+	Scope string
+	// Compact is set for a fight of more than two, whose cards keep their gear folded.
+	Crowded, Compact bool
+	Cards            []card
 }
 
 type card struct {
 	recap.Card
 	Awaited, Hidden bool
-	Gear            []string
+	// Badges name the first few effects, and More counts the rest.
+	Badges []string
+	More   int
+	// Gear is in sight, and Folded behind a button: the effects in full, and gear for which there is no room.
+	Gear, Folded []string
 }
 
 type due struct {
 	What, Left, At string
 }
 
-// stageOf lays out what a viewer may know. cm must be set only if that was gathered for a CM.
-func (s *Server) stageOf(t live.Table, palette recap.Palette, cm bool) (stage, error) {
+// stageOf lays out what a viewer may know, who may have buttons in place of commands.
+func (s *Server) stageOf(t live.Table, palette recap.Palette, hasButtons bool) (stage, error) {
 	st, now := stage{Table: t, lasts: longestUnchanged}, s.Desk.Now().In(t.Zone)
 	for _, shown := range t.Panels {
+		if hasButtons {
+			shown.Summary, shown.Next = shown.PlainSummary, shown.Outlook
+		}
 		palette.Assign(slices.Concat(shown.Members, shown.Cast)...)
 		st.Panels = append(st.Panels, newPanel(shown, palette, now))
 		if shown.Due != nil {
 			st.lasts = time.Minute
 		}
 	}
-	endings, err := s.Library.Endings(t.ID, t.Live, palette, cm)
-	if err != nil {
-		return st, err
-	}
+	endings, err := s.Library.Endings(t.ID, t.Live, palette)
 	for _, ended := range endings {
-		first := t.Panels[0]
-		if ended.Game != first.Game {
-			continue
+		if ended.Game == t.Panels[0].Game {
+			st.Endings = append(st.Endings, ending{ended, st.Link(journal.FightPage, ended.Number)})
 		}
-		shown := ending{Ending: ended, Link: st.Link(journal.FightPage, ended.Number)}
-		if first.HasTurns {
-			scope := fmt.Sprint("ended", ended.Number)
-			shown.Cards = newDeck(scope, ended.Members, live.Panel{Display: first.Display}, palette)
-			if first.Fight == 0 && repeatsEnding(first.Cast, ended.Members) {
-				st.Panels[0].Cards = deck{}
-			}
-		}
-		st.Endings = append(st.Endings, shown)
 	}
-	st.Recaps, err = s.Library.RecentRecaps(t.ID, t.Live, mostRecaps)
 	return st, err
 }
 
 // Link leads from one of the table's pages to another.
 func (st stage) Link(kind journal.PageKind, number int) string {
 	return "../" + st.Key.Path(journal.Page{Table: st.ID, Kind: kind, Number: number})
-}
-
-// repeatsEnding reports whether the cast would only repeat the end of a fight.
-func repeatsEnding(cast, ended []rounds.Member) bool {
-	return !slices.ContainsFunc(cast, func(m rounds.Member) bool {
-		alike := func(other rounds.Member) bool { return other.Ref == m.Ref && slices.Equal(other.Gauges, m.Gauges) }
-		return !slices.ContainsFunc(ended, alike)
-	})
 }
 
 // Running reports whether the panel is of a fight in rounds that is open.
@@ -165,9 +152,22 @@ func newPanel(shown live.Panel, palette recap.Palette, now time.Time) panel {
 
 func newDeck(scope string, members []rounds.Member, shown live.Panel, palette recap.Palette) deck {
 	d := deck{Scope: scope, Crowded: len(members) > crowd || shown.Several}
-	for _, c := range palette.Cards(members) {
-		hidden := slices.ContainsFunc(c.Gauges, func(g rounds.Gauge) bool { return g.Hidden && g.Max > 0 })
-		d.Cards = append(d.Cards, card{c, isAwaited(c.Member, shown.View), hidden, shown.Gear[c.ID]})
+	d.Compact = shown.HasTurns && shown.Fight != 0 && (len(members) > 2 || shown.Several)
+	for _, member := range palette.Cards(members) {
+		c := card{Card: member, Awaited: isAwaited(member.Member, shown.View), Gear: shown.Gear[member.ID]}
+		c.Hidden = slices.ContainsFunc(c.Gauges, func(g rounds.Gauge) bool { return g.Hidden && g.Max > 0 })
+		c.More = max(0, len(c.Effects)-mostBadges)
+		for _, effect := range c.Effects[:len(c.Effects)-c.More] {
+			name, _, _ := strings.Cut(effect, " (")
+			c.Badges = append(c.Badges, name)
+		}
+		if !slices.Equal(c.Badges, c.Effects) {
+			c.Folded = c.Effects
+		}
+		if d.Compact {
+			c.Gear, c.Folded = nil, slices.Concat(c.Folded, c.Gear)
+		}
+		d.Cards = append(d.Cards, c)
 	}
 	return d
 }

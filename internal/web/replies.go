@@ -10,6 +10,7 @@ import (
 
 	"rollbot/internal/recap"
 	"rollbot/internal/referee"
+	"rollbot/internal/speech"
 	"rollbot/internal/table"
 	"rollbot/rounds"
 )
@@ -24,6 +25,11 @@ func (n notice) Error() string {
 	return n.Title + ". " + n.Advice
 }
 
+// withoutAdvice gives a refusal to someone who has typed no command.
+func withoutAdvice(refusal error) string {
+	return cmp.Or(speech.Text(rounds.Spoken(refusal)).WithoutAdvice().Plain(), refusal.Error())
+}
+
 func (s *Server) noticeOf(err error) notice {
 	if n, ok := errors.AsType[notice](err); ok {
 		return n
@@ -36,11 +42,11 @@ func (s *Server) noticeOf(err error) notice {
 	case errors.Is(err, recap.ErrNoPage):
 		return notice{http.StatusNotFound, "There is nothing here", "Ask the bot for a new link."}
 	case errors.Is(err, table.ErrNoSeat):
-		return notice{http.StatusNotFound, "You have no seat here", "It may have ended, or be in another browser. Type !seat in the chat room, or ask your CM for an invitation."}
+		return notice{http.StatusNotFound, "You have no seat here", "It may have ended, or be in another browser. Open the table's invitation again, or ask your CM for one. In a chat room, the bot sends you a link if you ask it for a seat."}
 	case errors.Is(err, referee.ErrStale):
 		return notice{Status: http.StatusConflict, Advice: err.Error()}
 	case errors.As(err, new(rounds.Refusal)):
-		return notice{Status: http.StatusUnprocessableEntity, Advice: err.Error()}
+		return notice{Status: http.StatusUnprocessableEntity, Advice: withoutAdvice(err)}
 	}
 	s.Log.Error("a page failed", "error", err)
 	return notice{http.StatusInternalServerError, "Something went wrong", "The bot's log has the cause."}
@@ -53,6 +59,8 @@ type reply struct {
 	Told   bool     `json:"told,omitempty"`
 	Report []string `json:"report,omitempty"`
 	HTML   string   `json:"html,omitempty"`
+	// Made is the sheet that a form has made.
+	Made rounds.Ref `json:"made,omitzero"`
 	// Faults are those of a file, and Asks names the questions that would get past them.
 	Faults []string `json:"faults,omitempty"`
 	Asks   []string `json:"asks,omitempty"`

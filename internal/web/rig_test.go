@@ -28,6 +28,8 @@ import (
 	"rollbot/internal/testkit/transcript"
 	"rollbot/rounds"
 	"rollbot/rounds/classic"
+	"rollbot/rounds/divine"
+	"rollbot/rounds/godwar"
 	"rollbot/rounds/tiered"
 	"rollbot/storage"
 )
@@ -66,7 +68,7 @@ func openDB(t testing.TB, path string, mode storage.Mode) *storage.DB {
 }
 
 func refereeOptions(url string, hub *Hub) referee.Options {
-	return referee.Options{Games: []*rounds.Game{classic.Game(), tiered.Game()}, Prefixes: []string{"!"}, WebURL: url, Publish: hub.Publish}
+	return referee.Options{Games: []*rounds.Game{classic.Game(), tiered.Game(), divine.Game(), godwar.Game()}, Prefixes: []string{"!"}, WebURL: url, Publish: hub.Publish}
 }
 
 func serve(t testing.TB, listener net.Listener, options Options) {
@@ -89,6 +91,11 @@ func newRig(t testing.TB, change ...func(*referee.Options)) *rig {
 	for _, apply := range change {
 		apply(&options)
 	}
+	t.Cleanup(func() {
+		if at := strings.Index(r.log.String(), "level=ERROR"); at >= 0 && t.Failed() {
+			t.Log(r.log.String()[at:])
+		}
+	})
 	r.referee = referee.New(openDB(t, r.db, storage.Scratch), options)
 	serve(t, listener, Options{Desk: r, Hub: hub, URL: url, Log: options.Log})
 	r.post(chat.Entered{Room: arena})

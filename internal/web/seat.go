@@ -1,7 +1,9 @@
 package web
 
 import (
+	"errors"
 	"net/http"
+	"slices"
 	"strconv"
 
 	"rollbot/internal/referee"
@@ -16,7 +18,9 @@ func (s *Server) seat(w *sender, r *http.Request, number string) error {
 		return table.ErrNoSeat
 	}
 	who, err := s.authenticate(r, storage.TableID(id))
-	if err != nil {
+	if errors.Is(err, table.ErrNoSeat) {
+		return s.sendWaiting(w, r, storage.TableID(id))
+	} else if err != nil {
 		return err
 	}
 	query := r.URL.Query()
@@ -28,8 +32,8 @@ func (s *Server) seat(w *sender, r *http.Request, number string) error {
 	switch {
 	case !reads(r):
 		return s.act(w, r, who)
-	case query.Has("sheets"):
-		return s.sendSheets(w, who, query)
+	case slices.ContainsFunc(paneNames, query.Has):
+		return s.sendPane(w, who, query)
 	case query.Has("download"):
 		return s.sendExport(w, who, query.Get("download"))
 	}
@@ -38,31 +42,39 @@ func (s *Server) seat(w *sender, r *http.Request, number string) error {
 
 // act hands what a page has posted to the referee.
 func (s *Server) act(w *sender, r *http.Request, who seatHolder) error {
-	query, limit := r.URL.Query(), int64(maxBody)
-	if query.Has("file") {
+	limit := int64(maxBody)
+	if r.URL.Query().Has("file") {
 		limit = maxUpload
 	}
 	if err := readForm(w, r, limit); err != nil {
 		return err
 	}
 	from := referee.From{Table: who.table, Seat: who.token, Once: r.PostFormValue("once")}
-	text, question := r.PostFormValue("text"), r.PostFormValue("question")
-	var visit referee.Visit = referee.Say{From: from, Text: text, Question: question}
-	if query.Has("form") {
+	status, answer, err := s.limiter.once(who, from.Once, func() (int, reply, error) { return s.pass(r, who, from) })
+	if err != nil {
+		return err
+	}
+	return sendReply(w, status, answer)
+}
+
+// pass waits for the referee's answer even if the browser has gone, since a retry must get it.
+func (s *Server) pass(r *http.Request, who seatHolder, from referee.From) (int, reply, error) {
+	say := referee.Say{From: from, Text: r.PostFormValue("text"), Question: r.PostFormValue("question")}
+	say.Tapped, say.Private = r.PostForm.Has("tapped"), r.PostForm.Has("private")
+	var visit referee.Visit = say
+	if query := r.URL.Query(); query.Has("form") {
 		form, err := readSheetForm(r.PostForm)
 		if err != nil {
-			return err
+			return 0, reply{}, err
 		}
 		visit = referee.SendForm{From: from, Form: form}
 	} else if query.Has("file") {
-		return s.importUpload(w, r, who, from)
+		return s.importUpload(r, who, from)
 	}
-	answer := s.Desk.Visit(r.Context(), visit)
-	switch {
+	switch answer := s.Desk.Visit(s.ctx, visit); {
 	case answer.Told:
-		return sendReply(w, http.StatusUnprocessableEntity, reply{Error: answer.Err.Error(), Told: true})
-	case answer.Err != nil:
-		return answer.Err
+		return http.StatusUnprocessableEntity, reply{Error: withoutAdvice(answer.Err), Told: true}, nil
+	default:
+		return http.StatusOK, reply{Report: answer.Report, Made: answer.Made}, answer.Err
 	}
-	return sendReply(w, http.StatusOK, reply{Report: answer.Report})
 }

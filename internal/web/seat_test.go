@@ -157,7 +157,7 @@ func TestAButtonActsOnce(t *testing.T) {
 	// Nor does a retry act when an undo has put its question back.
 	cam := r.seat("@Cam")
 	r.say("@Cam", "!damage Bob 1", "!damage Bob 1")
-	undo := cam.button("!undo")
+	undo := buttonIn(cam.pane("cm"), "!undo")
 	cam.ask("say", undo, http.StatusOK)
 	needNothingDone(cam, undo, http.StatusConflict)
 	r.say("@Cam", "!undo 2")

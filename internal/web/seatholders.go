@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"rollbot/internal/lists"
 	"rollbot/internal/live"
 	"rollbot/internal/people"
 	"rollbot/internal/table"
@@ -30,7 +31,8 @@ type seatHolder struct {
 
 // authenticate finds a browser's seat at a table: its own, or else the host's.
 func (s *Server) authenticate(r *http.Request, id storage.TableID) (who seatHolder, err error) {
-	for _, token := range []people.Token{seatOf(r, id), seatOf(r, storage.Everywhere)} {
+	err = table.ErrNoSeat
+	for _, token := range append(s.seatsAt(r, id), s.seatsAt(r, storage.Everywhere)...) {
 		who = seatHolder{table: id, token: token}
 		err = s.viewAs(who, func(v live.Viewer) error {
 			who.person = v.Pass.Person
@@ -63,6 +65,35 @@ type limiter struct {
 type usage struct {
 	requests *rate.Limiter
 	pages    int
+
+	// posting is held while one of their requests is with the referee, and guards answered.
+	posting  sync.Mutex
+	answered []answered
+}
+
+// answered is what a request was told, in case that was lost and it comes again.
+type answered struct {
+	once   string
+	status int
+	reply  reply
+}
+
+// once returns the first answer to a person's request, and has work give it if there is none yet.
+func (s *limiter) once(who seatHolder, once string, work func() (int, reply, error)) (status int, r reply, err error) {
+	const remembered = 4
+	s.mu.Lock()
+	who.token = ""
+	u := s.usage[who]
+	s.mu.Unlock()
+	u.posting.Lock()
+	defer u.posting.Unlock()
+	if first, found := lists.Find(u.answered, func(a answered) bool { return a.once == once }); found {
+		return first.status, first.reply, nil
+	}
+	if status, r, err = work(); err == nil {
+		u.answered = append(u.answered[max(0, len(u.answered)+1-remembered):], answered{once, status, r})
+	}
+	return status, r, err
 }
 
 // admit counts a request, and refuses one too many. release must follow when it is done.

@@ -14,15 +14,14 @@ import (
 // The templates of a seat's page that follow play. Each is one element, with that id. A shared
 // part is given only a layout, and so can show nothing that is one person's.
 var (
-	sharedParts = []string{"fight", "company", "vocabulary"}
-	ownParts    = []string{"heading", "move", "tools", "you"}
+	sharedParts = []string{"fight", "vocabulary"}
+	ownParts    = []string{"heading", "move"}
 )
 
 // layout is what is alike on the pages of all the players, or of all the CMs, who are in the same fight or in none.
 type layout struct {
 	live.Shared
 	Stage stage
-	Tools []tool
 	// Waiting names those whom their fight waits for, or else any fight.
 	Waiting template.HTML
 	parts   []part
@@ -51,14 +50,14 @@ func (all layouts) of(key layoutKey) (l *layout, err error) {
 		palette.Assign(slices.Concat(shown.Members, shown.Cast)...)
 	}
 	if key.cm {
-		l.Shared, l.Tools, palette = all.cms, toolsOf(all.cms.Commands, all.cms.Prefix), maps.Clone(palette)
+		l.Shared, palette = all.cms, maps.Clone(palette)
 	}
 	own := key.own
 	if own > 0 && l.Panels[own].Game == l.Game {
 		l.Panels = slices.Clone(l.Panels)
 		l.Panels[0], l.Panels[own], own = l.Panels[own], l.Panels[0], 0
 	}
-	if l.Stage, err = all.renderer.server.stageOf(l.Table, palette, key.cm); err != nil {
+	if l.Stage, err = all.renderer.server.stageOf(l.Table, palette, true); err != nil {
 		return nil, err
 	}
 	var turns []turn
@@ -94,8 +93,8 @@ type seatPage struct {
 	*layout
 	live.Seat
 	// Asked are the questions that the game waits on the viewer for, and Offered the rest.
-	Asked, Offered, History []question
-	parts                   []part
+	Asked, Offered []question
+	parts          []part
 }
 
 // renderSeat takes what it can from the same page as it last was, which may be nil.
@@ -117,9 +116,6 @@ func (all layouts) renderSeat(seat live.Seat, last *seatPage) (*seatPage, error)
 		} else {
 			page.Offered = append(page.Offered, q)
 		}
-	}
-	for _, q := range seat.History {
-		page.History = append(page.History, newQuestion(q, seat.Nick))
 	}
 	own, err := renderParts(seatTemplates, page, ownParts...)
 	page.parts = slices.Concat(shared.parts, own)
@@ -143,9 +139,4 @@ func (p *seatPage) renderQuestion(q question) (question, error) {
 // Part returns a part as it has been rendered.
 func (p *seatPage) Part(name string) template.HTML {
 	return template.HTML(p.parts[slices.IndexFunc(p.parts, func(p part) bool { return p.name == name })].html)
-}
-
-// Digests spare the page's first update from sending its parts again.
-func (p *seatPage) Digests() string {
-	return strings.Join(digestsOf(p.parts), " ")
 }

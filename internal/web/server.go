@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io"
 	"log/slog"
 	"net"
 	"net/http"
@@ -22,6 +23,9 @@ import (
 	"rollbot/internal/referee"
 	"rollbot/storage"
 )
+
+// workerName is that of the service worker, which shows notifications. It must lie beside the pages that use it.
+const workerName = "notify.js"
 
 // ioTimeout is how long a viewer may take over one read or write.
 const ioTimeout = 20 * time.Second
@@ -58,7 +62,9 @@ type Options struct {
 	// Viewers is how many boards and recaps may be in the sending at once.
 	// No link or table gets them all.
 	Viewers int
-	Log     *slog.Logger
+	// Remove, if set, deletes one of the host's tables by its name, and says where the backup is.
+	Remove func(ctx context.Context, name string) (string, error)
+	Log    *slog.Logger
 }
 
 // Server is the web server.
@@ -68,6 +74,9 @@ type Server struct {
 	base    *url.URL
 	origins *http.CrossOriginProtection
 	http    *http.Server
+	// ctx ends with Close, and run tells this server's cursors from an earlier one's.
+	ctx     context.Context
+	run     int64
 	stop    context.CancelFunc
 	serving sync.WaitGroup
 	// handling is held for reading by each request, so that Close can wait for them.
@@ -97,9 +106,10 @@ func Serve(ctx context.Context, listener net.Listener, options Options) (*Server
 	if err := s.origins.AddTrustedOrigin(s.base.Scheme + "://" + s.base.Host); err != nil {
 		return nil, err
 	}
-	ctx, s.stop = context.WithCancel(ctx)
+	s.ctx, s.stop = context.WithCancel(ctx)
+	s.run = time.Now().UnixNano()
 	s.http = &http.Server{
-		Handler: http.HandlerFunc(s.route), BaseContext: func(net.Listener) context.Context { return ctx },
+		Handler: http.HandlerFunc(s.route), BaseContext: func(net.Listener) context.Context { return s.ctx },
 		ReadHeaderTimeout: ioTimeout, WriteTimeout: ioTimeout, IdleTimeout: ioTimeout, MaxHeaderBytes: 32 << 10,
 		ErrorLog: slog.NewLogLogger(s.Log.Handler(), slog.LevelError),
 	}
@@ -162,6 +172,10 @@ func (s *Server) answer(w *sender, r *http.Request) error {
 		page = func(w *sender, r *http.Request, token string) error {
 			return s.door(w, r, people.PassKind(kind), people.Token(token))
 		}
+	case kind == "table" && name == workerName:
+		w.Header().Set("Content-Type", "text/javascript; charset=utf-8")
+		_, err := io.WriteString(w, asset("worker/"+workerName))
+		return err
 	case kind == "table":
 		page = s.seat
 	case kind+"/"+name == lobbyPath:
@@ -172,7 +186,6 @@ func (s *Server) answer(w *sender, r *http.Request) error {
 
 	// With no-referrer, a form's own Origin would be "null", and over plain HTTP that is all there is to go by.
 	w.Header().Set("Referrer-Policy", "strict-origin")
-	w.Header().Set("Content-Security-Policy", seatTemplates.policy)
 	if r.Method != http.MethodPost && !reads(r) {
 		w.Header().Set("Allow", "GET, HEAD, POST")
 		return notice{http.StatusMethodNotAllowed, "That cannot be done here", "These pages take GET and POST."}

@@ -30,34 +30,6 @@ func refIn(values url.Values, key string) rounds.Ref {
 	return rounds.Ref{ID: rounds.ID(id), Name: parser.Clean(values.Get(key))}
 }
 
-// sendSheets sends the list of sheets, or one as a form, for a place in the page.
-func (s *Server) sendSheets(w *sender, who seatHolder, query url.Values) error {
-	var html string
-	err := s.viewAs(who, func(v live.Viewer) (err error) {
-		var form live.Form
-		switch {
-		case query.Has("new"):
-			form, err = v.NewForm(query.Get("new"), refIn(query, "holder"))
-		case query.Has("sheet"):
-			form, err = v.Form(refIn(query, "sheet"))
-		default:
-			list, err := v.Sheets(query.Get("search"))
-			if err == nil {
-				html, err = render(seatTemplates, "sheet list", list)
-			}
-			return err
-		}
-		if err == nil {
-			html, err = render(seatTemplates, "sheet", form)
-		}
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	return sendReply(w, http.StatusOK, reply{HTML: html})
-}
-
 // readSheetForm takes only the fields that were changed, so that a form which has
 // stood open does not put back what play has changed meanwhile.
 func readSheetForm(values url.Values) (commands.Form, error) {
@@ -69,10 +41,18 @@ func readSheetForm(values url.Values) (commands.Form, error) {
 		return form, rounds.Refusef("The form has more than %d fields, which no sheet has. Reload the page.", maxFormFields)
 	}
 	for _, name := range values["field"] {
-		value := people.WithoutTokens(parser.Clean(values.Get("is-" + name)))
+		value := people.WithoutTokens(parser.Clean(strings.Join(values["is-"+name], ", ")))
 		was := parser.Clean(values.Get("was-" + name))
 		if form.Sheet.ID == 0 {
 			was = ""
+		}
+		switch commands.BoxType(values.Get("type-" + name)) {
+		case commands.Tick:
+			value, was = cmp.Or(value, "no"), cmp.Or(was, "no")
+		case commands.Ticks:
+			if value != was || form.Sheet.ID == 0 {
+				value = strings.TrimSuffix(rounds.None+", "+value, ", ")
+			}
 		}
 		if value != was && !form.Delete {
 			change := parser.Assignment{Key: parser.Fold(name), Value: cmp.Or(value, rounds.None)}
@@ -91,6 +71,7 @@ func (s *Server) readUpload(r *http.Request, who seatHolder, from referee.From) 
 	pasted := r.PostFormValue("pasted")
 	upload = referee.SendFile{From: from, Import: &commands.Import{File: "pasted.csv"}}
 	upload.DryRun = !r.PostForm.Has("apply")
+	upload.Secret = r.PostForm.Has("secret")
 	upload.SkipFaulty, upload.CutText = r.PostForm.Has("skip-faulty"), r.PostForm.Has("cut-text")
 	// Anything else is no answer, and the import asks again.
 	upload.Unknown, _ = parser.Choice(r.PostFormValue("unknown"), commands.SkipUnknown, commands.KeepUnknown)
@@ -116,36 +97,36 @@ func (s *Server) readUpload(r *http.Request, who seatHolder, from referee.From) 
 }
 
 // importUpload answers a file with its report, or with its faults and the questions that the page is to ask.
-func (s *Server) importUpload(w *sender, r *http.Request, who seatHolder, from referee.From) error {
+func (s *Server) importUpload(r *http.Request, who seatHolder, from referee.From) (int, reply, error) {
 	upload, err := s.readUpload(r, who, from)
 	if err != nil {
-		return err
+		return 0, reply{}, err
 	}
 	if upload.SkipFaulty {
 		// Finding the faults is a visit of its own, so that other tables can play in between.
 		trial := upload
 		trial.DryRun, trial.Once = true, from.Once+"?"
-		if err := s.Desk.Visit(r.Context(), trial).Err; err != nil && !errors.As(err, new(rounds.Refusal)) {
-			return err
+		if err := s.Desk.Visit(s.ctx, trial).Err; err != nil && !errors.As(err, new(rounds.Refusal)) {
+			return 0, reply{}, err
 		}
 		upload.DropFaulty()
 	}
-	answer := s.Desk.Visit(r.Context(), upload)
+	answer := s.Desk.Visit(s.ctx, upload)
 	if answer.Err != nil && !errors.As(answer.Err, new(rounds.Refusal)) {
-		return answer.Err
+		return 0, reply{}, answer.Err
 	}
 	report := upload.Report
 	if answer.Err != nil {
 		refusal := reply{Error: answer.Err.Error(), Told: answer.Told, Asks: questionsOf(report)}
 		refusal.Faults = slices.Concat(report.Faults, report.Notes)
-		return sendReply(w, http.StatusUnprocessableEntity, refusal)
+		return http.StatusUnprocessableEntity, refusal, nil
 	}
 	if upload.DryRun {
 		report.Summary = "Nothing is saved until you import it."
 	}
 	// A request that came again was done the first time, and has no report.
 	summary := cmp.Or(report.Summary, "It was imported.")
-	return sendReply(w, http.StatusOK, reply{Report: slices.Concat([]string{summary}, report.Notes, report.Changes)})
+	return http.StatusOK, reply{Report: slices.Concat([]string{summary}, report.Notes, report.Changes)}, nil
 }
 
 func questionsOf(report commands.ImportReport) (names []string) {

@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"net/url"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -167,9 +166,8 @@ func BenchmarkSeats(b *testing.B) {
 func firstVisit(v *visitor) int {
 	v.say(http.StatusOK, "!seat")
 	page := v.get(v.page, http.StatusOK)
-	shown := regexp.MustCompile(`data-shown="(.*?)"`).FindStringSubmatch(page)[1]
-	link, update := v.followFrom(shown).Until(linkText.String())
-	return len(newVisitor(v.t).get(link[0], http.StatusOK)) + len(page) + len(strings.Join(update, "\n"))
+	_, update := v.followFrom(cursorText.FindStringSubmatch(page)[1]).Until("event: at")
+	return len(newVisitor(v.t).get(linkText.FindString(page), http.StatusOK)) + len(page) + len(strings.Join(update, "\n"))
 }
 
 func TestAFirstVisitIsSmall(t *testing.T) {

@@ -1,11 +1,15 @@
 package web
 
 import (
+	"encoding/base64"
 	"fmt"
+	"html/template"
 	"maps"
 	"slices"
 	"strings"
 	"time"
+
+	"rsc.io/qr"
 
 	"rollbot/internal/delivery"
 	"rollbot/internal/people"
@@ -39,7 +43,7 @@ type passage struct {
 	// Private lines are for the viewer alone.
 	Private, Refused bool
 	Lines            []recap.Line
-	Links            []string
+	Links            []link
 }
 
 // mayRead keeps talk for those who were there, as a chat room does.
@@ -50,9 +54,9 @@ func mayRead(seat people.Pass, line delivery.Line) bool {
 	return line.Nick == "" || !line.Time.Before(seat.Since)
 }
 
-// tell returns the event for the lines that a page has yet to get, if there are any. The
-// first time, that is the whole story, which the journal begins if the lines in memory are few.
-func (r *renderer) tell(told *story, page *seatPage, latest changes) (string, error) {
+// tell returns the lines that a page has yet to get, and reports whether they are its whole story. The
+// first time they are, and the journal begins it if the lines in memory are few.
+func (r *renderer) tell(told *story, page *seatPage, latest changes) (html string, whole bool, err error) {
 	now := r.server.Desk.Now().In(page.Zone)
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -70,28 +74,23 @@ func (r *renderer) tell(told *story, page *seatPage, latest changes) (string, er
 		}
 		html, err := r.renderLine(line, passageKey{number, clock(line.Time.In(page.Zone), now)})
 		if err != nil {
-			return "", err
+			return "", false, err
 		}
 		if html != "" {
 			passages = append(passages, html)
 		}
 	}
 	slices.Reverse(passages)
-	html := strings.Join(passages, "")
-	switch {
-	case !whole && html == "":
-		return "", nil
-	case !whole:
-		return event("lines", html), nil
-	case latest.dropped > 0 || len(passages) == storyShown:
-		return event("story", html), nil
+	html = strings.Join(passages, "")
+	if !whole || latest.dropped > 0 || len(passages) == storyShown {
+		return html, whole, nil
 	}
 	earlier := page.Live
 	if len(latest.lines) > 0 {
 		earlier.Entries = latest.before
 	}
 	opening, err := r.renderJournal(earlier, storyShown-len(passages), now)
-	return event("story", opening+html), err
+	return opening + html, true, err
 }
 
 // renderJournal returns the last few lines of the journal as passages.
@@ -136,18 +135,36 @@ func newPassage(line delivery.Line, palette recap.Palette) passage {
 		p.Nick, p.Hue, p.Talk, p.Action = line.Nick, palette.Hue(line.Nick), string(line.Text), line.Action
 		return p
 	}
+	if !line.Typed {
+		line.Text = line.Text.WithoutAdvice()
+	}
 	for sentence, isPrompt := range line.Text.Sentences() {
-		if isPrompt {
+		if isPrompt || sentence == "" {
 			continue // The buttons say it.
 		}
 		shown := palette.LineOf(string(sentence))
 		for span := range sentence.Spans() {
 			if span.Role == speech.LinkRole {
-				p.Links = append(p.Links, span.Text)
+				p.Links = append(p.Links, link{span.Text, p.Private})
 				shown = palette.LineOf(strings.Replace(string(sentence), speech.Link(span.Text), "", 1))
 			}
 		}
 		p.Lines = append(p.Lines, shown)
 	}
 	return p
+}
+
+// link is an address to pass on. One that seats somebody can be shown as a QR code.
+type link struct {
+	URL   string
+	Seats bool
+}
+
+// Code returns the address as a QR code.
+func (l link) Code() (template.URL, error) {
+	code, err := qr.Encode(l.URL, qr.L)
+	if err != nil {
+		return "", err
+	}
+	return template.URL("data:image/png;base64," + base64.StdEncoding.EncodeToString(code.PNG())), nil
 }

@@ -3,12 +3,15 @@ package web
 import (
 	"context"
 	"errors"
+	"fmt"
+	"html/template"
 	"io"
 	"net/http"
 	"slices"
 	"strings"
 	"time"
 
+	"rollbot/internal/lists"
 	"rollbot/internal/recap"
 	"rollbot/internal/table"
 	"rollbot/storage"
@@ -46,57 +49,115 @@ func renderParts[T any](set templates, data T, names ...string) ([]part, error) 
 	return parts, nil
 }
 
+// cursor says what a page has. It goes to the page with each update, and comes back when the page asks for more.
+type cursor struct {
+	digests []string
+	story   story
+	version int
+	// until is when the page is out of date although nothing has changed, in Unix seconds.
+	until int64
+}
+
+const cursorFormat = "@%d.%d.%d.%d.%d"
+
+// readCursor goes by the digests alone, unless the cursor is of this run of the server.
+func (s *Server) readCursor(text string) cursor {
+	digests, place, _ := strings.Cut(text, "@")
+	var run int64
+	c := cursor{digests: strings.Fields(digests), story: story{begun: true}}
+	if _, err := fmt.Sscanf("@"+place, cursorFormat, &run, &c.version, &c.story.said, &c.story.resets, &c.until); err != nil || run != s.run {
+		return cursor{digests: c.digests}
+	}
+	return c
+}
+
+func (s *Server) writeCursor(c cursor) string {
+	return strings.Join(c.digests, " ") + fmt.Sprintf(" "+cursorFormat, s.run, c.version, c.story.said, c.story.resets, c.until)
+}
+
 // stream is the updates of one open page.
 type stream struct {
 	*subscription
-	// digests are those of the parts that the page has.
-	digests []string
-	story   story
+	cursor
 }
 
-// update returns the events that bring the page up to some changes, and how long it then stays true.
-func (s *stream) update(latest changes) (events string, lasts time.Duration, err error) {
-	current, err := s.current(latest.version)
-	if err != nil {
-		return "", 0, err
-	}
-	var unsent []string
-	for _, p := range current.parts {
-		if !slices.Contains(s.digests, p.digest) {
-			unsent = append(unsent, p.event)
-		}
-	}
-	s.digests = digestsOf(current.parts)
-	var lines string
-	if current.seat != nil {
-		lines, err = s.renderer.tell(&s.story, current.seat, latest)
-	}
-	return strings.Join(append(unsent, lines), ""), current.until.Sub(s.renderer.server.Desk.Now()), err
+// update is what a page lacks of one rendering.
+type update struct {
+	*rendering
+	unsent []part
+	lines  string
+	whole  bool
 }
 
-func digestsOf(parts []part) []string {
-	digests := make([]string, len(parts))
-	for i, p := range parts {
-		digests[i] = p.digest
+// advance moves the page's cursor on to some changes, and returns what lies between.
+func (s *stream) advance(latest changes) (u update, err error) {
+	if u.rendering, err = s.current(latest.version); err != nil {
+		return u, err
 	}
-	return digests
+	u.unsent = lists.Filter(u.parts, func(p part) bool { return !slices.Contains(s.digests, p.digest) })
+	s.digests = lists.Map(u.parts, func(p part) string { return p.digest })
+	s.version, s.until = latest.version, u.until.Unix()
+	if u.seat != nil {
+		u.lines, u.whole, err = s.renderer.tell(&s.story, u.seat, latest)
+	}
+	return u, err
 }
 
-// sendLive serves a board whose link has been checked, or a seat's page: whole, or as the stream of its updates.
+// events returns those that bring the page up to some changes, and whether it may still be seen.
+func (s *stream) events(latest changes) (events string, open bool, err error) {
+	u, err := s.advance(latest)
+	if errors.Is(err, recap.ErrNoPage) || errors.Is(err, table.ErrNoSeat) {
+		return event("gone", ""), false, nil
+	}
+	all := lists.Map(u.unsent, func(p part) string { return p.event })
+	if u.whole {
+		all = append(all, event("story", u.lines))
+	} else if u.lines != "" {
+		all = append(all, event("lines", u.lines))
+	}
+	return strings.Join(append(all, event("at", s.renderer.server.writeCursor(s.cursor))), ""), true, err
+}
+
+// sendLive serves a board whose link has been checked, or a seat's page: whole, as the stream of its
+// updates, or as those that it lacks now.
 func (s *Server) sendLive(w *sender, r *http.Request, id storage.TableID, wanted subscription) error {
-	page := s.subscribe(id, wanted)
+	query, latest := r.URL.Query(), s.Hub.latest(id)
+	page := stream{s.subscribe(id, wanted), s.readCursor(query.Get("live") + query.Get("poll"))}
 	defer page.close()
-	if query := r.URL.Query(); query.Has("live") && r.Method == http.MethodGet {
-		return s.follow(w, r, stream{subscription: page, digests: strings.Fields(query.Get("live"))})
+	switch {
+	case query.Has("live") && r.Method == http.MethodGet:
+		return s.follow(w, r, page)
+	case query.Has("poll"):
+		return s.poll(w, page, latest)
 	}
-	switch current, err := page.current(0); {
+	switch u, err := page.advance(latest); {
 	case err != nil:
 		return err
-	case current.seat != nil:
-		return send(w, http.StatusOK, seatTemplates, "seat", current.seat)
+	case u.seat != nil:
+		return send(w, http.StatusOK, seatTemplates, "seat", struct {
+			*seatPage
+			At    string
+			Story template.HTML
+		}{u.seat, s.writeCursor(page.cursor), template.HTML(u.lines)})
 	default:
-		return send(w, http.StatusOK, boardTemplates, "page", current.board)
+		board := *u.board
+		board.At = s.writeCursor(page.cursor)
+		return send(w, http.StatusOK, boardTemplates, "page", &board)
 	}
+}
+
+// poll renders nothing for a page that is up to date.
+func (s *Server) poll(w *sender, page stream, latest changes) (err error) {
+	events := event("alive", "")
+	hasStory := page.boardKey != nil || page.story == story{true, latest.said, latest.resets}
+	if !hasStory || page.version != latest.version || s.Desk.Now().Unix() >= page.until {
+		if events, _, err = page.events(latest); err != nil {
+			return err
+		}
+	}
+	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
+	_, err = io.WriteString(w, events)
+	return err
 }
 
 // follow keeps a page up to date until it is closed, or may no longer be seen. It does
@@ -106,18 +167,14 @@ func (s *Server) follow(w *sender, r *http.Request, page stream) error {
 	w.Header().Set("X-Accel-Buffering", "no")
 	for ctx := r.Context(); ctx.Err() == nil; {
 		latest := s.Hub.latest(page.renderer.table)
-		events, lasts, err := page.update(latest)
-		if errors.Is(err, recap.ErrNoPage) || errors.Is(err, table.ErrNoSeat) {
-			_, err = io.WriteString(w, event("gone", ""))
-			return err
-		}
-		if err == nil && events != "" {
+		events, open, err := page.events(latest)
+		if err == nil {
 			_, err = io.WriteString(w, events)
 		}
-		if err == nil {
-			err = await(ctx, w, latest.next, lasts)
+		if err == nil && open {
+			err = await(ctx, w, latest.next, time.Unix(page.until+1, 0).Sub(s.Desk.Now()))
 		}
-		if err != nil {
+		if err != nil || !open {
 			return err
 		}
 	}

@@ -4,13 +4,14 @@ import (
 	"embed"
 	"html/template"
 	"io"
-	"maps"
 	"slices"
 	"strings"
 
+	"rollbot/internal/commands"
+	"rollbot/internal/contract"
+	"rollbot/internal/lists"
 	"rollbot/internal/recap"
 	"rollbot/internal/scripts"
-	"rollbot/internal/speech"
 )
 
 //go:embed assets
@@ -35,32 +36,39 @@ type templates struct {
 	policy string
 }
 
-const idiomorph = "assets/idiomorph/idiomorph.min.js"
+const (
+	idiomorph  = "assets/idiomorph/idiomorph.min.js"
+	formPolicy = " form-action 'self'; frame-ancestors 'none';"
+)
 
 var (
 	boardTemplates = newTemplates(
 		asset("panel.css", "board.css"), asset("panel.html", "board.html"), "",
-		map[string]scripts.Page{"board": scripts.MustLoad(assets, "assets/board.js", idiomorph)})
+		scripts.MustLoad(assets, "assets/board.js", idiomorph))
 	seatTemplates = newTemplates(
-		asset("panel.css", "seat.css"), asset("panel.html", "seat.html", "sheets.html", "doors.html"),
-		" form-action 'self'; frame-ancestors 'none';",
-		map[string]scripts.Page{
-			"seat": scripts.MustLoad(assets, "assets/seat.js", idiomorph),
-			"door": scripts.MustLoad(assets, "assets/door.js"),
-		})
+		asset("panel.css", "forms.css", "seat.css"),
+		asset("panel.html", "seat.html", "controls.html", "screens.html", "sheets.html"), formPolicy+" worker-src 'self';",
+		scripts.MustLoad(assets, "assets/seat.js", idiomorph))
+	doorTemplates = newTemplates(
+		asset("panel.css", "forms.css"), asset("doors.html"), formPolicy,
+		scripts.MustLoad(assets, "assets/door.js"))
 )
 
-func newTemplates(style, markup, morePolicy string, byPage map[string]scripts.Page) templates {
+func newTemplates(style, markup, morePolicy string, page scripts.Page) templates {
 	const basePolicy = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; connect-src 'self'; base-uri 'none';"
-	policy := []string{basePolicy + morePolicy, "script-src"}
-	for _, name := range slices.Sorted(maps.Keys(byPage)) {
-		policy = append(policy, byPage[name].Sources...)
-	}
+	policy := append([]string{basePolicy + morePolicy, "script-src"}, page.Sources...)
 	funcs := template.FuncMap{
-		"scripts": func(page string) template.HTML { return byPage[page].Elements },
-		"join":    strings.Join,
-		"has":     slices.Contains[[]string],
-		"words":   func(own string) string { return speech.Text(own).Plain() },
+		"scripts":   func() template.HTML { return page.Elements },
+		"join":      strings.Join,
+		"id":        idOf,
+		"questions": questionsFor,
+		"ticked":    func(list, value string) bool { return slices.Contains(strings.Split(list, ", "), value) },
+		"offers": func(box commands.Box) bool {
+			return slices.ContainsFunc(box.Options, func(o contract.Option) bool { return o.Value == box.Value })
+		},
+		"spare": func(boxes []commands.Box) []commands.Box {
+			return lists.Filter(boxes, func(box commands.Box) bool { return box.Spare })
+		},
 	}
 	return templates{template.Must(recap.Templates(style).Funcs(funcs).Parse(markup)), strings.Join(policy, " ")}
 }
@@ -77,6 +85,7 @@ func send[T any](w *sender, status int, set templates, name string, data T) erro
 	if err != nil {
 		return err
 	}
+	w.Header().Set("Content-Security-Policy", set.policy)
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.WriteHeader(status)
 	_, err = io.WriteString(w, html)

@@ -92,24 +92,31 @@ func autoField(initially string) *rounds.Field {
 var answersArg = &rounds.Arg{Name: "roll|dodge|counter|attack|tactics|off", Form: rounds.Text}
 
 var autoCommand = &rounds.Command{
-	Name: "auto", Args: []*rounds.Arg{answersArg},
+	Name: "auto", Args: []*rounds.Arg{answersArg}, Tool: true,
 	Summary: "Sets standing answers, so that the bot does not stop to ask. With only one of dodge and counter on, the other is declined. " +
 		"attack declares your strongest power that is ready; tactics plays your whole sheet.",
 	Examples: []string{"auto roll dodge", "auto dodge off", "auto off"},
+	Ready:    func(c *rounds.Call) error { _, err := answerer(c, fights.For(c)); return err },
 	Run:      fights.With(setAuto),
 }
 
-func setAuto(c *rounds.Call, fight *arena.Fight) error {
+// answerer returns whose standing answers a command is about.
+func answerer(c *rounds.Call, fight *arena.Fight) (*fighter, error) {
 	f, _ := c.Character().(*fighter)
 	if entered, notEntered := fight.Actor(c); notEntered == nil {
 		f = entered.(*fighter)
 	}
 	switch {
 	case f == nil && c.Character() == nil:
-		return arena.ErrNoCharacter
+		return nil, arena.ErrNoCharacter
 	case f == nil:
-		return rounds.Refusef("%s is no fighter. Name a char or an npc.", c.Character().Head().Name)
+		return nil, rounds.Refusef("%s is no fighter. Name a char or an npc.", c.Character().Head().Name)
 	}
+	return f, nil
+}
+
+func setAuto(c *rounds.Call, fight *arena.Fight) error {
+	f, _ := answerer(c, fight) // The command is Ready.
 	if _, err := c.Assign(f, []parser.Assignment{{Key: "auto", Value: c.Text(answersArg)}}); err != nil {
 		return err
 	}

@@ -35,7 +35,8 @@ var fights = arena.New(rules{}, contract.Traits{
 		Roles: map[rounds.EventKind]contract.Role{declared: contract.Declares, lost: contract.Fulfils, rested: contract.Fulfils},
 	},
 	Words: contract.Words{FieldOf: fieldOfWord},
-})
+	Forms: forms,
+}, arena.Hit, arena.Dodge, arena.Counter, arena.Initiative)
 
 // Game returns the game.
 func Game() *rounds.Game {
@@ -50,7 +51,7 @@ func Game() *rounds.Game {
 			declareCommands, []*rounds.Command{firstStrikeCommand, useCommand}, instantCommands, reactionCommands,
 			[]*rounds.Command{autoCommand, sparCommand, fights.RematchCommand()},
 			fights.Commands(),
-			fights.ModifierCommands(arena.Hit, arena.Dodge, arena.Counter, arena.Initiative),
+			fights.ModifierCommands(),
 			fights.HealthCommands(healthOwner),
 		),
 		Glossary: glossary,

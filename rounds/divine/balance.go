@@ -12,7 +12,7 @@ import (
 var rivalArg = beingArg(rounds.Arg{Optional: true})
 
 var balanceCommand = &rounds.Command{
-	Name: "balance", Args: []*rounds.Arg{combatantArg, rivalArg}, CMOnly: true, Tool: true, Lookup: true,
+	Name: "balance", Args: []*rounds.Arg{combatantArg, rivalArg}, CMOnly: true, Lookup: true,
 	Summary:  "Gives the exact chances in someone's combat as it stands, or with two names in one that began now.",
 	Examples: []string{"balance Zeus Gaia", "balance"},
 	Run:      balance,

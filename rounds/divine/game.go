@@ -52,6 +52,12 @@ func Game() *rounds.Game {
 		Packs: rounds.Packs(packs),
 		Engine: engine{slow.NewEngine(actionPoints, contract.Traits{
 			CountsWeeks: true, Events: eventTraits, Words: contract.Words{ForPlayers: map[string]string{"kick": "attack"}},
+			Forms: contract.Forms{Titles: []contract.Option{
+				{Value: "skip", Label: "Settle a combat now"}, {Value: "end", Label: "Call a combat off"},
+				{Value: "pause", Label: "Pause a combat"}, {Value: "resume", Label: "Resume a combat"},
+				{Value: "kick", Label: "Put out of a combat"}, {Value: "mod", Label: "Modify a side"},
+				{Value: "balance", Label: "Who would win?"}, {Value: "rollover", Label: "Have an extra rollover"},
+			}},
 		})},
 	}
 }

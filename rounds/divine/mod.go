@@ -17,7 +17,7 @@ var (
 )
 
 var modCommand = &rounds.Command{
-	Name: "mod", Args: []*rounds.Arg{modifiedArg, modArg}, CMOnly: true, Tool: true,
+	Name: "mod", Args: []*rounds.Arg{modifiedArg, modArg}, CMOnly: true,
 	Summary:  "Adds to someone's side in the next combat of theirs that is rolled.",
 	Examples: []string{"mod Zeus combat=+2"},
 	Run:      mod,

@@ -3,6 +3,7 @@ package divine
 import (
 	"fmt"
 
+	"rollbot/internal/contract"
 	"rollbot/internal/speech"
 	"rollbot/rounds"
 )
@@ -14,7 +15,7 @@ var (
 
 var overrideCommands = []*rounds.Command{
 	{
-		Name: "rollover", CMOnly: true, Tool: true,
+		Name: "rollover", CMOnly: true,
 		Summary:  "Has an extra rollover, now. The weekly one still comes.",
 		Examples: []string{"rollover"},
 		Run: func(c *rounds.Call) error {
@@ -40,7 +41,7 @@ var overrideCommands = []*rounds.Command{
 		return f.Clock.Resume(c, f.Number, f.title(c.Table))
 	}),
 	{
-		Name: "kick", Args: []*rounds.Arg{kickedArg}, CMOnly: true, Tool: true,
+		Name: "kick", Args: []*rounds.Arg{kickedArg}, CMOnly: true,
 		Summary:  "Puts someone out of their combat, with no refund. Without its defender or any attacker it ends.",
 		Examples: []string{"kick Thor"},
 		Run: func(c *rounds.Call) error {
@@ -59,7 +60,7 @@ var overrideCommands = []*rounds.Command{
 // onCombat returns a CM's command that takes a combatant's name.
 func onCombat(name, summary string, run func(*rounds.Call, *combat) error) *rounds.Command {
 	return &rounds.Command{
-		Name: name, Args: []*rounds.Arg{combatantArg}, CMOnly: true, Tool: true, Summary: summary, Examples: []string{name + " Gaia"},
+		Name: name, Args: []*rounds.Arg{combatantArg}, CMOnly: true, Summary: summary, Examples: []string{name + " Gaia"},
 		Run: func(c *rounds.Call) error {
 			f, err := namedCombat(c, combatantArg)
 			if err != nil {
@@ -84,4 +85,16 @@ func namedCombat(c *rounds.Call, arg *rounds.Arg) (*combat, error) {
 		return nil, rounds.Refusef("%d combats are open. Name someone who is in the one you mean, such as %s.", len(open), open[0].defender(c.Table).Head().Name)
 	}
 	return open[0], nil
+}
+
+// InputFor implements contract.Engine.
+func (engine) InputFor(c *rounds.Call, command *rounds.Command, arg *rounds.Arg) (input contract.Input) {
+	if arg == kickedArg || arg == combatantArg && command.Name != "balance" {
+		input.Suits = func(r rounds.Record) bool {
+			f := combatOf(c.Table, r.(being))
+			isClocks := command.Name == "pause" || command.Name == "resume"
+			return f != nil && (!isClocks || f.Clock.Need(command.Name == "pause", "") == nil)
+		}
+	}
+	return input
 }

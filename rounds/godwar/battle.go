@@ -53,9 +53,6 @@ func (g *god) rating(t *rounds.Table, stat string) (int, string) {
 
 func check(c *rounds.Call) error {
 	w := warOf(c.Table)
-	if w.early(c.Table) {
-		return rounds.Refusef("It is too soon. %s", w.window(c.Table))
-	}
 	stat, roll, err := challenge(c.Table, nil, checkLabel)
 	if err != nil {
 		return err

@@ -52,7 +52,7 @@ func (v *valkyrie) supportOffers(t *rounds.Table) []rounds.Question {
 	var choices []rounds.Choice
 	for _, g := range offer.Sheets[*god](t, "god") {
 		if g.ID != v.Supports && len(choices) < offer.MostRivals {
-			choices = append(choices, offer.At(rounds.Choice{Command: "support", Verb: "Support"}, g))
+			choices = append(choices, offer.At(rounds.Choice{Command: "support", Verb: "Support", Odds: g.modifiers(t)}, g))
 		}
 	}
 	text := "Choose your god."

@@ -46,7 +46,12 @@ func Game() *rounds.Game {
 		Engine: engine{slow.NewEngine(acorns, contract.Traits{
 			Fields: contract.FieldRoles{References: []string{"supports"}},
 			Events: eventTraits,
-			Words:  contract.Words{Shared: []string{"acorns"}},
+			Forms: contract.Forms{Inputs: []contract.Input{{Field: "supports", Kind: "god"}}, Titles: []contract.Option{
+				{Value: "war declare", Label: "Declare a war"}, {Value: "war check", Label: "Fight the battle"},
+				{Value: "pause", Label: "Pause the clock"}, {Value: "resume", Label: "Start the clock"},
+				{Value: "end", Label: "End the war"},
+			}},
+			Words: contract.Words{Shared: []string{"acorns"}},
 		})},
 	}
 }

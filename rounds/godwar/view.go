@@ -38,7 +38,7 @@ func (engine) View(t *rounds.Table) rounds.View {
 	if w.early(t) {
 		view.Due = []rounds.Due{{What: "The window for the battle opens", At: w.opening()}}
 	} else {
-		view.Next = "Allfather: !war check"
+		view.Next = "The Allfather may fight the battle: !war check"
 	}
 	view.Due = append(view.Due, rounds.Due{What: "With no battle, peace comes", At: w.Clock.End})
 	return view

@@ -97,23 +97,23 @@ func needWar(c *rounds.Call) error {
 // nextWar says when there can be one.
 func nextWar(t *rounds.Table) string {
 	if next, holds := annalsOf(t).truce(t); holds {
-		return speech.Format("The Allfather may !war declare %s.", t.When(next))
+		return speech.Format("The Allfather may declare a war %s: !war declare", t.When(next))
 	}
-	return speech.Own("The Allfather may !war declare.")
+	return speech.Own("The Allfather may declare a war: !war declare")
 }
 
 var warCommands = []*rounds.Command{{
-	Name: "war declare", Aliases: []string{"declare war"}, CMOnly: true, Tool: true,
+	Name: "war declare", Aliases: []string{"declare war"}, CMOnly: true,
 	Summary:  "Rolls for two gods, and declares their war. Once in 7 days, or as war_days says.",
 	Examples: []string{"war declare"},
-	Run:      declare,
+	Ready:    needDeclarable, Run: declare,
 }, {
-	Name: "war check", CMOnly: true, Tool: true,
+	Name: "war check", CMOnly: true,
 	Summary:  "Rolls for the Challenged statistic, and ends the war. From 36 hours after the declaration until 72.",
 	Examples: []string{"war check"},
-	Ready:    needWar, Run: check,
+	Ready:    needWindow, Run: check,
 }, {
-	Name: "end", Aliases: []string{"war end"}, CMOnly: true, Tool: true,
+	Name: "end", Aliases: []string{"war end"}, CMOnly: true,
 	Summary:  "Ends the war with no result.",
 	Examples: []string{"end"},
 	Ready:    needWar,
@@ -123,16 +123,16 @@ var warCommands = []*rounds.Command{{
 		return nil
 	},
 }, {
-	Name: "pause", CMOnly: true, Tool: true,
+	Name: "pause", CMOnly: true,
 	Summary:  "Stops the war's clock, so that its window neither opens nor closes.",
 	Examples: []string{"pause"},
-	Ready:    needWar,
+	Ready:    needClock(true),
 	Run:      func(c *rounds.Call) error { return warOf(c.Table).Clock.Pause(c, warOf(c.Table).Number, "the war") },
 }, {
-	Name: "resume", Aliases: []string{"unpause"}, CMOnly: true, Tool: true,
+	Name: "resume", Aliases: []string{"unpause"}, CMOnly: true,
 	Summary:  "Starts it again, with the time that was left.",
 	Examples: []string{"resume"},
-	Ready:    needWar,
+	Ready:    needClock(false),
 	Run: func(c *rounds.Call) error {
 		w := warOf(c.Table)
 		err := w.Clock.Resume(c, w.Number, "the war")
@@ -141,7 +141,18 @@ var warCommands = []*rounds.Command{{
 	},
 }}
 
-func declare(c *rounds.Call) error {
+func needClock(running bool) func(*rounds.Call) error {
+	return func(c *rounds.Call) error { return cmp.Or(needWar(c), warOf(c.Table).Clock.Need(running, "the war")) }
+}
+
+func needWindow(c *rounds.Call) error {
+	if w := warOf(c.Table); w.open() && w.early(c.Table) {
+		return rounds.Refusef("It is too soon. %s", w.window(c.Table))
+	}
+	return needWar(c)
+}
+
+func needDeclarable(c *rounds.Call) error {
 	w, a, gods := warOf(c.Table), annalsOf(c.Table), allGods(c.Table)
 	switch _, truce := a.truce(c.Table); {
 	case w.open():
@@ -153,7 +164,11 @@ func declare(c *rounds.Call) error {
 	case truce:
 		return rounds.Refusef("Wars are declared %s apart. %s", rounds.Count(warDays.In(c.Table), "day"), nextWar(c.Table))
 	}
+	return nil
+}
 
+func declare(c *rounds.Call) error {
+	w, a, gods := warOf(c.Table), annalsOf(c.Table), allGods(c.Table)
 	var throws []string
 	var first, second int
 	for die := rounds.Pool(1, len(gods)); first == second; {

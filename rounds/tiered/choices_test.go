@@ -13,7 +13,8 @@ func TestATurnAndItsSpoils(t *testing.T) {
 	p.NeedAsked("Ann", "Your turn: 2 actions left.",
 		`attack "Bob's Avatar" with "Old Axe" | Attack | Old Axe | Bob's Avatar | 1d4+1d12+1 | 52%`,
 		`attack "Bob's Avatar" with Sword | Attack | Sword | Bob's Avatar | 1d4+4+1 | 62%`,
-		"move | Move | free · up to 30 | Distance", "done | End turn")
+		"move | Move | free · up to 30 | Distance", "wield Sword | Wield | Sword", `wield "Old Axe" | Wield | Old Axe`,
+		"remove Armour | Take off | Armour", "done | End turn")
 
 	p.Play("<@Cam> !set Bob's Avatar hp=1", ":dice 20 4", `<Ann> !attack "Bob's Avatar" with Sword`)
 	p.NeedShown("phase: ", "cast: Ann's Avatar [20/20 hp]", "cast: Bob []", "cast: Deer [20/20 hp]",

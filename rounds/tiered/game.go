@@ -39,7 +39,8 @@ var fights = arena.New(rules{}, contract.Traits{
 		Upgraders: []func() contract.Upgrader{upgradeFights},
 	},
 	Words: contract.Words{Shared: []string{"drink", "quaff", "wield", "unwield"}},
-})
+	Forms: forms,
+}, arena.Hit, arena.AC, arena.Initiative)
 
 // Game returns the game.
 func Game() *rounds.Game {
@@ -57,7 +58,7 @@ func Game() *rounds.Game {
 			[]*rounds.Command{attackCommand, useCommand}, turnCommands, reactionCommands, gearCommands(), lootCommands,
 			[]*rounds.Command{invadeCommand, autoCommand, loadoutCommand, fights.DeclineCommand(nil)},
 			fights.Commands(),
-			fights.ModifierCommands(arena.Hit, arena.AC, arena.Initiative),
+			fights.ModifierCommands(),
 			fights.HealthCommands(healthOwner),
 		),
 		Glossary: glossary,

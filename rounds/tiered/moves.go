@@ -27,7 +27,7 @@ func (rules) ToolNoun() string {
 func (rules) Moves(fight *arena.Fight, c arena.Combatant, all bool) (list arena.MoveList) {
 	t, ch, turn := fight.Table, c.(character), orderOf(fight).Turn
 	onTurn := turn.Of == ch.Head().ID
-	var attacks, prepares, uses, walks []arena.Move
+	var attacks, prepares, uses, walks, gear []arena.Move
 	for _, a := range avatarsOf(t, ch) {
 		move := arena.Move{By: a.namedAsActor(t), For: func(c *rounds.Call) rounds.Record { return fight.Answering(c) }}
 		switch {
@@ -42,6 +42,9 @@ func (rules) Moves(fight *arena.Fight, c arena.Combatant, all bool) (list arena.
 		if move.Closed == nil && turn.Left == 0 {
 			move.Closed = errNoAction
 		}
+		if move.Closed == nil {
+			gear = slices.Concat(gear, a.gearMoves(t, move), pickups(fight, move))
+		}
 		if move.Closed == nil || all {
 			items := nameable(a.items(t), anyItem)
 			attacks = append(attacks, a.attacks(fight, items, move)...)
@@ -49,7 +52,7 @@ func (rules) Moves(fight *arena.Fight, c arena.Combatant, all bool) (list arena.
 			uses = append(uses, a.uses(fight, items, move)...)
 		}
 	}
-	list.Moves = slices.Concat(attacks, prepares, uses, walks, reactions(fight, ch))
+	list.Moves = slices.Concat(attacks, prepares, uses, walks, gear, reactions(fight, ch))
 	if !onTurn {
 		return list
 	}
@@ -106,6 +109,15 @@ func (a *avatar) walks(fight *arena.Fight, move arena.Move) []arena.Move {
 	}
 	move.Command, move.Verb, move.Blank = "move", "Move", "Distance"
 	move.Hint = func() string { return fmt.Sprint("free · up to ", left) }
+	return []arena.Move{move}
+}
+
+func pickups(fight *arena.Fight, move arena.Move) []arena.Move {
+	lying := nameable(firstInReach(fight.Table, fight.Number, offer.MostTargets), anyItem)
+	if lying == nil {
+		return nil
+	}
+	move.Command, move.Verb, move.Offer, move.Aim = "pickup", "Take", arena.ButtonsOnly, arena.Aim{At: rounds.Records(lying)}
 	return []arena.Move{move}
 }
 

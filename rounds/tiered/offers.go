@@ -8,7 +8,7 @@ import (
 	"rollbot/rounds/internal/offer"
 )
 
-// OffersAtRest are a new body, and the spoils.
+// OffersAtRest are a new body, the spoils, and changes of gear.
 func (rules) OffersAtRest(v arena.Visitor) []rounds.Question {
 	if v.Own == nil {
 		return nil
@@ -23,6 +23,9 @@ func (rules) OffersAtRest(v arena.Visitor) []rounds.Question {
 	}
 	if avatars := avatarsOf(v.Table, v.Own.(character)); len(avatars) > 0 {
 		offers = append(offers, lootOffers(v.Table, avatars[0])...)
+		for _, a := range avatars[:min(len(avatars), maxLoadouts)] {
+			offers = append(offers, a.gearOffers(fight)...)
+		}
 	}
 	return offers
 }

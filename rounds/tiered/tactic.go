@@ -122,15 +122,13 @@ var autoField = &rounds.Field{
 var autoArg = &rounds.Arg{Name: "attack|tactics|off", Form: rounds.Word}
 
 var autoCommand = &rounds.Command{
-	Name: "auto", Args: []*rounds.Arg{autoArg},
+	Name: "auto", Args: []*rounds.Arg{autoArg}, Tool: true,
+	Ready:    func(c *rounds.Call) error { _, err := findActor(c, fights.For(c)); return err },
 	Summary:  "Has the bot play your turns: every action attacks the enemy that your target chooses, with your best weapon. tactics also uses consumables, from half health down.",
 	Examples: []string{"auto attack", "auto off"},
 	Run: fights.With(func(c *rounds.Call, fight *arena.Fight) error {
-		ch, err := findActor(c, fight)
-		if err == nil {
-			_, err = c.Assign(ch, []parser.Assignment{{Key: autoField.Name, Value: c.Text(autoArg)}})
-		}
-		switch {
+		ch := mustActor(c, fight)
+		switch _, err := c.Assign(ch, []parser.Assignment{{Key: autoField.Name, Value: c.Text(autoArg)}}); {
 		case err != nil:
 			return err
 		case ch.traits().Auto:

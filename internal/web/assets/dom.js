@@ -51,3 +51,19 @@ export function closest(target, selector) {
 export function sleep(milliseconds) {
   return new Promise(resolve => setTimeout(resolve, milliseconds));
 }
+
+/**
+ * Fetches a whole answer, and throws an AbortError if that takes too long.
+ * @param {number} milliseconds
+ * @param {string} address
+ * @param {RequestInit} options
+ */
+export async function fetchWithin(milliseconds, address, options = {}) {
+  const limit = new AbortController(), timer = setTimeout(() => limit.abort(), milliseconds);
+  try {
+    const answer = await fetch(address, {...options, signal: limit.signal});
+    return {status: answer.status, type: answer.headers.get("Content-Type"), text: await answer.text()};
+  } finally {
+    clearTimeout(timer);
+  }
+}

@@ -1,5 +1,5 @@
 // Merges what the server has rendered into the page.
-import {byId, findAll} from "./dom.js";
+import {byId} from "./dom.js";
 
 const readersAttributes = ["value", "checked", "selected", "open"];
 
@@ -22,10 +22,6 @@ export function morph(element, html, morphStyle) {
 export function showPart(html) {
   const id = /^<\w+ id="(\w+)"/.exec(html)?.[1] ?? "";
   morph(byId(id), html, "outerHTML");
-  for (const place of findAll(".order [aria-current]", HTMLElement)) {
-    const order = place.parentElement;
-    if (order) order.scrollLeft = place.offsetLeft - order.clientWidth / 3;
-  }
   return id;
 }
 

@@ -1,5 +1,5 @@
 // Sends requests to the table, and shows what came of them.
-import {byId, sleep} from "./dom.js";
+import {byId, fetchWithin, sleep} from "./dom.js";
 import {followStory, isStoryShown} from "./story.js";
 
 /**
@@ -8,12 +8,12 @@ import {followStory, isStoryShown} from "./story.js";
  * @property {boolean} [told]
  * @property {string[]} [report]
  * @property {string} [html]
+ * @property {{id: number, name: string}} [made]
  * @property {string[]} [faults]
  * @property {string[]} [asks]
  */
 
 const mostTries = 4;
-const noAnswer = "The table does not answer. Once the page is live again, look whether that went through.";
 
 let troubleTimer = 0;
 
@@ -35,16 +35,28 @@ export function showTrouble(text = "") {
 export async function ask(query, body) {
   body?.set("once", crypto.getRandomValues(new Uint32Array(3)).join("-"));
   for (let tries = 1; ; tries++) {
-    try {
-      const answer = await fetch(`${location.pathname}?${query}`, {
-        method: body ? "POST" : "GET", body, headers: {Accept: "application/json"}, signal: AbortSignal.timeout(15000),
-      });
-      return await answer.json();
-    } catch {
-      if (tries === mostTries) return {error: noAnswer};
-      await sleep(500 * tries);
+    const answer = await fetchWithin(15000, `${location.pathname}?${query}`, {
+      method: body ? "POST" : "GET", body, headers: {Accept: "application/json"},
+    }).catch(error => String(error.name));
+    if (typeof answer !== "string" && answer.type === "application/json") {
+      if (body) dispatchEvent(new Event("acted"));
+      return JSON.parse(answer.text);
     }
+    const isFinal = typeof answer !== "string" && answer.status >= 400 && answer.status < 500;
+    if (isFinal || tries === mostTries) {
+      return {error: causeOf(answer) + (body && !isFinal ? " Once the page is live again, look whether that went through." : "")};
+    }
+    await sleep(500 * tries);
   }
+}
+
+/** @param {string | {status: number}} failure an error's name, or an answer that is not rollbot's */
+function causeOf(failure) {
+  if (!navigator.onLine) return "This device is offline.";
+  if (failure === "AbortError") return "The table took too long to answer.";
+  if (typeof failure === "string") return "The table cannot be reached.";
+  if (failure.status === 413) return "A proxy in front of the table refused that as too big.";
+  return `A proxy answered in the table's place, with the status ${failure.status}.`;
 }
 
 /** @type {WeakSet<Element>} */
@@ -59,25 +71,26 @@ const busy = new WeakSet();
 export async function whileBusy(part, work) {
   if (busy.has(part)) return undefined;
   busy.add(part);
-  part.ariaBusy = "true";
+  part.setAttribute("aria-busy", "true");
   try {
     return await work();
   } finally {
     busy.delete(part);
-    part.ariaBusy = null;
+    part.removeAttribute("aria-busy");
   }
 }
 
 /**
  * Sends a line, and reports whether it was taken.
- * @param {string} text
- * @param {string} question the key of the one that it answers
+ * @param {Record<string, string>} line its text, and how it was given
+ * @param {Element | null} [place] for a refusal
  */
-export async function say(text, question = "") {
+export async function say(line, place) {
   showTrouble();
   followStory();
-  const reply = await ask("say", new URLSearchParams({text, question}));
-  if (reply.error && !(reply.told && isStoryShown())) showTrouble(reply.error);
+  const reply = await ask("say", new URLSearchParams(line));
+  if (place) showOutcome(place, {error: reply.error});
+  else if (reply.error && !(reply.told && isStoryShown())) showTrouble(reply.error);
   return !reply.error;
 }
 
@@ -87,7 +100,7 @@ export async function say(text, question = "") {
  * @param {Reply} reply
  */
 export function showOutcome(place, reply) {
-  const lines = reply.error ? [reply.error, ...reply.faults ?? []] : reply.report ?? ["It would change nothing."];
+  const lines = reply.error ? [reply.error, ...reply.faults ?? []] : reply.report ?? [];
   const className = reply.error ? "refusal" : "";
   const paragraphs = lines.map(textContent => Object.assign(document.createElement("p"), {textContent, className}));
   place.replaceChildren(...paragraphs);

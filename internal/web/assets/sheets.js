@@ -1,108 +1,57 @@
-// The pane that lists the sheets, and shows one as a form.
+// A sheet's form: what it would do, and saving it.
 import {byId, closest, find} from "./dom.js";
-import {ask, showOutcome, showTrouble, whileBusy} from "./requests.js";
-import {currentTab, onTab, showTab} from "./tabs.js";
-
-/** @typedef {Record<string, string>} Query asks for the list, a sheet, or a new one */
+import {openPane} from "./panes.js";
+import {ask, showOutcome, whileBusy} from "./requests.js";
 
 const sheets = byId("sheets");
-/** @type {Query} */
-let shown = {};
-let refreshIsDue = false;
-
-/** @param {Query} query */
-function fetchSheets(query) {
-  return ask(new URLSearchParams({sheets: "", ...query}));
-}
-
-/** @param {Query} query */
-async function openSheets(query = {}) {
-  if (find("#sheet[data-touched]") && !confirm("Leave this sheet without saving your changes?")) return;
-  shown = query;
-  const reply = await fetchSheets(query);
-  if (shown !== query) return;
-  if (reply.error) return showTrouble(reply.error);
-  sheets.innerHTML = reply.html ?? "";
-  sheets.scrollTop = 0;
-  (find("input[name=sheet][required]", sheets) ?? sheets).focus();
-}
-
-/** @param {DOMStringMap} dataset of an element that names a sheet */
-export function openSheet({sheet = "", id = ""}) {
-  sheets.append(""); // An empty pane would open the list.
-  showTab("sheets");
-  openSheets({sheet, "sheet-id": id});
-}
-
-export function closeSheets() {
-  sheets.replaceChildren();
-}
-
-function mayRefresh() {
-  return currentTab() === "sheets" && !shown.new && !find("#sheet:is(:focus-within, [data-touched])");
-}
-
-/** Follows play, unless the reader has begun to fill a form in. */
-export function refreshSheets() {
-  if (refreshIsDue) return;
-  refreshIsDue = true;
-  setTimeout(async () => {
-    refreshIsDue = false;
-    if (!mayRefresh()) return;
-    const query = shown, {html} = await fetchSheets(query);
-    if (!html || query !== shown || !mayRefresh()) return;
-    Idiomorph.morph(sheets, html, {morphStyle: "innerHTML", ignoreActiveValue: true, callbacks: {
-      beforeAttributeUpdated: (name, node) => name !== "open" && !(name === "data-say" && isApprove(node)),
-      beforeNodeMorphed: node => !(node instanceof Element && node.matches(".outcome, #search")),
-    }});
-  }, 500);
-}
+let explainTimer = 0;
 
 /**
- * Approve keeps the version that the CM opened, whatever has changed under their eyes since.
- * @param {Element} node
+ * @param {HTMLFormElement} form
+ * @param {HTMLElement | null} [submitter]
  */
-function isApprove(node) {
-  return node.matches("[data-say*=' version=']");
+function valuesOf(form, submitter) {
+  const values = new URLSearchParams([...new FormData(form)].map(([name, value]) => [name, String(value)]));
+  if (submitter?.matches("[name=delete]")) values.set("delete", "");
+  return values;
 }
 
-onTab("sheets", () => {
-  if (!sheets.firstChild) openSheets();
-  refreshSheets();
-});
-
-sheets.addEventListener("input", ({target}) => closest(target, "form")?.setAttribute("data-touched", ""));
-sheets.addEventListener("click", ({target}) => {
-  const {open, kind = "", sheet = "", id = "0"} = closest(target, "[data-open]")?.dataset ?? {};
-  if (open === "list") openSheets();
-  if (open === "sheet") openSheet({sheet, id});
-  if (open === "new") openSheets({new: kind, holder: sheet, "holder-id": id});
+sheets.addEventListener("input", ({target}) => {
+  const form = closest(target, "#sheet"), sentence = find("#sheet .sentence");
+  if (!(form instanceof HTMLFormElement) || !sentence) return;
+  clearTimeout(explainTimer);
+  const own = explainTimer = setTimeout(async () => {
+    const {html} = await ask(`explain&${valuesOf(form)}`);
+    if (html && own === explainTimer) sentence.innerHTML = html;
+  }, 250);
 });
 
 /**
- * Returns what to show once a form has been taken.
- * @param {Record<string, string>} sent
- * @returns {Query}
+ * Returns what to show once a form has been taken: a character, so that it can be given more, or else its holder.
+ * @param {URLSearchParams} sent
+ * @param {{made?: {id: number, name: string}}} reply
  */
-function nextSheet(sent) {
-  if ("sheet-id" in sent && !("delete" in sent)) return {sheet: sent["is-name"], "sheet-id": sent["sheet-id"]};
-  return sent.holder ? {sheet: sent.holder, "sheet-id": sent["holder-id"]} : {};
+function nextSheet(sent, {made}) {
+  const [sheet, id] =
+    sent.get("holder") ? [sent.get("holder"), sent.get("holder-id")] :
+    made ? [made.name, String(made.id)] :
+    sent.has("delete") ? [] : [sent.get("is-name")?.trim(), sent.get("sheet-id")];
+  return sheet && id ? String(new URLSearchParams({sheets: "", sheet, "sheet-id": id})) : "sheets";
 }
 
 sheets.addEventListener("submit", event => {
-  event.preventDefault();
   const form = event.target;
-  if (!(form instanceof HTMLFormElement)) return;
-  const entries = [...new FormData(form, event.submitter)].map(([name, value]) => [name, String(value)]);
-  const sent = Object.fromEntries(entries);
-  if (form.id === "search") return openSheets({search: sent.search});
+  if (!(form instanceof HTMLFormElement) || form.dataset.say) return;
+  event.preventDefault();
+  const sent = valuesOf(form, event.submitter);
+  if (form.id === "search") return openPane(`sheets&${sent}`);
   return whileBusy(form, async () => {
-    const reply = await ask("form", new URLSearchParams(entries));
+    const reply = await ask("form", sent);
     if (!reply.error) {
       delete form.dataset.touched;
-      await openSheets(nextSheet(sent));
+      await openPane(nextSheet(sent, reply));
     }
-    const outcome = find(".outcome", sheets);
+    const outcome = reply.error ? find(".outcome", form) : find("#sheets > .outcome");
     if (outcome) showOutcome(outcome, reply);
   });
 });

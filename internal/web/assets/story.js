@@ -26,7 +26,9 @@ export function showStory(html) {
 
 /** @param {string} html */
 export function appendLines(html) {
-  passages.insertAdjacentHTML("beforeend", html);
+  const lines = Object.assign(document.createElement("template"), {innerHTML: html}).content.children;
+  // A connection that broke in the middle of an update sends that again.
+  passages.append(...[...lines].filter(line => !document.getElementById(line.id)));
   while (atEnd && passages.children.length > mostPassages) passages.firstElementChild?.remove();
   keepAtEnd();
 }

@@ -1,8 +1,10 @@
-// Keeps the page's stream of updates open.
-import {byId} from "./dom.js";
+// Keeps the page up to date. A browser has only six connections to a host, so just the tab
+// that was used last holds a stream. The others poll, as all do behind a proxy that buffers streams.
+import {byId, fetchWithin} from "./dom.js";
 
-// The server says something every 10 seconds.
-const longestSilence = 20000;
+// The server says something at once, and then every 10 seconds.
+const firstEventWithin = 3000, longestSilence = 20000;
+const pollInSight = 1000, pollOutOfSight = 4000;
 
 /** @param {"live" | "reconnecting"} state */
 function report(state) {
@@ -10,18 +12,18 @@ function report(state) {
 }
 
 /**
- * Calls a handler for each kind of event from the server. It returns the functions that start and stop it.
+ * Calls a handler for each kind of event from the server.
  * @param {Record<string, (data: string) => void>} handlers
+ * @param {{whileHidden: boolean}} options
  */
-export function follow(handlers) {
+export function follow(handlers, {whileHidden}) {
+  const tabs = new BroadcastChannel("rollbot");
   /** @type {EventSource | undefined} */
   let source;
-  let timer = 0, failures = 0;
-
-  function stop() {
-    clearTimeout(timer);
-    source?.close();
-  }
+  let cursor = document.body.dataset.at ?? "";
+  let timer = 0, attempt = 0, failures = 0, leads = false, streamsPass = true;
+  /** @type {typeof handlers} */
+  const all = {alive() {}, at: data => cursor = data, gone: () => location.reload(), ...handlers};
 
   /**
    * @param {() => void} next
@@ -32,35 +34,81 @@ export function follow(handlers) {
     timer = setTimeout(next, delay);
   }
 
-  function start() {
-    stop();
-    const {shown} = document.body.dataset;
-    source = new EventSource(location.pathname + (shown ? "?live=" + shown : "?live"));
-    delete document.body.dataset.shown;
-    // A connection can die without closing.
-    later(recover, longestSilence);
-    source.onerror = recover;
-    /** @type {typeof handlers} */
-    const all = {alive() {}, gone: () => location.reload(), ...handlers};
+  function hangUp() {
+    attempt++;
+    clearTimeout(timer);
+    source?.close();
+    source = undefined;
+  }
+
+  function connect() {
+    hangUp();
+    if (!document.hidden && leads && streamsPass) stream();
+    else if (!document.hidden || whileHidden) poll();
+  }
+
+  function stream() {
+    source = new EventSource(`${location.pathname}?live=${encodeURIComponent(cursor)}`);
+    // An EventSource does not tell why it failed, but a poll does.
+    const pollOnce = () => {
+      hangUp();
+      report("reconnecting");
+      poll();
+    };
+    source.onerror = pollOnce;
+    later(() => {
+      streamsPass = false;
+      connect();
+    }, firstEventWithin);
     for (const [name, handle] of Object.entries(all)) {
       source.addEventListener(name, event => {
-        failures = 0;
         report("live");
-        later(recover, longestSilence);
+        later(pollOnce, longestSilence); // A connection can die without closing.
         handle(event.data);
       });
     }
   }
 
-  // An EventSource does not tell why it failed. The page itself says so, if it is gone.
-  function recover() {
-    stop();
-    report("reconnecting");
-    fetch(location.pathname, {method: "HEAD", signal: AbortSignal.timeout(5000)})
-      .then(answer => answer.status === 404 && location.reload(), () => {});
-    later(start, Math.min(10000, 500 * 2 ** failures++));
+  async function poll() {
+    const own = attempt;
+    const answer = await fetchWithin(8000, `${location.pathname}?poll=${encodeURIComponent(cursor)}`).catch(() => undefined);
+    if (own !== attempt) return;
+    if (answer?.status === 404) return location.reload();
+    const events = [...answer?.text.matchAll(/^event: (\w+)\ndata: (.*?)\n\n/gms) ?? []];
+    if (!events.length) {
+      report("reconnecting");
+      return later(poll, Math.min(10000, 500 * 2 ** failures++));
+    }
+    failures = 0;
+    report("live");
+    for (const [, name, data] of events) all[name]?.(data.replaceAll("\ndata: ", "\n"));
+    later(connect, document.hidden ? pollOutOfSight : pollInSight);
   }
 
-  addEventListener("online", start);
-  return {start, stop};
+  function lead() {
+    leads = true;
+    tabs.postMessage("");
+    connect();
+  }
+
+  // What a phone shows as it wakes is not live until the server has spoken.
+  function wake() {
+    if (document.hidden) return connect();
+    streamsPass = true;
+    report("reconnecting");
+    lead();
+  }
+
+  tabs.onmessage = () => {
+    leads = false;
+    if (source) connect();
+  };
+  document.addEventListener("visibilitychange", wake);
+  addEventListener("online", wake);
+  addEventListener("pageshow", ({persisted}) => persisted && wake());
+  addEventListener("pagehide", hangUp);
+  addEventListener("pointerdown", () => leads || lead());
+  addEventListener("acted", () => source || connect());
+  if (document.hidden) connect();
+  else lead();
 }

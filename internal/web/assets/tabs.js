@@ -20,7 +20,7 @@ export function onTab(name, handler) {
 /** @param {string} name */
 export function showTab(name) {
   document.body.dataset.tab = name;
-  for (const tab of findAll("nav button", HTMLElement)) tab.ariaPressed = String(tab.dataset.tab === name);
+  for (const tab of findAll("nav button", HTMLElement)) tab.setAttribute("aria-pressed", String(tab.dataset.tab === name));
   whenShown.get(name)?.();
   keepAtEnd();
 }

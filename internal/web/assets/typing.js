@@ -1,8 +1,6 @@
 // The box for talk and commands, and its suggestions.
 import {byId, find, findAll, need} from "./dom.js";
 import {say, showTrouble} from "./requests.js";
-import {isStoryShown} from "./story.js";
-import {showTab} from "./tabs.js";
 
 /** @typedef {{line: string, label: string}} Completion a whole line that could be meant */
 
@@ -27,7 +25,7 @@ function completions(text) {
     return [...begun.map(option => ({line: option.value + " ", label: option.text})), ...whole];
   }
   if (!word || !commands.some(option => startsWith(text, option.value + " "))) return whole;
-  const known = new Set(findAll("#names option, #nicks option", HTMLOptionElement).map(option => option.value));
+  const known = new Set(findAll("#names option", HTMLOptionElement).map(option => option.value));
   const names = [...known].filter(name => startsWith(name, word));
   return [...whole, ...names.map(name => ({line: text.slice(0, start) + name + " ", label: name}))];
 }
@@ -70,9 +68,8 @@ byId("talk").addEventListener("submit", event => {
   if (!text.trim()) return;
   typed.value = "";
   suggest();
-  if (!isStoryShown()) showTab("play");
   sending = sending.then(async () => {
-    if (await say(text)) return;
+    if (await say({text})) return;
     lastRefused = text;
     if (typed.value) return showTrouble("Your last line was not taken. The up arrow, in an empty box, brings it back.");
     typed.value = text;

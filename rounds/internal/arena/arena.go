@@ -105,19 +105,22 @@ type Arena struct {
 	contract.Defaults
 	rules  Rules
 	traits contract.Traits
+	// rolls are those that a CM can modify.
+	rolls []RollKind
 	// These arguments name fighters, so they need the arena to find the fight.
 	skippedArg, kickedArg *rounds.Arg
 }
 
-// New returns the arena for a game.
-func New(rules Rules, traits contract.Traits) *Arena {
+// New returns the arena for a game, which has some kinds of roll.
+func New(rules Rules, traits contract.Traits, rolls ...RollKind) *Arena {
+	traits.Forms.Inputs, traits.Forms.Titles = append(traits.Forms.Inputs, sharedInputs()...), titles
 	traits.HasTurns, traits.Fields.Effects, traits.Fields.Auto = true, "effects", "auto"
 	traits.Events = withSharedEvents(traits.Events)
 	traits.TableStates = []string{lastDuelKey}
 	traits.Words.Hostile = "attack"
 	traits.Words.Shared = append(traits.Words.Shared, "lock", "unlock")
 	traits.Words.ForPlayers = map[string]string{"kick": "attack", "damage": "attack", "heal": "recover"}
-	a := &Arena{rules: rules, traits: traits}
+	a := &Arena{rules: rules, traits: traits, rolls: rolls}
 	a.skippedArg = a.standInArg(rounds.Arg{Name: "NAME", Optional: true, Wild: true})
 	a.kickedArg = a.standInArg(rounds.Arg{Name: "NAME", Wild: true})
 	return a

@@ -23,7 +23,7 @@ var balancedArg = &rounds.Arg{Name: "NAME", Many: true, Optional: true, Noun: "c
 
 func (a *Arena) balanceCommand() *rounds.Command {
 	return &rounds.Command{
-		Name: "balance", Args: []*rounds.Arg{balancedArg}, CMOnly: true, Tool: true, Lookup: true,
+		Name: "balance", Args: []*rounds.Arg{balancedArg}, CMOnly: true, Lookup: true,
 		Summary: "Gives each side's chance to win, from a thousand fights by the real rules: " +
 			"among those named, or else the open fight from where it stands, or else everyone.",
 		Examples: []string{"balance Ann Bob Goblin*", "balance"},

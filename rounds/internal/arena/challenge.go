@@ -139,27 +139,34 @@ func (a *Arena) DeclineCommand(take *rounds.Command) *rounds.Command {
 }
 
 func (a *Arena) lockCommands() []*rounds.Command {
-	return []*rounds.Command{{
-		Name: "lock", Summary: "Keeps others from joining the fight. For a fighter or a CM, who can still !add anyone.",
-		Examples: []string{"lock"}, Ready: a.NeedOpen, Run: func(c *rounds.Call) error { return a.For(c).lock(c, true, "locks") },
-	}, {
-		Name: "unlock", Summary: "Lets others join again.",
-		Examples: []string{"unlock"}, Ready: a.NeedOpen, Run: func(c *rounds.Call) error { return a.For(c).lock(c, false, "unlocks") },
-	}}
+	command := func(name, summary string, to bool) *rounds.Command {
+		return &rounds.Command{
+			Name: name, Summary: summary, Examples: []string{name}, Tool: true,
+			Ready: func(c *rounds.Call) error { return a.For(c).needLockable(c, to) },
+			Run: a.With(func(c *rounds.Call, f *Fight) error {
+				f.Locked, c.Override = to, c.Override || !f.hasFighterOf(c.Speaker)
+				c.Narrate(rounds.Event{Kind: locked}, "%s %ss the fight.", speech.Name(c.Who()), name)
+				return nil
+			}),
+		}
+	}
+	return []*rounds.Command{
+		command("lock", "Keeps others from joining the fight. For a fighter or a CM, who can still !add anyone.", true),
+		command("unlock", "Lets others join again.", false),
+	}
 }
 
-func (f *Fight) lock(c *rounds.Call, to bool, verb string) error {
-	fights := f.hasFighterOf(c.Speaker)
+func (f *Fight) needLockable(c *rounds.Call, to bool) error {
 	switch {
-	case !fights && !c.CM:
+	case !f.Open():
+		return f.NeedOpen()
+	case !f.hasFighterOf(c.Speaker) && !c.CM:
 		return rounds.Refusef("Only a fighter or a CM locks or unlocks a fight.")
 	case f.Locked == to && to:
 		return rounds.Refusef("The fight is locked already. !unlock opens it.")
 	case f.Locked == to:
 		return rounds.Refusef("The fight is not locked. !lock keeps others out.")
 	}
-	f.Locked, c.Override = to, c.Override || !fights
-	c.Narrate(rounds.Event{Kind: locked}, "%s %s the fight.", speech.Name(c.Who()), verb)
 	return nil
 }
 

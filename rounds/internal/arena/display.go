@@ -1,10 +1,12 @@
 package arena
 
 import (
+	"fmt"
 	"slices"
 
 	"rollbot/internal/lists"
 	"rollbot/rounds"
+	"rollbot/rounds/internal/offer"
 )
 
 const maxCast = 40
@@ -34,8 +36,14 @@ func (a *Arena) Present(t *rounds.Table) rounds.Display {
 	default:
 		display.Phase = phase
 	}
+	if fight.Paused {
+		display.Phase += " · paused"
+	}
 	display.Current = slices.IndexFunc(view.Order, func(p rounds.Place) bool { return p.ID == current })
 	display.Lists = a.rules.Lists(fight)
+	if len(display.Cast) == maxCast && !fight.Open() {
+		display.Lists = append(display.Lists, offer.List("Not all are shown", fmt.Sprint("These are the first ", maxCast, "."))...)
+	}
 	return display
 }
 

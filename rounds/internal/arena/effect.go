@@ -19,18 +19,27 @@ var (
 // typedEffect is a sheet that exists only while a CM's terms are read into it.
 type typedEffect struct {
 	rounds.Sheet
-	power powers.Power
+	power  powers.Power
+	lifted bool
 }
 
-func (a *Arena) effectCommand(kinds []RollKind) *rounds.Command {
+// liftKey is how a form ends an effect.
+const liftKey = "off"
+
+func (a *Arena) effectFields() []*rounds.Field {
 	fields := powers.EffectFields(func(r rounds.Record) *powers.Power { return &r.(*typedEffect).power })
 	for _, kind := range []RollKind{Hit, Dodge, Counter, AC, Initiative} {
-		if !slices.Contains(kinds, kind) {
+		if !slices.Contains(a.rolls, kind) {
 			fields = Without(fields, string(kind))
 		}
 	}
+	return append(fields, rounds.FlagField(rounds.Field{Name: liftKey}, func(e *typedEffect) *bool { return &e.lifted }))
+}
+
+func (a *Arena) effectCommand() *rounds.Command {
+	fields := a.effectFields()
 	return &rounds.Command{
-		Name: "effect", Args: []*rounds.Arg{modifiedArg, effectArg, termsArg}, CMOnly: true, Tool: true,
+		Name: "effect", Args: []*rounds.Arg{modifiedArg, effectArg, termsArg}, CMOnly: true,
 		Summary:  "Puts any of a power's lasting terms on a fighter, for so many rounds from this one, or for the whole fight. off ends it.",
 		Examples: []string{"effect Bob Dazed rounds=2 hit=-2", "effect Bob Burning burn=1d4 type=fire rounds=3", "effect Bob poison 2 for 3 rounds", "effect Bob Dazed off"},
 		Ready:    a.NeedOpen,
@@ -136,7 +145,7 @@ func (f *Fight) parseEffect(c *rounds.Call, fields []*rounds.Field) (e powers.Ef
 			e.Through++
 		}
 	}
-	return e, lifted, nil
+	return e, lifted || typed.lifted, nil
 }
 
 func (f *Fight) putEffect(bearer rounds.Record, added powers.Effect, lifted bool) {

@@ -76,7 +76,7 @@ func readTerms(words []string, fields []*rounds.Field) (terms []parser.Assignmen
 		switch {
 		case key == "and" && terms != nil:
 			words = words[1:]
-		case err != nil:
+		case err != nil || key == liftKey:
 			return nil
 		case takesWord && inLowerCase && len(words) > 2 && words[1] == "to":
 			terms, words = append(terms, parser.Assignment{Key: key, Value: words[2]}), words[3:]

@@ -41,12 +41,12 @@ func (a *Arena) enteringCommands() []*rounds.Command {
 		Examples: []string{"leave"},
 		Ready:    a.NeedOpen, Run: a.With(a.leave),
 	}, {
-		Name: "add", Args: []*rounds.Arg{addedArg}, CMOnly: true, Tool: true,
+		Name: "add", Args: []*rounds.Arg{addedArg}, CMOnly: true,
 		Summary:  "Enters others in the fight, also those who have left it. With no fight, it opens one.",
 		Examples: []string{"add Goblin*", "add Ann, Orc"},
 		Ready:    a.needFightToAddTo, Run: a.add,
 	}, {
-		Name: "kick", Args: []*rounds.Arg{a.kickedArg}, CMOnly: true, Tool: true,
+		Name: "kick", Args: []*rounds.Arg{a.kickedArg}, CMOnly: true,
 		Summary:  "Puts a fighter out of this fight.",
 		Examples: []string{"kick Bob"},
 		Ready:    a.NeedOpen, Run: a.With(a.kick),

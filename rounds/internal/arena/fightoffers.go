@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"rollbot/internal/contract"
 	"rollbot/internal/lists"
 	"rollbot/parser"
 	"rollbot/rounds"
@@ -31,6 +32,7 @@ func (f *Fight) joiningOffers(v Visitor) []rounds.Question {
 			choices = choices[1:]
 		}
 		offers = f.offer(f.challengeText(), choices, "challenged", mayJoin)
+		offers[0].Key = contract.Urgent + offers[0].Key
 	case mayJoin && f.Begun():
 		offers = f.offer("A fight is on.", append([]rounds.Choice{{Command: "join", Verb: "Join", Hint: "from the next round"}}, f.teamChoices(v)...), "join")
 	case mayJoin:

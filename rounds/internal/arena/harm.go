@@ -23,12 +23,12 @@ var (
 // HealthCommands returns the CM's //damage and //heal, which pass every term by.
 func (a *Arena) HealthCommands(owner HealthOwner) []*rounds.Command {
 	return []*rounds.Command{{
-		Name: "damage", Aliases: []string{"dmg"}, Args: []*rounds.Arg{healthArg, amountArg}, CMOnly: true, Tool: true,
+		Name: "damage", Aliases: []string{"dmg"}, Args: []*rounds.Arg{healthArg, amountArg}, CMOnly: true,
 		Summary:  "Deals damage, past any armor or shield. With a type, resist, weak and immune count.",
 		Examples: []string{"damage Bob 2d6", "damage Bob 10 fire"},
 		Run:      func(c *rounds.Call) error { return a.changeHealth(c, owner, rounds.Damaged, "damage") },
 	}, {
-		Name: "heal", Args: []*rounds.Arg{healthArg, amountArg}, CMOnly: true, Tool: true,
+		Name: "heal", Args: []*rounds.Arg{healthArg, amountArg}, CMOnly: true,
 		Summary:  "Restores health.",
 		Examples: []string{"heal Bob 5"},
 		Run:      func(c *rounds.Call) error { return a.changeHealth(c, owner, rounds.Healed, "healing") },

@@ -79,15 +79,15 @@ var (
 	bonusesArg  = &rounds.Arg{Name: "ROLL=N…", Form: rounds.Assignments}
 )
 
-// ModifierCommands returns //mod and //effect for a game's kinds of roll.
-func (a *Arena) ModifierCommands(kinds ...RollKind) []*rounds.Command {
-	names := lists.Map(kinds, func(kind RollKind) string { return string(kind) })
+// ModifierCommands returns //mod and //effect.
+func (a *Arena) ModifierCommands() []*rounds.Command {
+	names := lists.Map(a.rolls, func(kind RollKind) string { return string(kind) })
 	return []*rounds.Command{{
-		Name: "mod", Args: []*rounds.Arg{modifiedArg, bonusesArg}, CMOnly: true, Tool: true,
+		Name: "mod", Args: []*rounds.Arg{modifiedArg, bonusesArg}, CMOnly: true,
 		Summary:  "Adds to a fighter's next roll of each kind: " + rounds.Series(names, "or") + ".",
 		Examples: []string{"mod Ann hit=+2 initiative=-1"},
-		Run:      func(c *rounds.Call) error { return a.mod(c, kinds) },
-	}, a.effectCommand(kinds)}
+		Run:      func(c *rounds.Call) error { return a.mod(c, a.rolls) },
+	}, a.effectCommand()}
 }
 
 func parseBonuses(assignments []parser.Assignment, kinds []RollKind) (Bonuses, error) {

@@ -15,7 +15,7 @@ const Recovered rounds.EventKind = "recovered"
 
 func (a *Arena) recoverCommand() *rounds.Command {
 	return &rounds.Command{
-		Name: "recover", Args: []*rounds.Arg{recoveredArg},
+		Name: "recover", Args: []*rounds.Arg{recoveredArg}, Tool: true,
 		Summary:  "Restores your character to full strength, outside a fight. A CM may name others, or all.",
 		Examples: []string{"recover", "recover Ann, Goblin*", "recover all"},
 		Run:      a.recover,

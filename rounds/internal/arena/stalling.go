@@ -26,7 +26,7 @@ func (a *Arena) stallingCommands() []*rounds.Command {
 		Examples: []string{"skip Bob", "skip"},
 		Ready:    a.NeedBegun, Run: a.With(a.skip),
 	}, {
-		Name: "away", Aliases: []string{"afk", "brb"},
+		Name: "away", Aliases: []string{"afk", "brb"}, Tool: true,
 		Summary:  "Has you skipped at once, until your next command.",
 		Examples: []string{"away"},
 		Run:      away,
@@ -41,15 +41,15 @@ func (a *Arena) stallingCommands() []*rounds.Command {
 		Examples: []string{"next"},
 		Ready:    a.NeedOpen, Run: a.With(a.next), Paced: true,
 	}, {
-		Name: "pause", CMOnly: true, Tool: true,
+		Name: "pause", CMOnly: true,
 		Summary:  "Stops the fight's clocks: no reminders, and no skipping but by a CM.",
 		Examples: []string{"pause"},
-		Ready:    a.NeedOpen, Run: a.With(a.pause),
+		Ready:    a.With(needClocks(true)), Run: a.With(a.pause),
 	}, {
-		Name: "resume", Aliases: []string{"unpause"}, CMOnly: true, Tool: true,
+		Name: "resume", Aliases: []string{"unpause"}, CMOnly: true,
 		Summary:  "Starts the clocks afresh.",
 		Examples: []string{"resume"},
-		Ready:    a.NeedOpen, Run: a.With(a.resume),
+		Ready:    a.With(needClocks(false)), Run: a.With(a.resume),
 	}, {
 		Name:     "end",
 		Summary:  "Ends the fight with no result. For a CM, or for anyone once nobody has moved for an hour, and for twice remind_after.",
@@ -140,10 +140,19 @@ func (a *Arena) next(c *rounds.Call, fight *Fight) error {
 	return nil
 }
 
-func (a *Arena) pause(c *rounds.Call, fight *Fight) error {
-	if fight.Paused {
-		return rounds.Refusef("The clocks are already paused. !resume starts them.")
+func needClocks(running bool) func(*rounds.Call, *Fight) error {
+	return func(_ *rounds.Call, fight *Fight) error {
+		switch {
+		case !fight.Open() || fight.Paused != running:
+			return fight.NeedOpen()
+		case running:
+			return rounds.Refusef("The clocks are already paused. !resume starts them.")
+		}
+		return rounds.Refusef("The clocks are running. !pause stops them.")
 	}
+}
+
+func (a *Arena) pause(c *rounds.Call, fight *Fight) error {
 	fight.Paused = true
 	c.Emit(rounds.Event{Kind: rounds.FightPaused})
 	c.Sayf("%s pauses the clocks until !resume.", speech.Name(c.Who()))
@@ -151,9 +160,6 @@ func (a *Arena) pause(c *rounds.Call, fight *Fight) error {
 }
 
 func (a *Arena) resume(c *rounds.Call, fight *Fight) error {
-	if !fight.Paused {
-		return rounds.Refusef("The clocks are running. !pause stops them.")
-	}
 	fight.Paused = false
 	fight.clocks().Waits, fight.clocks().Ruling = nil, nil
 	c.Emit(rounds.Event{Kind: rounds.FightResumed})

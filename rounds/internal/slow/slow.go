@@ -66,10 +66,21 @@ func (c *Countdown) Left(t *rounds.Table) time.Duration {
 	return c.End.Sub(t.Now)
 }
 
+// Need refuses unless the countdown is running, or else unless it is paused.
+func (c *Countdown) Need(running bool, what string) error {
+	switch {
+	case c.Paused() != running:
+		return nil
+	case running:
+		return rounds.Refusef("The clock of %s is paused already. !resume starts it.", what)
+	}
+	return rounds.Refusef("The clock of %s is running. !pause stops it.", what)
+}
+
 // Pause carries out a CM's //pause. what names the fight, as in "the war".
 func (c *Countdown) Pause(call *rounds.Call, fight int, what string) error {
-	if c.Paused() {
-		return rounds.Refusef("The clock of %s is paused already. !resume starts it.", what)
+	if err := c.Need(true, what); err != nil {
+		return err
 	}
 	c.Stopped = call.Now
 	call.Narrate(rounds.Event{Kind: rounds.FightPaused, Fight: fight}, "%s pauses the clock of %s.", call.Who(), what)
@@ -78,8 +89,8 @@ func (c *Countdown) Pause(call *rounds.Call, fight int, what string) error {
 
 // Resume starts a paused countdown again, with the time that was left.
 func (c *Countdown) Resume(call *rounds.Call, fight int, what string) error {
-	if !c.Paused() {
-		return rounds.Refusef("The clock of %s is running. !pause stops it.", what)
+	if err := c.Need(false, what); err != nil {
+		return err
 	}
 	if !c.End.IsZero() {
 		left := c.Left(call.Table)
