@@ -230,8 +230,9 @@ func (b browser) pointAt(selector, text string) (x, y float64) {
 	b.until(`(e => {
 		e?.scrollIntoView({block: "nearest"});
 		const box = e?.getBoundingClientRect();
+		const before = String(window.point);
 		window.point = box && [box.x + box.width / 2, box.y + box.height / 2];
-		return e?.contains(document.elementFromPoint(...point));
+		return before === String(point) && e?.contains(document.elementFromPoint(...point));
 	})(` + shown(selector, text) + `)`)
 	point := get(b, chromedp.Evaluate[[2]float64]("point"))
 	return point[0], point[1]

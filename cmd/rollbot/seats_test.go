@@ -79,7 +79,7 @@ func (b browser) say(lines ...string) {
 	}
 }
 
-const askedButton = "#move.asked > .question:first-child button"
+const askedButton = "#move.asked > .question:first-of-type button"
 
 // answer taps the first button twice over if the page is asked anything, and reports whether it was.
 func (b browser) answer() bool {
@@ -106,6 +106,9 @@ func TestADuelByTapsAloneOnTwoPhones(t *testing.T) {
 	bob := cam.stranger(phoneWidth, 667, "light").sitDown(invitation, "Bob")
 
 	ann.tap("#move button", "Challenge")
+	if ann.holds(shown("#move button", "Open a fight")) {
+		t.Error("the targets have not taken the place of the choices")
+	}
 	ann.tap("#move button", "Bob")
 	bob.tap("#move button", "Accept")
 	ann.await("Round 1", "Blast", "cost 3", "72%")

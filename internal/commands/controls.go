@@ -184,6 +184,9 @@ func (c *Context) keyBoxes(arg *rounds.Arg, keys []*rounds.Field) (boxes []Box) 
 // FieldBox returns the box for a field, with no value yet.
 func (c *Context) FieldBox(field *rounds.Field) Box {
 	input := c.traits().Forms.Input(field.Name)
+	if strings.HasPrefix(field.Summary, "This table's own") {
+		input = contract.Input{} // It only shares a name with one of the game's.
+	}
 	box := Box{Label: cmp.Or(input.Label, Titled(field.Name)), Example: field.Default, Options: input.Options}
 	if input.Label == "" {
 		box.Help = PlainWords(field.Summary)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"rollbot/internal/contract"
 	"rollbot/internal/lists"
@@ -23,6 +24,8 @@ type ImportChoices struct {
 	CutText bool
 	// Secret makes each new sheet secret that has no player, and does not say otherwise.
 	Secret bool
+	// Hidden does the same for hiding them, which lasts once they fight.
+	Hidden bool
 }
 
 // Import makes a pack's sheets, and updates those that are there. It comes from
@@ -73,7 +76,7 @@ func (i *Import) run(c *Context) error {
 		i.sheets = nest(withLikelyKind(c.Game, i.Pack.Sheets))
 	}
 	u := newUnpacking(c)
-	u.updates, u.cutsText, u.secret = true, i.CutText, i.Secret
+	u.updates, u.cutsText, u.secret, u.hidden = true, i.CutText, i.Secret, i.Hidden
 	u.define(i.sheets)
 	unknown := u.survey(i.sheets)
 	notes := append(i.settleUnknown(u, unknown), i.leftOut...)
@@ -117,7 +120,7 @@ func withLikelyKind(game *rounds.Game, sheets []sheetfile.Sheet) []sheetfile.She
 // settleUnknown does as was chosen with the columns that are no field, and returns notes of that.
 // One that has been given a name is always kept.
 func (i *Import) settleUnknown(u *unpacking, unknown []*column) (notes []string) {
-	var rest, renamed []*column
+	var rest, kept, renamed []*column
 	var unkept lists.Groups[*column] // by cause
 	for _, col := range unknown {
 		if i.Unknown != KeepUnknown && !slices.Contains(i.Pack.Renamed, col.key) {
@@ -126,12 +129,18 @@ func (i *Import) settleUnknown(u *unpacking, unknown []*column) (notes []string)
 			unkept.Add(err.Error(), col)
 		} else if col.field.Name != col.key {
 			renamed = append(renamed, col)
+		} else {
+			kept = append(kept, col)
 		}
 	}
 	byKey := func(col *column) string { return col.key }
 	for _, cause := range unkept.Keys {
 		fault := fmt.Sprintf("%s: cannot keep %s: %s", i.File, listColumns(unkept.Of[cause], byKey), cause)
 		i.Report.Faults, i.Report.HasUnknown = append(i.Report.Faults, fault), true
+	}
+	if kept != nil {
+		notes = append(notes, "Kept as notes, which no rule reads, and which players see unless the sheet is hidden: "+
+			listColumns(kept, byKey)+". Attacks are sheets of their own.")
 	}
 	if renamed != nil {
 		as := func(col *column) string { return col.key + " as " + col.field.Name }
@@ -207,7 +216,9 @@ func changesOf(t *rounds.Table) (lines []string) {
 			if made.Head().Secret {
 				known = "secret"
 			}
-			lines = append(lines, fmt.Sprintf("New %s: %s, %s", e.What, t.FullName(made), known))
+			t.Unveiled = true
+			line := fmt.Sprintf("New %s: %s, %s (%s)", e.What, t.FullName(made), known, parser.Shorten(t.Describe(made), 120))
+			lines, t.Unveiled = append(lines, strings.TrimSuffix(line, " ()")), false
 		case e.Kind == rounds.SheetEdited && e.Old != e.New:
 			name := t.FullName(t.Sheet(e.Targets[0].ID))
 			lines = append(lines, fmt.Sprintf("%s: %s %s → %s", name, e.What, e.Old, e.New))

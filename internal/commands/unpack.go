@@ -28,7 +28,8 @@ type unpacking struct {
 
 	// cutsText has text that is too long shortened, and not refused.
 	cutsText bool
-	secret   bool
+	// secret and hidden are for the new sheets that have no player.
+	secret, hidden bool
 	// columns are in the order met, and fields are each kind's once the pack's own are defined.
 	columns  []*column
 	fields   map[string][]*rounds.Field

@@ -63,6 +63,10 @@ func (u *unpacking) updateOne(o sheetOrder, holder rounds.Record) (rounds.Record
 			return nil, nil
 		}
 	case record == nil:
+		isUnsaid := func(field *rounds.Field) bool { return valueOf(o.values, field.Name) == "" }
+		if u.hidden && slices.Contains(o.kind.Fields, rounds.HiddenField) && isUnsaid(rounds.HiddenField) && isUnsaid(rounds.PlayerField) {
+			o.values = append(slices.Clip(o.values), parser.Assignment{Key: rounds.HiddenField.Name, Value: "yes"})
+		}
 		made, err := u.make(o)
 		if err != nil {
 			return nil, err

@@ -34,6 +34,8 @@ type Entry struct {
 	Line   string `json:"line,omitempty"`
 	Secret bool   `json:"secret,omitempty"`
 	Label  string `json:"label,omitempty"`
+	// Tapped is set if the Line is that of a button, and so was typed by nobody.
+	Tapped bool `json:"tapped,omitempty"`
 
 	Events  []rounds.Event `json:"events,omitempty"`
 	Draws   []Draw         `json:"draws,omitempty"`

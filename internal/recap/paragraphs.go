@@ -59,7 +59,7 @@ func (t *entryTeller) introduce() *paragraph {
 		p.Overriders = []string{t.Nick}
 	}
 	// In a game without turns, the sentences say all that the commands do.
-	if t.Line != "" && t.Line != withheld && (t.roster.HasTurns || t.bendsRules) {
+	if t.Line != "" && t.Line != withheld && (t.roster.HasTurns && !t.Tapped || t.bendsRules) {
 		p.Commands = []string{withoutFlavour(t.Line, t.Label)}
 	}
 	if t.Label == "" {

@@ -93,6 +93,7 @@ func (b *batch) dispatch(a *table.Action, message chat.Message) (isCommand bool,
 		return false, Answer{}
 	}
 	a.Log.Entry.Line, a.Log.Entry.Label = parser.Shorten(text, maxLineBytes), line.Label
+	a.Log.Entry.Tapped = b.tapped || b.cause.Press != nil
 	c := &command{Action: a, prefixed: prefixed || seated}
 	c.mayBeForAnotherBot = line.Summons == parser.ByPrefix && request.MayBeForAnotherBot()
 	b.obey(c, message.Room, request)

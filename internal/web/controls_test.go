@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -312,4 +313,15 @@ func TestAPageShowsWhatIsTrueNow(t *testing.T) {
 	fight = page[strings.Index(page, `id="fight"`):strings.Index(page, `id="move"`)]
 	needText(t, fight, "Last result", "wins by 1")
 	needNoText(t, "after the rollover, the fight", fight, "barred")
+}
+
+func TestARecapShowsNoCommandThatWasOnlyTapped(t *testing.T) {
+	r := newRig(t)
+	ann := r.seat("Ann")
+	r.say("Bob", "!fight Ann")
+	ann.ask("say", ann.button("!join"), http.StatusOK)
+	r.say("Bob", "!surrender")
+	recap := ann.get(ann.page+"/../"+regexp.MustCompile(`\.\./fight/[\w-]+`).FindString(ann.get(ann.page, http.StatusOK)), http.StatusOK)
+	needText(t, recap, "!surrender")
+	needNoText(t, "the recap", recap, "!join")
 }

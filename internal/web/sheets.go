@@ -71,7 +71,7 @@ func (s *Server) readUpload(r *http.Request, who seatHolder, from referee.From) 
 	pasted := r.PostFormValue("pasted")
 	upload = referee.SendFile{From: from, Import: &commands.Import{File: "pasted.csv"}}
 	upload.DryRun = !r.PostForm.Has("apply")
-	upload.Secret = r.PostForm.Has("secret")
+	upload.Secret, upload.Hidden = r.PostForm.Has("secret"), r.PostForm.Has("hidden")
 	upload.SkipFaulty, upload.CutText = r.PostForm.Has("skip-faulty"), r.PostForm.Has("cut-text")
 	// Anything else is no answer, and the import asks again.
 	upload.Unknown, _ = parser.Choice(r.PostFormValue("unknown"), commands.SkipUnknown, commands.KeepUnknown)
@@ -118,8 +118,8 @@ func (s *Server) importUpload(r *http.Request, who seatHolder, from referee.From
 	report := upload.Report
 	if answer.Err != nil {
 		refusal := reply{Error: answer.Err.Error(), Told: answer.Told, Asks: questionsOf(report)}
-		refusal.Faults = slices.Concat(report.Faults, report.Notes)
-		return http.StatusUnprocessableEntity, refusal, nil
+		refusal.Faults, refusal.Report = report.Faults, report.Notes
+		return http.StatusUnprocessableEntity, refusal, nil //nolint:nilerr // The refusal is the reply.
 	}
 	if upload.DryRun {
 		report.Summary = "Nothing is saved until you import it."

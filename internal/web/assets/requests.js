@@ -100,9 +100,9 @@ export async function say(line, place) {
  * @param {Reply} reply
  */
 export function showOutcome(place, reply) {
-  const lines = reply.error ? [reply.error, ...reply.faults ?? []] : reply.report ?? [];
-  const className = reply.error ? "refusal" : "";
-  const paragraphs = lines.map(textContent => Object.assign(document.createElement("p"), {textContent, className}));
-  place.replaceChildren(...paragraphs);
+  /** @type {(lines: string[], className: string) => Element[]} */
+  const paragraphs = (lines, className) => lines.map(textContent => Object.assign(document.createElement("p"), {textContent, className}));
+  const faults = reply.error ? [reply.error, ...reply.faults ?? []] : [];
+  place.replaceChildren(...paragraphs(faults, "refusal"), ...paragraphs(reply.report ?? [], ""));
   place.scrollIntoView({block: "nearest"});
 }

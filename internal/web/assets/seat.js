@@ -46,10 +46,10 @@ for (const part of scrolling) {
 
 /** @param {string} html */
 function updatePart(html) {
-  const move = byId("move"), hadFocus = move.contains(document.activeElement), first = find("#move > *")?.id;
+  const move = byId("move"), hadFocus = move.contains(document.activeElement), first = find("#move > [id]")?.id;
   const id = settleAfter(() => {
     const shown = showPart(html);
-    if (first !== find("#move > *")?.id) move.scrollTop = 0;
+    if (first !== find("#move > [id]")?.id) move.scrollTop = 0;
     return shown;
   });
   if (id === "heading") {

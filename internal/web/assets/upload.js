@@ -64,6 +64,8 @@ addEventListener("submit", event => {
     apply.hidden = !reply.report || sent.has("apply");
     if (sent.has("apply") && !reply.error) upload.reset();
     for (const question of questionsOf(upload)) question.hidden &&= !reply.asks?.includes(question.dataset.asks ?? "");
+    // Bestiaries nearly all call it that.
+    if (reply.faults?.some(fault => /\bhit_points\b/.test(fault))) need("[name=columns]", HTMLTextAreaElement, upload).value ||= "Hit Points=hp";
     showOutcome(outcome, reply);
     outcome.scrollIntoView(); // The questions come after it.
   });

@@ -38,6 +38,10 @@ func (a *Arena) InputFor(c *rounds.Call, command *rounds.Command, arg *rounds.Ar
 			body, ok := r.(Body)
 			return ok && (command.Name == "heal" || body.Health().Value > 0)
 		}
+	case amountArg:
+		if command.Name == "damage" {
+			input.Label = "How much, and of what type if any, as in 2d6 fire"
+		}
 	case modifiedArg:
 		input.Suits = fighters(func(f Combatant) bool { return command.Name == "mod" || fight.Holds(f.Head().ID) })
 	case bonusesArg:
