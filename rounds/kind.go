@@ -176,7 +176,10 @@ func (t *Table) Describe(r Record) string {
 // unlisted keeps a value's commas from being read as those between fields.
 func unlisted(field *Field, value string) string {
 	if field.Prose && strings.Contains(value, " ") {
-		return `"` + value + `"`
+		return `"` + parser.Shorten(value, maxTextBytes) + `"`
+	}
+	if field.Prose {
+		return parser.Shorten(value, maxTextBytes)
 	}
 	if strings.Contains(value, ", ") {
 		return "(" + value + ")"

@@ -116,7 +116,8 @@ func (t *Table) suits(kinds []*Kind, key, value string, marked, editing bool) bo
 		return err == nil && kinds[0].HeldBy != nil && (t.IsName(value) || strings.HasSuffix(value, "*"))
 	}
 	return slices.ContainsFunc(t.fieldsCalled(kinds, key), func(f kindField) bool {
-		if f.Strict && !marked && !editing {
+		// Nor is a record's name a key in an edit: "Ann wins 3" is a sentence.
+		if f.Strict && !marked && (!editing || f.Earned && f.Optional && f.Options == nil) {
 			return false
 		}
 		return numeric.MatchString(value) || (marked || !f.Prose) && t.accepts(f, value)

@@ -40,8 +40,12 @@ type Seller interface {
 	Charge(t *Table, bought Record, price int) error
 }
 
-// maxTextBytes keeps a text to one line of chat.
-const maxTextBytes = 300
+const (
+	// maxTextBytes keeps a text to one line of chat.
+	maxTextBytes = 300
+	// maxAboutBytes is for what a profile's page shows whole. Chat has only its start.
+	maxAboutBytes = 2000
+)
 
 // Schema returns the table's own fields and kinds.
 func (t *Table) Schema() *Schema {
@@ -169,13 +173,17 @@ func (t *Table) setExtra(r Record, field, text string) {
 // textField completes a field of free text.
 func textField(f Field) *Field {
 	f.Prose, f.Veil = true, Withheld
+	most := maxTextBytes
+	if f.Name == "about" {
+		most = maxAboutBytes
+	}
 	f.Get = func(t *Table, r Record) string { return cmp.Or(t.extra(r, f.Name), None) }
 	f.Set = func(t *Table, r Record, a parser.Assignment) error {
 		switch {
 		case a.Sign != 0:
 			return fmt.Errorf("it holds text, so use %s=", f.Name)
-		case len(a.Value) > maxTextBytes:
-			return fmt.Errorf("it holds at most %d bytes, and this has %d", maxTextBytes, len(a.Value))
+		case len(a.Value) > most:
+			return fmt.Errorf("it holds at most %d bytes, and this has %d", most, len(a.Value))
 		case parser.Fold(a.Value) == None:
 			a.Value = ""
 		}
@@ -219,7 +227,7 @@ func (t *Table) Possessions(r Record) []string {
 	}
 	for _, own := range t.Schema().Fields {
 		if text := t.extra(r, own.Name); own.Kind == r.Head().Kind && text != "" {
-			notes = append(notes, own.Name+" "+text)
+			notes = append(notes, own.Name+" "+parser.Shorten(text, maxTextBytes))
 		}
 	}
 	if t.Schema().Kinds != nil {

@@ -61,8 +61,14 @@ type frozen struct {
 
 func freeze(store Store) *frozen {
 	f := &frozen{values: map[string][]byte{}}
-	for key, value := range store.Scan("") {
-		f.sorted, f.values[key] = append(f.sorted, key), slices.Clone(value)
+	// Keys that start with ~ are a game's archive, which grows without end, and which no rule reads.
+	for first := range 256 {
+		if first == '~' {
+			continue
+		}
+		for key, value := range store.Scan(string([]byte{byte(first)})) {
+			f.sorted, f.values[key] = append(f.sorted, key), slices.Clone(value)
+		}
 	}
 	return f
 }

@@ -3,15 +3,20 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"io"
 
 	"rollbot/internal/control"
 	"rollbot/internal/recap"
+	"rollbot/internal/referee"
 )
 
 type exportCommand struct {
 	databaseFlags
 	List       bool   `help:"List the rooms, scenes and fights that there are."`
+	Standings  bool   `help:"Write a league's ladder instead, as csv, markdown or bbcode."`
+	Game       string `placeholder:"GAME" help:"With --standings: the game, if it is not the table's current one."`
+	Season     int    `placeholder:"N" help:"With --standings: a past season, from 1."`
 	Room       string `placeholder:"ROOM" help:"The room, if there are several."`
 	Scene      *int   `placeholder:"N" help:"Only this scene."`
 	Fight      *int   `placeholder:"N" help:"Only this fight."`
@@ -31,6 +36,26 @@ func writeExport(ctx context.Context, h holder, request recap.Request, out contr
 	return h.referee.Library().Export(ctx, out, request, out.Progress)
 }
 
+type standingsRequest struct {
+	referee.Place
+	Season int
+	Format string
+}
+
+var standingsTask = task[standingsRequest]{kind: "standings", run: writeStandings}
+
+func writeStandings(_ context.Context, h holder, request standingsRequest, out control.Output) (string, error) {
+	format, err := recap.FindFormat(request.Format)
+	if err != nil {
+		return "", err
+	}
+	league, err := h.referee.Standings(request.Place, request.Season)
+	if err != nil {
+		return "", err
+	}
+	return recap.WriteLadder(out, format, league.Room, league.League)
+}
+
 func (e *exportCommand) Run(ctx context.Context) error {
 	c, err := e.loadToWrite(e.Output)
 	if err != nil {
@@ -42,8 +67,15 @@ func (e *exportCommand) Run(ctx context.Context) error {
 		Filters: recap.Filters{NoOOC: e.NoOOC, NoCommands: e.NoCommands, Secrets: e.Secrets},
 	}
 
+	if !e.Standings && (e.Game != "" || e.Season != 0) {
+		return errors.New("--game and --season are for --standings")
+	}
 	return interruptible(ctx, "export", func(ctx context.Context) error {
 		return destination{path: e.Output, db: c.DB, private: e.Secrets}.write(func(out io.Writer) (string, error) {
+			if e.Standings {
+				asked := standingsRequest{referee.Place{Room: e.Room, Game: e.Game}, e.Season, request.Format}
+				return standingsTask.do(ctx, c, asked, control.Output{Writer: out})
+			}
 			meter := newMeter(out)
 			defer meter.clear()
 			return exportTask.do(ctx, c, request, control.Output{Writer: meter, Progress: meter.show})

@@ -39,7 +39,7 @@ const (
 // until stop is called. Play can go on without that, so a failure is only logged.
 func (h holder) listen(ctx context.Context, path string, log *slog.Logger, more ...control.Handler) (stop func()) {
 	server, err := control.Listen(ctx, path, append(more,
-		exportTask.handler(h), backupTask.handler(h), checkTask.handler(h), listTablesTask.handler(h),
+		exportTask.handler(h), standingsTask.handler(h), backupTask.handler(h), checkTask.handler(h), listTablesTask.handler(h),
 		sheetsExportTask.handler(h), sheetsImportTask.handler(h),
 		moveChange.handler(h), deleteChange.handler(h), forgetChange.handler(h), pruneChange.handler(h),
 	)...)

@@ -33,6 +33,19 @@ func capture(t *rounds.Table, r rounds.Record) sheetfile.Sheet {
 	return data
 }
 
+// captureAfresh is capture for a copy, which has no player and no record.
+func captureAfresh(c *Context, r rounds.Record) sheetfile.Sheet {
+	var dropped []string
+	for _, field := range c.Fields(c.KindOf(r)) {
+		if slices.Contains(c.traits().Fields.Record, field) {
+			dropped = append(dropped, field.Name)
+		}
+	}
+	data := withoutKeys(capture(c.Table, r), "player")
+	data.Values = lists.Filter(data.Values, func(a parser.Assignment) bool { return !slices.Contains(dropped, a.Key) })
+	return data
+}
+
 // Present returns those of some sheets that are not gone.
 func Present(t *rounds.Table, records []rounds.Record) []rounds.Record {
 	return lists.Filter(records, func(r rounds.Record) bool { return !isGone(t, r) })

@@ -18,7 +18,7 @@ import (
 var general = declare(slices.Concat(
 	diceCommands, oddsCommands, macroCommands, helpCommands, fairnessCommands, lookupCommands,
 	questionCommands, sheetCommands, copyCommands, libraryCommands, schemaCommands, sceneCommands,
-	recapCommands, boardCommands, seatCommands, settingCommands, roleCommands, overrideCommands,
+	recapCommands, leagueCommands, boardCommands, seatCommands, settingCommands, roleCommands, overrideCommands,
 )...)
 
 // Catalog finds commands by what was typed. It keeps nothing of any game, since a table may have its own.

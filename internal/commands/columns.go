@@ -17,7 +17,7 @@ import (
 const (
 	// maxValueBytes is what a command could hold. Reading a longer value could be slow.
 	maxValueBytes = 2000
-	// maxTextBytes is what a field of free text holds.
+	// maxTextBytes is what a field of free text holds, but for about.
 	maxTextBytes = 300
 )
 
@@ -40,6 +40,14 @@ type column struct {
 	// hasText is set if any value is no whole number, and tooLong counts those that no free text holds.
 	hasText bool
 	tooLong int
+}
+
+// room is how many bytes of free text the column's field holds.
+func (col *column) room() int {
+	if col.field != nil && col.field.Name == "about" {
+		return maxValueBytes
+	}
+	return maxTextBytes
 }
 
 type columnKey struct{ kind, key string }
@@ -104,7 +112,7 @@ func (u *unpacking) survey(sheets []sheetfile.Sheet) []*column {
 			if !isInstruction(value.Key) {
 				col := u.column(kind, value.Key)
 				col.hasText = col.hasText || !isPlainNumber(value.Value)
-				if len(value.Value) > maxTextBytes {
+				if len(value.Value) > col.room() {
 					col.tooLong++
 				}
 			}
@@ -198,8 +206,8 @@ func (u *unpacking) readValue(read *sheetValues, kind *rounds.Kind, value parser
 		case col.field == nil:
 			_, err := u.fieldFor(kind, key)
 			return err
-		case u.cutsText && col.field.Prose && len(value.Value) > maxTextBytes:
-			value.Value = parser.Shorten(value.Value, maxTextBytes)
+		case u.cutsText && col.field.Prose && len(value.Value) > col.room():
+			value.Value = parser.Shorten(value.Value, col.room())
 		}
 		value.Key, most = col.field.Name, col.field.Max
 	}

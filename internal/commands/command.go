@@ -27,6 +27,9 @@ type Command struct {
 	Scope Scope
 	// IsQuestion commands answer a question that has their name in it.
 	IsQuestion bool
+	// IsCommon commands are those of other bots too, to which a stranger's that cannot be read is left.
+	IsCommon bool
+
 	// Controls, if set, take the place of the one that a CM's command gets from its Args.
 	Controls func(*Context) []Control
 	// TakesFight commands may have "fight2" among their arguments.

@@ -42,6 +42,7 @@ const (
 	Preparing
 	HouseRules
 	Dice
+	League
 )
 
 // Box asks for one argument of a control, or one field of a sheet.
@@ -110,7 +111,11 @@ func (command *Command) hasControl() bool {
 }
 
 func (c *Context) titlePlace(command *Command) int {
-	return slices.IndexFunc(c.traits().Forms.Titles, func(title contract.Option) bool { return title.Value == command.Name })
+	return slices.IndexFunc(c.titles(), func(title contract.Option) bool { return title.Value == command.Name })
+}
+
+func (c *Context) titles() []contract.Option {
+	return slices.Concat(c.traits().Forms.Titles, c.traits().Forms.LeagueTitles)
 }
 
 // declaredControl makes a control of a command's arguments, unless the command would be refused.
@@ -121,10 +126,13 @@ func (c *Context) declaredControl(command *Command) []Control {
 	}
 	control := Control{Title: Titled(syntax.Name), About: PlainWords(syntax.Summary), Line: syntax.Name}
 	if at := c.titlePlace(command); at >= 0 {
-		control.Title = c.traits().Forms.Titles[at].Label
+		control.Title = c.titles()[at].Label
 	}
 	if command.belongsToGame {
 		control.Place, control.Anyone = Playing, !syntax.CMOnly
+	}
+	if c.titlePlace(command) >= len(c.traits().Forms.Titles) {
+		control.Place = League
 	}
 	for _, arg := range syntax.Args {
 		boxes, possible := c.boxesFor(arg, c.engine().InputFor(c.Call, syntax, arg))
@@ -139,6 +147,8 @@ func (c *Context) declaredControl(command *Command) []Control {
 func (c *Context) boxesFor(arg *rounds.Arg, input contract.Input) (boxes []Box, possible bool) {
 	box := Box{Label: cmp.Or(input.Label, Titled(strings.ToLower(arg.Name))), Value: input.Value, Required: !arg.Optional}
 	switch {
+	case input.Parts != nil:
+		return c.partBoxes(input.Parts)
 	case input.Ticks:
 		box.Type, box.Options, box.Before, box.Required = Ticks, input.Options, rounds.None+", ", false
 	case input.Options != nil:
@@ -163,6 +173,27 @@ func (c *Context) boxesFor(arg *rounds.Arg, input contract.Input) (boxes []Box, 
 		box.Label, box.Example = cmp.Or(input.Label, "How much"), "5, or 2d6"
 	}
 	return []Box{box}, true
+}
+
+// partBoxes leaves out an optional part that has nothing to choose from.
+func (c *Context) partBoxes(parts []contract.Input) (boxes []Box, possible bool) {
+	for _, part := range parts {
+		box := Box{Label: part.Label, Options: part.Options, Required: !part.Optional, Quoted: part.Options == nil && part.Kind == ""}
+		if part.Kind != "" {
+			c.offerSheets(&box, &rounds.Arg{}, func(r rounds.Record) bool { return r.Head().Kind == part.Kind && !r.Head().Secret })
+		}
+		if box.Before = strings.TrimLeft(part.Before+" ", " "); !box.Quoted {
+			box.Type, box.Sheets = Menu, nil
+		}
+		// Two parts of a kind take two sheets.
+		alike := lists.Filter(parts, func(other contract.Input) bool { return part.Kind != "" && other.Kind == part.Kind })
+		if box.Quoted || len(box.Options) >= max(1, len(alike)) {
+			boxes = append(boxes, box)
+		} else if box.Required {
+			return nil, false
+		}
+	}
+	return boxes, true
 }
 
 // keyBoxes asks for each key of an argument. One that declares none has its key in its name, as "combat=N" does.

@@ -55,7 +55,7 @@ func copySheet(c *Context) error {
 	}
 	withholdLineIfHidden(c, []rounds.Record{source}, nil)
 	say := c.Reserve()
-	made, err := remake(c, withoutKeys(capture(c.Table, source), "player"), wanted)
+	made, err := remake(c, captureAfresh(c, source), wanted)
 	if err == nil {
 		say("%s copies %s as %s.", c.Who(), c.FullName(source), rounds.Some(lists.Map(made, c.FullName), "and"))
 	}

@@ -140,7 +140,7 @@ func (i *Import) settleUnknown(u *unpacking, unknown []*column) (notes []string)
 	}
 	if kept != nil {
 		notes = append(notes, "Kept as notes, which no rule reads, and which players see unless the sheet is hidden: "+
-			listColumns(kept, byKey)+". Attacks are sheets of their own.")
+			listColumns(kept, byKey)+". For an attack, add a power or a weapon to the sheet.")
 	}
 	if renamed != nil {
 		as := func(col *column) string { return col.key + " as " + col.field.Name }
@@ -196,7 +196,9 @@ func (u *unpacking) notes() (notes []string) {
 	isCut := func(col *column) bool { return col.tooLong > 0 && col.field != nil && col.field.Prose }
 	if cut := lists.Filter(u.columns, isCut); cut != nil && u.cutsText {
 		times := func(col *column) string { return col.key + " on " + rounds.Count(col.tooLong, "sheet") }
-		notes = append(notes, fmt.Sprintf("Cut to %d bytes: %s.", maxTextBytes, listColumns(cut, times)))
+		for _, alike := range lists.Group(cut, (*column).room) {
+			notes = append(notes, fmt.Sprintf("Cut to %d bytes: %s.", alike[0].room(), listColumns(alike, times)))
+		}
 	}
 	if u.requoted != nil {
 		notes = append(notes, `A name cannot hold ", so ' stands for it in `+rounds.Some(u.requoted, "and")+".")

@@ -86,7 +86,7 @@ func save(c *Context) error {
 	case !c.Controls(record):
 		return rounds.Refusef("%s is not yours. Only its player can save it.", c.FullName(record))
 	}
-	data := withoutKeys(capture(c.Table, record), "player")
+	data := captureAfresh(c, record)
 	encoded, err := json.Marshal(data)
 	if err != nil {
 		return err

@@ -2,6 +2,7 @@ package commands
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -15,6 +16,7 @@ import (
 var (
 	shownArg   = &rounds.Arg{Name: "NAME", Optional: true, Or: "fight"}
 	listedArg  = &rounds.Arg{Name: "KIND", Form: rounds.Word, Optional: true}
+	columnsArg = &rounds.Arg{Name: "FIELD…", Form: rounds.Text, Optional: true}
 	subjectArg = &rounds.Arg{Name: "NAME", Or: "fight"}
 	fieldArg   = &rounds.Arg{Name: "FIELD", Form: rounds.Word}
 )
@@ -30,13 +32,13 @@ var lookupCommands = []*Command{{
 	Examples:    []string{"show Ann", "show Ann.Blast", "show"},
 	Uses:        []Use{{Reach: table.Lookup, Run: show}},
 }, {
-	Name: "list", Args: []*rounds.Arg{listedArg},
-	Summary:  "Lists the sheets of a kind, or of all kinds.",
-	Examples: []string{"list npc", "list"},
+	Name: "list", Args: []*rounds.Arg{listedArg, columnsArg},
+	Summary:  "Lists the sheets of a kind, or of all kinds. With fields, it gives those for each.",
+	Examples: []string{"list npc", "list char wins losses", "list"},
 	Uses:     []Use{{Reach: table.Lookup, Run: list}},
 }, {
 	Name: "get", Args: []*rounds.Arg{subjectArg, fieldArg}, TakesFight: true,
-	Summary:  "Gives one field of a sheet, or of the fight.",
+	Summary: "Gives one field of a sheet, of the fight, or of the tourney.", RewriteArgs: askOfTourney,
 	Examples: []string{"get Ann hp", "get fight waiting"},
 	Uses:     []Use{{Reach: table.Lookup, Run: get}},
 }}
@@ -121,6 +123,9 @@ func list(c *Context) error {
 		if err != nil {
 			return err
 		}
+		if columns := slices.DeleteFunc(parser.Words(c.Text(columnsArg)), parser.Word.IsFiller); len(columns) > 0 {
+			return listFieldsOf(c, kind, columns)
+		}
 		kinds = []*rounds.Kind{kind}
 	}
 	empty := true
@@ -149,9 +154,59 @@ func list(c *Context) error {
 	return nil
 }
 
+func listFieldsOf(c *Context, kind *rounds.Kind, columns []parser.Word) error {
+	const mostColumns, width = 8, 3 * listWidth
+	if len(columns) > mostColumns {
+		return rounds.Refusef("Name at most %d fields.", mostColumns)
+	}
+	var fields []*rounds.Field
+	for _, column := range columns {
+		field, err := c.Field(kind, parser.Fold(column.Text))
+		if err != nil {
+			return err
+		}
+		fields = append(fields, field)
+	}
+	first, all := c.First(kind.Name, width/12)
+	items := lists.Map(first, func(record rounds.Record) string {
+		name := record.Head().String()
+		if holder := record.Head().Holder; holder != 0 {
+			name += " (" + c.Sheet(holder).Head().Name + ")"
+		}
+		return name + " " + rounds.List(lists.Map(fields, func(field *rounds.Field) string {
+			if c.Unveiled {
+				return field.Name + " " + parser.Shorten(field.Get(c.Table, record), 60)
+			}
+			return field.Name + " " + parser.Shorten(field.Public(c.Table, record), 60)
+		}))
+	})
+	if shown := fitting(items, "; ", width); shown < all {
+		items = append(items[:shown], fmt.Sprint("and ", all-shown, " more"))
+	}
+	c.Sayf("%s: %s.", kind.Name, cmp.Or(strings.Join(items, "; "), "there is none yet"))
+	return nil
+}
+
+// askOfTourney has "tourney phase" read as a fact, unless a sheet has that name.
+func askOfTourney(c *Context, args string) string {
+	word, rest := parser.CutCommand(args)
+	c.asksOfTourney = (word == "tourney" || word == "tournament") && c.traits().Tourney != nil && !c.IsName(word)
+	if c.asksOfTourney {
+		return "fight " + rest
+	}
+	return args
+}
+
 func get(c *Context) error {
 	key := parser.Fold(c.Text(fieldArg))
 	record := rounds.Given[rounds.Record](c.Call, subjectArg)
+	if c.asksOfTourney {
+		fact, err := rounds.FindField(c.traits().Tourney, key, "tourney")
+		if err == nil {
+			c.Sayf("tourney %s = %s", fact.Name, fact.Get(c.Table, nil))
+		}
+		return err
+	}
 	if record == nil {
 		fact, err := rounds.FindField(c.Game.Facts, key, "fight")
 		err = cmp.Or(err, c.engine().Choose(c.Call))
@@ -166,11 +221,19 @@ func get(c *Context) error {
 		return err
 	}
 	if c.CM && (field.Veiled(record) || audienceFor(c, record) != rounds.ToRoom) {
-		c.Tellf(rounds.ToSpeaker, "%s %s = %s", c.FullName(record), field.Name, field.Get(c.Table, record))
+		c.Tellf(rounds.ToSpeaker, "%s %s = %s", c.FullName(record), field.Name, startOf(field, field.Get(c.Table, record)))
 	} else {
-		c.Sayf("%s %s = %s", c.FullName(record), field.Name, field.Public(c.Table, record))
+		c.Sayf("%s %s = %s", c.FullName(record), field.Name, startOf(field, field.Public(c.Table, record)))
 	}
 	return nil
+}
+
+// startOf returns as much of a field's value as chat shows.
+func startOf(field *rounds.Field, value string) string {
+	if field.Prose {
+		return parser.Shorten(value, maxTextBytes)
+	}
+	return value
 }
 
 // characterOfNick reads the nick of someone here as their character, unless it is a sheet's name.

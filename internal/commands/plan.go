@@ -38,6 +38,8 @@ type Context struct {
 	catalog *Catalog
 	// namedFight is the number that the line gave, if any.
 	namedFight int
+	// asksOfTourney is set if //get is for the tournament.
+	asksOfTourney bool
 	// shownInRefusal is the look that a refused //approve has given.
 	shownInRefusal *look
 	// Reach and UndoLabel are those of what has been run.

@@ -119,9 +119,17 @@ func latestFight(c *Context) (latest journal.Fight) {
 }
 
 func catchUp(c *Context) error {
-	var now string
 	if open, _ := c.Game.Fights(c.Table); len(open) > 0 {
-		now = " Now: " + strings.Join(Status(c.Table), " ")
+		return c.CatchUp(Status(c.Table))
+	}
+	return c.CatchUp(nil)
+}
+
+// CatchUp tells the speaker what they have missed, and then some sentences on how things stand.
+func (c *Context) CatchUp(standing []string) error {
+	var now string
+	if standing != nil {
+		now = " Now: " + strings.Join(standing, " ")
 	}
 	audience, opening := rounds.ToSpeaker, "In "+parser.Shorten(c.Log.RoomName(), 60)+", "
 	if c.Room.RoomOnly() {

@@ -26,7 +26,7 @@ func (r Request) MayBeForAnotherBot() bool {
 	if r.Command == nil || !r.MayBeShortcut() {
 		return false
 	}
-	return r.Command.Name == "set" || r.Args != "" && (r.Command.IsQuestion || r.Command.Name == "show")
+	return r.Command.Name == "set" || r.Args != "" && (r.Command.IsQuestion || r.Command.IsCommon || r.Command.Name == "show")
 }
 
 // NeedsNoMoreWords reports whether a request is a move in a fight that leaves nothing to choose.

@@ -121,6 +121,9 @@ func setRule(c *Context) error {
 			delete(s.Rules, rule.Name)
 		}
 	})
+	if err := c.engine().CheckRule(c.Table, rule); err != nil {
+		return err
+	}
 	c.Emit(rounds.Event{Kind: journal.RuleSet, What: rule.Name, Old: old, New: c.RuleValue(rule)})
 	c.Sayf("%s sets the house rule %s: %s → %s.", c.Who(), rule.Name, old, c.RuleValue(rule))
 	if !c.Settings.IsOn(people.SeatsRule) {

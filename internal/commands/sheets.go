@@ -211,6 +211,9 @@ func summarize(changes []rounds.Change) string {
 	parts := make([]string, len(changes))
 	for i, change := range changes {
 		parts[i] = change.Field + " "
+		if change.Field == "about" {
+			change.Old, change.New = parser.Shorten(change.Old, maxTextBytes), parser.Shorten(change.New, maxTextBytes)
+		}
 		switch {
 		case change.Old != change.New:
 			parts[i] += change.Old + " → " + change.New

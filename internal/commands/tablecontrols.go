@@ -247,6 +247,12 @@ func (c *Context) SheetControls(record rounds.Record) (controls []Control) {
 	if c.CM && c.NeedApproved(record) != nil {
 		controls = append(controls, c.ApprovalControl(record))
 	}
+	if line := c.engine().Challenge(c.Call, sheet.Name); line != "" && !c.engine().Shortcuts(c.Call).Engaged {
+		controls = append(controls, Control{Title: "Challenge", Line: line, Boxes: []Box{
+			{Label: "Friendly: it is not ranked", Type: Tick, Options: optionsOf("friendly")},
+			{Label: "Slow: each has a day to answer", Type: Tick, Options: optionsOf("slow")},
+		}})
+	}
 	if c.Controls(record) {
 		controls = append(controls, Control{Title: "Keep in my library", Line: "save" + name})
 	}

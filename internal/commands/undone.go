@@ -45,7 +45,8 @@ func publicSheets(c *Context, keys []string) (sheets []publicSheet) {
 		}
 		sheet := publicSheet{Sheet: *r.Head()}
 		for _, field := range c.Fields(c.KindOf(r)) {
-			if field.Set != nil && !field.Prose && !slices.Contains(c.traits().Fields.Order, field.Name) {
+			roles := c.traits().Fields
+			if field.Set != nil && !field.Prose && !slices.Contains(roles.Order, field.Name) && !slices.Contains(roles.Record, field) {
 				sheet.fields = append(sheet.fields, parser.Assignment{Key: field.Name, Value: field.Public(c.Table, r)})
 			}
 		}

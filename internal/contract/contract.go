@@ -33,7 +33,15 @@ type Engine interface {
 	// Challenge returns the line that challenges whoever a name stands for, or nothing if that is nobody who is free.
 	Challenge(c *rounds.Call, name string) string
 
+	// CheckRule follows the change of a house rule, and refuses one that cannot work at this table.
+	CheckRule(*rounds.Table, *rounds.Rule) error
+	// Results returns the latest few that a game with turns has kept: of one character, or with 0 of all.
+	Results(t *rounds.Table, character rounds.ID, most int) []Result
+
 	// These are for the pages, and change nothing.
+
+	// League returns the standings of a game with turns.
+	League(*rounds.Table, LeagueQuery) League
 
 	// Closed goes with Ask: the moves that the fighter has, and cannot make now.
 	Closed(t *rounds.Table, fighter rounds.ID) []Closed
@@ -53,14 +61,6 @@ func TraitsOf(game *rounds.Game) *Traits {
 	return Of(game).Traits()
 }
 
-// Handle returns what names a person in a command, and nobody else. Their name may be shared.
-func Handle(t *rounds.Table, person rounds.PersonID) string {
-	if host, ok := t.Host.(interface{ Handle(rounds.PersonID) string }); ok {
-		return host.Handle(person)
-	}
-	return t.Nick(person)
-}
-
 // Traits are the facts about a game that shared packages go by, so that they need know no game.
 type Traits struct {
 	// HasTurns is set if fighters enter a fight, take turns, and are done in one
@@ -73,10 +73,12 @@ type Traits struct {
 	// TableStates are the keys of those of its rounds.State that belong to no fight, and so never keep
 	// one fight's step from being undone before another's.
 	TableStates []string
-	Fields      FieldRoles
-	Events      EventTraits
-	Words       Words
-	Forms       Forms
+	// Tourney holds the facts that //get has of a tournament, if the game has those.
+	Tourney []*rounds.Field
+	Fields  FieldRoles
+	Events  EventTraits
+	Words   Words
+	Forms   Forms
 }
 
 // A game whose sheets have health gives its fields these names, and can then have it rolled.
@@ -101,6 +103,8 @@ type FieldRoles struct {
 	Order []string
 	// Auto holds a fighter's standing answers. Setting them is no part of a story.
 	Auto string
+	// Record holds what a character has done at this table. A copy starts afresh.
+	Record []*rounds.Field
 	// References name another sheet, which a pack must then bring along.
 	References []string
 }

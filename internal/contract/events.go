@@ -30,6 +30,8 @@ type EventTraits struct {
 	Roles map[rounds.EventKind]Role
 	// Fallen lists the values of Member.Out that mean the member has fallen.
 	Fallen []string
+	// Verdicts are words of the sentence that says who won a fight, if that is not the first of its end.
+	Verdicts []string
 	// Upgraders each return a new Upgrader, for one pass over a journal.
 	Upgraders []func() Upgrader
 }

@@ -8,6 +8,8 @@ type Forms struct {
 	Presets []Preset
 	// Titles are those of the controls for some commands, in the order that a page has them.
 	Titles []Option
+	// LeagueTitles do the same for the controls that run the league.
+	LeagueTitles []Option
 }
 
 // Input says how a page asks for a field or an argument. Each part may be left out.
@@ -30,6 +32,11 @@ type Input struct {
 	Suits func(rounds.Record) bool
 	// Keys are those that an argument of assignments takes.
 	Keys []*rounds.Field
+	// Parts ask for an argument of free text piece by piece. Each has a Label, and may have Options or a Kind.
+	Parts []Input
+	// Before is the word that goes before a part. An Optional one may be left out.
+	Before   string
+	Optional bool
 }
 
 // Option is a value, with the words that a page shows for it.

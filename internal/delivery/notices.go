@@ -22,6 +22,9 @@ type Notice struct {
 	Text  speech.Text `json:"text"`
 	// Game is the one whose commands the text names.
 	Game string `json:"game,omitempty"`
+	// Call is set, in place of a Text, if they are wanted. Sent is set once they have had word of that in private.
+	Call bool `json:"call,omitempty"`
+	Sent bool `json:"sent,omitempty"`
 	// Undone is set while its entry stands undone.
 	Undone bool `json:"struck,omitempty"`
 }
@@ -36,6 +39,17 @@ func Keep(book *notes.Book, entry *journal.Entry, person rounds.PersonID, text s
 		*waiting = append(*waiting, Notice{Entry: entry.Number, Time: entry.Time, Text: text, Game: entry.Game})
 		*waiting = (*waiting)[max(0, len(*waiting)-maxNotices):]
 	})
+}
+
+// KeepCall notes that an entry wants a person. It reports whether to tell them at once, which is done
+// only once while they are away, so that nobody can have the bot pester them.
+func KeepCall(book *notes.Book, entry *journal.Entry, person rounds.PersonID, reachable bool) (send bool) {
+	noticesNote(entry.Table, person).Update(book, func(waiting *[]Notice) {
+		send = reachable && !slices.ContainsFunc(*waiting, func(n Notice) bool { return n.Sent })
+		*waiting = slices.DeleteFunc(*waiting, func(n Notice) bool { return n.Call && !n.Sent })
+		*waiting = append(*waiting, Notice{Entry: entry.Number, Time: entry.Time, Game: entry.Game, Call: true, Sent: send})
+	})
+	return send
 }
 
 // Take returns what waits for a person, if anything does, and erases it.

@@ -22,8 +22,8 @@ type Screen struct {
 	History []Question
 	Queue   []Approval
 	// QueueLeft counts those that wait behind the Queue.
-	QueueLeft                        int
-	Playing, Preparing, Rules, Setup []commands.Control
+	QueueLeft                                int
+	Playing, Preparing, League, Rules, Setup []commands.Control
 	// Kinds are those that a file's rows can be, the likeliest first.
 	Kinds []Kind
 }
@@ -68,6 +68,7 @@ func (v Viewer) Screen(fight int) (screen Screen, err error) {
 		screen.History = v.withClosed(v.History(screen.Chosen))
 		all := v.controls(screen.Chosen)
 		screen.Playing, screen.Preparing = inPlace(all, commands.Playing), inPlace(all, commands.Preparing)
+		screen.League = inPlace(all, commands.League)
 		screen.Rules, screen.Setup = inPlace(all, commands.HouseRules), inPlace(all, commands.Setup)
 
 		isNPC := func(kind *rounds.Kind) bool { return kind.NPC }

@@ -27,6 +27,8 @@ type Table struct {
 	ID storage.TableID
 	// Key is that of the table's links.
 	Key journal.LinkKey
+	// HasLeague is set if the current game has one.
+	HasLeague bool
 	// Panels are the current game, or each of its several fights, and then the other games' fights.
 	Panels []Panel
 }
@@ -132,7 +134,8 @@ func (v Viewer) spell(text string) string {
 
 // outline is the table without its panels.
 func (v Viewer) outline() Table {
-	return Table{ID: v.ID(), Key: v.Log.Index().LinkKey(), Live: recap.Live{
+	hasLeague := contract.TraitsOf(v.Settings.Current()).HasTurns
+	return Table{ID: v.ID(), Key: v.Log.Index().LinkKey(), HasLeague: hasLeague, Live: recap.Live{
 		Entries: v.Log.Entry.Number, Room: v.Log.RoomName(), Zone: v.Settings.Zone(),
 		Recording: v.Settings.Recording, Fights: v.Settings.Fights, Scenes: v.Settings.Scenes,
 	}}

@@ -27,7 +27,7 @@ type Finder func(line string) (command *rounds.Command, args string)
 
 // sharedCommandWords are the commands of every table to which the bot lays the least claim.
 var sharedCommandWords = strings.Fields(`abilities approve bring char character clone copy edit field fields
-	health hp init initiative invite kind kinds last library me moves order powers rename save seat skills spawn
+	health history hp init initiative invite kind kinds last library me moves notify order powers rename save seat skills spawn
 	spells stamina stats table turn unsave who whoami`)
 
 // IsSharedWord reports whether other bots in a room may have a command like this one. A typo

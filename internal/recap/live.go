@@ -107,7 +107,7 @@ func (g game) ending(fight journal.Fight, entry *journal.Entry, palette Palette)
 			continue
 		}
 		// The rest is what it did to them, which may no longer be true.
-		e.Spoken = string(speech.Text(cmp.Or(e.Spoken, e.Text)).FirstSentence(" win", " tie"))
+		e.Spoken = string(speech.Text(cmp.Or(e.Spoken, e.Text)).FirstSentence(g.Events.Verdicts...))
 		if told := g.lines([]rounds.Event{e}, palette); told != nil {
 			ending.Result = told[0]
 		}

@@ -130,8 +130,15 @@ func (b *batch) deliverNotices(a *table.Action) {
 	}
 	var sentences []string
 	for _, notice := range news {
+		game := cmp.Or(a.Settings.GameCalled(notice.Game), a.Settings.Current())
+		if notice.Call {
+			if !notice.Sent && !people.AtSeat(a.Room.User) { // A page shows it all.
+				b.catchUp(b.again(a), game)
+			}
+			continue
+		}
 		ago := max(b.now.Sub(notice.Time).Truncate(time.Minute), time.Minute)
-		text := b.post(a, cmp.Or(a.Settings.GameCalled(notice.Game), a.Settings.Current())).Spell(notice.Text)
+		text := b.post(a, game).Spell(notice.Text)
 		sentences = append(sentences, fmt.Sprintf("In %s, %s ago: %s", a.Log.RoomName(), parser.FormatDuration(ago), text))
 	}
 	if sentences != nil {

@@ -10,6 +10,7 @@ import (
 	"rollbot/chat"
 	"rollbot/internal/budget"
 	"rollbot/internal/commands"
+	"rollbot/internal/contract"
 	"rollbot/internal/journal"
 	"rollbot/internal/people"
 	"rollbot/internal/phrasing"
@@ -96,6 +97,7 @@ func (b *batch) dispatch(a *table.Action, message chat.Message) (isCommand bool,
 	a.Log.Entry.Tapped = b.tapped || b.cause.Press != nil
 	c := &command{Action: a, prefixed: prefixed || seated}
 	c.mayBeForAnotherBot = line.Summons == parser.ByPrefix && request.MayBeForAnotherBot()
+	c.sharesPrefix = line.Summons == parser.ByPrefix && !strings.HasPrefix(text, "//")
 	b.obey(c, message.Room, request)
 	return true, c.answer
 }
@@ -133,6 +135,8 @@ type command struct {
 	afterAction bool
 	// mayBeForAnotherBot is set for what may be another bot's. It is refused only if it names someone, and is a player's.
 	mayBeForAnotherBot bool
+	// sharesPrefix is set if other bots may listen to its prefix.
+	sharesPrefix bool
 	// answer is for a page that waits to hear whether it was done.
 	answer Answer
 }
@@ -155,7 +159,8 @@ func (b *batch) obey(c *command, room chat.Room, request commands.Request) bool 
 		b.accept(c)
 	case c.tentative && len(c.Dice.Draws) == 0 && (!c.afterAction || !isAwaited(c.Action)):
 		return false
-	case c.mayBeForAnotherBot && !errors.Is(err, journal.ErrFault) && (c.plan.Command.Args == nil || !b.isPlayer(c)):
+	case c.sharesPrefix && errors.As(err, new(contract.Idle)),
+		c.mayBeForAnotherBot && !errors.Is(err, journal.ErrFault) && (c.plan.Command.Args == nil || !b.isPlayer(c)):
 		b.count(c.Room.Speaker, people.Lookup)
 		b.explainSilence(c.Action, "it does not read as a command of mine, and may be another bot's")
 		return false

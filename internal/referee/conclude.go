@@ -132,6 +132,7 @@ func (b *batch) conclude(a *table.Action, aside bool, said []rounds.Speech) {
 	}
 	a.Save()
 	b.wrote, b.outcomes = true, append(b.outcomes, outcome)
+	b.callAbsent(a)
 }
 
 // fightTag says which fight a reply is of, where several are open or just were.

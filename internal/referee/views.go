@@ -1,8 +1,11 @@
 package referee
 
 import (
+	"fmt"
 	"time"
 
+	"rollbot/internal/contract"
+	"rollbot/internal/lists"
 	"rollbot/internal/live"
 	"rollbot/internal/people"
 	"rollbot/internal/table"
@@ -56,4 +59,30 @@ func (r *Referee) Lobby(seat people.Token, now time.Time) (lobby Lobby, err erro
 		return nil
 	})
 	return lobby, err
+}
+
+// Standings returns the league of a place, as it was in a season or with 0 as it is.
+func (r *Referee) Standings(place Place, season int) (league live.League, err error) {
+	var id storage.TableID
+	err = r.read(func(tx *table.Tx) error {
+		if rooms := lists.Filter(tx.AllTables(), func(t storage.Table) bool { return t.Room != "" }); place.Room == "" && len(rooms) == 1 {
+			id = rooms[0].ID
+			return nil
+		}
+		room, network, exists, err := find(tx, place.Room, "")
+		if id = tx.TableOf(people.RoomID{Network: network, Key: room.Key}); err == nil && !exists {
+			return fmt.Errorf("no table is called %s; rollbot export --list shows those there are", place.Room)
+		}
+		return err
+	})
+	if err == nil {
+		err = r.View(id, time.Now(), func(table live.Snapshot) (err error) {
+			league, err = table.League(place.Game, contract.LeagueQuery{Season: season})
+			return err
+		})
+	}
+	if err == nil && season != 0 && league.Season.Number != season {
+		err = fmt.Errorf("there is no season %d; they go from 1 to %d", season, len(league.Seasons))
+	}
+	return league, err
 }

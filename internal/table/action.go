@@ -54,6 +54,8 @@ type Action struct {
 	Fights []int
 	// Job is the slow work that the action has asked for.
 	Job *jobs.Job
+	// Absent are those whom its game wants, and who are out of the room.
+	Absent []rounds.PersonID
 
 	tx *Tx
 	// attempts counts those in progress, and puts holds what they have changed.
@@ -242,7 +244,7 @@ func (a *Action) Remember(label string) error {
 
 // Refuse drops all that the action did, except that the dice it drew stay spent.
 func (a *Action) Refuse() {
-	a.Book, a.Job = a.tx.Book(), nil
+	a.Book, a.Job, a.Absent = a.tx.Book(), nil, nil
 	a.Settings.load(a)
 	a.Dice.void()
 	entry := &a.Log.Entry

@@ -6,6 +6,7 @@ import (
 
 	"rollbot/internal/delivery"
 	"rollbot/internal/jobs"
+	"rollbot/internal/lists"
 	"rollbot/internal/speech"
 	"rollbot/rounds"
 )
@@ -24,6 +25,22 @@ func (h *host) Person(nick string) (rounds.PersonID, error) { return h.Room.Pers
 func (h *host) Handle(id rounds.PersonID) string            { return h.Room.HandleOf(id) }
 func (h *host) CheckUnshared(nick string) error             { return h.Room.CheckUnshared(nick) }
 func (h *host) Macro(name string) (string, bool)            { return h.Macros.Dice(name) }
+
+func (h *host) LastFight() int { return h.Settings.Fights }
+
+func (h *host) Known(name string) (present, absent rounds.PersonID) {
+	user, here := h.Room.Member(name)
+	if present = h.Room.Known(user); here && present != 0 || h.Room.CheckUnshared(name) != nil {
+		return present, 0
+	}
+	return 0, h.Room.AbsentCalled(name)
+}
+
+func (h *host) Call(person rounds.PersonID) {
+	if person != 0 && person != h.Room.Speaker && !h.Room.ID.Hosted() && !h.Room.Holds(person) {
+		h.Absent = lists.AppendNew(h.Absent, person)
+	}
+}
 
 func (h *host) Absentee(nick string) (rounds.PersonID, bool) {
 	_, here := h.Room.Member(nick)

@@ -81,13 +81,21 @@ func filled(box *html.Node) string {
 		value = "Zest"
 	}
 	for node := range box.Descendants() {
-		if own, _ := attribute(node, "value"); own != "" {
-			value = own
-			break
+		if own, _ := attribute(node, "value"); own != "" && (node.Data == "option" || value == "2" || value == "Zest") {
+			if value = own; label != "Their rival" && label != "To whom" {
+				break
+			}
 		}
 	}
 	return " " + before + value
 }
+
+var (
+	leagueEvening = []string{
+		"!tourney open", "Ann: !tourney join", "Bob: !tourney join", "!title add Belt", "!title give Belt to Ann", "!result Ann beats Bob",
+	}
+	tourneyEvening = []string{"!tourney open", "Ann: !tourney join", "Bob: !tourney join", "!tourney start"}
+)
 
 // evenings are tables at which, between them, each control has its moment.
 var evenings = map[string][][]string{
@@ -95,8 +103,10 @@ var evenings = map[string][][]string{
 		{"Ann: !new char Volt", "Ann: !save", "!rule sheets approved", "!new npc Orc", "!damage Orc 1", "!damage Orc 1", "!undo", "!invite"},
 		{"Ann: !fight Bob", "Bob: !join", "!new npc Orc secret=yes", "!scene start", "!field add char xp", "!kind add land"},
 		{"Ann: !fight Bob", "Bob: !join", "!pause", "!lock", "!scene start", "!scene end", "!scene start", "!scene pause", "!cm add Ann", "!ignore Bob"},
+		leagueEvening, tourneyEvening,
 	},
 	"tiered": {
+		leagueEvening, tourneyEvening,
 		{"Ann: !new char Kai", "Ann: !new avatar Wolf", "Ann: !new item Mail ac=2", "!new creature Rat", "!damage Rat 1"},
 		{"Ann: !fight Bob", "Bob: !join", "!new creature Rat"},
 		{"Ann: !fight Bob", "Bob: !join", "!pause"},

@@ -225,5 +225,8 @@ func (s *Server) view(w *sender, r *http.Request, link string) error {
 	if page.Kind == journal.BoardPage {
 		return s.sendLive(w, r, page.Table, subscription{boardKey: key})
 	}
+	if page.Kind == journal.LeaguePage {
+		return s.sendLeague(w, r, page.Table)
+	}
 	return s.sendRecap(w, r, page)
 }

@@ -49,7 +49,7 @@ func (r *round) stepAction(fight *arena.Fight) arena.Progress {
 	switch {
 	case !turn.pending():
 		r.Done++
-	case f.Auto.Roll:
+	case f.Auto.Roll, fight.Slow() && !r.couldStrikeFirst(fight, turn):
 		r.rollAction(fight)
 	default:
 		return arena.Waiting

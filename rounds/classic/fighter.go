@@ -45,7 +45,6 @@ func charKind() *rounds.Kind {
 		New:      func() rounds.Record { return &fighter{} },
 		Fields:   fighterFields("off"),
 		Settle:   settleFighter,
-		Deleting: fights.RemoveDeleted,
 	}
 }
 

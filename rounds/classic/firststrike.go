@@ -2,6 +2,7 @@ package classic
 
 import (
 	"fmt"
+	"slices"
 
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
@@ -96,6 +97,16 @@ func (r *round) firstStrikeObstacle(t *rounds.Table, ownTurn *turn, planned plan
 		return slotObstacle(t, &attacker, target)
 	}
 	return ""
+}
+
+// couldStrikeFirst reports whether an attack that is due could still become a first-strike.
+func (r *round) couldStrikeFirst(fight *arena.Fight, own *turn) bool {
+	planned := own.Plan
+	planned.Action = firstStriking
+	return own.Plan.Action == attacking && !own.Reacted && slices.ContainsFunc(fight.Enemies(fighterOf(fight.Table, own.Fighter)), func(enemy arena.Combatant) bool {
+		planned.Targets = []rounds.ID{enemy.Head().ID}
+		return r.firstStrikeObstacle(fight.Table, own, planned) == ""
+	})
 }
 
 func slotObstacle(t *rounds.Table, striker, target *turn) string {

@@ -44,7 +44,7 @@ func Game() *rounds.Game {
 		Name:    "classic",
 		Summary: "Super-power fights with initiative, speed slots and stamina.",
 		Start:   "!fight NICK challenges someone, and !spar is a practice bout; then follow the prompts. !help character says how to make your own.",
-		Kinds:   []*rounds.Kind{charKind(), npcKind(), powerKind()},
+		Kinds:   []*rounds.Kind{fights.InLeague(charKind()), npcKind(), powerKind()},
 		Rules:   append([]*rounds.Rule{fistsDamage.Rule, staminaCap.Rule, defendDodges.Rule}, arena.HouseRules...),
 		Facts:   fights.Facts("none, joining, declare or resolve.", "This round's attacks, first to last."),
 		Commands: slices.Concat(

@@ -10,6 +10,7 @@ import (
 	"rollbot/internal/contract"
 	"rollbot/internal/lists"
 	"rollbot/rounds"
+	"rollbot/rounds/internal/league"
 	"rollbot/rounds/internal/slow"
 )
 
@@ -48,10 +49,10 @@ func Game() *rounds.Game {
 		},
 		Commands: slices.Concat(
 			combatCommands, aidCommands, actionPoints.Commands(needActorWho(needPresent), "Thor", "a mountain range", "ap"),
-			artifactCommands, recoveryCommands, overrideCommands),
+			artifactCommands, recoveryCommands, overrideCommands, league.Ladder{Kind: "god", Field: "rank"}.Commands("standings")),
 		Packs: rounds.Packs(packs),
 		Engine: engine{slow.NewEngine(actionPoints, contract.Traits{
-			CountsWeeks: true, Events: eventTraits, Words: contract.Words{ForPlayers: map[string]string{"kick": "attack"}},
+			CountsWeeks: true, Events: eventTraits, Words: contract.Words{Shared: []string{"ladder", "top", "leaderboard", "standings"}, ForPlayers: map[string]string{"kick": "attack"}},
 			Forms: contract.Forms{Titles: []contract.Option{
 				{Value: "skip", Label: "Settle a combat now"}, {Value: "end", Label: "Call a combat off"},
 				{Value: "pause", Label: "Pause a combat"}, {Value: "resume", Label: "Resume a combat"},

@@ -17,6 +17,7 @@ const (
 
 var eventTraits = contract.EventTraits{
 	Roles:     map[rounds.EventKind]contract.Role{modified: contract.Alters, wielded: contract.Gives},
+	Verdicts:  []string{" win", " tie"},
 	Upgraders: []func() contract.Upgrader{upgradeStandings},
 }
 

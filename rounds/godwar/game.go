@@ -10,6 +10,7 @@ import (
 
 	"rollbot/internal/contract"
 	"rollbot/rounds"
+	"rollbot/rounds/internal/league"
 	"rollbot/rounds/internal/slow"
 )
 
@@ -41,7 +42,8 @@ func Game() *rounds.Game {
 			rounds.Fact("winner", "The god who won the last war.", func(t *rounds.Table) string { return nameOf(t, annalsOf(t).Winner) }),
 		},
 		Commands: slices.Concat(
-			valkyrieCommands, acorns.Commands(acorns.NeedActor, "Sigrun", "a cask of mead"), lookupCommands, warCommands),
+			valkyrieCommands, acorns.Commands(acorns.NeedActor, "Sigrun", "a cask of mead"), lookupCommands, warCommands,
+			league.Ladder{Kind: "valkyrie", Field: "xp"}.Commands()),
 		Packs: rounds.Packs(packs),
 		Engine: engine{slow.NewEngine(acorns, contract.Traits{
 			Fields: contract.FieldRoles{References: []string{"supports"}},
@@ -51,7 +53,7 @@ func Game() *rounds.Game {
 				{Value: "pause", Label: "Pause the clock"}, {Value: "resume", Label: "Start the clock"},
 				{Value: "end", Label: "End the war"},
 			}},
-			Words: contract.Words{Shared: []string{"acorns"}},
+			Words: contract.Words{Shared: []string{"acorns", "ladder", "top", "leaderboard"}},
 		})},
 	}
 }

@@ -75,7 +75,6 @@ func soulKind() *rounds.Kind {
 		New:      func() rounds.Record { return &soul{} },
 		Fields:   append([]*rounds.Field{tierField("1", "From 1 to 5. It gives the tier dice, the actions in a turn and the most avatars."), arena.TeamField, fights.EffectFields()[0]}, characterFields()...),
 		Settle:   func(t *rounds.Table, r rounds.Record, _ rounds.Edit) error { return needRoom(t, r.(*soul), 0) },
-		Deleting: fights.RemoveDeleted,
 	}
 }
 

@@ -48,7 +48,7 @@ func Game() *rounds.Game {
 		Name:    "tiered",
 		Summary: "Souls that fight through avatars, with tier dice, gear and loot.",
 		Start:   "!fight NICK challenges someone, and gives each of you an avatar with a Sword; then follow the prompts.",
-		Kinds:   []*rounds.Kind{soulKind(), avatarKind(), creatureKind(), itemKind()},
+		Kinds:   []*rounds.Kind{fights.InLeague(soulKind()), avatarKind(), creatureKind(), itemKind()},
 		Rules:   append([]*rounds.Rule{tierDice.Rule}, arena.HouseRules...),
 		Facts: append(fights.Facts("none, joining or turns.", "The turns of a round, first to last."),
 			rounds.Fact("ground", "What lies there, in the order it fell.", func(t *rounds.Table) string {

@@ -10,6 +10,7 @@ import (
 
 	"rollbot/internal/contract"
 	"rollbot/rounds"
+	"rollbot/rounds/internal/league"
 )
 
 // Rules is what a game supplies: its fighters, its turn order and its moves. The
@@ -118,7 +119,8 @@ func New(rules Rules, traits contract.Traits, rolls ...RollKind) *Arena {
 	traits.Events = withSharedEvents(traits.Events)
 	traits.TableStates = []string{lastDuelKey}
 	traits.Words.Hostile = "attack"
-	traits.Words.Shared = append(traits.Words.Shared, "lock", "unlock")
+	traits.Words.Shared = slices.Concat(traits.Words.Shared, []string{"lock", "unlock", "book", "claim"}, league.Words)
+	traits.Fields.Record, traits.Tourney, traits.Forms.LeagueTitles = league.Fields, league.Facts, league.ControlTitles
 	traits.Words.ForPlayers = map[string]string{"kick": "attack", "damage": "attack", "heal": "recover"}
 	a := &Arena{rules: rules, traits: traits, rolls: rolls}
 	a.skippedArg = a.standInArg(rounds.Arg{Name: "NAME", Optional: true, Wild: true})
@@ -138,7 +140,10 @@ func (a *Arena) TakesPart(t *rounds.Table, r rounds.Record) bool {
 
 // Commands returns the commands that every such game has.
 func (a *Arena) Commands() []*rounds.Command {
-	return slices.Concat(a.enteringCommands(), a.lockCommands(), a.stallingCommands(), []*rounds.Command{a.recoverCommand(), a.balanceCommand()})
+	return slices.Concat(
+		a.enteringCommands(), a.lockCommands(), a.stallingCommands(),
+		[]*rounds.Command{a.recoverCommand(), a.balanceCommand(), a.bookCommand()},
+		league.Commands(func(c *rounds.Call) (rounds.Record, error) { return a.ownCharacter(c) }))
 }
 
 // Settle implements rounds.Engine.
@@ -164,7 +169,7 @@ func (a *Arena) MayEdit(t *rounds.Table, player rounds.PersonID) error {
 // checkState finds in the game's own state for it. checkState is
 // given the zero ones too, whose state should be empty.
 func (a *Arena) CheckFights(t *rounds.Table, checkState func(*Fight) []error) error {
-	var faults []error
+	faults := []error{league.Check(t)}
 	for _, fight := range a.slots(t) {
 		faults = append(faults, fight.check())
 		faults = append(faults, checkState(fight)...)

@@ -5,9 +5,11 @@ import (
 	"strconv"
 	"time"
 
+	"rollbot/internal/contract"
 	"rollbot/internal/lists"
 	"rollbot/parser"
 	"rollbot/rounds"
+	"rollbot/rounds/internal/league"
 )
 
 var (
@@ -21,7 +23,7 @@ var (
 	})
 
 	// HouseRules are the rules of every game that has an arena.
-	HouseRules = []*rounds.Rule{remindAfter.Rule, skipAfter.Rule, usualTargeting.Rule}
+	HouseRules = append([]*rounds.Rule{remindAfter.Rule, skipAfter.Rule, usualTargeting.Rule}, league.HouseRules...)
 )
 
 // skipsUntilAway is how many skips in a row mark a player as away.
@@ -80,6 +82,7 @@ func (f *Fight) updateClocks() (started bool) {
 			waits = append(waits, running)
 		} else {
 			waits, started = append(waits, &wait{Question: q, Since: f.Now}), true
+			contract.HostOf(f.Table).Call(f.Sheet(q.Fighter).Head().Player)
 		}
 	}
 	c.Waits = waits
@@ -136,14 +139,14 @@ func (a *Arena) Heard(c *rounds.Call) {
 
 // Deadlines implements rounds.Engine.
 func (a *Arena) Deadlines(t *rounds.Table) []rounds.Deadline {
-	return lists.FlatMap(a.All(t), (*Fight).deadlines)
+	return append(lists.FlatMap(a.All(t), (*Fight).deadlines), league.Deadlines(t)...)
 }
 
 // deadlines returns the reminders and skips that are to come. They must be fired
 // on the table that the fight came from.
 func (f *Fight) deadlines() (deadlines []rounds.Deadline) {
 	c := f.clocks()
-	if f.Paused || len(c.Waits) == 0 && c.Ruling == nil {
+	if f.Paused || len(c.Waits) == 0 && c.Ruling == nil && !f.isChallenge() {
 		return nil
 	}
 	add := func(w *wait, after time.Duration, fire func(*Fight)) {
@@ -152,7 +155,10 @@ func (f *Fight) deadlines() (deadlines []rounds.Deadline) {
 			fire(f)
 		}})
 	}
-	remind, skip := remindAfter.In(f.Table), skipAfter.In(f.Table)
+	if f.isChallenge() {
+		add(&wait{Since: c.LastMove}, challengeLasts, (*Fight).lapse)
+	}
+	remind, skip := f.patience(), f.timeToSkip()
 	if c.Ruling != nil && remind > 0 && !c.Ruling.Reminded {
 		add(c.Ruling, remind, (*Fight).remindOfRuling)
 	}
@@ -170,7 +176,7 @@ func (f *Fight) deadlines() (deadlines []rounds.Deadline) {
 func (f *Fight) remind() {
 	var due []Question
 	for _, w := range f.clocks().Waits {
-		if !w.Reminded && f.Now.Sub(w.Since) >= remindAfter.In(f.Table) {
+		if !w.Reminded && f.Now.Sub(w.Since) >= f.patience() {
 			w.Reminded = true
 			due = append(due, w.Question)
 		}
@@ -180,8 +186,8 @@ func (f *Fight) remind() {
 }
 
 func (f *Fight) skipOverdue() {
-	overdue := lists.Filter(f.clocks().Waits, func(w *wait) bool { return f.Now.Sub(w.Since) >= skipAfter.In(f.Table) })
-	f.Sayf("No answer in %s.", parser.FormatDuration(skipAfter.In(f.Table)))
+	overdue := lists.Filter(f.clocks().Waits, func(w *wait) bool { return f.Now.Sub(w.Since) >= f.timeToSkip() })
+	f.Sayf("No answer in %s.", parser.FormatDuration(f.timeToSkip()))
 	f.skipCounted(lists.Map(overdue, f.waitedFor))
 }
 
@@ -208,7 +214,7 @@ func (f *Fight) waitedFor(w *wait) Combatant {
 func (f *Fight) skipAbsent() bool {
 	for _, q := range f.questions() {
 		fighter := combatant(f.Table, q.Fighter)
-		if !absenceOf(f.Table, fighter.Head().Player).away() {
+		if f.Slow() || !absenceOf(f.Table, fighter.Head().Player).away() {
 			continue
 		}
 		if !f.knownAway(fighter) {

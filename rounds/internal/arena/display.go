@@ -25,8 +25,8 @@ func (a *Arena) Present(t *rounds.Table) rounds.Display {
 	phase, current := a.rules.Playing(fight)
 	switch {
 	case !fight.Open():
-	case fight.Challenged != 0:
-		display.Phase = "waiting for " + t.Nick(fight.Challenged) + " to accept"
+	case fight.invited() != nil:
+		display.Phase = "waiting for " + rounds.Series(lists.Map(fight.invited(), t.Nick), "and") + " to accept"
 	case !fight.Begun():
 		display.Phase = "gathering fighters"
 	case fight.Ruling != "":

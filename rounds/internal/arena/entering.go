@@ -22,9 +22,10 @@ var (
 func (a *Arena) enteringCommands() []*rounds.Command {
 	return []*rounds.Command{{
 		Name: "fight", Aliases: []string{"challenge", "duel"}, Args: []*rounds.Arg{rivalArg},
-		Summary:  "Opens a fight. With a nick it is a challenge: you join, and it begins when they do. That, or another, opens one beside those that are open.",
-		Examples: []string{"fight Bob", "fight", "fight another"},
-		Run:      a.openOrChallenge,
+		Summary: "Opens a fight. With a nick it is a challenge: you join, and it begins when they do. That, or another, opens one beside those that are open. " +
+			"Add friendly for one that is not ranked, slow for one that takes days, or for TITLE.",
+		Examples: []string{"fight Bob", "fight Bob friendly", "fight Bob for Belt", "fight", "fight another"},
+		Run:      a.fight,
 	}, {
 		Name: "join", Aliases: []string{"accept"}, Args: []*rounds.Arg{teamArg},
 		Summary:  "Enters your character in the fight, and makes you one if you have none.",
@@ -34,7 +35,11 @@ func (a *Arena) enteringCommands() []*rounds.Command {
 		Name: "begin", Aliases: []string{"start"},
 		Summary:  "Starts round 1. For a fighter or a CM.",
 		Examples: []string{"begin"},
-		Ready:    a.NeedOpen, Run: a.With(a.begin),
+		Ready: func(c *rounds.Call) error {
+			a.passOverChallenges(c)
+			return a.NeedOpen(c)
+		},
+		Run: a.With(a.begin),
 	}, {
 		Name: "leave", Aliases: []string{"flee", "yield", "surrender", "give up"},
 		Summary:  "Withdraws you for the rest of the fight.",
@@ -80,21 +85,13 @@ func (f *Fight) join(c *rounds.Call) error {
 // EnterOwn enters the speaker's character, making one if need be. If team is
 // not nil, it becomes theirs.
 func (f *Fight) EnterOwn(c *rounds.Call, team *string) (Combatant, error) {
-	var joiner Combatant
-	if character := c.Character(); character != nil {
-		joiner = f.rules.Combatant(c.Table, character)
-		if joiner == nil {
-			return nil, cannotFight(character)
-		}
-	} else {
+	joiner := f.ownOfPair(c.Speaker)
+	if joiner == nil || c.As != nil {
 		var err error
-		joiner, err = f.rules.Newcomer(c.Table, c.Speaker)
-		if err != nil {
+		if joiner, err = f.arena.ownCharacter(c); err != nil {
 			return nil, err
 		}
-		joiner.Head().Approved = true // Its player has had no say in it.
 	}
-
 	if err := f.needUnlocked(c, joiner); err != nil {
 		return nil, err
 	}
@@ -114,6 +111,21 @@ func (f *Fight) EnterOwn(c *rounds.Call, team *string) (Combatant, error) {
 	}
 	f.Sayf("%s joins%s%s: %s.", joiner.Head(), forTeam(joiner.Core().Team), f.fromWhen(), f.rules.Introduce(f.Table, joiner))
 	return joiner, nil
+}
+
+// ownCharacter returns who fights for the speaker, and makes one if they have none.
+func (a *Arena) ownCharacter(c *rounds.Call) (Combatant, error) {
+	if character := c.Character(); character != nil {
+		if own := a.rules.Combatant(c.Table, character); own != nil {
+			return own, nil
+		}
+		return nil, cannotFight(character)
+	}
+	made, err := a.rules.Newcomer(c.Table, c.Speaker)
+	if err == nil {
+		made.Head().Approved = true // Its player has had no say in it.
+	}
+	return made, err
 }
 
 func cannotFight(r rounds.Record) error {
@@ -149,10 +161,10 @@ func (f *Fight) Enter(c Combatant) error {
 	if f.Holds(id) {
 		return f.NotNow(c.Head().Name + " is already in this fight.")
 	}
-	if err := f.NeedFreeOfOthers(c); err != nil {
+	if err := cmp.Or(f.admitToBout(c), f.NeedFreeOfOthers(c)); err != nil {
 		return err
 	}
-	if f.Rematch && !f.Begun() {
+	if f.restores() {
 		f.rules.Restore(f.Table, c)
 	}
 	if err := cmp.Or(f.NeedApproved(c), f.rules.Unfit(f.Table, c)); err != nil {
@@ -164,9 +176,15 @@ func (f *Fight) Enter(c Combatant) error {
 	}
 	ally := f.KindOf(c).NPC && c.Head().Player != 0 && (f.Begun() || f.Challenged != 0)
 	f.Entrants = append(f.Entrants, &Entrant{ID: id, Late: f.Begun(), Ally: ally})
+	f.HasLatecomers = f.HasLatecomers || f.Begun()
 	f.Emit(rounds.Event{Kind: rounds.FightJoined, Actor: c.Head().Ref(), New: c.Core().Team})
 	f.recordBodies(c)
 	return nil
+}
+
+// restores reports whether those who enter now do so at full strength.
+func (f *Fight) restores() bool {
+	return (f.Rematch || f.Conditions.isBout()) && !f.Begun()
 }
 
 // needFightToAddTo lets //add open a fight, unless there is one or it names one.
@@ -174,6 +192,7 @@ func (a *Arena) needFightToAddTo(c *rounds.Call) error {
 	if c.Focus == 0 && len(a.All(c.Table)) == 0 {
 		return nil
 	}
+	a.passOverChallenges(c)
 	return a.NeedOpen(c)
 }
 
@@ -217,7 +236,8 @@ func (a *Arena) Add(c *rounds.Call, sheets []rounds.Record) error {
 }
 
 func (f *Fight) beginIfAccepted(joiner Combatant) {
-	if f.Challenged == 0 || f.Challenged != joiner.Head().Player {
+	bothCame := f.Conditions.Booked && !f.Begun() && len(f.Entrants) == 2
+	if !bothCame && (f.Challenged == 0 || f.Challenged != joiner.Head().Player) {
 		return
 	}
 	f.Challenged = 0

@@ -90,6 +90,9 @@ type fightState struct {
 	Locked bool `json:"locked,omitempty"`
 	// Paused is a CM's stop on the clocks.
 	Paused bool `json:"paused,omitempty"`
+	// HasLatecomers spares most fights from looking at which ranked side has outlasted the other.
+	HasLatecomers bool       `json:"latecomers,omitempty"`
+	Conditions    conditions `json:"conditions,omitzero"`
 }
 
 // Entrant is someone who has joined a fight.
@@ -125,6 +128,11 @@ func (f *Fight) key(name string) string {
 // Open reports whether there is a fight at all.
 func (f *Fight) Open() bool {
 	return f.Number != 0
+}
+
+// Slow reports whether the fight is played over days, so that nobody should be asked what has one answer.
+func (f *Fight) Slow() bool {
+	return f.Conditions.Slow
 }
 
 // Begun reports whether round 1 has started.

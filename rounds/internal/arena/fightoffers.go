@@ -6,6 +6,7 @@ import (
 
 	"rollbot/internal/contract"
 	"rollbot/internal/lists"
+	"rollbot/internal/speech"
 	"rollbot/parser"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/offer"
@@ -22,9 +23,12 @@ func (f *Fight) offer(text string, choices []rounds.Choice, facts ...any) []roun
 // joiningOffers are the ways into the fight, and on to its first round.
 func (f *Fight) joiningOffers(v Visitor) []rounds.Question {
 	var offers []rounds.Question
-	challenged := f.Challenged != 0 && f.Challenged == v.Speaker
+	challenged := f.invites(v.Speaker)
+	if own := f.ownOfPair(v.Speaker); own != nil {
+		v.Own = own
+	}
 	mayJoin := !v.fightsIn(f) && (challenged || !f.Locked) && len(f.Entrants) < maxEntrants &&
-		f.arena.mayEnter(v, f.Rematch && !f.Begun()) && (v.Own == nil || f.Entrant(v.Own.Head().ID) == nil)
+		f.arena.mayEnter(v, f.restores()) && (!f.Conditions.isBout() || v.Own == nil || !f.KindOf(v.Own).NPC) && (v.Own == nil || f.Entrant(v.Own.Head().ID) == nil)
 	switch {
 	case challenged:
 		choices := []rounds.Choice{{Command: "join", Verb: "Accept"}, {Command: "decline", Verb: "Decline"}}
@@ -44,21 +48,23 @@ func (f *Fight) joiningOffers(v Visitor) []rounds.Question {
 	if (v.CM || v.fightsIn(f)) && f.Contested() {
 		offers = append(offers, f.offer("Begin once all have joined.", []rounds.Choice{{Command: "begin", Verb: "Begin"}}, "begin")...)
 	}
-	if v.Own != nil && f.Challenged == 0 && f.Present(v.Own.Head().ID) {
+	if v.Own != nil && !f.isChallenge() && f.Present(v.Own.Head().ID) {
 		offers = append(offers, f.offer("Those on one team are one side.", f.teamChoices(v), "team", v.Own.Core().Team)...)
 	}
 	return offers
 }
 
 func (f *Fight) challengeText() string {
-	standing := f.Standing()
+	standing, terms := f.Standing(), f.Conditions.words()
 	switch {
+	case f.Conditions.Booked:
+		return speech.Format("You are booked: %s against %s%s.", f.Sheet(f.Conditions.Pair[0]).Head(), f.Sheet(f.Conditions.Pair[1]).Head(), terms)
 	case len(standing) == 0:
 		return "You have been challenged."
 	case f.Rematch:
-		return standing[0].Head().Name + " calls for a rematch."
+		return standing[0].Head().Name + " calls for a rematch" + terms + "."
 	}
-	return standing[0].Head().Name + " challenges you."
+	return standing[0].Head().Name + " challenges you" + terms + "."
 }
 
 // teamChoices are those that would change the visitor's team.
@@ -102,7 +108,11 @@ func (f *Fight) playingOffers(v Visitor) []rounds.Question {
 	if fights {
 		offers = append(f.switchingOffers(v), f.outOfTurnOffers(v)...)
 	}
-	return append(offers, f.offer("Tired of waiting?", f.skipChoices(v), "skip", stage)...)
+	choices := f.skipChoices(v)
+	if fights && !f.Now.Before(f.abandonedAt()) && needClaim(v.Call, f) == nil {
+		choices = append(choices, rounds.Choice{Command: "claim", Verb: "Claim the fight"})
+	}
+	return append(offers, f.offer("Tired of waiting?", choices, "skip", stage)...)
 }
 
 // switchingOffers let a player with several fighters answer for one that their commands do not reach.
@@ -134,7 +144,7 @@ func (f *Fight) skipChoices(v Visitor) (choices []rounds.Choice) {
 
 // addingOffers let a CM bring in NPCs, secret ones too.
 func (f *Fight) addingOffers(v Visitor) []rounds.Question {
-	if !v.CM || len(f.Entrants) >= maxEntrants {
+	if !v.CM || len(f.Entrants) >= maxEntrants || f.Conditions.isBout() {
 		return nil
 	}
 	var choices []rounds.Choice

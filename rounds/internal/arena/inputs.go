@@ -9,6 +9,7 @@ import (
 	"rollbot/internal/lists"
 	"rollbot/internal/speech"
 	"rollbot/rounds"
+	"rollbot/rounds/internal/league"
 )
 
 // InputFor implements contract.Engine.
@@ -23,8 +24,17 @@ func (a *Arena) InputFor(c *rounds.Call, command *rounds.Command, arg *rounds.Ar
 	isFree := func(f Combatant) bool { return a.FightOf(c.Table, f) == 0 }
 	isStanding := func(f Combatant) bool { return a.rules.Standing(c.Table, f) }
 	switch arg {
+	default:
+		input.Parts = league.Parts(c, command, arg)
+	case bookedArg:
+		input.Parts = []contract.Input{
+			{Label: "Who", Kind: "char"}, {Label: "Their rival", Kind: "char", Before: "vs"}, league.TitleInput(c.Table, "For a title", "for", nil),
+		}
 	case addedArg:
-		input.Suits = fighters(func(f Combatant) bool { return a.mayEnter(Visitor{c, f}, false) && !isShadowed(c.Table, f) })
+		input.Suits = fighters(func(f Combatant) bool {
+			isWelcome := !fight.Conditions.isBout() || slices.Contains(fight.Conditions.Pair, f.Head().ID)
+			return isWelcome && a.mayEnter(Visitor{c, f}, false) && !isShadowed(c.Table, f)
+		})
 	case a.kickedArg:
 		input.Suits = fighters(func(f Combatant) bool { return fight.Holds(f.Head().ID) })
 	case recoveredArg:

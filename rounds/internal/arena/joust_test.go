@@ -77,9 +77,9 @@ func joustGame() *rounds.Game {
 	return &rounds.Game{
 		Name: "joust", Summary: "Knights take turns to tilt.", Start: "!fight NICK challenges someone.",
 		Kinds: []*rounds.Kind{
-			{Name: "knight", Playable: true, New: newKnight, Fields: fields, Settle: settle},
+			jousts.InLeague(&rounds.Kind{Name: "char", Aliases: []string{"knight"}, Playable: true, New: newKnight, Fields: fields, Settle: settle}),
 			{Name: "squire", Playable: true, NPC: true, New: newKnight, Fields: fields, Settle: settle},
-			{Name: "lance", HeldBy: []string{"knight", "squire"}, SharesName: true, New: func() rounds.Record { return &lance{} }, Fields: []*rounds.Field{weight}},
+			{Name: "lance", HeldBy: []string{"char", "squire"}, SharesName: true, New: func() rounds.Record { return &lance{} }, Fields: []*rounds.Field{weight}},
 		},
 		Rules: arena.HouseRules,
 		Facts: jousts.Facts("none, joining or riding.", "Those yet to ride."),
@@ -251,7 +251,7 @@ func (joust) Describe(f *arena.Fight, view *rounds.View) {
 }
 
 func (joust) Newcomer(t *rounds.Table, player rounds.PersonID) (arena.Combatant, error) {
-	made, err := t.Make(rounds.Blueprint{Kind: "knight", Name: t.Nick(player), Player: player})
+	made, err := t.Make(rounds.Blueprint{Kind: "char", Name: t.Nick(player), Player: player})
 	if err != nil {
 		return nil, err
 	}

@@ -17,8 +17,9 @@ func (a *Arena) leave(c *rounds.Call, fight *Fight) error {
 	}
 	fight.Remove(leaver.Head().ID)
 	c.Sayf("%s leaves the fight.", leaver.Head())
-	if fight.Challenged != 0 && len(fight.Standing()) == 0 {
+	if fight.isChallenge() && len(fight.Standing()) == 0 {
 		c.Sayf("The challenge is off.")
+		fight.withdrawChallenge()
 		fight.close(noResult)
 	}
 	return nil
@@ -34,6 +35,10 @@ func (a *Arena) kick(c *rounds.Call, fight *Fight) error {
 		fight.Remove(fighter.Head().ID)
 	}
 	c.Sayf("%s puts %s out of the fight.", speech.Name(c.Who()), rounds.Named(kicked, "and"))
+	if fight.Conditions.isBout() && !fight.Begun() {
+		c.Sayf("The bout is off.")
+		fight.close(noResult)
+	}
 	return nil
 }
 

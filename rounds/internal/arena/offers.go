@@ -6,6 +6,7 @@ import (
 	"rollbot/internal/contract"
 	"rollbot/parser"
 	"rollbot/rounds"
+	"rollbot/rounds/internal/league"
 	"rollbot/rounds/internal/offer"
 )
 
@@ -33,7 +34,7 @@ func (a *Arena) Offers(c *rounds.Call, others []string) []rounds.Question {
 		exits = append(exits, f.exitOffers(v)...)
 	}
 	if !slices.ContainsFunc(open, v.fightsIn) {
-		offers = slices.Concat(offers, a.recoveryOffers(v), a.rules.OffersAtRest(v), a.openingOffers(v, others))
+		offers = slices.Concat(offers, a.leagueOffers(v), a.recoveryOffers(v), a.rules.OffersAtRest(v), a.openingOffers(v, others))
 	}
 	return append(offers, exits...)
 }
@@ -76,9 +77,9 @@ func (a *Arena) openingOffers(v Visitor, others []string) []rounds.Question {
 		choices = slices.Concat(choices, a.rules.Practice(v), a.challengeChoices(v, others))
 	}
 	switch {
-	case len(open) == 0:
+	case len(open) == 0 && league.Pairings(v.Table, league.OwnEntrant(v.Call)) == nil:
 		choices = append(choices, rounds.Choice{Command: "fight", Verb: "Open a fight", Hint: "anyone may join"})
-	case !slices.ContainsFunc(open, func(f *Fight) bool { return !f.Begun() && f.Challenged == 0 && !f.Locked }):
+	case !slices.ContainsFunc(open, func(f *Fight) bool { return !f.Begun() && !f.isChallenge() && !f.Locked }):
 		choices = append(choices, rounds.Choice{Command: "fight another", Verb: "Open another fight", Hint: "anyone may join"})
 	}
 	// A practice bout can be over within the command that starts it, and leave only its wounds.
@@ -92,6 +93,10 @@ func (a *Arena) openingOffers(v Visitor, others []string) []rounds.Question {
 func (a *Arena) challengeChoices(v Visitor, others []string) (choices []rounds.Choice) {
 	// "fight another" is no challenge. Handles are compared, since looking a person up may record them.
 	taken := map[string]bool{"another": true}
+	// A match has an offer of its own.
+	for _, pairing := range league.Pairings(v.Table, league.OwnEntrant(v.Call)) {
+		taken[parser.Fold(contract.Handle(v.Table, v.Sheet(pairing.Rival).Head().Player))] = true
+	}
 	for _, f := range a.All(v.Table) {
 		for _, c := range f.Everyone() {
 			if f.Holds(c.Head().ID) {
@@ -117,7 +122,8 @@ func (a *Arena) rematchChoices(v Visitor) []rounds.Choice {
 	players := lastDuelOf(v.Table).Players
 	if i := slices.Index(players, v.Speaker); i >= 0 {
 		rival := players[1-i]
-		if rival == 0 || a.fightOfPlayer(v.Table, rival) != nil {
+		isMatch := league.MatchOf(v.Table, league.OwnEntrant(v.Call), league.Entrant(v.Table, 0, rival)) != league.MatchID{}
+		if rival == 0 || isMatch || a.fightOfPlayer(v.Table, rival) != nil {
 			return nil
 		}
 		rematch.Hint = offer.Hint("against "+v.Nick(rival), rematch.Hint)

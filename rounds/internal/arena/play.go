@@ -11,6 +11,9 @@ import (
 
 // settle plays on until somebody must answer, and says who.
 func (f *Fight) settle() {
+	if f.Conditions.isMatch() {
+		f.followMatch()
+	}
 	f.playOn()
 	before := len(f.clocks().Waits)
 	asksAnew := f.updateClocks()
@@ -64,6 +67,9 @@ func (f *Fight) playOn() {
 			f.finish()
 			return
 		}
+		if f.HasLatecomers {
+			f.noteOutlasting()
+		}
 		if f.AwaitsNext() {
 			return
 		}
@@ -100,6 +106,7 @@ func (f *Fight) openRound() {
 	}
 	began := rounds.Event{Kind: rounds.RoundBegan, Amount: f.Round}
 	if f.Round == 1 && !f.simulated {
+		f.rank()
 		began.View = new(f.snapshot()) // Later rounds start as the last one ended.
 	}
 	f.Emit(began)

@@ -16,6 +16,9 @@ const rematchName = "rematch"
 // lastDuel holds the players of the last fight, if it was between just two.
 type lastDuel struct {
 	Players []rounds.PersonID `json:"players,omitempty"`
+	// A rematch is as friendly and as slow as it was.
+	Friendly bool `json:"friendly,omitempty"`
+	Slow     bool `json:"slow,omitempty"`
 }
 
 func lastDuelOf(t *rounds.Table) *lastDuel {
@@ -28,7 +31,7 @@ func (f *Fight) rememberDuel() {
 	if len(players) != 2 || players[0] == players[1] {
 		players = nil
 	}
-	lastDuelOf(f.Table).Players = players
+	*lastDuelOf(f.Table) = lastDuel{players, f.Conditions.Friendly, f.Conditions.Slow}
 }
 
 // RematchCommand returns //rematch, for a game in which the fallen get up again.
@@ -46,8 +49,12 @@ func (a *Arena) rematch(c *rounds.Call) error {
 		c.Focus = fight.Number
 		return fight.join(c)
 	}
-	players := lastDuelOf(c.Table).Players
-	if !slices.Contains(players, playerOf(c)) {
+	last := lastDuelOf(c.Table)
+	i := slices.Index(last.Players, playerOf(c))
+	if i >= 0 && last.Players[1-i] != 0 {
+		return a.challenge(c, rival{person: last.Players[1-i]}, conditions{Friendly: last.Friendly, Slow: last.Slow}, true)
+	}
+	if i < 0 {
 		if err := a.refuseIfOpen(c); err != nil {
 			return err
 		}
@@ -57,9 +64,6 @@ func (a *Arena) rematch(c *rounds.Call) error {
 		return err
 	}
 	fight.Rematch = true
-	if i := slices.Index(players, playerOf(c)); i >= 0 {
-		fight.Challenged = players[1-i]
-	}
 	c.Sayf("%s calls for a rematch, at full strength.", speech.Name(c.Who()))
 	_, err = fight.EnterOwn(c, nil)
 	return err

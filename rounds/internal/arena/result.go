@@ -5,6 +5,7 @@ import (
 
 	"rollbot/internal/contract"
 	"rollbot/rounds"
+	"rollbot/rounds/internal/league"
 )
 
 // fallenWon names those of the winning side who are not standing at the end.
@@ -21,7 +22,13 @@ func (f *Fight) finish() {
 	}
 	f.Sayf("%s. %s", f.Clause(ended), f.rules.Aftermath(f))
 	f.recordSides(standing)
-	f.close(ended)
+	result := f.leagueResult()
+	if result != nil {
+		f.Conditions.Match = league.MatchID{} // The result sees to that.
+	}
+	if f.close(ended); result != nil {
+		league.Enter(f.Table, result)
+	}
 }
 
 // recordSides stores how the fight came out for each who was in one of its rounds. The
@@ -70,7 +77,10 @@ func (f *Fight) close(ended rounds.Event) {
 	ended.View = new(f.snapshot())
 	f.Emit(ended)
 	f.rememberDuel()
-	*f.fightState = fightState{}
+	if f.Begun() {
+		league.Postpone(f.Table, f.Conditions.Match)
+	}
+	*f.fightState, *f.ranking() = fightState{}, ranking{}
 	f.clocks().Waits, f.clocks().Ruling = nil, nil
 	f.rules.Clear(f)
 }

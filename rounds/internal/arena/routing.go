@@ -184,7 +184,7 @@ func (a *Arena) ofActiveNPC(c *rounds.Call) *Fight {
 
 // challenging returns the fights to which the speaker has been challenged.
 func (a *Arena) challenging(c *rounds.Call) []*Fight {
-	return lists.Filter(a.All(c.Table), func(f *Fight) bool { return f.Challenged != 0 && f.Challenged == playerOf(c) })
+	return lists.Filter(a.All(c.Table), func(f *Fight) bool { return f.invites(playerOf(c)) })
 }
 
 // isNamedIn reports whether a text holds the whole name of one of the fight's

@@ -24,7 +24,7 @@ func (f *Fight) remindOfRuling() {
 
 // needRuler refuses unless the speaker may end the halt for a ruling.
 func (f *Fight) needRuler(c *rounds.Call) error {
-	switch w, patience := f.clocks().Ruling, remindAfter.In(f.Table); {
+	switch w, patience := f.clocks().Ruling, f.patience(); {
 	case c.CM:
 		c.Override = true
 	case !f.hasFighterOf(c.Speaker):

@@ -61,6 +61,9 @@ func (f *Fight) sideOf(c Combatant, npcsFight bool) side {
 	if summoner := f.summonerOf(c); summoner != nil {
 		c = summoner
 	}
+	if f.Conditions.isBout() {
+		return side{loner: c.Head().ID}
+	}
 	if c.Core().Team == "" && f.isAlly(c) {
 		c = f.leaderOf(c)
 	}

@@ -5,16 +5,18 @@ import (
 	"strings"
 	"time"
 
+	"rollbot/internal/contract"
 	"rollbot/internal/lists"
 	"rollbot/internal/speech"
 	"rollbot/parser"
 	"rollbot/rounds"
+	"rollbot/rounds/internal/league"
 )
 
-// abandonedAfter is how long a fight must stand still before anyone may end it. It outlasts
+// abandonedAt is when the fight will have stood still for so long that others may end it. That outlasts
 // the reminder, so that whoever is winning can skip a silent loser first.
-func abandonedAfter(t *rounds.Table) time.Duration {
-	return max(time.Hour, 2*remindAfter.In(t))
+func (f *Fight) abandonedAt() time.Time {
+	return f.clocks().LastMove.Add(max(time.Hour, 2*f.patience()))
 }
 
 const wentOn rounds.EventKind = "fight.next"
@@ -55,6 +57,11 @@ func (a *Arena) stallingCommands() []*rounds.Command {
 		Summary:  "Ends the fight with no result. For a CM, or for anyone once nobody has moved for an hour, and for twice remind_after.",
 		Examples: []string{"end"},
 		Ready:    a.needEnd, Run: a.With(a.end),
+	}, {
+		Name:     "claim",
+		Summary:  "Has those who are awaited leave a fight that has stood still for as long as !end needs. For a fighter who is not awaited.",
+		Examples: []string{"claim"},
+		Ready:    a.With(needClaim), Run: a.With(claim),
 	}}
 }
 
@@ -89,7 +96,7 @@ func (a *Arena) skip(c *rounds.Call, fight *Fight) error {
 
 func (f *Fight) skippableByFighter(c *rounds.Call, waits []*wait) ([]*wait, error) {
 	first := waits[0]
-	patience := remindAfter.In(c.Table)
+	patience := f.patience()
 	reminded := slices.DeleteFunc(waits, func(w *wait) bool { return !w.Reminded })
 	switch {
 	case !f.hasFighterOf(c.Speaker):
@@ -176,16 +183,51 @@ func (a *Arena) needEnd(c *rounds.Call) error {
 }
 
 func (a *Arena) end(c *rounds.Call, fight *Fight) error {
-	abandoned := fight.clocks().LastMove.Add(abandonedAfter(c.Table))
-	switch {
+	counts := fight.Conditions.isBout() || league.IsOn(c.Table) && (fight.Begun() || fight.isChallenge())
+	switch abandoned := fight.abandonedAt(); {
 	case c.CM:
 		c.Override = true
 	case fight.Paused:
 		return rounds.Refusef("A CM has paused this fight, so only a CM may end it. !leave takes you out.")
 	case c.Now.Before(abandoned):
-		return rounds.Refusef("Only a CM may end a live fight. !leave takes you out; if nobody moves, anyone may !end it %s.", c.When(abandoned))
+		return rounds.Refusef("Only a CM may end a live fight. !leave takes you out; if nobody moves, it can be ended %s.", c.When(abandoned))
+	case counts && !fight.waitsOnOthers(c.Speaker):
+		return rounds.Refusef("Only a CM may end this fight, or a fighter who is not awaited. !leave takes you out.")
+	case fight.isChallenge():
+		fight.withdrawChallenge()
 	}
 	c.Sayf("%s ends the fight with no result. %s", speech.Name(c.Who()), a.rules.Aftermath(fight))
 	fight.close(noResult)
+	return nil
+}
+
+// waitsOnOthers reports whether a player has a fighter standing, and none who is awaited.
+func (f *Fight) waitsOnOthers(player rounds.PersonID) bool {
+	isTheirs := func(c Combatant) bool { return c.Head().Player == player }
+	return slices.ContainsFunc(f.Standing(), isTheirs) && !slices.ContainsFunc(lists.Map(f.clocks().Waits, f.waitedFor), isTheirs)
+}
+
+func needClaim(c *rounds.Call, f *Fight) error {
+	switch {
+	case !f.Open() || !f.hasFighterOf(playerOf(c)):
+		return contract.Idlef("You are in no fight to claim.")
+	case f.NeedBegun() != nil:
+		return f.NeedBegun()
+	case !f.waitsOnOthers(playerOf(c)):
+		return f.NotNow("Only a fighter who stands, and is not awaited, may claim it.")
+	case f.Paused:
+		return rounds.Refusef("A CM has paused this fight, so it cannot be claimed.")
+	case c.Now.Before(f.abandonedAt()):
+		return rounds.Refusef("They still have time. If nobody moves, you may !claim the fight %s.", c.When(f.abandonedAt()))
+	}
+	return nil
+}
+
+func claim(c *rounds.Call, f *Fight) error {
+	silent := lists.Map(f.clocks().Waits, f.waitedFor)
+	c.Sayf("%s claims the fight, and %s it.", speech.Name(c.Who()), rounds.Agreeing(silent, "leaves", "leave"))
+	for _, fighter := range silent {
+		f.Remove(fighter.Head().ID)
+	}
 	return nil
 }

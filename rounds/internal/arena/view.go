@@ -34,7 +34,7 @@ func (a *Arena) shown(t *rounds.Table) *Fight {
 func (f *Fight) view() rounds.View {
 	prompt, view := f.prompt(), f.snapshot()
 	view.Awaited, view.Next = prompt.Awaited, prompt.Next
-	if skip, waits := skipAfter.In(f.Table), f.clocks().Waits; skip > 0 && len(waits) > 0 && !f.Paused {
+	if skip, waits := f.timeToSkip(), f.clocks().Waits; skip > 0 && len(waits) > 0 && !f.Paused {
 		longest := slices.MinFunc(waits, func(a, b *wait) int { return a.Since.Compare(b.Since) })
 		view.Due = []rounds.Due{{What: f.Sheet(longest.Fighter).Head().Name + " is skipped", At: longest.Since.Add(skip)}}
 	}
@@ -59,6 +59,9 @@ func (f *Fight) snapshot() rounds.View {
 	view.Phase, view.Summary = "joining", "A fight is open."
 	view.Members = lists.Map(f.Everyone(), func(c Combatant) rounds.Member { return f.member(c, f.Entrant(c.Head().ID)) })
 	f.rules.Describe(f, &view)
+	if terms := f.Conditions.words(); terms != "" {
+		view.Summary = strings.TrimSuffix(view.Summary, ".") + terms + "."
+	}
 	if f.Locked {
 		view.Summary += " Nobody else may join."
 	}
@@ -96,8 +99,10 @@ func (f *Fight) prompt() rounds.View {
 		return rounds.View{Next: "That is all that one line may set off. !next goes on."}
 	case f.Begun():
 		return rounds.View{Awaited: f.awaited(f.asked())}
-	case f.Challenged != 0:
-		return rounds.View{Next: speech.Call(f.person(f.Challenged)) + ": !join to accept, or !decline"}
+	case f.invited() != nil:
+		return rounds.View{Next: speech.Call(lists.Map(f.invited(), f.person)...) + ": !join to accept, or !decline"}
+	case f.isChallenge():
+		return rounds.View{Next: speech.CallCM(f.cmToCall()) + ": !add those who have no player"}
 	case len(f.arena.All(f.Table)) > 1:
 		return rounds.View{Next: fmt.Sprintf("Anyone: !join fight%d. Any fighter: !begin", f.Number)}
 	case !f.Contested():
