@@ -61,7 +61,7 @@ func TestOneWhoIsOutOfTheRoomIsChallengedAndToldOnce(t *testing.T) {
 	told := func(events ...chat.Event) (private string) {
 		t.Helper()
 		replies := b.post(events...)
-		outcomes, err := b.Referee.FinishJobs(b.clock)
+		outcomes, err := b.FinishJobs(b.clock)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -18,10 +18,15 @@ type Room struct {
 // Rooms returns so many rooms, and their names.
 func Rooms(count int) (rooms []*Room, names []string) {
 	for i := range count {
-		n := strconv.Itoa(i)
-		rooms, names = append(rooms, &Room{Name: "#r" + n, Players: [2]string{"ann" + n, "bob" + n}}), append(names, "#r"+n)
+		name := "#r" + strconv.Itoa(i)
+		rooms, names = append(rooms, &Room{Name: name, Players: playersOf(name)}), append(names, name)
 	}
 	return rooms, names
+}
+
+func playersOf(room string) [2]string {
+	number := strings.TrimPrefix(room, "#r")
+	return [2]string{"ann" + number, "bob" + number}
 }
 
 // Load chooses a room's next command from a line of the bot's, or from an empty

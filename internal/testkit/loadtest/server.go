@@ -142,7 +142,8 @@ func (s *Server) answer(command, subject string) {
 			if !s.joined[room] {
 				s.joined[room] = true
 				s.send(":", s.nick, "!bot@host JOIN ", room)
-				numeric("353", "= "+room+" :"+s.nick+" @Cam")
+				players := playersOf(room)
+				numeric("353", "= "+room+" :"+s.nick+" @Cam "+players[0]+" "+players[1])
 				numeric("366", room+" :End of names")
 			}
 		}

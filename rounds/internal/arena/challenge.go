@@ -1,6 +1,7 @@
 package arena
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -247,12 +248,13 @@ func (f *Fight) needUnlocked(c *rounds.Call, joiner Combatant) error {
 
 // personCalled goes by a nick, or by a character's name. It is nobody for an NPC's.
 func personCalled(c *rounds.Call, name string) rounds.PersonID {
-	for _, r := range c.Called(name) {
-		if c.KindOf(r).NPC || c.KindOf(r).SharesName {
-			return 0
-		}
-		return c.Root(r).Player
+	switch called := cmp.Or(c.Called(name)...); {
+	case called == nil:
+		named, _ := rivalCalled(c, name) // A refusal leaves nobody.
+		return named.person
+	case c.KindOf(called).NPC || c.KindOf(called).SharesName:
+		return 0
+	default:
+		return c.Root(called).Player
 	}
-	named, _ := rivalCalled(c, name) // A refusal leaves nobody.
-	return named.person
 }

@@ -12,33 +12,39 @@ func TestEveryTournamentEndsWithOneChampion(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for f, lives := range map[format]int{knockout: 1, double: 2, robin: 0} {
 		for size := 2; size <= maxEntrants; size++ {
-			verdicts, losses, played := make([]verdict, size*size), make([]int, size+1), 0
-			b := newBracket(f, size, verdicts)
-			for ; b.champion == unknown; b = newBracket(f, size, verdicts) {
-				due := lists.Filter(b.matches, match.isDue)
-				if due == nil {
-					t.Fatalf("a %s of %d has no champion, and no match", f, size)
-				}
-				if f != robin {
-					due = due[random.IntN(len(due)):][:1]
-				}
-				for _, m := range due {
-					m.verdict = higherWon + verdict(random.IntN(2))
-					_, loser := m.outcome()
-					verdicts[m.slot], played = m.verdict, played+1
-					losses[loser]++
-				}
-			}
+			champion, losses, played := playOut(t, random, f, size)
 			if f == robin && played != size*(size-1)/2 {
 				t.Errorf("a robin of %d had %d matches", size, played)
 			}
 			for seed := 1; seed <= size && f != robin; seed++ {
-				if (losses[seed] == lives) == (seed == b.champion) || losses[seed] > lives {
-					t.Errorf("in a %s of %d that %d won, %d lost %d times", f, size, b.champion, seed, losses[seed])
+				if (losses[seed] == lives) == (seed == champion) || losses[seed] > lives {
+					t.Errorf("in a %s of %d that %d won, %d lost %d times", f, size, champion, seed, losses[seed])
 				}
 			}
 		}
 	}
+}
+
+func playOut(t *testing.T, random *rand.Rand, f format, size int) (champion int, losses []int, played int) {
+	t.Helper()
+	verdicts, losses := make([]verdict, size*size), make([]int, size+1)
+	b := newBracket(f, size, verdicts)
+	for ; b.champion == unknown; b = newBracket(f, size, verdicts) {
+		due := lists.Filter(b.matches, match.isDue)
+		if due == nil {
+			t.Fatalf("a %s of %d has no champion, and no match", f, size)
+		}
+		if f != robin {
+			due = due[random.IntN(len(due)):][:1]
+		}
+		for _, m := range due {
+			m.verdict = higherWon + verdict(random.IntN(2))
+			_, loser := m.outcome()
+			verdicts[m.slot], played = m.verdict, played+1
+			losses[loser]++
+		}
+	}
+	return b.champion, losses, played
 }
 
 func TestByesGoToTheTopSeeds(t *testing.T) {

@@ -40,6 +40,10 @@ func noteMeetings(t *rounds.Table, members []Member) {
 	sides := Players(t, members)
 	for side, people := range sides {
 		for _, person := range people {
+			// A CM who enters a season's results may have made every character in them.
+			if slices.Contains(sides[1-side], person) {
+				continue
+			}
 			met := meetingsOf(t, person)
 			met.Fights = slices.DeleteFunc(met.Fights, func(m meeting) bool { return t.Now.Sub(m.Ended).Abs() >= day })
 			met.Fights = append(met.Fights, meeting{t.Now, sides[1-side]})

@@ -133,10 +133,7 @@ func Enter(t *rounds.Table, r *Result) {
 		}
 	}
 	if !r.Unranked {
-		// What a CM enters may be a month's results, and uses up nobody's day.
-		if !r.Elsewhere {
-			noteMeetings(t, r.Members)
-		}
+		noteMeetings(t, r.Members)
 		r.tell(t)
 	}
 	if r.Title != "" {
