@@ -37,7 +37,11 @@ func (h *host) Known(name string) (present, absent rounds.PersonID) {
 }
 
 func (h *host) Call(person rounds.PersonID) {
-	if person != 0 && person != h.Room.Speaker && !h.Room.ID.Hosted() && !h.Room.Holds(person) {
+	if person == 0 || person == h.Room.Speaker || h.Room.ID.Hosted() || h.Room.Holds(person) {
+		return
+	}
+	// Just after the bot has joined, it knows the nicks in the room, and not yet whose they are.
+	if namesake, here := h.Room.Member(h.Room.HandleOf(person)); !here || namesake.Identity != "" {
 		h.Absent = lists.AppendNew(h.Absent, person)
 	}
 }
