@@ -20,7 +20,12 @@ func (g *grammar) inner() dice.Node {
 	}
 	outerEdges := g.edges
 	g.nesting, g.edges = g.nesting+1, nil
-	node := g.edge(g.sum())
+	var node dice.Node
+	if g.formula != nil {
+		node = g.either()
+	} else {
+		node = g.edge(g.sum())
+	}
 	g.nesting, g.edges = g.nesting-1, outerEdges
 	return node
 }
@@ -75,7 +80,7 @@ func (g *grammar) set() dice.Node {
 		g.failAt(start, "a group only keeps or drops, as in {1d8, 1d6}k1")
 	case set.Selects != nil && len(set.Parts) == 1:
 		g.failAt(start, "a group keeps or drops whole parts; to choose among dice, write 4d6k3")
-	case set.Selects == nil && (g.peek() == '<' || g.peek() == '>' || g.peek() == '='):
+	case g.formula == nil && set.Selects == nil && (g.peek() == '<' || g.peek() == '>' || g.peek() == '='):
 		g.fail("other bots count a group's successes here; to test its total, put a space before the comparison")
 	}
 	set.Label = g.label()
@@ -85,7 +90,7 @@ func (g *grammar) set() dice.Node {
 // startsStatBlock reports whether an average comes next, with its dice in
 // brackets, as in "7 (1d8 + 3)".
 func (g *grammar) startsStatBlock() bool {
-	if g.basic || !isDigit(g.peek()) {
+	if g.basic || g.formula != nil || !isDigit(g.peek()) {
 		return false
 	}
 	ahead := *g

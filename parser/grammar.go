@@ -18,7 +18,9 @@ type grammar struct {
 	reader *Reader
 	// basic leaves out the forms that a remark could once hold, so that dice
 	// which were stored with such a remark still read.
-	basic   bool
+	basic bool
+	// formula is set while one is read.
+	formula *formulaReading
 	nesting int
 
 	// expr collects the repeat and the test, which a macro may bring along.
@@ -139,10 +141,15 @@ func (g *grammar) startsOperand() bool {
 	}
 	_, isCall := ahead.functionAhead()
 	isNumber := isDigit(ahead.peek()) && !ordinal.MatchString(ahead.name())
-	return isNumber || ahead.startsDice() || ahead.startsMacro() || isCall
+	return isNumber || ahead.startsDice() || ahead.startsMacro() || isCall || g.formula != nil && ahead.name() != ""
 }
 
 func (g *grammar) factor() dice.Node {
+	if g.formula != nil {
+		if node := g.formulaFactor(); node != nil {
+			return node
+		}
+	}
 	switch {
 	case g.startsDice():
 		return g.pool()

@@ -16,6 +16,9 @@ var notLabels = []string{"adv", "dis", "advantage", "disadvantage", "with", "vs"
 
 // label reads a term's label, which is in square brackets or in plain words.
 func (g *grammar) label() string {
+	if g.formula != nil {
+		return ""
+	}
 	start := g.at
 	g.skipSpaces()
 	if !g.take("[") {

@@ -36,7 +36,7 @@ func (g *grammar) wordIsModifier() bool {
 		return false
 	}
 	// With a space on each side, this is "not equal", and no explosion.
-	if strings.HasPrefix(g.rest(), "!= ") && strings.HasSuffix(g.text[:g.at], " ") {
+	if strings.HasPrefix(g.rest(), "!= ") && strings.HasSuffix(g.text[:g.at], " ") || g.formula != nil && strings.HasPrefix(g.rest(), "!=") {
 		return false
 	}
 	trial, pool := *g, dice.Pool{Sides: 1}
@@ -140,6 +140,8 @@ func (g *grammar) explosion(pool *dice.Pool) *dice.Explosion {
 	ahead := *g
 	_, compared := ahead.comparison()
 	switch {
+	case g.formula != nil && !lettered && g.peek() == '=':
+		g.failAt(g.at-1, "a ! straight after dice explodes them; for not equal write 1d6 != 3, with spaces")
 	case compared, lettered && isDigit(g.peek()):
 		explosion.When = g.condition(dice.Equal)
 	case isDigit(g.peek()):

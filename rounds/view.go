@@ -44,7 +44,7 @@ type Gauge struct {
 	Value int    `json:"value"`
 	// Max is 0 if there is none.
 	Max int `json:"max,omitempty"`
-	// Of a hidden gauge, players are told only Word, if there is one.
+	// Of a hidden gauge, players are told only Word, if there is one. Another's Word has its numbers, if they are not whole.
 	Hidden bool   `json:"hidden,omitempty"`
 	Word   string `json:"word,omitempty"`
 }
@@ -108,6 +108,8 @@ func (g Gauge) String() string {
 	switch {
 	case g.Hidden:
 		return g.Word
+	case g.Word != "":
+		return g.Word + " " + g.Name
 	case g.Max == 0:
 		return fmt.Sprintf("%d %s", g.Value, g.Name)
 	default:

@@ -1,10 +1,14 @@
 package main
 
 import (
+	"rollbot/internal/commands"
+	"rollbot/internal/contract"
+	"rollbot/internal/lists"
 	"rollbot/rounds"
 	"rollbot/rounds/classic"
 	"rollbot/rounds/divine"
 	"rollbot/rounds/godwar"
+	"rollbot/rounds/system"
 	"rollbot/rounds/tiered"
 )
 
@@ -16,4 +20,10 @@ func games() []*rounds.Game {
 		divine.Game(),
 		godwar.Game(),
 	}
+}
+
+// systems returns what reads the file of a table's own game.
+func systems() contract.Systems {
+	names := lists.Map(games(), func(game *rounds.Game) string { return game.Name })
+	return system.Files(names, commands.NewCatalog().General)
 }

@@ -40,7 +40,7 @@ const (
 func (h holder) listen(ctx context.Context, path string, log *slog.Logger, more ...control.Handler) (stop func()) {
 	server, err := control.Listen(ctx, path, append(more,
 		exportTask.handler(h), standingsTask.handler(h), backupTask.handler(h), checkTask.handler(h), listTablesTask.handler(h),
-		sheetsExportTask.handler(h), sheetsImportTask.handler(h),
+		sheetsExportTask.handler(h), sheetsImportTask.handler(h), systemLoadTask.handler(h),
 		moveChange.handler(h), deleteChange.handler(h), forgetChange.handler(h), pruneChange.handler(h),
 	)...)
 	if err != nil {

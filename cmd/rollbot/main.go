@@ -24,6 +24,7 @@ type subcommands struct {
 	Reload reloadCommand `cmd:"" help:"Have the running daemon read its config again."`
 	Export exportCommand `cmd:"" help:"Write what was played as a recap, a log or data."`
 	Sheets sheetsCommand `cmd:"" help:"Export a table's sheets, or import them."`
+	System systemCommand `cmd:"" help:"Check the file of a table's own system, or load it."`
 	Verify verifyCommand `cmd:"" help:"Recompute the dice of a JSON export."`
 	Backup backupCommand `cmd:"" help:"Write a compacted copy of a database."`
 	Check  checkCommand  `cmd:"" help:"Check a database's pages, records and games."`
@@ -64,5 +65,5 @@ func loadConfig(path string) (config.Config, error) {
 
 func refereeOptions(c config.Config) referee.Options {
 	log := slog.New(newLog(c.Log))
-	return referee.Options{Games: games(), Prefixes: c.Prefixes, Rules: c.Rules, Packs: c.Packs, Log: log}
+	return referee.Options{Games: games(), Systems: systems(), Prefixes: c.Prefixes, Rules: c.Rules, Packs: c.Packs, Log: log}
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"os/user"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"syscall"
@@ -74,6 +75,7 @@ func (p *playCommand) Run(ctx context.Context) (err error) {
 			return err
 		}
 		defer script.Close()
+		options.Folder = filepath.Dir(p.Script)
 	}
 
 	interactive := !p.JSON && console.IsTerminal(script) && console.IsTerminal(os.Stdout)

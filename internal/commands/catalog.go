@@ -105,7 +105,7 @@ func (k *Catalog) find(body string, game *rounds.Game) (Request, bool) {
 // answers an unknown command only if that was plainly meant for it.
 func (k *Catalog) Resolve(line parser.Line, game *rounds.Game, games []*rounds.Game) (Request, bool) {
 	name, rest := parser.CutCommand(line.Body)
-	if named := table.GameCalled(games, name); named != nil {
+	if named := table.GameCalled(games, name); named != nil && k.meansGame(name, rest, game, named) {
 		game, line.Body = named, strings.TrimLeft(rest, "!/")
 		if rest == "" {
 			line.Body = "status"
@@ -131,6 +131,15 @@ func (k *Catalog) Resolve(line parser.Line, game *rounds.Game, games []*rounds.G
 	}
 	plain, refusal := k.unknown(line.Body, game, games)
 	return Request{Game: game, Refusal: refusal, Body: line.Body}, line.Summons == parser.ByName || plain && line.Summons == parser.ByPrefix
+}
+
+// meansGame reports whether a line that starts with a game's name is for that game. A table's own may be called "duel".
+func (k *Catalog) meansGame(name, rest string, current, named *rounds.Game) bool {
+	if k.spelled(current, name) == nil {
+		return true
+	}
+	_, goesOn := k.find(strings.TrimLeft(rest, "!/"), named)
+	return goesOn && named != current
 }
 
 // OfAnyGame returns the request that a body is in the first game that has its command.

@@ -23,7 +23,8 @@ var printedHealth = regexp.MustCompile(`^(\d+) ?\([^()]*\)$`)
 // readHealth returns values whose health is a number, or else without it, and the dice to roll for it.
 func readHealth(c *Context, values []parser.Assignment) (rest []parser.Assignment, hitDice *dice.Expr, err error) {
 	for _, value := range values {
-		if !isHealth(value.Key) || value.Sign != 0 {
+		// A system's hp is whatever its file says.
+		if !isHealth(value.Key) || value.Sign != 0 || c.traits().System != nil {
 			rest = append(rest, value)
 			continue
 		}

@@ -102,7 +102,7 @@ func newSheets(c *Context) error {
 	if err := reading.NeedOneValueEach(c.Table, kind, wanted.values); err != nil {
 		return err
 	}
-	if match := timesAfterName.FindStringSubmatch(wanted.name); match != nil {
+	if match := timesAfterName.FindStringSubmatch(wanted.name); match != nil && !hasCountField(c, kind) {
 		wanted.name, wanted.values = match[1], append([]parser.Assignment{{Key: "count", Value: match[2]}}, wanted.values...)
 	}
 	if name, rest, _ := strings.Cut(wanted.name, ", "); strings.Count(rest, " ") > 1 && !strings.Contains(rest, ",") && !c.Quoted(newNameArg) {
@@ -161,7 +161,10 @@ func makeSheets(c *Context, o sheetOrder) ([]rounds.Record, error) {
 	if err := needEditor(c, edit{kind: o.kind, touches: holders, values: values}); err != nil {
 		return nil, err
 	}
-	values, count := cutValue(values, "count")
+	var count string
+	if o.ownerless || !hasCountField(c, o.kind) {
+		values, count = cutValue(values, "count")
+	}
 	names, err := o.numbered(c, count, holders)
 	if err != nil {
 		return nil, err
@@ -338,4 +341,9 @@ func (o sheetOrder) ableToHold(c *Context, candidates ...rounds.Record) []rounds
 		}
 	}
 	return holders
+}
+
+// hasCountField holds for a system's sheets, if count is one of their numbers and not how many to make.
+func hasCountField(c *Context, kind *rounds.Kind) bool {
+	return c.traits().System != nil && slices.ContainsFunc(c.Fields(kind), func(f *rounds.Field) bool { return f.Name == "count" })
 }

@@ -138,6 +138,11 @@ func readPack(c *Context, source packFile) (sheetfile.Pack, error) {
 	}
 	defer file.Close()
 	pack, err := sheetfile.Read(source.file, file, "")
+	if err != nil {
+		if _, isSystem := source.systemText(); isSystem {
+			return pack, rounds.Refusef("%s is a system, and no pack. Type !game %s", source.file, rounds.Typed(source.name()))
+		}
+	}
 	switch {
 	case err != nil:
 		return pack, notLoaded(err)

@@ -40,6 +40,8 @@ type Context struct {
 	namedFight int
 	// asksOfTourney is set if //get is for the tournament.
 	asksOfTourney bool
+	// movesInSecret is set for a secret move that the room has not seen.
+	movesInSecret bool
 	// shownInRefusal is the look that a refused //approve has given.
 	shownInRefusal *look
 	// Reach and UndoLabel are those of what has been run.

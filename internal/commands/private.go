@@ -1,6 +1,7 @@
 package commands
 
 import (
+	"slices"
 	"strings"
 
 	"rollbot/internal/lists"
@@ -48,6 +49,11 @@ func sayTable(c *Context) error {
 // needPlace refuses a command that cannot be given where it was.
 func (p Plan) needPlace(c *Context) error {
 	name, scope := p.Command.Name, p.Command.Scope
+	if slices.Contains(c.traits().SecretMoves, p.Command.syntax) && !c.Room.ID.Private() {
+		c.Private = c.Private || c.Log.Entry.Tapped
+		c.movesInSecret = c.Private
+		return nil
+	}
 	switch hasNoTable := c.Room.ID.Private() && scope != NoTable && scope != AnyTable; {
 	case hasNoTable && (p.Reach == table.Lookup || scope != InRoom):
 		return rounds.Refusef("!%s needs a table. Join its room, and choose it with !table ROOM.", name)
@@ -66,6 +72,11 @@ func (p Plan) needPlace(c *Context) error {
 // sheet, it keeps the command from the room, and tells the room only what
 // concerns it. It reports whether it did.
 func (c *Context) KeepSecrets() bool {
+	if c.movesInSecret {
+		// The game says what the room may know.
+		c.Log.Entry.Secret, c.Log.Entry.Label, c.UndoLabel = true, "", c.Who()+"'s secret move"
+		return false
+	}
 	if !c.Private && (!c.CM || !c.NamesSecret()) {
 		return false
 	}

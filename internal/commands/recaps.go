@@ -143,7 +143,7 @@ func (c *Context) CatchUp(standing []string) error {
 }
 
 func journalsOf(c *Context) recap.Library {
-	zone := c.Settings.Zone()
+	zone, games := c.Settings.Zone(), c.Settings.Games()
 	zoneOf := func(storage.TableID) (*time.Location, error) { return zone, nil }
-	return recap.Library{DB: c.Site.DB, Games: c.Site.GamesAt, Zone: zoneOf}
+	return recap.Library{DB: c.Site.DB, Games: func(storage.TableID) []*rounds.Game { return games }, Zone: zoneOf}
 }

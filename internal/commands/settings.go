@@ -16,10 +16,7 @@ import (
 	"rollbot/rounds"
 )
 
-var (
-	ruleArg = &rounds.Arg{Name: "NAME [VALUE]", Form: rounds.Text, Optional: true}
-	gameArg = &rounds.Arg{Name: "NAME", Form: rounds.Word, Optional: true}
-)
+var ruleArg = &rounds.Arg{Name: "NAME [VALUE]", Form: rounds.Text, Optional: true}
 
 var settingCommands = []*Command{{
 	Name: "rule", Aliases: []string{"rules"}, Args: []*rounds.Arg{ruleArg},
@@ -30,16 +27,7 @@ var settingCommands = []*Command{{
 		{When: givesRuleAValue, Right: onlyCMMay("change a house rule"), Reach: table.Arrangement, Run: setRule},
 		{Reach: table.Lookup, Run: showRules},
 	},
-}, {
-	Name: "game", Args: []*rounds.Arg{gameArg},
-	Summary:     "Says which game the table runs. A CM changes it; each game keeps its state, and answers with its name in front.",
-	Examples:    []string{"game classic", "game"},
-	RefusedInAs: true, Controls: gameControls,
-	Uses: []Use{
-		{When: withArgs, Right: onlyCMMay("change the game"), Reach: table.Arrangement, Run: chooseGame},
-		{Reach: table.Lookup, Run: showGame},
-	},
-}}
+}, gameCommand}
 
 // TableRules returns the house rules that hold whatever the game.
 func TableRules() []*rounds.Rule {
@@ -146,32 +134,5 @@ func SettleSheets(t *rounds.Table) error {
 			}
 		}
 	}
-	return nil
-}
-
-func showGame(c *Context) error {
-	current := c.Settings.Current()
-	c.Sayf("This table runs %s. %s A CM changes it with !game NAME: %s.", current.Name, current.Summary, rounds.Series(c.Settings.GameNames(), "or"))
-	return nil
-}
-
-func chooseGame(c *Context) error {
-	name, err := parser.Choice(c.Text(gameArg), c.Settings.GameNames()...)
-	if err != nil {
-		return err
-	}
-	old := c.Settings.Current().Name
-	c.Settings.Change(func(s *table.Stored) { s.Game = name })
-	t, err := c.Action.Switch(c.Settings.Current())
-	if err != nil {
-		return err
-	}
-	c.Table = t
-	c.Emit(rounds.Event{Kind: journal.GameChosen, Old: old, New: name})
-	c.Sayf("%s sets the game to %s.", c.Who(), name)
-	if open, _ := c.Game.Fights(t); len(open) > 0 {
-		return sayStatus(c)
-	}
-	c.Sayf("%s", speech.Own(c.Game.Start))
 	return nil
 }

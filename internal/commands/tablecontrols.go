@@ -88,16 +88,6 @@ func withOptions(control Control) []Control {
 	return []Control{control}
 }
 
-func gameControls(c *Context) []Control {
-	box := Box{Label: "Game", Type: Menu, Required: true}
-	for _, game := range c.Settings.Games() {
-		if game != c.Settings.Current() {
-			box.Options = append(box.Options, contract.Option{Value: game.Name, Label: game.Name + ": " + game.Summary})
-		}
-	}
-	return withOptions(Control{Title: "Change the game", About: "Each game keeps its sheets.", Line: "game", Boxes: []Box{box}})
-}
-
 func ruleControls(c *Context) (controls []Control) {
 	for _, rule := range slices.Concat(c.Game.Rules, TableRules()) {
 		box := Box{Label: "Usually " + rule.Default, Value: c.RuleValue(rule), Required: true}
@@ -248,10 +238,14 @@ func (c *Context) SheetControls(record rounds.Record) (controls []Control) {
 		controls = append(controls, c.ApprovalControl(record))
 	}
 	if line := c.engine().Challenge(c.Call, sheet.Name); line != "" && !c.engine().Shortcuts(c.Call).Engaged {
-		controls = append(controls, Control{Title: "Challenge", Line: line, Boxes: []Box{
+		boxes := []Box{
 			{Label: "Friendly: it is not ranked", Type: Tick, Options: optionsOf("friendly")},
 			{Label: "Slow: each has a day to answer", Type: Tick, Options: optionsOf("slow")},
-		}})
+		}
+		for _, option := range c.traits().FightOptions {
+			boxes = append(boxes, Box{Label: Titled(option.Name), Example: option.Default, Before: option.Name + "="})
+		}
+		controls = append(controls, Control{Title: "Challenge", Line: line, Boxes: boxes})
 	}
 	if c.Controls(record) {
 		controls = append(controls, Control{Title: "Keep in my library", Line: "save" + name})

@@ -106,15 +106,20 @@ func undoStopNote(id storage.TableID, game *rounds.Game) notes.Note[string] {
 	return notes.At[string](id, "table", "undo-stop/"+game.Name)
 }
 
-// StopUndo makes a deadline that has fired final, with all before it, and notes why.
+// StopUndo makes a deadline that has fired final, with all before it.
 func StopUndo(a *table.Action) {
-	a.Log.History().Clear()
-	what := "a deadline"
 	if contract.HasKind(a.Log.Entry.Events, rounds.WeekEnded) {
-		what = "the week's rollover"
+		stopUndo(a, "the week's rollover")
+	} else {
+		stopUndo(a, "a deadline")
 	}
+}
+
+// stopUndo empties the open game's history, and notes why.
+func stopUndo(a *table.Action, cause string) {
+	a.Log.History().Clear()
 	when := a.Log.Entry.Time.In(a.Settings.Zone()).Format("Mon 2 Jan 15:04")
-	undoStopNote(a.ID(), a.Table.Game).Write(&a.Book, what+" of "+when)
+	undoStopNote(a.ID(), a.Table.Game).Write(&a.Book, cause+" of "+when)
 }
 
 // whatStopsUndo says why a history goes no further back, if there is more to it than its start.

@@ -75,10 +75,17 @@ type Traits struct {
 	TableStates []string
 	// Tourney holds the facts that //get has of a tournament, if the game has those.
 	Tourney []*rounds.Field
-	Fields  FieldRoles
-	Events  EventTraits
-	Words   Words
-	Forms   Forms
+	// System is set for a table's own game.
+	System *System
+	// FightOptions are what whoever opens a fight may change.
+	FightOptions []*rounds.Rule
+	// SecretMoves may be given in private, and their lines are then kept from everyone. A button's count as private.
+	SecretMoves []*rounds.Command
+
+	Fields FieldRoles
+	Events EventTraits
+	Words  Words
+	Forms  Forms
 }
 
 // A game whose sheets have health gives its fields these names, and can then have it rolled.

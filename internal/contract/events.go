@@ -24,6 +24,9 @@ const (
 // Lost is the Outcome of a Side that neither won nor drew.
 const Lost rounds.Outcome = "lost"
 
+// Even is the What of a fight's end in a draw that leaves some standing. Its Detail, as that of a win, may be the score.
+const Even = "even"
+
 // EventTraits say how a recap is to treat a game's events.
 type EventTraits struct {
 	// Roles needs no entry for a kind that is simply told.
@@ -106,12 +109,17 @@ func (Defaults) Tell(e rounds.Event) (rounds.Telling, bool) {
 		clause = rounds.Bold(winners[0]+" wins") + when
 	case len(winners) > 1:
 		clause = rounds.Bold(rounds.Some(winners, "and")+" win") + when
+	case e.Result() == rounds.Draw && e.What == Even:
+		clause = rounds.Bold("It is a draw") + when
 	case e.Result() == rounds.Draw && when != "":
 		clause = rounds.Bold("Nobody is left standing") + when
 	case e.Result() == rounds.Draw:
 		clause = "A draw"
 	case e.Result() == rounds.Ended:
 		clause = "Ended" + when + " with no result"
+	}
+	if e.Detail != "" {
+		clause += ", " + e.Detail
 	}
 	return rounds.Telling{Clause: clause}, true
 }

@@ -14,6 +14,8 @@ type Host interface {
 	Call(rounds.PersonID)
 	// LastFight returns the highest number that a fight has had at the table.
 	LastFight() int
+	// ForcedFaces counts the dice so far whose faces a CM chose.
+	ForcedFaces() int
 }
 
 // HostOf returns a table's host. That of a simulation knows nobody.
@@ -35,6 +37,7 @@ func (h plainHost) Handle(person rounds.PersonID) string         { return h.t.Ni
 func (plainHost) Known(string) (present, absent rounds.PersonID) { return 0, 0 }
 func (plainHost) Call(rounds.PersonID)                           {}
 func (plainHost) LastFight() int                                 { return 0 }
+func (plainHost) ForcedFaces() int                               { return 0 }
 
 // Idle is the refusal of a command that other bots have too, where it has nothing to do. It
 // gets silence after a prefix that they share.

@@ -22,6 +22,7 @@ const (
 	FightPage     PageKind = "fight"
 	ChroniclePage PageKind = "chronicle"
 	LeaguePage    PageKind = "league"
+	SystemPage    PageKind = "system"
 )
 
 // Page is one of a table's web pages.
@@ -59,7 +60,7 @@ func (k LinkKey) Opens(page Page, path string) bool {
 	return len(k) > 0 && hmac.Equal([]byte(k.Path(page)), []byte(path))
 }
 
-var pagePath = regexp.MustCompile(`(board|scene|fight|chronicle|league)/(\d{1,9})-(\d{1,9})-[0-9a-f]{32}`)
+var pagePath = regexp.MustCompile(`(board|scene|fight|chronicle|league|system)/(\d{1,9})-(\d{1,9})-[0-9a-f]{32}`)
 
 // PageAt returns the page that a path claims to lead to. Opens says if it does.
 func PageAt(path string) (Page, bool) {

@@ -121,10 +121,10 @@ func standsAlone(r rounds.Record) bool {
 	return r.Head().Holder == 0
 }
 
-// NeedCM refuses anyone but a CM the files of sheets.
+// NeedCM refuses anyone but a CM the files of sheets and of systems.
 func (v Viewer) NeedCM() error {
 	if !v.isCM() {
-		return rounds.Refusef("Only a CM may upload or download sheets.")
+		return rounds.Refusef("Only a CM may upload or download files.")
 	}
 	return nil
 }

@@ -29,6 +29,8 @@ type Table struct {
 	Key journal.LinkKey
 	// HasLeague is set if the current game has one.
 	HasLeague bool
+	// System names the current game, if that is the table's own.
+	System string
 	// Panels are the current game, or each of its several fights, and then the other games' fights.
 	Panels []Panel
 }
@@ -134,8 +136,11 @@ func (v Viewer) spell(text string) string {
 
 // outline is the table without its panels.
 func (v Viewer) outline() Table {
-	hasLeague := contract.TraitsOf(v.Settings.Current()).HasTurns
-	return Table{ID: v.ID(), Key: v.Log.Index().LinkKey(), HasLeague: hasLeague, Live: recap.Live{
+	game, system := v.Settings.Current(), ""
+	if contract.TraitsOf(game).System != nil {
+		system = game.Name
+	}
+	return Table{ID: v.ID(), Key: v.Log.Index().LinkKey(), HasLeague: contract.TraitsOf(game).HasTurns, System: system, Live: recap.Live{
 		Entries: v.Log.Entry.Number, Room: v.Log.RoomName(), Zone: v.Settings.Zone(),
 		Recording: v.Settings.Recording, Fights: v.Settings.Fights, Scenes: v.Settings.Scenes,
 	}}

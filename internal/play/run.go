@@ -80,7 +80,7 @@ func (t *Table) RunJSON(script io.Reader, out io.Writer) error {
 	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)
 	return t.run(script, func(_ string, result *Result) error {
-		if result == nil {
+		if result == nil || result.OfDirective {
 			return nil
 		}
 		object := jsonResult{t.line, result.Status, []int{}, []jsonReply{}}

@@ -3,12 +3,15 @@ package play
 import (
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
 	"rollbot/chat"
 	"rollbot/dice"
+	"rollbot/internal/commands"
 	"rollbot/parser"
 )
 
@@ -16,7 +19,7 @@ var (
 	spoken     = regexp.MustCompile(`^< ?([@+]?) ?([^<>@ ][^<>]*?) ?>(.*)$`)
 	acted      = regexp.MustCompile(`^\* ([@+]?)([^<>@ ]+) (.+)$`)
 	addressed  = regexp.MustCompile(`(?i)^(.+) to ` + BotNick + `$`)
-	directives = []string{"dice", "wait", "room", "restart"}
+	directives = []string{"dice", "wait", "room", "restart", "system"}
 )
 
 // Do plays the script's next line. Only a chat line and a wait have a result.
@@ -100,6 +103,8 @@ func (t *Table) direct(line string) (*Result, error) {
 			return nil, errors.New("say which room, as in :room #b")
 		}
 		return nil, t.enterRoom(args)
+	case "system":
+		return t.loadSystem(parser.Unquote(args))
 	case "restart":
 		if args != "" {
 			return nil, errors.New(":restart takes nothing after it")
@@ -126,4 +131,41 @@ func (t *Table) queue(faces string) error {
 	}
 	t.queued = queued
 	return nil
+}
+
+func (t *Table) loadSystem(path string) (*Result, error) {
+	if path == "" {
+		return nil, errors.New("say which file, as in :system brawl.toml")
+	}
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(t.options.Folder, path)
+	}
+	text, err := ReadSystemFile(path)
+	if err != nil {
+		return nil, err
+	}
+	game, err := t.Referee().ReadSystem(path, text)
+	if err != nil {
+		return nil, err
+	}
+	// As a speaker's first line does, this tells the referee that it is in the room.
+	t.follow(t.network, chat.Entered{Room: t.room})
+	_, said, err := t.Referee().LoadSystem(t.Now(), t.network+"/"+t.room.Name, t.network, game)
+	result := gather(said)
+	result.OfDirective = true
+	return &result, err
+}
+
+// ReadSystemFile returns the text of the file at a path.
+func ReadSystemFile(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	text, err := commands.ReadSystemFile(file)
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", path, err)
+	}
+	return text, nil
 }

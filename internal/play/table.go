@@ -42,6 +42,8 @@ type Options struct {
 	At time.Time
 	// User speaks, as an operator, until a line names someone.
 	User string
+	// Folder is where the paths of a script start from.
+	Folder string
 	// Questions has each result carry those that stand.
 	Questions bool
 }
@@ -252,7 +254,9 @@ const (
 // Result is what a chat line or a wait came to.
 type Result struct {
 	Status Status
-	Draws  []journal.Draw
+	// OfDirective is set for the answer to :system, which is no chat line.
+	OfDirective bool
+	Draws       []journal.Draw
 	// Replies are in lines, as a chat room would get them, and Spoken as they came.
 	Replies []chat.Reply
 	Spoken  []transport.Reply

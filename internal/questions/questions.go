@@ -193,7 +193,7 @@ func (a Asker) question(fighter rounds.ID) transport.Question {
 	root := t.Root(sheet)
 	q := transport.Question{Question: contract.Of(t.Game).Ask(t, fighter), For: sheet.Head().Ref()}
 	q.Player, q.NPC = a.Room.PersonOf(root.Player), root.Player == 0
-	q.Secret = q.NPC || root.Hidden
+	q.Secret = q.NPC || root.Hidden || contract.TraitsOf(t.Game).SecretMoves != nil
 	return q
 }
 

@@ -1,6 +1,7 @@
 package recap
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -42,14 +43,18 @@ func (p Palette) Cards(members []rounds.Member) []Card {
 	for i, m := range members {
 		cards[i] = Card{Member: m, Hue: p.Hue(m.Name), PlayedBy: playedBy(m)}
 		for _, g := range m.Gauges {
+			var exact string
+			if !g.Hidden {
+				exact = g.Word
+			}
 			switch {
 			case g.Max > 0:
 				// Rounding up keeps a sliver for the last point of health.
 				percent := min(100, max(0, (100*g.Value+g.Max-1)/g.Max))
-				text := fmt.Sprintf("%d/%d", g.Value, g.Max)
+				text := cmp.Or(exact, fmt.Sprintf("%d/%d", g.Value, g.Max))
 				cards[i].Bars = append(cards[i].Bars, Bar{Name: g.Name, Text: text, Bounded: true, Percent: percent})
 			case !g.Hidden:
-				cards[i].Bars = append(cards[i].Bars, Bar{Name: g.Name, Text: fmt.Sprint(g.Value)})
+				cards[i].Bars = append(cards[i].Bars, Bar{Name: g.Name, Text: cmp.Or(exact, fmt.Sprint(g.Value))})
 			case g.Word != "":
 				cards[i].Bars = append(cards[i].Bars, Bar{Name: g.Name, Text: g.Word, Veiled: true})
 			}

@@ -42,7 +42,7 @@ func (b *batch) comeBack(room people.RoomID) {
 	if b.TableOf(room) == storage.Everywhere {
 		return
 	}
-	for _, game := range b.Site.GamesAt(b.TableOf(room)) {
+	for _, game := range b.GamesAt(b.TableOf(room)) {
 		var greeting []transport.Reply
 		a, err := b.arrange(room, game, func(a *table.Action) {
 			game.RestartClocks(a.Table)

@@ -32,7 +32,7 @@ func (b *batch) followClock() {
 		people.PassesAt(&book, t.ID, b.now).Refit()
 		b.Save(&book)
 		b.touch(t.ID)
-		for _, game := range b.Site.GamesAt(t.ID) {
+		for _, game := range b.GamesAt(t.ID) {
 			// A damaged record is reported to whoever next needs it.
 			_, _ = b.arrange(table.RoomOf(t), game, func(a *table.Action) { contract.Of(game).RefitClocks(a.Table) })
 		}

@@ -19,7 +19,7 @@ func (b *batch) fireDeadlines() {
 			return
 		}
 		b.Fail(b.Unschedule(wake))
-		if game := table.GameCalled(b.Site.GamesAt(wake.Table), wake.Game); game != nil {
+		if game := table.GameCalled(b.GamesAt(wake.Table), wake.Game); game != nil {
 			b.wake(game, wake)
 		}
 	}

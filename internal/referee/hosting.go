@@ -2,11 +2,13 @@ package referee
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
 
 	"rollbot/chat"
+	"rollbot/internal/contract"
 	"rollbot/internal/lists"
 	"rollbot/internal/people"
 	"rollbot/internal/table"
@@ -135,7 +137,7 @@ func (v MakeTable) run(b *batch) Answer {
 		return Answer{Err: err}
 	}
 	room, err := b.hostedRoom(v.Name, storage.Everywhere)
-	game := table.GameCalled(b.Site.Games, v.Game)
+	game := table.GameCalled(slices.Concat(b.Site.Games, b.Site.BuiltInSystems()), v.Game)
 	switch {
 	case err != nil:
 		return Answer{Err: err}
@@ -147,6 +149,9 @@ func (v MakeTable) run(b *batch) Answer {
 	b.referee.Follow(b.now, Input{Network: people.HostedNetwork, Event: chat.Entered{Room: room}})
 	a := b.begin(people.HostedNetwork, room, host.Room.User)
 	a.EnsureTable(room.Name)
+	if contract.TraitsOf(game).System != nil {
+		game = a.Settings.Keep(game)
+	}
 	a.Settings.Change(func(s *table.Stored) { s.Game = game.Name })
 	a.Log.Entry.Line = b.referee.catalog.Prefix + "invite"
 	request, _ := b.referee.catalog.Resolve(parser.Line{Body: "invite"}, game, nil)

@@ -10,6 +10,7 @@ import (
 	"rollbot/internal/journal"
 	"rollbot/internal/recap"
 	"rollbot/internal/table"
+	"rollbot/rounds"
 	"rollbot/storage"
 )
 
@@ -24,7 +25,15 @@ func (r *Referee) read(look func(*table.Tx) error) error {
 
 // Library returns the reader of the tables' journals. Any goroutine may use it.
 func (r *Referee) Library() recap.Library {
-	return recap.Library{DB: r.site.DB, Games: r.site.GamesAt, Zone: r.zone}
+	return recap.Library{DB: r.site.DB, Games: r.gamesAt, Zone: r.zone}
+}
+
+func (r *Referee) gamesAt(id storage.TableID) (games []*rounds.Game) {
+	_ = r.read(func(tx *table.Tx) error { // A game that cannot be found is told as a plain one.
+		games = tx.GamesAt(id)
+		return nil
+	})
+	return games
 }
 
 func (r *Referee) zone(id storage.TableID) (zone *time.Location, err error) {
@@ -41,7 +50,7 @@ func (r *Referee) Check(now time.Time) error {
 	var faults []error
 	err := r.read(func(tx *table.Tx) error {
 		for _, t := range tx.AllTables() {
-			for _, game := range r.site.GamesAt(t.ID) {
+			for _, game := range tx.GamesAt(t.ID) {
 				a := tx.Begin(table.RoomOf(t), now)
 				a.Open(game)
 				if fault := a.Guarded(func() error { return game.Check(a.Table) }); fault != nil {

@@ -11,6 +11,7 @@ import (
 
 	"rollbot/chat"
 	"rollbot/internal/commands"
+	"rollbot/internal/contract"
 	"rollbot/internal/delivery"
 	"rollbot/internal/jobs"
 	"rollbot/internal/journal"
@@ -25,8 +26,8 @@ import (
 type Options struct {
 	// Games are those that a table can run. The first is the default.
 	Games []*rounds.Game
-	// OwnGames, if set, returns the games that only one table has. Any goroutine may call it.
-	OwnGames func(storage.TableID) []*rounds.Game
+	// Systems reads the files of the tables' own games. Any goroutine may call it.
+	Systems contract.Systems
 	// Prefixes start a command. There must be at least one.
 	Prefixes []string
 	// Rules are normalized house rules for the tables that set none.
@@ -86,7 +87,7 @@ type rename struct {
 // New returns a referee for a database.
 func New(db *storage.DB, options Options) *Referee {
 	site := &table.Site{
-		DB: db, Games: options.Games, OwnGames: options.OwnGames, Packs: options.Packs, WebURL: options.WebURL,
+		DB: db, Games: options.Games, Systems: options.Systems, Packs: options.Packs, WebURL: options.WebURL,
 		Script: options.Script, Whois: options.Whois, Log: cmp.Or(options.Log, slog.Default()),
 	}
 	site.Rules.Store(&options.Rules)

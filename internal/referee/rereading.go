@@ -27,7 +27,7 @@ func (b *batch) again(a *table.Action) *table.Action {
 // reword asks the game what a word of the speaker's means. If it means nothing
 // and a fight awaits them, they are told their choices. It only looks, since the line may be another bot's.
 func (b *batch) reword(a *table.Action, request commands.Request, answered bool) (commands.Request, bool) {
-	if a.ID() == storage.Everywhere || a.Private {
+	if a.ID() == storage.Everywhere || a.Private && contract.TraitsOf(request.Game).SecretMoves == nil {
 		return request, answered
 	}
 	b.lookApart(a, request.Game, func(apart *table.Action) {

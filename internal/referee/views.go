@@ -2,6 +2,7 @@ package referee
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"rollbot/internal/contract"
@@ -47,7 +48,7 @@ func (r *Referee) Lobby(seat people.Token, now time.Time) (lobby Lobby, err erro
 		if err != nil {
 			return err
 		}
-		lobby = Lobby{Host: host.Room.User.Nick, Games: r.site.Games}
+		lobby = Lobby{Host: host.Room.User.Nick, Games: slices.Concat(r.site.Games, r.site.BuiltInSystems())}
 		for _, t := range hostedTables(tx) {
 			a := tx.Begin(table.RoomOf(t), now)
 			hosted := HostedTable{ID: t.ID, Name: a.Log.RoomName(), Game: a.Settings.Current().Name}

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"rollbot/internal/lists"
 	"rollbot/internal/notes"
 	"rollbot/internal/people"
 	"rollbot/parser"
@@ -16,6 +15,8 @@ import (
 type Stored struct {
 	Game  string            `json:"game,omitempty"`
 	Rules map[string]string `json:"rules,omitempty"`
+	// Systems are the table's own games.
+	Systems []System `json:"systems,omitempty"`
 	people.Roles
 	// Fights counts those ever opened, in all games.
 	Fights int `json:"fights,omitempty"`
@@ -29,6 +30,8 @@ type Stored struct {
 type Settings struct {
 	Stored
 	action *Action
+	// games is nil until they are asked for.
+	games []*rounds.Game
 }
 
 func (s *Settings) note() notes.Note[Stored] {
@@ -36,7 +39,7 @@ func (s *Settings) note() notes.Note[Stored] {
 }
 
 func (s *Settings) load(a *Action) {
-	s.action = a
+	s.action, s.games = a, nil
 	s.Stored = s.note().Read(&a.Book)
 }
 
@@ -44,16 +47,6 @@ func (s *Settings) load(a *Action) {
 func (s *Settings) Change(change func(*Stored)) {
 	s.note().Update(&s.action.Book, change)
 	s.load(s.action)
-}
-
-// Games returns all that the table can run.
-func (s *Settings) Games() []*rounds.Game {
-	return s.action.tx.Site.GamesAt(s.action.ID())
-}
-
-// GameNames returns the names of those.
-func (s *Settings) GameNames() []string {
-	return lists.Map(s.Games(), func(game *rounds.Game) string { return game.Name })
 }
 
 // GameCalled returns the table's game of a name, or nil.

@@ -5,12 +5,12 @@ package table
 
 import (
 	"log/slog"
-	"slices"
 	"sync/atomic"
 
 	"rollbot/chat"
 	"rollbot/internal/budget"
 	"rollbot/internal/cache"
+	"rollbot/internal/contract"
 	"rollbot/internal/jobs"
 	"rollbot/internal/journal"
 	"rollbot/internal/lists"
@@ -25,8 +25,9 @@ type Site struct {
 	DB *storage.DB
 	// Games are those that every table can run. The first is the default.
 	Games []*rounds.Game
-	// OwnGames, if set, returns those that only one table has.
-	OwnGames func(storage.TableID) []*rounds.Game
+	// Systems reads the files that tables keep.
+	Systems contract.Systems
+	shelf   shelf
 	// Rules are normalized house rules for the tables that set none.
 	Rules atomic.Pointer[map[string]string]
 	// Packs is the operator's folder of packs, and WebURL where the pages are served.
@@ -36,14 +37,6 @@ type Site struct {
 	// Whois, if set, returns what a network shows of someone.
 	Whois func(network, nick string) (chat.Origin, bool)
 	Log   *slog.Logger
-}
-
-// GamesAt returns all that a table can run.
-func (s *Site) GamesAt(table storage.TableID) []*rounds.Game {
-	if s.OwnGames == nil {
-		return s.Games
-	}
-	return slices.Concat(s.Games, s.OwnGames(table))
 }
 
 // GameCalled returns the one of some games that has a name, or nil.

@@ -28,6 +28,8 @@ func (s *Server) sendPane(w *sender, who seatHolder, query url.Values) error {
 		switch {
 		case query.Has("explain"):
 			html, err = explain(v, query)
+		case query.Has("system"):
+			html, err = renderPane[live.Editor]("editor")(v.Editor(query.Get("system"), query.Has("built-in")))
 		case query.Has("cm"):
 			fight, notChosen := strconv.Atoi(query.Get("fight"))
 			if notChosen != nil {

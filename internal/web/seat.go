@@ -43,7 +43,7 @@ func (s *Server) seat(w *sender, r *http.Request, number string) error {
 // act hands what a page has posted to the referee.
 func (s *Server) act(w *sender, r *http.Request, who seatHolder) error {
 	limit := int64(maxBody)
-	if r.URL.Query().Has("file") {
+	if r.URL.Query().Has("file") || r.URL.Query().Has("system") {
 		limit = maxUpload
 	}
 	if err := readForm(w, r, limit); err != nil {
@@ -70,6 +70,8 @@ func (s *Server) pass(r *http.Request, who seatHolder, from referee.From) (int, 
 		visit = referee.SendForm{From: from, Form: form}
 	} else if query.Has("file") {
 		return s.importUpload(r, who, from)
+	} else if query.Has("system") {
+		return s.editSystem(r, who, from)
 	}
 	switch answer := s.Desk.Visit(s.ctx, visit); {
 	case answer.Told:

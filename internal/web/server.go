@@ -222,11 +222,13 @@ func (s *Server) view(w *sender, r *http.Request, link string) error {
 	}
 	defer s.quota.release(page.Table, link)
 
-	if page.Kind == journal.BoardPage {
+	switch page.Kind {
+	case journal.BoardPage:
 		return s.sendLive(w, r, page.Table, subscription{boardKey: key})
-	}
-	if page.Kind == journal.LeaguePage {
+	case journal.LeaguePage:
 		return s.sendLeague(w, r, page.Table)
+	case journal.SystemPage:
+		return s.sendSystem(w, r, page.Table)
 	}
 	return s.sendRecap(w, r, page)
 }

@@ -49,7 +49,7 @@ var (
 		asset("panel.css", "forms.css", "seat.css"),
 		asset("panel.html", "seat.html", "controls.html", "screens.html", "sheets.html"), formPolicy+" worker-src 'self';",
 		scripts.MustLoad(assets, "assets/seat.js", idiomorph))
-	leagueTemplates = newTemplates(asset("league.css"), asset("league.html"), "", scripts.Page{Sources: []string{"'none'"}})
+	leagueTemplates = newTemplates(asset("league.css"), asset("league.html", "system.html"), "", scripts.Page{Sources: []string{"'none'"}})
 	doorTemplates   = newTemplates(
 		asset("panel.css", "forms.css"), asset("doors.html"), formPolicy,
 		scripts.MustLoad(assets, "assets/door.js"))

@@ -108,7 +108,7 @@ func (r *round) breakTie(t *rounds.Table, tied []*turn) {
 	settled := last != 0 && !slices.ContainsFunc(tied, func(turn *turn) bool { return turn.Tiebreak.RollOff != last })
 	rivals := lists.Map(lists.Filter(tied, (*turn).pending), func(turn *turn) *fighter { return fighterOf(t, turn.Fighter) })
 	if !settled && len(rivals) > 1 {
-		arena.RollOff(t, rivals, initiativeDie)
+		arena.RollOff(t, rivals, initiativeDie, arena.LowestFirst)
 		r.RollOffs++
 		for _, turn := range tied {
 			turn.Tiebreak = tiebreak{r.RollOffs, slices.Index(rivals, fighterOf(t, turn.Fighter))}

@@ -119,7 +119,7 @@ func rollInitiative(fight *arena.Fight, ch character) rounds.Roll {
 
 func rollOff(fight *arena.Fight, tied []*place) {
 	characters := lists.Map(tied, func(p *place) character { return characterOf(fight.Table, p.Character) })
-	arena.RollOff(fight.Table, characters, d20)
+	arena.RollOff(fight.Table, characters, d20, arena.LowestFirst)
 	for i, ch := range characters {
 		tied[i].Character = ch.Head().ID
 	}

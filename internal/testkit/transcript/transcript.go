@@ -24,18 +24,23 @@ import (
 	"testing"
 	"time"
 
+	"rollbot/internal/commands"
 	"rollbot/internal/journal"
 	"rollbot/internal/play"
 	"rollbot/internal/referee"
 	"rollbot/internal/speech"
 	"rollbot/internal/transport"
 	"rollbot/rounds"
+	"rollbot/rounds/system"
 )
 
 var update = flag.Bool("update", false, "rewrite the replies in transcripts, and generated files")
 
 // Start is when every test table's clock starts: a Monday noon.
 var Start = time.Date(2027, time.January, 4, 12, 0, 0, 0, time.UTC)
+
+// Systems is what every test table reads files with.
+var Systems = system.Files([]string{"classic", "tiered", "divine", "godwar"}, commands.NewCatalog().General)
 
 // Open opens a throw-away table. Anything that the referee logs fails the test.
 func Open(t testing.TB, games ...*rounds.Game) *play.Table {
@@ -82,6 +87,7 @@ func open(t testing.TB, options play.Options, games ...*rounds.Game) *play.Table
 	t.Helper()
 	options.At, options.User = Start, "Cam"
 	options.Referee.Games, options.Referee.Prefixes = games, []string{"!", "//", "/"}
+	options.Referee.Systems = Systems
 	options.Referee.Log = slog.New(slog.NewTextHandler(failingLog{t}, nil))
 	table, _, err := play.Open(options)
 	if err != nil {

@@ -11,7 +11,7 @@ let refreshIsDue = false;
 /** @param {string} query */
 export async function openPane(query) {
   const name = query.split(/[&=]/)[0], pane = byId(name);
-  if (find("#sheet[data-touched]", pane) && !confirm("Leave this sheet without saving your changes?")) return;
+  if (find("#sheet[data-touched], #system[data-touched='']", pane) && !confirm("Leave without saving your changes?")) return;
   shown.set(name, query);
   if (currentTab() !== name) showTab(name);
   const reply = await ask(query);

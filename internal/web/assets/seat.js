@@ -1,6 +1,7 @@
 // The script of a seat's page.
 import "./confirm.js";
 import {byId, closest, find, need} from "./dom.js";
+import "./editor.js";
 import "./moves.js";
 import {callToMove} from "./notify.js";
 import {closePanes, refreshPane} from "./panes.js";

@@ -56,6 +56,11 @@ type Rules interface {
 
 // Extras are the parts of Rules that a game can do without.
 type Extras interface {
+	// Admit follows a fighter's entering, and may still refuse them.
+	Admit(*Fight, Combatant) error
+	// Verdict precedes each step of a fight that has begun. One that is not over must be Contested, or Halted.
+	Verdict(*Fight) Verdict
+
 	// ToolNoun stands for any of a fighter's tools in a prompt.
 	ToolNoun() string
 	// AlsoAsked returns those who may answer now, although the fight does not wait for them yet.
@@ -81,6 +86,16 @@ type Extras interface {
 	Gear(*rounds.Table, rounds.ID) []string
 	// Lists is given a zero fight too.
 	Lists(*Fight) []rounds.Listing
+}
+
+// Verdict says whether a fight is over, and how.
+type Verdict struct {
+	Over bool
+	// Winners are those of the winning side who stand. A draw has none.
+	Winners []Combatant
+	// Score follows who has won. Afterword, if it has a Text, is told after that.
+	Score     string
+	Afterword rounds.Event
 }
 
 // Progress is what a Step came to.
@@ -117,7 +132,7 @@ func New(rules Rules, traits contract.Traits, rolls ...RollKind) *Arena {
 	traits.Forms.Inputs, traits.Forms.Titles = append(traits.Forms.Inputs, sharedInputs()...), titles
 	traits.HasTurns, traits.Fields.Effects, traits.Fields.Auto = true, "effects", "auto"
 	traits.Events = withSharedEvents(traits.Events)
-	traits.TableStates = []string{lastDuelKey}
+	traits.TableStates = append(traits.TableStates, lastDuelKey)
 	traits.Words.Hostile = "attack"
 	traits.Words.Shared = slices.Concat(traits.Words.Shared, []string{"lock", "unlock", "book", "claim"}, league.Words)
 	traits.Fields.Record, traits.Tourney, traits.Forms.LeagueTitles = league.Fields, league.Facts, league.ControlTitles

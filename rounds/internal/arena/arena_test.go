@@ -11,7 +11,6 @@ import (
 	"rollbot/internal/testkit/transcript"
 	"rollbot/rounds"
 	"rollbot/rounds/classic"
-	"rollbot/storage"
 )
 
 func TestTranscripts(t *testing.T) {
@@ -42,16 +41,9 @@ func TestRandomPlay(t *testing.T) {
 	}.Play(t)
 }
 
-func TestATablesOwnGameGetsABoardAndARecap(t *testing.T) {
-	own := []*rounds.Game{joustGame()}
+func TestANewGameGetsABoardAndARecap(t *testing.T) {
 	table, _, err := play.Open(play.Options{At: transcript.Start, User: "Cam", Referee: referee.Options{
-		Games: []*rounds.Game{classic.Game()}, Prefixes: []string{"!"},
-		OwnGames: func(id storage.TableID) []*rounds.Game {
-			if id != 1 {
-				return nil
-			}
-			return own
-		},
+		Games: []*rounds.Game{classic.Game(), joustGame()}, Prefixes: []string{"!"},
 	}})
 	if err != nil {
 		t.Fatal(err)

@@ -39,9 +39,9 @@ type simulation struct {
 	// lineUp is nil to play on the fight that has begun.
 	lineUp []rounds.ID
 
-	sides                   []*tally
-	fights, rounds, unended int
-	work                    int
+	sides                          []*tally
+	fights, rounds, drawn, unended int
+	work                           int
 }
 
 type tally struct {
@@ -60,7 +60,11 @@ func (a *Arena) balance(c *rounds.Call, fight *Fight) error {
 		}
 	}
 
-	trial, audience := s.setUp(), rounds.ToRoom
+	trial, err := s.setUp()
+	if err != nil {
+		return err
+	}
+	audience := rounds.ToRoom
 	for _, fighter := range trial.Everyone() {
 		if trial.Entrant(fighter.Head().ID).Left || !a.rules.Standing(trial.Table, fighter) {
 			continue
@@ -96,15 +100,58 @@ func (f *Fight) lineUp(c *rounds.Call) ([]rounds.ID, error) {
 }
 
 // setUp returns the fight that one trial starts from, on a table of its own.
-func (s *simulation) setUp() *Fight {
+func (s *simulation) setUp() (*Fight, error) {
+	if s.lineUp != nil {
+		return s.arena.load(s.sandbox.Table(), s.slot).withLineUp(s.lineUp, true)
+	}
 	fight := s.arena.load(s.sandbox.Table(), s.slot)
 	fight.simulated = true
-	if s.lineUp != nil {
-		fight.rules.Clear(fight)
-		*fight.fightState = fightState{Number: 1}
-		fight.Entrants = lists.Map(s.lineUp, func(id rounds.ID) *Entrant { return &Entrant{ID: id} })
+	return fight, nil
+}
+
+// Trial returns a fight among some fighters, at a table that will be thrown away. Only one that is heard says anything.
+func (a *Arena) Trial(t *rounds.Table, lineUp []rounds.ID, heard bool) (*Fight, error) {
+	return a.none(t).withLineUp(lineUp, !heard)
+}
+
+func (f *Fight) withLineUp(lineUp []rounds.ID, simulated bool) (*Fight, error) {
+	f.simulated = simulated
+	f.rules.Clear(f)
+	*f.fightState = fightState{Number: 1, Conditions: conditions{Options: f.Conditions.Options}}
+	for _, id := range lineUp {
+		f.Entrants = append(f.Entrants, &Entrant{ID: id})
+		if err := f.rules.Admit(f, combatant(f.Table, id)); err != nil {
+			return nil, err
+		}
 	}
-	return fight
+	return f, nil
+}
+
+// PlayOut runs a trial as playOn does, but with the game's tactic answering for everyone. It stops after
+// so many rounds, or when ctx ends. It also returns the rounds that it played, and its steps.
+func (f *Fight) PlayOut(ctx context.Context, mostRounds int) (verdict Verdict, played, steps int) {
+	if !f.Begun() || f.Stalled {
+		f.openRound()
+	}
+	for played = 1; ctx.Err() == nil; steps++ {
+		if verdict = f.rules.Verdict(f); verdict.Over {
+			break
+		}
+		switch f.rules.Step(f) {
+		case Moved:
+		case Waiting:
+			f.rules.Decide(f)
+		case RoundOver:
+			if played == mostRounds {
+				return verdict, played, steps
+			}
+			f.endCMEffects()
+			f.dismissOverdue()
+			f.openRound()
+			played++
+		}
+	}
+	return verdict, played, steps
 }
 
 // tallyOf finds a fighter's side as it will be once latecomers are in.
@@ -119,7 +166,7 @@ func (s *simulation) tallyOf(fight *Fight, fighter Combatant) *tally {
 
 func (s *simulation) run(ctx context.Context) (string, error) {
 	for s.fights < trials && s.work < maxTrialWork && ctx.Err() == nil {
-		trial := s.setUp()
+		trial, _ := s.setUp() // It has worked once.
 		s.play(ctx, trial)
 		if err := trial.Err(); err != nil {
 			return "", err
@@ -138,6 +185,9 @@ func (s *simulation) run(ctx context.Context) (string, error) {
 	if len(chances) > mostShown {
 		chances = append(chances[:mostShown], "and more")
 	}
+	if s.drawn > 0 {
+		chances = append(chances, "a draw "+s.share(s.drawn))
+	}
 	if s.unended > 0 {
 		chances = append(chances, fmt.Sprintf("undecided after %d rounds %s", maxTrialRounds, s.share(s.unended)))
 	}
@@ -153,36 +203,19 @@ func (s *simulation) share(fights int) string {
 	return fmt.Sprintf("%.0f%%", percent)
 }
 
-// play runs one trial as playOn does, but with the game's tactic answering for everyone.
-// A fight that ctx cuts short does not count.
+// play runs one trial. A fight that ctx cuts short does not count.
 func (s *simulation) play(ctx context.Context, fight *Fight) {
-	if !fight.Begun() || fight.Stalled {
-		fight.openRound()
+	verdict, played, steps := fight.PlayOut(ctx, maxTrialRounds)
+	if ctx.Err() != nil {
+		return
 	}
-	played := 1
-	for undecided := false; !undecided && fight.Contested(); s.work += len(fight.Entrants) {
-		if ctx.Err() != nil {
-			return
-		}
-		switch fight.rules.Step(fight) {
-		case Moved:
-		case Waiting:
-			fight.rules.Decide(fight)
-		case RoundOver:
-			undecided = played == maxTrialRounds
-			if !undecided {
-				fight.endCMEffects()
-				fight.dismissOverdue()
-				fight.openRound()
-				played++
-			}
-		}
-	}
-	s.fights++
-	s.rounds += played
-	if fight.Contested() {
+	s.fights, s.rounds, s.work = s.fights+1, s.rounds+played, s.work+steps*len(fight.Entrants)
+	switch {
+	case !verdict.Over:
 		s.unended++
-	} else if left := fight.Standing(); len(left) > 0 {
-		s.tallyOf(fight, left[0]).wins++
+	case len(verdict.Winners) == 0:
+		s.drawn++
+	default:
+		s.tallyOf(fight, verdict.Winners[0]).wins++
 	}
 }

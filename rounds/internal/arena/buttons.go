@@ -1,6 +1,7 @@
 package arena
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -44,8 +45,8 @@ func (f *Fight) outOfTurnOffers(v Visitor) (offers []rounds.Question) {
 		list := f.rules.Moves(f, fighter, false)
 		for _, group := range list.groups(OutOfTurn) {
 			if m := group[0]; f.reach(m)(v.Call) == fighter {
-				key := offer.Key(f.Round, m.Command, fighter.Head().ID, m.Tool)
-				offers = append(offers, f.offer(m.Tool+" is ready.", buttons(group), key)...)
+				key := offer.Key(f.Round, m.Command, fighter.Head().ID, m.Tool, offer.Key(list.Key...))
+				offers = append(offers, f.offer(cmp.Or(list.Unasked, m.Tool+" is ready."), buttons(group), key)...)
 			}
 		}
 	}

@@ -1,11 +1,16 @@
 package arena
 
 import (
+	"cmp"
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"rollbot/internal/contract"
 	"rollbot/internal/lists"
+	"rollbot/parser"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/league"
 )
@@ -24,6 +29,44 @@ type conditions struct {
 	Booked bool           `json:"booked,omitempty"`
 	Title  string         `json:"title,omitempty"`
 	Match  league.MatchID `json:"match,omitzero"`
+	// Options are those of the game's that were changed. The fight is then Friendly.
+	Options []option `json:"options,omitempty"`
+}
+
+type option struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
+
+// Option returns the value of one of the game's FightOptions.
+func (f *Fight) Option(rule *rounds.Rule) string {
+	return cmp.Or(lists.First(f.Conditions.Options, func(o option) bool { return o.Name == rule.Name }).Value, rule.Default)
+}
+
+var typedOption = regexp.MustCompile(`(?i)(?:^|[ ,]+)(?:(?:with|and) )?(\pL[\pL\pM\d_]*) ?([-+]?)= ?([^ ,]*)`)
+
+// cutOptions takes a fight's options off a command's words. It returns those that are not as usual, in the game's order.
+func cutOptions(rules []*rounds.Rule, text string) (rest string, changed []option, err error) {
+	if rules == nil {
+		return text, nil, nil
+	}
+	values := make([]string, len(rules))
+	for _, match := range typedOption.FindAllStringSubmatch(text, -1) {
+		at := slices.IndexFunc(rules, func(rule *rounds.Rule) bool { return rule.Name == parser.Fold(match[1]) })
+		if at < 0 || match[2] != "" {
+			usual := lists.Map(rules, func(rule *rounds.Rule) string { return rule.Name + "=" + rule.Default })
+			return "", nil, rounds.Refusef("A fight has no option %s. It has %s.", parser.Quote(match[1]+match[2]), rounds.Some(usual, "and"))
+		}
+		if values[at], err = rules[at].Normalize(match[3]); err != nil {
+			return "", nil, fmt.Errorf("bad %s: %w", rules[at].Name, err)
+		}
+	}
+	for i, rule := range rules {
+		if values[i] != "" && values[i] != rule.Default {
+			changed = append(changed, option{rule.Name, values[i]})
+		}
+	}
+	return strings.TrimSpace(typedOption.ReplaceAllString(text, "")), changed, nil
 }
 
 func (c conditions) isBout() bool {
@@ -46,6 +89,9 @@ func (c conditions) words() (told string) {
 		}
 	}
 	note(c.isMatch(), "their match")
+	for _, changed := range c.Options {
+		note(true, changed.Name+" "+changed.Value)
+	}
 	note(c.Friendly, "friendly")
 	note(c.Slow, "slow")
 	return told + Bracketed(rounds.List(notes))
@@ -53,11 +99,17 @@ func (c conditions) words() (told string) {
 
 // covers reports whether they have all that others ask for.
 func (c conditions) covers(asked conditions) bool {
-	return c.Match == asked.Match && (c.Friendly || !asked.Friendly) && (c.Slow || !asked.Slow) && (asked.Title == "" || c.Title == asked.Title)
+	hasFlags := (c.Friendly || !asked.Friendly) && (c.Slow || !asked.Slow)
+	hasOptions := asked.Options == nil || slices.Equal(c.Options, asked.Options)
+	return c.Match == asked.Match && hasFlags && hasOptions && (asked.Title == "" || c.Title == asked.Title)
 }
 
 // readConditions takes them off a command's words, and returns the names that are left.
 func readConditions(t *rounds.Table, text string) (names string, asked conditions, err error) {
+	if text, asked.Options, err = cutOptions(contract.TraitsOf(t.Game).FightOptions, text); err != nil {
+		return "", asked, err
+	}
+	asked.Friendly = asked.Options != nil
 	withoutFlags := func(text string) string {
 		for {
 			before, flag, after := league.Cut(text, "friendly", "slow")
@@ -77,6 +129,8 @@ func readConditions(t *rounds.Table, text string) (names string, asked condition
 	switch {
 	case err != nil:
 		return "", asked, rounds.Refusal(rounds.Spoken(err))
+	case asked.Options != nil && asked.Title != "":
+		return "", asked, rounds.Refusef("A title is fought for with the usual options. Leave those out.")
 	case asked.Friendly && asked.Title != "":
 		return "", asked, rounds.Refusef("A friendly fight is for no title. Leave one of the two out.")
 	}

@@ -9,6 +9,17 @@ import (
 // Defaults are the Extras of a game that has nothing to add.
 type Defaults struct{}
 
+// Admit lets in anyone who is fit.
+func (Defaults) Admit(*Fight, Combatant) error { return nil }
+
+// Verdict goes to the last side that stands.
+func (Defaults) Verdict(f *Fight) Verdict {
+	if f.Contested() {
+		return Verdict{}
+	}
+	return Verdict{Over: true, Winners: f.Standing()}
+}
+
 // ToolNoun calls them powers.
 func (Defaults) ToolNoun() string { return "POWER" }
 

@@ -14,7 +14,7 @@ const maxCast = 40
 // Present implements rounds.Presenter.
 func (a *Arena) Present(t *rounds.Table) rounds.Display {
 	t.Budget.Finalize()
-	fight := a.shown(t)
+	fight := a.Shown(t)
 	view := fight.snapshot()
 	display := rounds.Display{Cast: a.cast(t), Gear: map[rounds.ID][]string{}}
 	for _, member := range slices.Concat(view.Members, display.Cast) {

@@ -14,14 +14,19 @@ const maxEntrants = 100
 const teamChosen rounds.EventKind = "fight.team"
 
 var (
-	rivalArg = &rounds.Arg{Name: "NICK", Form: rounds.Phrase, Optional: true}
-	teamArg  = &rounds.Arg{Name: "TEAM", Form: rounds.Phrase, Optional: true}
-	addedArg = &rounds.Arg{Name: "NAME", Many: true, Noun: "character"}
+	rivalArg   = &rounds.Arg{Name: "NICK", Form: rounds.Phrase, Optional: true}
+	optionsArg = &rounds.Arg{Name: "OPTION=N…", Form: rounds.Assignments, Optional: true}
+	teamArg    = &rounds.Arg{Name: "TEAM", Form: rounds.Phrase, Optional: true}
+	addedArg   = &rounds.Arg{Name: "NAME", Many: true, Noun: "character"}
 )
 
 func (a *Arena) enteringCommands() []*rounds.Command {
+	fightArgs := []*rounds.Arg{rivalArg}
+	if a.traits.FightOptions != nil {
+		fightArgs = append(fightArgs, optionsArg)
+	}
 	return []*rounds.Command{{
-		Name: "fight", Aliases: []string{"challenge", "duel"}, Args: []*rounds.Arg{rivalArg},
+		Name: "fight", Aliases: []string{"challenge", "duel"}, Args: fightArgs,
 		Summary: "Opens a fight. With a nick it is a challenge: you join, and it begins when they do. That, or another, opens one beside those that are open. " +
 			"Add friendly for one that is not ranked, slow for one that takes days, or for TITLE.",
 		Examples: []string{"fight Bob", "fight Bob friendly", "fight Bob for Belt", "fight", "fight another"},
@@ -177,6 +182,9 @@ func (f *Fight) Enter(c Combatant) error {
 	ally := f.KindOf(c).NPC && c.Head().Player != 0 && (f.Begun() || f.Challenged != 0)
 	f.Entrants = append(f.Entrants, &Entrant{ID: id, Late: f.Begun(), Ally: ally})
 	f.HasLatecomers = f.HasLatecomers || f.Begun()
+	if err := f.rules.Admit(f, c); err != nil {
+		return err
+	}
 	f.Emit(rounds.Event{Kind: rounds.FightJoined, Actor: c.Head().Ref(), New: c.Core().Team})
 	f.recordBodies(c)
 	return nil

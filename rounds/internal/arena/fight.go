@@ -117,6 +117,11 @@ func State[T any](f *Fight, name string) *T {
 	return rounds.State[T](f.Table, f.key(name))
 }
 
+// Note is State for a record that undo leaves alone.
+func Note[T any](f *Fight, name string) *T {
+	return rounds.Note[T](f.Table, f.key(name))
+}
+
 // key returns the key under which one of the fight's records is stored.
 func (f *Fight) key(name string) string {
 	if f.slot == 0 {
@@ -133,6 +138,11 @@ func (f *Fight) Open() bool {
 // Slow reports whether the fight is played over days, so that nobody should be asked what has one answer.
 func (f *Fight) Slow() bool {
 	return f.Conditions.Slow
+}
+
+// Simulated reports whether the fight is a trial, which nobody sees.
+func (f *Fight) Simulated() bool {
+	return f.simulated
 }
 
 // Begun reports whether round 1 has started.
@@ -186,7 +196,7 @@ func (f *Fight) fightersOf(player rounds.PersonID) []Combatant {
 func (f *Fight) check() error {
 	switch {
 	case !f.Begun():
-	case !f.Contested():
+	case !f.Contested() && !f.Halted:
 		return fmt.Errorf("fight %d goes on with fewer than two sides", f.Number)
 	case !f.AwaitsNext() && len(f.questions()) == 0:
 		return fmt.Errorf("fight %d awaits nobody", f.Number)

@@ -3,7 +3,9 @@ package arena
 import (
 	"cmp"
 	"slices"
+	"strings"
 
+	"rollbot/internal/lists"
 	"rollbot/rounds"
 )
 
@@ -16,6 +18,8 @@ type MoveList struct {
 	Key []any
 	// Moves of one command must be next to each other.
 	Moves []Move
+	// Unasked, if set, is the Text for its OutOfTurn moves.
+	Unasked string
 	// Auto, if set, holds the standing answers with which an NPC could play itself.
 	Auto string
 }
@@ -60,6 +64,8 @@ type Move struct {
 	// A move has no button while it would reach another of the player's fighters.
 	For func(*rounds.Call) rounds.Record
 
+	// Usage, if set, is what follows the command in the prompt, in place of what its Aim and its Blank would give.
+	Usage string
 	// Note follows the command in the prompt. Hint goes on its button.
 	Note string
 	Hint func() string
@@ -179,8 +185,6 @@ func (l *MoveList) answer(given Answer) *Move {
 
 // declared returns the game's command for a move. It is nil for a roll.
 func (f *Fight) declared(m *Move) *rounds.Command {
-	if i := slices.IndexFunc(f.Game.Commands, func(c *rounds.Command) bool { return c.Name == m.Command }); i >= 0 {
-		return f.Game.Commands[i]
-	}
-	return nil
+	word, _, _ := strings.Cut(m.Command, " ")
+	return lists.First(f.Game.Commands, func(c *rounds.Command) bool { return c.Name == m.Command || c.Name == word })
 }

@@ -63,7 +63,7 @@ func (a *Arena) refuseIfOpen(c *rounds.Call) error {
 // fight is //fight: an open one, a challenge, or a CM's booking.
 func (a *Arena) fight(c *rounds.Call) error {
 	names, asked := c.Text(rivalArg), conditions{}
-	if _, noSuchName := rivalCalled(c, names); c.Has(rivalArg) && noSuchName != nil {
+	if _, noSuchName := rivalCalled(c, names); c.Has(rivalArg) && noSuchName != nil || c.Has(optionsArg) {
 		var err error
 		if names, asked, err = readConditions(c.Table, c.Args); err != nil {
 			return err

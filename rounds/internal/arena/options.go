@@ -40,6 +40,9 @@ func (f *Fight) options(fighter Combatant) []rounds.Option {
 func (f *Fight) listing(group []*Move, named []string) (rounds.Option, []string) {
 	m, earlier := group[0], len(named)
 	option, general := rounds.Option{Command: m.Command}, m.Command
+	if m.Usage != "" {
+		return rounds.Option{Command: m.Command + " " + m.Usage}, named
+	}
 	if m.Aim.At != nil && !m.Aim.Helps {
 		general += " TARGET"
 		if len(m.Aim.At) > 1 {

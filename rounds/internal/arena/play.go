@@ -27,8 +27,10 @@ func (f *Fight) settle() {
 	waits := f.clocks().Waits
 	isPlayers := func(w *wait) bool { return f.Sheet(w.Fighter).Head().Player != 0 }
 	leftToCM := len(waits) < before && f.cmToCall() != "" && !slices.ContainsFunc(waits, isPlayers)
+	// A list of moves just after a secret one would read as if it told something.
+	isBrief := f.Crowded() || f.arena.traits.SecretMoves != nil
 	switch {
-	case asksAnew || leftToCM || len(waits) == 0 || len(waits) == 1 && before > 1 && !f.Crowded():
+	case asksAnew || leftToCM || len(waits) == 0 || len(waits) == 1 && before > 1 && !isBrief:
 		f.SayPrompt(f.prompt())
 	case len(waits) == 1 && before > 1 && isPlayers(waits[0]):
 		f.Sayf("%s", speech.Alert(speech.Call(f.person(f.Sheet(waits[0].Fighter).Head().Player))+": only you are left."))
@@ -63,12 +65,12 @@ func (f *Fight) Crowded() bool {
 // returns within two rounds, since a round that asks nobody stalls.
 func (f *Fight) playOn() {
 	for f.Begun() {
-		if !f.Contested() {
-			f.finish()
+		if verdict := f.rules.Verdict(f); verdict.Over {
+			f.finish(verdict)
 			return
 		}
 		if f.HasLatecomers {
-			f.noteOutlasting()
+			f.noteOutlasting(f.Standing())
 		}
 		if f.AwaitsNext() {
 			return

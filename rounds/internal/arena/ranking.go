@@ -61,6 +61,8 @@ func (f *Fight) rank() {
 	}
 	var obstacle string
 	switch {
+	case asked.Options != nil:
+		obstacle = "its options were changed"
 	case asked.Friendly:
 		obstacle = "it is friendly"
 	case !asked.isMatch() && !asked.Booked:
@@ -78,9 +80,9 @@ func (f *Fight) rank() {
 
 // sidesLeft reports which of the two ranked sides still stand. Latecomers keep up
 // the side that they are on, but not one whose own members have all left.
-func (f *Fight) sidesLeft() (left [2]bool) {
+func (f *Fight) sidesLeft(standing []Combatant) (left [2]bool) {
 	var own [2][]side
-	npcs, standing := f.npcsFight(), f.Standing()
+	npcs := f.npcsFight()
 	for _, member := range f.ranking().Members {
 		if c := combatant(f.Table, member.ID); f.Holds(member.ID) {
 			own[member.Side] = append(own[member.Side], f.sideOf(c, npcs))
@@ -98,8 +100,8 @@ func (f *Fight) sidesLeft() (left [2]bool) {
 }
 
 // noteOutlasting keeps a third party from turning a loss into a draw, by felling the winner too.
-func (f *Fight) noteOutlasting() {
-	switch r := f.ranking(); f.sidesLeft() {
+func (f *Fight) noteOutlasting(standing []Combatant) {
+	switch r := f.ranking(); f.sidesLeft(standing) {
 	case [2]bool{true, false}:
 		r.Outlasted = 1
 	case [2]bool{false, true}:
@@ -110,12 +112,12 @@ func (f *Fight) noteOutlasting() {
 }
 
 // leagueResult returns what the fight has come to, or nil if it counts for nothing.
-func (f *Fight) leagueResult() *league.Result {
+func (f *Fight) leagueResult(winners []Combatant) *league.Result {
 	r := f.ranking()
 	if r.Members == nil {
 		return nil
 	}
-	f.noteOutlasting()
+	f.noteOutlasting(winners)
 	members := slices.Clone(r.Members)
 	for i, member := range members {
 		gaveUp := !f.Holds(member.ID) && len(members) > 2

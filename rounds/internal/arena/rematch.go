@@ -16,9 +16,10 @@ const rematchName = "rematch"
 // lastDuel holds the players of the last fight, if it was between just two.
 type lastDuel struct {
 	Players []rounds.PersonID `json:"players,omitempty"`
-	// A rematch is as friendly and as slow as it was.
-	Friendly bool `json:"friendly,omitempty"`
-	Slow     bool `json:"slow,omitempty"`
+	// A rematch is as friendly and as slow as it was, and has its options.
+	Options  []option `json:"options,omitempty"`
+	Friendly bool     `json:"friendly,omitempty"`
+	Slow     bool     `json:"slow,omitempty"`
 }
 
 func lastDuelOf(t *rounds.Table) *lastDuel {
@@ -31,7 +32,7 @@ func (f *Fight) rememberDuel() {
 	if len(players) != 2 || players[0] == players[1] {
 		players = nil
 	}
-	*lastDuelOf(f.Table) = lastDuel{players, f.Conditions.Friendly, f.Conditions.Slow}
+	*lastDuelOf(f.Table) = lastDuel{players, f.Conditions.Options, f.Conditions.Friendly, f.Conditions.Slow}
 }
 
 // RematchCommand returns //rematch, for a game in which the fallen get up again.
@@ -52,7 +53,7 @@ func (a *Arena) rematch(c *rounds.Call) error {
 	last := lastDuelOf(c.Table)
 	i := slices.Index(last.Players, playerOf(c))
 	if i >= 0 && last.Players[1-i] != 0 {
-		return a.challenge(c, rival{person: last.Players[1-i]}, conditions{Friendly: last.Friendly, Slow: last.Slow}, true)
+		return a.challenge(c, rival{person: last.Players[1-i]}, conditions{Friendly: last.Friendly, Slow: last.Slow, Options: last.Options}, true)
 	}
 	if i < 0 {
 		if err := a.refuseIfOpen(c); err != nil {

@@ -13,26 +13,48 @@ const fallenWon rounds.EventKind = "fallen.won"
 
 var noResult = rounds.Event{Kind: rounds.FightEnded, Outcome: string(rounds.Ended)}
 
-// finish ends a fight in which one side is left, or none.
-func (f *Fight) finish() {
-	standing := f.Standing()
-	ended := rounds.Event{Kind: rounds.FightEnded, Outcome: string(rounds.Draw), View: &rounds.View{Round: f.Round}}
-	if len(standing) > 0 {
-		ended.Outcome, ended.Targets = string(rounds.Won), rounds.Refs(standing)
+// Ending returns the event of a fight's end.
+func (f *Fight) Ending(v Verdict) rounds.Event {
+	ended := rounds.Event{Kind: rounds.FightEnded, Outcome: string(rounds.Draw), Detail: v.Score, View: &rounds.View{Round: f.Round}}
+	if len(v.Winners) > 0 {
+		ended.Outcome, ended.Targets = string(rounds.Won), rounds.Refs(v.Winners)
+	} else if len(f.Standing()) > 0 {
+		ended.What = contract.Even
 	}
+	return ended
+}
+
+func (f *Fight) finish(v Verdict) {
+	ended := f.Ending(v)
 	f.Sayf("%s. %s", f.Clause(ended), f.rules.Aftermath(f))
-	f.recordSides(standing)
-	result := f.leagueResult()
+	f.recordSides(v.Winners)
+	result := f.leagueResult(v.Winners)
 	if result != nil {
 		f.Conditions.Match = league.MatchID{} // The result sees to that.
 	}
-	if f.close(ended); result != nil {
+	v.Afterword.Fight = f.Number
+	if f.close(ended); v.Afterword.Text != "" {
+		f.Narrate(v.Afterword, "%s", v.Afterword.Text)
+	}
+	if result != nil {
 		league.Enter(f.Table, result)
 	}
 }
 
-// recordSides stores how the fight came out for each who was in one of its rounds. The
-// fallen share their side's result. Leaving is a loss, except for the summoned, who have no choice.
+// OutcomeOf returns how a fight with some winners comes out for a fighter. The fallen share
+// their side's result. Leaving is a loss, except for the summoned, who have no choice.
+func (f *Fight) OutcomeOf(c Combatant, winners []Combatant) rounds.Outcome {
+	switch entrant := f.Entrant(c.Head().ID); {
+	case entrant.Left && entrant.Summoner == 0:
+	case len(winners) == 0:
+		return rounds.Draw
+	case !f.Opposed(c, winners[0]):
+		return rounds.Won
+	}
+	return contract.Lost
+}
+
+// recordSides stores how the fight came out for each who was in one of its rounds.
 func (f *Fight) recordSides(winners []Combatant) {
 	var sides []side
 	var results []rounds.Event
@@ -46,16 +68,9 @@ func (f *Fight) recordSides(winners []Combatant) {
 		if !slices.Contains(sides, own) {
 			sides = append(sides, own)
 		}
-		outcome := contract.Lost
-		switch {
-		case entrant.Left && entrant.Summoner == 0:
-		case len(winners) == 0:
-			outcome = rounds.Draw
-		case own == f.sideOf(winners[0], npcs):
-			outcome = rounds.Won
-			if !slices.Contains(winners, c) {
-				fallen = append(fallen, c.Head().Ref())
-			}
+		outcome := f.OutcomeOf(c, winners)
+		if outcome == rounds.Won && !slices.Contains(winners, c) {
+			fallen = append(fallen, c.Head().Ref())
 		}
 		result := rounds.Event{Kind: contract.Side, Amount: slices.Index(sides, own) + 1, Outcome: string(outcome)}
 		alike := func(e rounds.Event) bool { return e.Amount == result.Amount && e.Result() == outcome }

@@ -11,18 +11,27 @@ import (
 // RolledOff is a roll that breaks a tie.
 const RolledOff rounds.EventKind = "rolloff"
 
+// RollOrder says which roll goes first.
+type RollOrder int
+
+// The orders.
+const (
+	LowestFirst  RollOrder = 1
+	HighestFirst RollOrder = -1
+)
+
 // RollOff puts tied fighters in order, in place. Each rolls one plain die, in
-// the order given; the lowest goes first, and those still tied roll again.
-func RollOff[R rounds.Record](t *rounds.Table, tied []R, sides int) {
+// the order given, and those still tied roll again.
+func RollOff[R rounds.Record](t *rounds.Table, tied []R, sides int, order RollOrder) {
 	var throws []string
-	rollOff(t, tied, sides, &throws)
+	rollOff(t, tied, sides, order, &throws)
 	// Where only NPCs tie, the order says enough.
 	if throws != nil && slices.ContainsFunc(tied, func(r R) bool { return !t.KindOf(r).NPC }) {
 		t.Sayf("Roll-off: %s.", strings.Join(throws, "; then "))
 	}
 }
 
-func rollOff[R rounds.Record](t *rounds.Table, tied []R, sides int, throws *[]string) {
+func rollOff[R rounds.Record](t *rounds.Table, tied []R, sides int, order RollOrder, throws *[]string) {
 	if len(tied) < 2 {
 		return
 	}
@@ -35,9 +44,9 @@ func rollOff[R rounds.Record](t *rounds.Table, tied []R, sides int, throws *[]st
 	}
 	*throws = append(*throws, strings.Join(shown, ", "))
 
-	byFace := func(a, b R) int { return cmp.Compare(faces[a.Head().ID], faces[b.Head().ID]) }
+	byFace := func(a, b R) int { return int(order) * cmp.Compare(faces[a.Head().ID], faces[b.Head().ID]) }
 	for _, still := range SortedTies(tied, byFace) {
-		rollOff(t, still, sides, throws)
+		rollOff(t, still, sides, order, throws)
 	}
 }
 

@@ -17,14 +17,14 @@ import (
 func (a *Arena) View(t *rounds.Table) rounds.View {
 	open := a.All(t)
 	if len(open) < 2 || t.Focus != 0 {
-		return a.shown(t).view()
+		return a.Shown(t).view()
 	}
 	awaited := lists.FlatMap(open, func(f *Fight) []rounds.Awaited { return f.prompt().Awaited })
 	return rounds.View{Summary: listing(open), Awaited: awaited}
 }
 
-// shown returns the fight that the table's view and its facts tell of.
-func (a *Arena) shown(t *rounds.Table) *Fight {
+// Shown returns the fight that the table's view and its facts tell of.
+func (a *Arena) Shown(t *rounds.Table) *Fight {
 	if open := a.All(t); len(open) == 1 && t.Focus == 0 {
 		return open[0]
 	}
@@ -166,13 +166,13 @@ func generalForm(o rounds.Option) rounds.Option {
 // Facts returns the fields of "fight". order says what the order is of.
 func (a *Arena) Facts(phases, order string) []*rounds.Field {
 	return []*rounds.Field{
-		rounds.Fact("phase", phases, func(t *rounds.Table) string { return a.shown(t).snapshot().Phase }),
-		rounds.Fact("round", "The round, from 1.", func(t *rounds.Table) string { return strconv.Itoa(a.shown(t).Round) }),
+		rounds.Fact("phase", phases, func(t *rounds.Table) string { return a.Shown(t).snapshot().Phase }),
+		rounds.Fact("round", "The round, from 1.", func(t *rounds.Table) string { return strconv.Itoa(a.Shown(t).Round) }),
 		rounds.Fact("waiting", "Who is awaited, in join order.", func(t *rounds.Table) string {
-			return rounds.List(lists.Map(a.shown(t).questions(), func(q Question) string { return t.Sheet(q.Fighter).Head().Name }))
+			return rounds.List(lists.Map(a.Shown(t).questions(), func(q Question) string { return t.Sheet(q.Fighter).Head().Name }))
 		}),
 		rounds.Fact("order", order, func(t *rounds.Table) string {
-			return rounds.List(lists.Map(a.shown(t).snapshot().Order, func(p rounds.Place) string { return p.Name }))
+			return rounds.List(lists.Map(a.Shown(t).snapshot().Order, func(p rounds.Place) string { return p.Name }))
 		}),
 	}
 }

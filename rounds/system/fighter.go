@@ -1,0 +1,419 @@
+package system
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"rollbot/internal/formula"
+	"rollbot/internal/lists"
+	"rollbot/parser"
+	"rollbot/rounds"
+	"rollbot/rounds/internal/arena"
+	"rollbot/rounds/internal/league"
+	"rollbot/rounds/internal/rulebook"
+)
+
+// fighter is a char or an npc.
+type fighter struct {
+	arena.Fighter
+	// Numbers and Dice are its sheet. They keep the fields that a later version of the file lacks.
+	Numbers numbers                `json:"numbers,omitempty"`
+	Dice    map[string]rounds.Dice `json:"dice,omitempty"`
+	// Counters and Statuses are those of its last fight.
+	Counters map[string]counter `json:"counters,omitempty"`
+	Statuses numbers            `json:"statuses,omitempty"`
+	// Record is as that fight began.
+	Record record `json:"record,omitzero"`
+	// Fought is set once it has entered one, and FellIn is the number of the last in which it was out.
+	Fought bool `json:"fought,omitempty"`
+	FellIn int  `json:"fell_in,omitempty"`
+	Auto   bool `json:"auto,omitempty"`
+}
+
+type numbers map[string]formula.Number
+
+func (n *numbers) set(name string, value formula.Number) {
+	if *n == nil {
+		*n = numbers{}
+	}
+	(*n)[name] = value
+}
+
+type counter struct {
+	Value formula.Number `json:"value,omitempty"`
+	Min   formula.Number `json:"min,omitempty"`
+	// Max is nil if it has none.
+	Max *formula.Number `json:"max,omitempty"`
+}
+
+func (c counter) bounds() (least, most formula.Number) {
+	return c.Min, *cmp.Or(c.Max, new(formula.Most))
+}
+
+func (c counter) hasBar() bool {
+	return c.Max != nil && *c.Max > 0
+}
+
+type record struct {
+	Wins   int `json:"wins,omitempty"`
+	Losses int `json:"losses,omitempty"`
+	Rating int `json:"rating,omitempty"`
+}
+
+func fighterOf(t *rounds.Table, id rounds.ID) *fighter {
+	return rounds.Load[*fighter](t, id)
+}
+
+func fightersOf(combatants []arena.Combatant) []*fighter {
+	return lists.Map(combatants, func(c arena.Combatant) *fighter { return c.(*fighter) })
+}
+
+func (c *fighter) number(v *rulebook.Value) formula.Number {
+	switch v.Kind {
+	case rulebook.Counter:
+		return c.Counters[v.Name].Value
+	case rulebook.Status:
+		return c.Statuses[v.Name]
+	}
+	if n, has := c.Numbers[v.Name]; has {
+		return n
+	}
+	return v.Default
+}
+
+func (c *fighter) bounds(v *rulebook.Value) (least, most formula.Number) {
+	if v.Kind == rulebook.Counter {
+		return c.Counters[v.Name].bounds()
+	}
+	return v.Min, v.Max
+}
+
+// set keeps a number within its bounds.
+func (c *fighter) set(v *rulebook.Value, n formula.Number) {
+	switch n = n.Within(c.bounds(v)); {
+	case v.Kind == rulebook.Counter:
+		changed := c.Counters[v.Name]
+		changed.Value = n
+		c.Counters[v.Name] = changed
+	case v.Kind == rulebook.Field:
+		c.Numbers.set(v.Name, n)
+	case n == 0:
+		delete(c.Statuses, v.Name)
+	default:
+		c.Statuses.set(v.Name, n)
+	}
+}
+
+func (c *fighter) dice(v *rulebook.Value) rounds.Dice {
+	return cmp.Or(c.Dice[v.Name], v.Dice)
+}
+
+func (c *fighter) setDice(v *rulebook.Value, d rounds.Dice) {
+	if c.Dice == nil {
+		c.Dice = map[string]rounds.Dice{}
+	}
+	c.Dice[v.Name] = d
+}
+
+// hides reports whether players may not know one of the fighter's numbers. Statuses are in plain sight.
+func (c *fighter) hides(v *rulebook.Value) bool {
+	return c.Hidden && v.Kind != rulebook.Status
+}
+
+// storedSize is about how many bytes the sheet takes.
+func (c *fighter) storedSize() int {
+	return 150 + 45*(len(c.Numbers)+len(c.Statuses)) + 100*(len(c.Dice)+len(c.Counters))
+}
+
+func (c *fighter) noteRecord(t *rounds.Table) {
+	standing := league.StandingOf(t, c.ID)
+	c.Record = record{standing.Wins, standing.Losses, standing.Rating()}
+}
+
+// startCounters works them out, each from those above it.
+func (p *play) startCounters(c *fighter) {
+	c.noteRecord(p.Table)
+	c.Counters, c.Statuses = map[string]counter{}, nil
+	own := &scope{play: p, me: c}
+	for _, v := range p.Values {
+		if v.Kind != rulebook.Counter {
+			continue
+		}
+		started := counter{Value: own.number(v.Start)}
+		if v.Least != nil {
+			started.Min = own.number(v.Least)
+		}
+		if v.Most != nil {
+			started.Max = new(max(started.Min, own.number(v.Most)))
+		} else if started.Value > 0 {
+			started.Max = new(max(started.Min, started.Value))
+		}
+		started.Value = started.Value.Within(started.bounds())
+		c.Counters[v.Name] = started
+	}
+}
+
+// Admit implements arena.Rules.
+func (r *rules) Admit(f *arena.Fight, entering arena.Combatant) error {
+	c, p := entering.(*fighter), r.at(f)
+	if r.Together && len(lists.Filter(f.Entrants, func(e *arena.Entrant) bool { return !e.Left })) > 2 {
+		return rounds.Refusef("In %s two fight at a time, and %s would be a third. !fight NICK opens another fight.", r.Name, c.Name)
+	}
+	p.startCounters(c)
+	c.Fought, c.FellIn = true, 0
+	f.Budget.Store(2 * c.storedSize())
+	if own := (&scope{play: p, me: c}); r.Fit != nil && c.Player != 0 && !f.Simulated() && own.number(r.Fit) == 0 {
+		return rounds.Refusef("%s does not fit %s, which needs %s. Change it with !set %s FIELD=N", c.Name, r.Name, own.explain(r.Fit), rounds.Typed(c.Name))
+	}
+	p.flush()
+	return nil
+}
+
+// Newcomer implements arena.Rules.
+func (*rules) Newcomer(t *rounds.Table, player rounds.PersonID) (arena.Combatant, error) {
+	name := t.FreeName(t.Game.Kind("char"), t.Nick(player))
+	made, err := t.Make(rounds.Blueprint{Kind: "char", Name: name, Player: player})
+	if err != nil {
+		return nil, err
+	}
+	return made.(*fighter), nil
+}
+
+// Combatant implements arena.Rules.
+func (*rules) Combatant(_ *rounds.Table, r rounds.Record) arena.Combatant {
+	c, _ := r.(arena.Combatant)
+	return c
+}
+
+// Standing implements arena.Rules.
+func (r *rules) Standing(t *rounds.Table, c arena.Combatant) bool {
+	fellIn := c.(*fighter).FellIn
+	return fellIn == 0 || fellIn != r.fights.FightOf(t, c)
+}
+
+// Each fight starts anew, so nobody is unfit or wounded between them.
+
+func (*rules) Unfit(*rounds.Table, arena.Combatant) error     { return nil }
+func (*rules) Wounded(*rounds.Table, arena.Combatant) bool    { return false }
+func (*rules) Restore(*rounds.Table, arena.Combatant)         {}
+func (*rules) Strength(*rounds.Table, arena.Combatant) string { return "" }
+
+// Introduce implements arena.Rules.
+func (r *rules) Introduce(_ *rounds.Table, entered arena.Combatant) string {
+	const most = 12
+	c := entered.(*fighter)
+	var parts []string
+	for _, v := range slices.Concat(r.Of(rulebook.Counter), r.Of(rulebook.Field)) {
+		if v.Dice != "" {
+			parts = append(parts, v.Name+" "+string(c.dice(v)))
+		} else if n := c.number(v); n != 0 || v == r.Score {
+			parts = append(parts, v.Name+" "+n.String())
+		}
+	}
+	if c.Hidden || parts == nil {
+		return "ready"
+	}
+	return rounds.List(parts[:min(len(parts), most)])
+}
+
+func (r *rules) charKind() *rounds.Kind {
+	fields := r.fields()
+	return &rounds.Kind{
+		Name: "char", Aliases: []string{"character"}, Summary: "A player's character.", Playable: true,
+		New:        func() rounds.Record { return &fighter{} },
+		Fields:     []*rounds.Field{arena.TeamField, rounds.PlayerField, autoField("off")},
+		MoreFields: func(*rounds.Table) []*rounds.Field { return fields },
+		Settle:     r.settle,
+	}
+}
+
+func (r *rules) npcKind() *rounds.Kind {
+	kind := r.charKind()
+	kind.Name, kind.Aliases, kind.Summary, kind.NPC = "npc", nil, "Someone who plays by itself, or whom the CM runs.", true
+	kind.Fields, kind.Deleting = []*rounds.Field{arena.TeamField, rounds.PlayerField, autoField("on")}, r.fights.RemoveDeleted
+	if r.Value(rounds.HiddenField.Name) == nil {
+		kind.Fields = append(kind.Fields, rounds.HiddenField)
+	}
+	return kind
+}
+
+func autoField(initially string) *rounds.Field {
+	field := rounds.Field{Name: "auto", Default: initially, Quiet: true, Options: []string{"off", "on"}, Summary: "Whether it plays by itself."}
+	return rounds.ValueField(field, parser.Flag, onOff, func(c *fighter) *bool { return &c.Auto })
+}
+
+func onOff(on bool) string {
+	if on {
+		return "on"
+	}
+	return "off"
+}
+
+// settle follows an edit. A CM's in mid-fight may end that.
+func (r *rules) settle(t *rounds.Table, record rounds.Record, edit rounds.Edit) error {
+	c, changed := record.(*fighter), lists.Filter(r.Values, func(v *rulebook.Value) bool { return edit.Sets(v.Name) })
+	if edit.Made {
+		for _, v := range r.Of(rulebook.Field) {
+			if v.Dice != "" {
+				c.setDice(v, c.dice(v))
+			} else {
+				c.set(v, c.number(v))
+			}
+		}
+	} else if changed == nil {
+		return nil
+	}
+	fight := r.fights.Of(t, c)
+	passing := lists.First(changed, func(v *rulebook.Value) bool { return v.Kind != rulebook.Field })
+	switch {
+	case fight.Begun() && fight.Present(c.ID):
+		battleOf(fight).needTest()
+	case fight.Holds(c.ID):
+	case passing != nil && edit.Made:
+		return rounds.KeyError{Key: passing.Name, Err: rounds.Refusef("%s Set it once %s has joined one.", startsAnew(passing), c.Name)}
+	case passing != nil:
+		t.Sayf("%s", startsAnew(passing))
+	case !c.Fought:
+		r.at(fight).startCounters(c)
+	}
+	return nil
+}
+
+func startsAnew(v *rulebook.Value) string {
+	start := "0"
+	if v.Start != nil {
+		start = v.Start.Text
+	}
+	return fmt.Sprintf("%s starts anew in each fight, at %s.", v.Name, parser.Shorten(start, 80))
+}
+
+func (r *rules) fields() (fields []*rounds.Field) {
+	for _, v := range r.Values {
+		switch {
+		case v.Kind == rulebook.Option:
+		case v.Dice != "":
+			fields = append(fields, diceField(v))
+		case v.Kind == rulebook.Field:
+			fields = append(fields, sheetField(v))
+		default:
+			fields = append(fields, r.fightField(v))
+		}
+	}
+	return fields
+}
+
+func diceField(v *rulebook.Value) *rounds.Field {
+	type typed struct {
+		rounds.Sheet
+		dice rounds.Dice
+	}
+	field := rounds.DiceField(
+		rounds.Field{Name: v.Name, Default: string(v.Dice), Earned: true, Veil: rounds.Withheld, Summary: "Dice or a number. Only a CM changes it."},
+		func(t *typed) *rounds.Dice { return &t.dice }, func(t *typed) rounds.Dice { return t.dice })
+	read := field.Set
+	field.Get = func(_ *rounds.Table, r rounds.Record) string { return string(r.(*fighter).dice(v)) }
+	field.Set = func(t *rounds.Table, r rounds.Record, a parser.Assignment) error {
+		given := &typed{dice: r.(*fighter).dice(v)}
+		if err := read(t, given, a); err != nil {
+			return err
+		}
+		d, err := rulebook.ParseDice(cmp.Or(string(given.dice), "0"))
+		if err == nil {
+			r.(*fighter).setDice(v, d)
+		}
+		return err
+	}
+	return field
+}
+
+// assigned returns what an assignment makes of a number.
+func assigned(now formula.Number, a parser.Assignment) (formula.Number, error) {
+	n, err := formula.ParseNumber(a.Value)
+	switch {
+	case err != nil:
+		return 0, fmt.Errorf("%s %w", parser.Quote(a.Value), err)
+	case a.Sign != 0:
+		return now + formula.Number(a.Sign)*n, nil
+	}
+	return n, nil
+}
+
+func needWithin(v *rulebook.Value, n formula.Number) error {
+	if n != n.Within(v.Min, v.Max) {
+		return fmt.Errorf("%s is not %s", n, rangeOf(v))
+	}
+	return nil
+}
+
+func rangeOf(v *rulebook.Value) string {
+	if v.Max == formula.Most {
+		return v.Min.String() + " or more, up to a billion"
+	}
+	return fmt.Sprint("from ", v.Min, " to ", v.Max)
+}
+
+func sheetField(v *rulebook.Value) *rounds.Field {
+	summary := "A number, " + strings.TrimSuffix(rangeOf(v), ", up to a billion") + "."
+	if v.Locked {
+		summary += " Only a CM, or a fight, changes it."
+	}
+	return &rounds.Field{
+		Name: v.Name, Default: v.Default.String(), Summary: summary, Earned: v.Locked, Veil: rounds.Withheld,
+		Get: func(_ *rounds.Table, r rounds.Record) string { return r.(*fighter).number(v).String() },
+		Set: func(_ *rounds.Table, r rounds.Record, a parser.Assignment) error {
+			n, err := assigned(r.(*fighter).number(v), a)
+			if a.Sign < 0 {
+				n = max(n, v.Min) // As hp-=99 does in any game.
+			}
+			if err = cmp.Or(err, needWithin(v, n)); err == nil {
+				r.(*fighter).set(v, n)
+			}
+			return err
+		},
+	}
+}
+
+// fightField is that of a counter or a status.
+func (r *rules) fightField(v *rulebook.Value) *rounds.Field {
+	// A sheet lacks a counter that is newer than its last fight.
+	withCounter := func(t *rounds.Table, c *fighter) *fighter {
+		if _, has := c.Counters[v.Name]; has || v.Kind == rulebook.Status {
+			return c
+		}
+		fresh := *c
+		r.at(r.fights.Of(t, c)).startCounters(&fresh)
+		return &fresh
+	}
+	field := &rounds.Field{
+		Name: v.Name, Summary: startsAnew(v), Earned: true,
+		Get:    func(t *rounds.Table, r rounds.Record) string { return withCounter(t, r.(*fighter)).number(v).String() },
+		Export: func(*rounds.Table, rounds.Record) string { return "" },
+		Set: func(t *rounds.Table, r rounds.Record, a parser.Assignment) error {
+			c := r.(*fighter)
+			c.Counters = withCounter(t, c).Counters
+			n, err := assigned(c.number(v), a)
+			if err == nil {
+				c.set(v, n)
+			}
+			return err
+		},
+	}
+	if v.Kind == rulebook.Status {
+		field.Default, field.Quiet = "0", true
+	} else {
+		field.Veil = func(r rounds.Record) string { return cmp.Or(r.(*fighter).gauge(v).Word, rounds.Withheld(r)) }
+	}
+	return field
+}
+
+func optionRule(v *rulebook.Value) *rounds.Rule {
+	return &rounds.Rule{
+		Name: v.Name, Default: v.Default.String(), Summary: "An option of the fight.",
+		Normalize: func(text string) (string, error) {
+			n, err := assigned(0, parser.Assignment{Value: text})
+			return n.String(), cmp.Or(err, needWithin(v, n))
+		},
+	}
+}
