@@ -3,6 +3,7 @@ package rounds
 import (
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 
 	"rollbot/internal/phrasing"
@@ -295,6 +296,11 @@ func (b *binder) plainValue(arg *Arg, start int, inOrder bool) (reading, error) 
 	case arg.Form == Number && numeric:
 		one.value.number, err = parser.Int(word.Text, 1, MaxAmount)
 		return one, err
+	case arg.Form == Amount && arg.Optional && inOrder && !isAmount(rest.value.text, b.call):
+		// What is left may be a name, or role-play.
+		if isAmount(word.Text, b.call) {
+			return one, nil
+		}
 	case arg.Form == Amount && !inOrder && numeric, arg.Form == Word && inOrder:
 		return one, nil
 	case !inOrder:
@@ -307,6 +313,12 @@ func (b *binder) plainValue(arg *Arg, start int, inOrder bool) (reading, error) 
 		return b.phrase(arg, start), nil
 	}
 	return reading{}, errOtherForm
+}
+
+func isAmount(text string, c *Call) bool {
+	_, notDice := parser.ParseDice(text, c.Macro)
+	_, notNumber := strconv.ParseFloat(text, 64)
+	return notDice == nil || notNumber == nil
 }
 
 func (b *binder) phrase(arg *Arg, start int) reading {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"rollbot/internal/contract"
 	"rollbot/internal/lists"
 	"rollbot/internal/speech"
 	"rollbot/internal/table"
@@ -86,6 +87,9 @@ func overview(c *Context, game *rounds.Game) {
 			c.Sayf("%s", brief(command))
 		}
 		return
+	}
+	if contract.TraitsOf(game).System != nil {
+		c.Sayf("%s", speech.Own(definitionOf(game, contract.PlayTopic).Meaning))
 	}
 	list := func(title string, commands []*rounds.Command, cmOnly bool) {
 		names := commandNames(commands, func(command *rounds.Command) bool { return command.CMOnly == cmOnly })

@@ -121,6 +121,10 @@ func ownSheet(c *Context, name string) rounds.Record {
 }
 
 func sayPowers(c *Context) error {
+	if c.traits().System != nil {
+		c.Sayf("%s", speech.Own(definitionOf(c.Game, contract.PlayTopic).Meaning))
+		return nil
+	}
 	character, err := namedOrOwn(c, askedArg)
 	if err != nil {
 		return err

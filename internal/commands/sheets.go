@@ -111,7 +111,7 @@ func playerMayEdit(c *Context, e edit) error {
 	}
 	fields := c.Fields(e.kind)
 	for _, key := range keys {
-		if field, err := rounds.FindField(fields, key, e.kind.Name); key == "count" || err == nil && field.Earned {
+		if field, err := rounds.FindField(fields, key, e.kind.Name); key == "count" && !hasCountField(c, e.kind) || err == nil && field.Earned {
 			return rounds.Refusef("Only a CM sets %s. Leave it out, or ask one.", key)
 		}
 	}

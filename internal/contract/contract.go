@@ -77,6 +77,8 @@ type Traits struct {
 	Tourney []*rounds.Field
 	// System is set for a table's own game.
 	System *System
+	// OnlyDuels is set if a fight holds just two.
+	OnlyDuels bool
 	// FightOptions are what whoever opens a fight may change.
 	FightOptions []*rounds.Rule
 	// SecretMoves may be given in private, and their lines are then kept from everyone. A button's count as private.

@@ -31,6 +31,8 @@ type Result struct {
 	// Working shows the faces and the names, and ends in the value.
 	Working string
 	Drawn   int
+	// InFractions is set if it took their slower arithmetic.
+	InFractions bool
 }
 
 // ErrTooManyDice is the Err of a formula that would draw more than it may.
@@ -47,7 +49,7 @@ func (f *Formula) Roll(scope Scope, most int, show bool) Result {
 	const widest = 160
 	b := binder{formula: f, scope: scope, left: most, show: show}
 	result := Result{Value: b.value(f.Root), Err: b.err, Drawn: most - b.left}
-	if b.err != nil {
+	if result.InFractions = b.inFractions; b.err != nil {
 		result.Value = 0
 	}
 	if show {
@@ -66,8 +68,8 @@ type binder struct {
 	// left is how many more dice it may draw.
 	left int
 	err  error
-	// fractional is set once the sum that is being bound may not be whole.
-	fractional bool
+	// fractional is set once the sum that is being bound may not be whole, and inFractions once any has been.
+	fractional, inFractions bool
 	// edge waits for the next dice.
 	edge *dice.Edge
 	// kept gathers the dice that count, for a chart that takes each.
@@ -87,6 +89,7 @@ func (b *binder) value(node dice.Node) Number {
 		return Whole(whole.Value)
 	}
 	if b.fractional {
+		b.inFractions = true
 		scaled := dice.Binary{Op: '*', Left: root, Right: dice.Number{Value: int64(One)}}
 		if roll, err := (dice.Expr{Root: scaled}).Roll(nil, 0); err == nil {
 			return Number(roll.Total()).Within(-Most, Most)
@@ -141,7 +144,7 @@ func (b *binder) bind(node dice.Node) dice.Node {
 		defer func() { b.edge = nil }()
 		return b.bind(n.Inner)
 	case dice.Call:
-		n.Args = b.bindEach(n.Args)
+		n.Args, b.inFractions = b.bindEach(n.Args), true
 		return n
 	case dice.Set:
 		n.Parts = b.bindEach(n.Parts)

@@ -187,6 +187,7 @@ func (t *tidied) plainValue(at int) (step, bool) {
 			form == rounds.Amount && !isNext && isNumeric,
 			form == rounds.Word && isNext && !word.IsFiller():
 			return step{arg: arg, end: at + 1}, true
+		case form == rounds.Amount && arg.Optional && !strings.ContainsAny(word.Text, "0123456789"): // It may be a pronoun.
 		case isNext && form >= rounds.Phrase && !word.IsFiller():
 			return step{arg: arg, end: len(t.words)}, true
 		}

@@ -3,6 +3,7 @@ package referee
 import (
 	"strings"
 
+	"rollbot/internal/contract"
 	"rollbot/internal/delivery"
 	"rollbot/internal/lists"
 	"rollbot/internal/people"
@@ -32,9 +33,13 @@ func (b *batch) catchUp(a *table.Action, game *rounds.Game) {
 	a.Open(game)
 	fault := a.Look(func() {
 		var choices []string
+		lead := "In the room, type "
 		for _, q := range b.asker(a).Own() {
+			if q.For.ID != 0 && contract.TraitsOf(game).SecretMoves != nil {
+				lead = "Join the room, and then send me "
+			}
 			if q.For.ID != 0 && !q.NPC || q.Urgent {
-				choices = append(choices, q.Text, "In the room, type "+rounds.Some(someCommands(q), "or"))
+				choices = append(choices, q.Text, lead+rounds.Some(someCommands(q), "or"))
 			}
 		}
 		_ = b.referee.catalog.Context(a).CatchUp(choices) // One who is busy with the bot needs no word.

@@ -11,10 +11,12 @@ import (
 	"time"
 
 	"rollbot/chat"
+	"rollbot/internal/commands"
 	"rollbot/internal/journal"
 	"rollbot/parser"
 	"rollbot/rounds"
 	"rollbot/rounds/classic"
+	"rollbot/rounds/system"
 	"rollbot/rounds/tiered"
 	"rollbot/storage"
 )
@@ -68,6 +70,33 @@ func inTiered(before func(func(chat.User, string, ...any))) func(func(chat.User,
 	}
 }
 
+// costliestSystem has all the numbers and moves that a file may, and steps that are as slow, as loud and as many as can be.
+func costliestSystem() string {
+	sum := strings.Repeat("their v1*0.5+", 70) + "1"
+	file := "name = 'worst'\ninitiative = '100d1'\n[counters]\n"
+	for i := range 40 {
+		file += fmt.Sprintf("%s = { start = 500000000.25, min = -999999999.5, max = 999999999.5 }\n", map[bool]string{true: fmt.Sprint("v", i), false: fmt.Sprintf("a_very_long_name_of_a_count%d", i)}[i < 3])
+	}
+	file += "[[move]]\nname = 'Spin'\ndoes = '''\n" + strings.Repeat("their v1 -= 1d1000000; say \""+strings.Repeat("{me} {their v1} ", 20)+"\"\n", 29) + "again'''\n"
+	file += "[[move]]\nname = 'Sweep'\ntarget = 'enemies'\ndoes = 'their v2 -= 100d1000000k50; again'\n"
+	file += "[[move]]\nname = 'Sum'\ntarget = 'self'\ndoes = '''\n" + strings.Repeat("v1 += 0 * ("+sum+")\n", 26) + "again'''\n"
+	for i := range 57 {
+		file += fmt.Sprintf("[[move]]\nname = 'M%d'\ntarget = 'friends'\nneeds = '%s1'\ndoes = 'their v2 += 1; actions += 1'\n", i, strings.Repeat("their v1*0.5+", 20))
+	}
+	return file + fmt.Sprintf("[when]\nturn = 'v2 += %s'\nround = 'v2 += %[1]s; again'\nwon = 'v2 += %[1]s; again'\n[end]\nout = '%[1]s < 0'\nwin = '%[1]s < 0'\n", sum)
+}
+
+func inSystem(fighters int) func(func(chat.User, string, ...any)) {
+	return func(say func(chat.User, string, ...any)) {
+		say(cam, "!game worst")
+		say(cam, "!new char F count=%d player=Ann team=a", fighters)
+		say(cam, "!new npc Boss team=boss auto=off")
+		for _, line := range []string{"!fight", "!add F*, Boss", "!begin"} {
+			say(cam, "%s", line)
+		}
+	}
+}
+
 func manyPowers(n int) string {
 	return fmt.Sprintf("power P%d speed=%d damage=%dd%d!k9", n, n, 20+n, 30+n)
 }
@@ -90,6 +119,8 @@ var scenarios = []scenario{
 	{"effects", fighting(crowdOf("char", "auto=tactics,roll regen=9999d9", 99, 20, plagues)), []string{"!as Boss rest", "!effect F* Hex poison=9999d9", "!use P1 all"}},
 	{"gear", inTiered(crowdOf("creature", "", 49, 100, manyItems)), []string{"!loadout", "!loadout {name}", "!drop {name}", "!give {name} to {name}", "!pickup all"}},
 	{"blows", inTiered(fighting(crowdOf("creature", "tier=4", 49, 100, manyItems))), []string{"!loadout", "!attack Boss with P1", "!attack Boss", "!done", "!as F* auto attack", "!damage F1* 1000000"}},
+	{"steps", inSystem(99), []string{"!spin", "!sweep", "!sum", "!pass", "!auto on", "!rules", "!leave", "!as F* auto on", "!set F* v1=9"}},
+	{"duel", inSystem(1), []string{"!spin", "!sweep", "!sum", "!pass", "!auto on", "!auto off", "!fight", "!as Boss spin"}},
 	{"bulk", func(say func(chat.User, string, ...any)) { say(cam, "!new npc F count=500") }, []string{"!new power P count=9 for=F*", "!new power P count=4 for=F*", "!undo", "!as F* roll {dice}", "!rule stamina_cap none"}},
 }
 
@@ -121,7 +152,11 @@ func BenchmarkWorstLines(b *testing.B) {
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(512 << 20))
 	for _, s := range scenarios {
 		b.Run(s.name, func(b *testing.B) {
-			table, source := newBench(b, Options{Games: []*rounds.Game{classic.Game(), tiered.Game()}}), rand.New(rand.NewPCG(1, 2))
+			worst, err := system.Files(nil, commands.NewCatalog().General).Read("worst.toml", costliestSystem())
+			if err != nil {
+				b.Fatal(err)
+			}
+			table, source := newBench(b, Options{Games: []*rounds.Game{classic.Game(), tiered.Game(), worst}}), rand.New(rand.NewPCG(1, 2))
 			say := func(from chat.User, format string, args ...any) {
 				if outcomes, err := table.Handle(table.clock, Input{Network: "net", Event: said(from, fmt.Sprintf(format, args...))}); err != nil || outcomes[0].Refused {
 					b.Fatalf("the set-up failed: %v %v", outcomes, err)

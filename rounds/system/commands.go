@@ -111,6 +111,9 @@ func (r *rules) mover(c *rounds.Call, f *arena.Fight) (*fighter, error) {
 	if _, chosen := r.at(f).choiceOf(actor.Head().ID); chosen {
 		return actor.(*fighter), nil
 	}
+	if c.As == nil {
+		return nil, f.NotNow("It is not your move.")
+	}
 	return nil, f.NotNow("It is not " + actor.Head().Name + "'s move.")
 }
 

@@ -161,13 +161,14 @@ func (p *play) announcedScore(all []*fighter) string {
 		return ""
 	}
 	var scores []string
+	all = lists.Filter(all, func(c *fighter) bool { return p.Present(c.ID) })
 	for len(all) > 0 && len(scores) <= mostSides {
 		first := all[0]
 		side := lists.Filter(all, func(c *fighter) bool { return !p.Opposed(c, first) })
 		scores = append(scores, slices.Max(lists.Map(side, p.scoreOf)).String())
 		all = lists.Filter(all, func(c *fighter) bool { return p.Opposed(c, first) })
 	}
-	if len(scores) > mostSides {
+	if len(scores) < 2 || len(scores) > mostSides {
 		return ""
 	}
 	return p.Score.Name + " " + strings.Join(scores, " to ")

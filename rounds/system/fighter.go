@@ -158,7 +158,7 @@ func (p *play) startCounters(c *fighter) {
 // Admit implements arena.Rules.
 func (r *rules) Admit(f *arena.Fight, entering arena.Combatant) error {
 	c, p := entering.(*fighter), r.at(f)
-	if r.Together && len(lists.Filter(f.Entrants, func(e *arena.Entrant) bool { return !e.Left })) > 2 {
+	if r.Together && f.Headcount() > 2 {
 		return rounds.Refusef("In %s two fight at a time, and %s would be a third. !fight NICK opens another fight.", r.Name, c.Name)
 	}
 	p.startCounters(c)
@@ -400,9 +400,10 @@ func (r *rules) fightField(v *rulebook.Value) *rounds.Field {
 			return err
 		},
 	}
-	if v.Kind == rulebook.Status {
-		field.Default, field.Quiet = "0", true
-	} else {
+	switch field.Veil = rounds.Withheld; {
+	case v.Kind == rulebook.Status:
+		field.Default, field.Quiet, field.Veil = "0", true, nil
+	case v == r.Score:
 		field.Veil = func(r rounds.Record) string { return cmp.Or(r.(*fighter).gauge(v).Word, rounds.Withheld(r)) }
 	}
 	return field

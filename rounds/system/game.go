@@ -46,7 +46,7 @@ type rules struct {
 
 func newGame(book *rulebook.Book, general []*rounds.Command) *rounds.Game {
 	r := &rules{Book: book, options: map[string]*rounds.Rule{}}
-	traits := contract.Traits{TableStates: []string{lastResultKey}}
+	traits := contract.Traits{TableStates: []string{lastResultKey}, OnlyDuels: book.Together}
 	for _, option := range book.Of(rulebook.Option) {
 		r.options[option.Name] = optionRule(option)
 		traits.FightOptions = append(traits.FightOptions, r.options[option.Name])

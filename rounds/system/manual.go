@@ -48,7 +48,7 @@ func (r *rules) glossary(manual []rounds.Definition) []rounds.Definition {
 		short = append(short, rounds.Bold(m.Name)+": "+r.explain(m, false))
 	}
 	glossary := []rounds.Definition{
-		{Words: []string{contract.PlayTopic}, Meaning: strings.Join(short, " ") + " !help MOVE says more."},
+		{Words: []string{contract.PlayTopic}, Meaning: string(speech.Join(append(short, "To learn more, type !help MOVE.")...))},
 		{Words: []string{contract.MakingTopic}, Meaning: r.aboutNumbers() + " !new char NAME FIELD=N makes a character."},
 	}
 	for _, part := range manual[len(manual)-len(moves):] {

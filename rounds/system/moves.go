@@ -23,7 +23,7 @@ func (r *rules) Moves(f *arena.Fight, of arena.Combatant, all bool) (list arena.
 		return list
 	}
 	list.Auto = "on"
-	switch _, chosen := p.choiceOf(c.ID); {
+	switch last, chosen := p.choiceOf(c.ID); {
 	case p.Run != nil && p.Run.Asked == c.ID:
 		p.listAnswers(&list)
 	case p.Run == nil && p.Turn == c.ID:
@@ -35,7 +35,7 @@ func (r *rules) Moves(f *arena.Fight, of arena.Combatant, all bool) (list arena.
 		list.Text, list.Key = "Choose a move.", []any{"choose", p.reveals().Count}
 		p.listMoves(&list, c)
 	case r.IsSecret():
-		list.Unasked, list.Key = "You have chosen, and may still change your mind.", []any{p.reveals().Count}
+		list.Unasked, list.Key = "You have chosen, and may still change your mind.", []any{last.After, last.Times}
 		for _, at := range p.allowedMoves(c) {
 			list.Add(arena.Move{Command: "use", Verb: "Change to", Tool: r.Book.Moves[at].Name, Naming: arena.First, Offer: arena.OutOfTurn})
 		}

@@ -248,7 +248,9 @@ func (s *scope) rollStep(step rulebook.Step) {
 		s.changeActions(change{}.with(step.Sign, result.Value), shown)
 	case s.copy != nil:
 		s.copy.note(who.ID, v.Name, step.Sign, result.Value)
-		if shown != nil {
+		if shown != nil && who == s.me {
+			s.tellf(s.me, "%s rolls for %s: %s.", s.me, v.Name, speech.Dice(roll.Working))
+		} else if shown != nil {
 			s.tellf(s.me, "%s rolls for %s's %s: %s.", s.me, who, v.Name, speech.Dice(roll.Working))
 		}
 	case v.Kind == rulebook.Field || s.fights.Of(s.Table, who).Number == s.Number: // One who has left may be in another fight by now.

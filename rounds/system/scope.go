@@ -13,8 +13,8 @@ import (
 	"rollbot/rounds/internal/rulebook"
 )
 
-// partWork is the cost of one number or name of a formula, were it all in fractions.
-const partWork budget.Work = 14
+// These are the cost of one number or name of a formula.
+const wholeWork, fractionWork budget.Work = 6, 22
 
 // scope is a formula.Scope: the fight as one fighter's formulas read it.
 type scope struct {
@@ -165,8 +165,11 @@ func (s *scope) number(f *formula.Formula) formula.Number {
 
 // roll works out a formula, and says so if it cannot be.
 func (s *scope) roll(f *formula.Formula, mostDice int, show bool) formula.Result {
-	s.Budget.Spend(partWork * budget.Work(f.Parts))
-	result := f.Roll(s, mostDice, show && !s.Simulated())
+	result, work := f.Roll(s, mostDice, show && !s.Simulated()), wholeWork
+	if result.InFractions {
+		work = fractionWork
+	}
+	s.Budget.Spend(work * budget.Work(f.Parts))
 	if result.Err != nil && (mostDice == 0 || mostDice == formula.MaxDice) {
 		s.notef("%s counts as 0: %s.", speech.Typed(parser.Shorten(f.Text, 80)), result.Err)
 	}

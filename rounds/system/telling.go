@@ -129,6 +129,9 @@ func (p *play) tellChange(by, c *fighter, v *rulebook.Value, before formula.Numb
 	} else if isHealth && how.Set == nil {
 		told = speech.Healing(told)
 	}
+	if roll != nil && c.hides(v) && how.Set == nil && !strings.Contains(roll.Working, " ") {
+		roll = nil
+	}
 	p.tellf(by, "%s's %s%s.", c, told, working(roll))
 }
 

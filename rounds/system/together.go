@@ -19,6 +19,8 @@ type choice struct {
 	Move int `json:"move"`
 	// After is the count of reveals at the time.
 	After int `json:"after,omitempty"`
+	// Times counts the fighter's choices in this round, so that no button works twice.
+	Times int `json:"times,omitempty"`
 }
 
 // byDie leaves the move to a die, which is drawn last so that nobody can see it.
@@ -38,8 +40,9 @@ func (p *play) choiceOf(id rounds.ID) (choice, bool) {
 }
 
 func (p *play) choose(id rounds.ID, move int) {
+	last, _ := p.choiceOf(id)
 	others := slices.DeleteFunc(p.Choices, func(c choice) bool { return c.Fighter == id })
-	p.Choices = append(others, choice{id, move, p.reveals().Count})
+	p.Choices = append(others, choice{id, move, p.reveals().Count, last.Times + 1})
 }
 
 // undecided returns those whose choice is awaited.

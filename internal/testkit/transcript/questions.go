@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"rollbot/internal/contract"
 	"rollbot/internal/play"
 	"rollbot/rounds"
 )
@@ -18,7 +19,7 @@ func (w *walk) takeAChoice() {
 	for _, q := range w.questions {
 		for _, choice := range q.Choices {
 			if q.For.ID != 0 && choice.Blank == "" {
-				choices = append(choices, answer{q.For.Name, "<" + cmp.Or(q.Player.Nick, "@Cam") + "> " + choice.Command})
+				choices = append(choices, answer{q.For.Name, w.pressed(cmp.Or(q.Player.Nick, "@Cam"), choice.Command)})
 			}
 		}
 	}
@@ -52,7 +53,7 @@ func (w *walk) takeAnOffer() {
 	if choice.Blank != "" {
 		return
 	}
-	line := "<" + speaker + "> !" + choice.Command
+	line := w.pressed(speaker, "!"+choice.Command)
 	w.needAccepted(line)
 	if slices.ContainsFunc(w.offersTo(speaker), func(after rounds.Question) bool { return after.Key == q.Key }) {
 		w.t.Fatalf("%s: the offer still has the key %s", line, q.Key)
@@ -76,6 +77,15 @@ func (w *walk) needAccepted(line string) {
 	if w.do(line).Status != play.OK {
 		w.t.Fatalf("%s was offered, but is refused", line)
 	}
+}
+
+// pressed returns the line for a button. A secret move's counts as private.
+func (w *walk) pressed(speaker, command string) string {
+	isSecret := func(c *rounds.Command) bool { return strings.Contains(command+" ", c.Name+" ") }
+	if slices.ContainsFunc(contract.TraitsOf(w.Game).SecretMoves, isSecret) {
+		speaker += " to rollbot"
+	}
+	return "<" + speaker + "> " + command
 }
 
 var (

@@ -195,6 +195,15 @@ func (f *Fight) restores() bool {
 	return (f.Rematch || f.Conditions.isBout()) && !f.Begun()
 }
 
+// Headcount counts those who have joined, and have not left.
+func (f *Fight) Headcount() int {
+	return len(lists.Filter(f.Entrants, func(e *Entrant) bool { return !e.Left }))
+}
+
+func (f *Fight) isFull() bool {
+	return len(f.Entrants) >= maxEntrants || f.arena.traits.OnlyDuels && f.Headcount() >= 2
+}
+
 // needFightToAddTo lets //add open a fight, unless there is one or it names one.
 func (a *Arena) needFightToAddTo(c *rounds.Call) error {
 	if c.Focus == 0 && len(a.All(c.Table)) == 0 {

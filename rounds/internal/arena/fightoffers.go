@@ -27,7 +27,7 @@ func (f *Fight) joiningOffers(v Visitor) []rounds.Question {
 	if own := f.ownOfPair(v.Speaker); own != nil {
 		v.Own = own
 	}
-	mayJoin := !v.fightsIn(f) && (challenged || !f.Locked) && len(f.Entrants) < maxEntrants &&
+	mayJoin := !v.fightsIn(f) && (challenged || !f.Locked) && !f.isFull() &&
 		f.arena.mayEnter(v, f.restores()) && (!f.Conditions.isBout() || v.Own == nil || !f.KindOf(v.Own).NPC) && (v.Own == nil || f.Entrant(v.Own.Head().ID) == nil)
 	switch {
 	case challenged:
@@ -144,7 +144,7 @@ func (f *Fight) skipChoices(v Visitor) (choices []rounds.Choice) {
 
 // addingOffers let a CM bring in NPCs, secret ones too.
 func (f *Fight) addingOffers(v Visitor) []rounds.Question {
-	if !v.CM || len(f.Entrants) >= maxEntrants || f.Conditions.isBout() {
+	if !v.CM || f.isFull() || f.Conditions.isBout() {
 		return nil
 	}
 	var choices []rounds.Choice

@@ -32,7 +32,7 @@ func (a *Arena) InputFor(c *rounds.Call, command *rounds.Command, arg *rounds.Ar
 		}
 	case addedArg:
 		input.Suits = fighters(func(f Combatant) bool {
-			isWelcome := !fight.Conditions.isBout() || slices.Contains(fight.Conditions.Pair, f.Head().ID)
+			isWelcome := !fight.isFull() && (!fight.Conditions.isBout() || slices.Contains(fight.Conditions.Pair, f.Head().ID))
 			return isWelcome && a.mayEnter(Visitor{c, f}, false) && !isShadowed(c.Table, f)
 		})
 	case a.kickedArg:
