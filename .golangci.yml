@@ -70,8 +70,13 @@ linters:
         parser:
           files: ["**/parser/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/internal/lists$, rollbot/dice$]
+          allow: [rollbot/internal/formula$, rollbot/internal/lists$, rollbot/dice$]
           deny: [{pkg: rollbot/, desc: "parser knows only dice"}]
+        formula:
+          files: ["**/internal/formula/*.go", "!$test"]
+          list-mode: lax
+          allow: [rollbot/dice$]
+          deny: [{pkg: rollbot/, desc: "formulas know only dice"}]
         notes:
           files: ["**/internal/notes/*.go", "!$test"]
           list-mode: lax
@@ -110,7 +115,7 @@ linters:
         games:
           files: ["**/rounds/*.go", "**/rounds/**/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/internal/lists$, rollbot/dice$, rollbot/parser$, rollbot/powers$, rollbot/rounds$, rollbot/internal/contract$, rollbot/rounds/internal/, rollbot/internal/budget$, rollbot/internal/phrasing$, rollbot/internal/speech$, rollbot/internal/clock$]
+          allow: [rollbot/internal/formula$, rollbot/internal/document$, rollbot/internal/lists$, rollbot/dice$, rollbot/parser$, rollbot/powers$, rollbot/rounds$, rollbot/internal/contract$, rollbot/rounds/internal/, rollbot/internal/budget$, rollbot/internal/phrasing$, rollbot/internal/speech$, rollbot/internal/clock$]
           deny:
             - {pkg: rollbot/, desc: "a game knows no storage, no chat and no other game"}
             - {pkg: os, desc: games are pure}
@@ -133,7 +138,7 @@ linters:
         commands:
           files: ["**/internal/commands/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/internal/lists$, rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/storage$, rollbot/powers$, rollbot/internal/budget$, rollbot/internal/delivery$, rollbot/internal/journal$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/phrasing$, rollbot/internal/reading$, rollbot/internal/recap$, rollbot/internal/sheetfile$, rollbot/internal/speech$, rollbot/internal/table$, rollbot/internal/transport$]
+          allow: [rollbot/internal/textfile$, rollbot/internal/lists$, rollbot/chat$, rollbot/dice$, rollbot/parser$, rollbot/rounds$, rollbot/internal/contract$, rollbot/storage$, rollbot/powers$, rollbot/internal/budget$, rollbot/internal/delivery$, rollbot/internal/journal$, rollbot/internal/notes$, rollbot/internal/people$, rollbot/internal/phrasing$, rollbot/internal/reading$, rollbot/internal/recap$, rollbot/internal/sheetfile$, rollbot/internal/speech$, rollbot/internal/table$, rollbot/internal/transport$]
           deny: [{pkg: rollbot/, desc: "commands know no referee and no game"}]
         referee:
           files: ["**/internal/referee/*.go", "!$test"]

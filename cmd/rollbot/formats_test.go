@@ -91,3 +91,10 @@ func TestFormatTwoKeepsEffectsFightsAndSeats(t *testing.T) {
 		{"<@Cam> !undo fight2", ""}, {"<Ann> !get Eve effects", "= Hex"},
 	})
 }
+
+func TestKeptSystemsPlayOnAndUndo(t *testing.T) {
+	playOn(t, transcript.OpenCopy(t, "testdata/formats/systems.bolt", games()...), []step{
+		{"<Ann> !press", "Bob's hp 6 → 5"}, {"<@Cam> !undo 2", ""}, {"<Ann> !get Bob hp", "= 8"},
+		{":room #salle", ""}, {"<Bob> !cut", "Ann wins"},
+	})
+}

@@ -375,3 +375,50 @@ func TestATournamentOfTwelveByTaps(t *testing.T) {
 	ann.await("Rivals")
 	ann.needLegible("profile")
 }
+
+func TestASystemIsWrittenAndPlayedByTaps(t *testing.T) {
+	t.Parallel()
+	game, ann := startLocalGame(t), openBrowser(t)
+	game.link("seat")
+	game.say("<Ann> !seat", "<@Cam> !seat")
+	ann.resize(360, 640, "dark")
+	ann.sitDown(game.link("seat"), "")
+	cam := ann.stranger(1280, 800, "light").sitDown(game.link("seat"), "")
+	cam.tap("nav button", "CM")
+	cam.tap("#cm button", "Write your own system")
+	cam.tap("#cm button", "fencing")
+	cam.until(`document.querySelector("#system textarea")?.value.includes("Lunge")`)
+	edit := func(old, new string) {
+		cam.holds(fmt.Sprintf(`(text => !!(text.value = text.value.replace(%q, %q)))(document.querySelector("#system textarea"))`, old, new))
+	}
+	edit("touches >= goal", "tuches >= 1")
+	cam.tap("#system button", "Load")
+	cam.await("Did you mean touches?")
+	cam.needLegible("editor")
+	edit("tuches", "touches")
+	cam.tap("#system button", "Check")
+	cam.await("It played 1000 duels")
+	cam.tap("#system button", "Try a duel")
+	cam.await("wins in round")
+	cam.tap("#system button", "Load")
+	cam.await("The table now runs fencing")
+	cam.tap("nav button", "Play")
+
+	game.say("<Ann> !fight Cam")
+	cam.tap("#move button", "Accept")
+	ann.await("Beats Cut and Feint")
+	ann.needLegible("secret-moves")
+	ann.tap("#move button", "Beats Parry and Evade")
+	cam.await("Ann has chosen")
+	ann.tap("#move button", "Lunge")
+	ann.await("Ann will use Lunge")
+	if strings.Contains(cam.text(), "will use") {
+		t.Error("the CM sees the secret move")
+	}
+	cam.tap("#move button", "Beats Feint and Evade")
+	ann.await("Ann wins")
+	ann.tap("nav button", "Table")
+	ann.tap("#rules-page", "")
+	ann.await("Grand Lunge", "touches >= 1")
+	ann.needLegible("system")
+}

@@ -142,7 +142,7 @@ func (p *play) startPlay() {
 	}
 	p.enter(choosing)
 	if p.Round == 1 && p.IsSecret() && !slices.ContainsFunc(fightersOf(p.Fight.Standing()), p.playsItself) {
-		p.Sayf("Moves are secret: to choose first, send me yours in a private message.")
+		p.Sayf("Moves are secret. In chat, the first to choose sends me theirs in private.")
 	}
 }
 

@@ -247,9 +247,9 @@ func (r *reader) readTitle(games []string) {
 		r.faultf(name, "%s is one of the built-in games; choose another", r.Name)
 	}
 	if play != nil {
-		way, err := parser.Choice(r.text(play), "turns", "together")
-		if r.Together = way == "together"; err != nil {
-			r.faultf(play, "%v", err)
+		way, typos := parser.Nearest(r.text(play), []string{"turns", "together"})
+		if r.Together = way == "together"; typos > 0 {
+			r.faultf(play, `must be "turns" or "together", and not %s`, parser.Quote(r.text(play)))
 		}
 	}
 }
