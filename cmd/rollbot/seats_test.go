@@ -388,8 +388,8 @@ func TestASystemIsWrittenAndPlayedByTaps(t *testing.T) {
 	cam.tap("#cm button", "Write your own system")
 	cam.tap("#cm button", "fencing")
 	cam.until(`document.querySelector("#system textarea")?.value.includes("Lunge")`)
-	edit := func(old, new string) {
-		cam.holds(fmt.Sprintf(`(text => !!(text.value = text.value.replace(%q, %q)))(document.querySelector("#system textarea"))`, old, new))
+	edit := func(old, now string) {
+		cam.holds(fmt.Sprintf(`(text => !!(text.value = text.value.replace(%q, %q)))(document.querySelector("#system textarea"))`, old, now))
 	}
 	edit("touches >= goal", "tuches >= 1")
 	cam.tap("#system button", "Load")

@@ -194,17 +194,17 @@ func (f *fighter) blows() []cell {
 func (s *summary) closing() closing {
 	hasBlows := s.rounds > 0 || slices.ContainsFunc(s.cast.fighters, (*fighter).tradedBlows)
 	hasAttacks := slices.ContainsFunc(s.cast.fighters, func(f *fighter) bool { return f.attacks > 0 || f.dodgesTried > 0 })
-	hasDamage := slices.ContainsFunc(s.cast.fighters, func(f *fighter) bool { return f.taken > 0 })
+	hasHarm := slices.ContainsFunc(s.cast.fighters, func(f *fighter) bool { return f.taken > 0 })
 	c := closing{Notes: s.diceNotes}
 	for _, f := range s.cast.fighters {
 		if f.fights == 0 && !f.tradedBlows() {
 			continue
 		}
 		cells := f.blows()
-		if !hasAttacks {
+		if s.ownSystem && !hasAttacks {
 			// A table's own system knows no hits and no dodges, and may know no damage.
 			cells = slices.DeleteFunc(cells, func(c cell) bool {
-				return c.column == "Hit rate" || c.column == "Dodges" || !hasDamage && strings.HasPrefix(c.column, "Damage")
+				return c.column == "Hit rate" || c.column == "Dodges" || !hasHarm && (c.column == "Damage dealt" || c.column == "Damage taken")
 			})
 		}
 		if !hasBlows {

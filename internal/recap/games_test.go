@@ -118,7 +118,9 @@ func TestEveryTranscriptCanBeTold(t *testing.T) {
 		t.Run(game+"/"+filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
 			tb := played(t, "")
-			if game != "classic" {
+			if game == "system" { // Its scripts choose their own.
+				script = bytes.ReplaceAll(script, []byte(":system "), []byte(":system ../../rounds/system/"))
+			} else if game != "classic" {
 				tb.play("<@Cam> !game " + game)
 			}
 			if err := tb.Run(bytes.NewReader(script), io.Discard); err != nil {

@@ -19,10 +19,12 @@ type summary struct {
 	Selection
 	from, to time.Time
 	games    []string
-	cms      []string
-	speakers []string
-	cast     cast
-	palette  Palette
+	// ownSystem is set if a table's own was played.
+	ownSystem bool
+	cms       []string
+	speakers  []string
+	cast      cast
+	palette   Palette
 	// firstPlayed is who a player turns out to be, for talk that comes before their first command.
 	firstPlayed map[nickKey]string
 	// firstWeeks holds the first week of each game that ended. Where there is none,
@@ -113,7 +115,7 @@ func (s *summary) add(rec record) {
 		if e.Kind == journal.GameChosen {
 			continue
 		}
-		s.games = appendFewUnique(s.games, rec.Game)
+		s.games, s.ownSystem = appendFewUnique(s.games, rec.Game), s.ownSystem || rec.roster.System != nil
 		f := e.fight
 		if f != nil || s.fight.Number == 0 {
 			s.cast.add(rec.roster, e.Event)

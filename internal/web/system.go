@@ -49,7 +49,7 @@ func (s *Server) editSystem(r *http.Request, who seatHolder, from referee.From) 
 		faults := lists.Map(strings.Split(err.Error(), "\n"), func(fault string) string {
 			return strings.Replace(strings.TrimPrefix(fault, file+": "), file+":", "Line ", 1)
 		})
-		return http.StatusUnprocessableEntity, reply{Error: "Mend this first. Nothing was changed.", Faults: faults}, nil //nolint:nilerr // They are the reply.
+		return http.StatusUnprocessableEntity, reply{Error: "Mend this first. Nothing was changed.", Faults: faults}, nil
 	}
 	system := contract.TraitsOf(game).System
 	switch r.PostFormValue("do") {

@@ -96,7 +96,8 @@ func (r *rules) check(ctx context.Context) []string {
 			report = append(report, lead+": "+rounds.List(lists.Map(moves, func(m *rulebook.Move) string { return m.Name }))+"."+advice)
 		}
 	}
-	list("Never allowed", func(m *rulebook.Move) bool { return !all.allowed[m] }, "")
+	list("Never allowed", func(m *rulebook.Move) bool { return !all.allowed[m] },
+		" These duels use the sheet's defaults; to try another class or rank, change those for a moment.")
 	list("Allowed, and left out of random play", func(m *rulebook.Move) bool { return all.allowed[m] && (m.Free || m.Amounts) }, "")
 	list("Commands already", func(m *rulebook.Move) bool {
 		return strings.HasPrefix(r.commandOf[m], "use ") && strings.Count(m.Name, " ") < 2

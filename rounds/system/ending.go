@@ -68,7 +68,7 @@ func (p *play) combatant(id rounds.ID) arena.Combatant {
 func (p *play) testEnd() {
 	p.Test = cmp.Or(p.Test, &endTest{})
 	t := p.Test
-	keys := []*formula.Formula{p.Out, p.Win, p.Book.Draw}
+	keys := []*formula.Formula{p.Out, p.Win, p.Draw}
 	if !t.RoundEnds {
 		if keys[2] = nil; p.FinishRound {
 			keys[1] = nil

@@ -268,6 +268,8 @@ func (r *rules) settle(t *rounds.Table, record rounds.Record, edit rounds.Edit) 
 	fight := r.fights.Of(t, c)
 	passing := lists.First(changed, func(v *rulebook.Value) bool { return v.Kind != rulebook.Field })
 	switch {
+	case fight.Begun() && c.FellIn == fight.Number:
+		t.Sayf("%s stays out for the rest of the fight. !undo takes a fall back.", c)
 	case fight.Begun() && fight.Present(c.ID):
 		battleOf(fight).needTest()
 	case fight.Holds(c.ID):

@@ -285,12 +285,12 @@ func (s *scope) say(words []rulebook.Piece) {
 	}
 	var text strings.Builder
 	for _, piece := range words {
-		switch {
-		case piece.Name == "":
+		switch piece.Name {
+		case "":
 			text.WriteString(piece.Text)
-		case piece.Name == rulebook.Me:
+		case rulebook.Me:
 			text.WriteString(s.me.Name)
-		case piece.Name == rulebook.Them:
+		case rulebook.Them:
 			text.WriteString(s.them().Name)
 		default:
 			text.WriteString(wordFor(s.Value(piece.Ref)))

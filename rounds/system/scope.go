@@ -89,7 +89,7 @@ func (s *scope) made(ref formula.Ref) formula.Number {
 }
 
 func (p *play) valueOf(c *fighter, name string) formula.Value {
-	switch v := p.Book.Value(name); {
+	switch v := p.Value(name); {
 	case v != nil && v.Dice != "":
 		p.Budget.Spend(budget.Notation(len(c.dice(v))))
 		return formula.Value{Dice: c.dice(v).Expr(), Hidden: c.Hidden}

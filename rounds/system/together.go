@@ -41,8 +41,8 @@ func (p *play) choiceOf(id rounds.ID) (choice, bool) {
 
 func (p *play) choose(id rounds.ID, move int) {
 	last, _ := p.choiceOf(id)
-	others := slices.DeleteFunc(p.Choices, func(c choice) bool { return c.Fighter == id })
-	p.Choices = append(others, choice{id, move, p.reveals().Count, last.Times + 1})
+	p.Choices = slices.DeleteFunc(p.Choices, func(c choice) bool { return c.Fighter == id })
+	p.Choices = append(p.Choices, choice{id, move, p.reveals().Count, last.Times + 1})
 }
 
 // undecided returns those whose choice is awaited.
@@ -204,6 +204,6 @@ func (p *play) merge() {
 		}
 	}
 	for _, c := range merged.Changes {
-		p.change(fighterOf(p.Table, p.rivalSide(c.Of).Fighter), fighterOf(p.Table, c.Of), p.Book.Value(c.Name), c, nil)
+		p.change(fighterOf(p.Table, p.rivalSide(c.Of).Fighter), fighterOf(p.Table, c.Of), p.Value(c.Name), c, nil)
 	}
 }

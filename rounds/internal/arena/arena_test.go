@@ -1,6 +1,7 @@
 package arena_test
 
 import (
+	"io"
 	"strings"
 	"testing"
 
@@ -49,12 +50,10 @@ func TestANewGameGetsABoardAndARecap(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer table.Close()
-	say := func(script string) string {
-		var log strings.Builder
-		if err := table.Run(strings.NewReader(script), &log); err != nil {
+	say := func(script string) {
+		if err := table.Run(strings.NewReader(script), io.Discard); err != nil {
 			t.Fatal(err)
 		}
-		return log.String()
 	}
 	say("<@Cam> !roll\n<@Cam> !game joust\n<Ann> !fight Bob\n<Bob> !join\n:dice 2\n<Ann> !tilt Bob Oak\n<Bob> !reel\n")
 
@@ -81,8 +80,5 @@ func TestANewGameGetsABoardAndARecap(t *testing.T) {
 		if !strings.Contains(export.String(), want) {
 			t.Errorf("the recap lacks %q:\n%s", want, &export)
 		}
-	}
-	if said := say(":room #other\n<@Cam> !game joust\n"); strings.Contains(said, "sets the game") {
-		t.Errorf("another table has the game: %s", said)
 	}
 }

@@ -32,10 +32,10 @@ func (f *Fight) finish(v Verdict) {
 	if result != nil {
 		f.Conditions.Match = league.MatchID{} // The result sees to that.
 	}
-	v.Afterword.Fight = f.Number
-	if f.close(ended); v.Afterword.Text != "" {
+	if v.Afterword.Fight = f.Number; v.Afterword.Text != "" {
 		f.Narrate(v.Afterword, "%s", v.Afterword.Text)
 	}
+	f.close(ended)
 	if result != nil {
 		league.Enter(f.Table, result)
 	}

@@ -171,6 +171,11 @@ func (r *reader) readVariant(n *document.Node) {
 		m.Name, m.Variant, m.Also = r.text(name)+" "+base.Name, variantName(r.text(name)), nil
 		m.About = cmp.Or(r.about(child(n, "about")), m.About)
 		r.claimWord(name, m.Name, m.Name)
+		for _, short := range base.Also {
+			if word := r.text(name) + " " + short; r.words[wordKey(word)] == "" && rounds.CheckSpelling(word) == nil {
+				r.words[wordKey(word)], m.Also = m.Name, append(m.Also, word)
+			}
+		}
 		r.readPrice(n, &m, place{})
 		r.Moves = append(r.Moves, &m)
 	}

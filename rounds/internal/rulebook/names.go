@@ -76,7 +76,10 @@ func (p place) Check(ref formula.Ref) (isDice bool, err error) {
 	case slices.Contains([]string{"my", "your", "his", "her", "enemy", "target", "opponent", "them", "me", "they"}, name):
 		return false, fmt.Errorf(`there is no %s; write hp for one's own, and their hp for the other's`, parser.Quote(name))
 	default:
-		known := slices.Concat(namesOf(p.Values), p.made, p.variants, []string{Round})
+		known := slices.Concat(namesOf(p.Values), p.variants, []string{Round})
+		if p.steps {
+			known = append(known, p.made...)
+		}
 		return false, fmt.Errorf("nothing is called %s. %s", parser.Quote(name), suggestion(name, known))
 	}
 	return false, nil

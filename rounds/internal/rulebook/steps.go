@@ -109,11 +109,12 @@ func (b *blockReader) line(line string) {
 	}
 	word, test, rest := strings.ToLower(match[1]), strings.TrimSpace(match[2]), line[len(match[0]):]
 	hasTest := strings.HasSuffix(word, "if")
-	if word == "if" {
+	switch {
+	case word == "if":
 		b.endChain()
-	} else if b.test < 0 {
+	case b.test < 0:
 		b.faultf(b.at, "%s needs an if on the line above it", word)
-	} else {
+	default:
 		b.jumps, b.block = append(b.jumps, len(b.block)), append(b.block, Step{Op: Jump})
 		b.block[b.test].Next, b.test = len(b.block), -1
 	}

@@ -134,7 +134,8 @@ func (r *reader) readDefault(n *document.Node, v *Value) {
 		switch v.Locked = true; {
 		case err != nil || !strings.Contains(string(v.Dice), "d"):
 			v.Dice = ""
-			r.faultf(n, `%s is neither a number nor dice such as "1d6+1"; what is worked out from other numbers goes under [counters]`, parser.Quote(text))
+			r.faultf(n, `%s is neither a number nor dice such as "1d6+1". `+
+				`Give a class or a rank a number; what is worked out from other numbers goes under [counters]`, parser.Quote(text))
 		case least != nil || most != nil:
 			r.faultf(n, "holds dice, which have no min or max; take those out")
 		}
