@@ -110,7 +110,7 @@ linters:
         transports:
           files: ["**/chat/*/*.go", "**/chat/internal/*/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/internal/lists$, rollbot/chat$, rollbot/chat/internal/, rollbot/internal/speech$, rollbot/internal/transport$]
+          allow: [rollbot/internal/lists$, rollbot/chat$, rollbot/chat/internal/, rollbot/internal/cache$, rollbot/internal/speech$, rollbot/internal/transport$, rollbot/parser$, rollbot/rounds$]
           deny: [{pkg: rollbot/, desc: "a transport knows only chat"}]
         games:
           files: ["**/rounds/*.go", "**/rounds/**/*.go", "!$test"]

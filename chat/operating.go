@@ -19,6 +19,8 @@ type Inspection struct {
 	LastErrorAt time.Time
 	// Rooms are all that the bot should be in.
 	Rooms []RoomState
+	// Notes are whatever else the operator should know.
+	Notes []string
 }
 
 // RoomState is how the bot stands in one room.

@@ -119,6 +119,9 @@ func networkStatus(network transport.Transport) []string {
 		ago := parser.FormatDuration(time.Since(found.LastErrorAt).Round(time.Second))
 		lines = append(lines, fmt.Sprintf("  last error, %s ago: %s", ago, parser.Clean(found.LastError)))
 	}
+	for _, note := range found.Notes {
+		lines = append(lines, "  "+note)
+	}
 	for _, room := range found.Rooms {
 		line := "  " + room.Name + ": " + cmp.Or(parser.Clean(room.Trouble), "ok")
 		if room.Waiting > 0 {

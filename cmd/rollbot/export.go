@@ -14,7 +14,7 @@ import (
 type exportCommand struct {
 	databaseFlags
 	List       bool   `help:"List the rooms, scenes and fights that there are."`
-	Standings  bool   `help:"Write a league's ladder instead, as csv, markdown or bbcode."`
+	Standings  bool   `help:"Write a league's ladder instead, as csv, markdown, bbcode or discord."`
 	Game       string `placeholder:"GAME" help:"With --standings: the game, if it is not the table's current one."`
 	Season     int    `placeholder:"N" help:"With --standings: a past season, from 1."`
 	Room       string `placeholder:"ROOM" help:"The room, if there are several."`
@@ -22,7 +22,7 @@ type exportCommand struct {
 	Fight      *int   `placeholder:"N" help:"Only this fight."`
 	Since      string `placeholder:"TIME" help:"Only from this time on, such as 2027-01-04 or '2027-01-04 20:00'."`
 	Until      string `placeholder:"TIME" help:"Only up to this time, or to the end of this day."`
-	Format     string `placeholder:"FORMAT" help:"html, markdown, bbcode, text, json or csv (default: by the extension of -o, or text)."`
+	Format     string `placeholder:"FORMAT" help:"html, markdown, bbcode, discord, text, json or csv (default: by the extension of -o, or text)."`
 	TZ         string `name:"tz" placeholder:"ZONE" help:"The time zone, such as Europe/Oslo (default: the table's)."`
 	NoOOC      bool   `name:"no-ooc" help:"Leave out ((asides))."`
 	NoCommands bool   `help:"Leave out what was typed to the bot."`

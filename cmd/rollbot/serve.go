@@ -92,7 +92,8 @@ func (s *serveCommand) Run(ctx context.Context) (err error) {
 	watcher.Watch(db, ref.Queued, d.networks)
 
 	// Until here a signal simply kills us. From here it also cuts short the tasks and the viewers.
-	ctx = untilSignal(ctx, log)
+	ctx, stop := context.WithCancel(untilSignal(ctx, log))
+	defer stop()
 	defer d.listen(ctx, c.DB, log, d.handlers()...)()
 	if c.Monitor.Listen != "" {
 		server, err := serveMonitor(ctx, c.Monitor.Listen, watcher.Handler(), log)
@@ -123,9 +124,13 @@ func (s *serveCommand) Run(ctx context.Context) (err error) {
 		chores.Go(func() { rotation{c.Backup, db, c.DB, log}.run(ctx) })
 	}
 	ref.Serve(ctx, networks...)
+	if ctx.Err() == nil { // Every network has given up.
+		err = errors.New(networks[0].Network() + ": " + networks[0].Inspect().LastError)
+	}
+	stop()
 	chores.Wait()
 	log.Info("stopped")
-	return nil
+	return err
 }
 
 func serveMonitor(ctx context.Context, address string, handler http.Handler, log *slog.Logger) (*http.Server, error) {

@@ -3,11 +3,13 @@ package commands
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"rollbot/internal/lists"
 	"rollbot/internal/phrasing"
+	"rollbot/internal/speech"
 	"rollbot/internal/table"
 	"rollbot/parser"
 	"rollbot/rounds"
@@ -52,7 +54,7 @@ func show(c *Context) error {
 		return err
 	}
 	audience, held := audienceFor(c, record), c.Holdings(record)
-	c.Tellf(audience, "%s", describe(c.Table, record))
+	c.Tellf(audience, "%s", card(c.Table, record))
 	noteLook(c, record, record)
 	if len(held) > 0 {
 		c.Tellf(audience, "Has %s.", described(c, held))
@@ -80,8 +82,8 @@ func isKnown(c *Context, record rounds.Record) bool {
 // described gives as many of some sheets as fit, each with its fields. That is a look at those.
 func described(c *Context, records []rounds.Record) string {
 	items := lists.Map(records, func(r rounds.Record) string { return withFields(c.Table, r) })
-	noteLook(c, records[0], records[:fitting(items, "; ", listWidth)]...)
-	return fitted(items, "; ", listWidth)
+	noteLook(c, records[0], records[:fitting(items, speech.Joint("; "), listWidth)]...)
+	return fitted(items, speech.Joint("; "), listWidth)
 }
 
 func withFields(t *rounds.Table, r rounds.Record) string {
@@ -90,6 +92,22 @@ func withFields(t *rounds.Table, r rounds.Record) string {
 
 func describe(t *rounds.Table, record rounds.Record) string {
 	return strings.TrimSuffix(record.Head().Name+" ("+role(t, record)+"): "+t.Describe(record), ": ") + "."
+}
+
+// leadingGauge is a field such as "hp 7/20", before any that could hold typed text.
+var leadingGauge = regexp.MustCompile(`^(\w+ -?\d+/\d+)(, |$)`)
+
+// card is describe as a list, with the sheet's gauges as items of their own.
+func card(t *rounds.Table, record rounds.Record) string {
+	items, rest := []string{}, t.Describe(record)
+	for gauge := leadingGauge.FindStringSubmatch(rest); gauge != nil; gauge = leadingGauge.FindStringSubmatch(rest) {
+		items, rest = append(items, speech.Gauge(gauge[1])), rest[len(gauge[0]):]
+	}
+	told := speech.Name(record.Head().Name) + " (" + role(t, record) + ")"
+	if items = without(append(items, rest), ""); len(items) > 0 {
+		told += speech.Joint(": ") + strings.Join(items, speech.Joint(", "))
+	}
+	return told + speech.Joint(".")
 }
 
 // role gives a sheet's kind, and whose it is.

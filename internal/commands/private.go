@@ -50,7 +50,7 @@ func sayTable(c *Context) error {
 func (p Plan) needPlace(c *Context) error {
 	name, scope := p.Command.Name, p.Command.Scope
 	if slices.Contains(c.traits().SecretMoves, p.Command.syntax) && !c.Room.ID.Private() {
-		c.Private = c.Private || c.Log.Entry.Tapped
+		c.Private = c.Private || c.Log.Entry.Tapped || c.Room.Unseen
 		c.movesInSecret = c.Private
 		return nil
 	}
@@ -129,7 +129,7 @@ func announcement(c *Context, e rounds.Event) string {
 // pointToPrivate tells one who asked in the room where to look. It claims no
 // delivery, since a network or a user may take no private messages.
 func pointToPrivate(c *Context, what string) {
-	if !c.Private && !c.Room.ID.Private() && !people.AtSeat(c.Room.User) && !c.Room.RoomOnly() {
+	if !c.Private && !c.Room.ID.Private() && !people.AtSeat(c.Room.User) && !c.Room.Unseen && !c.Room.RoomOnly() {
 		c.Sayf("%s: I will try to send you %s by private message.", speech.Name(c.Who()), what)
 	}
 }

@@ -2,6 +2,7 @@ package commands
 
 import (
 	"context"
+	"errors"
 	"strings"
 	"time"
 
@@ -9,6 +10,7 @@ import (
 	"rollbot/internal/recap"
 	"rollbot/internal/speech"
 	"rollbot/internal/table"
+	"rollbot/internal/transport"
 	"rollbot/parser"
 	"rollbot/rounds"
 	"rollbot/storage"
@@ -42,10 +44,21 @@ func sumUp(c *Context) error {
 	}
 	page.Table = c.Log.Entry.Table
 	journals, link := journalsOf(c), c.Log.Link(page)
-	return c.Background(rounds.ToRoom, func(ctx context.Context) (string, error) {
+	file, mostBytes := &transport.File{}, c.Room.Capabilities.FileBytes
+	err = c.Background(rounds.ToRoom, func(ctx context.Context) (string, error) {
 		brief, err := journals.Brief(ctx, page, link, recapWidth)
+		if err == nil && link == "" && mostBytes > 0 {
+			file.Name, file.Data, err = journals.File(ctx, page, mostBytes)
+		}
+		if errors.Is(err, recap.ErrTooLarge) {
+			return brief + " Its story is too long to attach; whoever runs me can export it.", nil
+		}
 		return brief, journal.Fault(err)
 	})
+	if err == nil {
+		c.Action.Job.File = file
+	}
+	return err
 }
 
 // recapPage finds what "fight 2", "scene", "3" or nothing at all stands for.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"rollbot/internal/contract"
 	"rollbot/internal/lists"
 	"rollbot/internal/speech"
 	"rollbot/rounds"
@@ -20,7 +21,7 @@ func sayStatus(c *Context) error {
 	others := slices.DeleteFunc(slices.Clone(view.Members), isOwn)
 	sentences, prompt := []string{view.Summary}, promptOf(view)
 	if len(own) > 0 {
-		sentences = append(sentences, "You: "+describeMembers(own, false)+".")
+		sentences = append(sentences, "You: "+describeMembers(own, false))
 	}
 	if view.Awaited != nil {
 		sentences, prompt = append(sentences, strings.TrimSuffix(prompt, ".")+"."), ""
@@ -57,7 +58,7 @@ func details(t *rounds.Table, view rounds.View) (sentences []string) {
 		}
 	}
 	if active != nil {
-		sentences = append(sentences, describeMembers(active, len(active) > crowded)+".")
+		sentences = append(sentences, describeMembers(active, len(active) > crowded))
 	}
 	for _, reason := range out.Keys {
 		sentences = append(sentences, strings.ToUpper(reason[:1])+reason[1:]+": "+someNames(out.Of[reason])+".")
@@ -72,7 +73,7 @@ func details(t *rounds.Table, view rounds.View) (sentences []string) {
 		sentences = append(sentences, "To come: "+fitted(coming, ", ", speech.LineWidth/2)+".")
 	}
 	for _, due := range view.Due {
-		sentences = append(sentences, due.What+" "+t.When(due.At)+".")
+		sentences = append(sentences, due.What+" "+contract.When(t, due.At)+".")
 	}
 	return sentences
 }
@@ -80,10 +81,11 @@ func details(t *rounds.Table, view rounds.View) (sentences []string) {
 // describeMembers describes some members. In a crowd, NPCs get only their health and effects, and those
 // that are alike share one entry. If that is still too long, so does everyone.
 func describeMembers(all []rounds.Member, crowd bool) string {
-	if text := strings.Join(memberEntries(all, crowd, false), "; "); len(text) <= listWidth {
-		return text
+	entries := memberEntries(all, crowd, false)
+	if fitting(entries, "; ", listWidth) < len(entries) {
+		entries = memberEntries(all, true, true)
 	}
-	return fitted(memberEntries(all, true, true), "; ", listWidth)
+	return fitted(entries, speech.Joint("; "), listWidth) + speech.Joint(".")
 }
 
 func memberEntries(all []rounds.Member, briefNPCs, briefAll bool) []string {
@@ -111,6 +113,8 @@ func stateOf(m rounds.Member, brief bool) string {
 	gauges := without(lists.Map(m.Gauges, rounds.Gauge.String), "")
 	if m.Out != "" {
 		gauges = []string{m.Out}
+	} else if len(gauges) > 0 && !m.Gauges[0].Hidden {
+		gauges[0] = speech.Gauge(gauges[0])
 	}
 	if brief {
 		gauges, m.Notes = gauges[:min(1, len(gauges))], nil

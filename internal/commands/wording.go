@@ -24,8 +24,9 @@ func fitted(items []string, separator string, width int) string {
 
 // fitting counts the items that fit in width bytes. The first always does.
 func fitting(items []string, separator string, width int) int {
+	gap := len(speech.Text(separator).Plain())
 	for i, item := range items {
-		if width -= len(item) + len(separator); width < 0 && i > 0 {
+		if width -= len(item) + gap; width < 0 && i > 0 {
 			return i
 		}
 	}

@@ -64,7 +64,7 @@ func TestTheExampleGivesTheDefaultsHoweverItIsSaved(t *testing.T) {
 func TestTheExampleShowsEveryKey(t *testing.T) {
 	var l loader
 	text := example(t)
-	for _, name := range names(slices.Concat(l.topKeys(), defaultIRC().keys(&l), defaultAIM().keys(&l))) {
+	for _, name := range names(slices.Concat(l.topKeys(), defaultIRC().keys(&l), defaultAIM().keys(&l), defaultDiscord().keys(&l))) {
 		if !regexp.MustCompile(`(?m)^(# )?` + name + ` = |\[` + name + `\]`).MatchString(text) {
 			t.Errorf("%s is missing", name)
 		}

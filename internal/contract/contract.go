@@ -3,6 +3,9 @@
 package contract
 
 import (
+	"time"
+
+	"rollbot/internal/speech"
 	"rollbot/parser"
 	"rollbot/rounds"
 )
@@ -59,6 +62,11 @@ func Of(game *rounds.Game) Engine {
 // TraitsOf returns a game's traits.
 func TraitsOf(game *rounds.Game) *Traits {
 	return Of(game).Traits()
+}
+
+// When is a table's When as a span of speech.
+func When(t *rounds.Table, at time.Time) string {
+	return speech.Time(at, t.When(at))
 }
 
 // Traits are the facts about a game that shared packages go by, so that they need know no game.

@@ -6,6 +6,8 @@ type Words struct {
 	Shared []string
 	// ForPlayers holds, for a CM's command, the one that a player who types it most likely wants.
 	ForPlayers map[string]string
+	// Commonest are the commands for a network's own menu, which has those of the default game.
+	Commonest []string
 	// Hostile is the command that amounts to a challenge, from someone who is in no fight.
 	Hostile string
 	// FieldOf, if set, returns the field of which a bare word is a value, after

@@ -51,7 +51,7 @@ func (p Post) Compose(entry *journal.Entry, heading string, said []rounds.Speech
 		}
 		replies = p.address(replies, audience, text)
 		if audience == rounds.ToRoom && replies != nil {
-			replies[0].Receipt = p.Receipt(entry.Number)
+			replies[0].Entry, replies[0].Receipt = entry.Number, p.Receipt(entry.Number)
 		}
 	}
 	return replies
@@ -108,6 +108,8 @@ func (p Post) address(replies []transport.Reply, audience rounds.Audience, text 
 			reply.Private = true
 			if reader == speaker {
 				reply.Thread, reply.Answers = p.Cause.Thread, p.Cause.ID
+			} else {
+				reply.Thread, reply.ForOperator = p.Thread, !p.Room.IsNamedCM(reader)
 			}
 			replies = append(replies, reply)
 		}
@@ -120,15 +122,12 @@ func (p Post) inRoom(replies []transport.Reply, text speech.Text) []transport.Re
 		return replies // A reply is in the journal, and will be said on our return.
 	}
 	reply := p.reply(p.RoomName, p.Room.User, text)
-	reply.Thread = p.Thread
-	if p.Cause.Room.Key == p.Room.ID.Key && p.Cause.Thread == p.Thread {
-		reply.Answers = p.Cause.ID
-	}
+	reply.Thread, reply.Answers = p.Thread, p.Cause.ID
 	return append(replies, reply)
 }
 
 func (p Post) reply(to string, user chat.User, text speech.Text) transport.Reply {
-	reply := transport.Reply{Reply: chat.Reply{To: to, Speech: text, For: user.Identity, Aside: p.Aside}}
+	reply := transport.Reply{Reply: chat.Reply{To: to, Speech: text, For: user.Identity, Aside: p.Aside}, RoomKey: p.Room.ID.Key}
 	if can := p.Room.Capabilities; can.Mention == nil && !can.Buttons {
 		return reply
 	}
@@ -144,7 +143,7 @@ func (p Post) reply(to string, user chat.User, text speech.Text) transport.Reply
 
 // signed says whose doing a reply is, where the room did not see the command.
 func (p Post) signed(text speech.Text) speech.Text {
-	unseen := people.AtSeat(p.Room.User) || p.Cause.Press != nil
+	unseen := people.AtSeat(p.Room.User) || p.Cause.Unseen
 	if nick := p.Room.User.Nick; unseen && !opensWith(text, nick) {
 		return text.Signed(nick)
 	}

@@ -1,10 +1,14 @@
 package delivery
 
 import (
+	"cmp"
+
 	"rollbot/chat"
 	"rollbot/internal/journal"
+	"rollbot/internal/lists"
 	"rollbot/internal/notes"
 	"rollbot/internal/people"
+	"rollbot/internal/speech"
 	"rollbot/rounds"
 	"rollbot/storage"
 )
@@ -39,15 +43,24 @@ func (r Receipts) Save(book *notes.Book, tableOf func(people.RoomID) storage.Tab
 	}
 }
 
-// Backlog returns a room's unsent lines up to an entry, unless they are too many.
+// Unsent is what an entry said to a room that has not had it.
+type Unsent struct {
+	Entry uint64
+	// Fight is the one that it played, or 0.
+	Fight int
+	Lines []string
+}
+
+// Backlog returns what a room has not had up to an entry, unless that is too many lines.
 func (r Receipts) Backlog(
 	entries *journal.Writer, book *notes.Book, room people.RoomID, table storage.TableID, last uint64,
-) (lines []string, tooMany bool) {
+) (backlog []Unsent, tooMany bool) {
+	lines := 0
 	next := max(sentNote(table).Read(book), r[room]) + 1
 	if last >= next+maxBacklogRead {
 		return nil, true
 	}
-	for next <= last && len(lines) <= MaxResent {
+	for next <= last && lines <= MaxResent {
 		page, err := entries.Page(table, next)
 		if err != nil || len(page) == 0 {
 			return nil, true
@@ -58,16 +71,20 @@ func (r Receipts) Backlog(
 				return nil, true
 			}
 			next = entry.Number + 1
+			unsent := Unsent{Entry: entry.Number, Fight: cmp.Or(lists.Map(entry.Events, func(e rounds.Event) int { return e.Fight })...)}
 			for _, reply := range entry.Replies {
 				// A private line is not resent: its nick may be someone else's by now.
 				if reply.Audience == rounds.ToRoom {
-					lines = append(lines, "(Earlier) "+reply.Text)
+					unsent.Lines = append(unsent.Lines, speech.NewLine("(Earlier) "+reply.Text))
 				}
+			}
+			if lines += len(unsent.Lines); unsent.Lines != nil {
+				backlog = append(backlog, unsent)
 			}
 		}
 	}
-	if len(lines) > MaxResent {
+	if lines > MaxResent {
 		return nil, true
 	}
-	return lines, false
+	return backlog, false
 }

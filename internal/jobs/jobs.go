@@ -44,7 +44,9 @@ type Job struct {
 	Work  func(context.Context) (string, error)
 
 	Answer string
-	Err    error
+	// File, if set, is one that Work may fill in, to go with the Answer.
+	File *transport.File
+	Err  error
 }
 
 // Run does the work, and keeps its result.

@@ -27,11 +27,8 @@ func (r *Room) AbsentCalled(name string) (found rounds.PersonID) {
 }
 
 // Reachable returns someone who is out of the room, if a private message would get to them and to
-// nobody else: they have a lasting identity, or the bot sees them in another room.
+// nobody else, since the bot sees them in another room.
 func (r *Room) Reachable(id rounds.PersonID) (chat.User, bool) {
-	if r.account(id) != "" {
-		return r.PersonOf(id).User, true
-	}
 	for place, other := range r.presence.rosters {
 		if user, there := other.members[r.HandleOf(id)]; there && place.Network == r.ID.Network && r.Known(user) == id {
 			return user, !r.Relayed(user)

@@ -25,6 +25,12 @@ func (id RoomID) Private() bool {
 	return id.Key == ""
 }
 
+// Numbered reports whether the room is known by a number of its network's. Its name can then change, and be another's too.
+func (id RoomID) Numbered() bool {
+	const shortest = 15
+	return len(id.Key) >= shortest && strings.Trim(id.Key, "0123456789") == ""
+}
+
 // Presence is who is where now. The zero value has the bot in no room. It belongs
 // to one goroutine, but any may call Borrow and KeyOf on it.
 type Presence struct {
@@ -114,6 +120,9 @@ func (p *Presence) enter(network string, room chat.Room) *roster {
 	if p.rosters[id] == nil {
 		p.rosters[id] = &roster{name: room.Name, members: map[string]chat.User{}}
 	}
+	if id.Numbered() {
+		p.rosters[id].name = room.Name
+	}
 	return p.rosters[id]
 }
 
@@ -139,7 +148,7 @@ func (p *Presence) KeyOf(network, name string) string {
 	p.changing.Lock()
 	defer p.changing.Unlock()
 	for id, room := range p.rosters {
-		if id.Network == network && strings.EqualFold(room.name, name) {
+		if id.Network == network && (strings.EqualFold(room.name, name) || id.Key == name) {
 			return id.Key
 		}
 	}

@@ -32,6 +32,8 @@ type Room struct {
 	User    chat.User
 	Speaker rounds.PersonID
 	BotNick string
+	// Unseen is set if the room did not see the command, and a private answer will show where it was given.
+	Unseen bool
 	// KnowsAbsent lets a nick name someone who is not in the room, as one in a file must.
 	KnowsAbsent bool
 	// SeatGranted is set if the speaker is at a seat that is Granted.
@@ -163,10 +165,19 @@ func (r *Room) Member(nick string) (chat.User, bool) {
 	return user, ok
 }
 
-// Holds reports whether a person is in the room. One who only has a seat may not be looking.
+// Holds reports whether a person is in the room. One who only has a seat may not be looking. Where
+// people are mentioned, nobody is ever out: a mention reaches them, and what was said stays to be read.
 func (r *Room) Holds(person rounds.PersonID) bool {
+	if r.account(person) != "" {
+		return true
+	}
 	user, ok := r.Member(r.HandleOf(person))
 	return ok && r.Known(user) == person && !AtSeat(user)
+}
+
+// IsNamedCM reports whether a user is a CM whatever their rights on the network.
+func (r *Room) IsNamedCM(user chat.User) bool {
+	return len(r.roles.CMs) > 0 && slices.Contains(r.roles.CMs, r.Known(user))
 }
 
 // Nick returns what a person is called.
@@ -208,7 +219,7 @@ func (r *Room) Among(list []rounds.PersonID, nick string) (rounds.PersonID, bool
 
 // IsCM reports whether a user is a CM here.
 func (r *Room) IsCM(user chat.User) bool {
-	return !user.Unprivileged && (user.Operator || len(r.roles.CMs) > 0 && slices.Contains(r.roles.CMs, r.Known(user)))
+	return !user.Unprivileged && (user.Operator || r.IsNamedCM(user))
 }
 
 // Ignores reports whether a CM has had the bot stop hearing a user.

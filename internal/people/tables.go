@@ -33,11 +33,16 @@ func (d Directory) ChooseTable(id rounds.PersonID, key string) {
 	tablesNote(id).Update(d.book, func(t *tables) { t.Chosen = key })
 }
 
+// TableKey returns the key of the room that a person has chosen, or else of the last in which they gave a command.
+func (d Directory) TableKey(id rounds.PersonID) string {
+	known := tablesNote(id).Read(d.book)
+	return cmp.Or(known.Chosen, known.Last)
+}
+
 // PrivateTable returns the room that the speaker's private messages reach. It
 // reports false if there is none, or if they or the bot are not in it.
 func (r *Room) PrivateTable() (room chat.Room, found bool) {
-	known := tablesNote(r.Speaker).Read(r.book)
-	key := cmp.Or(known.Chosen, known.Last)
+	key := r.TableKey(r.Speaker)
 	roster := r.presence.rosterOf(RoomID{r.ID.Network, key})
 	return chat.Room{Name: roster.name, Key: key}, r.Speaker != 0 && roster != noRoster && r.sharesRoom(roster)
 }

@@ -2,6 +2,7 @@ package recap
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -51,4 +52,33 @@ func (l Library) Brief(ctx context.Context, page journal.Page, link string, widt
 		text += told
 	}
 	return parser.Shorten(text, width), r.close()
+}
+
+// ErrTooLarge is returned for a File that would be.
+var ErrTooLarge = errors.New("the recap is too large")
+
+// File returns a scene or a fight as a page of HTML, with a name for it.
+func (l Library) File(ctx context.Context, page journal.Page, mostBytes int) (name string, data []byte, err error) {
+	selected, err := l.Page(page)
+	if err != nil {
+		return "", nil, err
+	}
+	out := &boundedBuffer{most: mostBytes}
+	if err := selected.Write(ctx, out, Formats[0]); err != nil {
+		return "", nil, err
+	}
+	return selected.FileName(Formats[0]), out.data, nil
+}
+
+type boundedBuffer struct {
+	data []byte
+	most int
+}
+
+func (b *boundedBuffer) Write(data []byte) (int, error) {
+	if len(b.data)+len(data) > b.most {
+		return 0, ErrTooLarge
+	}
+	b.data = append(b.data, data...)
+	return len(data), nil
 }

@@ -18,27 +18,6 @@ func printable(text string) string {
 	}, text)
 }
 
-const wordJoiner = "\u2060"
-
-// unlinked puts an invisible character into whatever a forum would turn into a
-// link or a mention by itself.
-func unlinked(text string) string {
-	var out strings.Builder
-	text = printable(text)
-	for i := range len(text) {
-		out.WriteByte(text[i])
-		if i+1 == len(text) {
-			break
-		}
-		c, next := text[i], rune(text[i+1])
-		inDomain := c == '.' && (unicode.IsLetter(next) || strings.EqualFold(text[max(0, i-3):i], "www"))
-		if c == '@' || c == ':' && next == '/' || inDomain {
-			out.WriteString(wordJoiner)
-		}
-	}
-	return out.String()
-}
-
 // Older Markdown knows no backslash before an angle bracket.
 var markdownMarks = strings.NewReplacer(
 	"&", "&amp;", "<", "&lt;", ">", "&gt;", `\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`,

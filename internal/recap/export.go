@@ -40,6 +40,7 @@ var Formats = []Format{
 	{"html", "HTML", []string{".html", ".htm"}, "text/html", writeHTML},
 	{"markdown", "Markdown", []string{".md"}, "text/markdown", markdown.write},
 	{"bbcode", "BBCode", []string{".bbcode", ".bb"}, "text/plain", bbcode.write},
+	{"discord", "Discord", []string{".discord"}, "text/plain", writeDiscord},
 	{"text", "Text", []string{".txt", ".log"}, "text/plain", writeText},
 	{"json", "JSON", []string{".json"}, "application/json", writeJSON},
 	{"csv", "CSV", []string{".csv"}, "text/csv", writeCSV},

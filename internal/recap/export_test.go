@@ -202,7 +202,7 @@ func TestSelections(t *testing.T) {
 	for want, request := range map[string]recap.Request{
 		`no scene 2; it has 1 (../`:                         {Format: "text", Scene: new(2)},
 		"no fight 0; it has 1":                              {Format: "text", Fight: new(0)},
-		"one of html, markdown, bbcode, text, json or csv":  {Format: "pdf"},
+		"one of html, markdown, bbcode, discord, text, json or csv":  {Format: "pdf"},
 		`no room "#b"; there is local/#table`:               {Format: "text", Room: "#b"},
 		"choose by one of":                                  {Format: "text", Scene: new(1), Since: "2027-01-01"},
 		`--since: "Tuesday" is not a time`:                  {Format: "text", Since: "Tuesday"},

@@ -23,9 +23,11 @@ func WriteLadder(out io.Writer, format Format, room string, league contract.Leag
 		return name, csv.NewWriter(out).WriteAll(lists.Map(rows, func(row []string) []string { return lists.Map(row, escapeCell) }))
 	case "bbcode":
 		m.markup = bbcode
+	case "discord":
+		m.markup = discord
 	case "markdown", "text":
 	default:
-		return "", fmt.Errorf("standings are written as csv, markdown or bbcode, and not as %s", format.Name)
+		return "", fmt.Errorf("standings are written as csv, markdown, bbcode or discord, and not as %s", format.Name)
 	}
 	m.block(m.mark(m.title, printable(room)+": "+league.Season.Name))
 	if m.hasTables {
@@ -36,7 +38,7 @@ func WriteLadder(out io.Writer, format Format, room string, league contract.Leag
 		return name, w.Flush()
 	}
 	m.list(lists.Map(league.Ladder, func(r contract.Rung) string {
-		record := fmt.Sprintf("%d. %s, %d: %d won, %d lost, %d drawn", r.Place, m.mark(m.bold, r.Name), r.Rating, r.Wins, r.Losses, r.Draws)
+		record := fmt.Sprintf("%s %s, %d: %d won, %d lost, %d drawn", m.escape(fmt.Sprint(r.Place, ".")), m.mark(m.bold, r.Name), r.Rating, r.Wins, r.Losses, r.Draws)
 		return strings.TrimSuffix(record+"; "+m.escape(rounds.List(r.Titles)), "; ")
 	}))
 	return name, w.Flush()

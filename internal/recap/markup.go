@@ -5,13 +5,14 @@ import (
 	"fmt"
 	"strings"
 
+	"rollbot/internal/speech"
 	"rollbot/rounds"
 )
 
 // markup is a language for posting. Each mark but listStart and listEnd is a format with one %s.
 type markup struct {
-	// escapes keep text from being read as markup.
-	escapes                         *strings.Replacer
+	// escapes keeps text from being read as markup.
+	escapes                         func(string) string
 	title, chapter, part            string
 	bold, italic, struck            string
 	quote, item, listStart, listEnd string
@@ -22,19 +23,28 @@ type markup struct {
 
 var (
 	markdown = markup{
-		escapes: markdownMarks, title: "# %s", chapter: "## %s", part: "### %s",
+		escapes: unlinked(markdownMarks), title: "# %s", chapter: "## %s", part: "### %s",
 		bold: "**%s**", italic: "*%s*", struck: "~~%s~~", quote: "> %s", item: "- %s\n", hasTables: true,
 	}
 	// bbcode keeps to the tags that forums agree on, which have no sizes, no tables and no [s].
 	bbcode = markup{
-		escapes: bbcodeMarks, title: "[b][u]%s[/u][/b]", chapter: "[b][u]%s[/u][/b]", part: "[u]%s[/u]",
+		escapes: unlinked(bbcodeMarks), title: "[b][u]%s[/u][/b]", chapter: "[b][u]%s[/u][/b]", part: "[u]%s[/u]",
 		bold: "[b]%s[/b]", italic: "[i]%s[/i]", struck: "[i](Undone:[/i] %s[i])[/i]", struckInWords: true,
 		quote: "%s", item: "[*]%s\n", listStart: "[list]\n", listEnd: "[/list]\n",
 	}
+	// discord has Markdown's marks, but no tables.
+	discord = markup{
+		escapes: func(text string) string { return speech.DiscordLine(speech.DiscordText(text)) },
+		title:   "# %s", chapter: "## %s", part: "### %s", bold: "**%s**", italic: "*%s*", struck: "~~%s~~", quote: "> %s", item: "- %s\n",
+	}
 )
 
+func unlinked(marks *strings.Replacer) func(string) string {
+	return func(text string) string { return marks.Replace(speech.Unlinked(text)) }
+}
+
 func (m markup) write(w *bufio.Writer, r *reader) { narrate(r, markupLayout{m, w}) }
-func (m markup) escape(text string) string        { return m.escapes.Replace(unlinked(text)) }
+func (m markup) escape(text string) string        { return m.escapes(printable(text)) }
 
 type markupLayout struct {
 	markup

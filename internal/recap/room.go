@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"rollbot/internal/journal"
+	"rollbot/internal/people"
 	"rollbot/parser"
 	"rollbot/rounds"
 	"rollbot/storage"
@@ -27,8 +28,10 @@ type room struct {
 	scenes         []journal.Scene
 }
 
-// label names the room among those of several networks.
 func (r room) label() string {
+	if (people.RoomID{Key: r.Room}).Numbered() {
+		return r.Network + "/" + r.name + " (" + r.Room + ")"
+	}
 	return r.Network + "/" + r.name
 }
 
@@ -97,7 +100,7 @@ func (l Library) chooseRooms(request Request) ([]room, error) {
 	}
 	typed := parser.Fold(request.Room)
 	matches := slices.DeleteFunc(slices.Clone(rooms), func(r room) bool {
-		spellings := []string{parser.Fold(r.name), parser.Fold(r.label()), parser.Fold(strings.TrimLeft(r.name, "#"))}
+		spellings := []string{parser.Fold(r.name), parser.Fold(r.Network + "/" + r.name), parser.Fold(strings.TrimLeft(r.name, "#")), r.Room}
 		return request.Room != "" && !slices.Contains(spellings, typed)
 	})
 	switch listsAll := request.List && request.Room == ""; {

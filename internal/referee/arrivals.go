@@ -3,6 +3,7 @@ package referee
 import (
 	"cmp"
 	"fmt"
+	"strings"
 	"time"
 
 	"rollbot/chat"
@@ -11,6 +12,7 @@ import (
 	"rollbot/internal/contract"
 	"rollbot/internal/delivery"
 	"rollbot/internal/journal"
+	"rollbot/internal/lists"
 	"rollbot/internal/people"
 	"rollbot/internal/speech"
 	"rollbot/internal/table"
@@ -76,16 +78,37 @@ func (b *batch) arrange(room people.RoomID, game *rounds.Game, change func(*tabl
 }
 
 // greeting is not journaled: it only repeats what is.
-func (b *batch) greeting(a *table.Action) []transport.Reply {
+func (b *batch) greeting(a *table.Action) (replies []transport.Reply) {
 	last, post := a.Log.Entry.Number-1, b.post(a, a.Table.Game)
 	post.Show = nil // The pages have missed nothing.
-	lines, tooMany := b.referee.receipts.Backlog(b.Journal, &a.Book, a.Room.ID, a.ID(), last)
-	var replies []transport.Reply
-	for _, line := range lines {
-		replies = append(replies, post.To(rounds.ToRoom, line)...)
+	backlog, tooMany := b.referee.receipts.Backlog(b.Journal, &a.Book, a.Room.ID, a.ID(), last)
+	for _, unsent := range backlog {
+		post.Thread = threadNote(a, unsent.Fight).Read(&a.Book)
+		for _, reply := range post.To(rounds.ToRoom, unsent.Lines...) {
+			reply.Entry = unsent.Entry
+			replies = append(replies, reply)
+		}
 	}
-	var sentences []string
-	if tooMany {
+	threads := lists.Distinct(lists.Map(a.Fights, func(fight int) string { return threadNote(a, fight).Read(&a.Book) }))
+	if len(threads) == 0 {
+		threads = []string{""}
+	}
+	for _, post.Thread = range threads {
+		a.Table.Focus = fightIn(a, post.Thread)
+		if sentences := standing(a, tooMany); sentences != nil {
+			replies = append(replies, post.To(rounds.ToRoom, sentences...)...)
+			b.addQuestions(a, replies[max(0, len(replies)-1):])
+		}
+	}
+	if replies != nil {
+		replies[len(replies)-1].Receipt = post.Receipt(last)
+	}
+	return replies
+}
+
+// standing returns what a room must know when the bot comes back.
+func standing(a *table.Action, missedMuch bool) (sentences []string) {
+	if missedMuch {
 		sentences = append(sentences, "More happened than I could say before I lost touch; it is all in the journal.")
 	}
 	if len(a.Fights) > 0 {
@@ -94,16 +117,10 @@ func (b *batch) greeting(a *table.Action) []transport.Reply {
 	if a.Settings.Recording {
 		sentences = append(sentences, recordingNotice(a))
 	}
-	if len(a.Fights) > 0 || tooMany {
+	if len(a.Fights) > 0 || missedMuch {
 		sentences = append(sentences, commands.Status(a.Table)...)
 	}
-	if sentences != nil {
-		replies = append(replies, post.To(rounds.ToRoom, sentences...)...)
-	}
-	if replies != nil {
-		replies[len(replies)-1].Receipt = post.Receipt(last)
-	}
-	return replies
+	return sentences
 }
 
 func recordingNotice(a *table.Action) string {
@@ -113,7 +130,8 @@ func recordingNotice(a *table.Action) string {
 
 // see follows any news of a user in a room.
 func (b *batch) see(a *table.Action, arrived bool) {
-	if arrived && a.Settings.Recording {
+	// Where people are mentioned, to be seen is no arrival, and the scene's start is there to be read.
+	if arrived && a.Settings.Recording && a.Room.Capabilities.Mention == nil {
 		// Those who were there when the bot came back heard its greeting.
 		scene, _ := a.Log.OpenScene()
 		if entered := a.Room.Entered(); !entered.After(scene.Started) || b.now.Sub(entered) > rosterTime {
@@ -152,6 +170,7 @@ func (b *batch) hearTalk(a *table.Action, talk journal.Talk) error {
 	if talk.Text == "" {
 		return nil
 	}
+	talk.Text = b.withNames(a, talk.Text)
 	if err := b.passOn(a, talk.Text, talk.Action); err != nil || !a.Settings.Recording {
 		return err
 	}
@@ -162,6 +181,14 @@ func (b *batch) hearTalk(a *table.Action, talk journal.Talk) error {
 	}
 	b.Save(&a.Book)
 	return nil
+}
+
+// withNames puts names in place of a line's mentions, for those who will read it off its network.
+func (b *batch) withNames(a *table.Action, text string) string {
+	for _, user := range b.cause.Mentioned {
+		text = strings.ReplaceAll(text, a.Room.Handle(user), "@"+user.Nick)
+	}
+	return text
 }
 
 // passOn brings talk to those who have not seen it: the pages, and from a seat the chat room.

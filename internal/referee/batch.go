@@ -190,12 +190,12 @@ func (r *Referee) tellSenders(commanded []Input, text string) []Outcome {
 		message, _ := transport.MessageOf(in.Event)
 		handle := r.memory.Presence.Capabilities(in.Network).Handle(message.From)
 		patient, _ := r.patience.Refuse(people.Speaker{Network: in.Network, Handle: handle})
-		if !patient && message.Press == nil && !r.hasPrefix(parser.Clean(message.Text)) {
+		if !patient && !message.Unseen && !r.hasPrefix(parser.Clean(message.Text)) {
 			continue
 		}
-		reply := transport.Reply{Thread: message.Thread, Answers: message.ID}
+		reply := transport.Reply{RoomKey: message.Room.Key, Thread: message.Thread, Answers: message.ID}
 		reply.To, reply.Speech = message.Room.Name, speech.Text(speech.Name(message.From.Nick)+": "+text)
-		if message.Room == (chat.Room{}) || message.Press != nil {
+		if message.Room == (chat.Room{}) || message.Unseen {
 			reply.To, reply.Private, reply.For = message.From.Nick, true, message.From.Identity
 		}
 		outcomes = append(outcomes, Outcome{Network: in.Network, Refused: true, Replies: []transport.Reply{reply}})

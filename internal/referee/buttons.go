@@ -9,7 +9,6 @@ import (
 	"rollbot/internal/transport"
 	"rollbot/parser"
 	"rollbot/rounds"
-	"rollbot/storage"
 )
 
 // ErrStale refuses a button whose question no longer stands, or is someone else's.
@@ -61,8 +60,8 @@ func (b *batch) pressedLine(a *table.Action, press transport.Press, blank string
 }
 
 func (b *batch) showOwnQuestions(a *table.Action) {
-	if a.ID() != storage.Everywhere && a.Room.User.Identity != "" {
-		a.Register(a.Log.RoomName()) // A newcomer's offers need a person to belong to.
+	if a.Room.Online() && a.Room.User.Identity != "" {
+		a.Register(a.Log.RoomName()) // A newcomer's offers need a person and a table to belong to.
 	}
 	var own []transport.Question
 	b.lookApart(a, a.Settings.Current(), func(apart *table.Action) { own = b.asker(apart).Own() })
@@ -77,8 +76,12 @@ func (b *batch) showOwnQuestions(a *table.Action) {
 	b.send(a, false, replies)
 }
 
-// addQuestions gives the room's reply those that stand. In a thread they are of its own fight.
-func (b *batch) addQuestions(a *table.Action, reply *transport.Reply) {
-	a.Table.Focus = b.fightIn(a, reply.Thread)
+// addQuestions gives the first of some replies those that stand, if it is the room's. In a thread they are of its own fight.
+func (b *batch) addQuestions(a *table.Action, replies []transport.Reply) {
+	if !a.Room.Capabilities.Buttons || len(replies) == 0 || replies[0].Private {
+		return
+	}
+	reply := &replies[0]
+	a.Table.Focus = fightIn(a, reply.Thread)
 	_ = a.Look(func() { reply.Questions = b.asker(a).ForRoom(reply.Called) }) // The reply stands without them.
 }

@@ -180,7 +180,7 @@ func TestAFightKeepsToItsThread(t *testing.T) {
 	g := newGuild(t, Options{})
 	lee := chat.User{Nick: "Lee", Identity: "4"}
 	g.post(chat.Present{Room: arena, User: lee}, g.message(sam, "a", "!fight <@2>"), g.message(kim, "b", "!fight Lee"))
-	if reply := g.post(g.message(lee, "", "!join"))[0]; reply.Thread != "b" || reply.Answers != "" {
+	if reply := g.post(g.message(lee, "", "!join"))[0]; reply.Thread != "b" {
 		t.Errorf("a move from the room is answered with %+v", reply)
 	}
 	status := g.expect(g.message(sam, "b", "!status"), "Lee")[0]

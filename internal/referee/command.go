@@ -93,9 +93,9 @@ func (b *batch) dispatch(a *table.Action, message chat.Message) (isCommand bool,
 		b.turnAway(a)
 		return false, Answer{}
 	}
-	a.Log.Entry.Line, a.Log.Entry.Label = parser.Shorten(text, maxLineBytes), line.Label
-	a.Log.Entry.Tapped = b.tapped || b.cause.Press != nil
-	c := &command{Action: a, prefixed: prefixed || seated}
+	a.Log.Entry.Line, a.Log.Entry.Label = parser.Shorten(b.withNames(a, text), maxLineBytes), line.Label
+	a.Log.Entry.Tapped, a.Room.Unseen = b.tapped || b.cause.Press != nil, b.cause.Unseen
+	c := &command{Action: a, prefixed: prefixed || seated || b.cause.Unseen}
 	c.mayBeForAnotherBot = line.Summons == parser.ByPrefix && request.MayBeForAnotherBot()
 	c.sharesPrefix = line.Summons == parser.ByPrefix && !strings.HasPrefix(text, "//")
 	b.obey(c, message.Room, request)
@@ -178,7 +178,7 @@ func (b *batch) identify(c *command, room chat.Room, game *rounds.Game) {
 	c.context = b.referee.catalog.Context(c.Action)
 	c.context.AfterProse = c.tentative
 	if b.cause.Press == nil { // A button's command names its own fight.
-		c.context.ThreadFight = b.fightIn(c.Action, b.cause.Thread)
+		c.context.ThreadFight = fightIn(c.Action, b.cause.Thread)
 	}
 }
 

@@ -54,7 +54,7 @@ func (b *batch) isAside(c *command) bool {
 
 // refuse drops all that a command did, but for its dice, and says why.
 func (b *batch) refuse(c *command, cause error) {
-	unseen := people.AtSeat(c.Room.User) || b.cause.Press != nil
+	unseen := people.AtSeat(c.Room.User) || b.cause.Unseen
 	c.Private, c.answer.Err = c.Private || c.Table.MetSecret() || unseen, asRefusal(cause)
 	c.Refuse()
 	if command := c.plan.Command; command != nil && command.AfterRefusal != nil {
@@ -100,11 +100,15 @@ func (b *batch) answer(job *jobs.Job) {
 	a.Open(job.Game)
 	if err := a.Play(func() error { return job.Err }); err != nil {
 		a.Refuse()
-		a.Private = job.Audience != rounds.ToRoom
+		a.Private = job.Audience != rounds.ToRoom || b.cause.Unseen
 		b.sayRefusal(a, err, "")
 		return
 	}
+	first := len(b.outcomes)
 	b.conclude(a, true, []rounds.Speech{{Audience: job.Audience, Text: job.Answer}})
+	if replies := b.outcomes[first].Replies; replies != nil && job.File != nil && job.File.Data != nil {
+		replies[0].File = job.File
+	}
 }
 
 // conclude addresses an action's replies, saves it and journals it.
@@ -119,14 +123,12 @@ func (b *batch) conclude(a *table.Action, aside bool, said []rounds.Speech) {
 	if !entry.Refused {
 		heading += commands.Heading(entry.Label)
 		if a.Flavour != "" && !entry.Secret {
-			entry.Label = parser.Shorten(strings.TrimSpace(a.Flavour+" "+entry.Label), maxLineBytes)
+			entry.Label = parser.Shorten(strings.TrimSpace(b.withNames(a, a.Flavour)+" "+entry.Label), maxLineBytes)
 			_ = b.passOn(a, a.Flavour, false) // The move stands even if its speaker may say no more.
 		}
 	}
 	outcome := Outcome{Network: a.Room.ID.Network, Refused: entry.Refused, Replies: post.Compose(entry, heading, said)}
-	if a.Room.Capabilities.Buttons && outcome.Replies != nil && !outcome.Replies[0].Private {
-		b.addQuestions(a, &outcome.Replies[0])
-	}
+	b.addQuestions(a, outcome.Replies)
 	if b.Site.Script != nil {
 		outcome.Draws = a.Dice.Draws
 	}

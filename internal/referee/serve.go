@@ -35,6 +35,9 @@ func (r *Referee) Serve(ctx context.Context, transports ...transport.Transport) 
 		name := network.Network()
 		networks[name] = network
 		r.Declare(name, network.Capabilities())
+		if user, ok := network.(transport.DeskUser); ok {
+			user.UseDesk(desk{r, name})
+		}
 		running.Go(func() { network.Run(ctx, func(event chat.Event) { queue <- Input{Network: name, Event: event} }) })
 	}
 	go func() {
@@ -106,6 +109,7 @@ func send(networks map[string]transport.Transport, outcomes []Outcome) {
 		// A deadline may belong to a network that is no longer configured.
 		if network := networks[outcome.Network]; network != nil {
 			for _, reply := range outcome.Replies {
+				reply.Refused = outcome.Refused
 				network.Send(reply)
 			}
 		}

@@ -36,7 +36,7 @@ func find(tx *table.Tx, typed, fallback string) (room chat.Room, network string,
 	if err != nil {
 		return room, "", false, err
 	}
-	var networks, matches []string
+	var networks, numbered, matches []string
 	wanted, name := "", typed
 	if before, after, cut := strings.Cut(typed, "/"); cut && !strings.HasPrefix(typed, "#") {
 		wanted, name = before, after
@@ -45,9 +45,13 @@ func find(tx *table.Tx, typed, fallback string) (room chat.Room, network string,
 	for _, t := range tables {
 		networks = lists.AppendNew(networks, t.Network)
 		known := journal.IndexOf(tx.Draft(), t.ID).Room()
-		if t.Room != "" && bare(known) == bare(name) && (wanted == "" || strings.EqualFold(wanted, t.Network)) {
+		unique := known
+		if table.RoomOf(t).Numbered() {
+			unique, numbered = t.Room, append(numbered, t.Network)
+		}
+		if t.Room != "" && (bare(known) == bare(name) || unique == name) && (wanted == "" || strings.EqualFold(wanted, t.Network)) {
 			room, network = chat.Room{Name: known, Key: t.Room}, t.Network
-			matches = append(matches, t.Network+"/"+known)
+			matches = append(matches, t.Network+"/"+unique)
 		}
 	}
 	switch {
@@ -61,6 +65,9 @@ func find(tx *table.Tx, typed, fallback string) (room chat.Room, network string,
 		return room, "", false, fmt.Errorf("no table is called %s; to make one, put its network first, as in %s/%[1]s", typed, networks[0])
 	}
 	network = cmp.Or(wanted, cmp.Or(networks...), fallback)
+	if slices.Contains(numbered, network) && !(people.RoomID{Key: name}).Numbered() {
+		return room, "", false, fmt.Errorf("no table is called %s; give a command in that channel first, or name it by its id", typed)
+	}
 	return chat.Room{Name: name, Key: parser.Fold(name)}, network, false, nil
 }
 

@@ -15,7 +15,7 @@ func threadNote(a *table.Action, fight int) notes.Note[string] {
 }
 
 // fightIn returns the open game's one fight in a thread, or 0 if it has none there, or several.
-func (b *batch) fightIn(a *table.Action, thread string) int {
+func fightIn(a *table.Action, thread string) int {
 	if thread == "" {
 		return 0
 	}

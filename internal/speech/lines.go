@@ -120,7 +120,7 @@ func (t Text) opensAsCommand() bool {
 	return false
 }
 
-// NumberBytes counts the marks that say who is called, which take no room on a line.
+// NumberBytes counts the marks that say who is called, or when, which take no room on a line.
 func (t Text) NumberBytes() (count int) {
 	for _, c := range []byte(t) {
 		if c == zeroMark || c == oneMark || c == personMark {

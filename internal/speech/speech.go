@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"math/bits"
 	"strings"
+	"time"
 )
 
 // Role is what a span is.
@@ -31,6 +32,11 @@ const (
 	CallRole    Role = 0x1a
 	HarmRole    Role = 0x0e
 	HealingRole Role = 0x10
+	// TimeRole is for a moment, which a network may show in each reader's own time.
+	TimeRole Role = 0x0f
+	// GaugeRole is for an amount with its maximum, and JointRole for what divides the items of a list.
+	GaugeRole Role = 0x04
+	JointRole Role = 0x01
 )
 
 const (
@@ -155,6 +161,21 @@ func Healing(words string) string {
 	return mark(HealingRole, words)
 }
 
+// Time marks the words for a moment.
+func Time(at time.Time, words string) string {
+	return mark(TimeRole, Person(uint64(at.Unix()), words))
+}
+
+// Gauge marks words that hold an amount such as 7/20.
+func Gauge(words string) string {
+	return mark(GaugeRole, words)
+}
+
+// Joint marks the punctuation between or after the items of a list, which a network may set on a card, one below another.
+func Joint(punctuation string) string {
+	return mark(JointRole, punctuation)
+}
+
 // Format is fmt.Sprintf for the bot's own words. In the format, and never in the
 // arguments, !word and !%s are commands.
 func Format(format string, args ...any) string {
@@ -201,7 +222,7 @@ func commandLength(words string, at int) int {
 
 func isOpening(c byte) bool {
 	role := Role(c)
-	return role >= HealingRole && role <= TagRole || role == LinkRole || role == CallRole || role == HarmRole
+	return role >= HarmRole && role <= TagRole || role == LinkRole || role == CallRole || role == GaugeRole || role == JointRole
 }
 
 // Choice is something that a fighter may do now.

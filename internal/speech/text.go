@@ -1,6 +1,7 @@
 package speech
 
 import (
+	"cmp"
 	"iter"
 	"strings"
 )
@@ -18,12 +19,24 @@ type Span struct {
 	Text     string
 	Role     Role
 	Stressed bool
-	// numbers are the marks of those whom it calls.
+	// numbers are the marks of those whom it calls, or of its time.
 	numbers string
 }
 
 // People returns the numbers of those whom a CallRole span calls. There are none for bare nicks.
-func (s Span) People() (people []uint64) {
+func (s Span) People() []uint64 {
+	if s.Role != CallRole {
+		return nil
+	}
+	return s.readNumbers()
+}
+
+// Unix returns the time of a TimeRole span, or 0.
+func (s Span) Unix() uint64 {
+	return cmp.Or(s.readNumbers()...)
+}
+
+func (s Span) readNumbers() (people []uint64) {
 	var number uint64
 	for _, c := range []byte(s.numbers) {
 		if c != personMark {

@@ -99,6 +99,9 @@ func (a *Action) EnsureTable(name string) {
 // the command is refused, since the journal names both.
 func (a *Action) Register(roomName string) {
 	a.EnsureTable(roomName)
+	if a.Room.ID.Numbered() && a.Log.Index().Room() != roomName {
+		a.Log.Index().SetRoom(roomName)
+	}
 	if a.Room.Speaker == 0 {
 		a.Room.Speaker = a.Room.Identify(a.Room.User)
 	}

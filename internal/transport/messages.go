@@ -3,6 +3,7 @@ package transport
 import (
 	"hash/fnv"
 	"strconv"
+	"strings"
 
 	"rollbot/chat"
 	"rollbot/rounds"
@@ -17,6 +18,10 @@ type Message struct {
 	Thread string
 	// Press is set for a button. Text is then what was typed into its choice's Blank.
 	Press *Press
+	// Unseen is set if the room did not see it, as with a press. A private answer then shows where it was given.
+	Unseen bool
+	// Mentioned are those whose mentions the Text holds.
+	Mentioned []chat.User
 }
 
 // Press is a choice that was taken. Its two parts have at most 60 characters together, none
@@ -32,20 +37,35 @@ func MessageOf(event chat.Event) (Message, bool) {
 		return Message{Message: plain}, true
 	}
 	message, ok := event.(Message)
+	message.Unseen = message.Unseen || message.Press != nil
 	return message, ok
 }
 
 // Reply is all that one action says to a room or a person. Only its transport splits it.
 type Reply struct {
 	chat.Reply
-	// Thread is where in the room it goes.
-	Thread string
-	// Answers is the id of the message that caused it, if its reader saw that in the same place.
+	// RoomKey and Thread say where it goes, or for a private one what it is about.
+	RoomKey, Thread string
+	// Answers is the id of the message that caused it, unless it is private to someone else.
 	Answers string
+	// Refused is set if that came to nothing.
+	Refused bool
+	// Entry is the journal's entry whose words for the room it has, or 0. It is the same if those are sent again.
+	Entry uint64
+	// ForOperator is set for a secret that its reader gets only as an operator of the room.
+	ForOperator bool
+	// File may be nil.
+	File *File
 	// Called are the people of its speech.CallRole spans. They are given where there are mentions or buttons.
 	Called []Person
 	// Questions are those that stand after it. They are given where there are buttons.
 	Questions []Question
+}
+
+// File goes with a reply.
+type File struct {
+	Name string
+	Data []byte
 }
 
 // Person is a user, with the number by which a span knows them.
@@ -71,6 +91,15 @@ type Question struct {
 // ChoiceID names a choice by its command, since its place in the question can change as others move.
 func ChoiceID(choice rounds.Choice) string {
 	return Digest(choice.Command)
+}
+
+// Label words a choice, with or without its target.
+func Label(choice rounds.Choice, aimed bool) string {
+	label := strings.TrimSuffix(choice.Verb+" · "+choice.With, " · ")
+	if aimed && choice.Target.Name != "" {
+		label += " → " + choice.Target.Name
+	}
+	return label
 }
 
 // Digest stands for any text in at most 13 letters and digits.

@@ -35,6 +35,8 @@ type Capabilities struct {
 	Threads bool
 	// Length is how many bytes of speech fit in one message.
 	Length int
+	// FileBytes is the size of the largest file that a reply can carry, or 0.
+	FileBytes int
 	// Mention, if set, returns the one word that names an identity in a command, such as
 	// <@123>. Identities must then be permanent, and names may be shared. The transport spells
 	// each mention in a line this way, and first posts chat.Present for whom it names.

@@ -5,6 +5,7 @@ package classic
 import (
 	"embed"
 	"slices"
+	"strings"
 
 	"rollbot/internal/contract"
 	"rollbot/parser"
@@ -34,7 +35,7 @@ var fights = arena.New(rules{}, contract.Traits{
 	Events: contract.EventTraits{
 		Roles: map[rounds.EventKind]contract.Role{declared: contract.Declares, lost: contract.Fulfils, rested: contract.Fulfils},
 	},
-	Words: contract.Words{FieldOf: fieldOfWord},
+	Words: contract.Words{FieldOf: fieldOfWord, Commonest: strings.Fields("fight join spar attack use dodge counter rest ladder")},
 	Forms: forms,
 }, arena.Hit, arena.Dodge, arena.Counter, arena.Initiative)
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"rollbot/internal/contract"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/slow"
 )
@@ -75,7 +76,7 @@ func own(c *rounds.Call) *valkyrie {
 // useDaily takes a Valkyrie's one go a day at something.
 func useDaily(t *rounds.Table, v *valkyrie, last *time.Time, verb string) error {
 	if next, waiting := slow.Wait(t, *last, day); waiting {
-		return rounds.Refusef("%s may %s once a day. Try again %s.", v.Name, verb, t.When(next))
+		return rounds.Refusef("%s may %s once a day. Try again %s.", v.Name, verb, contract.When(t, next))
 	}
 	*last = t.Now
 	return nil

@@ -1,6 +1,9 @@
 package arena
 
-import "rollbot/rounds"
+import (
+	"rollbot/internal/contract"
+	"rollbot/rounds"
+)
 
 // AwaitRuling halts play, so that a CM can say what a power has done.
 func (f *Fight) AwaitRuling(power string) {
@@ -32,7 +35,7 @@ func (f *Fight) needRuler(c *rounds.Call) error {
 	case f.Paused || patience == 0 || w == nil:
 		return rounds.Refusef("Only a CM may go on from this ruling. Ask one.")
 	case !w.Reminded:
-		return rounds.Refusef("A CM is to rule on %s first. You may !next %s.", f.Ruling, c.When(w.Since.Add(patience)))
+		return rounds.Refusef("A CM is to rule on %s first. You may !next %s.", f.Ruling, contract.When(c.Table, w.Since.Add(patience)))
 	}
 	return nil
 }

@@ -109,7 +109,7 @@ func (f *Fight) skippableByFighter(c *rounds.Call, waits []*wait) ([]*wait, erro
 		return nil, rounds.Refusef("Reminders are off here, so only a CM may skip. Ask one.")
 	}
 	return nil, rounds.Refusef("%s still has time. You may !skip after the reminder, %s.",
-		c.Sheet(first.Fighter).Head().Name, c.When(first.Since.Add(patience)))
+		c.Sheet(first.Fighter).Head().Name, contract.When(c.Table, first.Since.Add(patience)))
 }
 
 func away(c *rounds.Call) error {
@@ -190,7 +190,7 @@ func (a *Arena) end(c *rounds.Call, fight *Fight) error {
 	case fight.Paused:
 		return rounds.Refusef("A CM has paused this fight, so only a CM may end it. !leave takes you out.")
 	case c.Now.Before(abandoned):
-		return rounds.Refusef("Only a CM may end a live fight. !leave takes you out; if nobody moves, it can be ended %s.", c.When(abandoned))
+		return rounds.Refusef("Only a CM may end a live fight. !leave takes you out; if nobody moves, it can be ended %s.", contract.When(c.Table, abandoned))
 	case counts && !fight.waitsOnOthers(c.Speaker):
 		return rounds.Refusef("Only a CM may end this fight, or a fighter who is not awaited. !leave takes you out.")
 	case fight.isChallenge():
@@ -218,7 +218,7 @@ func needClaim(c *rounds.Call, f *Fight) error {
 	case f.Paused:
 		return rounds.Refusef("A CM has paused this fight, so it cannot be claimed.")
 	case c.Now.Before(f.abandonedAt()):
-		return rounds.Refusef("They still have time. If nobody moves, you may !claim the fight %s.", c.When(f.abandonedAt()))
+		return rounds.Refusef("They still have time. If nobody moves, you may !claim the fight %s.", contract.When(c.Table, f.abandonedAt()))
 	}
 	return nil
 }

@@ -164,7 +164,7 @@ func tellLadder(t *rounds.Table, field *rounds.Field, rungs []rung, asker rounds
 	for i := range min(len(rungs), ladderShown) {
 		items = append(items, tell(i))
 	}
-	told := "By " + field.Name + ": " + strings.Join(items, "; ") + "."
+	told := "By " + field.Name + speech.Joint(": ") + strings.Join(items, speech.Joint("; ")) + speech.Joint(".")
 	if own := indexOf(rungs, asker); own >= ladderShown {
 		told += fmt.Sprintf(" Yours, of %d: %s.", len(rungs), tell(own))
 	}

@@ -167,7 +167,7 @@ func callPlayers(t *rounds.Table, characters []rounds.ID, advice string) {
 		}
 	}
 	if within := matchWithin.In(t); within > 0 {
-		advice += ", by " + t.Clock(t.Now.Add(within))
+		advice += ", by " + speech.Time(t.Now.Add(within), t.Clock(t.Now.Add(within)))
 	}
 	if people != nil {
 		t.Sayf("%s", speech.Alert(speech.Call(people...)+": "+speech.Own(advice)))

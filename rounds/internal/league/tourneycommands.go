@@ -261,7 +261,7 @@ func (own *tourney) sayOwnMatch(c *rounds.Call) {
 	var when string
 	m, _ := own.find(pairings[0].Match)
 	if at, runs := own.deadline(c.Table, m); runs && matchWithin.In(c.Table) > 0 {
-		when = ", and time is up " + c.When(at)
+		when = ", and time is up " + contract.When(c.Table, at)
 	}
 	c.Sayf("%s is to fight %s%s.", refOf(c.Table, id), rounds.Some(rivals, "and"), when)
 }
