@@ -31,6 +31,8 @@ type api struct {
 func newAPI(config Config, refused func()) *api {
 	connections := http.DefaultTransport.(*http.Transport).Clone()
 	connections.MaxIdleConns, connections.MaxIdleConnsPerHost = 256, 256
+	// Without pings, a connection that has died in silence would be used for minutes.
+	connections.HTTP2 = &http.HTTP2Config{SendPingTimeout: 10 * time.Second, PingTimeout: 5 * time.Second}
 	return &api{
 		base: config.API, token: chat.Secret(strings.TrimPrefix(strings.TrimSpace(string(config.Token)), "Bot ")),
 		http: &http.Client{Transport: connections, Timeout: link.WriteTimeout}, refused: refused,
@@ -66,21 +68,24 @@ func (r route) ofInteraction() bool {
 // Discord's codes for the refusals that the bot acts on.
 const (
 	alreadyAnswered = 40060
+	badBody         = 50035
 	takesNoDirect   = 50007
 	sharesNoServer  = 50278
 )
 
 // refusal is an answer that is no success.
 type refusal struct {
-	Status     int     `json:"-"`
-	Code       int     `json:"code"`
-	Message    string  `json:"message"`
-	RetryAfter float64 `json:"retry_after"`
-	Global     bool    `json:"global"`
+	Status  int    `json:"-"`
+	Code    int    `json:"code"`
+	Message string `json:"message"`
+	// Details say what is wrong with a body.
+	Details    json.RawMessage `json:"errors"`
+	RetryAfter float64         `json:"retry_after"`
+	Global     bool            `json:"global"`
 }
 
 func (r refusal) Error() string {
-	return fmt.Sprintf("Discord answered %d: %s (code %d)", r.Status, cleanName(r.Message), r.Code)
+	return fmt.Sprintf("Discord answered %d: %s (code %d)", r.Status, cut(cleanName(r.Message+" "+string(r.Details)), 500), r.Code)
 }
 
 func hasCode(err error, codes ...int) bool {
@@ -110,8 +115,10 @@ func call[Answer, Body any](ctx context.Context, a *api, to route, body *Body) (
 		}
 	}
 	mediaType := "application/json"
-	if p, ok := any(body).(*post); ok && p.file != nil {
-		mediaType, data = withFile(data, p.Attachments[0].Filename, p.file)
+	if u, ok := any(body).(upload); ok {
+		if names, file := u.attached(); file != nil {
+			mediaType, data = withFile(data, names[0].Filename, file)
+		}
 	}
 	for a.limits.wait(ctx, to) {
 		var received []byte

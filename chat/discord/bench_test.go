@@ -27,6 +27,7 @@ type bench struct {
 	config        Config
 	options       referee.Options
 	timing        timing
+	mode          storage.Mode
 	db            *storage.DB
 	client        *client
 	referee       *referee.Referee
@@ -54,7 +55,7 @@ func (l *logBook) String() string {
 // newBench starts the bot, after any changes to its settings. Cam may manage messages.
 func newBench(t testing.TB, changes ...func(*bench)) *bench {
 	t.Helper()
-	b := &bench{Server: discordtest.New(t), t: t}
+	b := &bench{Server: discordtest.New(t), t: t, mode: storage.Scratch}
 	b.ann, b.bob, b.cam = b.AddUser("Ann"), b.AddUser("Bob"), b.AddUser("Cam", discordtest.Moderators)
 	b.config = Config{Name: "discord", Token: discordtest.Token, API: b.URL}
 	b.timing = timing{outage: time.Minute, silence: time.Minute, settle: time.Hour, recheck: time.Hour}
@@ -62,12 +63,12 @@ func newBench(t testing.TB, changes ...func(*bench)) *bench {
 		Games: []*rounds.Game{classic.Game()}, Systems: system.Files([]string{"classic"}, commands.NewCatalog().General),
 		Prefixes: []string{"!", "//", "/"}, Log: slog.New(slog.NewTextHandler(&b.log, nil)),
 	}
-	var err error
-	b.db, err = storage.Open(filepath.Join(t.TempDir(), "test.db"), storage.Scratch)
-	chattest.Must(t, err)
 	for _, change := range changes {
 		change(b)
 	}
+	var err error
+	b.db, err = storage.Open(filepath.Join(t.TempDir(), "test.db"), b.mode)
+	chattest.Must(t, err)
 	t.Cleanup(func() {
 		b.stop()
 		_ = b.db.Close()

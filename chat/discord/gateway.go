@@ -67,11 +67,13 @@ type resumption struct {
 }
 
 type ready struct {
-	User        user    `json:"user"`
-	Session     string  `json:"session_id"`
-	ResumeAt    string  `json:"resume_gateway_url"`
-	Application user    `json:"application"`
-	Guilds      []guild `json:"guilds"`
+	User        user   `json:"user"`
+	Session     string `json:"session_id"`
+	ResumeAt    string `json:"resume_gateway_url"`
+	Application struct {
+		ID string `json:"id"`
+	} `json:"application"`
+	Guilds []guild `json:"guilds"`
 }
 
 // gateway is the stream of events, which outlasts its connections.
@@ -82,10 +84,11 @@ type gateway struct {
 	// sequence numbers the last event.
 	sequence   atomic.Int64
 	identified time.Time
-	// heard holds the latest messages' ids, since Discord may tell of one twice.
+	// heard holds the ids of the latest messages and interactions, since Discord may tell of one twice.
 	heard *cache.Cache[string, bool]
-	// outage runs while the gateway is gone.
-	outage *time.Timer
+	// outage runs while the gateway is gone. returning is held while it ends, either way.
+	outage    *time.Timer
+	returning sync.Mutex
 	// greeted is set once the operator has been told the link, and the commands are on their way.
 	greeted bool
 }
@@ -98,7 +101,11 @@ func (g *gateway) connect(ctx context.Context) error {
 		started := time.Now()
 		err := g.runConnection(ctx)
 		if g.connected.Swap(false) {
-			g.outage = time.AfterFunc(g.timing.outage, func() { g.rooms.setOffline(!g.connected.Load()) })
+			g.outage = time.AfterFunc(g.timing.outage, func() {
+				g.returning.Lock()
+				defer g.returning.Unlock()
+				g.rooms.setOffline(!g.connected.Load())
+			})
 		}
 		if !errors.Is(err, errReconnect) || time.Since(started) < time.Second {
 			return g.explain(err)
@@ -276,7 +283,9 @@ func (c *connection) follow(ctx context.Context, f frame) error {
 			return nil // It was replayed.
 		}
 		c.sequence.Store(f.Sequence)
-		if err := c.dispatch(f); err != nil {
+		if err := c.dispatch(f); err != nil && f.Event == "READY" {
+			return fmt.Errorf("could not read the gateway's first event: %w", err)
+		} else if err != nil {
 			c.log.Warn("could not read an event", "event", f.Event, "error", err)
 		}
 	default:
@@ -295,25 +304,36 @@ func (g *gateway) dispatch(f frame) error {
 		if g.outage != nil {
 			g.outage.Stop()
 		}
+		g.returning.Lock()
 		g.rooms.setOffline(false)
+		g.returning.Unlock()
 		g.log.Info("connected", "nick", g.botNick(), "resumed", f.Event != "READY")
 	}
 	switch f.Event {
 	case "MESSAGE_CREATE":
 		return on(f.Data, func(m message) {
-			if again, _ := g.heard.Get(m.ID); !again {
-				g.heard.Put(m.ID, true, 1)
+			if g.isNew(m.ID) {
 				g.hear(m)
 			}
 		})
 	case "INTERACTION_CREATE":
-		return on(f.Data, g.interact)
+		return on(f.Data, func(i interaction) {
+			if g.isNew(i.ID) {
+				g.interact(i)
+			}
+		})
 	}
 	changed, err := g.servers.follow(f)
 	if changed {
 		g.rooms.touch()
 	}
 	return err
+}
+
+func (g *gateway) isNew(id string) bool {
+	again, _ := g.heard.Get(id)
+	g.heard.Put(id, true, 1)
+	return !again
 }
 
 // on gives an event's data to its handler.

@@ -72,7 +72,8 @@ func (c *client) pass(ctx context.Context, heard transport.Message, in place, te
 		switch role := c.servers.role(in.GuildID, id); {
 		case id == self.ID || role.Tags.BotID == self.ID:
 			return "@" + heard.BotNick
-		case kind == "#" && other.GuildID == in.GuildID || kind == "#" && in.ID == "" && other.ID != "":
+		case kind == "#" && in.ID != "" && other.GuildID == in.GuildID && other.Type != privateThread && c.servers.rightsOf(member{}, other) != 0:
+			// Only the name of a channel that everyone can see is no secret.
 			return other.room.Name
 		case kind == "@&":
 			return "@" + cleanName(role.Name)
@@ -90,7 +91,7 @@ func (c *client) pass(ctx context.Context, heard transport.Message, in place, te
 		heard.Text, heard.Action = parts[1], true
 	}
 	for i, id := range named {
-		if who, there := c.mentioned(ctx, in, id, mentions, i < mostLookups && heard.Unseen); there {
+		if who, there := c.mentioned(ctx, in, id, mentions, i < mostLookups); there {
 			heard.Mentioned = append(heard.Mentioned, who)
 			c.tell(in.room, chat.Present{Room: in.room, User: who}, who)
 		}
@@ -105,7 +106,7 @@ func (c *client) mentioned(ctx context.Context, in place, id string, told []user
 	case in.ID == "":
 	case i >= 0 && (told[i].Member != nil || told[i].Bot):
 		return c.seenIn(in, told[i])
-	case i >= 0 || mayAsk:
+	case mayAsk:
 		found, err := c.lookUp(ctx, id, in)
 		return found, err == nil
 	}

@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	// firstAnswerWithin is how long Discord waits for an interaction's first answer.
-	firstAnswerWithin = 3 * time.Second
+	// answerTry leaves time for another try within the 3 seconds for which Discord waits for an interaction's first answer.
+	answerTry = 1200 * time.Millisecond
 	// tokenLife is a little less than the time for which it takes later ones.
 	tokenLife = 14 * time.Minute
 )
@@ -53,15 +53,15 @@ func (w *waiting) find(id string) *exchange {
 // respond gives an interaction its first answer, and reports whether Discord took that. If
 // not, it is too old or was answered before, and its user has seen it fail, so it must not be run.
 func respond[Data any](ctx context.Context, c *client, i interaction, kind responseType, data *Data) bool {
-	ctx, cancel := context.WithTimeout(ctx, 2*firstAnswerWithin)
-	defer cancel()
-	tried := false
+	tries := 0
 	err := retry(ctx, aFewTimes, func() error {
+		tries++
+		ctx, cancel := context.WithTimeout(ctx, time.Duration(tries)*answerTry)
+		defer cancel()
 		_, err := call[ignored](ctx, c.api, at(http.MethodPost, "/interactions/{}/{}/callback", i.ID, i.Token), &response[Data]{kind, data})
-		if tried && hasCode(err, alreadyAnswered) {
+		if tries > 1 && hasCode(err, alreadyAnswered) {
 			return nil
 		}
-		tried = true
 		return err
 	})
 	if err != nil {
@@ -76,7 +76,8 @@ func (c *client) interact(i interaction) {
 	if i.Member != nil && i.Member.User.ID != "" {
 		i.User = i.Member.User
 	}
-	if i.Channel.ID != "" {
+	// A slash command comes from a private thread even if the bot is not in it.
+	if i.Channel.ID != "" && i.Channel.Type != privateThread {
 		c.servers.learn(i.Channel)
 	}
 	x := &exchange{
@@ -106,7 +107,7 @@ func (c *client) interact(i interaction) {
 		case x.isCommand:
 			acknowledged <- respond(ctx, c, i, answerLater, &audience{ephemeral})
 		default:
-			acknowledged <- respond[ignored](ctx, c, i, editLater, nil)
+			acknowledged <- respond(ctx, c, i, editLater, &ignored{})
 		}
 	}) {
 		acknowledged <- false
@@ -121,7 +122,9 @@ func (c *client) obstacle(i interaction, in place) string {
 	case !c.config.Load().serves(i.GuildID):
 		return "Whoever runs me has not allowed this server."
 	case in.ID == "":
-		return "I cannot see this channel. Try again in a moment, or ask an admin to let me in."
+		return "I cannot see this channel. To add me to a private thread, mention me in it."
+	case in.Thread.Locked && !in.canSpeak():
+		return "I cannot play in a thread that is locked."
 	case !in.canSpeak():
 		return "I cannot play here until an admin gives me " + rounds.Series(in.rights.missing(in.Type.toSpeak()), "and") + "."
 	}
@@ -171,12 +174,18 @@ func (c *client) webhook(method string, x *exchange, rest string, ids ...string)
 	return at(method, "/webhooks/{}/{}"+rest, append([]string{application, x.token}, ids...)...)
 }
 
-func (c *client) editOriginal(ctx context.Context, x *exchange, p post) error {
-	p.Flags &^= ephemeral // An edit cannot change who sees a message.
+// reword puts a message in place of the one that an exchange began with. That cannot change who sees it.
+func (c *client) reword(ctx context.Context, x *exchange, p post) error {
+	body := rewording{p.Content, append([]embed{}, p.Embeds...), append([]component{}, p.Components...), p.Mentions, p.Flags, p.Attachments, p.file}
 	return retry(ctx, aFewTimes, func() error {
-		_, err := call[ignored](ctx, c.api, c.webhook(http.MethodPatch, x, "/messages/@original"), &p)
+		_, err := call[ignored](ctx, c.api, c.webhook(http.MethodPatch, x, "/messages/@original"), &body)
 		return err
 	})
+}
+
+// strip takes a message's buttons away. That may fail harmlessly.
+func (c *client) strip(ctx context.Context, message route) {
+	_, _ = call[ignored](ctx, c.api, message, &post{Components: []component{}})
 }
 
 // answerPrivately shows a message to an exchange's user alone. It takes the place of a command's
@@ -185,8 +194,8 @@ func (c *client) answerPrivately(ctx context.Context, x *exchange, p post, refus
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	if !x.settled && (x.isCommand || x.inPrivate && !refused) {
-		x.settled, p.Components = true, append([]component{}, p.Components...)
-		return c.editOriginal(ctx, x, p)
+		x.settled = true
+		return c.reword(ctx, x, p)
 	}
 	p.Flags |= ephemeral
 	return retry(ctx, aFewTimes, func() error {
@@ -204,7 +213,7 @@ func (c *client) settle(ctx context.Context, x *exchange) {
 	case x.isCommand || x.inPrivate:
 		_, _ = call[ignored, ignored](ctx, c.api, c.webhook(http.MethodDelete, x, "/messages/@original"), nil)
 	default:
-		_ = c.editOriginal(ctx, x, post{Components: []component{}})
+		c.strip(ctx, c.webhook(http.MethodPatch, x, "/messages/@original"))
 	}
 	x.settled = true
 }
@@ -214,6 +223,6 @@ func (c *client) sayNothing(ctx context.Context, x *exchange) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	if x.isCommand && !x.settled && !x.answered.Load() {
-		_ = c.editOriginal(ctx, x, post{Content: "I have no answer to that just now."}) // A late reply takes its place.
+		_ = c.reword(ctx, x, post{Content: "I have no answer to that just now."}) // A late reply takes its place.
 	}
 }

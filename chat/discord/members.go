@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"rollbot/chat"
 	"rollbot/internal/lists"
@@ -21,7 +22,8 @@ func (c *client) userOf(m member, guildID string, rights permissions) chat.User 
 	}
 	return chat.User{
 		Nick: cmp.Or(cleanName(m.Nick), cleanName(m.User.GlobalName), cleanName(m.User.Username), "Someone"), Identity: m.User.ID,
-		Operator: rights.has(manageMessages) || slices.Contains(config.Admins, m.User.ID) || slices.ContainsFunc(m.Roles, makesCM),
+		Operator: rights.has(manageMessages) || slices.Contains(config.Admins, m.User.ID) ||
+			slices.ContainsFunc(m.Roles, makesCM) && m.Silenced.Before(time.Now()),
 	}
 }
 
@@ -44,24 +46,24 @@ func (c *client) lookUp(ctx context.Context, id string, in place) (found chat.Us
 	return c.userOf(m, in.GuildID, rights), err
 }
 
-// check tells the referee who someone is in a room now, and returns that. One who cannot be checked is taken to be out of it.
-func (c *client) check(ctx context.Context, id, key string) (found chat.User, there bool) {
+// check tells the referee who someone is in a room now, and returns that. One who cannot be checked has no rights there.
+func (c *client) check(ctx context.Context, id, key string) (chat.User, error) {
 	in, known := c.servers.place(key)
-	if !known || c.rooms.stayIn(key) == nil {
-		return found, false
+	if !known || !c.config.Load().serves(in.GuildID) {
+		return chat.User{}, errNotThere
 	}
 	found, err := c.lookUp(ctx, id, in)
-	if err == nil {
+	switch {
+	case err == nil:
 		c.tell(in.room, chat.Present{Room: in.room, User: found}, found)
-		return found, true
-	}
-	if errors.Is(err, errNotThere) {
+		return found, nil
+	case errors.Is(err, errNotThere):
 		c.tell(in.room, chat.Expelled{Room: in.room, Covers: func(identity string) bool { return identity == id }})
-	} else {
+	default:
 		c.fail("could not look a member up", err)
 	}
 	c.tell(in.room, chat.Absent{Room: in.room, Nick: mention(id)}, chat.User{Identity: id})
-	return chat.User{}, false
+	return chat.User{}, err
 }
 
 // checkOperators keeps someone who has lost their rights from using them at a seat in a browser.
@@ -70,7 +72,7 @@ func (c *client) checkOperators(ctx context.Context) {
 	for id, keys := range c.rooms.operated() {
 		for _, key := range keys {
 			if slices.Contains(tables, key) {
-				c.check(ctx, id, key)
+				_, _ = c.check(ctx, id, key) // The referee is told how it went.
 			}
 		}
 	}
@@ -86,9 +88,9 @@ func (c *client) inPrivate(ctx context.Context, sender user) chat.User {
 		keys = lists.Filter(keys, func(key string) bool { return key != own && slices.Contains(tables, key) })
 	}
 	for _, key := range keys {
-		c.check(ctx, sender.ID, key)
+		_, _ = c.check(ctx, sender.ID, key) // The referee is told how it went.
 	}
-	if found, there := c.check(ctx, sender.ID, own); there {
+	if found, err := c.check(ctx, sender.ID, own); err == nil {
 		who.Nick = found.Nick
 	}
 	return who

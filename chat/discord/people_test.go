@@ -44,9 +44,15 @@ func TestRightsAreWorkedOutInOrder(t *testing.T) {
 		{"owner", "", allPermissions}, {"a", "boss muted", allPermissions}, {"a", "", 0}, {"a", "member all", viewChannel | sendMessages},
 		{"a", "member muted", viewChannel}, {"a", "muted mod", viewChannel | sendMessages | manageMessages}, {"shy", "mod", viewChannel | sendMessages},
 	} {
-		if got := s.rightsIn(overwrites, member{User: user{ID: test.id}, Roles: strings.Fields(test.roles)}); got != test.want {
+		if got := s.rightsIn(channel{Overwrites: overwrites}, member{User: user{ID: test.id}, Roles: strings.Fields(test.roles)}); got != test.want {
 			t.Errorf("%s with %s has %b, want %b", test.id, test.roles, got, test.want)
 		}
+	}
+	if got := s.rightsIn(channel{}, member{Roles: []string{"mod"}, Silenced: time.Now().Add(time.Hour)}); got != viewChannel {
+		t.Errorf("in a timeout a moderator has %b", got)
+	}
+	if got := s.rightsIn(channel{Type: voiceChannel}, member{}); got != 0 {
+		t.Errorf("one who may not connect has %b in a voice channel", got)
 	}
 }
 

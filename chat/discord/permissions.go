@@ -3,6 +3,7 @@ package discord
 import (
 	"fmt"
 	"slices"
+	"time"
 )
 
 const (
@@ -13,6 +14,7 @@ const (
 	embedLinks     permissions = 1 << 14
 	attachFiles    permissions = 1 << 15
 	readHistory    permissions = 1 << 16
+	connect        permissions = 1 << 20
 	manageThreads  permissions = 1 << 34
 	sendInThreads  permissions = 1 << 38
 
@@ -50,8 +52,8 @@ func (p permissions) missing(among permissions) (names []string) {
 	return names
 }
 
-// rightsIn works out what a member may do under a channel's overwrites. The role of everyone has the server's id.
-func (s *server) rightsIn(overwrites []overwrite, m member) permissions {
+// rightsIn works out what a member may do in a channel. The role of everyone has the server's id.
+func (s *server) rightsIn(c channel, m member) permissions {
 	rights := s.roles[s.id].Permissions
 	for _, id := range m.Roles {
 		rights |= s.roles[id].Permissions
@@ -61,7 +63,7 @@ func (s *server) rightsIn(overwrites []overwrite, m member) permissions {
 	}
 	for _, ids := range [][]string{{s.id}, m.Roles, {m.User.ID}} {
 		var allow, deny permissions
-		for _, o := range overwrites {
+		for _, o := range c.Overwrites {
 			// Some servers list everyone's role among a member's.
 			if slices.Contains(ids, o.ID) && (o.ID != s.id || len(ids) == 1) {
 				allow, deny = allow|o.Allow, deny|o.Deny
@@ -69,8 +71,11 @@ func (s *server) rightsIn(overwrites []overwrite, m member) permissions {
 		}
 		rights = rights&^deny | allow
 	}
-	if !rights.has(viewChannel) {
+	switch {
+	case !rights.has(viewChannel), (c.Type == voiceChannel || c.Type == stageChannel) && !rights.has(connect):
 		return 0
+	case m.Silenced.After(time.Now()):
+		return rights & (viewChannel | readHistory)
 	}
 	return rights
 }

@@ -1,6 +1,7 @@
 package discord
 
 import (
+	"net/http"
 	"strings"
 	"testing"
 	"time"
@@ -56,10 +57,17 @@ func TestAPrivateThreadIsATableOfItsOwn(t *testing.T) {
 	b.Expect("^Ann: .*SpyAnn")
 	b.bob.Say(b.bob.Direct, "list char") // He has been put out of it since.
 	b.Expect("^Bob: .*needs a table")
+	b.ann.Say(b.ann.Direct, "table <#"+private.ID+">")
+	b.Expect("^Ann: .*reach #plot")
+	b.ask(b.cam, "!roll 1d1 # <#"+private.ID+"> <#"+b.Arena.ID+">", `^#arena: .*<#\d+> #arena`)
 	b.Archive(private, true)
-	b.ann.Say(private, "!roll")
-	b.awaitLog("Thread is locked")
-	b.needShown("^#arena: .*rolls", 0)
+	b.ann.Slash(private, "roll")
+	b.Expect("^#plot, to Ann: I cannot play in a thread that is locked")
+	b.Archive(private, false)
+	b.Fail(discordtest.Fault{Request: "POST .*" + private.ID, Status: http.StatusForbidden})
+	b.ann.Slash(private, "roll")
+	b.Expect("^#plot, to Ann: That was done, but I could not tell the channel.*rolls")
+	b.needShown("^#arena: .*Ann", 0)
 }
 
 func TestAForumIsOneTable(t *testing.T) {
@@ -75,6 +83,11 @@ func TestAForumIsOneTable(t *testing.T) {
 	b.Expect("^#second: .*Volt")
 	b.restart()
 	b.Expect("^#second: What is said in #duels is being recorded")
+	b.Archive(second, true)
+	b.Deny(forum, discordtest.Guild, discordtest.SendInThreads)
+	b.awaitLog("lacks Send Messages in Threads in #duels")
+	b.Deny(forum, discordtest.Guild, 0)
+	b.Expect("^#first: What is said")
 }
 
 func TestAMissingPermission(t *testing.T) {

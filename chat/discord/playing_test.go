@@ -208,7 +208,7 @@ func TestWhatPeopleTypeStaysText(t *testing.T) {
 	b := newBench(t)
 	sly := b.AddUser("# **x** <@" + b.cam.ID + "> \x11@everyone")
 	said := b.ask(sly, "!roll 1d1 # ||no|| [a](https://example.net) `x` @here "+b.bob.Mention()+" <@&"+discordtest.Moderators+">", "rolls")
-	for _, live := range []string{"||", "https://", " `x", "@here", "@everyone", "**x**", "<@&", "<@" + b.cam.ID, "\x11"} {
+	for _, live := range []string{"||", "](", "https://", " `x", "@here", "@everyone", "**x**", "<@&", "<@" + b.cam.ID, "\x11"} {
 		if strings.Contains(said.Content, live) {
 			t.Errorf("%q holds %q", said.Content, live)
 		}

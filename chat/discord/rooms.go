@@ -52,14 +52,14 @@ func (r *rooms) stayIn(key string) *stay {
 
 // keepRooms follows their changes until ctx ends, and makes the checks of which no event tells.
 func (c *client) keepRooms(ctx context.Context) {
-	checks, logged := time.NewTimer(c.timing.settle), map[chat.RoomState]bool{}
+	checks, logged, lost := time.NewTimer(c.timing.settle), map[chat.RoomState]bool{}, map[string]time.Time{}
 	defer checks.Stop()
 	for {
 		select {
 		case <-ctx.Done():
 			return
 		case <-checks.C:
-			c.hearing.add("checks", c.findTables)
+			c.hearing.add("checks", func(ctx context.Context) { c.findTables(ctx, lost) })
 			c.rooms.rightsChanged.Store(true)
 			checks.Reset(c.timing.recheck)
 		case <-c.rooms.stale:
@@ -155,11 +155,15 @@ func (c *client) locate(ctx context.Context, id string) (place, bool) {
 	return c.servers.place(id)
 }
 
-// findTables looks for the private threads that have a table, and are archived. Their clocks must run too.
-func (c *client) findTables(ctx context.Context) {
+// findTables looks for the private threads that have a table, and are archived: their clocks must
+// run too. lost holds when each was last not found, as one that is deleted never will be.
+func (c *client) findTables(ctx context.Context, lost map[string]time.Time) {
 	for _, key := range c.desk.Tables() {
-		if isID(key) && c.connected.Load() {
-			c.locate(ctx, key)
+		if !isID(key) || !c.connected.Load() || time.Since(lost[key]) < 6*time.Hour {
+			continue
+		}
+		if _, found := c.locate(ctx, key); !found {
+			lost[key] = time.Now()
 		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"rollbot/chat"
+	"rollbot/internal/lists"
 	"rollbot/internal/speech"
 	"rollbot/internal/transport"
 )
@@ -37,7 +38,12 @@ func (c *client) Send(reply transport.Reply) {
 	if x != nil {
 		x.answered.Store(true)
 	}
-	lane, work := cmp.Or(reply.Thread, reply.RoomKey), func(ctx context.Context) { c.sayInRoom(ctx, reply, x, stay) }
+	lane, work := cmp.Or(reply.Thread, reply.RoomKey), func(ctx context.Context) {
+		if !c.sayInRoom(ctx, reply, x, stay) && x != nil {
+			reply.Speech, reply.Questions = speech.Join("That was done, but I could not tell the channel.", string(reply.Speech)), nil
+			c.sayAside(ctx, reply, x)
+		}
+	}
 	switch {
 	case reply.Private && x != nil && x.user == reply.For:
 		lane, work = x.channel, func(ctx context.Context) { c.sayAside(ctx, reply, x) }
@@ -94,12 +100,13 @@ func (c *client) create(ctx context.Context, channel string, p post, wanted func
 	return made, err
 }
 
-// sayInRoom keeps trying for as long as the bot stays in the room. After that, the referee says it again on its return.
-func (c *client) sayInRoom(ctx context.Context, reply transport.Reply, x *exchange, during *stay) {
+// sayInRoom keeps trying for as long as the bot stays in the room, and reports whether it has
+// succeeded. After that, the referee says it again on its return.
+func (c *client) sayInRoom(ctx context.Context, reply transport.Reply, x *exchange, during *stay) bool {
 	stays := func(int) bool { return during != nil && c.rooms.stayIn(reply.RoomKey) == during }
 	room, known := c.servers.place(reply.RoomKey)
 	if !known || !stays(0) {
-		return
+		return false
 	}
 	if c.deaf.Load() && c.outbox.mayWarn("deaf "+reply.RoomKey, 24*time.Hour) {
 		const advice = "(I cannot read what is typed here. Use the buttons or /" + lineCommand + ", or start a line by mentioning me.)"
@@ -111,7 +118,7 @@ func (c *client) sayInRoom(ctx context.Context, reply transport.Reply, x *exchan
 	if renews {
 		buttons = roomButtons(reply.Questions)
 	}
-	posts, channels := c.compose(reply, room.rights, buttons), room.outlets(reply.Thread)
+	posts, channels := c.compose(reply, room.rights, buttons), c.outlets(room, reply.Thread)
 	stamp(posts, reply)
 	var last sent
 	for _, p := range posts {
@@ -123,7 +130,7 @@ func (c *client) sayInRoom(ctx context.Context, reply transport.Reply, x *exchan
 		}
 		if err != nil {
 			c.fail("could not speak", fmt.Errorf("in %s: %w", room.room.Name, err))
-			return
+			return false
 		}
 	}
 	if reply.Receipt != (chat.Delivered{}) {
@@ -135,19 +142,20 @@ func (c *client) sayInRoom(ctx context.Context, reply transport.Reply, x *exchan
 	if renews && reply.Questions != nil || !reply.Aside && reply.Entry != 0 {
 		c.tidy(ctx, cmp.Or(reply.Thread, reply.RoomKey), last, buttons != nil, x)
 	}
+	return true
 }
 
 // outlets returns where a room's reply may go, the best first: a thread may be locked or gone, and a forum takes no messages itself.
-func (p place) outlets(thread string) (channels []string) {
-	if thread != "" && p.rights.has(sendInThreads) {
+func (c *client) outlets(room place, thread string) (channels []string) {
+	if room.rights.has(sendInThreads) {
 		channels = append(channels, thread)
 	}
-	if p.Type.isForum() && p.Latest != "" && p.Latest != thread {
-		return append(channels, p.Latest)
-	} else if !p.Type.isForum() && p.canSpeak() {
-		return append(channels, p.ID)
+	if room.Type.isForum() {
+		channels = append(channels, room.Latest, c.servers.openPost(room.ID))
+	} else if room.canSpeak() {
+		channels = append(channels, room.ID)
 	}
-	return channels
+	return lists.Distinct(lists.Filter(channels, isID))
 }
 
 // publish sends a message that all can see. The answer to a press follows that up if it can, since those are outside the global limit.
@@ -174,11 +182,11 @@ func (c *client) tidy(ctx context.Context, lane string, latest sent, hasButtons 
 		switch byToken := m.via != nil && time.Since(m.via.since) < tokenLife; {
 		case m.id == latest.id || x != nil && m.id == x.pressed:
 		case byToken:
-			_, _ = call[ignored](ctx, c.api, c.webhook(http.MethodPatch, m.via, "/messages/{}", m.id), &post{Components: []component{}})
+			c.strip(ctx, c.webhook(http.MethodPatch, m.via, "/messages/{}", m.id))
 		case c.outbox.behind(lane) > 1 || c.api.limits.congested():
 			left = append(left, m)
 		default:
-			_, _ = call[ignored](ctx, c.api, at(http.MethodPatch, "/channels/{}/messages/{}", m.channel, m.id), &post{Components: []component{}})
+			c.strip(ctx, at(http.MethodPatch, "/channels/{}/messages/{}", m.channel, m.id))
 		}
 	}
 	if hasButtons {
@@ -211,14 +219,19 @@ func (c *client) sayDirectly(ctx context.Context, reply transport.Reply) {
 	if !isID(reply.For) {
 		return
 	}
+	var channel string
+	var err error
 	if reply.Answers == "" && reply.RoomKey != "" {
-		if reader, there := c.check(ctx, reply.For, reply.RoomKey); !there || reply.ForOperator && !reader.Operator {
+		var reader chat.User
+		if reader, err = c.check(ctx, reply.For, reply.RoomKey); errors.Is(err, errNotThere) || err == nil && reply.ForOperator && !reader.Operator {
 			return
 		}
 	}
+	if err == nil {
+		channel, err = c.directChannel(ctx, reply.For)
+	}
 	posts := c.compose(reply, allPermissions, nil)
 	stamp(posts, reply)
-	channel, err := c.directChannel(ctx, reply.For)
 	for ; err == nil && len(posts) > 0; posts = posts[1:] {
 		_, err = c.create(ctx, channel, posts[0], aFewTimes)
 	}

@@ -195,7 +195,10 @@ func (s *servers) placeOf(c channel) (place, bool) {
 		p.room, p.thread = chat.Room{Name: "#" + governing.Name, Key: governing.ID}, c.ID
 	}
 	if home.self != nil {
-		p.rights = home.rightsIn(governing.Overwrites, *home.self)
+		p.rights = home.rightsIn(governing, *home.self)
+	}
+	if c.Thread.Locked && !p.rights.has(manageThreads) {
+		p.rights &^= sendInThreads
 	}
 	return p, true
 }
@@ -208,12 +211,24 @@ func (s *servers) governing(c channel) channel {
 	return c
 }
 
+// openPost returns the latest of a forum's posts that is neither archived nor locked, if any.
+func (s *servers) openPost(forum string) (id string) {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	for _, c := range s.channels {
+		if c.ParentID == forum && !c.Thread.Locked {
+			id = later(id, c.ID)
+		}
+	}
+	return id
+}
+
 // rightsOf returns what a member may do in a place.
 func (s *servers) rightsOf(m member, in place) permissions {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	if home := s.all[in.GuildID]; home != nil {
-		return home.rightsIn(s.governing(in.channel).Overwrites, m)
+		return home.rightsIn(s.governing(in.channel), m)
 	}
 	return 0
 }

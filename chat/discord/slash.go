@@ -28,26 +28,35 @@ func (c *client) menu() []transport.Command {
 
 // register puts the slash commands in place of any that the bot had.
 func (c *client) register(ctx context.Context) {
-	commands := lists.Map(c.menu(), func(known transport.Command) command {
-		options := lists.Map(known.Arguments, func(arg transport.Argument) commandOption {
-			if arg.Keyword {
-				return commandOption{Type: tickOption, Name: arg.Name, Description: "With " + arg.Usage}
-			}
-			return commandOption{textOption, arg.Name, cut(arg.Usage, describedWithin), arg.Required, true}
-		})
-		required := lists.Filter(options, func(o commandOption) bool { return o.Required })
-		options = append(required, lists.Filter(options, func(o commandOption) bool { return !o.Required })...)
-		// They are installed to servers, and work there and in direct messages.
-		return command{known.Name, cut(known.Summary, describedWithin), options, []int{0}, []int{0, 1}}
-	})
 	_, application := c.servers.identity()
-	err := retry(ctx, aFewTimes, func() error {
-		_, err := call[ignored](ctx, c.api, at(http.MethodPut, "/applications/{}/commands", application), &commands)
-		return err
-	})
+	put := func(completes bool) error {
+		commands := lists.Map(c.menu(), func(known transport.Command) command { return slashFor(known, completes) })
+		return retry(ctx, aFewTimes, func() error {
+			_, err := call[ignored](ctx, c.api, at(http.MethodPut, "/applications/{}/commands", application), &commands)
+			return err
+		})
+	}
+	err := put(true)
+	if hasCode(err, badBody) { // Spacebar has no completion.
+		c.log.Warn("the slash commands are without completion", "error", err)
+		err = put(false)
+	}
 	if err != nil {
 		c.fail("could not register the slash commands", err)
 	}
+}
+
+func slashFor(known transport.Command, completes bool) command {
+	options := lists.Map(known.Arguments, func(arg transport.Argument) commandOption {
+		if arg.Keyword {
+			return commandOption{Type: tickOption, Name: arg.Name, Description: "With " + arg.Usage}
+		}
+		return commandOption{textOption, arg.Name, cut(arg.Usage, describedWithin), arg.Required, completes}
+	})
+	required := lists.Filter(options, func(o commandOption) bool { return o.Required })
+	options = append(required, lists.Filter(options, func(o commandOption) bool { return !o.Required })...)
+	// It is installed to servers, and works there and in direct messages.
+	return command{known.Name, cut(known.Summary, describedWithin), options, []int{0}, []int{0, 1}}
 }
 
 // lineOf returns a slash command as a line that mentions the bot.

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // These are the parts of Discord's objects that the bot reads and writes. An id is a string of digits.
@@ -21,6 +22,8 @@ type member struct {
 	User  user     `json:"user"`
 	Nick  string   `json:"nick"`
 	Roles []string `json:"roles"`
+	// Silenced is when a timeout ends.
+	Silenced time.Time `json:"communication_disabled_until"`
 	// Permissions are set in an interaction, and GuildID in an update.
 	Permissions permissions `json:"permissions"`
 	GuildID     string      `json:"guild_id"`
@@ -82,6 +85,7 @@ type channel struct {
 	Latest string `json:"last_message_id"`
 	Thread struct {
 		Archived bool `json:"archived"`
+		Locked   bool `json:"locked"`
 	} `json:"thread_metadata"`
 }
 
@@ -173,6 +177,26 @@ type post struct {
 	file []byte
 }
 
+// rewording is a post that replaces all of a message, so it leaves out nothing that is empty.
+type rewording struct {
+	Content     string          `json:"content"`
+	Embeds      []embed         `json:"embeds"`
+	Components  []component     `json:"components"`
+	Mentions    allowedMentions `json:"allowed_mentions"`
+	Flags       int             `json:"flags"`
+	Attachments []attachment    `json:"attachments,omitempty"`
+
+	file []byte
+}
+
+// upload is a body that may go with a file.
+type upload interface {
+	attached() ([]attachment, []byte)
+}
+
+func (p *post) attached() ([]attachment, []byte)      { return p.Attachments, p.file }
+func (r *rewording) attached() ([]attachment, []byte) { return r.Attachments, r.file }
+
 type allowedMentions struct {
 	Parse [0]string `json:"parse"`
 	Users []string  `json:"users,omitempty"`
@@ -234,7 +258,7 @@ const (
 // response is the first answer to an interaction. Each type has its own kind of Data.
 type response[Data any] struct {
 	Type responseType `json:"type"`
-	Data *Data        `json:"data,omitempty"`
+	Data *Data        `json:"data"`
 }
 
 type audience struct {

@@ -23,7 +23,7 @@ type aimNetwork struct {
 
 // defaultAIM has the environment's password, if that has one.
 func defaultAIM() Network {
-	password, _ := secretFromEnv(aimPasswordVariable) // CheckNetworks reports the lack of one.
+	password, _ := secretFromEnv(aimPasswordVariable, maxPassword) // CheckNetworks reports the lack of one.
 	return &aimNetwork{aim.Config{
 		ScreenName: "rollbot", Password: password, Exchange: aim.PrivateRooms, Invitations: chat.ByAdmins, AdoptRolls: true,
 		RoomPace:    chat.Pace{Burst: 8, Interval: 2 * time.Second},
@@ -49,7 +49,7 @@ func (s *aimNetwork) keys(l *loader) []key {
 		nameKey(&s.Name),
 		value("nick", &s.ScreenName, aim.ParseScreenName),
 		list("join", &s.Rooms, aim.ParseRoom),
-		l.secret("password", &s.Password),
+		l.secret("password", &s.Password, maxPassword),
 		value("exchange", &s.Exchange, func(text string) (aim.Exchange, error) {
 			n, err := parser.Int(text, int(aim.PrivateRooms), int(aim.PublicRooms))
 			return aim.Exchange(n), err
@@ -92,7 +92,7 @@ func (s *aimNetwork) check() error {
 	if s.Password != "" {
 		return nil
 	}
-	_, err := secretFromEnv(aimPasswordVariable)
+	_, err := secretFromEnv(aimPasswordVariable, maxPassword)
 	return fmt.Errorf("the screen name %s needs its password, and %w", s.ScreenName, err)
 }
 

@@ -113,6 +113,9 @@ func TestFaultsNameFileLineAndKey(t *testing.T) {
 		"[[aim]]\nserver = 'h'":                            "bot.toml:1: aim: needs a room",
 		"[[aim]]\nserver = 'aim://h'":                      "bot.toml:2: server: write the server as HOST:PORT",
 		"[[aim]]\nexchange = 6":                            "bot.toml:2: exchange: 6 is not from 4 to 5",
+		"[[discord]]\nadmins = ['Cam']":                    `bot.toml:2: admins: "Cam" is no id`,
+		"[[discord]]\napi = 'discord.com'":                 "bot.toml:2: api: must be a URL",
+		"[[discord]]\njoin = '#arena'":                     "bot.toml:2: join: belongs under",
 		"a = 1\nb = 2":                                     "bot.toml:2: b:",
 		"irc = [{server = 'irc://h'}, {x=1}]":              "bot.toml:1: x: is not a key here",
 	} {
@@ -127,10 +130,21 @@ func TestFaultsNameFileLineAndKey(t *testing.T) {
 func TestTheExampleGivesTheDefaultsOfAIM(t *testing.T) {
 	t.Setenv(aimPasswordVariable, "sesame")
 	_, section, _ := strings.Cut(example(t), "# [[aim]]")
+	section, _, _ = strings.Cut(section, "# [[discord]]")
 	want := defaultAIM().(*aimNetwork)
 	want.Server, want.Rooms, want.Admins = aim.Server{Host: "aim.example.net", Port: 9898}, []string{"Arena"}, []string{"Cam"}
 	got, err := load(t, "[[aim]]"+regexp.MustCompile(`(?m)^# (\w+ = )`).ReplaceAllString(section, "$1"))
 	if err != nil || !reflect.DeepEqual(got.Networks, []Network{want}) || want.Password != "sesame" {
+		t.Errorf("got %+v (%v), want %+v", got.Networks, err, want)
+	}
+}
+
+func TestDiscordTakesIDsAsNumbersOrText(t *testing.T) {
+	t.Setenv(discordTokenVariable, "sesame")
+	want := defaultDiscord().(*discordNetwork)
+	want.Admins, want.CMRoles = []string{"123456789012345678", "42"}, []string{"Game Masters", "7"}
+	got, err := load(t, "[[discord]]\nadmins = [123456789012345678, '42']\ncm_roles = ['@Game Masters', 7]")
+	if err != nil || !reflect.DeepEqual(got.Networks, []Network{want}) || want.Token != "sesame" {
 		t.Errorf("got %+v (%v), want %+v", got.Networks, err, want)
 	}
 }

@@ -24,7 +24,7 @@ type discordNetwork struct {
 
 // defaultDiscord has the environment's token, if that has one.
 func defaultDiscord() Network {
-	token, _ := secretFromEnv(discordTokenVariable) // CheckNetworks reports the lack of one.
+	token, _ := secretFromEnv(discordTokenVariable, maxToken) // CheckNetworks reports the lack of one.
 	return &discordNetwork{discord.Config{Name: "discord", Token: token, API: "https://discord.com/api/v10"}}
 }
 
@@ -44,7 +44,7 @@ func (s *discordNetwork) Reconfigure(running transport.Transport) {
 
 func (s *discordNetwork) keys(l *loader) []key {
 	return []key{
-		l.secret("token", &s.Token),
+		l.secret("token", &s.Token, maxToken),
 		nameKey(&s.Name),
 		list("admins", &s.Admins, discordID),
 		list("cm_roles", &s.CMRoles, discordRole),
@@ -88,7 +88,7 @@ func (s *discordNetwork) check() error {
 	if s.Token != "" {
 		return nil
 	}
-	_, err := secretFromEnv(discordTokenVariable)
+	_, err := secretFromEnv(discordTokenVariable, maxToken)
 	return fmt.Errorf("the bot needs its token, and %w", err)
 }
 

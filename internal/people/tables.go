@@ -51,7 +51,8 @@ func (r *Room) PrivateTable() (room chat.Room, found bool) {
 func (r *Room) SharedRoom(name string) (key string, found bool) {
 	bare := func(name string) string { return strings.TrimLeft(parser.Fold(name), "#") }
 	for id, room := range r.presence.rosters {
-		if id.Network == r.ID.Network && bare(room.name) == bare(name) && r.sharesRoom(room) {
+		isMentioned := id.Numbered() && strings.Contains(name, id.Key)
+		if id.Network == r.ID.Network && (isMentioned || bare(room.name) == bare(name)) && r.sharesRoom(room) {
 			if parser.Fold(room.name) == parser.Fold(name) {
 				return id.Key, true
 			}

@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"unicode/utf16"
 
 	"rollbot/internal/recap"
 	"rollbot/internal/testkit/transcript"
@@ -49,6 +50,21 @@ func TestADuelInEachFormat(t *testing.T) {
 	if rest := export.Entries[4]; export.Version != 1 || len(export.Entries) != 17 || len(export.Talk) != 4 || rest.Line != "!rest" || !rest.Undone {
 		t.Errorf("the JSON holds %+v", export)
 	}
+}
+
+func TestAStoryForDiscordComesInPartsThatPingNobody(t *testing.T) {
+	talk := strings.Repeat("<Ann> @everyone <@1> ||spoiler|| "+strings.Repeat("🗡 ", 60)+"\n", 30)
+	story := played(t, "<@Cam> !scene start\n"+talk+"<@Cam> !scene end").export(recap.Request{Format: "discord"})
+	parts := regexp.MustCompile(`(?m)^-+ part \d+ -+\n`).Split(story, -1)
+	for i, part := range parts {
+		if size := len(utf16.Encode([]rune(strings.TrimSpace(part)))); size > 2000 {
+			t.Errorf("part %d has %d characters", i+1, size)
+		}
+	}
+	if len(parts) < 3 || strings.Count(story, "🗡") != 30*60 {
+		t.Errorf("%d parts hold %d swords", len(parts), strings.Count(story, "🗡"))
+	}
+	forbid(t, story, "@everyone", "<@1>", "||spoiler")
 }
 
 func TestTalkIsKeptOnlyWhileASceneRuns(t *testing.T) {
@@ -200,14 +216,14 @@ func TestSelections(t *testing.T) {
 	}
 
 	for want, request := range map[string]recap.Request{
-		`no scene 2; it has 1 (../`:                         {Format: "text", Scene: new(2)},
-		"no fight 0; it has 1":                              {Format: "text", Fight: new(0)},
-		"one of html, markdown, bbcode, discord, text, json or csv":  {Format: "pdf"},
-		`no room "#b"; there is local/#table`:               {Format: "text", Room: "#b"},
-		"choose by one of":                                  {Format: "text", Scene: new(1), Since: "2027-01-01"},
-		`--since: "Tuesday" is not a time`:                  {Format: "text", Since: "Tuesday"},
-		"must be earlier":                                   {Format: "text", Since: "2027-02-01", Until: "2027-01-01"},
-		"runs from 2027-01-04T12:00:00Z to 2027-01-06T12:0": {Format: "text", Since: "2028-01-01"},
+		`no scene 2; it has 1 (../`:                                 {Format: "text", Scene: new(2)},
+		"no fight 0; it has 1":                                      {Format: "text", Fight: new(0)},
+		"one of html, markdown, bbcode, discord, text, json or csv": {Format: "pdf"},
+		`no room "#b"; there is local/#table`:                       {Format: "text", Room: "#b"},
+		"choose by one of":                                          {Format: "text", Scene: new(1), Since: "2027-01-01"},
+		`--since: "Tuesday" is not a time`:                          {Format: "text", Since: "Tuesday"},
+		"must be earlier":                                           {Format: "text", Since: "2027-02-01", Until: "2027-01-01"},
+		"runs from 2027-01-04T12:00:00Z to 2027-01-06T12:0":         {Format: "text", Since: "2028-01-01"},
 		"--tz": {Format: "text", Zone: "Mars/Olympus"},
 	} {
 		var out strings.Builder

@@ -37,9 +37,9 @@ func DiscordText(text string) string {
 	return discordMarks.Replace(Unlinked(text))
 }
 
-// DiscordLine keeps a line of DiscordText from opening a block.
+// DiscordLine keeps a line of DiscordText from opening a block, or holding a link.
 func DiscordLine(line string) string {
-	return discordOpening.ReplaceAllString(line, `$1$4\$2$5$3`)
+	return discordOpening.ReplaceAllString(strings.ReplaceAll(line, "](", `]\(`), `$1$4\$2$5$3`)
 }
 
 // DiscordMessage is the most DiscordSize that a message may have.

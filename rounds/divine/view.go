@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"rollbot/internal/contract"
 	"rollbot/internal/lists"
 	"rollbot/internal/speech"
 	"rollbot/rounds"
@@ -117,7 +118,7 @@ func (f *combat) prompt(t *rounds.Table) string {
 	}
 	told := rounds.View{Awaited: []rounds.Awaited{defender}}.SpokenPrompt() + " ends it"
 	if f.Clock.Running() {
-		told += ", or I roll " + t.When(f.clock(t).End)
+		told += ", or I roll " + contract.When(t, f.clock(t).End)
 	}
 	if f.Attackers.Die == 0 {
 		return told + speech.Own(". An attacker may !roll combat, and others !aid NAME")

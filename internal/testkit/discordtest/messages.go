@@ -16,7 +16,7 @@ func (m *Message) answer() answer {
 
 // show makes a message. Only one that is new pings.
 func (s *Server) show(c *Channel, to *User, b body, r request) *Message {
-	m := &Message{ID: s.newID(), Channel: c, body: b, FileName: r.fileName, File: r.file, where: "#" + c.Name}
+	m := &Message{ID: s.newID(), Channel: c, At: time.Now(), body: b, FileName: r.fileName, File: r.file, where: "#" + c.Name}
 	switch {
 	case c.kind == direct:
 		m.Only, m.where = c.members[0], c.members[0].Nick
@@ -27,6 +27,9 @@ func (s *Server) show(c *Channel, to *User, b body, r request) *Message {
 		if slices.Contains(b.Mentions.Users, match[1]) && !slices.Contains(m.Pinged, match[1]) {
 			m.Pinged = append(m.Pinged, match[1])
 		}
+	}
+	if m.Only == nil {
+		c.Latest = *m
 	}
 	if s.messages[m.ID], c.archived = m, false; b.Content != "" || b.Embeds != nil {
 		s.shown = append(s.shown, *m)
@@ -97,7 +100,7 @@ func (s *Server) edit(m *Message, r request) answer {
 		m.Components = b.Components
 	}
 	if b.Content != "" || b.Embeds != nil {
-		m.Content, m.Embeds, m.Pinged, m.FileName, m.File = cmp.Or(b.Content, m.Content), b.Embeds, nil, r.fileName, r.file
+		m.Content, m.Embeds, m.Pinged, m.FileName, m.File = b.Content, b.Embeds, nil, r.fileName, r.file
 		s.shown = append(s.shown, *m)
 	}
 	return m.answer()

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 )
 
 // object is some JSON that the server sends.
@@ -11,8 +12,8 @@ type object map[string]any
 
 func (c *Channel) object() object {
 	o := object{"id": c.ID, "type": c.kind, "name": c.Name, "last_message_id": nil}
-	if c.latest != "" {
-		o["last_message_id"] = c.latest
+	if c.latestPost != "" {
+		o["last_message_id"] = c.latestPost
 	}
 	if c.kind != direct {
 		o["guild_id"] = Guild
@@ -73,6 +74,7 @@ func (s *Server) guild() object {
 type Message struct {
 	ID      string
 	Channel *Channel
+	At      time.Time
 	// Only is who alone can see it, if it is ephemeral or direct.
 	Only *User
 	// Pinged are the ids of those whom it notified.

@@ -80,12 +80,14 @@ type Server struct {
 // Channel is one of the server's, a thread, or someone's for direct messages.
 type Channel struct {
 	ID, Name string
-	kind     int
-	parent   *Channel
+	// Latest is the last message that all could see. It is read with the server locked.
+	Latest Message
+	kind   int
+	parent *Channel
 	// denied holds the permissions that an overwrite takes from a role or a member.
 	denied           map[string]uint64
 	archived, locked bool
-	latest           string
+	latestPost       string
 	// members are a private thread's, or the one person of a direct channel.
 	members []*User
 	limit   bucket
@@ -130,7 +132,7 @@ func (s *Server) AddChannel(name string, kind int, parent *Channel, members ...*
 	defer s.mu.Unlock()
 	c := &Channel{ID: s.newID(), Name: name, kind: kind, parent: parent, denied: map[string]uint64{}, members: members}
 	if s.channels[c.ID] = c; parent != nil {
-		parent.latest = c.ID
+		parent.latestPost = c.ID
 	}
 	s.announce(c, "CREATE")
 	return c
