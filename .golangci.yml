@@ -85,7 +85,7 @@ linters:
         contract:
           files: ["**/internal/contract/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/internal/lists$, rollbot/parser$, rollbot/rounds$]
+          allow: [rollbot/internal/lists$, rollbot/internal/speech$, rollbot/parser$, rollbot/rounds$]
           deny: [{pkg: rollbot/, desc: "the contract names no game"}]
         reading:
           files: ["**/internal/reading/*.go", "!$test"]

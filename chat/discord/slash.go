@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"slices"
 	"strings"
 
 	"rollbot/internal/lists"
@@ -54,7 +55,7 @@ func slashFor(known transport.Command, completes bool) command {
 		return commandOption{textOption, arg.Name, cut(arg.Usage, describedWithin), arg.Required, completes}
 	})
 	required := lists.Filter(options, func(o commandOption) bool { return o.Required })
-	options = append(required, lists.Filter(options, func(o commandOption) bool { return !o.Required })...)
+	options = slices.Concat(required, lists.Filter(options, func(o commandOption) bool { return !o.Required }))
 	// It is installed to servers, and works there and in direct messages.
 	return command{known.Name, cut(known.Summary, describedWithin), options, []int{0}, []int{0, 1}}
 }

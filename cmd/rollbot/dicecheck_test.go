@@ -136,8 +136,8 @@ func TestDiceCheckPassesHonestDice(t *testing.T) {
 		fmt.Sprintf("%x", seed[:]), seed.Commitment(),
 	}
 
-	// The button comes straight after the six downloads, and keeps the focus.
-	b.do(chromedp.Navigate(scene), chromedp.KeyEvent(strings.Repeat(kb.Tab, 7)+kb.Enter))
+	// The button comes straight after the seven downloads, and keeps the focus.
+	b.do(chromedp.Navigate(scene), chromedp.KeyEvent(strings.Repeat(kb.Tab, 8)+kb.Enter))
 	b.needVerdict("agree", honest...)
 	if focused := get(b, chromedp.Evaluate[string]("document.activeElement.id")); focused != "check" {
 		t.Errorf("the focus is on %q, want the button", focused)

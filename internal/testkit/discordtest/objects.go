@@ -103,11 +103,11 @@ type body struct {
 
 // String gives where it shows, and its words: "#arena: …", "#arena, to Ann: …" or "Ann: …". An embed's are in braces.
 func (m Message) String() string {
-	text := m.where + ": " + m.Content
+	var embedded []string
 	for _, embed := range m.Embeds {
-		text += "{" + embed.Description + "}"
+		embedded = append(embedded, "{"+embed.Description+"}")
 	}
-	return text
+	return m.where + ": " + m.Content + strings.Join(embedded, "")
 }
 
 // Component is a row, a button, a menu, an input or its label.

@@ -18,8 +18,8 @@ func size(text string) int {
 	return len(utf16.Encode([]rune(text)))
 }
 
-func within(text string, least, most int) bool {
-	return size(text) >= least && size(text) <= most
+func within(text string, most int) bool {
+	return text != "" && size(text) <= most
 }
 
 // readBody says what Discord would find wrong with a message, or what would let it ping anybody.
@@ -29,7 +29,7 @@ func readBody(payload []byte, isEdit bool) (b body, fault string) {
 	}
 	embedded := 0
 	for _, embed := range b.Embeds {
-		if embedded += size(embed.Description); !within(embed.Description, 1, 4096) || embedded > 6000 {
+		if embedded += size(embed.Description); !within(embed.Description, 4096) || embedded > 6000 {
 			return b, "has an embed that is empty or too long"
 		}
 	}
@@ -58,12 +58,12 @@ func rowsFault(rows []Component) string {
 			return "has a row that is empty or too long"
 		}
 		for _, c := range row.Components {
-			isButton, isMenu := c.Type == 2 && within(c.Label, 1, 80), c.Type == 3 && len(row.Components) == 1
-			if !within(c.CustomID, 1, 100) || !isNew(c.CustomID) || !isButton && (!isMenu || len(c.Options) == 0 || len(c.Options) > 25) {
+			isButton, isMenu := c.Type == 2 && within(c.Label, 80), c.Type == 3 && len(row.Components) == 1
+			if !within(c.CustomID, 100) || !isNew(c.CustomID) || !isButton && (!isMenu || len(c.Options) == 0 || len(c.Options) > 25) {
 				return fmt.Sprintf("has the bad component %+v", c)
 			}
 			for _, o := range c.Options {
-				if !within(o.Label, 1, 100) || !within(o.Value, 1, 100) || size(o.Description) > 100 || !isNew(c.CustomID+" "+o.Value) {
+				if !within(o.Label, 100) || !within(o.Value, 100) || size(o.Description) > 100 || !isNew(c.CustomID+" "+o.Value) {
 					return fmt.Sprintf("has the bad option %+v", o)
 				}
 			}
@@ -77,13 +77,13 @@ var commandName = regexp.MustCompile(`^[-_a-z0-9]{1,32}$`)
 func commandsFault(commands []Command) string {
 	taken := map[string]bool{}
 	for _, c := range commands {
-		if !commandName.MatchString(c.Name) || !within(c.Description, 1, 100) || taken[c.Name] || len(commands) > 100 || len(c.Options) > 25 {
+		if !commandName.MatchString(c.Name) || !within(c.Description, 100) || taken[c.Name] || len(commands) > 100 || len(c.Options) > 25 {
 			return fmt.Sprintf("has the bad command %+v", c)
 		}
 		taken[c.Name] = true
 		for i, o := range c.Options {
 			late := i > 0 && o.Required && !c.Options[i-1].Required
-			if !commandName.MatchString(o.Name) || !within(o.Description, 1, 100) || taken[c.Name+" "+o.Name] || late {
+			if !commandName.MatchString(o.Name) || !within(o.Description, 100) || taken[c.Name+" "+o.Name] || late {
 				return fmt.Sprintf("has the bad option %+v", o)
 			}
 			taken[c.Name+" "+o.Name] = true
