@@ -109,10 +109,14 @@ func trimFullStop(body string) string {
 // gluedRoll matches dice typed with no space after the command.
 var gluedRoll = regexp.MustCompile(`^(?i:roll)((?i:-dice|-sides|d?\d|d%|\+\d).*)$`)
 
+// bareAOLRoll matches AOL's command without its hyphens.
+var bareAOLRoll = regexp.MustCompile(`^(?i)roll ?dice ?(\d+)[ -]?sides ?(\d+)`)
+
 // CutCommand returns the first word of a body, folded, and the rest.
 func CutCommand(body string) (name, rest string) {
 	name, rest, _ = strings.Cut(body, " ")
 	if len(name) > len("roll") && strings.EqualFold(name[:len("roll")], "roll") {
+		body = bareAOLRoll.ReplaceAllString(body, "roll-dice$1-sides$2")
 		if match := gluedRoll.FindStringSubmatch(body); match != nil {
 			return "roll", match[1]
 		}

@@ -34,7 +34,7 @@ func (s Stack) Boost() int {
 }
 
 // Damage is a sum of damage on its way to health. Its steps go in the order of
-// its methods: Boost, Typed, Armor, Shields.
+// its methods: Critical, Boost, Typed, Armor, Shields.
 type Damage struct {
 	Amount int
 	// steps are those that changed the number.
@@ -54,6 +54,11 @@ func (d *Damage) change(to int, step func() string) {
 		d.steps = append(d.steps, step())
 	}
 	d.Amount = to
+}
+
+// Critical doubles the damage. as says why.
+func (d *Damage) Critical(as string) {
+	d.change(2*d.Amount, func() string { return "doubled as " + as })
 }
 
 // Boost adds the attacker's boost.
@@ -81,7 +86,12 @@ func (d *Damage) Typed(kind string, target Stack) {
 // Armor takes off the target's armor.
 func (d *Damage) Armor(target Stack) {
 	if armor := target.Sum(func(t *Terms) int { return t.Armor }); !d.stopped {
-		d.change(d.Amount-armor, func() string { return fmt.Sprintf("%+d armor", -armor) })
+		d.change(d.Amount-armor, func() string {
+			if armor < 0 {
+				return fmt.Sprintf("%+d for armor below 0", -armor)
+			}
+			return fmt.Sprintf("%+d armor", -armor)
+		})
 	}
 }
 

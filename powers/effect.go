@@ -8,9 +8,6 @@ import (
 	"rollbot/rounds"
 )
 
-// maxStun is the most rounds that a power's stun lasts, so that no duel can be locked.
-const maxStun = 2
-
 // Effect is some lasting terms on a fighter, under a name.
 type Effect struct {
 	Name  string `json:"name"`
@@ -18,6 +15,12 @@ type Effect struct {
 	Type  string `json:"type,omitempty"`
 	// Soak is what is left of its shield, once that is rolled.
 	Soak int `json:"soak,omitempty"`
+	// Save is the roll with which its bearer throws it off, or 0.
+	Save   int    `json:"save,omitempty"`
+	Upkeep upkeep `json:"upkeep,omitzero"`
+	// Condition is set for one that the table keeps by name, and Tag if that has no term.
+	Condition bool `json:"condition,omitempty"`
+	Tag       bool `json:"tag,omitempty"`
 
 	// Through is the last round of a CM's effect, or 0 for the whole fight.
 	Through int `json:"through,omitempty"`
@@ -27,10 +30,12 @@ type Effect struct {
 	Source rounds.ID `json:"source,omitempty"`
 	By     rounds.ID `json:"by,omitempty"`
 	On     rounds.ID `json:"on,omitempty"`
-	// Left and StunLeft are in rounds that count. Waiting is set if this one does not.
-	Left     Length `json:"left,omitempty"`
-	StunLeft int    `json:"stun_left,omitempty"`
-	Waiting  bool   `json:"waiting,omitempty"`
+	// Left and the next three are in rounds that count. Waiting is set if this one does not.
+	Left         Length `json:"left,omitempty"`
+	StunLeft     int    `json:"stun_left,omitempty"`
+	SilenceLeft  int    `json:"silence_left,omitempty"`
+	ImmunityLeft int    `json:"immunity_left,omitempty"`
+	Waiting      bool   `json:"waiting,omitempty"`
 	// AwaitsInitiative keeps its initiative term until that has been rolled.
 	AwaitsInitiative bool `json:"awaits_initiative,omitempty"`
 }
@@ -42,7 +47,7 @@ func (e *Effect) Covers(body rounds.ID) bool {
 
 // Empty reports whether it has no term, or none left.
 func (e *Effect) Empty() bool {
-	return e.Terms == Terms{} && e.Soak == 0
+	return e.Terms == Terms{} && e.Soak == 0 && !e.Tag
 }
 
 // Does lists what the effect does.
@@ -59,23 +64,31 @@ func (e *Effect) Does() string {
 
 // Lasts says for how long it does that, or nothing for the whole fight.
 func (e *Effect) Lasts() string {
-	switch {
-	case e.Through > 0:
-		return fmt.Sprint("through round ", e.Through)
-	case e.StunLeft > 0 && (e.Left == WholeFight || int(e.Left) > e.StunLeft):
-		if e.Terms == (Terms{Stun: true}) && e.Soak == 0 {
-			return rounds.Count(e.StunLeft, "round")
+	length, words := int(e.Left), []string(nil)
+	for _, l := range locks {
+		left := *l.left(e)
+		if left == 0 || e.Left != WholeFight && int(e.Left) <= left {
+			continue
 		}
-		return strings.TrimPrefix(e.roundsLeft()+", the stun for "+fmt.Sprint(e.StunLeft), ", ")
+		others := *e
+		if l.set(&others.Terms, false); others.Empty() {
+			length = left
+		} else {
+			words = append(words, fmt.Sprint("the ", l.noun, " for ", left))
+		}
 	}
-	return e.roundsLeft()
-}
-
-func (e *Effect) roundsLeft() string {
-	if e.Left <= 0 {
-		return ""
+	if e.Through > 0 {
+		words = append(words, fmt.Sprint("through round ", e.Through))
+	} else if length > 0 {
+		words = slices.Insert(words, 0, rounds.Count(length, "round"))
 	}
-	return rounds.Count(int(e.Left), "round")
+	if e.Save != 0 {
+		words = append(words, fmt.Sprint("save ", e.Save))
+	}
+	if e.Upkeep.Needed {
+		words = append(words, fmt.Sprint("upkeep ", e.Upkeep))
+	}
+	return strings.Join(words, ", ")
 }
 
 // Burden is all the effects on one fighter.
@@ -84,22 +97,9 @@ type Burden struct {
 	Effects []Effect `json:"effects,omitempty"`
 	// Freed holds the round in which a stun last left each body, or under 0 all of them.
 	Freed map[rounds.ID]int `json:"freed,omitempty"`
-}
-
-// Stunned reports whether a body is.
-func (b *Burden) Stunned(body rounds.ID) bool {
-	for i := range b.Effects {
-		if e := &b.Effects[i]; e.Terms.Stun && e.Covers(body) {
-			return true
-		}
-	}
-	return false
-}
-
-// MayBeStunned reports whether someone else's power could stun a body in a round.
-func (b *Burden) MayBeStunned(body rounds.ID, round int) bool {
-	freed := max(b.Freed[body], b.Freed[0])
-	return !b.Stunned(body) && (freed == 0 || round > freed+1)
+	// Unsilenced and Exposed do the same for silence, and for immunity to all.
+	Unsilenced map[rounds.ID]int `json:"unsilenced,omitempty"`
+	Exposed    map[rounds.ID]int `json:"exposed,omitempty"`
 }
 
 // Soak returns what is left of a body's shields.
@@ -114,41 +114,43 @@ func (b *Burden) Soak(body rounds.ID) (total int) {
 
 // From returns the effect that a power has on a body, or nil.
 func (b *Burden) From(source, body rounds.ID) *Effect {
+	return b.Like(&Effect{Source: source, On: body})
+}
+
+// Like returns the effect that a new one would renew, or nil. A condition is the same whoever applies it.
+func (b *Burden) Like(e *Effect) *Effect {
 	for i := range b.Effects {
-		if e := &b.Effects[i]; e.Source == source && e.On == body {
-			return e
+		if b.Effects[i].isLike(e) {
+			return &b.Effects[i]
 		}
 	}
 	return nil
 }
 
+func (e *Effect) isLike(other *Effect) bool {
+	if e.Condition || other.Condition {
+		return e.Condition == other.Condition && strings.EqualFold(e.Name, other.Name) && e.Covers(other.On)
+	}
+	return e.Source == other.Source && e.On == other.On
+}
+
 // Land adds a power's effect as the newest, in place of the last that it made. It
 // returns the effect as it stands, which is Empty if nothing of it has landed.
 func (b *Burden) Land(e Effect, round int) Effect {
-	if e.By != e.On && !b.MayBeStunned(e.On, round) {
-		e.Terms.Stun, e.StunLeft = false, 0
-	}
-	if old := b.From(e.Source, e.On); old != nil {
+	b.ShrugOff(&e, round)
+	if old := b.Like(&e); old != nil {
 		e.Waiting = e.Waiting && old.Waiting
-		if old.Terms.Stun {
-			e.Terms.Stun, e.StunLeft = true, max(e.StunLeft, old.stunLength())
-			if e.Left != WholeFight {
-				e.Left = max(e.Left, Length(old.stunLength()))
+		for _, l := range locks {
+			if l.isIn(&old.Terms) {
+				l.carry(old, &e)
 			}
 		}
 	}
-	b.Effects = slices.DeleteFunc(b.Effects, func(old Effect) bool { return old.Source == e.Source && old.On == e.On })
+	b.Effects = slices.DeleteFunc(b.Effects, func(old Effect) bool { return old.isLike(&e) })
 	if !e.Empty() {
 		b.Effects = append(b.Effects, e)
 	}
 	return e
-}
-
-func (e *Effect) stunLength() int {
-	if e.Left == WholeFight {
-		return e.StunLeft
-	}
-	return min(e.StunLeft, int(e.Left))
 }
 
 // End takes off the effects for which ends holds, and returns them.
@@ -156,13 +158,16 @@ func (b *Burden) End(round int, ends func(*Effect) bool) (ended []Effect) {
 	kept := b.Effects[:0]
 	for i := range b.Effects {
 		e := &b.Effects[i]
-		stunned := e.Terms.Stun
+		before := e.Terms
 		over := ends(e)
-		if stunned && (over || !e.Terms.Stun) {
-			if b.Freed == nil {
-				b.Freed = map[rounds.ID]int{}
+		for _, l := range locks {
+			if !l.isIn(&before) || !over && l.isIn(&e.Terms) {
+				continue
 			}
-			b.Freed[e.On] = round
+			if *l.freed(b) == nil {
+				*l.freed(b) = map[rounds.ID]int{}
+			}
+			(*l.freed(b))[e.On] = round
 		}
 		if over {
 			ended = append(ended, *e)
@@ -181,15 +186,18 @@ func (e *Effect) RunDown() bool {
 		e.Waiting = false
 		return false
 	}
-	if e.StunLeft > 0 {
-		e.StunLeft--
-		e.Terms.Stun = e.StunLeft > 0
+	for _, l := range locks {
+		if left := l.left(e); l.isIn(&e.Terms) {
+			*left = max(0, *left-1)
+			l.set(&e.Terms, *left > 0)
+		}
 	}
 	if e.Left > 0 {
 		e.Left--
 	}
 	if e.Left == 0 && e.AwaitsInitiative {
-		e.Terms, e.Soak, e.StunLeft = Terms{Initiative: e.Terms.Initiative}, 0, 0
+		e.Terms, e.Soak, e.Save = Terms{Initiative: e.Terms.Initiative}, 0, 0
+		e.StunLeft, e.SilenceLeft, e.ImmunityLeft = 0, 0, 0
 		return false
 	}
 	return e.Left == 0 || e.Empty()

@@ -6,6 +6,7 @@ package powers
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"rollbot/rounds"
@@ -20,10 +21,31 @@ type Power struct {
 	Cure   bool        `json:"cure,omitempty"`
 	Summon rounds.ID   `json:"summon,omitempty"`
 	Ruling bool        `json:"ruling,omitempty"`
+	Revive rounds.Dice `json:"revive,omitempty"`
+	Dispel bool        `json:"dispel,omitempty"`
+	// Applies names one of the table's conditions.
+	Applies string `json:"applies,omitempty"`
+
+	Pierce bool `json:"pierce,omitempty"`
+	Hits   int  `json:"hits,omitempty"`
+	Crit   int  `json:"crit,omitempty"`
+	// Finish, Drain and Chance are in percent.
+	Finish int `json:"finish,omitempty"`
+	Drain  int `json:"drain,omitempty"`
+	Chance int `json:"chance,omitempty"`
 
 	Type   string `json:"type,omitempty"`
 	Rounds Length `json:"rounds,omitempty"`
 	Self   bool   `json:"self,omitempty"`
+	Save   int    `json:"save,omitempty"`
+	Upkeep upkeep `json:"upkeep,omitzero"`
+
+	Recoil rounds.Dice `json:"recoil,omitempty"`
+	Charge int         `json:"charge,omitempty"`
+	// Requires names an effect.
+	Requires string `json:"requires,omitempty"`
+	// Spent has Uses count those that are left for good.
+	Spent bool `json:"spent,omitempty"`
 
 	Uses     int `json:"uses,omitempty"`
 	Cooldown int `json:"cooldown,omitempty"`
@@ -36,9 +58,18 @@ func (p *Power) Lasts() bool {
 	return p.Terms != Terms{}
 }
 
+// Revival returns the dice of its revive, for someone of some full health.
+func (p *Power) Revival(full int) rounds.Dice {
+	if percent, err := parseShare("", string(p.Revive)); err == nil && percent > 0 {
+		return rounds.Dice(strconv.Itoa(max(1, full*percent/100)))
+	}
+	return p.Revive
+}
+
 // DoesMoreThanHeal reports whether it has a term other than heal.
 func (p *Power) DoesMoreThanHeal() bool {
-	return p.Lasts() || p.Sap != "" || p.Delay != 0 || p.Cure || p.Summon != 0 || p.Ruling
+	return p.Lasts() || p.Sap != "" || p.Delay != 0 || p.Cure || p.Summon != 0 || p.Ruling ||
+		p.Revive != "" || p.Dispel || p.Applies != ""
 }
 
 // HasTerms reports whether it has any term.
@@ -51,12 +82,12 @@ func (p *Power) Harmful(damage rounds.Dice) bool {
 	switch {
 	case p.Heal != "":
 		return false
-	case signOf(damage) > 0 || signOf(p.Sap) > 0 || p.Delay > 0:
+	case signOf(damage) > 0 || signOf(p.Sap) > 0 || p.Delay > 0 || p.Dispel:
 		return true
 	case p.Self || !p.Lasts():
 		return false
 	}
-	return p.Stun || p.Poison != "" || !slices.ContainsFunc(lasting, func(t term[Terms]) bool { return t.sign(&p.Terms) > 0 })
+	return p.Stun || p.Silence || p.Poison != "" || !slices.ContainsFunc(lasting, func(t term[Terms]) bool { return t.sign(&p.Terms) > 0 })
 }
 
 // Attacks reports whether it is an attack when it is aimed at an enemy.
@@ -75,9 +106,14 @@ func (p *Power) Describe(t *rounds.Table) string {
 
 // Effect returns the effect that it makes, with its shield not yet rolled.
 func (p *Power) Effect(source rounds.Ref) Effect {
-	e := Effect{Name: source.Name, Source: source.ID, Terms: p.Terms, Type: p.Type, Left: cmp.Or(p.Rounds, 1)}
-	if p.Stun {
-		e.StunLeft = maxStun
+	e := Effect{Name: source.Name, Source: source.ID, Terms: p.Terms, Type: p.Type, Left: cmp.Or(p.Rounds, 1), Save: p.Save, Upkeep: p.Upkeep}
+	if p.Rounds == 0 && (p.Save != 0 || p.Upkeep.Needed) {
+		e.Left = WholeFight
+	}
+	for _, l := range locks {
+		if l.isIn(&p.Terms) {
+			*l.left(&e) = maxLock
+		}
 	}
 	return e
 }

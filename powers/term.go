@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"rollbot/parser"
 	"rollbot/rounds"
@@ -16,6 +14,8 @@ import (
 const (
 	maxBonus  = 1000
 	maxRounds = 1000
+	maxHits   = 10
+	maxCharge = 10
 	// These are short because each effect holds a copy.
 	maxDiceBytes   = 40
 	maxWordLetters = 24
@@ -85,6 +85,31 @@ func number[T any](name, summary string, least, most int, at func(*T) *int) term
 	return t
 }
 
+// count is a number from 1, of which 0 is none.
+func count[T any](name, summary string, most int, at func(*T) *int) term[T] {
+	parse := func(text string) (int, error) {
+		if parser.Fold(text) == rounds.None {
+			return 0, nil
+		}
+		return parser.Int(text, 0, most)
+	}
+	return value(name, summary, parse, formatCount, at)
+}
+
+func share[T any](name, summary string, at func(*T) *int) term[T] {
+	return value(name, summary, func(text string) (int, error) { return parseShare(name, text) }, formatShare, at)
+}
+
+func effectName[T any](name, summary string, at func(*T) *string) term[T] {
+	parse := func(text string) (string, error) {
+		if parser.Fold(text) == rounds.None {
+			return "", nil
+		}
+		return text, rounds.CheckSpelling(strings.ReplaceAll(text, ",", ""))
+	}
+	return value(name, summary, parse, func(text string) string { return text }, at)
+}
+
 func flag[T any](name, summary string, at func(*T) *bool) term[T] {
 	t := value(name, summary, parser.Flag, func(bool) string { return "" }, at)
 	t.complete = func(f rounds.Field, of func(rounds.Record) *T) *rounds.Field {
@@ -105,11 +130,35 @@ func amount[T any](name, summary string, at func(*T) *rounds.Dice) term[T] {
 	return t
 }
 
-// lastingDice is an amount that an effect can hold.
-func lastingDice(name, summary string, at func(*Terms) *rounds.Dice) term[Terms] {
+// health is an amount that may also be a share of full health.
+func health[T any](name, summary string, at func(*T) *rounds.Dice) term[T] {
+	t := amount(name, summary, at)
+	asDice := t.complete
+	t.complete = func(f rounds.Field, of func(rounds.Record) *T) *rounds.Field {
+		field := asDice(f, of)
+		set := field.Set
+		field.Set = func(table *rounds.Table, r rounds.Record, a parser.Assignment) error {
+			if !isShare(a.Value) && (a.Sign == 0 || !isShare(string(*at(of(r))))) {
+				return set(table, r, a)
+			}
+			percent, err := parseShare(name, a.Value)
+			if a.Sign != 0 {
+				return errors.New("a share can only be set")
+			} else if err == nil {
+				*at(of(r)) = rounds.Dice(formatShare(percent))
+			}
+			return err
+		}
+		return field
+	}
+	return t
+}
+
+// lastingDice is an amount that an effect can hold: short, and not below 0.
+func lastingDice[T any](name, summary string, at func(*T) *rounds.Dice) term[T] {
 	t := amount(name, summary, at)
 	unchecked := t.complete
-	t.complete = func(f rounds.Field, of func(rounds.Record) *Terms) *rounds.Field {
+	t.complete = func(f rounds.Field, of func(rounds.Record) *T) *rounds.Field {
 		field := unchecked(f, of)
 		set := field.Set
 		field.Set = func(table *rounds.Table, r rounds.Record, a parser.Assignment) error {
@@ -151,6 +200,8 @@ func npc[T any](name, summary string, at func(*T) *rounds.ID) term[T] {
 			found, err := rounds.FindOne[rounds.Record](table, a.Value, "npc")
 			if err == nil {
 				*at(of(r)) = found.Head().ID
+			} else if !table.Any("npc") {
+				err = rounds.Refusef("There is no npc to summon. Make one first, as in !new npc %s hp=10", rounds.Typed(a.Value))
 			}
 			return err
 		}
@@ -189,134 +240,4 @@ func signOf(d rounds.Dice) int {
 		}
 	}
 	return 1
-}
-
-// Types are types of damage, as a field shows them.
-type Types string
-
-const typeSeparator = ", "
-
-// everyType stands for all damage, with a type or without.
-const everyType = "all"
-
-// Has reports whether a type is among them. Damage with no type is only among "all".
-func (list Types) Has(kind string) bool {
-	return list != "" && slices.ContainsFunc(strings.Split(string(list), typeSeparator), func(listed string) bool {
-		return listed == kind || listed == everyType
-	})
-}
-
-// isCommonType holds for words that are types by themselves, so that "fire ice" needs no comma.
-func isCommonType(word string) bool {
-	return slices.Contains(strings.Fields(`acid air arcane blunt bludgeoning chaos cold crushing dark darkness death earth electric
-		electricity energy fire force frost heat holy ice light lightning magic mental metal nature necrotic physical piercing poison
-		psychic radiant shadow shock silver slashing sonic sound stone thunder unholy void water wind`), parser.Fold(word))
-}
-
-// parseTypes refuses a phrase, since "nonmagical slashing" as two types would stop all slashing.
-func parseTypes(text string) (Types, error) {
-	var list []string
-	var previous string
-	for _, typed := range parser.Words(strings.NewReplacer("/", ",", "+", ",", ";", ",").Replace(text)) {
-		if typed.AfterComma || strings.EqualFold(typed.Text, "and") || isCommonType(previous) && isCommonType(typed.Text) {
-			previous = ""
-		}
-		if typed.IsFiller() && previous == "" {
-			continue
-		}
-		word, err := ParseWord(typed.Text)
-		switch {
-		case previous != "":
-			return "", fmt.Errorf("%s is a phrase; write one type as one word, with hyphens, and put commas between several",
-				parser.Quote(previous+" "+typed.Text))
-		case err != nil:
-			return "", err
-		case word != "" && !slices.Contains(list, word):
-			list = append(list, word)
-		}
-		if len(list) > maxTypes {
-			return "", fmt.Errorf("it takes %d types at most", maxTypes)
-		}
-		previous = typed.Text
-	}
-	return Types(strings.Join(list, typeSeparator)), nil
-}
-
-// ParseWord reads one word, such as a type, and folds it. "none" gives the empty one.
-func ParseWord(text string) (string, error) {
-	word := parser.Fold(text)
-	stray := func(r rune) bool {
-		return !unicode.In(r, unicode.Letter, unicode.Mark, unicode.Digit) && !strings.ContainsRune("-_'", r)
-	}
-	switch {
-	case word == rounds.None:
-		return "", nil
-	case strings.ContainsFunc(word, stray) || !strings.ContainsFunc(word, unicode.IsLetter):
-		return "", fmt.Errorf("%s is not one word", parser.Quote(text))
-	case len([]rune(word)) > maxWordLetters:
-		return "", fmt.Errorf("%s has more than %d letters", parser.Quote(text), maxWordLetters)
-	}
-	return word, nil
-}
-
-// Length is a number of rounds. Zero stands for the usual one round.
-type Length int
-
-// WholeFight is the Length of an effect that does not run down.
-const WholeFight Length = -1
-
-func parseLength(text string) (Length, error) {
-	if parser.Fold(text) == "fight" {
-		return WholeFight, nil
-	}
-	n, err := parser.Int(text, 1, maxRounds)
-	if err != nil {
-		return 0, fmt.Errorf("%s is not fight or a number from 1 to %d", parser.Quote(text), maxRounds)
-	}
-	return Length(n), nil
-}
-
-func (l Length) String() string {
-	if l == WholeFight {
-		return "fight"
-	}
-	return strconv.Itoa(max(1, int(l)))
-}
-
-func parseUses(text string) (int, error) {
-	if parser.Fold(text) == rounds.None {
-		return 0, nil
-	}
-	n, err := parser.Int(text, 1, maxRounds)
-	if err != nil {
-		return 0, fmt.Errorf("%w; none lifts the limit", err)
-	}
-	return n, nil
-}
-
-func formatCount(n int) string {
-	if n == 0 {
-		return ""
-	}
-	return strconv.Itoa(n)
-}
-
-func parseShare(text string) (int, error) {
-	if parser.Fold(text) == rounds.None {
-		return 0, nil
-	}
-	// A bare 10 could as well mean 10 hp.
-	digits, marked := strings.CutSuffix(text, "%")
-	n, err := parser.Int(strings.TrimSpace(digits), 1, 100)
-	if err != nil || !marked {
-		return 0, errors.New("give a share of full health from 1% to 100%, as in below=50%")
-	}
-	return n, nil
-}
-
-func formatShare(percent int) string {
-	if percent == 0 {
-		return ""
-	}
-	return strconv.Itoa(percent) + "%"
 }

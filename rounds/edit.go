@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"rollbot/internal/budget"
+	"rollbot/internal/speech"
 	"rollbot/parser"
 )
 
@@ -228,6 +229,9 @@ func (t *Table) assign(r Record, values []parser.Assignment, made bool) error {
 		field, err := FindField(fields, value.Key, kind.Name)
 		switch {
 		case err != nil:
+			if i := slices.IndexFunc(t.Game.Glossary, func(d Definition) bool { return slices.Contains(d.Words, value.Key) }); i >= 0 {
+				err = Refusef("%s is no field of %s. %s", parser.Quote(value.Key), article(kind.Name), speech.Own(t.Game.Glossary[i].Meaning))
+			}
 		case field.Set == nil:
 			err = Refusef("The game works out %s, so it cannot be set. !get %s %[1]s shows it.", field.Name, Typed(r.Head().Name))
 		default:
@@ -256,7 +260,10 @@ func (t *Table) Delete(r Record) error {
 			return err
 		}
 	}
-	t.emitAbout(r, t.sheetEvent(SheetDeleted, r))
+	// The going of what has been used up is told already.
+	if gone := t.KindOf(r).Gone; gone == nil || !gone(r) {
+		t.emitAbout(r, t.sheetEvent(SheetDeleted, r))
+	}
 	t.Revise(r, func(s *Sheet) { s.Deleted = true })
 	t.count(r.Head().Maker, -1)
 	return nil

@@ -2,6 +2,7 @@ package rounds
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -177,6 +178,9 @@ func DiceField[R Record](f Field, at func(R) *Dice, current func(R) Dice) *Field
 			return nil
 		}
 		t.Budget.Spend(budget.Notation(len(a.Value) + len(current(r.(R)))))
+		if percent, isShare := strings.CutSuffix(a.Value, "%"); isShare && strings.Trim(percent, "0123456789") == "" {
+			return errors.New("it takes a number or dice, such as 5 or 2d6, and no share")
+		}
 		expr, err := parser.ParseDice(a.Value, t.Macro)
 		if err == nil && a.Sign != 0 {
 			expr, err = parser.ParseDice(adjusted(current(r.(R)).Expr(), a.Sign, expr).String(), nil)

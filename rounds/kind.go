@@ -127,6 +127,10 @@ func FindField(fields []*Field, key, owner string) (*Field, error) {
 	if nearest, typos := parser.Nearest(key, names); typos == 1 || typos == 2 && len(key) > 5 {
 		return nil, Refusef("%s Did you mean %s?", cause, nearest)
 	}
+	const mostListed = 30
+	if len(names) > mostListed {
+		return nil, Refusef("%s !help %s lists those that it has.", cause, owner)
+	}
 	return nil, Refusef("%s It has %s.", cause, Series(names, "and"))
 }
 

@@ -102,6 +102,10 @@ func (t *Table) looseField(kinds []*Kind, text string, words []parser.Word, edit
 	if !marked && key != strings.ToLower(key) || editing && strings.IndexAny(value, "+-−") == 0 {
 		return "", 0, false
 	}
+	// In "Life Drain: 3d6" the colon follows a name.
+	if marked && !editing && key != strings.ToLower(key) && countedDice.MatchString(value) {
+		return key, valueAt, slices.ContainsFunc(t.fieldsCalled(kinds, key), func(f kindField) bool { return !f.Strict || t.accepts(f, value) })
+	}
 	return key, valueAt, t.suits(kinds, parser.Fold(key), value, marked, editing)
 }
 

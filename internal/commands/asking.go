@@ -12,7 +12,7 @@ import (
 )
 
 var (
-	asks = regexp.MustCompile(`^(how|who|whose|who's|what|what's|whats|where|when|which|can i|is it)\b|\?$`)
+	asks = regexp.MustCompile(`^(how|who|whose|whos|who's|what|what's|whats|where|when|which|can i|is it)\b|\?$`)
 	// plainlyAsks is a question that needs no colon after the bot's nick.
 	plainlyAsks = regexp.MustCompile(`^(how (do|does|to|can|much|many)|what('s| is| are| does)|whose turn)\b`)
 	// howToPlay is a question that no other bot's command is likely to be.
@@ -42,12 +42,30 @@ func (k *Catalog) question(body string, game *rounds.Game) (Request, bool) {
 		command := k.spelled(game, word)
 		switch {
 		case command != nil && command.IsQuestion && (!explains.MatchString(body) || word == "order"):
-			return k.find(word, game)
+			found, ok := k.find(word, game)
+			found.question = body
+			return found, ok
 		case defines(game, word) || word == "play" || command != nil && len(word) > len("the") || game.Kind(word) != nil:
 			return k.find("help "+word, game)
 		}
 	}
 	return Request{}, false
+}
+
+// subjectOf returns the name of whom a question is about, or nothing if it names nobody.
+func subjectOf(c *Context, question string) string {
+	words := strings.FieldsFunc(strings.ReplaceAll(question, "'s", ""), func(r rune) bool { return strings.ContainsRune(" ,?!", r) })
+	for _, word := range words[:min(len(words), 20)] {
+		if name := characterOfNick(c, word); name != word {
+			return name
+		}
+		for _, r := range c.StartingWith(word) {
+			if first, _, _ := strings.Cut(parser.Fold(r.Head().Name), " "); first == word && len(word) > 2 && !c.KindOf(r).SharesName && word != "the" {
+				return `"` + r.Head().Name + `"`
+			}
+		}
+	}
+	return ""
 }
 
 func defines(game *rounds.Game, word string) bool {

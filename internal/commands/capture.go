@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"rollbot/internal/budget"
+	"rollbot/internal/contract"
 	"rollbot/internal/lists"
 	"rollbot/internal/sheetfile"
 	"rollbot/parser"
@@ -149,6 +150,11 @@ func Export(t *rounds.Table) sheetfile.Pack {
 			row.Values = append(row.Values, parser.Assignment{Key: "cm", Value: "yes"})
 		}
 		pack.Sheets = append(pack.Sheets, row)
+	}
+	if t.KindCalled(conditionRow) == nil {
+		for _, kept := range contract.Of(t.Game).Conditions(t) {
+			pack.Sheets = append(pack.Sheets, sheetfile.Sheet{Kind: conditionRow, Name: kept.Name, Values: kept.Values})
+		}
 	}
 	// Characters come last, since their fields may name the others.
 	for _, playable := range []bool{false, true} {

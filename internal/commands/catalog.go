@@ -18,7 +18,7 @@ import (
 var general = declare(slices.Concat(
 	diceCommands, oddsCommands, macroCommands, helpCommands, fairnessCommands, lookupCommands,
 	questionCommands, sheetCommands, copyCommands, libraryCommands, schemaCommands, sceneCommands,
-	recapCommands, leagueCommands, boardCommands, seatCommands, settingCommands, roleCommands, overrideCommands,
+	recapCommands, leagueCommands, boardCommands, seatCommands, settingCommands, roleCommands, overrideCommands, []*Command{sayCommand},
 )...)
 
 // Catalog finds commands by what was typed. It keeps nothing of any game, since a table may have its own.
@@ -122,11 +122,21 @@ func (k *Catalog) Resolve(line parser.Line, game *rounds.Game, games []*rounds.G
 		return found, true
 	}
 	if found, ok := k.find(reading.KindFirst(game, line.Body), game); ok {
+		if found.namesKindFirst = game.Kind(name) != nil; found.namesKindFirst {
+			found.Body = line.Body
+		}
 		return found, true
 	}
 	if line.Summons == parser.ByName || line.Summons == parser.Loosely && says(plainlyAsks) || line.Summons == parser.ByPrefix && says(howToPlay) {
 		if found, ok := k.question(line.Body, game); ok {
 			return found, true
+		}
+	}
+	if word := strings.Trim(name, ".!?"); line.Summons == parser.ByName || slices.Contains([]string{"bot", "rollbot"}, parser.Fold(rest)) {
+		if phrasing.IsGreeting(word) {
+			return Request{Game: game, Refusal: rounds.Refusef("Hello. %s", speech.Own(game.Start))}, true
+		} else if phrasing.IsParting(word) {
+			return Request{Game: game, Refusal: rounds.Refusef("It was a pleasure.")}, true
 		}
 	}
 	plain, refusal := k.unknown(line.Body, game, games)

@@ -83,7 +83,7 @@ type Right func(c *Context, command *Command) error
 func onlyCM(c *Context, command *Command) error {
 	err := onlyCMMay(speech.Command(command.Name))(c, command)
 	if own := c.traits().Words.ForPlayers[command.Name]; err != nil && own != "" {
-		return rounds.Refusef("%s A player has %s.", rounds.Spoken(err), speech.Command(own))
+		return rounds.Refusef("%s %s", rounds.Spoken(err), speech.Own(own))
 	}
 	return err
 }
@@ -128,7 +128,9 @@ func declare(commands ...*Command) []*Command {
 // ofGame gives a game's command the form of the others.
 func ofGame(command *rounds.Command) *Command {
 	use := Use{Reach: table.Move, Paced: command.Paced, Run: func(c *Context) error { return command.Run(c.Call) }}
-	if command.CMOnly {
+	if agreed[command.Name] != "" && command.CMOnly {
+		use.Right, use.Run = cmOrDuellist, withConsent(command)
+	} else if command.CMOnly {
 		use.Right = onlyCM
 	}
 	if command.Lookup {

@@ -33,6 +33,7 @@ func help(c *Context) error {
 		overview(c, game)
 		return nil
 	}
+	asked := topic
 	for _, game := range append([]*rounds.Game{c.Game}, c.Settings.Games()...) {
 		var origin string
 		if game != c.Game {
@@ -40,6 +41,7 @@ func help(c *Context) error {
 		}
 		if d := definitionOf(game, topic); d.Words != nil {
 			c.Sayf("%s%s: %s", origin, rounds.Bold(d.Words[0]), speech.Own(d.Meaning))
+			explainTerm(c, game, topic)
 			return nil
 		}
 		hasVerb := func(command *rounds.Command) bool { return slices.Contains(command.Verbs, topic) }
@@ -49,6 +51,7 @@ func help(c *Context) error {
 		// A question's alias works in any game, but another game's glossary may say more about the word.
 		found, ok := c.catalog.find(topic, game)
 		if ok && (!found.Command.IsQuestion || topic == found.Command.Name || !isDefined(c, topic)) {
+			explainTerm(c, game, asked)
 			c.Sayf("%s%s", origin, explain(found.Command.syntax))
 			return nil
 		}
@@ -100,6 +103,9 @@ func overview(c *Context, game *rounds.Game) {
 	if c.CM {
 		list("For a CM", c.catalog.Of(game), true)
 	}
+	if contract.TraitsOf(game).HasTurns && c.Room.CMNicks() == nil {
+		c.Sayf("With no CM here, the two in a duel can agree to !pause, !undo or !truce.")
+	}
 	c.Sayf("!help COMMAND explains one, and help in private explains all.")
 }
 
@@ -148,4 +154,13 @@ func explainField(c *Context, key string) bool {
 		c.Sayf("%s, a field of %s: %s", rounds.Bold(key), rounds.Series(kinds.Of[summary], "and"), speech.Own(summary))
 	}
 	return kinds.Keys != nil
+}
+
+// explainTerm adds what a word means on a power or an item, where it has meant something else first.
+func explainTerm(c *Context, game *rounds.Game, word string) {
+	for _, kind := range game.Kinds {
+		if field, err := rounds.FindField(kind.Fields, word, kind.Name); err == nil && kind.SharesName && field.Optional && field.Set != nil {
+			c.Sayf("%s, a field of %s: %s", rounds.Bold(word), kind.Name, speech.Own(field.Summary))
+		}
+	}
 }

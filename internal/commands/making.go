@@ -108,6 +108,9 @@ func newSheets(c *Context) error {
 	if name, rest, _ := strings.Cut(wanted.name, ", "); strings.Count(rest, " ") > 1 && !strings.Contains(rest, ",") && !c.Quoted(newNameArg) {
 		return rounds.Refusef(`Words alone do nothing in a game, but I can keep them: !new %s %s about="%s". !help %[1]s lists what it can do.`, kind.Name, name, rest)
 	}
+	if kind.SharesName && strings.Count(wanted.name, " ") > 4 && c.CheckName(kind, wanted.name) != nil {
+		return rounds.Refusef("That is too long for a name, and words alone do nothing in a game. Give a name and then fields, as in damage=2d6. !help %s lists them.", kind.Name)
+	}
 	if strings.Contains(wanted.name, ",") && !c.Quoted(newNameArg) {
 		return rounds.Refusef(`A name with a comma needs quotes, as in !new %s "%s". For several sheets, give a line for each.`, kind.Name, wanted.name)
 	}
@@ -127,9 +130,12 @@ func makeAndTell(c *Context, wanted sheetOrder, guessed bool) error {
 	}
 	c.Unveiled = c.Private
 	if len(made) == 1 {
-		say("%s makes %s", c.Who(), describe(c.Table, made[0]))
+		say("%s makes %s", c.Who(), strings.TrimSpace(describe(c.Table, made[0])+" "+explanation(c, made[0], wanted.values)))
 		if c.Has(newNameArg) && !c.Quoted(newNameArg) {
 			reading.NoteFieldInName(c.Table, made[0], c.Log.Entry.Line, wanted.values)
+		}
+		if kind.NPC && !c.CM {
+			noteNowPlayed(c, made[0])
 		}
 		if guessed && kind.OnePerHolder && made[0].Head().Holder != 0 {
 			offerCrowd(c, made[0])
@@ -143,6 +149,24 @@ func makeAndTell(c *Context, wanted sheetOrder, guessed bool) error {
 	}
 	say("%s makes %s (%s), each with %s.", c.Who(), rounds.Some(names, "and"), kind.Name, cmp.Or(c.Describe(made[0]), "the defaults"))
 	return nil
+}
+
+// explanation says in plain words what a player has made, where its fields alone could mislead them.
+func explanation(c *Context, made rounds.Record, given []parser.Assignment) string {
+	isTerm := func(a parser.Assignment) bool {
+		field, err := c.Field(c.KindOf(made), a.Key)
+		return err == nil && field.Quiet && (field.Strict || field.Name == "heal") && !field.Prose
+	}
+	if c.CM || c.Root(made).Hidden || len(given) > 0 && !slices.ContainsFunc(given, isTerm) {
+		return ""
+	}
+	return c.engine().Explain(c.Table, made)
+}
+
+func noteNowPlayed(c *Context, npc rounds.Record) {
+	if own := lists.First(c.Owned(c.Speaker), func(r rounds.Record) bool { return !c.KindOf(r).NPC }); own != nil {
+		c.Sayf("You now play %s, and what you make next is its own. When it is ready, type !be %s", npc.Head(), rounds.Typed(own.Head().Name))
+	}
 }
 
 func makeSheets(c *Context, o sheetOrder) ([]rounds.Record, error) {
@@ -250,7 +274,7 @@ func (o sheetOrder) blueprints(c *Context, holders []rounds.Record, values []par
 			blueprints[i].Secret = false // What a fighter has is in play.
 		}
 	}
-	staysNobodys := o.ownerless || o.kind.CMOnly || o.kind.Loose || o.kind.NPC && c.CM
+	staysNobodys := o.ownerless || o.kind.CMOnly || o.kind.HeldBy != nil || o.kind.NPC && c.CM
 	if holders == nil && valueOf(values, "player") == "" && !staysNobodys {
 		blueprints[0].Player = c.Speaker
 		if c.As != nil {
@@ -298,6 +322,12 @@ func (o sheetOrder) findHolders(c *Context, name string) ([]rounds.Record, error
 	if kind.HeldBy == nil {
 		if name != "" || named != nil {
 			return nil, rounds.Refusef("No %s belongs to another sheet. A CM gives one away with player=NICK.", kind.Name)
+		}
+		return nil, nil
+	}
+	if nowhere := c.traits().Fields.Nowhere; nowhere != "" && kind.SharesName && parser.Fold(name) == nowhere && len(c.Called(name)) == 0 {
+		if !c.CM {
+			return nil, rounds.Refusef("Only a CM makes things for the %s. Ask one.", nowhere)
 		}
 		return nil, nil
 	}

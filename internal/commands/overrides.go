@@ -34,10 +34,17 @@ var overrideCommands = []*Command{{
 	Uses: []Use{{Right: onlyCM, Reach: table.Arrangement, Run: force}},
 }, {
 	Name: "undo", Args: []*rounds.Arg{stepsArg}, TakesFight: true,
-	Summary:     "Takes back the last commands that changed the game, or with fight2 that fight. Dice are not rewound.",
+	Summary: "Takes back the last commands that changed the game, or with fight2 that fight. Dice are not rewound. " +
+		"Where no CM is, the two in a duel may both ask; it is then not ranked.",
 	Examples:    []string{"undo 2", "undo fight2", "undo"},
 	RefusedInAs: true, Controls: noControls,
-	Uses: []Use{{Right: onlyCM, Reach: table.Arrangement, Run: undo}},
+	RewriteArgs: func(c *Context, args string) string {
+		if !c.CM && !strings.ContainsAny(args, "0123456789") {
+			return "" // A player's excuse changes nothing, since the other is told which step it is.
+		}
+		return args
+	},
+	Uses: []Use{{Right: cmOrDuellist, Reach: table.Arrangement, Run: undo}},
 }, {
 	Name: "redo", Args: []*rounds.Arg{stepsArg},
 	Summary:     "Puts back what !undo took, with the dice as they fell.",

@@ -213,7 +213,7 @@ func sheetCalled(sheets []sheetfile.Sheet, name string) int {
 // neededBy returns a pack's own kinds and fields, and those of its sheets that
 // some others refer to and that the table lacks.
 func neededBy(c *Context, sheets, chosen []sheetfile.Sheet) []sheetfile.Sheet {
-	needed := lists.Filter(sheets, isDefinition)
+	needed := lists.Filter(sheets, func(row sheetfile.Sheet) bool { return isDefinition(row) || newUnpacking(c).isCondition(row) })
 	var visit func([]sheetfile.Sheet)
 	visit = func(some []sheetfile.Sheet) {
 		for _, sheet := range some {

@@ -82,6 +82,10 @@ type Request struct {
 	// rewritten is set if the command was worked out from a looser line, and flavour is what that said besides.
 	rewritten bool
 	flavour   string
+	// namesKindFirst is set for "power Bolt", which in a fight is a use of it.
+	namesKindFirst bool
+	// question is the sentence that it answers, if any.
+	question string
 }
 
 // Plan is a request, with the use that it makes of its command.
@@ -193,6 +197,9 @@ func (p Plan) arguments(c *Context) (string, error) {
 	if p.flavour == "" && (p.Command.belongsToGame || p.Command.Name == "new") {
 		cut := reading.BeforeNewName(c.Call, p.Command.syntax, args)
 		args, c.Flavour = cut.Text, cut.Flavour
+	}
+	if p.question != "" && p.Command.Args != nil {
+		args = subjectOf(c, p.question)
 	}
 	if p.Command.RewriteArgs != nil {
 		args = p.Command.RewriteArgs(c, args)

@@ -18,7 +18,7 @@ func (r Request) MayBeShortcut() bool {
 		return r.Body != ""
 	}
 	word, _ := parser.CutCommand(r.Body)
-	return reading.IsSharedWord(r.Game, word)
+	return reading.IsSharedWord(r.Game, word) || word == "back" || r.Command.Name == "new" && r.namesKindFirst
 }
 
 // MayBeForAnotherBot reports whether a request is as common as "order pizza" or "edit".
@@ -38,6 +38,18 @@ func (r Request) NeedsNoMoreWords() bool {
 func (c *Context) AsShortcut(r Request) (Request, bool) {
 	c.Args = r.Body
 	shortcuts := c.engine().Shortcuts(c.Call)
+	// The question that was put last goes first.
+	if word, _ := parser.CutCommand(r.Body); phrasing.IsYes(word) || phrasing.IsNo(word) {
+		switch asked := awaitedConsent(c); {
+		case asked != "" && phrasing.IsNo(word):
+			return c.request(reading.Reading{}, rounds.Refusef("Then play on. %s", c.Game.View(c.Table).SpokenPrompt()))
+		case asked != "":
+			shortcuts.Engaged, shortcuts.Yes = true, asked
+		}
+	}
+	if r.Body == "back" && isPausedByPlayers(c) {
+		return c.catalog.find("resume", c.Game)
+	}
 	if !shortcuts.Engaged {
 		return r, false
 	}
@@ -50,7 +62,11 @@ func (c *Context) AsShortcut(r Request) (Request, bool) {
 		}
 		return nil, ""
 	}
-	return c.request(reading.Speaker{Game: c.Game, Shortcuts: shortcuts, Find: find}.Read(r.Body))
+	meant, ok := c.request(reading.Speaker{Game: c.Game, Shortcuts: shortcuts, Find: find}.Read(r.Body))
+	if !ok && r.Command == nil {
+		return c.catalog.question(r.Body, c.Game)
+	}
+	return meant, ok
 }
 
 // request returns the request for a reading, or for its refusal.
@@ -78,6 +94,14 @@ func (p Plan) instead(c *Context) (Request, bool) {
 	switch making := reading.AddHeld(c.Table, p.Body); {
 	case making != "":
 		return c.catalog.find(making, c.Game)
+	case p.Command.Name == "rest" && p.Args == "" && !c.AfterProse && !c.engine().Shortcuts(c.Call).Engaged && c.Character() != nil:
+		return c.catalog.find("recover", c.Game)
+	case p.Command.Name == "away" && p.Args != "" && !c.AfterProse:
+		// Who stops to give a reason hopes to be waited for.
+		if c.Room.CMNicks() == nil && c.engine().Duel(c.Call).Fight != 0 && c.engine().Shortcuts(c.Call).Engaged {
+			return c.catalog.find("pause", c.Game)
+		}
+		return c.catalog.find("away", c.Game)
 	case p.Command.Name == c.traits().Words.Hostile && !c.engine().Shortcuts(c.Call).Engaged:
 		return c.request(reading.Challenge(c.Call, p.Args))
 	case p.Command.syntax.CMOnly || slices.Contains(p.Command.Aliases, word):

@@ -85,6 +85,10 @@ func rollFreely(c *Context) error {
 	if note != "" && requests[0].Bare && requests[0].Remark == "" {
 		// They most likely thought that it was their turn.
 		note += ". " + c.Game.View(c.Table).SpokenPrompt()
+	} else if note != "" {
+		if own := c.engine().Shortcuts(c.Call); own.Awaited && own.Yes != "" {
+			note += ". The one that counts is " + speech.Command(own.Yes)
+		}
 	}
 	c.Sayf("%s%s", shown, note)
 	return nil

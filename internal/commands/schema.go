@@ -20,6 +20,7 @@ const (
 	schemaChanged rounds.EventKind = "schema.changed"
 	// These stand for a table's own fields and kinds in a pack, so no kind may have their names.
 	fieldRow, kindRow = "field", "kind"
+	conditionRow      = "condition"
 )
 
 var (

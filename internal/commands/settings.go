@@ -72,6 +72,9 @@ func showRules(c *Context) error {
 		values = append(values, rule.Name+" "+c.RuleValue(rule))
 	}
 	c.Sayf("House rules: %s. !rule NAME explains one.", strings.Join(values, "; "))
+	if defines(c.Game, "combat") {
+		c.Sayf("!help combat says how a fight goes.")
+	}
 	return nil
 }
 

@@ -14,6 +14,14 @@ import (
 )
 
 func undo(c *Context) error {
+	if !c.CM {
+		return undoByConsent(c)
+	}
+	return undoSteps(c, func() {})
+}
+
+// undoSteps runs after once the steps are taken, before it says who is up.
+func undoSteps(c *Context, after func()) error {
 	history := c.Log.History()
 	depth, _ := history.Depth()
 	later, err := liftSteps(c, history)
@@ -39,6 +47,7 @@ func undo(c *Context) error {
 	}
 	c.Log.Entry.Struck = entries
 	delivery.MarkUndone(c.Notes, c.Log.Entry.Table, entries, true)
+	after()
 	sayWhoIsUp(c)
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"rollbot/internal/budget"
+	"rollbot/internal/contract"
 	"rollbot/internal/lists"
 	"rollbot/internal/sheetfile"
 	"rollbot/parser"
@@ -102,7 +103,7 @@ func unpack(c *Context, sheets []sheetfile.Sheet) ([]rounds.Record, error) {
 
 // place makes a pack's sheets, first those that stand alone.
 func (u *unpacking) place(sheets []sheetfile.Sheet) []rounds.Record {
-	sheets = lists.Filter(sheets, func(sheet sheetfile.Sheet) bool { return !isDefinition(sheet) })
+	sheets = lists.Filter(sheets, func(sheet sheetfile.Sheet) bool { return !isDefinition(sheet) && !u.isCondition(sheet) })
 	isHeld := func(sheet sheetfile.Sheet) bool { return valueOf(sheet.Values, "for") != "" }
 	held := lists.Filter(sheets, isHeld)
 	return append(u.sheets(slices.DeleteFunc(sheets, isHeld), nil), u.sheets(held, nil)...)
@@ -121,12 +122,20 @@ func splitKeyError(err error) (string, error) {
 	return "", err
 }
 
-// define adds the kinds, and then the fields, that a pack's rows stand for.
+// isCondition reports whether a row stands for one of the table's conditions. A kind of its own may have that name.
+func (u *unpacking) isCondition(row sheetfile.Sheet) bool {
+	return row.Kind == conditionRow && u.KindCalled(conditionRow) == nil
+}
+
+// define adds the kinds, and then the fields and conditions, that a pack's rows stand for.
 func (u *unpacking) define(sheets []sheetfile.Sheet) {
 	for _, wanted := range []string{kindRow, fieldRow} {
 		for _, row := range lists.Filter(sheets, func(row sheetfile.Sheet) bool { return row.Kind == wanted }) {
 			u.defineOne(row)
 		}
+	}
+	for _, row := range lists.Filter(sheets, u.isCondition) {
+		u.defineOne(row)
 	}
 }
 
@@ -137,6 +146,10 @@ func (u *unpacking) defineOne(row sheetfile.Sheet) {
 	switch {
 	case row.Doubts != nil:
 		err = rounds.KeyError{Key: row.Doubts[0].Key, Err: row.Doubts[0].Err}
+	case row.Kind == conditionRow:
+		before := len(u.SpokenEvents())
+		err = u.engine().KeepCondition(u.Table, contract.Condition{Name: row.Name, Values: row.Values})
+		changed = len(u.SpokenEvents()) > before
 	case row.Kind == kindRow:
 		changed, err = addKind(u.Context, parser.Fold(row.Name), row.Values)
 	default:

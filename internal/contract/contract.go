@@ -36,6 +36,16 @@ type Engine interface {
 	// Challenge returns the line that challenges whoever a name stands for, or nothing if that is nobody who is free.
 	Challenge(c *rounds.Call, name string) string
 
+	// Duel returns the speaker's own with one other player: that of the command's fight, or else one that has just ended.
+	// It is zero if there is none, or if more than their two records hang on it.
+	Duel(*rounds.Call) Duel
+	// Unrank keeps a fight from counting, whatever is undone afterwards.
+	Unrank(t *rounds.Table, fight int)
+
+	// Conditions returns those that the table keeps, and KeepCondition adds or replaces one.
+	Conditions(*rounds.Table) []Condition
+	KeepCondition(*rounds.Table, Condition) error
+
 	// CheckRule follows the change of a house rule, and refuses one that cannot work at this table.
 	CheckRule(*rounds.Table, *rounds.Rule) error
 	// Results returns the latest few that a game with turns has kept: of one character, or with 0 of all.
@@ -52,6 +62,26 @@ type Engine interface {
 	InputFor(*rounds.Call, *rounds.Command, *rounds.Arg) Input
 	// Explain says in sentences what a sheet does, and to whom. The sheet may not be stored yet.
 	Explain(*rounds.Table, rounds.Record) string
+}
+
+// Duel is a fight that is nobody's business but its two players'.
+type Duel struct {
+	Fight   int
+	Players [2]rounds.PersonID
+}
+
+// Other returns the player who is not the given one.
+func (d Duel) Other(player rounds.PersonID) rounds.PersonID {
+	if d.Players[0] == player {
+		return d.Players[1]
+	}
+	return d.Players[0]
+}
+
+// Condition is a named effect, as it would be typed.
+type Condition struct {
+	Name   string
+	Values []parser.Assignment
 }
 
 // Of returns a game's engine. It panics if that does not meet the contract.
@@ -122,6 +152,8 @@ type FieldRoles struct {
 	Auto string
 	// Record holds what a character has done at this table. A copy starts afresh.
 	Record []*rounds.Field
+	// Nowhere, if set, is the word with which a CM's for= makes a thing that nobody holds.
+	Nowhere string
 	// References name another sheet, which a pack must then bring along.
 	References []string
 }
@@ -167,3 +199,17 @@ func (Defaults) Shortcuts(*rounds.Call) Shortcuts { return Shortcuts{} }
 
 // Challenge has no challenges.
 func (Defaults) Challenge(*rounds.Call, string) string { return "" }
+
+// Duel has none.
+func (Defaults) Duel(*rounds.Call) Duel { return Duel{} }
+
+// Unrank has no ranks.
+func (Defaults) Unrank(*rounds.Table, int) {}
+
+// Conditions has none.
+func (Defaults) Conditions(*rounds.Table) []Condition { return nil }
+
+// KeepCondition has no use for one.
+func (Defaults) KeepCondition(*rounds.Table, Condition) error {
+	return rounds.Refusef("This game has no conditions.")
+}

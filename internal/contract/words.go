@@ -4,7 +4,10 @@ package contract
 type Words struct {
 	// Shared are spellings of the game's commands that other bots in a room may have too.
 	Shared []string
-	// ForPlayers holds, for a CM's command, the one that a player who types it most likely wants.
+	// Newer are spellings that a player's power may have answered to before they were commands, even by
+	// the last word of its name. It still goes first. They count as Shared.
+	Newer []string
+	// ForPlayers holds, for a CM's command, advice for a player who types it.
 	ForPlayers map[string]string
 	// Commonest are the commands for a network's own menu, which has those of the default game.
 	Commonest []string
@@ -34,4 +37,6 @@ type Shortcut struct {
 	OnSelf string
 	// Alone is set if it counts only with nothing after it.
 	Alone bool
+	// Remark is set if whatever follows it is only talk.
+	Remark bool
 }

@@ -188,6 +188,8 @@ const (
 	GameChosen rounds.EventKind = "game.chosen"
 	RoleSet    rounds.EventKind = "role.set"
 	DiceForced rounds.EventKind = "dice.forced"
+	// Said has what its actor says in What.
+	Said rounds.EventKind = "said"
 )
 
 // HiddenEdit is what the room may know of a rounds.SheetEdited event that is kept from it.

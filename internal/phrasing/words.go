@@ -42,8 +42,11 @@ var (
 	// LeavesMoveToTool holds for a verb after which the power says what the move is.
 	LeavesMoveToTool = among("cast")
 	// IsYes and IsNo hold for an answer.
-	IsYes = among("yes, y, yeah, yep, sure, ok, okay")
+	IsYes = among("yes, y, yeah, yea, ya, yep, yup, aye, sure, ok, okay, k, fine, agree, agreed, accept, deal")
 	IsNo  = among("no, n, nope, nah")
+	// IsGreeting and IsParting hold for a word that is said to the bot as to a person.
+	IsGreeting = among("hi, hello, hey, heya, hiya, howdy, yo, hail, greetings, evening, evenin, sup")
+	IsParting  = among("thanks, thank, thx, ty, bye, goodbye, goodnight, night, nite, gnight, cya")
 	// IsSelf holds for the speaker, and IsAll for the other side.
 	IsSelf = among("me, myself, self, my char, my character, my sheet")
 	IsAll  = among("everyone, everybody, them all, all of them, all enemies")
@@ -70,4 +73,13 @@ func Unmark(text string) (name string, exact bool) {
 		}
 	}
 	return strings.TrimPrefix(text, "@"), false
+}
+
+// Salutation returns the greeting or the parting with which a line starts, if the next word is a nick.
+func Salutation(text, nick string) string {
+	words := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" ,.!?@", r) })
+	if len(words) > 1 && len(words) < 5 && strings.EqualFold(words[1], nick) && (IsGreeting(words[0]) || IsParting(words[0])) {
+		return words[0]
+	}
+	return ""
 }

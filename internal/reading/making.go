@@ -13,9 +13,19 @@ import (
 var kindAndVerb = regexp.MustCompile(
 	`(?i)^(?:(add|new|create|del|delete|remove)-?(\pL+)|(\pL+) (add|new|create|del|delete|remove)) (.+)`)
 
-// KindFirst turns "power add Bolt" and "addpower Bolt" into "new power Bolt". It is empty for any other line.
+// startsSheet matches a name that has a capital, or is followed by dice or a field.
+var startsSheet = regexp.MustCompile(`^\p{Lu}|^\pL.* (\d+[dD]\d|\pL+=)`)
+
+// KindFirst turns "power add Bolt", "addpower Bolt" and "power Bolt" into "new power Bolt". It is empty for any other line.
 func KindFirst(game *rounds.Game, line string) string {
 	parts := kindAndVerb.FindStringSubmatch(line)
+	switch word, rest := parser.CutCommand(line); {
+	case parts != nil:
+	case game.Kind(word) != nil && game.Kind(word).SharesName && startsSheet.MatchString(rest):
+		return "new " + line
+	case word == "register" && startsSheet.MatchString(rest):
+		return "new " + rest
+	}
 	if parts == nil || game.Kind(parser.Fold(parts[2]+parts[3])) == nil {
 		return ""
 	}
@@ -57,8 +67,10 @@ var fieldPhrases = []struct {
 	spelled string
 }{
 	{"damage", regexp.MustCompile(` (?:deals |does )?(\d+(?:d\d\S*)?) (?:damage|dmg)(,|$| \pL)`), " damage=$1$2"},
+	{"type", regexp.MustCompile(` (?:deals |does )?(\d+d\d\S*) (\p{Ll}+) (?:damage|dmg)(,|$| \pL)`), " damage=$1 type=$2$3"},
 	{"damage", regexp.MustCompile(` deals (\d)`), " damage=$1"},
 	{"heal", regexp.MustCompile(` heals (?:for )?(\d\S*)(?: hp| health)?`), " heal=$1"},
+	{"heal", regexp.MustCompile(` (?:heal|heals|healing) (\d+d\d\S*)`), " heal=$1"},
 	{"cost", regexp.MustCompile(` costs (\d+)(?: stamina)?`), " cost=$1"},
 	{"hp", regexp.MustCompile(` (?:with |has )?\(?(\d+) (?i:hp|health)\)?(,|$| \pL)`), " hp=$1$2"},
 	{"hp", regexp.MustCompile(` \((?i:hp|health):? (\d+)\)`), " hp=$1"},
@@ -157,16 +169,22 @@ func NoteFieldInName(t *rounds.Table, made rounds.Record, line string, given []p
 	for i := max(1, len(words)-2); i < len(words); i++ {
 		field, err := t.Field(t.KindOf(made), words[i])
 		endsInWord := i+1 < len(words) && !strings.ContainsAny(words[i+1], "0123456789")
-		if err != nil || !field.Strict || field.Prose || endsInWord {
+		if err != nil || !field.Strict && words[i] != "heal" || field.Prose || endsInWord {
 			continue
 		}
 		damage, value := lastValue(given, "damage"), strings.Join(words[i+1:], "")
 		switch {
 		case value == "" && slices.Contains(field.Options, "yes"):
 			value = "yes"
+		case value == "" && damage == "" && field.Name == "heal":
+			value = "1d6"
 		case value == "" && damage != "" && !strings.Contains(line, "damage"):
 			value = damage + " damage=" + rounds.None
 		case value == "":
+			return
+		}
+		if field.Set != nil && field.Set(t, t.KindOf(made).New(), parser.Assignment{Key: field.Name, Value: value}) != nil && i+1 < len(words) {
+			t.Sayf("%s is part of the name. If you meant its damage, type !set %s", parser.Quote(value), mend(i+1, "damage", value))
 			return
 		}
 		t.Sayf("%s is part of the name, since a term needs its =. If you meant the term, type !set %s",

@@ -33,7 +33,12 @@ var sharedCommandWords = strings.Fields(`abilities approve bring char character 
 // IsSharedWord reports whether other bots in a room may have a command like this one. A typo
 // of such a word gets silence, and a power of that name goes first.
 func IsSharedWord(game *rounds.Game, word string) bool {
-	return slices.Contains(sharedCommandWords, word) || slices.Contains(contract.TraitsOf(game).Words.Shared, word)
+	return slices.Contains(sharedCommandWords, word) || slices.Contains(contract.TraitsOf(game).Words.Shared, word) || isNewerWord(game, word)
+}
+
+// isNewerWord holds for the Words.Newer of a game, and for those of every table.
+func isNewerWord(game *rounds.Game, word string) bool {
+	return word == "say" || slices.Contains(contract.TraitsOf(game).Words.Newer, word)
 }
 
 func hasArg(command *rounds.Command, holds func(*rounds.Arg) bool) bool {

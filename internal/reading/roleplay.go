@@ -114,6 +114,8 @@ func (t *tidied) cutUnmarked(refusal error, allowed RolePlay) (Reading, error) {
 	isShort := left < leastWords || left == leastWords && t.command.Args != nil
 	addsOn := first.AfterComma || parser.Fold(first.Text) == "and"
 	switch {
+	case move.err == nil && phrasing.IsWith(first.Text) && move.lacksChoice() && left > leastWords && phrasing.IsArticle(t.words[start+1].Text):
+		return Reading{}, rounds.Refusef("%s If it is only role-play, put a dash before it: !%s", rounds.Spoken(refusal), move.dashed(rest))
 	case move.err != nil || phrasing.IsWith(first.Text) && move.lacksChoice() || isShort && !addsOn:
 		return Reading{}, refusal
 	case isShort || strings.ContainsAny(rest, "0123456789("):
@@ -126,9 +128,12 @@ func (t *tidied) cutUnmarked(refusal error, allowed RolePlay) (Reading, error) {
 	if err := move.doubt(rest); err != nil {
 		return Reading{}, err
 	}
-	line := strings.Join(strings.Fields(t.command.Name+" "+move.typed+" - "+parser.Shorten(rest, 60)), " ")
-	return Reading{}, rounds.Refusef("I do not follow %s. If it is role-play, put a dash before it: !%s",
-		parser.Quote(rest), line)
+	return Reading{}, rounds.Refusef("I do not follow %s. If it is role-play, put a dash before it: !%s", parser.Quote(rest), move.dashed(rest))
+}
+
+// dashed returns the command with some role-play marked as such.
+func (t *tidied) dashed(flavour string) string {
+	return strings.Join(strings.Fields(t.command.Name+" "+t.typed+" - "+parser.Shorten(flavour, 60)), " ")
 }
 
 // isSettled reports whether a move leaves nothing to choose, and some more words name no other target or command.

@@ -27,13 +27,20 @@ type Speaker struct {
 // a yes or a no, or a plain verb. It refuses a yes or a no that is in doubt.
 func (s Speaker) Read(line string) (Reading, error) {
 	command, _ := s.Find(line)
+	word, rest := parser.CutCommand(line)
 	// If the line is a command already, only a power's whole name will do.
-	if meant, ok := s.byTool(line, command == nil); ok {
+	if meant, ok := s.byTool(line, command == nil || isNewerWord(s.Game, word)); ok {
 		return Reading{Text: meant}, nil
 	}
-	word, rest := parser.CutCommand(line)
+	if kind := s.Game.Kind(word); kind != nil && kind.SharesName {
+		if meant, ok := s.byTool(rest, true); ok {
+			return Reading{Text: meant}, nil
+		}
+	}
 	for _, shortcut := range s.Shortcuts.Words {
-		if shortcut.Name == word && (rest == "" || !shortcut.Alone) {
+		if shortcut.Remark && shortcut.Name == strings.TrimRight(word, ".!") {
+			return Reading{Text: shortcut.Command}, nil
+		} else if shortcut.Name == word && (rest == "" || !shortcut.Alone) {
 			return Reading{Text: shortcut.Command + " " + rest}, nil
 		}
 	}

@@ -13,6 +13,10 @@ func (n *narrator) entry(rec record) {
 	if rec.Refused {
 		return
 	}
+	if len(rec.events) == 1 && rec.events[0].Kind == journal.Said {
+		n.said(rec)
+		return
+	}
 	// A fighter's free roll does not start the story of a fight.
 	if firstFight(rec.events) == nil && n.queue.of(rec.fight) == nil {
 		rec.fight = nil

@@ -173,10 +173,27 @@ func (n *narrator) talk(said remark) {
 			line.Speaker = said.character.name
 		}
 	}
+	var own *fight
+	if said.character != nil {
+		own = said.character.lastFight()
+	}
+	n.putTalk(line, own, at)
+}
+
+// said tells a //say as its character's talk. It has no words if their author has been forgotten.
+func (n *narrator) said(rec record) {
+	if e, at := rec.events[0], n.timestampOf(rec.roster, rec.Time); e.What != "" {
+		n.enterWeek(rec.roster, at)
+		n.putTalk(talkLine{Speaker: e.Actor.Name, Line: Line{Spans: talkSpans(e.What)}}, e.fight, at)
+	}
+}
+
+// putTalk puts a line with its speaker's fight, if there is one.
+func (n *narrator) putTalk(line talkLine, own *fight, at timestamp) {
 	line.Hue = n.palette.Hue(line.Speaker)
 	s := n.sectionFor(nil, at)
-	if said.character != nil && at.week.name == "" {
-		s = cmp.Or(n.queue.of(said.character.lastFight()), s)
+	if at.week.name == "" {
+		s = cmp.Or(n.queue.of(own), s)
 	}
 	n.queue.put(s, 1, func() {
 		line.Clock = n.headDate(at)

@@ -22,6 +22,10 @@ func tellCommon(e rounds.Event) string {
 	switch e.Kind {
 	case rounds.Rolled:
 		return fmt.Sprintf("%s rolls%s%s: %s.", e.Actor, optional(" ", rollOf(e).Dice), quoted(e.What), rollOf(e))
+	case journal.Said:
+		if e.What != "" {
+			return e.Actor.String() + ": " + speech.Typed(e.What)
+		}
 	case rounds.RolledInSecret:
 		return e.Actor.String() + " rolls in secret."
 	case rounds.Fell:

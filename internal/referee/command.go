@@ -226,6 +226,11 @@ func (r *Referee) parse(message chat.Message, text string) parser.Line {
 		return parser.Line{}
 	}
 	line := parser.ParseLine(text, r.options.Prefixes, message.BotNick)
+	if line.Summons == parser.NotCalled && message.BotNick != "" && strings.Contains(strings.ToLower(text), strings.ToLower(message.BotNick)) {
+		if word := phrasing.Salutation(text, message.BotNick); word != "" {
+			return parser.Line{Summons: parser.ByName, Body: word}
+		}
+	}
 	// No other bot listens in private, or at a seat.
 	if message.Room.Key == "" && line.Body != "" || people.AtSeat(message.From) && line.Summons == parser.ByPrefix {
 		line.Summons = parser.ByName

@@ -57,6 +57,19 @@ func (l *Log) Fight(number int) journal.Fight {
 	return fight
 }
 
+// Past returns one of the table's entries, or a zero one if that has been pruned.
+func (l *Log) Past(number uint64) journal.Entry {
+	page, err := l.action.tx.Journal.Page(l.Entry.Table, number)
+	var entry *journal.Entry
+	if err == nil && len(page) > 0 {
+		entry, err = journal.Decode(page[0])
+	}
+	if l.action.Book.Fail("entry", err); entry == nil || entry.Number != number {
+		return journal.Entry{}
+	}
+	return *entry
+}
+
 // Link returns the address of one of the table's pages, if they are served.
 func (l *Log) Link(page journal.Page) string {
 	url := l.action.tx.Site.WebURL

@@ -133,11 +133,16 @@ func (e *entryEditor) edit() bool {
 func (e *entryEditor) remarks() []string {
 	remarks := []string{e.entry.Label}
 	for _, event := range e.entry.Events {
-		if event.Kind == rounds.Rolled || event.Kind == rounds.SceneStarted {
+		if holdsTalk(event.Kind) {
 			remarks = append(remarks, event.What)
 		}
 	}
 	return slices.DeleteFunc(remarks, func(remark string) bool { return !e.mentions(remark) })
+}
+
+// holdsTalk reports whether the What of such events is someone's own words.
+func holdsTalk(kind rounds.EventKind) bool {
+	return kind == rounds.Rolled || kind == rounds.SceneStarted || kind == journal.Said
 }
 
 // editAround runs inside on the first of some parts that a text holds, and around on the rest of it.
@@ -166,7 +171,7 @@ func (e *entryEditor) event(event *rounds.Event, named bool) {
 	e.set(&event.Detail, words)
 	values, ofTheirs := words, slices.ContainsFunc(event.Targets, e.isTheirs)
 	switch edited := event.Kind == rounds.SheetEdited; {
-	case event.Kind == rounds.Rolled, event.Kind == rounds.SceneStarted:
+	case holdsTalk(event.Kind):
 		e.set(&event.What, e.othersTalk)
 	case event.Kind == journal.RoleSet:
 		e.set(&event.What, nick)
@@ -222,6 +227,9 @@ func removeTyped(entry *journal.Entry) {
 	repeats := entry.Label != "" || entry.Events == nil
 	var rolls []journal.Reply
 	for i, e := range entry.Events {
+		if e.Kind == journal.Said {
+			entry.Events[i].What, repeats = "", true
+		}
 		if e.Kind == rounds.Rolled && e.Roll != nil {
 			entry.Events[i].What, repeats = "", true
 			text := fmt.Sprintf("%s rolls %s: %s", e.Actor.Name, e.Roll.Dice, e.Roll.Working)

@@ -25,6 +25,7 @@ type exchange struct {
 	// Disrupted is set if it has cost the first target their action, and Landed once it has hit anyone.
 	Disrupted bool `json:"disrupted,omitempty"`
 	Landed    bool `json:"landed,omitempty"`
+	Critical  bool `json:"critical,omitempty"`
 	// Early are the answers of later targets, which wait for their turns.
 	Early []answerGiven `json:"early,omitempty"`
 }
@@ -34,8 +35,15 @@ func normalRoll(fight *arena.Fight, f *fighter, kind arena.RollKind) dice.Expr {
 	return rounds.Plus(rounds.UsualRoll.In(fight.Table), fight.Bonus(f, kind, f))
 }
 
-func makeNormalRoll(fight *arena.Fight, f *fighter, kind arena.RollKind) rounds.Roll {
-	return fight.Roll(f, string(kind), rounds.Plus(rounds.UsualRoll.In(fight.Table), fight.SpendBonus(f, kind, f)))
+// makeNormalRoll also returns what the dice came to, without the modifiers.
+func makeNormalRoll(fight *arena.Fight, f *fighter, kind arena.RollKind) (roll rounds.Roll, natural int) {
+	bonus := fight.SpendBonus(f, kind, f)
+	roll = fight.Roll(f, string(kind), rounds.Plus(rounds.UsualRoll.In(fight.Table), bonus))
+	return roll, roll.Value() - bonus
+}
+
+func (p *power) isCritical(natural int) bool {
+	return p.Crit > 0 && natural >= p.Crit
 }
 
 // stepAction rolls the next action in the order, waits for its roll, or passes
@@ -49,6 +57,9 @@ func (r *round) stepAction(fight *arena.Fight) arena.Progress {
 	switch {
 	case !turn.pending():
 		r.Done++
+	case turn.charging():
+		r.Done++
+		turn.announceCharge(fight)
 	case f.Auto.Roll, fight.Slow() && !r.couldStrikeFirst(fight, turn):
 		r.rollAction(fight)
 	default:
@@ -63,11 +74,13 @@ func (r *round) dropIfImpossible(fight *arena.Fight, turn *turn) {
 	f, p := fighterOf(fight.Table, turn.Fighter), powerOf(fight.Table, turn.Plan.Power)
 	event := rounds.Event{Kind: lost, Actor: f.Ref(), With: p.Ref(), Outcome: string(fizzled)}
 	switch limit := f.limit(fight, p); {
-	case !anyTargetable(fight, turn.Plan.Targets):
+	case !turn.hasTargetLeft(fight):
 		event.What, event.Outcome = noTarget, string(dropped)
 	case p.Deleted:
 		event.What = powerGone
-	case limit == outOfUses || limit == coolingDown:
+	case turn.charging():
+		return
+	case limit.fizzles():
 		event.What = byLimit
 	case f.canPay(p):
 		return
@@ -82,13 +95,14 @@ func (r *round) rollAction(fight *arena.Fight) {
 	f, p := fighterOf(fight.Table, turn.Fighter), powerOf(fight.Table, turn.Plan.Power)
 	r.Done++
 	turn.Spent = true
+	roll, natural := makeNormalRoll(fight, f, arena.Hit)
 	f.pay(fight, p)
-	roll := makeNormalRoll(fight, f, arena.Hit)
-	if turn.Plan.Action == using || turn.Plan.AsUse {
+	r.Recoiled = f.down()
+	if turn.Plan.isUse() {
 		r.rollUse(fight, f, p, turn.Plan.Targets, roll)
 		return
 	}
-	r.Exchange = &exchange{Attacker: f.ID, Power: p.ID, Roll: roll, Targets: turn.Plan.Targets}
+	r.Exchange = &exchange{Attacker: f.ID, Power: p.ID, Roll: roll, Targets: turn.Plan.Targets, Critical: p.isCritical(natural)}
 }
 
 // difficulty is what a power needs against a target.

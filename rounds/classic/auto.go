@@ -130,7 +130,7 @@ func (f *fighter) strongest(fight *arena.Fight) *power {
 	best := fists(fight.Table)
 	most := fight.Mean(best.damage())
 	for _, p := range f.usable(fight) {
-		if mean := fight.Mean(p.damage()); mean > most {
+		if mean := p.strength(fight.Table); mean > most {
 			best, most = p, mean
 		}
 	}
@@ -179,8 +179,8 @@ func (r *round) undeclaredOnAuto(fight *arena.Fight) []*turn {
 }
 
 func (r *round) autoPlan(fight *arena.Fight, f *fighter) plan {
-	enemies := fightersOf(fight.Enemies(f))
-	target := arena.ChooseTarget(fight, f, enemies, func(enemy *fighter) (attacks int) {
+	foes := fight.Enemies(f)
+	target := arena.ChooseTarget(fight, f, fightersOf(openToAttack(fight, foes)), func(enemy *fighter) (attacks int) {
 		fight.Budget.Spend(budget.Look * budget.Work(len(r.Turns)))
 		for _, turn := range r.Turns {
 			if turn.Plan.Action != using && slices.Contains(turn.Plan.Targets, enemy.ID) {
@@ -190,7 +190,7 @@ func (r *round) autoPlan(fight *arena.Fight, f *fighter) plan {
 		return attacks
 	})
 	if f.Auto.Tactics {
-		return tacticalPlan(fight, f, target, enemies)
+		return tacticalPlan(fight, f, target, fightersOf(foes))
 	}
 	p := f.strongest(fight)
 	return plan{Action: attacking, Power: p.ID, Targets: []rounds.ID{target.ID}, Speed: p.Speed}
@@ -215,6 +215,7 @@ func (r rules) Decide(fight *arena.Fight) {
 
 // simulated returns the fighter's standing answers in a simulation.
 func (f *fighter) simulated(t *rounds.Table) standingAnswers {
-	tactics := f.Auto.Tactics || !f.Auto.Attack && slices.ContainsFunc(f.powers(t), (*power).DoesMoreThanHeal)
+	takesThought := func(p *power) bool { return p.DoesMoreThanHeal() || p.Recoil != "" || p.Spent }
+	tactics := f.Auto.Tactics || !f.Auto.Attack && slices.ContainsFunc(f.powers(t), takesThought)
 	return standingAnswers{Roll: true, Dodge: true, Attack: !tactics, Tactics: tactics}
 }

@@ -70,9 +70,10 @@ func TestRandomPlayWithTerms(t *testing.T) {
 		"<{awaited}> !{use|hold|use all|attack all} {power}",
 		"<{awaited}> !roll", "<{awaited}> !roll", "<{awaited}> !{take|take|dodge|counter One|counter Two}",
 		"<{player}> !release {|fighter}", "<@Cam> !{skip|skip|next}",
-		"<@Cam> !set {fighter}.{power} {term} {term}",
+		"<@Cam> !set {fighter}.{power} {term} {term}", "<@Cam> !set {fighter}.{power} {newer} {newer}",
 	}
-	setUp := []string{"<@Cam> !new npc Wolf hp=9", "<@Cam> !new npc Imp hp=9", "<@Cam> !new npc Orc hp=90 hidden=yes auto=tactics"}
+	setUp := []string{"<@Cam> !new npc Wolf hp=9", "<@Cam> !new npc Imp hp=9", "<@Cam> !new npc Orc hp=90 hidden=yes auto=tactics",
+		"<@Cam> !condition Hex burn=1 silence=yes rounds=3", "<@Cam> !condition Mark"}
 	for _, name := range []string{"Ann", "Bob", "Cy"} {
 		setUp = append(setUp, "<"+name+"> !new char "+name+" hp=70 stamina=30")
 	}
@@ -93,13 +94,20 @@ func TestRandomPlayWithTerms(t *testing.T) {
 				"stun={no|yes|2|5}", "sap={none|3|-1d4}", "delay={0|1|9}", "{cure|self|self|ruling}={yes|no|no}", "summon={none|Wolf|Imp}", "rounds={1|2|fight}",
 				"uses={none|1|2}", "cooldown={0|1}", "below={none|none|50%}", "speed={0|2|7|instant}", "damage={none|0|4|30}", "accuracy={auto|area}",
 			},
+			"newer": {
+				"{pierce|dispel|taunt|silence|self}={yes|no}", "spent={no|no|no|yes}", "hits={0|3}", "crit={0|7}", "charge={0|0|1|2}", "save={0|8}",
+				"{drain|chance|reflect|finish}={none|50%|100%}", "recoil={none|1d4|99}", "revive={none|5|50%}", "upkeep={none|0|4}",
+				"requires={none|none|One|Mark}", "applies={none|Hex|Mark}", "immune={all|none}",
+			},
 		},
 		Lines: append(slices.Repeat(moves, 5),
 			"<@Cam> !set {fighter} {initiative=3|slot=5|slot+=9|hp=0|hp=60|regen=1d4|armor=2|weak=fire|team=none|target=random|target=spread}",
 			"<@Cam> !effect {fighter} {Hex|One} {stun=yes|poison=9|shield=1d4|regen=1|rounds=0} {|rounds=2}",
 			"<@Cam> !as {fighter} {pass|leave|auto tactics|auto attack|auto off}", "<@Cam> !{add|kick} {fighter}", "<@Cam> !delete {Imp|Cy.One|Bob.Two}",
 			"<@Cam> !end\n<@Cam> !recover all\n<@Cam> !fight\n<@Cam> !add Ann Bob Cy Orc\n<@Cam> !begin",
-			"<{player}> !{next|status|away}", "<@Cam> !{undo|undo 3|redo}", ":wait 4m", ":restart",
+			"<{player}> !{next|status|away}", "<{player}> !drop {power}", "<@Cam> !condition Mark {off|armor=1}",
+			"<@Cam> !end\n<Ann> !new power Potion heal=3 spent=yes uses=2 for=Ann\n<Ann> !use Potion\n<Ann> !give Potion to Bob\n"+
+				"<@Cam> !recover all\n<@Cam> !fight\n<@Cam> !add Ann Bob Cy Orc\n<@Cam> !begin", "<@Cam> !{undo|undo 3|redo}", ":wait 4m", ":restart",
 		),
 		Stuck: "fight phase", Idle: []string{"none", "joining"}, Unstick: []string{"<@Cam> !skip", "<@Cam> !next"},
 	}.Play(t)

@@ -2,7 +2,6 @@ package classic
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"rollbot/internal/lists"
@@ -43,17 +42,26 @@ type plan struct {
 	Behind int `json:"behind,omitempty"`
 	// AsUse is set for a held power that is released as a use.
 	AsUse bool `json:"as_use,omitempty"`
+	// Charge counts the rounds until its roll, and Bound is set from the second, when it can no longer be changed.
+	Charge int  `json:"charge,omitempty"`
+	Bound  bool `json:"bound,omitempty"`
+}
+
+func (p plan) isUse() bool {
+	return p.Action == using || p.AsUse
 }
 
 var (
-	targetsArg  = fights.FighterArg(rounds.Arg{Name: "TARGET", Optional: true, Many: true, Or: "all", Implied: impliedTarget})
+	targetsArg  = &rounds.Arg{Name: "TARGET", Optional: true, Many: true, Or: "all", Implied: impliedTarget, Noun: "fighter", Among: inReach}
 	targetArg   = fights.FighterArg(rounds.Arg{Name: "TARGET", Optional: true, Implied: impliedTarget})
 	anyPowerArg = powerArg(true, mustActor)
 	moveArg     = &rounds.Arg{Name: "move", Form: rounds.Keyword, Optional: true}
 )
 
 var declareCommands = []*rounds.Command{{
-	Name: "attack", Aliases: []string{"a", "atk"}, Verbs: []string{"hit", "punch", "strike", "shoot", "slash", "stab", "smash", "throw", "finish"}, Args: []*rounds.Arg{targetsArg, anyPowerArg, moveArg},
+	Name: "attack", Aliases: []string{"a", "atk"},
+	Verbs:    []string{"hit", "punch", "strike", "shoot", "slash", "stab", "smash", "throw", "finish", "thrust", "lunge", "swing", "cut", "chop", "slice", "bite", "claw", "bash", "slam"},
+	Args:     []*rounds.Arg{targetsArg, anyPowerArg, moveArg},
 	Summary:  "Declares an attack, with fists unless you name a power. Only an area power takes several targets, or all. Moving adds 2 to your slot.",
 	Examples: []string{"attack Bob with Blast", "attack Bob, Cy with Wave move", "attack"},
 	Ready:    fights.With(needDeclaring), Run: fights.With(declareAttack),
@@ -83,7 +91,7 @@ func actorTurn(c *rounds.Call, fight *arena.Fight) (*turn, error) {
 	}
 	switch f, turn := combatant.(*fighter), roundOf(fight).turnOf(combatant.Head().ID); {
 	case f.down():
-		return nil, rounds.Refusef("%s is down, and out of this fight unless a CM heals them. !status shows how it goes.", f.Name)
+		return nil, rounds.Refusef("%s is down, and out of this fight unless someone revives them. !status shows how it goes.", f.Name)
 	case turn == nil || turn.Out:
 		return nil, rounds.Refusef("%s acts again from the next round. Wait for that.", f.Name)
 	case turn.Stunned:
@@ -102,11 +110,13 @@ func mustActor(c *rounds.Call, fight *arena.Fight) *fighter {
 
 // needDeclaring refuses unless the actor may declare an action now.
 func needDeclaring(c *rounds.Call, fight *arena.Fight) error {
-	if _, err := actorTurn(c, fight); err != nil {
+	switch turn, err := actorTurn(c, fight); {
+	case err != nil:
 		return err
-	}
-	if roundOf(fight).Phase != declaring {
+	case roundOf(fight).Phase != declaring:
 		return fight.NotNow("Declarations are closed until the next round.")
+	case turn.Plan.Bound:
+		return fight.NotNow(c.Sheet(turn.Fighter).Head().Name + " has been charging " + powerOf(c.Table, turn.Plan.Power).Name + ", and can do nothing else.")
 	}
 	return nil
 }
@@ -131,65 +141,6 @@ func declareAttack(c *rounds.Call, fight *arena.Fight) error {
 	r.declare(fight, r.turnOf(f.ID), plan{Action: attacking, Power: p.ID, Targets: targets, Moving: c.Has(moveArg), Speed: p.Speed})
 	if best := f.strongest(fight); !c.Has(anyPowerArg) && best.ID != 0 && c.As == nil && !f.Hidden && !fight.Crowded() && r.undeclared() != nil {
 		c.Sayf("To use a power, name it: !attack with %s.", best.Name)
-	}
-	return nil
-}
-
-// chosenTargets returns whom an argument names, or else the only enemy.
-func chosenTargets(c *rounds.Call, fight *arena.Fight, arg *rounds.Arg, f *fighter, p *power, command string) ([]rounds.ID, error) {
-	targets := rounds.Only[arena.Combatant](c.Sheets(arg))
-	if targets == nil {
-		targets = fight.Enemies(f)
-		if len(targets) > 1 && !c.Has(arg) {
-			example := command + " " + targets[0].Head().Name
-			if p.Accuracy == area && arg.Or != "" {
-				example = command + " " + arg.Or
-			}
-			if c.Has(anyPowerArg) {
-				example += " with " + p.Name
-			}
-			return nil, rounds.Refusef("Say whom: %s, as in !%s", rounds.Some(rounds.Names(targets), "or"), example)
-		}
-	}
-	targets = thoseLeft(c, fight, arg, targets, f)
-	if slices.Contains(targets, arena.Combatant(f)) {
-		return nil, rounds.Refusef("%s cannot be their own target. Name someone else.", f.Name)
-	}
-	return checkTargets(fight, targets, p.Accuracy == area && arg.Many, p)
-}
-
-// thoseLeft reads "Goblin*" as those that can still be targets.
-func thoseLeft(c *rounds.Call, fight *arena.Fight, arg *rounds.Arg, named []arena.Combatant, except *fighter) []arena.Combatant {
-	left := slices.DeleteFunc(slices.Clone(named), func(target arena.Combatant) bool { return !targetable(fight, target.Head().ID) || target == except })
-	if len(left) > 0 && strings.HasSuffix(c.Text(arg), "*") {
-		return left
-	}
-	return named
-}
-
-func checkTargets(fight *arena.Fight, targets []arena.Combatant, several bool, p *power) ([]rounds.ID, error) {
-	var ids []rounds.ID
-	for _, target := range targets {
-		if err := needTarget(fight, target.(*fighter)); err != nil {
-			return nil, err
-		}
-		if slices.Contains(ids, target.Head().ID) {
-			return nil, rounds.Refusef("%s is named twice. Name each target once.", target.Head().Name)
-		}
-		ids = append(ids, target.Head().ID)
-	}
-	if len(ids) > 1 && !several {
-		return nil, rounds.Refusef("Several targets need an area power, and no first-strike. Name one for %s.", p.Name)
-	}
-	return ids, nil
-}
-
-func needTarget(fight *arena.Fight, target *fighter) error {
-	if err := fight.NeedPresent(target); err != nil {
-		return err
-	}
-	if target.down() {
-		return rounds.Refusef("%s is down. Name someone who is standing.", target.Name)
 	}
 	return nil
 }
@@ -235,6 +186,9 @@ func (r *round) declare(fight *arena.Fight, turn *turn, p plan) {
 }
 
 func (r *round) record(fight *arena.Fight, turn *turn, p plan) {
+	if r.Phase == declaring && p.Action.slotted() {
+		p.Charge = powerOf(fight.Table, p.Power).Charge
+	}
 	turn.Plan = p
 	fight.Emit(p.event(fight.Table, fighterOf(fight.Table, turn.Fighter)))
 }
@@ -288,18 +242,4 @@ func (r *round) stepDeclaring(fight *arena.Fight) arena.Progress {
 	r.Phase = resolving
 	r.orderActions(fight.Table)
 	return arena.Moved
-}
-
-// impliedTarget returns the actor's only enemy, or else the one whom they have declared on.
-func impliedTarget(c *rounds.Call) rounds.Record {
-	fight := fights.For(c)
-	f := mustActor(c, fight)
-	enemies := fight.Enemies(f)
-	if turn := roundOf(fight).turnOf(f.ID); len(enemies) > 1 && turn != nil {
-		enemies = slices.DeleteFunc(enemies, func(enemy arena.Combatant) bool { return !slices.Contains(turn.Plan.Targets, enemy.Head().ID) })
-	}
-	if len(enemies) != 1 {
-		return nil
-	}
-	return enemies[0]
 }

@@ -18,6 +18,8 @@ type fighter struct {
 	Stamina    int             `json:"stamina"`
 	MaxStamina int             `json:"maxstamina"`
 	Auto       standingAnswers `json:"auto,omitzero"`
+	// Errands counts its uses and gifts between fights, so that a button for one works once.
+	Errands int `json:"errands,omitempty"`
 	// Terms are always on.
 	Terms powers.Terms `json:"terms,omitzero"`
 }
@@ -42,15 +44,15 @@ func (f *fighter) toldBriefly(fight *arena.Fight) bool {
 func charKind() *rounds.Kind {
 	return &rounds.Kind{
 		Name: "char", Aliases: []string{"character"}, Summary: "A player's character.", Playable: true,
-		New:      func() rounds.Record { return &fighter{} },
-		Fields:   fighterFields("off"),
-		Settle:   settleFighter,
+		New:    func() rounds.Record { return &fighter{} },
+		Fields: fighterFields("off"),
+		Settle: settleFighter,
 	}
 }
 
 func npcKind() *rounds.Kind {
 	kind := charKind()
-	kind.Name, kind.Aliases, kind.Summary, kind.NPC = "npc", nil, "Someone whom the CM runs.", true
+	kind.Name, kind.Aliases, kind.Summary, kind.NPC = "npc", nil, "Someone whom the CM runs, or whom a player's power summons.", true
 	kind.Fields = append(arena.Veiled(fighterFields("roll, dodge"), "maxstamina", "auto"), rounds.HiddenField)
 	return kind
 }
@@ -128,8 +130,4 @@ func (rules) Unfit(_ *rounds.Table, c arena.Combatant) error {
 // targetable reports whether a fighter is there to be hit or healed.
 func targetable(fight *arena.Fight, id rounds.ID) bool {
 	return fight.Present(id) && !fighterOf(fight.Table, id).down()
-}
-
-func anyTargetable(fight *arena.Fight, ids []rounds.ID) bool {
-	return slices.ContainsFunc(ids, func(id rounds.ID) bool { return targetable(fight, id) })
 }

@@ -1,6 +1,7 @@
 package classic
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -24,13 +25,15 @@ var firstStrikeCommand = &rounds.Command{
 func needFirstStrike(c *rounds.Call, fight *arena.Fight) error {
 	turn, err := actorTurn(c, fight)
 	if err != nil || roundOf(fight).Phase == declaring {
-		return err
+		return cmp.Or(err, needDeclaring(c, fight))
 	}
 	switch name := c.Sheet(turn.Fighter).Head().Name; {
 	case turn.Plan.Action == firstStriking && !turn.Spent:
 		return fight.NotNow(name + " is making a first-strike already.")
 	case turn.Plan.Action != attacking || turn.Spent:
 		return fight.NotNow("Declarations are closed, and only an attack not yet rolled can become a first-strike.")
+	case turn.charging() || turn.Plan.Bound:
+		return fight.NotNow("A charged power is no first-strike.")
 	case turn.Reacted:
 		return fight.NotNow(name + " has reacted this round, and cannot first-strike.")
 	}
@@ -66,8 +69,8 @@ func firstStrike(c *rounds.Call, fight *arena.Fight) error {
 	if late {
 		usable = f.needStamina(fight.Table, p) // It was ready when it was declared.
 	}
-	if usable != nil {
-		return usable
+	if err := cmp.Or(usable, p.needAtOnce()); err != nil {
+		return err
 	}
 
 	r.declare(fight, turn, planned)
@@ -88,6 +91,7 @@ func (r *round) firstStrikeObstacle(t *rounds.Table, ownTurn *turn, planned plan
 	switch {
 	case target.Spent:
 		return name + "'s action is already over"
+	case target.charging():
 	case target.Plan.Speed <= 0:
 		return fmt.Sprintf("nothing is twice as fast as %s's %s (speed %s)", name, theirs, target.Plan.Speed)
 	case 2*planned.Speed > target.Plan.Speed:
@@ -103,7 +107,7 @@ func (r *round) firstStrikeObstacle(t *rounds.Table, ownTurn *turn, planned plan
 func (r *round) couldStrikeFirst(fight *arena.Fight, own *turn) bool {
 	planned := own.Plan
 	planned.Action = firstStriking
-	return own.Plan.Action == attacking && !own.Reacted && slices.ContainsFunc(fight.Enemies(fighterOf(fight.Table, own.Fighter)), func(enemy arena.Combatant) bool {
+	return own.Plan.Action == attacking && !own.Reacted && !own.Plan.Bound && slices.ContainsFunc(fight.Enemies(fighterOf(fight.Table, own.Fighter)), func(enemy arena.Combatant) bool {
 		planned.Targets = []rounds.ID{enemy.Head().ID}
 		return r.firstStrikeObstacle(fight.Table, own, planned) == ""
 	})
@@ -133,14 +137,16 @@ func (r *round) makePlainAttack(fight *arena.Fight, turn *turn, obstacle string)
 	fight.Sayf("%s's first-strike becomes a plain attack: %s.", fight.Sheet(turn.Fighter).Head(), obstacle)
 }
 
-// disrupt costs a target their action, and its stamina too.
+// disrupt costs a target their action, and its price too unless they were only charging it.
 func (r *round) disrupt(fight *arena.Fight, attacker, target *fighter) {
 	turn := r.turnOf(target.ID)
 	p := powerOf(fight.Table, turn.Plan.Power)
 	turn.Spent = true
-	target.pay(fight, p)
+	if !turn.charging() {
+		target.pay(fight, p)
+	}
 	event := rounds.Event{Kind: lost, Actor: target.Ref(), Targets: []rounds.Ref{attacker.Ref()}, With: p.Ref(), Outcome: string(disrupted)}
-	if p.Cost == 0 {
+	if p.Cost == 0 || turn.charging() {
 		fight.Announce(event, ".")
 	} else {
 		fight.Announce(event, ", its %d stamina spent.", p.Cost)

@@ -35,6 +35,10 @@ var forms = contract.Forms{
 		{Kind: "power", Name: "Poison", About: "Hurts each round", Values: "poison=2 rounds=3 cost=2"},
 		{Kind: "power", Name: "Strengthen", About: "Helps you or an ally", Values: "boost=3 rounds=3 cost=2"},
 		{Kind: "power", Name: "Weaken", About: "Hinders an enemy", Values: "hit=-2 rounds=2 cost=2"},
+		{Kind: "power", Name: "Charge", About: "A big blow, a round later", Values: "damage=5d6 charge=1 cost=4 speed=3"},
+		{Kind: "power", Name: "Drain", About: "Hurts them, and heals you", Values: "damage=2d4 drain=50% cost=3 speed=2"},
+		{Kind: "power", Name: "Revive", About: "Raises a fallen ally", Values: "revive=5 cost=4"},
+		{Kind: "power", Name: "Potion", About: "Heals, and is then gone", Values: "heal=2d6 uses=1 spent=yes accuracy=auto"},
 		{Kind: "power", Name: "Summon", About: "Calls a companion", Values: "summon=none rounds=3 cost=4"},
 	},
 }
@@ -58,10 +62,14 @@ func (engine) Explain(t *rounds.Table, r rounds.Record) string {
 	}
 	whom, bearer := "yourself or an ally", "the target"
 	switch {
-	case p.isWeapon() && p.Accuracy == area:
+	case p.isWeapon(t) && p.Accuracy == area:
 		whom, bearer = "any number of enemies", "each target"
-	case p.isWeapon():
+	case p.isWeapon(t):
 		whom = "one enemy"
+	case p.raisesOwner():
+		return "It works by itself, once in a fight: as its owner falls, they rise with " + string(p.Revive) + " health. "
+	case p.onlyRevives():
+		whom = "a fallen ally"
 	case p.Heal == "" && (p.Summon != 0 || p.Self):
 		whom = "yourself"
 	case p.Accuracy == area:
@@ -71,8 +79,8 @@ func (engine) Explain(t *rounds.Table, r rounds.Record) string {
 		bearer = "its user"
 	}
 	needed := p.Accuracy.hitsOn()
-	told := fmt.Sprintf("It is aimed at %s, and lands on a roll of %d or more%s. ",
-		whom, needed, arena.Bracketed(t.Chance(rounds.UsualRoll.In(t), needed)))
+	told := fmt.Sprintf("It takes your action, is aimed at %s, and lands if %s comes to %d or more%s. ",
+		whom, rounds.UsualRoll.In(t), needed, arena.Bracketed(t.Chance(rounds.UsualRoll.In(t), needed)))
 
 	landing := p.Power
 	var does []string

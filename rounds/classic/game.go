@@ -21,6 +21,10 @@ const (
 	rested   rounds.EventKind = "rested"
 	sapped   rounds.EventKind = "stamina.sapped"
 	delayed  rounds.EventKind = "delayed"
+	charged  rounds.EventKind = "charged"
+	usedIdly rounds.EventKind = "used.between"
+	usedUp   rounds.EventKind = "used.up"
+	gave     rounds.EventKind = "gave"
 )
 
 // rules is what happens within a round.
@@ -33,9 +37,12 @@ var packs embed.FS
 var fights = arena.New(rules{}, contract.Traits{
 	Fields: contract.FieldRoles{Order: []string{"initiative", "slot"}, References: []string{"summon"}},
 	Events: contract.EventTraits{
-		Roles: map[rounds.EventKind]contract.Role{declared: contract.Declares, lost: contract.Fulfils, rested: contract.Fulfils},
+		Roles: map[rounds.EventKind]contract.Role{declared: contract.Declares, lost: contract.Fulfils, rested: contract.Fulfils, charged: contract.Fulfils},
 	},
-	Words: contract.Words{FieldOf: fieldOfWord, Commonest: strings.Fields("fight join spar attack use dodge counter rest ladder")},
+	Words: contract.Words{
+		FieldOf: fieldOfWord, Newer: []string{"drop", "give"},
+		Commonest: strings.Fields("fight join spar attack use dodge counter rest ladder"),
+	},
 	Forms: forms,
 }, arena.Hit, arena.Dodge, arena.Counter, arena.Initiative)
 
@@ -49,7 +56,7 @@ func Game() *rounds.Game {
 		Rules:   append([]*rounds.Rule{fistsDamage.Rule, staminaCap.Rule, defendDodges.Rule}, arena.HouseRules...),
 		Facts:   fights.Facts("none, joining, declare or resolve.", "This round's attacks, first to last."),
 		Commands: slices.Concat(
-			declareCommands, []*rounds.Command{firstStrikeCommand, useCommand}, instantCommands, reactionCommands,
+			declareCommands, []*rounds.Command{firstStrikeCommand, useCommand, dropCommand, giveCommand}, instantCommands, reactionCommands,
 			[]*rounds.Command{autoCommand, sparCommand, fights.RematchCommand()},
 			fights.Commands(),
 			fights.ModifierCommands(),

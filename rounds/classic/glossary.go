@@ -28,6 +28,18 @@ var glossary = []rounds.Definition{{
 	Words:   []string{"move", "moving"},
 	Meaning: "There is no map. To move as you attack, which adds 2 to your slot, type !attack NAME move; to do nothing else, !pass.",
 }, {
+	Words:   []string{"passive", "always", "permanent"},
+	Meaning: "What is always on belongs on the character, and not on a power, as in !set NAME regen=1 or armor=2. !help char lists those terms.",
+}, {
+	Words:   []string{"area", "aoe", "target", "targets"},
+	Meaning: "A power with accuracy=area takes several targets, or all, as in !attack all with Wave.",
+}, {
+	Words:   []string{"instant"},
+	Meaning: "A power with speed=instant goes before all others, and you can !hold it until you need it.",
+}, {
+	Words:   []string{"duration", "turns", "lasts", "tick", "ticks"},
+	Meaning: "A power's effect lasts for its rounds, as in rounds=3 or rounds=fight. Poison and regen tick as each round ends.",
+}, {
 	Words:   []string{"fists"},
 	Meaning: "The power that everyone has: speed 0, no cost, and little damage. An !attack that names no power is made with them.",
 }, {

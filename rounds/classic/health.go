@@ -30,6 +30,15 @@ func (f *fighter) Hurt(fight *arena.Fight, damaged rounds.Event) {
 	f.HP = max(0, f.HP-damaged.Amount)
 	fight.Emit(damaged)
 	taken := arena.Briefly(fight.Table, damaged)
+	if f.down() && !wasDown {
+		if p := f.secondLife(fight); p != nil {
+			fight.Sayf("%s and falls, but has %s.", taken, p.Name)
+			f.pay(fight, p)
+			landing{user: f, target: f, power: p}.revive(fight)
+			f.Stamina = min(f.Stamina, f.cap(fight.Table))
+			return
+		}
+	}
 	drained := f.Stamina > f.cap(fight.Table)
 	f.Stamina = min(f.Stamina, f.cap(fight.Table))
 	switch {

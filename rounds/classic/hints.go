@@ -11,6 +11,7 @@ import (
 var (
 	defendHint = arena.Fixed(fmt.Sprintf("attacks on you need %d more", defenceBonus))
 	takeHint   = arena.Fixed("keeps your reaction")
+	dropHint   = arena.Fixed("ends its effect")
 	holdOnHint = arena.Fixed("into the next round")
 )
 
@@ -24,7 +25,7 @@ func (m *mover) restHint() string {
 
 // placeOf says when the fighter would act with a power.
 func (m *mover) placeOf(p *power) string {
-	planned := turn{Initiative: m.turn.Initiative, Plan: plan{Action: attacking, Power: p.ID, Speed: p.Speed}}
+	planned := turn{Initiative: m.turn.Initiative, Plan: plan{Action: attacking, Power: p.ID, Speed: p.Speed, Charge: p.Charge}}
 	return planned.place()
 }
 
@@ -39,6 +40,9 @@ func withOdds(chance string) arena.Aim {
 
 // place says when a turn's action would come.
 func (turn *turn) place() string {
+	if turn.charging() {
+		return "charging for " + rounds.Count(turn.Plan.Charge, "round")
+	}
 	if turn.Plan.Speed == instant {
 		return "instant"
 	}

@@ -106,7 +106,7 @@ func hold(c *rounds.Call, fight *arena.Fight) error {
 	case p == nil || p.Speed != instant:
 		return rounds.Refusef("Name an instant power to hold: %s.", rounds.Some(rounds.Names(instants), "or"))
 	}
-	if err := f.needUsable(fight, p); err != nil {
+	if err := cmp.Or(p.needAtOnce(), f.needUsable(fight, p)); err != nil {
 		return err
 	}
 	r := roundOf(fight)
@@ -145,7 +145,7 @@ func releasableTurn(c *rounds.Call, fight *arena.Fight) (*turn, error) {
 		return nil, fight.NotNow(c.Sheet(turn.Fighter).Head().Name + " is holding no power.")
 	case r.Phase == declaring:
 		return nil, fight.NotNow("A held power can be released once all have declared.")
-	case r.Exchange != nil && (r.Exchange.Targets[0] != turn.Fighter || !powerOf(c.Table, turn.Plan.Power).helpsWhenHeld()):
+	case r.Exchange != nil && (r.Exchange.Targets[0] != turn.Fighter || !powerOf(c.Table, turn.Plan.Power).helpsWhenHeld(c.Table)):
 		return nil, fight.NotNow(answerFirst)
 	}
 	return turn, nil
@@ -158,7 +158,7 @@ func release(c *rounds.Call, fight *arena.Fight) error {
 	}
 	f, p := fighterOf(c.Table, turn.Fighter), powerOf(c.Table, turn.Plan.Power)
 	r := roundOf(fight)
-	turn.Plan.AsUse = p.helpsWhenHeld() && !aimsAtEnemy(c, fight, f)
+	turn.Plan.AsUse = p.helpsWhenHeld(c.Table) && !aimsAtEnemy(c, fight, f)
 	switch {
 	case turn.Plan.AsUse:
 		turn.Plan.Targets, err = targetsOfUse(c, fight, f, p)

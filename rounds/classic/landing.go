@@ -1,9 +1,13 @@
 package classic
 
 import (
+	"rollbot/internal/lists"
+	"rollbot/internal/speech"
+	"rollbot/parser"
 	"rollbot/powers"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
+	"slices"
 )
 
 // landing is a power on its way to one target.
@@ -12,6 +16,7 @@ type landing struct {
 	power        *power
 	// rollWasToCome is set if the power has just disrupted the target's action.
 	rollWasToCome bool
+	critical      bool
 }
 
 func (l landing) cause() rounds.Event {
@@ -21,15 +26,25 @@ func (l landing) cause() rounds.Event {
 // hit lands an attack or a counter. The attacker's heal comes only with the first of a roll.
 func (l landing) hit(fight *arena.Fight, first bool) {
 	p := l.power
-	if p.damage() != "0" || !p.DoesMoreThanHeal() {
-		event := arena.HealthEvent(rounds.Damaged, l.target, l.cause(), fight.Roll(l.user, "damage", p.damage().Expr()))
-		damage := powers.Damage{Amount: event.Roll.Value()}
-		if p.damage() == "0" {
-			l.target.Hurt(fight, event)
-		} else {
+	rollDamage := func() rounds.Event {
+		return arena.HealthEvent(rounds.Damaged, l.target, l.cause(), fight.Roll(l.user, "damage", p.damage().Expr()))
+	}
+	l.dispel(fight)
+	if p.damage() != "0" {
+		finishes := p.finishes(l.target)
+		fight.Strike(l.user, l.target, &p.Power, func() (rounds.Event, powers.Damage) {
+			event := rollDamage()
+			damage := powers.Damage{Amount: event.Roll.Value()}
+			if l.critical {
+				damage.Critical("a critical")
+			} else if finishes {
+				damage.Critical("a finishing blow")
+			}
 			damage.Boost(fight.TermsOn(l.user))
-			fight.Strike(l.target, event, damage, p.Type)
-		}
+			return event, damage
+		})
+	} else if !p.DoesMoreThanHeal() {
+		l.target.Hurt(fight, rollDamage())
 	}
 	if first && p.Heal != "" && p.Damage != "" && targetable(fight, l.user.ID) {
 		l.heal(fight, l.user)
@@ -39,6 +54,39 @@ func (l landing) hit(fight *arena.Fight, first bool) {
 
 func (l landing) heal(fight *arena.Fight, whom *fighter) {
 	whom.Heal(fight.Table, arena.HealthEvent(rounds.Healed, whom, l.cause(), fight.Roll(l.user, "healing", l.power.Heal.Expr())))
+}
+
+func (l landing) dispel(fight *arena.Fight) {
+	if l.power.Dispel && targetable(fight, l.target.ID) {
+		fight.Dispel(l.target)
+	}
+}
+
+// restore has a use raise a target who is down, or heal one who stands.
+func (l landing) restore(fight *arena.Fight) {
+	switch {
+	case l.target.down():
+		l.revive(fight)
+	case l.power.Heal != "":
+		l.heal(fight, l.target)
+	}
+}
+
+func (l landing) revive(fight *arena.Fight) {
+	if fight.Open() {
+		paymentsOf(fight).Revived = append(paymentsOf(fight).Revived, l.target.ID)
+	}
+	event := arena.HealthEvent(rounds.Healed, l.target, l.cause(), fight.Roll(l.user, "healing", l.power.Revival(l.target.MaxHP).Expr()))
+	event.What, event.Amount = revival, max(1, event.Amount)
+	l.target.Heal(fight.Table, event)
+}
+
+// secondLife returns the power that raises a fighter who has just been felled, or nil.
+func (f *fighter) secondLife(fight *arena.Fight) *power {
+	if !fight.Begun() || !fight.Present(f.ID) || slices.Contains(paymentsOf(fight).Revived, f.ID) {
+		return nil
+	}
+	return lists.First(f.powers(fight.Table), func(p *power) bool { return p.raisesOwner() && f.canPay(p) && f.limit(fight, p) == noLimit })
 }
 
 // applyTerms lands those that an attack and a use have alike.
@@ -62,11 +110,17 @@ func (l landing) applyTerms(fight *arena.Fight) {
 	if p.Self {
 		bearer = l.user
 	}
-	if p.Lasts() && targetable(fight, bearer.ID) {
-		effect := p.Effect(p.Ref())
-		effect.By, effect.On, effect.AwaitsInitiative = l.user.ID, bearer.ID, p.Initiative != 0
-		effect.Waiting = !roundOf(fight).turnOf(bearer.ID).rollToCome() && (bearer != l.target || !l.rollWasToCome)
-		fight.Afflict(effect)
+	effects := p.effects(fight.Table)
+	if p.Applies != "" && !slices.ContainsFunc(effects, func(e powers.Effect) bool { return e.Condition }) {
+		fight.Sayf("This table no longer keeps %s.", p.Applies)
+	}
+	canLast := targetable(fight, bearer.ID) && (!p.Upkeep.Needed || targetable(fight, l.user.ID))
+	if effects != nil && canLast && fight.TakesHold(l.user, p, p.Chance) {
+		for _, effect := range effects {
+			effect.By, effect.On, effect.AwaitsInitiative = l.user.ID, bearer.ID, effect.Terms.Initiative != 0
+			effect.Waiting = !roundOf(fight).turnOf(bearer.ID).rollToCome() && (bearer != l.target || !l.rollWasToCome)
+			fight.Afflict(effect)
+		}
 	}
 	roundOf(fight).noteStuns(fight)
 }
@@ -79,6 +133,9 @@ func afterLanding(fight *arena.Fight, user *fighter, p *power) {
 		}
 	}
 	if p.Ruling {
+		if about, err := fight.Field(fight.KindOf(p), "about"); err == nil && about.Public(fight.Table, p) != rounds.None && !user.Hidden {
+			fight.Sayf("%s: %s", p.Name, speech.Typed(parser.Shorten(about.Get(fight.Table, p), speech.LineWidth/2)))
+		}
 		fight.AwaitRuling(p.Name)
 	}
 }
@@ -111,13 +168,13 @@ func (r *round) noteStuns(fight *arena.Fight) {
 	}
 }
 
-// stepEnding ends the round: ticks, then rests, and then the effects run down.
+// stepEnding ends the round: ticks, saves and rests; then the effects run down, and those that are left are paid for.
 func (r *round) stepEnding(fight *arena.Fight) arena.Progress {
 	ticked := fight.TickNext(func(c arena.Combatant) {
 		fight.Tick(c.(*fighter), func(*powers.Effect) bool { return true })
 		fight.Regenerate(c.(*fighter))
 	})
-	if ticked {
+	if ticked || r.saveNext(fight) {
 		return arena.Moved
 	}
 	for _, turn := range r.Turns {
@@ -126,5 +183,22 @@ func (r *round) stepEnding(fight *arena.Fight) arena.Progress {
 		}
 	}
 	fight.RunDownEffects()
+	fight.Release(func(e *powers.Effect) bool { return !targetable(fight, e.On) })
+	for _, id := range fight.Keepers() {
+		fighterOf(fight.Table, id).payUpkeep(fight)
+	}
 	return arena.RoundOver
+}
+
+// saveNext rolls the saves of the next fighter who has any. It reports false once none is left.
+func (r *round) saveNext(fight *arena.Fight) bool {
+	for r.Saved < len(fight.Entrants) {
+		entrant := fight.Entrants[r.Saved]
+		r.Saved++
+		if slices.ContainsFunc(entrant.Effects, func(e powers.Effect) bool { return e.Save != 0 }) && targetable(fight, entrant.ID) {
+			fight.RollSaves(fighterOf(fight.Table, entrant.ID))
+			return true
+		}
+	}
+	return false
 }

@@ -11,12 +11,13 @@ import (
 )
 
 const (
-	errNotNow  = rounds.Refusal("It is not the time for that.")
-	errTooSlow = rounds.Refusal("It is slower than the attack.")
-	errInVain  = rounds.Refusal("Nobody would come to its summons.")
+	errNotNow     = rounds.Refusal("It is not the time for that.")
+	errTooSlow    = rounds.Refusal("It is slower than the attack.")
+	errInVain     = rounds.Refusal("Nobody would come to its summons.")
+	errNoneFallen = rounds.Refusal("No ally is down who could be revived.")
 )
 
-var dodgeWords = []string{"block", "guard", "parry"}
+var dodgeWords = []string{"block", "guard", "parry", "deflect"}
 
 // mover lists one fighter's moves.
 type mover struct {
@@ -44,6 +45,7 @@ func (rules) Moves(fight *arena.Fight, c arena.Combatant, all bool) arena.MoveLi
 		m.addReactions(asking)
 	}
 	m.addHeld(asking)
+	m.addDrops()
 	if all && asking != askPlans {
 		m.addPlans(errNotNow)
 	}
@@ -65,7 +67,7 @@ func (m *mover) asking() question {
 	}
 	asking := m.round.askingOf(m.fight, m.self.ID)
 	anotherRolls := asking == askRoll && m.round.Order[m.round.Done] != m.self.ID
-	if anotherRolls || asking == askHolder && m.round.nextHolder() != m.turn {
+	if anotherRolls || asking == askPlans && m.turn.Plan.Bound || asking == askHolder && m.round.nextHolder() != m.turn {
 		return ""
 	}
 	return asking
@@ -74,31 +76,31 @@ func (m *mover) asking() question {
 // addPlans lists what can be declared. closed, if set, is why none of it can.
 func (m *mover) addPlans(closed error) {
 	t, f := m.fight.Table, m.self
-	powers, enemies := append([]*power{fists(t)}, f.powers(t)...), rounds.Records(m.fight.Enemies(f))
+	powers, enemies := append([]*power{fists(t)}, f.powers(t)...), m.enemies()
 	m.Moves = slices.Grow(m.Moves, 2*len(powers)+2)
 	var weapons []*power
 	var uses, holds []arena.Move
 	for _, p := range powers {
 		move := m.withPower(p, closed)
 		move.Hint = func() string { return p.hint(t, m.placeOf(p)) }
-		if p.Speed == instant {
+		if p.Speed == instant && p.Charge == 0 {
 			hold := move
 			hold.Command, hold.Verb, hold.Naming = "hold", "Hold", arena.First
 			holds = append(holds, hold)
 		}
-		if p.ID != 0 && !p.isWeapon() {
+		if p.ID != 0 && !p.isWeapon(m.fight.Table) {
 			move.Command, move.Verb, move.Naming, move.Aim = "use", "Use", arena.First, m.helping(p)
 			uses = append(uses, move)
 			continue
 		}
 		move.Command, move.Verb, move.OnSelf, move.Aim = "attack", "Attack", "use", m.harming(p, enemies)
 		m.Add(move)
-		if move.Closed == nil {
+		if move.Closed == nil && p.Charge == 0 {
 			weapons = append(weapons, p)
 		}
 	}
 	if closed == nil {
-		m.addFirstStrikes(weapons, enemies, arena.Move{Naming: arena.Last, Offer: arena.ByExample})
+		m.addFirstStrikes(weapons, enemies.open, arena.Move{Naming: arena.Last, Offer: arena.ByExample})
 	}
 	m.Add(uses...)
 	m.Add(holds...)
@@ -121,15 +123,18 @@ func (m *mover) withPower(p *power, closed error) arena.Move {
 	if closed == nil && p.summonsInVain(m.fight, m.self) {
 		closed = errInVain
 	}
+	if closed == nil && p.onlyRevives() && len(p.helped(m.fight, m.self)) == 0 {
+		closed = errNoneFallen
+	}
 	return arena.Move{
 		Tool: p.Name, Naming: arena.Last, Usual: p.ID == 0, Shortcut: true,
-		Strength: m.fight.Mean(p.damage()), Closed: closed,
+		Strength: p.strength(m.fight.Table), Closed: closed,
 	}
 }
 
 // addHealShortcut lets "heal" stand for a fighter's only healing power.
 func (m *mover) addHealShortcut() {
-	healsNot := func(p *power) bool { return p.Heal == "" || p.isWeapon() }
+	healsNot := func(p *power) bool { return p.Heal == "" || p.isWeapon(m.fight.Table) }
 	if healing := slices.DeleteFunc(m.self.powers(m.fight.Table), healsNot); len(healing) == 1 {
 		first := slices.IndexFunc(m.Moves, func(move arena.Move) bool { return move.Shortcut && move.Tool == healing[0].Name })
 		m.Moves[first].Words = []string{"heal"}
@@ -146,20 +151,40 @@ func (m *mover) chanceToHit(needed int) string {
 	return m.chances[needed]
 }
 
-func (m *mover) harming(p *power, enemies []rounds.Record) arena.Aim {
-	return arena.Aim{At: enemies, All: p.Accuracy == area, Odds: func(enemy rounds.Record) string {
+// foes are a fighter's enemies, and those of them at whom an attack on one target may be aimed.
+type foes struct {
+	all, open []rounds.Record
+}
+
+func (m *mover) enemies() foes {
+	enemies := m.fight.Enemies(m.self)
+	all := rounds.Records(enemies)
+	if open := openToAttack(m.fight, enemies); len(open) < len(enemies) {
+		return foes{all, rounds.Records(open)}
+	}
+	return foes{all, all}
+}
+
+func (m *mover) harming(p *power, enemies foes) arena.Aim {
+	aim := arena.Aim{At: enemies.open, All: p.Accuracy == area, Odds: func(enemy rounds.Record) string {
 		return m.chanceToHit(m.round.difficulty(p, enemy.Head().ID))
 	}}
+	if aim.All && len(enemies.open) < len(enemies.all) {
+		aim.At, aim.Suits = enemies.all, func(enemy rounds.Record) bool { return slices.Contains(enemies.open, enemy) }
+	}
+	return aim
 }
 
 // helping aims a power at the fighter, and at those allies for whom it can do anything.
 func (m *mover) helping(p *power) arena.Aim {
 	aim := arena.Aim{At: []rounds.Record{m.self}, Helps: true, All: p.Accuracy == area}
 	aim.Odds = func(rounds.Record) string { return m.chanceToHit(p.Accuracy.hitsOn()) }
-	if p.Heal == "" && (p.Summon != 0 || p.Self) {
+	if p.onlyRevives() {
+		aim.At = nil
+	} else if p.Heal == "" && p.Revive == "" && (p.Summon != 0 || p.Self) {
 		return aim
 	}
-	for _, ally := range m.fight.Allies(m.self) {
+	for _, ally := range p.helped(m.fight, m.self) {
 		if ally != m.self {
 			aim.At = append(aim.At, ally)
 		}
@@ -171,7 +196,7 @@ func (m *mover) helping(p *power) arena.Aim {
 func (m *mover) addFirstStrikes(powers []*power, enemies []rounds.Record, move arena.Move) {
 	var slow []rounds.Record
 	for _, enemy := range enemies {
-		if theirs := m.round.turnOf(enemy.Head().ID); theirs != nil && theirs.Plan.Speed > 0 {
+		if theirs := m.round.turnOf(enemy.Head().ID); theirs != nil && (theirs.Plan.Speed > 0 || theirs.charging()) {
 			slow = append(slow, enemy)
 		}
 	}
@@ -185,7 +210,7 @@ func (m *mover) addFirstStrikes(powers []*power, enemies []rounds.Record, move a
 			planned = m.turn.Plan // It keeps its move and its delays.
 		}
 		planned.Action = firstStriking
-		move.Command, move.Verb, move.Tool, move.Strength = "first-strike", "First strike", p.Name, t.Mean(p.damage())
+		move.Command, move.Verb, move.Tool, move.Strength = "first-strike", "First strike", p.Name, p.strength(t)
 		needed := p.Accuracy.hitsOn()
 		move.Hint = func() string { return offer.Hint(p.hint(t, ""), disrupts(needed), "no dodge or counter") }
 		move.Aim = arena.Aim{
@@ -194,7 +219,8 @@ func (m *mover) addFirstStrikes(powers []*power, enemies []rounds.Record, move a
 			Suits: func(enemy rounds.Record) bool {
 				t.Budget.Spend(2 * budget.Key)
 				planned.Targets = []rounds.ID{enemy.Head().ID}
-				isFastEnough := 2*planned.Speed <= m.round.turnOf(enemy.Head().ID).Plan.Speed
+				theirs := m.round.turnOf(enemy.Head().ID)
+				isFastEnough := 2*planned.Speed <= theirs.Plan.Speed || theirs.charging()
 				return isFastEnough && m.round.firstStrikeObstacle(t, m.turn, planned) == ""
 			},
 		}
@@ -215,12 +241,12 @@ func (m *mover) addRoll() {
 		Command: "roll", Verb: "Roll", Tool: p.Name, Answer: arena.Yes, For: fights.Answerer,
 		Note: note, Hint: arena.Fixed(hint), Aim: withOdds(chance),
 	})
-	if planned.Action == attacking && !m.turn.Reacted && (p.ID == 0 || p.isWeapon()) {
+	if planned.Action == attacking && !m.turn.Reacted && !planned.Bound && p.Charge == 0 && (p.ID == 0 || p.isWeapon(m.fight.Table)) {
 		late := arena.Move{Offer: arena.ByExample}
 		if m.fight.Crowded() {
 			late.Offer = arena.ButtonsOnly
 		}
-		m.addFirstStrikes([]*power{p}, rounds.Records(m.fight.Enemies(m.self)), late)
+		m.addFirstStrikes([]*power{p}, m.enemies().open, late)
 	}
 	m.Key, m.Text = append(m.Key, planned.Action, planned.Shift), "Roll for your "+p.Name+"."
 }
@@ -250,7 +276,7 @@ func (m *mover) addReactions(asking question) {
 		take.Verb, take.Note = "Let it go", "let it go"
 		for _, p := range append([]*power{fists(t)}, m.self.powers(t)...) {
 			move := m.withPower(p, hopeless)
-			if p.ID != 0 && (!p.isWeapon() || !m.round.fastEnough(p)) {
+			if p.ID != 0 && (!p.isWeapon(m.fight.Table) || !m.round.fastEnough(p) || p.Charge > 0) {
 				move.Closed = errTooSlow
 			}
 			move.Command, move.Verb, move.Answer = "counter", "Counter", arena.Yes
@@ -281,14 +307,16 @@ func (m *mover) addHeld(asking question) {
 	held := powerOf(t, m.turn.Plan.Power)
 	release := arena.Move{
 		Command: "release", Verb: "Release", Tool: held.Name, Shortcut: true, Note: held.Name,
-		Hint: func() string { return held.hint(t, "") }, Aim: m.harming(held, rounds.Records(m.fight.Enemies(m.self))),
+		Hint: func() string { return held.hint(t, "") }, Aim: m.harming(held, m.enemies()),
 	}
-	if held.helpsWhenHeld() {
+	if held.helpsWhenHeld(m.fight.Table) {
 		release.Aim = m.helping(held)
 	}
 	unusable := m.self.needUsable(m.fight, held)
-	if limit := m.self.limit(m.fight, held); limit == outOfUses || limit == coolingDown {
+	if m.self.limit(m.fight, held).fizzles() {
 		release.Closed = unusable
+	} else if len(release.Aim.At) == 0 {
+		release.Closed = errNotNow
 	}
 	switch {
 	case asking == askHolder:
@@ -299,7 +327,7 @@ func (m *mover) addHeld(asking question) {
 		return
 	case x == nil:
 		release.Offer, release.For = arena.OutOfTurn, m.releaserOutOfTurn
-	case x.Targets[0] == m.self.ID && held.helpsWhenHeld():
+	case x.Targets[0] == m.self.ID && held.helpsWhenHeld(m.fight.Table):
 		release.Note += ", and then answer"
 	default:
 		release.Closed = errNotNow
@@ -313,4 +341,13 @@ func (m *mover) releaserOutOfTurn(c *rounds.Call) rounds.Record {
 		return m.self
 	}
 	return nil
+}
+
+// addDrops lists what the fighter keeps up.
+func (m *mover) addDrops() {
+	for _, kept := range m.fight.KeptUpBy(m.self.ID) {
+		name := m.fight.Sheet(kept.Source).Head().Name
+		m.Add(arena.Move{Command: "drop", Verb: "Drop", Tool: name, Naming: arena.First, Offer: arena.OutOfTurn,
+			Text: "You keep up " + name + ".", Hint: dropHint})
+	}
 }

@@ -38,7 +38,7 @@ func (turn *turn) slot() int {
 }
 
 func (turn *turn) slotWorking() string {
-	if turn.slowness() == 0 || turn.Plan.Shift != 0 {
+	if turn.slowness() == 0 || turn.Plan.Shift != 0 || turn.charging() {
 		return turn.place()
 	}
 	working := fmt.Sprintf("slot %d+%d", turn.Initiative, turn.Plan.Speed)
@@ -48,10 +48,11 @@ func (turn *turn) slotWorking() string {
 	return fmt.Sprint(working, " = ", turn.slot())
 }
 
-// compareTurns puts instant powers first, by initiative; then the lower slot,
-// then those that were not moved there, and then the lower speed.
+// compareTurns puts those who charge last, and instant powers first, by initiative; then
+// the lower slot, then those that were not moved there, and then the lower speed.
 func compareTurns(a, b *turn) int {
 	return cmp.Or(
+		cmp.Compare(min(a.Plan.Charge, 1), min(b.Plan.Charge, 1)),
 		cmp.Compare(min(a.Plan.Speed, 0), min(b.Plan.Speed, 0)),
 		cmp.Compare(a.slot(), b.slot()),
 		cmp.Compare(a.Plan.Behind, b.Plan.Behind),
@@ -107,7 +108,7 @@ func (r *round) breakTie(t *rounds.Table, tied []*turn) {
 	last := tied[0].Tiebreak.RollOff
 	settled := last != 0 && !slices.ContainsFunc(tied, func(turn *turn) bool { return turn.Tiebreak.RollOff != last })
 	rivals := lists.Map(lists.Filter(tied, (*turn).pending), func(turn *turn) *fighter { return fighterOf(t, turn.Fighter) })
-	if !settled && len(rivals) > 1 {
+	if !settled && len(rivals) > 1 && !tied[0].charging() {
 		arena.RollOff(t, rivals, initiativeDie, arena.LowestFirst)
 		r.RollOffs++
 		for _, turn := range tied {
@@ -125,6 +126,8 @@ func (r *round) places(t *rounds.Table) []rounds.Place {
 		switch {
 		case turn.Plan.Action == firstStriking:
 			slot = "(first-strike)"
+		case turn.charging():
+			slot = "(charging)"
 		case turn.Plan.Speed == instant:
 			slot = "(instant)"
 		}

@@ -1,6 +1,7 @@
 package classic
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -57,23 +58,93 @@ func (p *power) damage() rounds.Dice {
 	}
 }
 
-func (p *power) harmful() bool {
-	return p.Harmful(p.Damage)
+// strength is its mean damage, for each round that it takes.
+func (p *power) strength(t *rounds.Table) float64 {
+	return t.Mean(p.damage()) * float64(max(1, p.Hits)) / float64(1+p.Charge)
+}
+
+// shapesDamage reports whether it has a setting that does nothing without damage.
+func (p *power) shapesDamage() bool {
+	return p.Pierce || p.Hits > 1 || p.Crit > 0 || p.Finish > 0 || p.Drain > 0
+}
+
+// meantDamage is empty unless its author has plainly meant it to hurt.
+func (p *power) meantDamage() rounds.Dice {
+	if p.shapesDamage() {
+		return p.damage()
+	}
+	return p.Damage
+}
+
+func (p *power) harmful(t *rounds.Table) bool {
+	if harms := p.Harmful(p.meantDamage()); harms || p.Applies == "" {
+		return harms
+	}
+	applied, _ := p.condition(t)
+	return p.Heal == "" && !p.Self && (!applied.Does.Lasts() || applied.Does.Harmful(""))
+}
+
+// condition returns the one that it applies. Its own length, save and upkeep go first.
+func (p *power) condition(t *rounds.Table) (arena.Condition, bool) {
+	if p.Applies == "" {
+		return arena.Condition{}, false
+	}
+	applied, ok := arena.ConditionCalled(t, p.Applies)
+	does := &applied.Does
+	does.Type, does.Rounds, does.Save, does.Upkeep = cmp.Or(does.Type, p.Type), cmp.Or(p.Rounds, does.Rounds), cmp.Or(p.Save, does.Save), p.Upkeep
+	return applied, ok
+}
+
+// effects returns its own and its condition, each if it has one.
+func (p *power) effects(t *rounds.Table) (effects []powers.Effect) {
+	if p.Lasts() {
+		effects = append(effects, p.Effect(p.Ref()))
+	}
+	if applied, ok := p.condition(t); ok {
+		e := applied.Does.Effect(rounds.Ref{ID: p.ID, Name: applied.Name})
+		e.Condition, e.Tag = true, !applied.Does.Lasts()
+		effects = append(effects, e)
+	}
+	return effects
+}
+
+// doesOnly reports whether it has no damage, and no term but those that clear takes off.
+func (p *power) doesOnly(clear func(*powers.Power)) bool {
+	rest := p.Power
+	clear(&rest)
+	return p.HasTerms() && !rest.HasTerms() && p.damage() == "0"
+}
+
+func (p *power) onlyRevives() bool {
+	return p.Revive != "" && p.doesOnly(func(rest *powers.Power) { rest.Revive = "" })
+}
+
+// raisesOwner holds for a power that is no move, and works by itself as its owner falls.
+func (p *power) raisesOwner() bool {
+	return p.Self && p.onlyRevives()
+}
+
+func (p *power) refuseAsMove() error {
+	return rounds.Refusef("%s is no move. It works by itself, as its owner falls in a fight.", p.Name)
+}
+
+func (p *power) finishes(target *fighter) bool {
+	return p.Finish > 0 && int64(target.HP)*100 <= int64(target.MaxHP)*int64(p.Finish)
 }
 
 // isWeapon reports whether the power is one to attack with.
-func (p *power) isWeapon() bool {
-	return p.damage() != "0" || p.harmful()
+func (p *power) isWeapon(t *rounds.Table) bool {
+	return p.damage() != "0" || p.harmful(t)
 }
 
 // canCounter allows a power that only heals too.
-func (p *power) canCounter() bool {
-	return p.isWeapon() || !p.DoesMoreThanHeal()
+func (p *power) canCounter(t *rounds.Table) bool {
+	return p.isWeapon(t) || !p.DoesMoreThanHeal()
 }
 
 // helpsWhenHeld reports whether the power is released as a use, unless it is aimed at an enemy.
-func (p *power) helpsWhenHeld() bool {
-	return p.HasTerms() && !p.isWeapon()
+func (p *power) helpsWhenHeld(t *rounds.Table) bool {
+	return p.HasTerms() && !p.isWeapon(t)
 }
 
 // accuracy is a class, or the number that the power hits on.
@@ -136,10 +207,11 @@ func (s speed) String() string {
 func powerKind() *rounds.Kind {
 	terms := powers.PowerFields(func(r rounds.Record) *powers.Power { return &r.(*power).Power })
 	return &rounds.Kind{
-		Name: "power", Summary: "Something that a fighter can do.",
+		Name: "power", Summary: "Something that a fighter can do. !help explains each field, as in !help drain; ruling=yes leaves the rest to the CM.",
 		HeldBy: []string{"char", "npc"}, SharesName: true, OnePerHolder: true,
 		New:    func() rounds.Record { return &power{} },
 		Settle: settlePower,
+		Gone:   func(r rounds.Record) bool { return r.(*power).Spent && r.(*power).Uses == 0 },
 		Fields: slices.Concat([]*rounds.Field{
 			rounds.ValueField(rounds.Field{
 				Name: "accuracy", Aliases: []string{"acc"}, Default: string(direct), Quiet: true,
@@ -157,55 +229,6 @@ func powerKind() *rounds.Kind {
 			}, func(p *power) *rounds.Dice { return &p.Damage }, (*power).damage),
 		}, arena.Without(terms, string(arena.AC)), []*rounds.Field{readyField}),
 	}
-}
-
-// settlePower keeps each of a fighter's powers nameable in a command.
-func settlePower(t *rounds.Table, r rounds.Record, edit rounds.Edit) error {
-	p := r.(*power)
-	name := parser.Fold(p.Name)
-	if name == fistsName {
-		return rounds.Refusef("Everyone has fists already. Choose another name, or see !rule fists_damage.")
-	}
-	owner := fighterOf(t, p.Holder)
-	if slices.ContainsFunc(rounds.Only[*power](t.Holdings(owner)), func(other *power) bool { return other != p && parser.Fold(other.Name) == name }) {
-		return rounds.Refusef("%s already has %s. !set %s changes it.", owner.Name, p.Name, rounds.Typed(owner.Name+"."+p.Name))
-	}
-	if err := arena.SettleTerms(t, &p.Power, edit, p.Damage); err != nil {
-		return err
-	}
-	if note := p.surprise(t, edit); note != "" && !owner.Hidden {
-		t.Sayf("%s", note)
-	}
-	return nil
-}
-
-// surprise says how a power that has just been edited would not do what it seems to, if so.
-func (p *power) surprise(t *rounds.Table, edit rounds.Edit) string {
-	switch helpful := arena.HelpfulTerm(p.Terms); {
-	case helpful != "" && p.harmful() && !p.Self && slices.ContainsFunc([]string{helpful, "damage", "poison", "stun"}, edit.Sets):
-		return p.Name + " is an attack, so its " + helpful + " goes to whoever it hits. " +
-			"Add self=yes to keep that for yourself, or damage=0 to make it no attack."
-	case edit.Sets("rounds") && !p.Lasts() && p.Summon == 0:
-		return p.Name + " has nothing that lasts, so its rounds do nothing. Add a term, such as poison=2."
-	case edit.Sets("self") && p.Self && !p.Lasts() && p.Damage != "" && p.Heal == "":
-		return "self=yes moves only lasting terms, so " + p.Name + "'s damage still goes to its target."
-	case edit.Sets("damage") && t.Mean(p.Damage) < 0:
-		return "Damage below 0 counts as none. To heal, use heal= in its place."
-	}
-	return ""
-}
-
-// fieldOfWord returns the field that a bare word after the name of a new sheet is a value of, or nothing.
-func fieldOfWord(kind, word string) string {
-	switch {
-	case kind != "power":
-		return ""
-	case word == instant.String():
-		return "speed"
-	case classes[accuracy(joinWords.Replace(word))] != 0:
-		return "accuracy"
-	}
-	return ""
 }
 
 // brief describes a power in the few words that a choice needs.

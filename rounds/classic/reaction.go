@@ -1,6 +1,7 @@
 package classic
 
 import (
+	"cmp"
 	"slices"
 
 	"rollbot/internal/speech"
@@ -15,7 +16,7 @@ var defendDodges = rounds.FlagSetting(rounds.Rule{
 var counterPowerArg = powerArg(true, reactor)
 
 var reactionCommands = []*rounds.Command{{
-	Name: "dodge", Verbs: []string{"evade", "duck"},
+	Name: "dodge", Verbs: []string{"evade", "duck", "sidestep"},
 	Summary:  "Answers a hit: roll higher than it to escape. You have one dodge or counter a round.",
 	Examples: []string{"dodge"},
 	Ready:    needAsked("dodge", askDodge),
@@ -123,7 +124,7 @@ func (r *round) landHit(fight *arena.Fight) {
 	x.Landed = true
 	landing{
 		user: fighterOf(fight.Table, x.Attacker), target: fighterOf(fight.Table, x.Targets[0]),
-		power: powerOf(fight.Table, x.Power), rollWasToCome: x.Disrupted,
+		power: powerOf(fight.Table, x.Power), rollWasToCome: x.Disrupted, critical: x.Critical,
 	}.hit(fight, first)
 }
 
@@ -139,19 +140,20 @@ func (r *round) decline(fight *arena.Fight) {
 	r.applyResult(fight)
 }
 
-// react spends the target's reaction on a roll against the attack's.
-func (r *round) react(fight *arena.Fight, kind arena.RollKind) (*fighter, rounds.Event) {
+// react spends the target's reaction on a roll against the attack's. natural is what its dice came to.
+func (r *round) react(fight *arena.Fight, kind arena.RollKind) (f *fighter, event rounds.Event, natural int) {
 	x := r.Exchange
-	f := fighterOf(fight.Table, x.Targets[0])
+	f = fighterOf(fight.Table, x.Targets[0])
 	r.turnOf(f.ID).Reacted = true
+	roll, natural := makeNormalRoll(fight, f, kind)
 	return f, rounds.Event{
 		Kind: rounds.Reacted, Actor: f.Ref(), Targets: []rounds.Ref{fight.Sheet(x.Attacker).Head().Ref()},
-		What: string(kind), Roll: new(makeNormalRoll(fight, f, kind)), Needed: x.Roll.Value() + 1,
-	}
+		What: string(kind), Roll: &roll, Needed: x.Roll.Value() + 1,
+	}, natural
 }
 
 func (r *round) dodge(fight *arena.Fight) {
-	f, event := r.react(fight, arena.Dodge)
+	f, event, _ := r.react(fight, arena.Dodge)
 	outcome, verb := rounds.Failed, "fails to dodge"
 	if event.Roll.Value() >= event.Needed {
 		outcome, verb = rounds.Dodged, speech.Outcome("dodges")
@@ -185,16 +187,16 @@ func counter(c *rounds.Call, fight *arena.Fight) error {
 // needCounter refuses a power with which a fighter cannot counter the exchange's attack.
 func (r *round) needCounter(fight *arena.Fight, f *fighter, p *power) error {
 	switch {
-	case !p.canCounter():
+	case !p.canCounter(fight.Table):
 		return rounds.Refusef("%s does no harm, and cannot counter. A bare !counter uses fists.", p.Name)
 	case !r.fastEnough(p):
 		return fight.NotNow(p.Name + " is slower than " + powerOf(fight.Table, r.Exchange.Power).Name + ", and cannot counter it.")
 	}
-	return f.needUsable(fight, p)
+	return cmp.Or(p.needAtOnce(), f.needUsable(fight, p))
 }
 
 func (r *round) counter(fight *arena.Fight, p *power) {
-	f, event := r.react(fight, arena.Counter)
+	f, event, natural := r.react(fight, arena.Counter)
 	outcome, missed := tie, r.Exchange.Roll.Value()
 	if event.Roll.Value() > missed {
 		outcome = rounds.Hit
@@ -206,9 +208,12 @@ func (r *round) counter(fight *arena.Fight, p *power) {
 	fight.Announce(event, ".")
 	switch outcome {
 	case rounds.Hit:
-		landing{user: f, target: fighterOf(fight.Table, r.Exchange.Attacker), power: p}.hit(fight, true)
+		landing{user: f, target: fighterOf(fight.Table, r.Exchange.Attacker), power: p, critical: p.isCritical(natural)}.hit(fight, true)
 		afterLanding(fight, f, p)
 	case criticalMiss:
+		if f.down() {
+			break // Its recoil has seen to that.
+		}
 		fight.Sayf("%s hits after all.", fight.Sheet(r.Exchange.Attacker).Head())
 		r.landHit(fight)
 	}

@@ -19,7 +19,7 @@ func (r *round) delay(fight *arena.Fight, f *fighter, by int) {
 }
 
 func (turn *turn) hasSlotToCome() bool {
-	return turn.rollToCome() && turn.Plan.Speed != instant
+	return turn.rollToCome() && turn.Plan.Speed != instant && !turn.charging()
 }
 
 // moveSlot adds to a turn's slot, and puts it behind any that are on the new one.
@@ -38,7 +38,7 @@ func (r *round) reorder(fight *arena.Fight) {
 		if turn.Plan.Action != firstStriking || !turn.hasSlotToCome() {
 			continue
 		}
-		if target := r.turnOf(turn.Plan.Targets[0]); turn.slot() >= target.slot() {
+		if target := r.turnOf(turn.Plan.Targets[0]); turn.slot() >= target.slot() && !target.charging() {
 			r.makePlainAttack(fight, turn, slotObstacle(fight.Table, turn, target))
 		}
 	}

@@ -34,6 +34,10 @@ type round struct {
 	Exchange *exchange `json:"exchange,omitempty"`
 	// Use is a power that has worked, and is landing. It comes before the Exchange.
 	Use *use `json:"use,omitempty"`
+	// Recoiled is set if the latest roll's recoil has felled its user.
+	Recoiled bool `json:"recoiled,omitempty"`
+	// Saved counts the entrants who have rolled their saves, as the round ends.
+	Saved int `json:"saved,omitempty"`
 	// RollOffs and Shifts count those of the round.
 	RollOffs int `json:"rolloffs,omitempty"`
 	Shifts   int `json:"shifts,omitempty"`
@@ -97,6 +101,9 @@ func (rules) StartRound(fight *arena.Fight) {
 		if before := last.turnOf(sheet.ID); before != nil && before.HoldsOn && !before.Out {
 			next.Plan = before.Plan
 			news = append(news, fmt.Sprintf(" %s still holds %s.", sheet.Name, powerOf(fight.Table, next.Plan.Power).Name))
+		} else if bound, ok := before.chargedPlan(fight); ok {
+			next.Plan = bound
+			news = append(news, fmt.Sprintf(" %s goes on with %s.", sheet.Name, powerOf(fight.Table, bound.Power).Name))
 		}
 		r.Turns = append(r.Turns, next)
 	}
@@ -110,6 +117,22 @@ func (rules) StartRound(fight *arena.Fight) {
 			fight.Sayf("%s is stunned.", fight.Sheet(turn.Fighter).Head())
 		}
 	}
+}
+
+// Verdict waits for a power to land, whose recoil has felled its user.
+func (r rules) Verdict(fight *arena.Fight) arena.Verdict {
+	verdict := r.Defaults.Verdict(fight)
+	if verdict.Over {
+		if now := roundOf(fight); now.Recoiled && (now.Exchange != nil || now.Use != nil) {
+			return arena.Verdict{}
+		}
+	}
+	return verdict
+}
+
+// LacksTerms implements arena.Rules.
+func (rules) LacksTerms() []string {
+	return nil
 }
 
 // Step implements arena.Rules.
@@ -127,7 +150,7 @@ func (rules) Step(fight *arena.Fight) arena.Progress {
 
 	r.noteStuns(fight)
 	switch {
-	case fight.HasSummons && !fight.Contested():
+	case fight.HasSummons && rules{}.Verdict(fight).Over:
 		return arena.Moved // A summoner has fallen, and taken the rest of a side along.
 	case r.Phase == declaring:
 		return r.stepDeclaring(fight)

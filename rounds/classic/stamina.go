@@ -64,12 +64,17 @@ func (f *fighter) price(p *power) string {
 	return fmt.Sprintf("costs %d of %d stamina", p.Cost, f.Stamina)
 }
 
-// pay takes a power's cost, or as much of it as there is.
+// pay takes a power's cost, or as much of it as there is, and its recoil. It comes after the power's
+// roll, if that is made, so that dice which were chosen or adopted for the roll go to that.
 func (f *fighter) pay(fight *arena.Fight, p *power) {
 	p.countPayment(fight)
 	if p.Cost > 0 {
 		f.Stamina = max(0, f.Stamina-p.Cost)
 		fight.Emit(rounds.Event{Kind: paid, Actor: f.Ref(), With: p.Ref(), Amount: p.Cost})
+	}
+	fight.Recoil(f, p, p.Recoil)
+	if p.Spent {
+		p.useUp(fight.Table, f)
 	}
 }
 

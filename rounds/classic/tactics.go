@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"rollbot/internal/budget"
+	"rollbot/internal/lists"
 	"rollbot/powers"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
@@ -30,14 +31,18 @@ type tactician struct {
 	fight           *arena.Fight
 	self, target    *fighter
 	enemies, allies []*fighter
-	usable          []*power
+	// locked are the powers that require an effect.
+	usable, locked []*power
 	// incoming is the damage that each ally can expect in a round.
 	incoming float64
 }
 
 // tacticalPlan returns what a sensible player would declare. target is whom they would attack.
 func tacticalPlan(fight *arena.Fight, f, target *fighter, enemies []*fighter) plan {
-	t := tactician{fight: fight, self: f, target: target, enemies: enemies, allies: fightersOf(fight.Allies(f)), usable: f.usable(fight)}
+	t := tactician{fight: fight, self: f, target: target, enemies: enemies, allies: fightersOf(fight.Allies(f))}
+	own := f.powers(fight.Table)
+	t.locked = lists.Filter(own, func(p *power) bool { return p.Requires != "" })
+	t.usable = f.usableOf(fight, own)
 	t.incoming = t.threat(target) * float64(len(enemies)) / float64(len(t.allies))
 
 	price := t.staminaPrice()
@@ -53,10 +58,10 @@ func tacticalPlan(fight *arena.Fight, f, target *fighter, enemies []*fighter) pl
 			break
 		}
 		planned, worth := t.weighUse(p)
-		if p.isWeapon() {
+		if p.isWeapon(t.fight.Table) {
 			planned, worth = t.weighAttack(p)
 		}
-		consider(planned, worth-price*float64(p.Cost))
+		consider(planned, (worth-price*float64(p.Cost)-t.priceBesides(p))/float64(1+p.Charge))
 	}
 	consider(plan{Action: resting}, t.restWorth())
 	consider(plan{Action: defending}, t.defenceWorth())
@@ -67,7 +72,7 @@ func tacticalPlan(fight *arena.Fight, f, target *fighter, enemies []*fighter) pl
 func (t *tactician) threat(f *fighter) float64 {
 	most := t.fight.Mean(fists(t.fight.Table).damage())
 	for _, p := range f.usable(t.fight) {
-		most = max(most, t.fight.Mean(p.damage())+t.fight.Mean(p.Poison))
+		most = max(most, p.strength(t.fight.Table)+t.fight.Mean(p.Poison))
 	}
 	return most * usualLanding
 }
@@ -80,7 +85,7 @@ func (t *tactician) staminaPrice() (price float64) {
 	}
 	_, free := t.weighAttack(fists(t.fight.Table))
 	for _, p := range t.usable {
-		if p.Cost == 0 || p.Uses > 0 || !p.isWeapon() || t.fight.Budget.Spent() {
+		if p.Cost == 0 || p.Uses > 0 || p.Charge > 0 || !p.isWeapon(t.fight.Table) || t.fight.Budget.Spent() {
 			continue
 		}
 		_, worth := t.weighAttack(p)
@@ -124,6 +129,7 @@ func (t *tactician) weighAttack(p *power) (plan, float64) {
 		odds := chance(t.fight.Bonus(t.self, arena.Hit, t.self), r.difficulty(p, target.ID), !t.fight.Stunned(target), t.fight.Bonus(target, arena.Dodge, target))
 		damage := t.damageTo(t.self, target, p)
 		dealt, likeliest = dealt+damage, max(likeliest, odds)
+		worth += odds * t.backflowWorth(target, p, damage)
 		if damage < t.healthOf(target) {
 			worth += odds * (damage + t.harmWorth(target, p))
 		} else {
@@ -151,10 +157,17 @@ func (t *tactician) damageTo(attacker, target *fighter, p *power) float64 {
 	}
 	const scale = 10 // Damage is summed in whole numbers.
 	terms := t.fight.TermsOn(target)
-	damage := powers.Damage{Amount: int(scale*t.fight.Mean(p.damage())) + scale*t.fight.TermsOn(attacker).Boost()}
+	rolled := t.fight.Mean(p.damage())
+	if p.Crit > 0 {
+		rolled *= 1 + min(1, chance(0, p.Crit, false, 0)/usualLanding)
+	}
+	damage := powers.Damage{Amount: int(scale*rolled) + scale*t.fight.TermsOn(attacker).Boost()}
 	damage.Typed(p.Type, terms)
-	mean := max(0, float64(damage.Amount)/scale-float64(terms.Sum(func(t *powers.Terms) int { return t.Armor })))
-	return min(mean, t.healthOf(target))
+	mean := float64(damage.Amount) / scale
+	if !p.Pierce {
+		mean = max(0, mean-float64(terms.Sum(func(t *powers.Terms) int { return t.Armor })))
+	}
+	return min(mean*float64(max(1, p.Hits)), t.healthOf(target))
 }
 
 // healthOf takes hidden health to be ample, so that no choice gives it away.
@@ -166,78 +179,23 @@ func (t *tactician) healthOf(f *fighter) float64 {
 	return float64(f.HP)
 }
 
-// harmWorth is that of a power's terms on an enemy.
-func (t *tactician) harmWorth(target *fighter, p *power) (worth float64) {
-	if !p.DoesMoreThanHeal() {
-		return 0
-	}
-	if !p.Self {
-		worth = -t.effectWorth(target, p)
-	}
-	sap := t.fight.Mean(p.Sap)
-	if !target.Hidden {
-		sap = min(sap, float64(target.Stamina))
-	}
-	return worth + staminaWorth*sap + 0.1*float64(min(p.Delay, 5))
-}
-
-// effectWorth is what a power's effect is worth to its bearer, and is below 0 for a harmful one.
-func (t *tactician) effectWorth(bearer *fighter, p *power) float64 {
-	burden := t.fight.BurdenOf(bearer)
-	if !p.Lasts() || burden.From(p.ID, bearer.ID) != nil {
-		return 0
-	}
-	length := float64(min(max(1, p.Rounds), horizon))
-	if p.Rounds == powers.WholeFight {
-		length = horizon
-	}
-	deals, takes := t.threat(bearer), t.incoming
-	if t.fight.Opposed(t.self, bearer) {
-		takes = t.threat(t.self)
-	}
-	poison := powers.Damage{Amount: int(t.fight.Mean(p.Poison) + 0.5)}
-	poison.Typed(p.Type, t.fight.TermsOn(bearer))
-	// Points on a roll soon stop helping.
-	points := func(n int) float64 { return pointShare * float64(max(-5, min(n, 4))) }
-	worth := length * (points(p.Hit)*deals + points(p.Dodge)*takes/2 + usualLanding*float64(p.Boost) + min(takes, usualLanding*float64(p.Armor)))
-	worth += min(t.fight.Mean(p.Shield), length*takes)
-	worth += min(length*t.fight.Mean(p.Regen), float64(bearer.MaxHP-bearer.HP)+takes)
-	worth -= min(length*float64(poison.Amount), float64(bearer.MaxHP))
-	if p.Stun && (bearer == t.self || burden.MayBeStunned(bearer.ID, t.fight.Round)) {
-		worth -= min(length, 2) * deals * stunShare
-	}
-	return worth
-}
-
-func (t *tactician) healWorth(f *fighter, p *power) float64 {
-	healed := min(t.fight.Mean(p.Heal), float64(f.MaxHP-f.HP))
-	if 2*f.HP <= f.MaxHP {
-		return healed
-	}
-	return healed / 2
-}
-
-func (t *tactician) summonWorth(p *power) float64 {
-	if p.Summon == 0 {
-		return 0
-	}
-	npc := fighterOf(t.fight.Table, p.Summon)
-	if t.fight.SummonObstacle(t.self, npc) != "" {
-		return 0
-	}
-	return horizon*t.threat(npc) + float64(npc.MaxHP)/2
-}
-
 // weighUse aims a power that is no weapon at whoever gains most by it.
 func (t *tactician) weighUse(p *power) (plan, float64) {
 	planned, worth := plan{Action: using, Power: p.ID, Speed: p.Speed, Targets: []rounds.ID{t.self.ID}}, 0.0
-	if p.isWeapon() {
+	if p.isWeapon(t.fight.Table) {
 		return planned, 0
 	}
-	if p.Accuracy == area {
+	allies := t.allies
+	if p.Revive != "" {
+		allies = fightersOf(p.helped(t.fight, t.self))
+	}
+	if len(allies) == 0 {
+		return planned, math.Inf(-1)
+	}
+	if planned.Targets[0] = allies[0].ID; p.Accuracy == area {
 		planned.Targets = nil
 	}
-	for _, ally := range t.allies {
+	for _, ally := range allies {
 		switch gain := t.helpWorth(ally, p); {
 		case p.Accuracy == area:
 			planned.Targets, worth = append(planned.Targets, ally.ID), worth+gain
@@ -252,26 +210,12 @@ func (t *tactician) weighUse(p *power) (plan, float64) {
 	return planned, worth * chance(t.fight.Bonus(t.self, arena.Hit, t.self), p.Accuracy.hitsOn(), false, 0)
 }
 
-func (t *tactician) helpWorth(ally *fighter, p *power) float64 {
-	t.fight.Budget.Spend(budget.Event)
-	worth := t.healWorth(ally, p) + staminaWorth*min(-t.fight.Mean(p.Sap), float64(ally.cap(t.fight.Table)-ally.Stamina))
-	if !p.Self {
-		worth += t.effectWorth(ally, p)
-	}
-	for _, e := range t.fight.BurdenOf(ally).Effects {
-		if p.Cure && t.fight.IsAffliction(ally, &e) {
-			worth += 1 + t.fight.Mean(e.Terms.Poison)*float64(min(max(1, e.Left), horizon))
-		}
-	}
-	return worth
-}
-
 // restWorth is that of the stamina that a rest brings, less the dodge that it gives up.
 func (t *tactician) restWorth() float64 {
 	room := t.self.cap(t.fight.Table) - t.self.Stamina
 	var best float64
 	for _, p := range t.self.powers(t.fight.Table) {
-		if p.Cost > t.self.Stamina && p.Cost <= t.self.Stamina+room && t.self.limit(t.fight, p) == noLimit && p.isWeapon() && !t.fight.Budget.Spent() {
+		if p.Cost > t.self.Stamina && p.Cost <= t.self.Stamina+room && t.self.limit(t.fight, p) == noLimit && p.isWeapon(t.fight.Table) && !t.fight.Budget.Spent() {
 			_, worth := t.weighAttack(p)
 			best = max(best, worth/(1+float64(p.Cost)/restGain))
 		}
@@ -283,7 +227,7 @@ func (t *tactician) restWorth() float64 {
 // that have been declared on the fighter. Against others it only puts things off.
 func (t *tactician) defenceWorth() (worth float64) {
 	for _, turn := range roundOf(t.fight).Turns {
-		if turn.Plan.Action != attacking || !slices.Contains(turn.Plan.Targets, t.self.ID) {
+		if turn.Plan.Action != attacking || turn.charging() || !slices.Contains(turn.Plan.Targets, t.self.ID) {
 			continue
 		}
 		attacker, p := fighterOf(t.fight.Table, turn.Fighter), powerOf(t.fight.Table, turn.Plan.Power)

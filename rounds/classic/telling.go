@@ -24,6 +24,9 @@ const (
 	disrupted rounds.Outcome = "disrupted"
 )
 
+// revival is the What of healing that raises the fallen.
+const revival = "revival"
+
 // These narrow a lost action, as its What.
 const (
 	noTarget  = "no target"
@@ -46,6 +49,13 @@ func (g engine) Tell(e rounds.Event) (rounds.Telling, bool) {
 		told.Clause = tellReaction(e)
 	case lost:
 		told.Clause = tellLoss(e)
+	case charged:
+		told.Clause = speech.Format("%s charges %s, for round %d", e.Actor, e.With.Name, e.Amount)
+	case rounds.Healed:
+		if e.What != revival {
+			return g.Arena.Tell(e)
+		}
+		told.Clause = speech.Format("%s is %s with %s health", e.Targets[0], speech.Healing("revived"), e.Roll)
 	case rested:
 		told.Clause = speech.Format("%s has rested: +%d stamina", e.Actor, e.Amount)
 	case sapped:

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 
 	"rollbot/internal/lists"
@@ -34,10 +35,19 @@ type artifact struct {
 	// Combats counts those that had begun when its holder got it. It is of no
 	// use in any of them.
 	Combats int `json:"combats,omitempty"`
+	// Lender is the god whose it is, while another has it on loan.
+	Lender rounds.ID `json:"lender,omitempty"`
 }
 
 func (a *artifact) holder(t *rounds.Table) being {
 	return beingOf(t, a.Holder)
+}
+
+func (a *artifact) label() string {
+	if a.Combat > 0 {
+		return fmt.Sprintf("%s %+d", a.Name, a.Combat)
+	}
+	return a.Name
 }
 
 func artifactKind() *rounds.Kind {
@@ -50,6 +60,13 @@ func artifactKind() *rounds.Kind {
 				0, rounds.MaxAmount, func(a *artifact) *int { return &a.Combat }),
 			rounds.ReadOnly(rounds.Field{Name: "holder", Summary: "Who has it."},
 				func(t *rounds.Table, a *artifact) string { return a.holder(t).Head().Name }),
+			rounds.ReadOnly(rounds.Field{Name: "lender", Optional: true, Summary: "Whose it is, while it is on loan."},
+				func(t *rounds.Table, a *artifact) string {
+					if lender := a.lender(t); lender != nil && !lender.Secret {
+						return lender.Name
+					}
+					return ""
+				}),
 		},
 		Permit: func(_ *rounds.Call, _ rounds.Record, edit rounds.Edit) error {
 			if edit.Made {
@@ -71,17 +88,22 @@ var (
 	bonusArg     = &rounds.Arg{Name: "combat=N", Form: rounds.Assignments, Optional: true}
 	recipientArg = beingArg(rounds.Arg{})
 	artifactArg  = &rounds.Arg{Name: "ARTIFACT", Noun: "artifact of yours", Among: ownArtifacts}
-	giftArg      = &rounds.Arg{Name: "ARTIFACT", Noun: "artifact of yours", Among: func(c *rounds.Call) []rounds.Record {
-		if overrules(c) {
-			return c.All("artifact")
-		}
-		return ownArtifacts(c)
-	}}
-	occasionArg = &rounds.Arg{Name: "TEXT", Form: rounds.Text, Optional: true}
+	giftArg      = &rounds.Arg{Name: "THING", Noun: "thing of yours", Among: gifts}
+	occasionArg  = &rounds.Arg{Name: "TEXT", Form: rounds.Text, Optional: true}
 )
 
 func ownArtifacts(c *rounds.Call) []rounds.Record {
 	return rounds.Records(godOf(c.Table, own(c)).artifacts(c.Table))
+}
+
+// gifts are artifacts, and then sheets of the table's own kinds.
+func gifts(c *rounds.Call) []rounds.Record {
+	if overrules(c) {
+		things := lists.FlatMap(c.Schema().Kinds, func(own rounds.OwnKind) []rounds.Record { return c.All(own.Name) })
+		return append(c.All("artifact"), lists.Filter(things, func(r rounds.Record) bool { return r.Head().Holder != 0 })...)
+	}
+	held := lists.FlatMap(godOf(c.Table, own(c)).household(c.Table), func(b being) []rounds.Record { return c.Holdings(b) })
+	return append(ownArtifacts(c), lists.Filter(held, func(r rounds.Record) bool { return c.KindOf(r).Loose })...)
 }
 
 // artifacts returns those of the god and of its exarchs.
@@ -101,7 +123,7 @@ var artifactCommands = []*rounds.Command{{
 	Ready:    needActorWho(needPresent), Run: craft,
 }, {
 	Name: "give", Args: []*rounds.Arg{giftArg, recipientArg},
-	Summary:  "Hands an artifact over. It counts only in combats that begin later. A CM can move any.",
+	Summary:  "Hands over an artifact, which counts only in combats that begin later, or a thing of the table's own kind. A CM can move any.",
 	Examples: []string{"give Thunderbolt to Thor"},
 	Ready: func(c *rounds.Call) error {
 		if overrules(c) {
@@ -110,7 +132,7 @@ var artifactCommands = []*rounds.Command{{
 		return actionPoints.NeedActor(c)
 	},
 	Run: give,
-}, {
+}, reclaimCommand, {
 	Name: "use", Args: []*rounds.Arg{artifactArg, occasionArg},
 	Summary:  "Announces the use of a utility artifact.",
 	Examples: []string{"use Seeing Pool to find Loki"},
@@ -175,24 +197,48 @@ func needHands(t *rounds.Table, b being) error {
 	return needPresent(t, b)
 }
 
-func give(c *rounds.Call) error {
-	a, to := rounds.Given[*artifact](c, giftArg), rounds.Given[being](c, recipientArg)
-	from := a.holder(c.Table)
-	if from == to {
-		return rounds.Refusef("%s has %s already. Name someone else.", to.Head().Name, a.Name)
+func needHandover(t *rounds.Table, gift rounds.Record, to being) error {
+	from := beingOf(t, gift.Head().Holder)
+	err := cmp.Or(needHands(t, from), needHands(t, to), t.NeedApproved(from))
+	if a, ok := gift.(*artifact); ok {
+		return cmp.Or(a.needOwnerMayPart(t, to), err)
 	}
-	told := fmt.Sprintf("%s gives %s to %s.", from.Head(), a.Name, to.Head())
-	hindrance := cmp.Or(needHands(c.Table, from), needHands(c.Table, to), c.NeedApproved(from))
+	return err
+}
+
+// handOver is the one way in which a thing changes hands. A loan ends as it leaves its borrower's household.
+func handOver(t *rounds.Table, gift rounds.Record, to being, story string) {
+	from := beingOf(t, gift.Head().Holder)
+	event := rounds.Event{Kind: transacted, Actor: from.Head().Ref(), Targets: []rounds.Ref{to.Head().Ref()}, With: gift.Head().Ref()}
+	if a, ok := gift.(*artifact); ok {
+		a.Combats, event.Kind, event.What = worldOf(t).Combats, wielded, given
+		if t.Root(from) != t.Root(to) {
+			a.Lender = 0
+		}
+	}
+	t.Revise(gift, func(s *rounds.Sheet) { s.Holder = to.Head().ID })
+	t.Narrate(event, "%s", story)
+}
+
+func give(c *rounds.Call) error {
+	gift, to := rounds.Given[rounds.Record](c, giftArg), rounds.Given[being](c, recipientArg)
+	name := gift.Head().Name
+	from, held := c.Sheet(gift.Head().Holder).(being)
 	switch {
-	case overrules(c) && (hindrance != nil || c.Root(a).Player != c.Speaker):
+	case !held:
+		return rounds.Refusef("No god or exarch has %s. Type !set %s holder=%s", name, rounds.Typed(c.FullName(gift)), rounds.Typed(to.Head().Name))
+	case slices.ContainsFunc(c.Called(name), func(r rounds.Record) bool { return r.Head().Holder == to.Head().ID }):
+		return rounds.Refusef("%s has %s already. Name someone else.", to.Head().Name, name)
+	}
+	told := fmt.Sprintf("%s gives %s to %s.", from.Head(), name, to.Head())
+	switch hindrance := needHandover(c.Table, gift, to); {
+	case overrules(c) && (hindrance != nil || c.Root(gift).Player != c.Speaker):
 		c.Override = true
-		told = fmt.Sprintf("%s moves %s from %s to %s.", speech.Name(c.Who()), a.Name, from.Head(), to.Head())
+		told = fmt.Sprintf("%s moves %s from %s to %s.", speech.Name(c.Who()), name, from.Head(), to.Head())
 	case hindrance != nil:
 		return hindrance
 	}
-	a.Combats = worldOf(c.Table).Combats
-	c.Revise(a, func(s *rounds.Sheet) { s.Holder = to.Head().ID })
-	c.Narrate(rounds.Event{Kind: wielded, Actor: from.Head().Ref(), Targets: []rounds.Ref{to.Head().Ref()}, With: a.Ref(), What: given}, "%s", told)
+	handOver(c.Table, gift, to, told)
 	return nil
 }
 

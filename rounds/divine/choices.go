@@ -3,6 +3,7 @@ package divine
 import (
 	"slices"
 
+	"rollbot/internal/contract"
 	"rollbot/internal/lists"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/offer"
@@ -21,6 +22,14 @@ func (engine) Ask(t *rounds.Table, id rounds.ID) rounds.Question {
 		q.Choices = []rounds.Choice{{Command: "roll combat", Verb: "Roll", Hint: "ends the combat", Odds: f.chanceToWin(t, -1)}}
 	}
 	return q
+}
+
+// Shortcuts tell a defender who rolls freely which roll counts.
+func (engine) Shortcuts(c *rounds.Call) contract.Shortcuts {
+	if b, ok := rollerOrNil(c).(being); ok && combatOf(c.Table, b) != nil && combatOf(c.Table, b).defender(c.Table) == b {
+		return contract.Shortcuts{Awaited: true, Yes: "roll combat"}
+	}
+	return contract.Shortcuts{}
 }
 
 func rollerOrNil(c *rounds.Call) rounds.Record {

@@ -16,11 +16,7 @@ func (engine) Present(t *rounds.Table) rounds.Display {
 	}
 	held := map[rounds.ID][]string{}
 	for _, a := range rounds.Only[*artifact](t.All("artifact")) {
-		name := a.Name
-		if a.Combat > 0 {
-			name += fmt.Sprintf(" %+d", a.Combat)
-		}
-		held[a.Holder] = append(held[a.Holder], name)
+		held[a.Holder] = append(held[a.Holder], a.label())
 	}
 	for holder, names := range held {
 		display.Gear[holder] = offer.GearLine("Artifacts", names)

@@ -49,10 +49,14 @@ func Game() *rounds.Game {
 		},
 		Commands: slices.Concat(
 			combatCommands, aidCommands, actionPoints.Commands(needActorWho(needPresent), "Thor", "a mountain range", "ap"),
-			artifactCommands, recoveryCommands, overrideCommands, league.Ladder{Kind: "god", Field: "rank"}.Commands("standings")),
+			artifactCommands, recoveryCommands, overrideCommands, []*rounds.Command{godsCommand}, league.Ladder{Kind: "god", Field: "rank"}.Commands("standings")),
 		Packs: rounds.Packs(packs),
 		Engine: engine{slow.NewEngine(actionPoints, contract.Traits{
-			CountsWeeks: true, Events: eventTraits, Words: contract.Words{Shared: []string{"ladder", "top", "leaderboard", "standings"}, ForPlayers: map[string]string{"kick": "attack"}},
+			CountsWeeks: true, Events: eventTraits, Words: contract.Words{
+				Shared:     []string{"ladder", "top", "leaderboard", "standings"},
+				Newer:      append([]string{"gods", "roster", "pantheon", "reclaim"}, slow.LoanWords...),
+				ForPlayers: map[string]string{"kick": "A player has !attack."},
+			},
 			Forms: contract.Forms{Titles: []contract.Option{
 				{Value: "skip", Label: "Settle a combat now"}, {Value: "end", Label: "Call a combat off"},
 				{Value: "pause", Label: "Pause a combat"}, {Value: "resume", Label: "Resume a combat"},

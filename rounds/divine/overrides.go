@@ -2,8 +2,10 @@ package divine
 
 import (
 	"fmt"
+	"slices"
 
 	"rollbot/internal/contract"
+	"rollbot/internal/lists"
 	"rollbot/internal/speech"
 	"rollbot/rounds"
 )
@@ -75,6 +77,8 @@ func onCombat(name, summary string, run func(*rounds.Call, *combat) error) *roun
 func namedCombat(c *rounds.Call, arg *rounds.Arg) (*combat, error) {
 	open := worldOf(c.Table).Open
 	switch b := rounds.Given[being](c, arg); {
+	case !c.CM: // Two players have agreed on their own.
+		return lists.First(open, func(f *combat) bool { return f.Number == c.Focus }), nil
 	case b != nil && combatOf(c.Table, b) == nil:
 		return nil, rounds.Refusef("%s is in no combat. !status shows who is.", b.Head().Name)
 	case b != nil:
@@ -97,4 +101,16 @@ func (engine) InputFor(c *rounds.Call, command *rounds.Command, arg *rounds.Arg)
 		}
 	}
 	return input
+}
+
+// Duel is the speaker's open combat, if that has just one other player's side against theirs.
+func (engine) Duel(c *rounds.Call) contract.Duel {
+	for _, f := range worldOf(c.Table).Open {
+		players := lists.Distinct(lists.Map(append(f.Attackers.beings(c.Table), f.Defenders.beings(c.Table)...),
+			func(b being) rounds.PersonID { return c.Root(b).Player }))
+		if len(players) == 2 && slices.Contains(players, c.Speaker) && !slices.Contains(players, 0) {
+			return contract.Duel{Fight: f.Number, Players: [2]rounds.PersonID(players)}
+		}
+	}
+	return contract.Duel{}
 }

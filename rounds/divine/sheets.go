@@ -30,7 +30,7 @@ func godKind() *rounds.Kind {
 			return nil
 		},
 		Settle:   settleGod,
-		Deleting: vanish,
+		Deleting: deleting,
 	}
 }
 
@@ -45,7 +45,7 @@ func exarchKind() *rounds.Kind {
 			return t.Game.Engine.(rounds.Seller).Charge(t, r, exarchPrice)
 		},
 		Settle:   settleBeing,
-		Deleting: vanish,
+		Deleting: deleting,
 	}
 }
 
@@ -95,6 +95,11 @@ func settleBeing(t *rounds.Table, r rounds.Record, _ rounds.Edit) error {
 		return vanish(t, r)
 	}
 	return nil
+}
+
+func deleting(t *rounds.Table, r rounds.Record) error {
+	returnLoans(t, r.(being))
+	return vanish(t, r)
 }
 
 // vanish ends all that a being has to do with combats, present and pledged.

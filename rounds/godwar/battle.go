@@ -1,6 +1,7 @@
 package godwar
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -53,6 +54,10 @@ func (g *god) rating(t *rounds.Table, stat string) (int, string) {
 
 func check(c *rounds.Call) error {
 	w := warOf(c.Table)
+	own, err := ownStory(c, "winner", "loser", "stat", "A", "B")
+	if err != nil {
+		return err
+	}
 	stat, roll, err := challenge(c.Table, nil, checkLabel)
 	if err != nil {
 		return err
@@ -60,20 +65,29 @@ func check(c *rounds.Call) error {
 	gods, told := w.gods(c.Table), w.teller(c.Table)
 	first, firstWorking := gods[0].rating(c.Table, stat)
 	second, secondWorking := gods[1].rating(c.Table, stat)
-	c.Narrate(rounds.Event{Kind: chronicled, Fight: w.Number, What: stat, Roll: &roll},
-		"%s (%s: %s): %s. %s", checkLabel, roll.Dice, roll, rounds.Bold(stat), told.contest(stat))
-	c.Narrate(rounds.Event{Kind: chronicled, Fight: w.Number},
-		"%s is rated %d (%s), and %s %d (%s).", gods[0], first, firstWorking, gods[1], second, secondWorking)
-
-	if first == second {
-		w.close(c.Table, rounds.Event{Outcome: string(rounds.Draw), What: stat}, rounds.Bold("A tie")+". "+told.tell(stalemates)+" Nobody falls, and nobody gains.")
-		return nil
-	}
+	contest, result := " "+told.contest(stat), outcome{gods: gods, stat: stat}
 	if second > first {
 		told.one, told.other = told.other, told.one
 	}
-	story := fmt.Sprintf("%s. %s %s %s", rounds.Bold(told.one.String()+" wins"), told.tell(victories), told.disgraceLosers(c.Table), told.rewardWinners(c.Table))
-	w.close(c.Table, rounds.Event{Outcome: string(rounds.Won), What: stat, Targets: []rounds.Ref{told.one.Ref()}}, strings.Join(strings.Fields(story), " "))
+	if first != second {
+		result.winner = told.one
+	}
+	if own = result.fill(own); own != "" {
+		contest = ""
+	}
+	c.Narrate(rounds.Event{Kind: chronicled, Fight: w.Number, What: stat, Roll: &roll},
+		"%s (%s: %s): %s.%s", checkLabel, roll.Dice, roll, rounds.Bold(stat), contest)
+	c.Narrate(rounds.Event{Kind: chronicled, Fight: w.Number},
+		"%s is rated %d (%s), and %s %d (%s).", gods[0], first, firstWorking, gods[1], second, secondWorking)
+
+	if result.winner == nil {
+		story := rounds.Bold("A tie") + ". " + cmp.Or(own, told.tell(stalemates)) + " Nobody falls, and nobody gains."
+		w.close(c.Table, rounds.Event{Outcome: string(rounds.Draw), What: stat}, story)
+		return nil
+	}
+	story := fmt.Sprintf("%s. %s %s %s", rounds.Bold(told.one.String()+" wins"),
+		cmp.Or(own, told.tell(victories)), told.disgraceLosers(c.Table), told.rewardWinners(c.Table))
+	w.close(c.Table, rounds.Event{Outcome: string(rounds.Won), What: stat, Targets: []rounds.Ref{told.one.Ref()}}, story)
 	return nil
 }
 

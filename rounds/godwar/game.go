@@ -53,7 +53,7 @@ func Game() *rounds.Game {
 				{Value: "pause", Label: "Pause the clock"}, {Value: "resume", Label: "Start the clock"},
 				{Value: "end", Label: "End the war"},
 			}},
-			Words: contract.Words{Shared: []string{"acorns", "ladder", "top", "leaderboard"}},
+			Words: contract.Words{Shared: []string{"acorns", "ladder", "top", "leaderboard"}, Newer: slow.LoanWords},
 		})},
 	}
 }

@@ -36,7 +36,7 @@ func TestRandomPlay(t *testing.T) {
 			"<@Cam> !{end|pause|resume|resume}", "<@Cam> !set {warrior} {disgraced=yes|disgraced=no|valkyrie=Rota|wit-=4}",
 			"<@Cam> !set {valkyrie} {supports=none|supports=Tyr|xp-=3}", "<@Cam> !delete {Tyr|Rota|Bjorn|Erik}", "<@Cam> !new god Tyr",
 			"<@Cam> !rule {stats wit luck|stats default|ignored_stats wit luck|ignored_stats none|recruit_dice 1/(1d2-1)}",
-			"<{player}> !lend {1|20} to {valkyrie}", "<{player}> !spend {1|20} on mead", "<{player}> !ledger {valkyrie} {1|2}",
+			"<{player}> !{repay|forgive} {|1} {valkyrie}", "<{player}> !lend {1|20} to {valkyrie}", "<{player}> !spend {1|20} on mead", "<{player}> !ledger {valkyrie} {1|2}",
 			"<@Cam> !set {valkyrie} {acorns+=9|acorns-=4} # a boon", "<@Cam> !rule {war_acorns|war_xp|war_days} {0|3|default}",
 			"<@Cam> !{undo|undo 3|redo|force 1 1 9}", ":restart",
 		),

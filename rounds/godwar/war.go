@@ -103,14 +103,14 @@ func nextWar(t *rounds.Table) string {
 }
 
 var warCommands = []*rounds.Command{{
-	Name: "war declare", Aliases: []string{"declare war"}, CMOnly: true,
-	Summary:  "Rolls for two gods, and declares their war. Once in 7 days, or as war_days says.",
-	Examples: []string{"war declare"},
+	Name: "war declare", Aliases: []string{"declare war"}, Args: []*rounds.Arg{storyArg}, CMOnly: true,
+	Summary:  "Rolls for two gods, and declares their war. Once in 7 days, or as war_days says. Your own STORY may have {A} and {B} for them.",
+	Examples: []string{"war declare", "war declare {A} has stolen the apples of {B}."},
 	Ready:    needDeclarable, Run: declare,
 }, {
-	Name: "war check", CMOnly: true,
-	Summary:  "Rolls for the Challenged statistic, and ends the war. From 36 hours after the declaration until 72.",
-	Examples: []string{"war check"},
+	Name: "war check", Args: []*rounds.Arg{storyArg}, CMOnly: true,
+	Summary:  "Rolls for the Challenged statistic, and ends the war. From 36 hours after the declaration until 72. Your own STORY may have {winner}, {loser} and {stat}.",
+	Examples: []string{"war check", "war check {winner} drives {loser} into the sea."},
 	Ready:    needWindow, Run: check,
 }, {
 	Name: "end", Aliases: []string{"war end"}, CMOnly: true,
@@ -169,6 +169,10 @@ func needDeclarable(c *rounds.Call) error {
 
 func declare(c *rounds.Call) error {
 	w, a, gods := warOf(c.Table), annalsOf(c.Table), allGods(c.Table)
+	story, err := ownStory(c, "A", "B")
+	if err != nil {
+		return err
+	}
 	var throws []string
 	var first, second int
 	for die := rounds.Pool(1, len(gods)); first == second; {
@@ -186,8 +190,9 @@ func declare(c *rounds.Call) error {
 	w.Unapproved = lists.Map(waiting, func(v *valkyrie) rounds.ID { return v.ID })
 
 	told := w.teller(c.Table)
+	story = cmp.Or(outcome{gods: w.gods(c.Table)}.fill(story), told.tell(grievances)+" "+told.tell(omens))
 	c.Narrate(rounds.Event{Kind: rounds.FightOpened, Fight: w.Number, Targets: rounds.Refs(w.gods(c.Table))},
-		"%s (2d%d: %s). %s %s", rounds.Bold("Declaration of War"), len(gods), strings.Join(throws, ", then "), told.tell(grievances), told.tell(omens))
+		"%s (2d%d: %s). %s", rounds.Bold("Declaration of War"), len(gods), strings.Join(throws, ", then "), story)
 	c.Narrate(rounds.Event{Kind: chronicled, Fight: w.Number}, "%s", w.muster(c.Table))
 	if waiting != nil {
 		c.Sayf("%s only after a CM's !approve.", rounds.Agreeing(waiting, "counts", "count"))

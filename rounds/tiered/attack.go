@@ -115,12 +115,16 @@ func (planned plannedAttack) resolve(fight *arena.Fight) {
 		fight.Sayf("%s misses %s (%s against %s).", planned.attacker, planned.target, attack.Roll.Brief(), defence)
 	}
 	orderOf(fight).countAttack(planned.target)
+	does := onHit(planned.weapon)
 	if check.total > ac {
-		does := onHit(planned.weapon)
-		hit := arena.HealthEvent(rounds.Damaged, planned.target, cause, planned.rollDamage(fight, tier))
-		fight.Strike(planned.target, hit, powers.Damage{Amount: hit.Amount}, does.Type)
+		critical := does.Crit > 0 && check.terms[0].roll.Value() >= does.Crit
+		fight.Strike(planned.attacker, planned.target, does, func() (rounds.Event, powers.Damage) {
+			hit := arena.HealthEvent(rounds.Damaged, planned.target, cause, planned.rollDamage(fight, tier, critical))
+			return hit, powers.Damage{Amount: hit.Amount}
+		})
 		afflict(fight, planned.weapon, does, planned.attacker, planned.target)
 	}
+	fight.Recoil(planned.attacker, planned.weapon, does.Recoil)
 }
 
 // defend returns the AC that an attack must beat, and how it is made up. It
@@ -144,7 +148,7 @@ func (a *avatar) defend(fight *arena.Fight, attack int) (ac int, shown string) {
 	return ac, shown
 }
 
-func (planned plannedAttack) rollDamage(fight *arena.Fight, tier rounds.Roll) rounds.Roll {
+func (planned plannedAttack) rollDamage(fight *arena.Fight, tier rounds.Roll, critical bool) rounds.Roll {
 	t := fight.Table
 	ch, damage := planned.attacker.character(t), &sum{}
 	tier.Working = tier.Brief() // Its faces have just been shown.
@@ -156,6 +160,9 @@ func (planned plannedAttack) rollDamage(fight *arena.Fight, tier rounds.Roll) ro
 		if it.Attuned {
 			damage.addAmount(t, ch, "damage", it, it.Extra)
 		}
+	}
+	if critical {
+		damage.addNumber("critical", max(0, damage.total))
 	}
 	damage.addNumber("boost", fight.TermsOn(planned.attacker).Boost())
 	return damage.share(planned.action, max(1, damage.total/planned.action))

@@ -18,7 +18,9 @@ func (engine) Check(t *rounds.Table) error {
 func checkItems(t *rounds.Table) (faults []error) {
 	places := map[*item]int{}
 	for _, it := range append(onGround(t), carriedBy(t, allAvatars(t)...)...) {
-		places[it]++
+		if !it.Secret {
+			places[it]++
+		}
 	}
 	for _, it := range rounds.Only[*item](t.All("item")) {
 		if it.Destroyed {

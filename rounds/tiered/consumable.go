@@ -74,14 +74,14 @@ func (it *item) onUse() *powers.Power {
 
 func (it *item) consume(fight *arena.Fight, target *avatar) {
 	user, does := it.holder(fight.Table), it.onUse()
-	it.Does.Uses--
+	it.useOnce()
 	var onWhom string
 	if target != user {
 		onWhom = " on " + target.String()
 	}
 	left := "and that is the last of it"
-	if it.Does.Uses > 0 {
-		left = "with " + rounds.Count(it.Does.Uses, "use") + " left"
+	if it.consumable() {
+		left = "with " + rounds.Count(it.usesLeft(), "use") + " left"
 	}
 	fight.Narrate(rounds.Event{Kind: consumed, Actor: user.Ref(), Targets: []rounds.Ref{target.Ref()}, With: it.Ref()},
 		"%s uses %s%s, %s.", user, it.Name, onWhom, left)
@@ -95,8 +95,8 @@ func (it *item) consume(fight *arena.Fight, target *avatar) {
 	if fight.Holds(fight.Root(target).ID) {
 		afflict(fight, it, does, user, target)
 	}
-	if it.Does.Uses == 0 {
-		it.release(fight.Table)
-		it.Destroyed = true
+	if !it.consumable() {
+		it.destroy(fight.Table)
 	}
+	fight.Recoil(user, it, does.Recoil)
 }

@@ -61,11 +61,11 @@ func (a *avatar) die(fight *arena.Fight) {
 	for _, it := range a.items(fight.Table) {
 		switch {
 		case a.Tier == topTier || it.needSeen(fight.Table) != nil:
-			it.release(fight.Table)
-			it.Destroyed, destroyed = true, append(destroyed, it)
-		case a.possessed() || it.Worn || it.Attuned:
+			it.destroy(fight.Table)
+			destroyed = append(destroyed, it)
+		case a.possessed() || (it.Worn || it.Attuned) && !it.Yield:
+			fallen = append(fallen, new(*it)) // It is told as it was, before it joined any stack.
 			it.moveTo(fight.Table, nil)
-			fallen = append(fallen, it)
 		default:
 			it.release(fight.Table)
 		}

@@ -23,12 +23,12 @@ func (rules) Gear(t *rounds.Table, id rounds.ID) []string {
 	if !ok {
 		return nil
 	}
-	return lists.FlatMap(gearGroups, func(g gearGroup) []string { return offer.GearLine(g.label, rounds.Names(g.of(t, a))) })
+	return lists.FlatMap(gearGroups, func(g gearGroup) []string { return offer.GearLine(g.label, lists.Map(g.of(t, a), (*item).label)) })
 }
 
 // Lists implements arena.Rules.
 func (rules) Lists(fight *arena.Fight) []rounds.Listing {
-	lying := rounds.Names(firstInReach(fight.Table, fight.Number, mostListed+1))
+	lying := lists.Map(firstInReach(fight.Table, fight.Number, mostListed+1), (*item).label)
 	if len(lying) > mostListed {
 		lying[mostListed] = "and more"
 	}

@@ -3,6 +3,7 @@ package tiered
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"rollbot/internal/contract"
 	"rollbot/internal/lists"
@@ -17,12 +18,14 @@ var forms = contract.Forms{
 		{Field: "attack", Label: "Added to attacks with it"}, {Field: "extra", Label: "Damage on every hit while attuned"},
 		{Field: "slot", Label: "Where it is worn, such as body"}, {Field: "actions", Label: "Actions added while worn"},
 		{Field: "worn", Label: "Worn"}, {Field: "wielded", Label: "Wielded"}, {Field: "attuned", Label: "Attuned"},
+		{Field: "quantity", Label: "How many"}, {Field: "yield", Label: "Got only by harvesting the body"},
 		{Field: "auto", Label: "The bot plays its turns", Value: "tactics"},
 	},
 	Presets: []contract.Preset{
 		{Kind: "item", Name: "Weapon", About: "To attack with", Values: "damage=1d8 attack=1 wielded=yes"},
 		{Kind: "item", Name: "Armour", About: "Makes its wearer harder to hit", Values: "ac=2 slot=body worn=yes"},
 		{Kind: "item", Name: "Consumable", About: "Such as a potion", Values: "heal=2d4 uses=1"},
+		{Kind: "item", Name: "Treasure", About: "Such as gold, of which there are many", Values: "quantity=10"},
 		{Kind: "item", Name: "Other", About: "Anything else", Values: "about=none"},
 	},
 }
@@ -46,6 +49,7 @@ func (engine) Explain(t *rounds.Table, r rounds.Record) (told string) {
 	if isSet(it.Damage) {
 		strikes = append(strikes, arena.Damage(it.Damage, it.Does.Type)+" on top of the tier dice")
 	}
+	strikes = slices.Concat(strikes, arena.Landing(t, onHit(it)), arena.Limits(t, onHit(it)))
 	told = arena.Sentence("In an attack on an enemy, it", strikes...) + arena.ExplainEffect(t, onHit(it), "whoever it hits")
 	borne := it.Does.Terms
 	borne.Poison, borne.Shield, borne.Stun = "", "", false
@@ -99,7 +103,7 @@ func (a *avatar) gearOffers(fight *arena.Fight) []rounds.Question {
 		move.Command, move.Verb, move.Aim = "use", "Use", arena.Aim{At: rounds.Records(offer.Few(items))}
 		moves = append(moves, move)
 	}
-	state := lists.Map(a.items(t), func(it *item) string { return offer.Key(it.ID, it.Worn, it.Wielded, it.Attuned, it.Does.Uses) })
+	state := lists.Map(a.items(t), func(it *item) string { return offer.Key(it.ID, it.Worn, it.Wielded, it.Attuned, it.usesLeft()) })
 	choices := lists.FlatMap(moves, func(m arena.Move) []rounds.Choice { return m.Buttons() })
 	return offer.Question(offer.Key("gear", a.ID, state), a.Name+"'s gear.", choices...)
 }

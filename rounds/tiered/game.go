@@ -32,13 +32,13 @@ var packs embed.FS
 
 // fights runs the fights of every table by these rules.
 var fights = arena.New(rules{}, contract.Traits{
-	Fields: contract.FieldRoles{Order: []string{"initiative"}},
+	Fields: contract.FieldRoles{Order: []string{"initiative"}, Nowhere: "ground"},
 	Events: contract.EventTraits{
 		Roles:     map[rounds.EventKind]contract.Role{invaded: contract.Claims},
 		Fallen:    []string{"dead"},
 		Upgraders: []func() contract.Upgrader{upgradeFights},
 	},
-	Words: contract.Words{Shared: []string{"drink", "quaff", "wield", "unwield"}},
+	Words: contract.Words{Shared: []string{"drink", "quaff", "wield", "unwield"}, Newer: []string{"ground", "place", "condition", "conditions"}},
 	Forms: forms,
 }, arena.Hit, arena.AC, arena.Initiative)
 
@@ -55,7 +55,7 @@ func Game() *rounds.Game {
 				return rounds.List(rounds.Names(inReach(t, t.Focus)))
 			})),
 		Commands: slices.Concat(
-			[]*rounds.Command{attackCommand, useCommand}, turnCommands, reactionCommands, gearCommands(), lootCommands,
+			[]*rounds.Command{attackCommand, useCommand}, turnCommands, reactionCommands, gearCommands(), lootCommands, groundCommands,
 			[]*rounds.Command{invadeCommand, autoCommand, loadoutCommand, fights.DeclineCommand(nil)},
 			fights.Commands(),
 			fights.ModifierCommands(),

@@ -41,13 +41,13 @@ func gearCommands() []*rounds.Command {
 		})
 	}
 	return append(commands, &rounds.Command{
-		Name: "drop", Args: []*rounds.Arg{gearArg, byArg},
-		Summary:  "Puts an item on the ground. In a fight it is done on your turn, at no cost.",
+		Name: "drop", Args: []*rounds.Arg{countArg, gearArg, byArg},
+		Summary:  "Puts an item on the ground, or N of its quantity. In a fight it is done on your turn, at no cost.",
 		Examples: []string{"drop Amulet"},
 		Ready:    fights.With(needAvatar), Run: fights.With(drop),
 	}, &rounds.Command{
-		Name: "give", Args: []*rounds.Arg{gearArg, recipientArg, byArg},
-		Summary:  "Hands an item to another avatar. In a fight it costs an action.",
+		Name: "give", Args: []*rounds.Arg{countArg, gearArg, recipientArg, byArg},
+		Summary:  "Hands an item to another avatar, or N of its quantity. In a fight it costs an action.",
 		Examples: []string{"give Amulet to Wolf"},
 		Ready:    fights.With(needAction), Run: fights.With(give),
 	})
@@ -101,13 +101,16 @@ func (a *avatar) acSince(t *rounds.Table, before int) string {
 
 func drop(c *rounds.Call, fight *arena.Fight) error {
 	it, err := chooseItem(c, fight, gearArg, func(it *item) error { return it.needSeen(c.Table) })
+	if err == nil {
+		it, err = it.portion(c)
+	}
 	if err != nil {
 		return err
 	}
 	holder := it.holder(c.Table)
 	before := holder.ac(c.Table)
 	it.moveTo(c.Table, nil)
-	c.Narrate(rounds.Event{Kind: geared, Actor: holder.Ref(), With: it.Ref(), What: "drop"}, "%s drops %s%s.", holder, it.Name, holder.acSince(c.Table, before))
+	c.Narrate(rounds.Event{Kind: geared, Actor: holder.Ref(), With: it.Ref(), What: "drop"}, "%s drops %s%s.", holder, it.label(), holder.acSince(c.Table, before))
 	return nil
 }
 
@@ -125,6 +128,9 @@ func give(c *rounds.Call, fight *arena.Fight) error {
 		}
 		return it.needSeen(c.Table)
 	})
+	if err == nil {
+		it, err = it.portion(c)
+	}
 	if err != nil {
 		return err
 	}
@@ -133,7 +139,7 @@ func give(c *rounds.Call, fight *arena.Fight) error {
 	before := from.ac(c.Table)
 	it.moveTo(c.Table, to)
 	c.Narrate(rounds.Event{Kind: geared, Actor: from.Ref(), Targets: []rounds.Ref{to.Ref()}, With: it.Ref(), What: "give"},
-		"%s%s gives %s to %s.", from, from.acSince(c.Table, before), it.Name, to)
+		"%s%s gives %s to %s.", from, from.acSince(c.Table, before), it.label(), to)
 	return nil
 }
 

@@ -29,6 +29,11 @@ type item struct {
 	Wielded bool         `json:"wielded,omitempty"`
 	Slot    string       `json:"slot,omitempty"`
 	Does    powers.Power `json:"does,omitzero"`
+	// Quantity is 0 unless it is a stack. Used counts the uses that the top one of that has lost.
+	Quantity int `json:"quantity,omitempty"`
+	Used     int `json:"used,omitempty"`
+	// Yield keeps it in a creature's body until that is harvested.
+	Yield bool `json:"yield,omitempty"`
 	// Destroyed items keep their last Holder.
 	Destroyed bool `json:"destroyed,omitempty"`
 	// FellIn is the fight in which it last fell to the ground, if any.
@@ -38,43 +43,6 @@ type item struct {
 	Unseen bool `json:"unseen,omitempty"`
 	// Got orders the items of one avatar.
 	Got int `json:"got,omitempty"`
-}
-
-// ground holds the items that nobody carries. It outlasts fights.
-type ground struct {
-	// Items are in the order they fell.
-	Items []rounds.ID `json:"items,omitempty"`
-}
-
-func groundOf(t *rounds.Table) *ground {
-	return rounds.State[ground](t, "ground")
-}
-
-func onGround(t *rounds.Table) []*item {
-	return lists.Map(groundOf(t).Items, func(id rounds.ID) *item { return rounds.Load[*item](t, id) })
-}
-
-// inReach returns what lies on the ground for those in a fight, or for 0 in none.
-func inReach(t *rounds.Table, fight int) []*item {
-	return firstInReach(t, fight, len(groundOf(t).Items))
-}
-
-// firstInReach is inReach that stops reading once it has found so many.
-func firstInReach(t *rounds.Table, fight, most int) (items []*item) {
-	open, _ := fights.Fights(t)
-	for _, id := range groundOf(t).Items {
-		if len(items) == most {
-			break
-		}
-		if it := rounds.Load[*item](t, id); !it.awaitsApproval(t) && (it.FellIn == fight || !slices.Contains(open, it.FellIn)) {
-			items = append(items, it)
-		}
-	}
-	return items
-}
-
-func (g *ground) remove(it *item) {
-	g.Items = slices.DeleteFunc(g.Items, func(id rounds.ID) bool { return id == it.ID })
 }
 
 func (it *item) awaitsApproval(t *rounds.Table) bool {
@@ -107,7 +75,7 @@ func (it *item) release(t *rounds.Table) {
 
 // moveTo is the one way in which an item changes places. nil is the ground.
 func (it *item) moveTo(t *rounds.Table, to *avatar) {
-	it.FellIn = 0
+	it.FellIn, it.Yield = 0, false
 	if from := it.holder(t); to == nil && from != nil {
 		it.FellIn = fights.Of(t, from).Number
 		owner := t.Root(from)
@@ -120,6 +88,13 @@ func (it *item) moveTo(t *rounds.Table, to *avatar) {
 	}
 	t.Revise(it, func(s *rounds.Sheet) { s.Holder = holder })
 	it.arrive(t)
+	it.joinStack(t)
+}
+
+func (it *item) destroy(t *rounds.Table) {
+	it.release(t)
+	groundOf(t).remove(it)
+	it.Destroyed = true
 }
 
 // arrive puts the item last in its place.
@@ -186,6 +161,11 @@ func itemFields() []*rounds.Field {
 			func(it *item) *bool { return &it.Wielded }),
 		rounds.ValueField(rounds.Field{Name: "slot", Strict: true, Optional: true, Summary: "Any word, such as body. An avatar wears one item in each slot."},
 			powers.ParseWord, func(slot string) string { return slot }, func(it *item) *string { return &it.Slot }),
+		quantityField(),
+		rounds.FlagField(rounds.Field{
+			Name: "yield", Aliases: []string{"harvest"}, Quiet: true, Strict: true, Optional: true,
+			Summary: "It stays in a creature's body, and goes to whoever harvests that.",
+		}, func(it *item) *bool { return &it.Yield }),
 		rounds.ReadOnly(rounds.Field{Name: "where", Summary: "An avatar, ground or destroyed."}, whereIs),
 	}, itemTermFields()...)
 }
@@ -224,6 +204,15 @@ func settleItem(t *rounds.Table, r rounds.Record, edit rounds.Edit) error {
 	}
 	if edit.Sets("extra") && strings.Contains(string(it.Extra), "[") {
 		t.Sayf("A label on extra is no type of damage: a hit has its weapon's type.")
+	}
+	if edit.Sets("crit") && it.Does.Crit > d20 {
+		t.Sayf("A crit goes by the d20 alone, so %s's never comes.", it.Name)
+	}
+	if edit.Sets("chance") && it.Does.Chance > 0 && !it.consumable() && !onHit(it).Lasts() {
+		t.Sayf("%s has no poison or stun, so its chance does nothing.", it.Name)
+	}
+	if err := it.settleQuantity(t, edit); err != nil {
+		return err
 	}
 	return it.takePlace(t)
 }

@@ -12,19 +12,20 @@ import (
 	"rollbot/rounds/internal/arena"
 )
 
-// Chat lines are scarce, so a loadout tells of only so many avatars, and of so
-// many different ACs against each.
+// Chat lines are scarce, so a loadout tells of only so many avatars , with the chances of
+// only the first few, and of so many different ACs against each.
 const (
+	maxParty    = 24
 	maxLoadouts = 6
 	maxMatchups = 4
 )
 
-var inspectedArg = &rounds.Arg{Name: "NAME", Optional: true, Wild: true, Noun: "character or avatar"}
+var inspectedArg = &rounds.Arg{Name: "NAME", Optional: true, Wild: true, Or: "party", Noun: "character or avatar"}
 
 var loadoutCommand = &rounds.Command{
 	Name: "loadout", Aliases: []string{"gear", "inventory", "inv"}, Args: []*rounds.Arg{inspectedArg}, Lookup: true,
-	Summary:  "Shows what avatars wear, attune and carry, and their chances against each enemy: yours, or for a CM everyone's.",
-	Examples: []string{"loadout Kai", "loadout"},
+	Summary:  "Shows what avatars wear, attune and carry, and their chances against each enemy: yours, or for a CM everyone's. party shows your side, or all the players.",
+	Examples: []string{"loadout Kai", "loadout party", "loadout"},
 	Run:      fights.With(loadout),
 }
 
@@ -36,11 +37,15 @@ func loadout(c *rounds.Call, fight *arena.Fight) error {
 	if len(avatars) == 0 {
 		return rounds.Refusef("There is no living avatar to show. !new avatar NAME makes one.")
 	}
-	for _, a := range avatars[:min(len(avatars), maxLoadouts)] {
-		c.Sayf("%s%s", a.describeGear(c.Table), a.describeChances(fight))
+	for i, a := range avatars[:min(len(avatars), maxParty)] {
+		var chances string
+		if i < maxLoadouts {
+			chances = a.describeChances(fight)
+		}
+		c.Sayf("%s%s", a.describeGear(c.Table), chances)
 	}
-	if len(avatars) > maxLoadouts {
-		c.Sayf("For %s, type !loadout NAME.", rounds.Named(avatars[maxLoadouts:], "or"))
+	if len(avatars) > maxParty {
+		c.Sayf("For %s, type !loadout NAME.", rounds.Named(avatars[maxParty:], "or"))
 	}
 	return nil
 }
@@ -49,6 +54,8 @@ func inspected(c *rounds.Call, fight *arena.Fight) ([]*avatar, error) {
 	named := c.Sheets(inspectedArg)
 	switch {
 	case named != nil:
+	case c.Has(inspectedArg):
+		return avatarsOfAll(c.Table, party(c, fight)), nil
 	case c.CM && c.As == nil:
 		return avatarsOfAll(c.Table, comparedCharacters(fight)), nil
 	default:
@@ -68,6 +75,14 @@ func inspected(c *rounds.Call, fight *arena.Fight) ([]*avatar, error) {
 		avatars = append(avatars, avatarsOf(c.Table, ch)...)
 	}
 	return lists.Distinct(avatars), nil
+}
+
+// party returns the speaker's side in their fight, or else every soul.
+func party(c *rounds.Call, fight *arena.Fight) []arena.Combatant {
+	if ch, err := findActor(c, fight); err == nil && fight.Holds(ch.Head().ID) {
+		return fight.Allies(ch)
+	}
+	return rounds.Only[arena.Combatant](c.All("char"))
 }
 
 // comparedCharacters returns the characters whom a loadout weighs against each

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"rollbot/internal/speech"
+	"rollbot/internal/lists"
 	"rollbot/parser"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
@@ -24,8 +24,8 @@ var (
 )
 
 var lootCommands = []*rounds.Command{{
-	Name: "pickup", Aliases: []string{"pick up", "take", "loot"}, Args: []*rounds.Arg{lyingArg, byArg},
-	Summary:  "Takes items from the ground. In a fight each costs an action; outside one, all takes everything.",
+	Name: "pickup", Aliases: []string{"pick up", "take", "loot"}, Args: []*rounds.Arg{countArg, lyingArg, byArg},
+	Summary:  "Takes items from the ground, or N of one's quantity. In a fight each costs an action; outside one, all takes everything.",
 	Examples: []string{"pickup Coin", "pickup all by Wolf"},
 	Ready:    fights.With(needAction), Run: fights.With(pickUp),
 }, {
@@ -35,7 +35,7 @@ var lootCommands = []*rounds.Command{{
 	Ready:    fights.With(needAction), Run: fights.With(search),
 }, {
 	Name: "harvest", Args: []*rounds.Arg{bodyArg, byArg},
-	Summary:  "Marks a body as harvested. In a fight it costs an action; outside one, all harvests every body.",
+	Summary:  "Takes what a body yields, and marks it as harvested. In a fight it costs an action; outside one, all harvests every body.",
 	Examples: []string{"harvest Rat"},
 	Ready:    fights.With(needAction), Run: fights.With(harvest),
 }}
@@ -85,11 +85,17 @@ func pickUp(c *rounds.Call, fight *arena.Fight) error {
 	if err != nil {
 		return err
 	}
+	if c.Has(countArg) && len(wanted) > 1 {
+		return rounds.Refusef("A number goes with one item, as in !pickup %d %s", c.Number(countArg), rounds.Typed(wanted[0].Name))
+	}
+	if wanted[0], err = wanted[0].portion(c); err != nil {
+		return err
+	}
+	c.Narrate(rounds.Event{Kind: looted, Actor: taker.Ref(), What: "pickup"}, "%s picks up %s.", taker, listItems(wanted))
 	for _, it := range wanted {
 		spendAction(fight, mustActor(c, fight))
 		it.moveTo(c.Table, taker)
 	}
-	c.Narrate(rounds.Event{Kind: looted, Actor: taker.Ref(), What: "pickup"}, "%s picks up %s.", taker, listItems(wanted))
 	return nil
 }
 
@@ -132,36 +138,56 @@ func search(c *rounds.Call, fight *arena.Fight) error {
 		return err
 	}
 	spendAction(fight, mustActor(c, fight))
-	items, found := carriedBy(c.Table, searched...), "finds nothing"
+	carried, found := carriedBy(c.Table, searched...), "finds nothing"
+	items := lists.Filter(carried, isLoose)
+	if len(items) > 0 {
+		found = "puts " + listItems(items) + " on the ground"
+	}
 	for _, it := range items {
 		it.moveTo(c.Table, nil)
 	}
-	if items != nil {
-		found = "puts " + listItems(items) + " on the ground"
-	}
 	who := looter(c, fight)
 	c.Narrate(rounds.Event{Kind: looted, Actor: who, What: "search"}, "%s searches %s, and %s.", who, rounds.Named(searched, "and"), found)
+	if len(items) < len(carried) {
+		c.Sayf("There is something to !harvest.")
+	}
 	return nil
 }
 
 func harvest(c *rounds.Call, fight *arena.Fight) error {
-	fresh := slices.DeleteFunc(bodies(c), func(a *avatar) bool { return a.State == harvested })
+	isBare := func(a *avatar) bool { return a.State == harvested && !slices.ContainsFunc(a.items(c.Table), isYield) }
+	fresh := slices.DeleteFunc(bodies(c), isBare)
 	chosen, err := namedOrAll(c, fight, bodyArg, fresh, "body left to harvest")
 	if err := cmp.Or(err, needFreeLooter(c, fight)); err != nil {
 		return err
 	}
 	for _, a := range chosen {
-		if a.State == harvested {
+		if isBare(a) {
 			return rounds.Refusef("%s has been harvested already. Choose another body.", a.Name)
 		}
 		a.State = harvested
 	}
 	spendAction(fight, mustActor(c, fight))
-	who := looter(c, fight)
-	c.Narrate(rounds.Event{Kind: looted, Actor: who, What: "harvest"}, "%s harvests %s.", who, rounds.Named(chosen, "and"))
+	who, gained := looter(c, fight), ""
+	yield := lists.Filter(carriedBy(c.Table, chosen...), isYield)
+	if len(yield) > 0 {
+		taker, err := actingAvatar(c, fight, nil)
+		if err != nil {
+			return err
+		}
+		who, gained = taker.Ref(), ", and takes "+listItems(yield)
+		for _, it := range yield {
+			it.moveTo(c.Table, taker)
+		}
+	}
+	c.Narrate(rounds.Event{Kind: looted, Actor: who, What: "harvest"}, "%s harvests %s%s.", who, rounds.Named(chosen, "and"), gained)
 	return nil
 }
 
-func listItems(items []*item) string {
-	return rounds.Some(speech.Tallied(rounds.Names(items)), "and")
+func isYield(it *item) bool {
+	return it.Yield
+}
+
+func isLoose(it *item) bool {
+	return !it.Yield
 }

@@ -3,6 +3,7 @@ package tiered
 import (
 	"slices"
 
+	"rollbot/internal/lists"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
 	"rollbot/rounds/internal/offer"
@@ -64,9 +65,14 @@ func lootOffers(t *rounds.Table, taker *avatar) []rounds.Question {
 		return a.State != body && a.State != harvested || a.Secret || t.InFight(a) || len(a.items(t)) == 0
 	})
 	for _, a := range offer.Few(laden) {
-		choices = append(choices, offer.At(rounds.Choice{Command: "search", Verb: "Search"}, a))
+		if slices.ContainsFunc(a.items(t), isLoose) {
+			choices = append(choices, offer.At(rounds.Choice{Command: "search", Verb: "Search"}, a))
+		}
+		if slices.ContainsFunc(a.items(t), isYield) {
+			choices = append(choices, offer.At(rounds.Choice{Command: "harvest", Verb: "Harvest"}, a))
+		}
 	}
-	key := offer.Key("loot", len(groundOf(t).Items), len(laden), len(taker.items(t)))
+	key := offer.Key("loot", len(groundOf(t).Items), len(laden), lists.Sum(taker.items(t), (*item).count))
 	for i, choice := range choices {
 		choices[i] = arena.By(choice, taker.namedAsActor(t))
 	}

@@ -3,6 +3,7 @@ package tiered
 import (
 	"slices"
 
+	"rollbot/internal/lists"
 	"rollbot/powers"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
@@ -11,7 +12,9 @@ import (
 // itemTermFields returns the terms that an item can have. Its ac and initiative are its own.
 func itemTermFields() []*rounds.Field {
 	fields := arena.Only(powers.PowerFields(func(r rounds.Record) *powers.Power { return &r.(*item).Does }),
-		"hit", "boost", "armor", "resist", "weak", "immune", "regen", "poison", "shield", "stun", "heal", "cure", "type", "rounds", "uses")
+		"hit", "boost", "armor", "resist", "weak", "immune", "regen", "poison", "shield", "stun", "heal", "cure", "reflect",
+		"type", "rounds", "chance", "pierce", "crit", "drain", "recoil", "uses")
+	lists.First(fields, func(f *rounds.Field) bool { return f.Name == "crit" }).Summary = "A hit's damage is doubled when the d20 shows this or more."
 	uses := fields[len(fields)-1]
 	uses.Summary = "Makes it a consumable, whose terms work only by !use. It is destroyed after the last."
 	left := uses.Get
@@ -26,7 +29,7 @@ func itemTermFields() []*rounds.Field {
 
 func avatarTermFields() []*rounds.Field {
 	terms := powers.SheetFields(func(r rounds.Record) *powers.Terms { return &r.(*avatar).Terms })
-	return append(arena.Without(terms, string(arena.Dodge), string(arena.Counter), string(arena.AC)), fights.EffectFields()...)
+	return append(arena.Without(terms, string(arena.Dodge), string(arena.Counter), string(arena.AC), "taunt"), fights.EffectFields()...)
 }
 
 func (it *item) consumable() bool {
@@ -50,12 +53,15 @@ func onHit(weapon *item) *powers.Power {
 		return &powers.Power{}
 	}
 	does := &weapon.Does
-	return &powers.Power{Terms: powers.Terms{Poison: does.Poison, Stun: does.Stun}, Type: does.Type, Rounds: does.Rounds}
+	return &powers.Power{
+		Terms: powers.Terms{Poison: does.Poison, Stun: does.Stun}, Type: does.Type, Rounds: does.Rounds,
+		Chance: does.Chance, Pierce: does.Pierce, Crit: does.Crit, Drain: does.Drain, Recoil: does.Recoil,
+	}
 }
 
 // afflict lands an item's effect. It counts from the next of its bearer's turns to start.
 func afflict(fight *arena.Fight, it *item, does *powers.Power, by, on *avatar) {
-	if does.Lasts() && on.State == alive {
+	if does.Lasts() && on.State == alive && fight.TakesHold(by, it, does.Chance) {
 		effect := does.Effect(it.Ref())
 		effect.By, effect.On, effect.Waiting = by.ID, on.ID, orderOf(fight).Turn.Of == on.character(fight.Table).Head().ID
 		fight.Afflict(effect)

@@ -17,7 +17,7 @@ func TestRandomPlay(t *testing.T) {
 		"<@Cam> !as {awaited} attack {avatar} {|Sword|Sword|Spear}",
 		"<@Cam> !as {awaited} {done|done|move 20|act leap vs 12|prepare Spear|prepare Shield}",
 		"<{player}> !attack {avatar} {|Sword} {||by Wolf}",
-		"<{player}> !react {avatar}",
+		"<@Cam> !as {Kai|Orc1|Orc2} react {avatar}",
 		"<@Cam> !as {awaited} {use Potion|use Potion on Wolf|prepare Spear at Orc1|prepare Spear at Wolf|wield Spear|attack Wolf}",
 		"<{player}> !{wear|remove|attune|unattune|drop|pickup|pickup|prepare} {item}",
 	}
@@ -38,6 +38,9 @@ func TestRandomPlay(t *testing.T) {
 			"item":   {"Sword", "Armour", "Spear", "Shield", "Tier 1"},
 		},
 		Lines: append(slices.Repeat(moves, 5),
+			"<{player}> !{give 2 Gold to Bob|give Gold to Wolf|drop 3 Gold|pickup 1 Gold|pickup Gold|ground}", "<@Cam> !place {|1} {Orc1|Wolf}.{Gold|Potion}",
+			"<@Cam> !new item Gold quantity=9 for={ground|Wolf|Orc1} yield={yes|no}",
+			"<@Cam> !set {Wolf|Orc1}.{Spear|Potion} {pierce=yes|crit=5|drain=50%|recoil=1d6|chance=50%|reflect=100%|quantity=3|quantity-=1}",
 			"<{player}> !give {item} to {avatar}", "<{player}> !{search|harvest} {Orc1|Orc2|all}", "<{player}> !pickup all {|by Wolf}",
 			"<{player}> !invade {Orc1|Orc2|Deer|Wolf}", "<@Cam> !as {awaited} invade {Orc1|Orc2|Deer|Wolf}",
 			"<{player}> !{fight|join|join red|leave|away|next|skip|status|loadout|auto attack|auto off}", "<@Cam> !{begin|loadout|pause|resume|skip}",

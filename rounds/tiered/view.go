@@ -16,9 +16,12 @@ import (
 func (rules) Aftermath(fight *arena.Fight) string {
 	var steps []string
 	// Only this fight's bodies are looked at, so that the size of the table costs nothing.
-	fallen := lists.Filter(rounds.Only[*avatar](rounds.Records(fight.Everyone())), func(a *avatar) bool {
-		return a.State != alive && !fight.Budget.Spent() && len(a.items(fight.Table)) > 0
-	})
+	bodiesWith := func(some func(*item) bool) []*avatar {
+		return lists.Filter(rounds.Only[*avatar](rounds.Records(fight.Everyone())), func(a *avatar) bool {
+			return a.State != alive && !fight.Budget.Spent() && slices.ContainsFunc(a.items(fight.Table), some)
+		})
+	}
+	fallen := bodiesWith(isLoose)
 	ground := lyingIn(fight)
 	if ground != "" && !hasJustFallen(fight, ground) {
 		steps = append(steps, ground)
@@ -28,6 +31,9 @@ func (rules) Aftermath(fight *arena.Fight) string {
 		steps = append(steps, speech.Format("To search: %s. Type !search all, then !pickup all.", rounds.Some(speech.Folded(rounds.Names(fallen)), "and")))
 	case ground != "":
 		steps = append(steps, speech.Own("Type !pickup all."))
+	}
+	if ripe := bodiesWith(isYield); ripe != nil {
+		steps = append(steps, speech.Format("To !harvest: %s.", rounds.Some(speech.Folded(rounds.Names(ripe)), "and")))
 	}
 	if vacant := vacantBodies(fight); len(vacant) > 0 {
 		steps = append(steps, speech.Format("Vacant, to !invade: %s.", rounds.Named(vacant, "and")))
@@ -45,23 +51,6 @@ func hasJustFallen(fight *arena.Fight, ground string) bool {
 	return slices.ContainsFunc(fight.SpokenEvents(), func(e rounds.Event) bool {
 		return e.Kind == looted && e.What == "fell" && strings.HasSuffix(e.Text, ":"+items)
 	})
-}
-
-// lyingIn says what is on the ground within a fight's reach, if anything is.
-func lyingIn(fight *arena.Fight) string {
-	lying := groundOf(fight.Table).Items
-	// Only the first few are named, so only those are loaded.
-	names := make([]string, len(lying))
-	for i, id := range lying[:min(len(lying), 10)] {
-		names[i] = fight.Sheet(id).Head().Name
-	}
-	if len(lying) > 0 && len(fights.All(fight.Table)) > 1 {
-		names = rounds.Names(inReach(fight.Table, fight.Number))
-	}
-	if len(names) == 0 {
-		return ""
-	}
-	return "On the ground: " + rounds.Some(speech.Tallied(names), "and") + "."
 }
 
 func tierOf(ch character) string {

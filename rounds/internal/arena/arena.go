@@ -58,8 +58,11 @@ type Rules interface {
 type Extras interface {
 	// Admit follows a fighter's entering, and may still refuse them.
 	Admit(*Fight, Combatant) error
-	// Verdict precedes each step of a fight that has begun. One that is not over must be Contested, or Halted.
+	// Verdict precedes each step of a fight that has begun. It changes nothing.
 	Verdict(*Fight) Verdict
+
+	// LacksTerms names those of a CM's effect that the game has no rule for, besides rolls.
+	LacksTerms() []string
 
 	// ToolNoun stands for any of a fighter's tools in a prompt.
 	ToolNoun() string
@@ -134,9 +137,13 @@ func New(rules Rules, traits contract.Traits, rolls ...RollKind) *Arena {
 	traits.Events = withSharedEvents(traits.Events)
 	traits.TableStates = append(traits.TableStates, lastDuelKey)
 	traits.Words.Hostile = "attack"
-	traits.Words.Shared = slices.Concat(traits.Words.Shared, []string{"lock", "unlock", "book", "claim"}, league.Words)
+	traits.Words.Shared = slices.Concat(traits.Words.Shared, league.Words)
 	traits.Fields.Record, traits.Tourney, traits.Forms.LeagueTitles = league.Fields, league.Facts, league.ControlTitles
-	traits.Words.ForPlayers = map[string]string{"kick": "attack", "damage": "attack", "heal": "recover"}
+	traits.Words.ForPlayers = map[string]string{
+		"kick": "A player has !attack.", "damage": "A player has !attack.",
+		"heal": "A player needs something of their own that has heal=, or waits for the fight's end to !recover.",
+	}
+	traits.Words.Newer = append(traits.Words.Newer, "lock", "unlock", "book", "claim", "condition", "conditions")
 	a := &Arena{rules: rules, traits: traits, rolls: rolls}
 	a.skippedArg = a.standInArg(rounds.Arg{Name: "NAME", Optional: true, Wild: true})
 	a.kickedArg = a.standInArg(rounds.Arg{Name: "NAME", Wild: true})

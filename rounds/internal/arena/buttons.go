@@ -46,7 +46,7 @@ func (f *Fight) outOfTurnOffers(v Visitor) (offers []rounds.Question) {
 		for _, group := range list.groups(OutOfTurn) {
 			if m := group[0]; f.reach(m)(v.Call) == fighter {
 				key := offer.Key(f.Round, m.Command, fighter.Head().ID, m.Tool, offer.Key(list.Key...))
-				offers = append(offers, f.offer(cmp.Or(list.Unasked, m.Tool+" is ready."), buttons(group), key)...)
+				offers = append(offers, f.offer(cmp.Or(m.Text, list.Unasked, m.Tool+" is ready."), buttons(group), key)...)
 			}
 		}
 	}
@@ -87,7 +87,7 @@ func (m *Move) Buttons() (choices []rounds.Choice) {
 			choices = append(choices, aimed(target.Head().Name, target))
 		}
 	}
-	if m.Aim.All && len(choices) > 1 {
+	if m.Aim.All && len(m.Aim.At) > 1 && len(choices) > 0 {
 		at := 0
 		if m.Aim.Helps {
 			at = 1 // The fighter comes first.

@@ -20,6 +20,9 @@ func (Defaults) Verdict(f *Fight) Verdict {
 	return Verdict{Over: true, Winners: f.Standing()}
 }
 
+// LacksTerms leaves out those that need a game's own rules.
+func (Defaults) LacksTerms() []string { return []string{"taunt", "silence", "save"} }
+
 // ToolNoun calls them powers.
 func (Defaults) ToolNoun() string { return "POWER" }
 

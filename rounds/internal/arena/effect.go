@@ -33,14 +33,14 @@ func (a *Arena) effectFields() []*rounds.Field {
 			fields = Without(fields, string(kind))
 		}
 	}
-	return append(fields, rounds.FlagField(rounds.Field{Name: liftKey}, func(e *typedEffect) *bool { return &e.lifted }))
+	return append(Without(fields, a.rules.LacksTerms()...), rounds.FlagField(rounds.Field{Name: liftKey}, func(e *typedEffect) *bool { return &e.lifted }))
 }
 
 func (a *Arena) effectCommand() *rounds.Command {
 	fields := a.effectFields()
 	return &rounds.Command{
 		Name: "effect", Args: []*rounds.Arg{modifiedArg, effectArg, termsArg}, CMOnly: true,
-		Summary:  "Puts any of a power's lasting terms on a fighter, for so many rounds from this one, or for the whole fight. off ends it.",
+		Summary:  "Puts a condition, or any of a power's lasting terms, on a fighter, for so many rounds from this one, or for the whole fight. off ends it.",
 		Examples: []string{"effect Bob Dazed rounds=2 hit=-2", "effect Bob Burning burn=1d4 type=fire rounds=3", "effect Bob poison 2 for 3 rounds", "effect Bob Dazed off"},
 		Ready:    a.NeedOpen,
 		Run:      func(c *rounds.Call) error { return a.effect(c, fields) },
@@ -88,7 +88,7 @@ func replacedBy(added powers.Effect, lifted bool, bearer rounds.Record, burden *
 	hasOwn := slices.ContainsFunc(burden.Effects, func(e powers.Effect) bool { return e.Source == 0 && parser.Fold(e.Name) == name })
 	return func(e *powers.Effect) bool {
 		isOnBearer := bearer.Head().Holder == 0 || e.Covers(bearer.Head().ID)
-		return parser.Fold(e.Name) == name && (e.Source == 0 || lifted && !hasOwn) && isOnBearer
+		return parser.Fold(e.Name) == name && (e.Source == 0 || lifted && !hasOwn || !lifted && e.Condition) && isOnBearer
 	}
 }
 
@@ -109,35 +109,44 @@ func (f *Fight) checkEffect(bearer rounds.Record, added powers.Effect, lifted bo
 	return nil
 }
 
-func (f *Fight) parseEffect(c *rounds.Call, fields []*rounds.Field) (e powers.Effect, lifted bool, err error) {
-	name, values := spellEffect(c, fields)
-	typed := &typedEffect{}
-	if values == nil && !c.Quoted(effectArg) && liftedAlone.MatchString(name) {
-		return e, false, rounds.Refusef("Say which effect ends, as in !effect %s Burning off", rounds.Typed(c.Text(modifiedArg)))
-	}
-	if err := rounds.CheckSpelling(name); err != nil {
-		return e, false, err
-	}
+// read takes in some terms, over those that it has.
+func (e *typedEffect) read(t *rounds.Table, fields []*rounds.Field, values []parser.Assignment) error {
+	var given []string
 	for _, a := range values {
 		field, err := rounds.FindField(fields, a.Key, "effect")
 		if err != nil {
-			return e, false, err
+			return err
 		}
 		_, notNumber := parser.Int(a.Value, -maxBonus, maxBonus)
 		switch {
 		case field.Name == "rounds" && a.Value == "0":
-			lifted = true
+			e.lifted = true
 			continue
 		case field.Name == "rounds" && a.Sign > 0:
 			a.Sign = 0
-		case a.Sign == 0 && notNumber == nil && RollKind(field.Name).of(&typed.power.Terms) != 0:
+		case a.Sign == 0 && notNumber == nil && slices.Contains(given, field.Name) && RollKind(field.Name).of(&e.power.Terms) != 0:
 			a.Sign = 1 // A roll that is named twice adds up.
 		}
-		if err := field.Set(c.Table, typed, a); err != nil {
-			return e, false, rounds.KeyError{Key: a.Key, Err: err}
+		if err := field.Set(t, e, a); err != nil {
+			return rounds.KeyError{Key: a.Key, Err: err}
 		}
+		given = append(given, field.Name)
 	}
-	e = powers.Effect{Name: name, Terms: typed.power.Terms, Type: typeFromLabel(c.Table, typed.power.Type, typed.power.Poison)}
+	e.power.Type = typeFromLabel(t, e.power.Type, e.power.Poison)
+	return nil
+}
+
+func (f *Fight) parseEffect(c *rounds.Call, fields []*rounds.Field) (e powers.Effect, lifted bool, err error) {
+	name, values := spellEffect(c, fields)
+	if values == nil && !c.Quoted(effectArg) && liftedAlone.MatchString(name) {
+		return e, false, rounds.Refusef("Say which effect ends, as in !effect %s Burning off", rounds.Typed(c.Text(modifiedArg)))
+	}
+	kept, isKept := ConditionCalled(c.Table, name)
+	typed := &typedEffect{power: kept.Does}
+	if err := cmp.Or(rounds.CheckSpelling(name), typed.read(c.Table, fields, values)); err != nil {
+		return e, false, err
+	}
+	e = powers.Effect{Name: cmp.Or(kept.Name, name), Terms: typed.power.Terms, Type: typed.power.Type, Save: typed.power.Save, Condition: isKept}
 	if length := int(typed.power.Rounds); length > 0 {
 		// Between rounds, "this round" is the coming one.
 		e.Through = f.Round + length - 1
@@ -145,7 +154,7 @@ func (f *Fight) parseEffect(c *rounds.Call, fields []*rounds.Field) (e powers.Ef
 			e.Through++
 		}
 	}
-	return e, lifted || typed.lifted, nil
+	return e, typed.lifted, nil
 }
 
 func (f *Fight) putEffect(bearer rounds.Record, added powers.Effect, lifted bool) {

@@ -31,7 +31,7 @@ func spellEffect(c *rounds.Call, fields []*rounds.Field) (name string, values []
 		values[last].Value, length = cutLength(values[last].Value)
 		values = append(values, length...)
 	}
-	if c.Quoted(effectArg) {
+	if _, isKept := ConditionCalled(c.Table, name); isKept || c.Quoted(effectArg) {
 		return name, values
 	}
 	for _, lifted := range []*regexp.Regexp{liftedFirst, liftedLast} {
@@ -67,6 +67,9 @@ func cutTerms(text string, fields []*rounds.Field) (name string, terms []parser.
 	return text, nil
 }
 
+// neverBare are the keys that need their "=". A tag may have such a name.
+var neverBare = []string{liftKey, "reflect", "taunt", "silence", "save"}
+
 // readTerms returns nil unless all the words are terms.
 func readTerms(words []string, fields []*rounds.Field) (terms []parser.Assignment) {
 	for len(words) > 0 {
@@ -76,7 +79,7 @@ func readTerms(words []string, fields []*rounds.Field) (terms []parser.Assignmen
 		switch {
 		case key == "and" && terms != nil:
 			words = words[1:]
-		case err != nil || key == liftKey:
+		case err != nil || slices.Contains(neverBare, key):
 			return nil
 		case takesWord && inLowerCase && len(words) > 2 && words[1] == "to":
 			terms, words = append(terms, parser.Assignment{Key: key, Value: words[2]}), words[3:]
@@ -93,7 +96,7 @@ func readTerms(words []string, fields []*rounds.Field) (terms []parser.Assignmen
 
 // noteBareTag says so of an effect that has no term, if its name sounds as if it had.
 func noteBareTag(c *rounds.Call, fields []*rounds.Field, e powers.Effect) {
-	if !e.Empty() || c.Quoted(effectArg) {
+	if !e.Empty() || e.Condition || e.Save != 0 || c.Quoted(effectArg) {
 		return
 	}
 	name := parser.Fold(e.Name)
@@ -102,6 +105,9 @@ func noteBareTag(c *rounds.Call, fields []*rounds.Field, e powers.Effect) {
 	for _, field := range fields {
 		if slices.ContainsFunc(append([]string{field.Name}, field.Aliases...), func(term string) bool { return len(term) > 3 && strings.HasPrefix(name, term) }) {
 			soundsLikeRule, example = true, field.Name+"=2"
+			if field.Name == "reflect" {
+				example = "reflect=50%"
+			}
 		}
 	}
 	if soundsLikeRule {

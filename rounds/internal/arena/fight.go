@@ -196,7 +196,7 @@ func (f *Fight) fightersOf(player rounds.PersonID) []Combatant {
 func (f *Fight) check() error {
 	switch {
 	case !f.Begun():
-	case !f.Contested() && !f.Halted:
+	case f.rules.Verdict(f).Over && !f.Halted:
 		return fmt.Errorf("fight %d goes on with fewer than two sides", f.Number)
 	case !f.AwaitsNext() && len(f.questions()) == 0:
 		return fmt.Errorf("fight %d awaits nobody", f.Number)

@@ -58,6 +58,9 @@ func (a *Arena) InputFor(c *rounds.Call, command *rounds.Command, arg *rounds.Ar
 		input.Keys = lists.Map(a.rolls, func(kind RollKind) *rounds.Field { return &rounds.Field{Name: string(kind)} })
 	case effectArg:
 		input.Label = "Its name, such as Burning"
+		if kept := conditionsOf(c.Table).All; len(kept) > 0 {
+			input.Label = "Its name, or a condition: " + rounds.Some(lists.Map(kept, func(k Condition) string { return k.Name }), "or")
+		}
 	case termsArg:
 		input.Keys = a.effectFields()
 	}
@@ -79,7 +82,8 @@ func (a *Arena) Closed(t *rounds.Table, id rounds.ID) (closed []contract.Closed)
 
 var titles = []contract.Option{
 	{Value: "add", Label: "Add to the fight"}, {Value: "damage", Label: "Damage"}, {Value: "heal", Label: "Heal"},
-	{Value: "effect", Label: "Put on an effect"}, {Value: "mod", Label: "Modify a roll"}, {Value: "recover", Label: "Restore"},
+	{Value: "effect", Label: "Put on an effect"}, {Value: "condition", Label: "Keep a condition"},
+	{Value: "mod", Label: "Modify a roll"}, {Value: "recover", Label: "Restore"},
 	{Value: "kick", Label: "Put out of the fight"}, {Value: "balance", Label: "Who would win?"},
 	{Value: "pause", Label: "Pause the clocks"}, {Value: "resume", Label: "Resume the clocks"},
 	{Value: "lock", Label: "Let nobody else join"}, {Value: "unlock", Label: "Let others join"},

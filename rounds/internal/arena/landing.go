@@ -20,46 +20,30 @@ const (
 const (
 	effectBegan rounds.EventKind = "effect.began"
 	effectEnded rounds.EventKind = "effect.ended"
+	chanced     rounds.EventKind = "effect.chance"
+	saveFailed  rounds.EventKind = "effect.held"
 )
-
-// These say why an effect ended, as the event's Outcome. With none it wore off.
-const (
-	cured  rounds.Outcome = "cured"
-	usedUp rounds.Outcome = "used up"
-)
-
-// Strike deals a hit's damage, which has had its boost: its type, the target's
-// armor and then its shields come first. hit is a Damaged event.
-func (f *Fight) Strike(target Body, hit rounds.Event, damage powers.Damage, kind string) {
-	terms := f.TermsOn(target)
-	damage.Typed(kind, terms)
-	damage.Armor(terms)
-	ended := damage.Shields(f.BurdenOf(target), target.Head().ID, f.Round)
-	hit.Amount, hit.Detail = damage.Amount, damage.Steps()
-	target.Hurt(f, hit)
-	f.announceEnded(target.Head().ID, ended, usedUp)
-}
 
 // Afflict lands an effect that a power or an item has made, on the body that it names.
 func (f *Fight) Afflict(e powers.Effect) {
 	bearer := f.Sheet(e.On)
-	burden, stuns := f.BurdenOf(bearer), e.Terms.Stun
-	if burden.From(e.Source, e.On) == nil && (len(burden.Effects) >= maxEffects || f.effectCount() >= maxFightEffects) {
+	burden := f.BurdenOf(bearer)
+	switch old := burden.Like(&e); {
+	case old == nil && (len(burden.Effects) >= maxEffects || f.effectCount() >= maxFightEffects):
 		f.Sayf("%s does not last on %s: there are too many effects.", e.Name, bearer.Head())
+		return
+	case old != nil && old.Source == 0: // Or a friend could cut a CM's condition short.
+		f.Sayf("%s is under %s already.", bearer.Head(), old.Name)
 		return
 	}
 	began := rounds.Event{Kind: effectBegan, Actor: bearer.Head().Ref(), What: e.Name, Roll: f.rollShield(&e, f.Sheet(e.By))}
-	shrugged := stuns && e.By != e.On && !burden.MayBeStunned(e.On, f.Round)
-	onlyStuns := e.Terms == powers.Terms{Stun: true} && e.Soak == 0
-	switch {
-	case shrugged && burden.Stunned(e.On):
-		f.Sayf("%s is stunned already, and for no longer.", bearer.Head())
-	case shrugged:
-		f.Sayf("%s cannot be stunned again so soon.", bearer.Head())
+	reasons := burden.ShrugOff(&e, f.Round)
+	for _, reason := range reasons {
+		f.Sayf("%s %s.", bearer.Head(), reason)
 	}
-	e = burden.Land(e, f.Round)
-	switch {
-	case shrugged && onlyStuns:
+	allShrugged := reasons != nil && e.Empty()
+	switch e = burden.Land(e, f.Round); {
+	case allShrugged:
 	case !e.Empty():
 		began.New = describe(&e)
 		f.announceBegun(began)
@@ -96,29 +80,6 @@ func (f *Fight) rollShield(e *powers.Effect, by rounds.Record) *rounds.Roll {
 	roll := f.Roll(by, "shield", e.Terms.Shield.Expr())
 	e.Terms.Shield, e.Soak = "", max(0, roll.Value())
 	return &roll
-}
-
-// Cure ends each effect on a body that an enemy put there, or that poisons or stuns.
-func (f *Fight) Cure(b Body) {
-	own := combatant(f.Table, f.Root(b).ID)
-	ended := f.BurdenOf(b).End(f.Round, func(e *powers.Effect) bool {
-		return e.Covers(b.Head().ID) && f.IsAffliction(own, e)
-	})
-	if ended == nil {
-		f.Sayf("%s has nothing to cure.", b.Head())
-		return
-	}
-	names := make([]string, len(ended))
-	for i, e := range ended {
-		names[i] = e.Name
-		f.Emit(rounds.Event{Kind: effectEnded, Actor: b.Head().Ref(), What: e.Name, Outcome: string(cured)})
-	}
-	f.Sayf("%s.", f.Clause(rounds.Event{Kind: effectEnded, Actor: b.Head().Ref(), What: rounds.Some(names, "and"), Outcome: string(cured)}))
-}
-
-// IsAffliction reports whether a cure would end an effect that a fighter bears.
-func (f *Fight) IsAffliction(bearer Combatant, e *powers.Effect) bool {
-	return e.Terms.Stun || e.Terms.Poison != "" || e.By != 0 && f.Opposed(bearer, combatant(f.Table, f.Root(f.Sheet(e.By)).ID))
 }
 
 // EndEffects takes off a fighter's effects for which ends holds, and says so.
@@ -181,11 +142,7 @@ func (f *Fight) Tick(b Body, due func(*powers.Effect) bool) {
 			cause.Actor = by.Head().Ref()
 		}
 		if e.Terms.Poison != "" && b.Health().Value > 0 {
-			hurt := HealthEvent(rounds.Damaged, b, cause, f.Roll(by, "poison", e.Terms.Poison.Expr()))
-			damage := powers.Damage{Amount: hurt.Amount}
-			damage.Typed(e.Type, f.TermsOn(b))
-			hurt.Amount, hurt.Detail = damage.Amount, damage.Steps()
-			b.Hurt(f, hurt)
+			f.hurtPastArmor(b, HealthEvent(rounds.Damaged, b, cause, f.Roll(by, "poison", e.Terms.Poison.Expr())), e.Type)
 		}
 		f.regenerate(b, by, cause, e.Terms.Regen)
 	}

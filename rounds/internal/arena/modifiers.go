@@ -79,7 +79,7 @@ var (
 	bonusesArg  = &rounds.Arg{Name: "ROLL=N…", Form: rounds.Assignments}
 )
 
-// ModifierCommands returns //mod and //effect.
+// ModifierCommands returns //mod, //effect, and those for the table's conditions.
 func (a *Arena) ModifierCommands() []*rounds.Command {
 	names := lists.Map(a.rolls, func(kind RollKind) string { return string(kind) })
 	return []*rounds.Command{{
@@ -87,7 +87,7 @@ func (a *Arena) ModifierCommands() []*rounds.Command {
 		Summary:  "Adds to a fighter's next roll of each kind: " + rounds.Series(names, "or") + ".",
 		Examples: []string{"mod Ann hit=+2 initiative=-1"},
 		Run:      func(c *rounds.Call) error { return a.mod(c, a.rolls) },
-	}, a.effectCommand()}
+	}, a.effectCommand(), a.conditionCommand(), conditionsCommand}
 }
 
 func parseBonuses(assignments []parser.Assignment, kinds []RollKind) (Bonuses, error) {

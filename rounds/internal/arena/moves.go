@@ -66,6 +66,8 @@ type Move struct {
 
 	// Usage, if set, is what follows the command in the prompt, in place of what its Aim and its Blank would give.
 	Usage string
+	// Text, if set, introduces an OutOfTurn move.
+	Text string
 	// Note follows the command in the prompt. Hint goes on its button.
 	Note string
 	Hint func() string

@@ -1,6 +1,7 @@
 package arena
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -34,17 +35,33 @@ var (
 		{"resist", "Types of damage that are halved", "takes half of %s damage"},
 		{"weak", "Types of damage that are doubled", "takes double %s damage"},
 		{"immune", "Types of damage that do nothing", "is immune to %s damage"},
+		{"reflect", "Damage thrown back, as in 50%", "is still hurt by each hit, but deals %s of that to the attacker"},
+		{"taunt", "Enemies must attack its bearer", "draws all attacks on one target"},
+		{"silence", "Allows only fists", "can use only fists"},
 	}
 	plainLanding = []plainTerm{
+		{"pierce", "Ignores armour and shields", "ignores armour and shields"},
+		{"hits", "Number of hits", "lands %s times"},
+		{"crit", "Double damage on a roll of", "does double on dice of %s or more"},
+		{"finish", "Double damage at or below this much of their health, as in 25%", "does double to a target at or below %s of full health"},
+		{"drain", "Damage that heals its user, as in 50%", "heals its user by %s of the damage"},
 		{"heal", "Healing", "heals %s"},
+		{"revive", "Raises a fallen ally, with health", "raises a fallen ally with %s health"},
+		{"dispel", "Strips their helpful effects", "ends the effects that their side has put on them"},
+		{"applies", "A condition of the table's that it applies", "applies %s"},
 		{"sap", "Stamina that it takes", "takes %s stamina"},
 		{"delay", "Slots by which it delays", "delays their roll by %s"},
-		{"cure", "Cures", "cures poison, stun and what enemies have put on them"},
+		{"cure", "Cures", "cures poison, stun, silence and what enemies have put on them"},
 		{"summon", "Whom it summons", "summons %s, once in a fight"},
 		{"ruling", "Halts for the CM's ruling", "halts play for the CM's ruling"},
 	}
 	plainLimits = []plainTerm{
+		{"recoil", "Damage to its user", "hurts its user by %s"},
+		{"upkeep", "Stamina each round to keep it up", "takes %s stamina each round to keep up"},
+		{"charge", "Rounds to charge up", "takes %s round(s) to charge"},
+		{"requires", "Only while under this effect", "works only under %s"},
 		{"uses", "Number of uses", "can be used %s×"},
+		{"spent", "Gone after its last use, as a potion", "is then gone"},
 		{"cooldown", "Rounds to cool down", "has a cooldown of %s"},
 		{"below", "Only at or below this much health, as in 50%", "works only at or below %s of full health"},
 	}
@@ -52,6 +69,8 @@ var (
 		{"type", "Type of damage, such as fire", ""},
 		{"rounds", "For how many rounds, or “fight”", ""},
 		{"self", "The effect goes to its user", ""},
+		{"save", "Roll that throws the effect off", ""},
+		{"chance", "Chance of the effect, as in 30%", ""},
 		{liftKey, "End that effect instead", ""},
 	}
 )
@@ -111,13 +130,23 @@ func Limits(t *rounds.Table, p *powers.Power) []string {
 
 // ExplainEffect says what a power's effect does to its bearer, and for how long.
 func ExplainEffect(t *rounds.Table, p *powers.Power, bearer string) string {
-	length := "For " + rounds.Count(max(1, int(p.Rounds)), "round")
-	if p.Rounds == powers.WholeFight {
+	e := p.Effect(rounds.Ref{})
+	length := "For " + rounds.Count(int(e.Left), "round")
+	switch {
+	case e.Left == powers.WholeFight && e.Upkeep.Needed:
+		length = "While it is kept up"
+	case e.Left == powers.WholeFight:
 		length = "For the rest of the fight"
 	}
 	told := Sentence(length+", "+bearer, Lasting(t, p.Terms)...)
-	if p.Stun && (p.Rounds == powers.WholeFight || p.Rounds > 2) {
-		told += "The stun itself ends after 2 rounds. "
+	if limited := max(e.StunLeft, e.SilenceLeft, e.ImmunityLeft); limited > 0 && (e.Left == powers.WholeFight || int(e.Left) > limited) {
+		told += fmt.Sprintf("A stun, a silence or an immunity to all ends after %d rounds. ", limited)
+	}
+	if p.Chance > 0 {
+		told += fmt.Sprintf("The effect lands %d%% of the time. ", p.Chance)
+	}
+	if p.Save > 0 {
+		told += fmt.Sprintf("A roll of %d or more, as a round ends, throws it off. ", p.Save)
 	}
 	return told
 }

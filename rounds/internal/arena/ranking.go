@@ -26,7 +26,7 @@ func (f *Fight) ranking() *ranking {
 
 // Ranked reports whether the fight counts for the league.
 func (f *Fight) Ranked() bool {
-	return f.ranking().Members != nil && !f.ranking().Unranked
+	return f.ranking().Members != nil && !f.ranking().Unranked && !f.wasUndone()
 }
 
 // twoSides returns the fighters, if they are two sides of characters with no person on both.
@@ -63,6 +63,8 @@ func (f *Fight) rank() {
 	switch {
 	case asked.Options != nil:
 		obstacle = "its options were changed"
+	case f.wasUndone():
+		obstacle = "its players undid a step"
 	case asked.Friendly:
 		obstacle = "it is friendly"
 	case !asked.isMatch() && !asked.Booked:
@@ -114,7 +116,7 @@ func (f *Fight) noteOutlasting(standing []Combatant) {
 // leagueResult returns what the fight has come to, or nil if it counts for nothing.
 func (f *Fight) leagueResult(winners []Combatant) *league.Result {
 	r := f.ranking()
-	if r.Members == nil {
+	if r.Members == nil || f.wasUndone() {
 		return nil
 	}
 	f.noteOutlasting(winners)

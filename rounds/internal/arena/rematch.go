@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"rollbot/internal/lists"
 	"rollbot/internal/speech"
 	"rollbot/rounds"
 )
@@ -16,6 +15,8 @@ const rematchName = "rematch"
 // lastDuel holds the players of the last fight, if it was between just two.
 type lastDuel struct {
 	Players []rounds.PersonID `json:"players,omitempty"`
+	// Fight is its ownNumber.
+	Fight int `json:"fight,omitempty"`
 	// A rematch is as friendly and as slow as it was, and has its options.
 	Options  []option `json:"options,omitempty"`
 	Friendly bool     `json:"friendly,omitempty"`
@@ -27,12 +28,7 @@ func lastDuelOf(t *rounds.Table) *lastDuel {
 }
 
 func (f *Fight) rememberDuel() {
-	all := slices.DeleteFunc(f.Everyone(), func(c Combatant) bool { return f.summonerOf(c) != nil })
-	players := lists.Map(all, func(c Combatant) rounds.PersonID { return c.Head().Player })
-	if len(players) != 2 || players[0] == players[1] {
-		players = nil
-	}
-	*lastDuelOf(f.Table) = lastDuel{players, f.Conditions.Options, f.Conditions.Friendly, f.Conditions.Slow}
+	*lastDuelOf(f.Table) = lastDuel{f.duellists(), f.ownNumber(), f.Conditions.Options, f.Conditions.Friendly, f.Conditions.Slow}
 }
 
 // RematchCommand returns //rematch, for a game in which the fallen get up again.

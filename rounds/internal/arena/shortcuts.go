@@ -18,6 +18,11 @@ func (a *Arena) Shortcuts(c *rounds.Call) contract.Shortcuts {
 	// These are no aliases, since other bots have a quit.
 	s := contract.Shortcuts{Engaged: true, Awaited: actor != nil, Words: []contract.Shortcut{
 		{Name: "quit", Command: "leave"}, {Name: "forfeit", Command: "leave"}, {Name: "concede", Command: "leave"},
+		{Name: "score", Command: "status", Alone: true}, {Name: "scores", Command: "status", Alone: true},
+		{Name: "draw", Command: "truce", Alone: true}, {Name: "tie", Command: "truce", Alone: true},
+		{Name: "oops", Command: "undo", Remark: true}, {Name: "whoops", Command: "undo", Remark: true},
+		{Name: "takeback", Command: "undo", Remark: true}, {Name: "timeout", Command: "pause", Remark: true},
+		{Name: "break", Command: "pause", Alone: true},
 	}}
 	if fight.Number != 0 && !fight.Begun() && fight.hasFighterOf(c.Speaker) {
 		s.Words = append(s.Words,

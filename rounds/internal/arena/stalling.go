@@ -44,12 +44,12 @@ func (a *Arena) stallingCommands() []*rounds.Command {
 		Ready:    a.NeedOpen, Run: a.With(a.next), Paced: true,
 	}, {
 		Name: "pause", CMOnly: true,
-		Summary:  "Stops the fight's clocks: no reminders, and no skipping but by a CM.",
+		Summary:  "Stops the fight's clocks: no reminders, and no skipping but by a CM. Where no CM is, the two in a duel may both ask.",
 		Examples: []string{"pause"},
 		Ready:    a.With(needClocks(true)), Run: a.With(a.pause),
 	}, {
 		Name: "resume", Aliases: []string{"unpause"}, CMOnly: true,
-		Summary:  "Starts the clocks afresh.",
+		Summary:  "Starts the clocks afresh. Either of two who paused their duel may.",
 		Examples: []string{"resume"},
 		Ready:    a.With(needClocks(false)), Run: a.With(a.resume),
 	}, {
@@ -57,6 +57,15 @@ func (a *Arena) stallingCommands() []*rounds.Command {
 		Summary:  "Ends the fight with no result. For a CM, or for anyone once nobody has moved for an hour, and for twice remind_after.",
 		Examples: []string{"end"},
 		Ready:    a.needEnd, Run: a.With(a.end),
+	}, {
+		Name: "truce", CMOnly: true,
+		Summary:  "Ends a duel with no result. Where no CM is, its two players may both ask.",
+		Examples: []string{"truce"},
+		Ready:    a.NeedBegun, Run: a.With(func(c *rounds.Call, fight *Fight) error {
+			c.Sayf("A truce ends the fight, with no result. %s", a.rules.Aftermath(fight))
+			fight.close(noResult)
+			return nil
+		}),
 	}, {
 		Name:     "claim",
 		Summary:  "Has those who are awaited leave a fight that has stood still for as long as !end needs. For a fighter who is not awaited.",
@@ -118,7 +127,7 @@ func away(c *rounds.Call) error {
 		return rounds.Refusef("%s has no player to be away. !skip answers for it.", c.As.Head().Name)
 	}
 	absenceOf(c.Table, player).Said = true
-	c.Sayf("%s is away until !back, or any other command.", speech.Name(c.Nick(player)))
+	c.Sayf("%s is away, and is skipped until !back or any other command.", speech.Name(c.Nick(player)))
 	return nil
 }
 
@@ -188,7 +197,7 @@ func (a *Arena) end(c *rounds.Call, fight *Fight) error {
 	case c.CM:
 		c.Override = true
 	case fight.Paused:
-		return rounds.Refusef("A CM has paused this fight, so only a CM may end it. !leave takes you out.")
+		return rounds.Refusef("This fight is paused, so only a CM may end it. !leave takes you out.")
 	case c.Now.Before(abandoned):
 		return rounds.Refusef("Only a CM may end a live fight. !leave takes you out; if nobody moves, it can be ended %s.", contract.When(c.Table, abandoned))
 	case counts && !fight.waitsOnOthers(c.Speaker):
@@ -216,7 +225,7 @@ func needClaim(c *rounds.Call, f *Fight) error {
 	case !f.waitsOnOthers(playerOf(c)):
 		return f.NotNow("Only a fighter who stands, and is not awaited, may claim it.")
 	case f.Paused:
-		return rounds.Refusef("A CM has paused this fight, so it cannot be claimed.")
+		return rounds.Refusef("This fight is paused, so it cannot be claimed.")
 	case c.Now.Before(f.abandonedAt()):
 		return rounds.Refusef("They still have time. If nobody moves, you may !claim the fight %s.", contract.When(c.Table, f.abandonedAt()))
 	}

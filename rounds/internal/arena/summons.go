@@ -3,6 +3,7 @@ package arena
 import (
 	"slices"
 
+	"rollbot/powers"
 	"rollbot/rounds"
 )
 
@@ -51,8 +52,9 @@ func (f *Fight) Summon(summoner, npc Combatant, length int) bool {
 	return true
 }
 
-// Dismiss sends away those whom a fighter has summoned.
+// Dismiss follows a fighter's falling or leaving. It ends what they kept up, and sends away those whom they summoned.
 func (f *Fight) Dismiss(summoner rounds.ID) {
+	f.Release(func(e *powers.Effect) bool { return e.By == summoner })
 	for _, e := range f.Entrants {
 		if e.Summoner == summoner && !e.Left {
 			f.Remove(e.ID)

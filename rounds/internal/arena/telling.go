@@ -75,6 +75,8 @@ func (a *Arena) Tell(e rounds.Event) (rounds.Telling, bool) {
 		if e.Roll != nil && e.Roll.Working != e.Roll.Brief() {
 			told.Clause += speech.Format(", from %s", e.Roll)
 		}
+	case saveFailed:
+		told.Clause = speech.Format("%s stays under %s: %s, needs %d", e.Actor, e.What, e.Roll, e.Needed)
 	case effectEnded:
 		told.Clause = tellEnding(e)
 	default:
@@ -104,7 +106,7 @@ func Briefly(t *rounds.Table, e rounds.Event) string {
 }
 
 func fromTick(e rounds.Event) string {
-	if e.What != ticked {
+	if e.What != ticked && e.What != sideEffect {
 		return ""
 	}
 	return " from " + e.With.Name
@@ -114,6 +116,12 @@ func tellEnding(e rounds.Event) string {
 	switch e.Result() {
 	case cured:
 		return speech.Format("%s is cured of %s", e.Actor, e.What)
+	case dispelled:
+		return speech.Format("%s is stripped of %s", e.Actor, e.What)
+	case released:
+		return speech.Format("%s is no longer kept up on %s", e.What, e.Actor)
+	case thrownOff:
+		return speech.Format("%s throws off %s: %s, needs %d", e.Actor, e.What, e.Roll, e.Needed)
 	case usedUp:
 		return speech.Format("%s's %s is used up", e.Actor, e.What)
 	}

@@ -44,6 +44,9 @@ func SettleTerms(t *rounds.Table, p *powers.Power, edit rounds.Edit, damage roun
 	if edit.Sets("heal") && t.Mean(p.Heal) < 0 {
 		return rounds.KeyError{Key: "heal", Err: rounds.Refusef("Healing cannot be less than nothing. To hurt, type damage=%s", strings.TrimPrefix(string(p.Heal), "-"))}
 	}
+	if edit.Sets("revive") && p.Revive != "" && t.Mean(p.Revival(1)) <= 0 {
+		return rounds.KeyError{Key: "revive", Err: rounds.Refusef("revive is the health with which they stand, as in revive=5")}
+	}
 	if edit.Sets("damage") || edit.Sets("poison") {
 		p.Type = typeFromLabel(t, p.Type, damage, p.Poison)
 	}
@@ -67,7 +70,7 @@ func HelpfulTerm(terms powers.Terms) string {
 	}{
 		{"hit", terms.Hit > 0}, {"dodge", terms.Dodge > 0}, {"counter", terms.Counter > 0}, {"initiative", terms.Initiative < 0},
 		{"boost", terms.Boost > 0}, {"armor", terms.Armor > 0}, {"resist", terms.Resist != ""}, {"immune", terms.Immune != ""},
-		{"regen", terms.Regen != ""}, {"shield", terms.Shield != ""},
+		{"regen", terms.Regen != ""}, {"shield", terms.Shield != ""}, {"reflect", terms.Reflect > 0}, {"taunt", terms.Taunt},
 	} {
 		if term.helps {
 			return term.name

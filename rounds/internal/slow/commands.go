@@ -1,7 +1,6 @@
 package slow
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -31,24 +30,17 @@ func KindArg(noun string, optional bool) *rounds.Arg {
 	return &rounds.Arg{Name: strings.ToUpper(noun), Noun: noun, Optional: optional, Among: all}
 }
 
-// Commands returns //lend, //spend and //ledger. ready is that of the first two, and must
+// Commands returns //spend, //ledger and those of loans. ready is that of a payment, and must
 // include NeedActor. units may be run into an amount. someone and something are for the examples.
 func (c *Currency) Commands(ready func(*rounds.Call) error, someone, something string, units ...string) []*rounds.Command {
 	n, story := &rounds.Arg{Name: "N", Form: rounds.Number, Units: units}, &rounds.Arg{Name: "TEXT", Form: rounds.Text}
-	borrower, audited := KindArg(c.Payer, false), KindArg(c.Payer, true)
+	audited := KindArg(c.Payer, true)
 	amount := []*rounds.Arg{n}
 	for _, word := range lists.Distinct([]string{parser.Fold(c.Many), parser.Fold(c.One)}) {
 		amount = append(amount, &rounds.Arg{Name: word, Form: rounds.Keyword, Optional: true})
 	}
-	return []*rounds.Command{{
-		Name: "lend", Args: append(slices.Clip(amount), borrower),
-		Summary:  "Moves " + c.Many + " to another " + c.Payer + ".",
-		Examples: []string{"lend 2 to " + someone},
-		Ready:    ready,
-		Run: func(call *rounds.Call) error {
-			return c.lend(call, rounds.Given[Payer](call, borrower), call.Number(n))
-		},
-	}, {
+	some := slices.Concat([]*rounds.Arg{{Name: n.Name, Form: n.Form, Units: units, Optional: true}}, amount[1:])
+	return append(c.loanCommands(ready, someone, some), []*rounds.Command{{
 		Name: "spend", Args: append(slices.Clip(amount), story),
 		Summary:  "Pays " + c.Many + " for anything else in the story.",
 		Examples: []string{"spend 3 on " + something},
@@ -67,25 +59,7 @@ func (c *Currency) Commands(ready func(*rounds.Call) error, someone, something s
 			}
 			return payerOf(call).Purse().showLedger(call)
 		},
-	}}
-}
-
-func (c *Currency) lend(call *rounds.Call, borrower Payer, amount int) error {
-	t, lender := call.Table, payerOf(call)
-	from, to := lender.Purse(), borrower.Purse()
-	if lender == borrower {
-		return rounds.Refusef("That is %s's own purse. Name another %s.", to.Owner.Name, c.Payer)
-	}
-	if err := cmp.Or(t.NeedApproved(lender), c.pay(t, lender, borrower, amount, "lent to "+to.Owner.Name)); err != nil {
-		return err
-	}
-	if *to.Amount+amount > rounds.MaxAmount {
-		return rounds.Refusef("%s has %d, and can hold at most %s. Lend less.", to.Owner.Name, *to.Amount, c.count(rounds.MaxAmount))
-	}
-	to.Gain(t, amount, "lent by "+from.Owner.Name)
-	t.Narrate(rounds.Event{Kind: c.Event, Actor: from.Owner.Ref(), Targets: []rounds.Ref{to.Owner.Ref()}, Amount: -amount},
-		"%s lends %s to %s. %[1]s has %[4]d, and %[3]s %[5]d.", from.Owner, c.count(amount), to.Owner, *from.Amount, *to.Amount)
-	return nil
+	}}...)
 }
 
 func (c *Currency) spend(call *rounds.Call, amount int, story string) error {

@@ -148,6 +148,9 @@ func (p Purse) showLedger(c *rounds.Call) error {
 	}
 
 	c.Sayf("%s has %s.", p.Owner, rounds.Bold(p.Currency.count(*p.Amount)))
+	if owing := Owing(c.Table, p.Currency.Debts(c.Table, rounds.Load[Payer](c.Table, p.Owner.ID))); owing != "" {
+		c.Sayf("%s %s.", p.Owner, owing)
+	}
 	if lines != nil {
 		c.Sayf("%s.", strings.Join(lines, "; "))
 	}

@@ -19,7 +19,7 @@ func (p Purse) Entries(t *rounds.Table) int {
 	return latest.Filed*pageLength + len(latest.Entries)
 }
 
-// SpendingOffers are //spend, and //lend to each of some borrowers.
+// SpendingOffers are //spend, and the loans with each of some borrowers.
 func SpendingOffers[R rounds.Record](t *rounds.Table, p Purse, borrowers []R) []rounds.Question {
 	if *p.Amount == 0 {
 		return nil
@@ -31,7 +31,9 @@ func SpendingOffers[R rounds.Record](t *rounds.Table, p Purse, borrowers []R) []
 			choices = append(choices, rounds.Choice{Command: `lend to "` + to.Name + `"`, Verb: "Lend", Target: to.Ref(), Blank: "How many"})
 		}
 	}
-	return offer.Question(offer.Key("purse", p.Owner.ID, p.Entries(t)), p.Owner.Name+" has "+p.Currency.count(*p.Amount)+".", choices...)
+	open := loanChoices(t, p, borrowers)
+	choices = append(choices, open...)
+	return offer.Question(offer.Key("purse", p.Owner.ID, p.Entries(t), len(open)), p.Owner.Name+" has "+p.Currency.count(*p.Amount)+".", choices...)
 }
 
 // Price is the hint of a choice that costs so much.

@@ -28,6 +28,8 @@ type Currency struct {
 	Payer string
 	// MayPay, if set, may refuse a payment. borrower is nil unless it is a loan.
 	MayPay func(t *rounds.Table, payer, borrower Payer) error
+	// Things, if set, can be lent too.
+	Things *Lendable
 }
 
 // Payer is a sheet that has a purse, and pays for all that it holds.
