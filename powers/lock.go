@@ -86,6 +86,13 @@ func (b *Burden) MayBeStunned(body rounds.ID, round int) bool {
 	return !b.Stunned(body) && !locks[0].isRecent(b, body, round)
 }
 
+// WasImmune reports whether a power makes a body immune to all, or did in this round or the last. It must
+// then stun nobody, or it could take turns between the two and never be open to a blow.
+func (b *Burden) WasImmune(body rounds.ID, round int) bool {
+	isImmunity := func(e Effect) bool { return e.ImmunityLeft > 0 && e.Covers(body) }
+	return slices.ContainsFunc(b.Effects, isImmunity) || locks[2].isRecent(b, body, round)
+}
+
 // ShrugOff takes from a power's effect each stun, silence and immunity to all
 // that cannot land in a round. It returns why, in words that follow the bearer's name.
 func (b *Burden) ShrugOff(e *Effect, round int) (reasons []string) {

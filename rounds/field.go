@@ -2,8 +2,8 @@ package rounds
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -178,10 +178,10 @@ func DiceField[R Record](f Field, at func(R) *Dice, current func(R) Dice) *Field
 			return nil
 		}
 		t.Budget.Spend(budget.Notation(len(a.Value) + len(current(r.(R)))))
-		if percent, isShare := strings.CutSuffix(a.Value, "%"); isShare && strings.Trim(percent, "0123456789") == "" {
-			return errors.New("it takes a number or dice, such as 5 or 2d6, and no share")
-		}
 		expr, err := parser.ParseDice(a.Value, t.Macro)
+		if err != nil && noAmount.MatchString(a.Value) {
+			return fmt.Errorf("it takes a number or dice, such as 5 or 2d6, and not %s", parser.Quote(a.Value))
+		}
 		if err == nil && a.Sign != 0 {
 			expr, err = parser.ParseDice(adjusted(current(r.(R)).Expr(), a.Sign, expr).String(), nil)
 		}
@@ -214,3 +214,6 @@ func adjusted(expr dice.Expr, sign int, change dice.Expr) dice.Expr {
 	}
 	return Plus(expr, amount)
 }
+
+// noAmount matches what is plainly no attempt at dice.
+var noAmount = regexp.MustCompile(`^(?i:\d+%|yes|half|full|all)$`)

@@ -14,9 +14,11 @@ import (
 var (
 	asks = regexp.MustCompile(`^(how|who|whose|whos|who's|what|what's|whats|where|when|which|can i|is it)\b|\?$`)
 	// plainlyAsks is a question that needs no colon after the bot's nick.
-	plainlyAsks = regexp.MustCompile(`^(how (do|does|to|can|much|many)|what('s| is| are| does)|whose turn)\b`)
+	plainlyAsks = regexp.MustCompile(`^(how (do|does|to|can|much|many)|what('s| is| are| does)|whos(e)? turn|who's turn)\b`)
 	// howToPlay is a question that no other bot's command is likely to be.
 	howToPlay = regexp.MustCompile(`^how (do (i|you|we)|to|does (this|it)) (play|fight|start|join|work)\W*$`)
+	// asksOfTheGame is another such, once it names a word of the game.
+	asksOfTheGame = regexp.MustCompile(`^(how (do (i|you|we)|to|can i) |whos turn|who's turn)`)
 	// whatIs asks about one thing, by its name.
 	whatIs = regexp.MustCompile(`^what(?:'s| is| does) (?:a |an |the |my )?(.+?)(?: do)?\??$`)
 	// explains is the kind of question that help answers.

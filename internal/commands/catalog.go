@@ -127,7 +127,7 @@ func (k *Catalog) Resolve(line parser.Line, game *rounds.Game, games []*rounds.G
 		}
 		return found, true
 	}
-	if line.Summons == parser.ByName || line.Summons == parser.Loosely && says(plainlyAsks) || line.Summons == parser.ByPrefix && says(howToPlay) {
+	if line.Summons == parser.ByName || line.Summons == parser.Loosely && says(plainlyAsks) || line.Summons == parser.ByPrefix && (says(howToPlay) || says(asksOfTheGame)) {
 		if found, ok := k.question(line.Body, game); ok {
 			return found, true
 		}
@@ -166,7 +166,7 @@ func (k *Catalog) OfAnyGame(body string, games []*rounds.Game) (Request, bool) {
 // is close enough to one to have been meant as such.
 func (k *Catalog) unknown(body string, game *rounds.Game, games []*rounds.Game) (near bool, refusal error) {
 	name, rest := parser.CutCommand(body)
-	if rest != "" && strings.HasSuffix(body, "?") {
+	if rest != "" && (strings.HasSuffix(body, "?") || plainlyAsks.MatchString(parser.Fold(body))) {
 		return false, rounds.Refusef("I know only commands, and !help lists them. %s", speech.Own(game.Start))
 	}
 	if other, ok := k.OfAnyGame(body, games); ok {

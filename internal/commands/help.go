@@ -50,6 +50,7 @@ func help(c *Context) error {
 		}
 		// A question's alias works in any game, but another game's glossary may say more about the word.
 		found, ok := c.catalog.find(topic, game)
+		ok = ok && (topic == found.Command.Name || game.Kind(topic) == nil)
 		if ok && (!found.Command.IsQuestion || topic == found.Command.Name || !isDefined(c, topic)) {
 			explainTerm(c, game, asked)
 			c.Sayf("%s%s", origin, explain(found.Command.syntax))
@@ -159,7 +160,7 @@ func explainField(c *Context, key string) bool {
 // explainTerm adds what a word means on a power or an item, where it has meant something else first.
 func explainTerm(c *Context, game *rounds.Game, word string) {
 	for _, kind := range game.Kinds {
-		if field, err := rounds.FindField(kind.Fields, word, kind.Name); err == nil && kind.SharesName && field.Optional && field.Set != nil {
+		if field, err := rounds.FindField(kind.Fields, word, kind.Name); err == nil && kind.SharesName && field.Set != nil {
 			c.Sayf("%s, a field of %s: %s", rounds.Bold(word), kind.Name, speech.Own(field.Summary))
 		}
 	}

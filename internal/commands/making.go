@@ -38,6 +38,9 @@ var timesAfterName = regexp.MustCompile(`^(.+) [x×](\d+)$`)
 func spellNew(c *Context, text string) string {
 	typed, rest, _ := strings.Cut(text, " ")
 	kind := c.KindCalled(parser.Fold(strings.TrimRight(typed, ",")))
+	if usual := c.traits().Words.Kinds[typed]; kind == nil && usual != "" && rest != "" {
+		kind, typed = c.Game.Kind(usual), usual
+	}
 	if kind == nil && isOnlyAName(c, typed, rest) {
 		if kind, _ = lists.Find(c.Game.Kinds, func(k *rounds.Kind) bool { return k.Playable }); kind != nil {
 			typed, rest = kind.Name, text

@@ -7,6 +7,7 @@ import (
 
 	"rollbot/internal/phrasing"
 	"rollbot/internal/reading"
+	"rollbot/internal/speech"
 	"rollbot/internal/table"
 	"rollbot/parser"
 	"rollbot/rounds"
@@ -38,12 +39,15 @@ func (r Request) NeedsNoMoreWords() bool {
 func (c *Context) AsShortcut(r Request) (Request, bool) {
 	c.Args = r.Body
 	shortcuts := c.engine().Shortcuts(c.Call)
-	// The question that was put last goes first.
 	if word, _ := parser.CutCommand(r.Body); phrasing.IsYes(word) || phrasing.IsNo(word) {
 		switch asked := awaitedConsent(c); {
-		case asked != "" && phrasing.IsNo(word):
-			return c.request(reading.Reading{}, rounds.Refusef("Then play on. %s", c.Game.View(c.Table).SpokenPrompt()))
-		case asked != "":
+		case asked == "":
+		case phrasing.IsNo(word):
+			return c.request(reading.Reading{}, rounds.Refusef("Then play on, and it lapses. %s", c.Game.View(c.Table).SpokenPrompt()))
+		case shortcuts.Yes != "" && !strings.HasPrefix(word, "agree"):
+			// Or whoever is losing could ask for a truce just as the other says yes to a dodge.
+			return c.request(reading.Reading{}, rounds.Refusef("Do you mean %s, or %s? Type that.", speech.Command(asked), speech.Command(shortcuts.Yes)))
+		default:
 			shortcuts.Engaged, shortcuts.Yes = true, asked
 		}
 	}

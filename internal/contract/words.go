@@ -9,6 +9,8 @@ type Words struct {
 	Newer []string
 	// ForPlayers holds, for a CM's command, advice for a player who types it.
 	ForPlayers map[string]string
+	// Kinds holds other words, in lower case, for the kind of a new sheet. A table may take them for kinds of its own.
+	Kinds map[string]string
 	// Commonest are the commands for a network's own menu, which has those of the default game.
 	Commonest []string
 	// Hostile is the command that amounts to a challenge, from someone who is in no fight.

@@ -1,6 +1,7 @@
 package reading
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -22,6 +23,9 @@ const (
 	Unmarked
 )
 
+// toADuel is how a challenge may end.
+var toADuel = regexp.MustCompile(`(?i) to an? (duel|fight|match|battle|spar|rematch)$`)
+
 // BeforeNewName cuts role-play off the arguments of a command that would
 // otherwise take it for a name, as "join *draws her sword*" would for a team's.
 func BeforeNewName(c *rounds.Call, command *rounds.Command, args string) Reading {
@@ -32,6 +36,9 @@ func BeforeNewName(c *rounds.Call, command *rounds.Command, args string) Reading
 		return Reading{Flavour: strings.TrimLeft(args, "-–— ")}
 	}
 	name, flavour := phrasing.CutFromName(args)
+	if command.Name == "fight" {
+		name = toADuel.ReplaceAllString(name, "")
+	}
 	return Reading{name, flavour}
 }
 

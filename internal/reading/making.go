@@ -76,6 +76,9 @@ var fieldPhrases = []struct {
 	{"hp", regexp.MustCompile(` \((?i:hp|health):? (\d+)\)`), " hp=$1"},
 }
 
+// bareHeal matches "Moonlight heal", which is no attack.
+var bareHeal = regexp.MustCompile(`^((?:\p{Lu}\S* )*\p{Lu}\S*) heals?$`)
+
 // spellPhrases leaves alone all from the first quote or assignment on.
 func spellPhrases(t *rounds.Table, kind *rounds.Kind, text string) string {
 	end := len(text)
@@ -83,6 +86,11 @@ func spellPhrases(t *rounds.Table, kind *rounds.Kind, text string) string {
 		end = max(0, strings.LastIndexByte(strings.TrimRight(text[:at], " +-"), ' '))
 	}
 	words := text[:end]
+	if bareHeal.MatchString(words) && end == len(text) && kind.SharesName {
+		if _, err := t.Field(kind, "heal"); err == nil {
+			return bareHeal.ReplaceAllString(text, "$1 heal=1d6")
+		}
+	}
 	for _, form := range fieldPhrases {
 		if !form.said.MatchString(words) {
 			continue
@@ -169,21 +177,21 @@ func NoteFieldInName(t *rounds.Table, made rounds.Record, line string, given []p
 	for i := max(1, len(words)-2); i < len(words); i++ {
 		field, err := t.Field(t.KindOf(made), words[i])
 		endsInWord := i+1 < len(words) && !strings.ContainsAny(words[i+1], "0123456789")
-		if err != nil || !field.Strict && words[i] != "heal" || field.Prose || endsInWord {
+		if err != nil || !field.Strict || field.Prose || endsInWord {
 			continue
 		}
 		damage, value := lastValue(given, "damage"), strings.Join(words[i+1:], "")
+		takes := func(value string) bool {
+			return field.Set != nil && field.Set(t, t.KindOf(made).New(), parser.Assignment{Key: field.Name, Value: value}) == nil
+		}
 		switch {
 		case value == "" && slices.Contains(field.Options, "yes"):
 			value = "yes"
-		case value == "" && damage == "" && field.Name == "heal":
-			value = "1d6"
-		case value == "" && damage != "" && !strings.Contains(line, "damage"):
+		case value == "" && damage != "" && !strings.Contains(line, "damage") && takes(damage):
 			value = damage + " damage=" + rounds.None
 		case value == "":
 			return
-		}
-		if field.Set != nil && field.Set(t, t.KindOf(made).New(), parser.Assignment{Key: field.Name, Value: value}) != nil && i+1 < len(words) {
+		case !takes(value):
 			t.Sayf("%s is part of the name. If you meant its damage, type !set %s", parser.Quote(value), mend(i+1, "damage", value))
 			return
 		}

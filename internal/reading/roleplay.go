@@ -114,7 +114,7 @@ func (t *tidied) cutUnmarked(refusal error, allowed RolePlay) (Reading, error) {
 	isShort := left < leastWords || left == leastWords && t.command.Args != nil
 	addsOn := first.AfterComma || parser.Fold(first.Text) == "and"
 	switch {
-	case move.err == nil && phrasing.IsWith(first.Text) && move.lacksChoice() && left > leastWords && phrasing.IsArticle(t.words[start+1].Text):
+	case move.err == nil && phrasing.IsWith(first.Text) && move.lacksChoice() && left >= leastWords && rest == strings.ToLower(rest) && move.doubt(rest) == nil:
 		return Reading{}, rounds.Refusef("%s If it is only role-play, put a dash before it: !%s", rounds.Spoken(refusal), move.dashed(rest))
 	case move.err != nil || phrasing.IsWith(first.Text) && move.lacksChoice() || isShort && !addsOn:
 		return Reading{}, refusal

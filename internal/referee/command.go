@@ -226,6 +226,9 @@ func (r *Referee) parse(message chat.Message, text string) parser.Line {
 		return parser.Line{}
 	}
 	line := parser.ParseLine(text, r.options.Prefixes, message.BotNick)
+	if strings.HasPrefix(text, "//") && line.Summons == parser.ByPrefix && (phrasing.IsGreeting(line.Body) || phrasing.IsParting(line.Body)) {
+		line.Summons = parser.ByName // No other bot takes that prefix.
+	}
 	if line.Summons == parser.NotCalled && message.BotNick != "" && strings.Contains(strings.ToLower(text), strings.ToLower(message.BotNick)) {
 		if word := phrasing.Salutation(text, message.BotNick); word != "" {
 			return parser.Line{Summons: parser.ByName, Body: word}

@@ -270,8 +270,8 @@ func TestASentenceSaysWhatAPowerWouldDo(t *testing.T) {
 	r := newRig(t)
 	ann := r.seat("Ann")
 	for values, want := range map[string]string{
-		"poison=2 rounds=3 cost=2":    "aimed at one enemy, and lands on a roll of 6 or more (72%). For 3 rounds, the target takes 2 damage each round. It costs 2 stamina.",
-		"shield=2d6 hit=-1 uses=2":    "yourself or an ally, and lands on a roll of 6 or more (72%). For 1 round, the target has a shield that soaks 2d6 damage and gets -1 to hit.",
+		"poison=2 rounds=3 cost=2":    "aimed at one enemy, and lands if 2d6 comes to 6 or more (72%). For 3 rounds, the target takes 2 damage each round. It costs 2 stamina.",
+		"shield=2d6 hit=-1 uses=2":    "yourself or an ally, and lands if 2d6 comes to 6 or more (72%). For 1 round, the target has a shield that soaks 2d6 damage and gets -1 to hit.",
 		"damage=3 type=fire heal=1d4": "It deals 3 fire damage and heals its user by 1d4.",
 		"damage=lots":                 "Damage, such as 2d6: ",
 	} {

@@ -130,7 +130,7 @@ func (f *fighter) strongest(fight *arena.Fight) *power {
 	best := fists(fight.Table)
 	most := fight.Mean(best.damage())
 	for _, p := range f.usable(fight) {
-		if mean := p.strength(fight.Table); mean > most {
+		if mean := p.strength(fight.Table); mean > most && !p.Spent {
 			best, most = p, mean
 		}
 	}

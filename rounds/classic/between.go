@@ -53,6 +53,15 @@ func needIdle(t *rounds.Table, f *fighter) error {
 	return nil
 }
 
+// isCompanion keeps a player from arming, disarming or raising an NPC of the CM's, or of another player's.
+func isCompanion(t *rounds.Table, user, other *fighter) bool {
+	return !t.KindOf(other).NPC || user.Player == 0 || user.Player == other.Player
+}
+
+func refuseStranger(npc *fighter) error {
+	return rounds.Refusef("%s is not yours, so that is for a CM to settle.", npc.Name)
+}
+
 // needRestorable refuses what a power cannot do for someone between fights.
 func (p *power) needRestorable(t *rounds.Table, user, target *fighter) error {
 	switch {
@@ -64,6 +73,8 @@ func (p *power) needRestorable(t *rounds.Table, user, target *fighter) error {
 		return rounds.Refusef("%s is down, and %s does not revive.", target.Name, p.Name)
 	case !target.down() && p.onlyRevives():
 		return rounds.Refusef("%s is standing, and %s only raises the fallen.", target.Name, p.Name)
+	case target != user && !isCompanion(t, user, target):
+		return refuseStranger(target)
 	case target != user:
 		return cmp.Or(needIdle(t, target), t.NeedApproved(user))
 	}
@@ -148,6 +159,8 @@ func needGivable(t *rounds.Table, gift rounds.Record, to *fighter) error {
 	held := to.namesake(t, gift)
 	other, _ := held.(*power)
 	switch name := gift.Head().Name; {
+	case !isCompanion(t, fighterOf(t, gift.Head().Holder), to):
+		return refuseStranger(to)
 	case isPower && !potion.Spent:
 		return rounds.Refusef("%s is its owner's for good. Only a power with spent=yes can be handed over.", name)
 	case gift.Head().Holder == to.ID:
@@ -174,7 +187,7 @@ func give(c *rounds.Call) error {
 		held.Uses, gift.(*power).Uses = held.Uses+gift.(*power).Uses, 0
 		return c.Delete(gift)
 	}
-	c.Revise(gift, func(s *rounds.Sheet) { s.Holder = to.ID })
+	c.Revise(gift, func(s *rounds.Sheet) { s.Holder, s.Secret = to.ID, to.Secret })
 	return nil
 }
 

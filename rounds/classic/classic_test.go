@@ -105,7 +105,7 @@ func TestRandomPlayWithTerms(t *testing.T) {
 			"<@Cam> !effect {fighter} {Hex|One} {stun=yes|poison=9|shield=1d4|regen=1|rounds=0} {|rounds=2}",
 			"<@Cam> !as {fighter} {pass|leave|auto tactics|auto attack|auto off}", "<@Cam> !{add|kick} {fighter}", "<@Cam> !delete {Imp|Cy.One|Bob.Two}",
 			"<@Cam> !end\n<@Cam> !recover all\n<@Cam> !fight\n<@Cam> !add Ann Bob Cy Orc\n<@Cam> !begin",
-			"<{player}> !{next|status|away}", "<{player}> !drop {power}", "<@Cam> !condition Mark {off|armor=1}",
+			"<{player}> !{next|status|away}", "<@Cam> !set {Ann|Bob|Cy}.Two upkeep=0 dodge=1", "<{player}> !drop Two", "<@Cam> !condition Mark {off|armor=1}",
 			"<@Cam> !end\n<Ann> !new power Potion heal=3 spent=yes uses=2 for=Ann\n<Ann> !use Potion\n<Ann> !give Potion to Bob\n"+
 				"<@Cam> !recover all\n<@Cam> !fight\n<@Cam> !add Ann Bob Cy Orc\n<@Cam> !begin", "<@Cam> !{undo|undo 3|redo}", ":wait 4m", ":restart",
 		),

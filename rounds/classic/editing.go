@@ -67,6 +67,8 @@ func (p *power) idleSetting(t *rounds.Table, edit rounds.Edit) string {
 		return p.Name + " has nothing that lasts, so its " + ofEffect + " does nothing. Add a term, such as poison=2."
 	case ofDamage != "" && p.damage() == "0" && p.shapesDamage():
 		return p.Name + " has no damage, so its " + ofDamage + " does nothing. Add some, such as damage=1d6."
+	case p.Reflect > 0 && p.Immune.Has("") && (edit.Sets("reflect") || edit.Sets("immune")):
+		return "reflect returns a share of the health that was lost, so with immune=all " + p.Name + " returns nothing."
 	case p.raisesOwner() && !edit.Made && (edit.Sets("revive") || edit.Sets("self")):
 		return rounds.Spoken(p.refuseAsMove())
 	case edit.Sets("summon") && p.Summon == p.Holder:

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"rollbot/internal/contract"
+	"rollbot/powers"
 	"rollbot/rounds"
 	"rollbot/rounds/internal/arena"
 )
@@ -68,6 +69,8 @@ func (engine) Explain(t *rounds.Table, r rounds.Record) string {
 		whom = "one enemy"
 	case p.raisesOwner():
 		return "It works by itself, once in a fight: as its owner falls, they rise with " + string(p.Revive) + " health. "
+	case p.Ruling && p.doesOnly(func(rest *powers.Power) { rest.Ruling = false }):
+		whom = "anyone"
 	case p.onlyRevives():
 		whom = "a fallen ally"
 	case p.Heal == "" && (p.Summon != 0 || p.Self):

@@ -41,6 +41,7 @@ var fights = arena.New(rules{}, contract.Traits{
 	},
 	Words: contract.Words{
 		FieldOf: fieldOfWord, Newer: []string{"drop", "give"},
+		Kinds:     map[string]string{"spell": "power", "ability": "power", "skill": "power", "move": "power", "attack": "power"},
 		Commonest: strings.Fields("fight join spar attack use dodge counter rest ladder"),
 	},
 	Forms: forms,

@@ -34,6 +34,7 @@ func (f *fighter) Hurt(fight *arena.Fight, damaged rounds.Event) {
 		if p := f.secondLife(fight); p != nil {
 			fight.Sayf("%s and falls, but has %s.", taken, p.Name)
 			f.pay(fight, p)
+			markFallen(fight, f)
 			landing{user: f, target: f, power: p}.revive(fight)
 			f.Stamina = min(f.Stamina, f.cap(fight.Table))
 			return

@@ -78,6 +78,9 @@ func (l landing) revive(fight *arena.Fight) {
 	}
 	event := arena.HealthEvent(rounds.Healed, l.target, l.cause(), fight.Roll(l.user, "healing", l.power.Revival(l.target.MaxHP).Expr()))
 	event.What, event.Amount = revival, max(1, event.Amount)
+	if l.target.Hidden { // The amount would be all of its health.
+		l.target.HP, event.Amount, event.Roll = min(l.target.MaxHP, event.Amount), 0, nil
+	}
 	l.target.Heal(fight.Table, event)
 }
 
@@ -119,10 +122,20 @@ func (l landing) applyTerms(fight *arena.Fight) {
 		for _, effect := range effects {
 			effect.By, effect.On, effect.AwaitsInitiative = l.user.ID, bearer.ID, effect.Terms.Initiative != 0
 			effect.Waiting = !roundOf(fight).turnOf(bearer.ID).rollToCome() && (bearer != l.target || !l.rollWasToCome)
+			if effect.Waiting && effect.ImmunityLeft > 1 && roundOf(fight).threatens(bearer) {
+				effect.ImmunityLeft-- // It is of use in this round already.
+			}
 			fight.Afflict(effect)
 		}
 	}
 	roundOf(fight).noteStuns(fight)
+}
+
+// threatens reports whether an attack on a fighter is under way, or still to come in this round.
+func (r *round) threatens(f *fighter) bool {
+	return r.Exchange != nil && slices.Contains(r.Exchange.Targets, f.ID) || slices.ContainsFunc(r.Turns, func(turn *turn) bool {
+		return turn.rollToCome() && !turn.Plan.isUse() && slices.Contains(turn.Plan.Targets, f.ID)
+	})
 }
 
 // afterLanding does what comes once for a roll, after its last target.

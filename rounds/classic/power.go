@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"rollbot/internal/lists"
 	"rollbot/parser"
 	"rollbot/powers"
 	"rollbot/rounds"
@@ -109,9 +110,9 @@ func (p *power) effects(t *rounds.Table) (effects []powers.Effect) {
 }
 
 // doesOnly reports whether it has no damage, and no term but those that clear takes off.
-func (p *power) doesOnly(clear func(*powers.Power)) bool {
+func (p *power) doesOnly(without func(*powers.Power)) bool {
 	rest := p.Power
-	clear(&rest)
+	without(&rest)
 	return p.HasTerms() && !rest.HasTerms() && p.damage() == "0"
 }
 
@@ -206,9 +207,15 @@ func (s speed) String() string {
 
 func powerKind() *rounds.Kind {
 	terms := powers.PowerFields(func(r rounds.Record) *powers.Power { return &r.(*power).Power })
+	applies := lists.First(terms, func(f *rounds.Field) bool { return f.Name == "applies" })
+	applies.Export = func(t *rounds.Table, r rounds.Record) string {
+		kept, _ := r.(*power).condition(t) // One that the table has forgotten would be refused.
+		return kept.Name
+	}
 	return &rounds.Kind{
-		Name: "power", Summary: "Something that a fighter can do. !help explains each field, as in !help drain; ruling=yes leaves the rest to the CM.",
-		HeldBy: []string{"char", "npc"}, SharesName: true, OnePerHolder: true,
+		Name:    "power",
+		Summary: "Something that a fighter can do. !help explains each field, as in !help drain; ruling=yes leaves the rest to the CM.",
+		HeldBy:  []string{"char", "npc"}, SharesName: true, OnePerHolder: true,
 		New:    func() rounds.Record { return &power{} },
 		Settle: settlePower,
 		Gone:   func(r rounds.Record) bool { return r.(*power).Spent && r.(*power).Uses == 0 },

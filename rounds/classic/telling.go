@@ -55,7 +55,9 @@ func (g engine) Tell(e rounds.Event) (rounds.Telling, bool) {
 		if e.What != revival {
 			return g.Arena.Tell(e)
 		}
-		told.Clause = speech.Format("%s is %s with %s health", e.Targets[0], speech.Healing("revived"), e.Roll)
+		if told.Clause = speech.Format("%s is %s", e.Targets[0], speech.Healing("revived")); e.Roll != nil {
+			told.Clause += speech.Format(" with %s health", e.Roll)
+		}
 	case rested:
 		told.Clause = speech.Format("%s has rested: +%d stamina", e.Actor, e.Amount)
 	case sapped:

@@ -30,7 +30,7 @@ func TestRandomPlay(t *testing.T) {
 		},
 		Lines: append(slices.Repeat(moves, 4),
 			"<{Bob|Cy}> !summon {all|Fenrir|Garm|Garm Nid}", "<{player}> !withdraw", "<{Bob|Cy}> !be {being}",
-			"<{player}> !{repay|forgive} {|1} {god}", "<{player}> !lend {Horn|Ring|Axe} to {god}",
+			"<{player}> !{repay|forgive} {|1} {god}",
 			"<@Cam> !new artifact Lyre for=Odin\n<@Cam> !as Odin lend Lyre to {god}\n<@Cam> !as {god} {repay|reclaim|forgive} Lyre",
 			"<{player}> !{gods|loans}", "<{player}> !lend {1|5} to {god}", "<{player}> !spend {1|9} on omens", "<{player}> !craft {Horn|Ring|Axe} {|combat=1}",
 			"<{Ann|Ann|Bob}> !give {Spear|Spear|Horn} to {being}", "<Dee> !craft Pool\n<Dee> !use Pool", "<{player}> !new exarch {Imp|Crow}",

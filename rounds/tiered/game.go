@@ -38,7 +38,7 @@ var fights = arena.New(rules{}, contract.Traits{
 		Fallen:    []string{"dead"},
 		Upgraders: []func() contract.Upgrader{upgradeFights},
 	},
-	Words: contract.Words{Shared: []string{"drink", "quaff", "wield", "unwield"}, Newer: []string{"ground", "place", "condition", "conditions"}},
+	Words: contract.Words{Shared: []string{"drink", "quaff", "wield", "unwield"}, Newer: []string{"ground", "place"}},
 	Forms: forms,
 }, arena.Hit, arena.AC, arena.Initiative)
 

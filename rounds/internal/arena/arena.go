@@ -143,7 +143,7 @@ func New(rules Rules, traits contract.Traits, rolls ...RollKind) *Arena {
 		"kick": "A player has !attack.", "damage": "A player has !attack.",
 		"heal": "A player needs something of their own that has heal=, or waits for the fight's end to !recover.",
 	}
-	traits.Words.Newer = append(traits.Words.Newer, "lock", "unlock", "book", "claim", "condition", "conditions")
+	traits.Words.Newer = append(traits.Words.Newer, "lock", "unlock", "book", "claim", "truce", "condition", "conditions")
 	a := &Arena{rules: rules, traits: traits, rolls: rolls}
 	a.skippedArg = a.standInArg(rounds.Arg{Name: "NAME", Optional: true, Wild: true})
 	a.kickedArg = a.standInArg(rounds.Arg{Name: "NAME", Wild: true})

@@ -38,6 +38,10 @@ func (f *Fight) Afflict(e powers.Effect) {
 	}
 	began := rounds.Event{Kind: effectBegan, Actor: bearer.Head().Ref(), What: e.Name, Roll: f.rollShield(&e, f.Sheet(e.By))}
 	reasons := burden.ShrugOff(&e, f.Round)
+	if e.Terms.Stun && e.By != e.On && f.BurdenOf(f.Sheet(e.By)).WasImmune(e.By, f.Round) {
+		e.Terms.Stun, e.StunLeft = false, 0
+		reasons = append(reasons, "cannot be stunned by someone who has just been immune to all")
+	}
 	for _, reason := range reasons {
 		f.Sayf("%s %s.", bearer.Head(), reason)
 	}

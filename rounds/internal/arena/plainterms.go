@@ -36,7 +36,7 @@ var (
 		{"weak", "Types of damage that are doubled", "takes double %s damage"},
 		{"immune", "Types of damage that do nothing", "is immune to %s damage"},
 		{"reflect", "Damage thrown back, as in 50%", "is still hurt by each hit, but deals %s of that to the attacker"},
-		{"taunt", "Enemies must attack its bearer", "draws all attacks on one target"},
+		{"taunt", "Enemies must attack its bearer", "is the one whom enemies must choose when they next declare an attack"},
 		{"silence", "Allows only fists", "can use only fists"},
 	}
 	plainLanding = []plainTerm{
@@ -58,7 +58,7 @@ var (
 	plainLimits = []plainTerm{
 		{"recoil", "Damage to its user", "hurts its user by %s"},
 		{"upkeep", "Stamina each round to keep it up", "takes %s stamina each round to keep up"},
-		{"charge", "Rounds to charge up", "takes %s round(s) to charge"},
+		{"charge", "Rounds to charge up", "is rolled only after %s of its user's rounds have gone to charging it"},
 		{"requires", "Only while under this effect", "works only under %s"},
 		{"uses", "Number of uses", "can be used %s×"},
 		{"spent", "Gone after its last use, as a potion", "is then gone"},

@@ -14,10 +14,8 @@ const sideEffect = "side effect"
 func (f *Fight) Strike(attacker, target Body, does *powers.Power, roll func() (rounds.Event, powers.Damage)) {
 	var taken, reflected int
 	var with rounds.Ref
-	for hits := range max(1, does.Hits) {
-		if target.Health().Value == 0 {
-			break
-		}
+	// Someone who falls may rise at once, and is still hit no more.
+	for hits, fell := 0, target.Health().Value == 0; hits < max(1, does.Hits) && !fell; hits++ {
 		hit, damage := roll()
 		terms := f.TermsOn(target)
 		if hits == 0 {
@@ -30,7 +28,7 @@ func (f *Fight) Strike(attacker, target Body, does *powers.Power, roll func() (r
 			ended = damage.Shields(f.BurdenOf(target), target.Head().ID, f.Round)
 		}
 		hit.Amount, hit.Detail = damage.Amount, damage.Steps()
-		taken += min(hit.Amount, target.Health().Value)
+		taken, fell = taken+min(hit.Amount, target.Health().Value), hit.Amount >= target.Health().Value
 		target.Hurt(f, hit)
 		f.announceEnded(target.Head().ID, ended, usedUp)
 	}
