@@ -109,7 +109,7 @@ func (p *power) effects(t *rounds.Table) (effects []powers.Effect) {
 	return effects
 }
 
-// doesOnly reports whether it has no damage, and no term but those that clear takes off.
+// doesOnly reports whether it has no damage, and no term but those that without takes off.
 func (p *power) doesOnly(without func(*powers.Power)) bool {
 	rest := p.Power
 	without(&rest)
