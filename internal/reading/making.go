@@ -53,6 +53,9 @@ var calledName = regexp.MustCompile(`^(?:named|called) ("|\p{Lu})`)
 
 // NewSheet rewrites the name and the fields of a new sheet, as people say them, into a name and key=value.
 func NewSheet(t *rounds.Table, kind *rounds.Kind, text string) string {
+	if kind.Playable {
+		text = describedName.ReplaceAllString(text, `$1 about="$2"`)
+	}
 	text = t.SpellFields(kind, spellPhrases(t, kind, calledName.ReplaceAllString(text, "$1")))
 	if spelled := spellBareWords(t, kind, text); spelled != text {
 		return t.SpellFields(kind, spelled) // Dice may now end the name.
@@ -77,7 +80,10 @@ var fieldPhrases = []struct {
 }
 
 // bareHeal matches "Moonlight heal", which is no attack.
-var bareHeal = regexp.MustCompile(`^((?:\p{Lu}\S* )*\p{Lu}\S*) heals?$`)
+var bareHeal = regexp.MustCompile(`^((?:\p{Lu}\S* )*\p{Lu}[^\s,:]*)(?:[,:]| -| that| which)? heals?(?: me| myself| her| him| people| allies| others)?$`)
+
+// describedName matches "Sable, half-elf assassin", which is no list of names.
+var describedName = regexp.MustCompile(`^(\p{Lu}[^,="]*), (\p{Ll}[^,="\d]*[ -][^,="\d]+)$`)
 
 // spellPhrases leaves alone all from the first quote or assignment on.
 func spellPhrases(t *rounds.Table, kind *rounds.Kind, text string) string {
