@@ -231,6 +231,9 @@ func wordsOf[T any](terms []term[T], of *T) []string {
 
 // signOf returns the sign of the mean of some dice. Dice that are hard to work out count as positive.
 func signOf(d rounds.Dice) int {
+	if strings.Contains(string(d), "d") && !strings.Contains(string(d), "-") {
+		return 1
+	}
 	if n, err := strconv.Atoi(cmp.Or(string(d), "0")); err == nil {
 		return cmp.Compare(n, 0)
 	}

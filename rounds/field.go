@@ -10,6 +10,7 @@ import (
 
 	"rollbot/dice"
 	"rollbot/internal/budget"
+	"rollbot/internal/cache"
 	"rollbot/parser"
 )
 
@@ -161,12 +162,16 @@ type Dice string
 
 // Expr returns the dice, with none as 0.
 func (d Dice) Expr() dice.Expr {
-	expr, err := parser.ParseDice(string(d), nil)
-	if err != nil {
-		return dice.Expr{Root: dice.Number{}}
-	}
-	return expr
+	return parsedDice.Of(d, func() dice.Expr {
+		expr, err := parser.ParseDice(string(d), nil)
+		if err != nil {
+			return dice.Expr{Root: dice.Number{}}
+		}
+		return expr
+	})
 }
+
+var parsedDice cache.Memo[Dice, dice.Expr]
 
 // DiceField completes a field that is a number or dice. current returns the
 // value in force, which differs from the stored one if that has a fallback.

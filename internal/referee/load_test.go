@@ -102,7 +102,7 @@ func TestARollAndAMoveKeepToTheirAllocations(t *testing.T) {
 		ceiling float64
 	}{
 		{"roll", newCrowd(t, rooms), loadtest.Repeat("!roll 2d6"), 88},
-		{"move", newCrowd(t, rooms).dueling(), loadtest.Duel, 318},
+		{"move", newCrowd(t, rooms).dueling(), loadtest.Duel, 290},
 	} {
 		test.crowd.prime(test.load)
 		each := testing.AllocsPerRun(rounds, func() { test.crowd.round(test.load) }) / rooms

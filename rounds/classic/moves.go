@@ -77,7 +77,7 @@ func (m *mover) asking() question {
 func (m *mover) addPlans(closed error) {
 	t, f := m.fight.Table, m.self
 	powers, enemies := append([]*power{fists(t)}, f.powers(t)...), m.enemies()
-	m.Moves = slices.Grow(m.Moves, 2*len(powers)+2)
+	m.Moves = slices.Grow(m.Moves, len(powers)+4)
 	var weapons []*power
 	var uses, holds []arena.Move
 	for _, p := range powers {
@@ -266,7 +266,7 @@ func (m *mover) addReactions(asking question) {
 	}
 	take := arena.Move{Command: "take", Verb: "Take the hit", Answer: arena.No, For: m.reactor, Hint: takeHint}
 	if asking == askDodge {
-		m.Text += "hit you."
+		m.Text, m.Moves = m.Text+"hit you.", slices.Grow(m.Moves, 2)
 		m.Add(arena.Move{
 			Command: "dodge", Verb: "Dodge", Answer: arena.Yes, Words: dodgeWords, For: m.reactor,
 			Closed: hopeless, Note: withChance(beat, chance), Hint: arena.Fixed(beat), Aim: withOdds(chance),
@@ -274,7 +274,9 @@ func (m *mover) addReactions(asking question) {
 	} else {
 		m.Text += "missed you. A counter that rolls lower lets it hit."
 		take.Verb, take.Note = "Let it go", "let it go"
-		for _, p := range append([]*power{fists(t)}, m.self.powers(t)...) {
+		powers := append([]*power{fists(t)}, m.self.powers(t)...)
+		m.Moves = slices.Grow(m.Moves, len(powers)+1)
+		for _, p := range powers {
 			move := m.withPower(p, hopeless)
 			if p.ID != 0 && (!p.isWeapon(m.fight.Table) || !m.round.fastEnough(p) || p.Charge > 0) {
 				move.Closed = errTooSlow

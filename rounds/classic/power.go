@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"rollbot/internal/cache"
 	"rollbot/internal/lists"
 	"rollbot/parser"
 	"rollbot/powers"
@@ -33,8 +34,12 @@ type power struct {
 
 // fists returns the power that every fighter has. Its id is 0.
 func fists(t *rounds.Table) *power {
-	return &power{Sheet: rounds.Sheet{Name: fistsName}, Accuracy: direct, Damage: rounds.Dice(t.RuleValue(fistsDamage.Rule))}
+	damage := rounds.Dice(t.RuleValue(fistsDamage.Rule))
+	return knownFists.Of(damage, func() *power { return &power{Sheet: rounds.Sheet{Name: fistsName}, Accuracy: direct, Damage: damage} })
 }
+
+// knownFists are shared by all tables, since nothing edits fists.
+var knownFists cache.Memo[rounds.Dice, *power]
 
 func powerOf(t *rounds.Table, id rounds.ID) *power {
 	if id == 0 {
