@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"rollbot/internal/testkit/ci"
 	"strings"
 	"testing"
 	"time"
@@ -28,7 +29,7 @@ type browser struct {
 func openBrowser(t *testing.T) browser {
 	t.Helper()
 	path, err := exec.LookPath("chromium")
-	if err != nil && os.Getenv("CI") == "true" {
+	if err != nil && ci.Running() {
 		t.Fatal(err)
 	} else if err != nil {
 		t.Skip("this needs Chromium: apt-get install chromium")

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"path/filepath"
+	"rollbot/internal/testkit/ci"
 	"strings"
 	"testing"
 
@@ -12,6 +13,7 @@ import (
 
 // A browser has six connections to a host, over plain HTTP.
 func TestEightTabsAtOnce(t *testing.T) {
+	ci.Only(t)
 	t.Parallel()
 	first, address := openBrowser(t), unusedAddress(t)
 	first.hostTable(address, "http://"+address)
@@ -31,6 +33,7 @@ func TestEightTabsAtOnce(t *testing.T) {
 }
 
 func TestAProxyThatBuffersStreamsAndLosesAReply(t *testing.T) {
+	ci.Only(t)
 	t.Parallel()
 	address := unusedAddress(t)
 	front, cam := newProxy(t, address, ""), openBrowser(t)

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"rollbot/internal/testkit/ci"
 	"strings"
 	"testing"
 	"time"
@@ -36,9 +37,6 @@ user_pref("network.dns.disabled", true);
 func openFirefox(t *testing.T) *firefox {
 	t.Helper()
 	path, err := exec.LookPath("firefox-esr")
-	if err != nil && os.Getenv("CI") != "true" {
-		t.Skip("this needs Firefox: apt-get install firefox-esr")
-	}
 	home := t.TempDir()
 	_, deadPort, _ := strings.Cut(unusedAddress(t), ":")
 	err = errors.Join(err, os.WriteFile(filepath.Join(home, "user.js"), fmt.Appendf(nil, offline, deadPort), 0o600))
@@ -113,6 +111,7 @@ func (f *firefox) tryTap(selector string) bool {
 }
 
 func TestADuelInFirefox(t *testing.T) {
+	ci.Only(t)
 	t.Parallel()
 	f, game := openFirefox(t), startLocalGame(t)
 	f.call("browsingContext.navigate", fmt.Sprintf(`{"context":%q,"url":%q,"wait":"complete"}`, f.tab, game.link("seat")))

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"rollbot/internal/testkit/ci"
 	"slices"
 	"strings"
 	"testing"
@@ -56,7 +57,7 @@ func (b browser) axeFaults() []string {
 	b.t.Helper()
 	if !b.holds("window.axe") {
 		axe, err := os.ReadFile(filepath.Join("..", "..", ".ci", "node_modules", "axe-core", "axe.min.js"))
-		if err != nil && os.Getenv("CI") == "true" {
+		if err != nil && ci.Running() {
 			b.t.Fatal(err)
 		} else if err != nil {
 			return nil // .ci/scripts installs it.
@@ -69,6 +70,7 @@ func (b browser) axeFaults() []string {
 
 // TestNothingIsCutOff plays testdata/crowded/GAME.play, which has long names and many effects.
 func TestNothingIsCutOff(t *testing.T) {
+	ci.Only(t)
 	t.Parallel()
 	for _, game := range games() {
 		t.Run(game.Name, func(t *testing.T) {

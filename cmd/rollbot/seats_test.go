@@ -22,6 +22,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"rollbot/internal/testkit/chattest"
+	"rollbot/internal/testkit/ci"
 	"rollbot/internal/testkit/irctest"
 )
 
@@ -130,6 +131,7 @@ func TestADuelByTapsAloneOnTwoPhones(t *testing.T) {
 }
 
 func TestOneFightOnIRCAndInABrowserThroughSIGKILL(t *testing.T) {
+	ci.Only(t)
 	t.Parallel()
 	address, bob := irctest.NgIRCd(t, ""), openBrowser(t)
 	cam := irctest.Dial(t, address, "Cam", "#arena")
@@ -236,6 +238,7 @@ func newProxy(t *testing.T, address, prefix string) *proxy {
 }
 
 func TestAnEveningBehindAProxyFromTheHostsLinkToTheRecap(t *testing.T) {
+	ci.Only(t)
 	t.Parallel()
 	const markup = `<img src=x onerror=window.ran=1>`
 	address := unusedAddress(t)
@@ -341,6 +344,7 @@ func TestApproveKeepsTheVersionThatWasOpened(t *testing.T) {
 }
 
 func TestATournamentOfTwelveByTaps(t *testing.T) {
+	ci.Only(t)
 	t.Parallel()
 	game, ann := startLocalGame(t), openBrowser(t)
 	game.link("seat")
@@ -377,6 +381,7 @@ func TestATournamentOfTwelveByTaps(t *testing.T) {
 }
 
 func TestASystemIsWrittenAndPlayedByTaps(t *testing.T) {
+	ci.Only(t)
 	t.Parallel()
 	game, ann := startLocalGame(t), openBrowser(t)
 	game.link("seat")

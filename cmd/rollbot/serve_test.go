@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"rollbot/internal/testkit/chattest"
+	"rollbot/internal/testkit/ci"
 	"rollbot/internal/testkit/irctest"
 )
 
@@ -68,6 +69,7 @@ func (d duel) obey(line string) string {
 }
 
 func TestAFightSurvivesSIGKILLOnARealServer(t *testing.T) {
+	ci.Only(t)
 	t.Parallel()
 	address, db := irctest.NgIRCd(t, ""), filepath.Join(t.TempDir(), "arena.db")
 	// The first in is the channel's operator.

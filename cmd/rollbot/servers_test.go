@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"rollbot/internal/testkit/ci"
 	"rollbot/internal/testkit/irctest"
 )
 
@@ -52,6 +53,7 @@ func (d duel) finish(line string) {
 }
 
 func TestAFightWhereFormattingIsRefused(t *testing.T) {
+	ci.Only(t)
 	t.Parallel()
 	network := irctest.InspIRCd(t)
 	d := quickDuel(t, network)
@@ -63,6 +65,7 @@ func TestAFightWhereFormattingIsRefused(t *testing.T) {
 }
 
 func TestAFightInAModeratedChannel(t *testing.T) {
+	ci.Only(t)
 	t.Parallel()
 	network := irctest.InspIRCd(t)
 	d := quickDuel(t, network)
@@ -88,6 +91,7 @@ func TestAFightInAModeratedChannel(t *testing.T) {
 }
 
 func TestAFightThroughABouncer(t *testing.T) {
+	ci.Only(t)
 	t.Parallel()
 	network := irctest.InspIRCd(t)
 	d := quickDuel(t, network)

@@ -1,8 +1,12 @@
 package main
 
-import "testing"
+import (
+	"rollbot/internal/testkit/ci"
+	"testing"
+)
 
 func TestAFormIsKeptUpAndAPotionHandedOverByTaps(t *testing.T) {
+	ci.Only(t)
 	t.Parallel()
 	cam, address := openBrowser(t), unusedAddress(t)
 	ann := cam.stranger(phoneWidth, 667, "dark").sitDown(cam.hostTable(address, "http://"+address), "Ann")

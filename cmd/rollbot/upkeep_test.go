@@ -18,6 +18,7 @@ import (
 	"rollbot/internal/config"
 	"rollbot/internal/control"
 	"rollbot/internal/recap"
+	"rollbot/internal/testkit/ci"
 	"rollbot/internal/testkit/irctest"
 	"rollbot/internal/upkeep"
 )
@@ -200,6 +201,7 @@ func TestPruneKeepsWhatIsLeftWhole(t *testing.T) {
 }
 
 func TestChangesSurviveSIGKILL(t *testing.T) {
+	ci.Only(t)
 	t.Parallel()
 	original := filepath.Join(t.TempDir(), "club.db")
 	playInto(t, original, "2027-01-04T20:00:00Z", quillsEvening+":room #table\n"+strings.Repeat("<Quillon> !status\n", 300))

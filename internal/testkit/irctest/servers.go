@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"rollbot/internal/testkit/chattest"
+	"rollbot/internal/testkit/ci"
 )
 
 //go:embed testdata/ngircd.conf
@@ -36,7 +37,7 @@ func find(t testing.TB, name string) string {
 			return path
 		}
 	}
-	if os.Getenv("CI") == "true" {
+	if ci.Running() {
 		t.Fatalf("%s is not installed", name)
 	}
 	t.Skipf("this test needs %s: apt-get install %[1]s", name)

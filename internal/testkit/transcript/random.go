@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"rollbot/internal/play"
+	"rollbot/internal/testkit/ci"
 	"rollbot/internal/transport"
 	"rollbot/parser"
 	"rollbot/rounds"
@@ -41,7 +42,7 @@ type Random struct {
 
 const usualWalks = 40
 
-var walks = flag.Int("walks", usualWalks, "how many seeds to play in random play")
+var walks = flag.Int("walks", defaultWalks(), "how many seeds to play in random play")
 
 // walkLength stays within the depth of undo.
 const walkLength = 150
@@ -70,7 +71,7 @@ func (r Random) Play(t *testing.T) {
 		})
 	}
 	for _, template := range r.Lines {
-		if accepted[template] == 0 && !t.Failed() {
+		if accepted[template] == 0 && !t.Failed() && *walks >= usualWalks {
 			t.Errorf("never accepted, so it tests nothing: %s", template)
 		}
 	}
@@ -194,4 +195,11 @@ func (w *walk) doInAFight(line string) play.Result {
 		return w.do(strings.Replace(line, "fight", asked[1], 1))
 	}
 	return w.do(line + " " + asked[1])
+}
+
+func defaultWalks() int {
+	if ci.Running() {
+		return usualWalks
+	}
+	return usualWalks / 4
 }
