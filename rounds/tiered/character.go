@@ -72,9 +72,9 @@ func wornBy(t *rounds.Table, ch character, number func(*item) int) int {
 func soulKind() *rounds.Kind {
 	return &rounds.Kind{
 		Name: "char", Aliases: []string{"character", "soul"}, Summary: "A player's character: a soul, which acts through avatars.", Playable: true,
-		New:      func() rounds.Record { return &soul{} },
-		Fields:   append([]*rounds.Field{tierField("1", "From 1 to 5. It gives the tier dice, the actions in a turn and the most avatars."), arena.TeamField, fights.EffectFields()[0]}, characterFields()...),
-		Settle:   func(t *rounds.Table, r rounds.Record, _ rounds.Edit) error { return needRoom(t, r.(*soul), 0) },
+		New:    func() rounds.Record { return &soul{} },
+		Fields: append([]*rounds.Field{tierField("1", "From 1 to 5. It gives the tier dice, the actions in a turn and the most avatars."), arena.TeamField, fights.EffectFields()[0]}, characterFields()...),
+		Settle: func(t *rounds.Table, r rounds.Record, _ rounds.Edit) error { return needRoom(t, r.(*soul), 0) },
 	}
 }
 
