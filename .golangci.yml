@@ -115,7 +115,7 @@ linters:
         games:
           files: ["**/rounds/*.go", "**/rounds/**/*.go", "!$test"]
           list-mode: lax
-          allow: [rollbot/internal/formula$, rollbot/internal/document$, rollbot/internal/lists$, rollbot/dice$, rollbot/parser$, rollbot/powers$, rollbot/rounds$, rollbot/internal/contract$, rollbot/rounds/internal/, rollbot/internal/budget$, rollbot/internal/phrasing$, rollbot/internal/speech$, rollbot/internal/clock$]
+          allow: [rollbot/internal/formula$, rollbot/internal/document$, rollbot/internal/lists$, rollbot/dice$, rollbot/parser$, rollbot/powers$, rollbot/rounds$, rollbot/internal/contract$, rollbot/rounds/internal/, rollbot/internal/budget$, rollbot/internal/phrasing$, rollbot/internal/speech$, rollbot/internal/clock$, rollbot/internal/cache$]
           deny:
             - {pkg: rollbot/, desc: "a game knows no storage, no chat and no other game"}
             - {pkg: os, desc: games are pure}
