@@ -107,6 +107,11 @@ func plagues(n int) string {
 	return fmt.Sprintf("power P%d accuracy=area rounds=fight shield=9999d9 regen=9999d9 %s", n, []string{"poison=9999d9 delay=1 damage=1", "cure=yes heal=9999d9"}[n%2])
 }
 
+func barrages(n int) string {
+	return fmt.Sprintf("power P%d accuracy=area %s", n,
+		[]string{"hits=10 damage=9999d1%7 drain=50% recoil=9999d1%2 dispel=yes chance=99% save=99 upkeep=0 hit=-1", "reflect=50% taunt=yes upkeep=0 save=99"}[n%2])
+}
+
 func manyItems(n int) string {
 	return fmt.Sprintf("item P%d damage=%dd%d!k9 attack=1d%d extra=%dd1000000%%2 attuned=yes", n, 20+n, 30+n, 900+n, 9000+n)
 }
@@ -117,6 +122,7 @@ var scenarios = []scenario{
 	{"automatic", fighting(crowdOf("char", "auto=attack,roll,dodge", 99, 48, manyPowers)), []string{"!as Boss rest", "!balance"}},
 	{"area", fighting(crowdOf("char", "auto=roll,dodge", 99, 1, novas)), []string{"!as F* attack all with P1", "!as Boss rest", "!damage F* {dice}"}},
 	{"effects", fighting(crowdOf("char", "auto=tactics,roll regen=9999d9", 99, 20, plagues)), []string{"!as Boss rest", "!effect F* Hex poison=9999d9", "!use P1 all"}},
+	{"barrage", fighting(crowdOf("char", "auto=tactics,roll reflect=10%", 99, 20, barrages)), []string{"!as Boss rest", "!attack all with P0", "!use P1 all", "!drop P1"}},
 	{"gear", inTiered(crowdOf("creature", "", 49, 100, manyItems)), []string{"!loadout", "!loadout {name}", "!drop {name}", "!give {name} to {name}", "!pickup all"}},
 	{"blows", inTiered(fighting(crowdOf("creature", "tier=4", 49, 100, manyItems))), []string{"!loadout", "!attack Boss with P1", "!attack Boss", "!done", "!as F* auto attack", "!damage F1* 1000000"}},
 	{"steps", inSystem(99), []string{"!spin", "!sweep", "!sum", "!pass", "!auto on", "!rules", "!leave", "!as F* auto on", "!set F* v1=9"}},

@@ -37,15 +37,16 @@ func loadout(c *rounds.Call, fight *arena.Fight) error {
 	if len(avatars) == 0 {
 		return rounds.Refusef("There is no living avatar to show. !new avatar NAME makes one.")
 	}
-	for i, a := range avatars[:min(len(avatars), maxParty)] {
+	for i, a := range avatars {
+		if i == maxParty || i >= maxLoadouts && c.Budget.Spent() {
+			c.Sayf("For %s, type !loadout NAME.", rounds.Named(avatars[i:], "or"))
+			break
+		}
 		var chances string
 		if i < maxLoadouts {
 			chances = a.describeChances(fight)
 		}
 		c.Sayf("%s%s", a.describeGear(c.Table), chances)
-	}
-	if len(avatars) > maxParty {
-		c.Sayf("For %s, type !loadout NAME.", rounds.Named(avatars[maxParty:], "or"))
 	}
 	return nil
 }
