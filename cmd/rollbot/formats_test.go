@@ -98,3 +98,12 @@ func TestKeptSystemsPlayOnAndUndo(t *testing.T) {
 		{":room #salle", ""}, {"<Bob> !cut", "Ann wins"},
 	})
 }
+
+func TestKeptTermsStacksAndLoansPlayOn(t *testing.T) {
+	playOn(t, transcript.OpenCopy(t, "testdata/formats/terms.bolt", games()...), []step{
+		{"<Bob> !drop Fox Form", "no longer kept up"}, {"<@Cam> !undo", ""}, {"<Bob> !get Kitsu effects", "Fox Form"},
+		{"<Bob> !rest", "Sky Cannon"}, {"<Ann> !conditions", "Burning"},
+		{":room #barrow", ""}, {"<Ann> !pickup Gold", "×5"}, {"<Ann> !get Gold quantity", "= 30"},
+		{":room #olympus", ""}, {"<Bob> !loans", "3 AP to Zeus and Bolt to Zeus"},
+	})
+}

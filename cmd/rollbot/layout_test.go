@@ -127,3 +127,19 @@ func TestTheCheckFindsTextThatIsCutOffOrCovered(t *testing.T) {
 		t.Errorf("it finds %q", got)
 	}
 }
+
+func TestTheDoorAndARecapAreLegible(t *testing.T) {
+	ci.Only(t)
+	t.Parallel()
+	b, address := openBrowser(t), unusedAddress(t)
+	guest := b.stranger(phoneWidth, 667, "dark")
+	guest.do(chromedp.Navigate(b.hostTable(address, "http://"+address)))
+	guest.await("Take your seat")
+	guest.needLegible("door")
+
+	game := startLocalGame(t)
+	game.say("<Ann> !fight Bob", "<Bob> !join", "<Ann> !attack Blast", "<Bob> !rest", "<Ann> !roll", "<Bob> !yield", "<Ann> !recap")
+	b.do(chromedp.Navigate(game.link("fight")))
+	b.await("Ann")
+	b.needLegible("recap")
+}

@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"io"
 	"log"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -21,17 +23,25 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"rollbot/internal/testkit/chattest"
 	"rollbot/internal/testkit/ci"
 	"rollbot/internal/testkit/irctest"
 )
 
 // unusedAddress returns one on loopback that a daemon can listen on again after a restart.
+var portsTried atomic.Int64
+
+// unusedAddress returns one on loopback that a daemon can listen on again after a restart. Its port lies
+// below those that the system gives to outgoing connections, one of which could else take it meanwhile.
 func unusedAddress(t *testing.T) string {
 	t.Helper()
-	listener := chattest.Listen(t)
-	defer listener.Close()
-	return listener.Addr().String()
+	for range 100 {
+		address := fmt.Sprint("127.0.0.1:", 20000+(int64(os.Getpid())*100+portsTried.Add(1))%10000)
+		if listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", address); err == nil && listener.Close() == nil {
+			return address
+		}
+	}
+	t.Fatal("no port is free")
+	return ""
 }
 
 // hostTable starts a daemon with no chat network, whose links start with base, and
@@ -375,6 +385,10 @@ func TestATournamentOfTwelveByTaps(t *testing.T) {
 	ann.await("Ann wins")
 	ann.tap("nav button", "Table")
 	ann.tap("#league", "")
+	ann.await("Crown of Storms")
+	if faults := ann.axeFaults(); len(faults) > 0 { // The bracket scrolls sideways, so it is not checked for cut-off text.
+		t.Errorf("the league's page: %q", faults)
+	}
 	ann.tap("table a", "Ann")
 	ann.await("Rivals")
 	ann.needLegible("profile")

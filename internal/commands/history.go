@@ -75,7 +75,7 @@ func journaledResults(c *Context, who rounds.ID) (found []contract.Result) {
 				*side, tookPart = append(*side, sheet.Head().Ref()), tookPart || c.Root(sheet).ID == who
 			}
 		}
-		if tookPart && result.Winners != nil && result.Losers != nil {
+		if tookPart && (result.Winners != nil || result.Losers != nil) {
 			found = append(found, result)
 		}
 	}

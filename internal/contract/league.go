@@ -139,6 +139,15 @@ func (r Result) Verb() string {
 func (r Result) String() string {
 	names := func(side []rounds.Ref) string { return rounds.Some(lists.Map(side, rounds.Ref.String), "and") }
 	told := fmt.Sprint(names(r.Winners), " ", r.Verb(), " ", names(r.Losers))
+	switch { // In a war of gods, one may stand alone.
+	case r.Winners != nil && r.Losers != nil:
+	case r.Draw:
+		told = names(append(r.Winners, r.Losers...)) + " drew"
+	case r.Winners != nil:
+		told = names(r.Winners) + " won"
+	default:
+		told = names(r.Losers) + " lost"
+	}
 	if r.Notes != nil {
 		told += " (" + rounds.List(r.Notes) + ")"
 	}

@@ -45,6 +45,9 @@ func (g *god) particulars(t *rounds.Table) []string {
 	if g.State != well {
 		told[0] += ", " + string(g.State)
 	}
+	if t.NeedApproved(g) != nil {
+		told[0] += ", awaits approval"
+	}
 	if artifacts := lists.Filter(g.artifacts(t), func(a *artifact) bool { return !a.Secret }); len(artifacts) > 0 {
 		told = append(told, "holds "+rounds.Some(lists.Map(artifacts, (*artifact).label), "and"))
 	}

@@ -2,6 +2,7 @@ package system
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"rollbot/internal/budget"
@@ -170,7 +171,7 @@ func (s *scope) roll(f *formula.Formula, mostDice int, show bool) formula.Result
 		work = fractionWork
 	}
 	s.Budget.Spend(work * budget.Work(f.Parts))
-	if result.Err != nil && (mostDice == 0 || mostDice == formula.MaxDice) {
+	if result.Err != nil && (mostDice == 0 && !errors.Is(result.Err, formula.ErrTooManyDice) || mostDice == formula.MaxDice) {
 		s.notef("%s counts as 0: %s.", speech.Typed(parser.Shorten(f.Text, 80)), result.Err)
 	}
 	return result
