@@ -54,6 +54,20 @@ func (t term[T]) loose() term[T] {
 	return t
 }
 
+// setBy has each assignment go through a function, which is given the usual way to make it.
+func (t term[T]) setBy(set func(of *T, a parser.Assignment, usual func() error) error) term[T] {
+	complete := t.complete
+	t.complete = func(f rounds.Field, of func(rounds.Record) *T) *rounds.Field {
+		field := complete(f, of)
+		usual := field.Set
+		field.Set = func(table *rounds.Table, r rounds.Record, a parser.Assignment) error {
+			return set(of(r), a, func() error { return usual(table, r, a) })
+		}
+		return field
+	}
+	return t
+}
+
 func value[T any, V comparable](name, summary string, parse func(string) (V, error), format func(V) string, at func(*T) *V) term[T] {
 	return term[T]{
 		Field: rounds.Field{Name: name, Summary: summary, Quiet: true, Strict: true, Optional: true},
@@ -132,51 +146,36 @@ func amount[T any](name, summary string, at func(*T) *rounds.Dice) term[T] {
 
 // health is an amount that may also be a share of full health.
 func health[T any](name, summary string, at func(*T) *rounds.Dice) term[T] {
-	t := amount(name, summary, at)
-	asDice := t.complete
-	t.complete = func(f rounds.Field, of func(rounds.Record) *T) *rounds.Field {
-		field := asDice(f, of)
-		set := field.Set
-		field.Set = func(table *rounds.Table, r rounds.Record, a parser.Assignment) error {
-			if !isShare(a.Value) && (a.Sign == 0 || !isShare(string(*at(of(r))))) {
-				return set(table, r, a)
-			}
-			percent, err := parseShare(name, a.Value)
-			if a.Sign != 0 {
-				return errors.New("a share can only be set")
-			} else if err == nil {
-				*at(of(r)) = rounds.Dice(formatShare(percent))
-			}
-			return err
+	return amount(name, summary, at).setBy(func(of *T, a parser.Assignment, asDice func() error) error {
+		switch {
+		case a.Sign != 0 && (isShare(a.Value) || isShare(string(*at(of)))):
+			return errors.New("a share can only be set")
+		case !isShare(a.Value):
+			return asDice()
 		}
-		return field
-	}
-	return t
+		percent, err := parseShare(name, a.Value)
+		if err == nil {
+			*at(of) = rounds.Dice(formatShare(percent))
+		}
+		return err
+	})
 }
 
 // lastingDice is an amount that an effect can hold: short, and not below 0.
 func lastingDice[T any](name, summary string, at func(*T) *rounds.Dice) term[T] {
-	t := amount(name, summary, at)
-	unchecked := t.complete
-	t.complete = func(f rounds.Field, of func(rounds.Record) *T) *rounds.Field {
-		field := unchecked(f, of)
-		set := field.Set
-		field.Set = func(table *rounds.Table, r rounds.Record, a parser.Assignment) error {
-			err := set(table, r, a)
-			switch dice := at(of(r)); {
-			case err != nil:
-			case len(*dice) > maxDiceBytes:
-				err = fmt.Errorf("its dice may take %d letters at most", maxDiceBytes)
-			case signOf(*dice) < 0:
-				err = fmt.Errorf("%s is below 0", *dice)
-			case *dice == "0":
-				*dice = ""
-			}
-			return err
+	return amount(name, summary, at).setBy(func(of *T, _ parser.Assignment, unchecked func() error) error {
+		err := unchecked()
+		switch dice := at(of); {
+		case err != nil:
+		case len(*dice) > maxDiceBytes:
+			err = fmt.Errorf("its dice may take %d letters at most", maxDiceBytes)
+		case signOf(*dice) < 0:
+			err = fmt.Errorf("%s is below 0", *dice)
+		case *dice == "0":
+			*dice = ""
 		}
-		return field
-	}
-	return t
+		return err
+	})
 }
 
 // npc is a value that names a sheet.

@@ -356,13 +356,7 @@ func TestApproveKeepsTheVersionThatWasOpened(t *testing.T) {
 func TestATournamentOfTwelveByTaps(t *testing.T) {
 	ci.Only(t)
 	t.Parallel()
-	game, ann := startLocalGame(t), openBrowser(t)
-	game.link("seat")
-	game.say("<Ann> !seat", "<@Cam> !seat")
-	ann.resize(360, 640, "dark")
-	ann.sitDown(game.link("seat"), "")
-	cam := ann.stranger(1280, 800, "light").sitDown(game.link("seat"), "")
-	cam.tap("nav button", "CM")
+	game, ann, cam := seatPlayerAndCM(t)
 	cam.tap("summary", "The league")
 	cam.tap("summary", "Make a title")
 	cam.typeIn(".control[open] input", "Crown of Storms"+kb.Enter)
@@ -397,13 +391,7 @@ func TestATournamentOfTwelveByTaps(t *testing.T) {
 func TestASystemIsWrittenAndPlayedByTaps(t *testing.T) {
 	ci.Only(t)
 	t.Parallel()
-	game, ann := startLocalGame(t), openBrowser(t)
-	game.link("seat")
-	game.say("<Ann> !seat", "<@Cam> !seat")
-	ann.resize(360, 640, "dark")
-	ann.sitDown(game.link("seat"), "")
-	cam := ann.stranger(1280, 800, "light").sitDown(game.link("seat"), "")
-	cam.tap("nav button", "CM")
+	game, ann, cam := seatPlayerAndCM(t)
 	cam.tap("#cm button", "Write your own system")
 	cam.tap("#cm button", "fencing")
 	cam.until(`document.querySelector("#system textarea")?.value.includes("Lunge")`)
@@ -440,4 +428,17 @@ func TestASystemIsWrittenAndPlayedByTaps(t *testing.T) {
 	ann.tap("#rules-page", "")
 	ann.await("Grand Lunge", "touches >= 1")
 	ann.needLegible("system")
+}
+
+// seatPlayerAndCM seats Ann on a phone, and Cam on a desktop with the CM's tab open.
+func seatPlayerAndCM(t *testing.T) (game localGame, ann, cam browser) {
+	t.Helper()
+	game, ann = startLocalGame(t), openBrowser(t)
+	game.link("seat")
+	game.say("<Ann> !seat", "<@Cam> !seat")
+	ann.resize(360, 640, "dark")
+	ann.sitDown(game.link("seat"), "")
+	cam = ann.stranger(1280, 800, "light").sitDown(game.link("seat"), "")
+	cam.tap("nav button", "CM")
+	return game, ann, cam
 }

@@ -3,8 +3,11 @@ package commands
 import (
 	"rollbot/internal/contract"
 	"rollbot/internal/notes"
+	"rollbot/internal/phrasing"
 	"rollbot/internal/speech"
+	"rollbot/parser"
 	"rollbot/rounds"
+	"strings"
 )
 
 // Where no CM is, the two players of a duel may pause it, call it off, or take a step back, if both ask.
@@ -83,6 +86,23 @@ func awaitedConsent(c *Context) string {
 		return ""
 	}
 	return wish.Asked
+}
+
+// agreedBy returns the other player's request, if a line says yes to one. usualYes is what a yes would else stand for.
+func agreedBy(c *Context, line, usualYes string) (command string, err error) {
+	word, _ := parser.CutCommand(line)
+	if !phrasing.IsYes(word) && !phrasing.IsNo(word) {
+		return "", nil
+	}
+	switch command = awaitedConsent(c); {
+	case command == "":
+	case phrasing.IsNo(word):
+		err = rounds.Refusef("Then play on, and it lapses. %s", c.Game.View(c.Table).SpokenPrompt())
+	case usualYes != "" && !strings.HasPrefix(word, "agree"):
+		// Or whoever is losing could ask for a truce just as the other says yes to a dodge.
+		err = rounds.Refusef("Do you mean %s, or %s? Type that.", speech.Command(command), speech.Command(usualYes))
+	}
+	return command, err
 }
 
 // withConsent guards one of the agreed commands.

@@ -7,7 +7,6 @@ import (
 
 	"rollbot/internal/phrasing"
 	"rollbot/internal/reading"
-	"rollbot/internal/speech"
 	"rollbot/internal/table"
 	"rollbot/parser"
 	"rollbot/rounds"
@@ -39,17 +38,10 @@ func (r Request) NeedsNoMoreWords() bool {
 func (c *Context) AsShortcut(r Request) (Request, bool) {
 	c.Args = r.Body
 	shortcuts := c.engine().Shortcuts(c.Call)
-	if word, _ := parser.CutCommand(r.Body); phrasing.IsYes(word) || phrasing.IsNo(word) {
-		switch asked := awaitedConsent(c); {
-		case asked == "":
-		case phrasing.IsNo(word):
-			return c.request(reading.Reading{}, rounds.Refusef("Then play on, and it lapses. %s", c.Game.View(c.Table).SpokenPrompt()))
-		case shortcuts.Yes != "" && !strings.HasPrefix(word, "agree"):
-			// Or whoever is losing could ask for a truce just as the other says yes to a dodge.
-			return c.request(reading.Reading{}, rounds.Refusef("Do you mean %s, or %s? Type that.", speech.Command(asked), speech.Command(shortcuts.Yes)))
-		default:
-			shortcuts.Engaged, shortcuts.Yes = true, asked
-		}
+	if asked, err := agreedBy(c, r.Body, shortcuts.Yes); err != nil {
+		return c.request(reading.Reading{}, err)
+	} else if asked != "" {
+		shortcuts.Engaged, shortcuts.Yes = true, asked
 	}
 	if r.Body == "back" && isPausedByPlayers(c) {
 		return c.catalog.find("resume", c.Game)
@@ -95,11 +87,11 @@ func (p Plan) instead(c *Context) (Request, bool) {
 	if c.Private || c.Room.ID.Private() {
 		return Request{}, false
 	}
-	switch making := reading.AddHeld(c.Table, p.Body); {
+	switch making, idle := reading.AddHeld(c.Table, p.Body), c.traits().Words.BetweenFights[p.Command.Name]; {
 	case making != "":
 		return c.catalog.find(making, c.Game)
-	case p.Command.Name == "rest" && p.Args == "" && !c.AfterProse && !c.engine().Shortcuts(c.Call).Engaged && c.Character() != nil:
-		return c.catalog.find("recover", c.Game)
+	case idle != "" && p.Args == "" && !c.AfterProse && !c.engine().Shortcuts(c.Call).Engaged && c.Character() != nil:
+		return c.catalog.find(idle, c.Game)
 	case p.Command.Name == "away" && p.Args != "" && !c.AfterProse:
 		// Who stops to give a reason hopes to be waited for.
 		if c.Room.CMNicks() == nil && c.engine().Duel(c.Call).Fight != 0 && c.engine().Shortcuts(c.Call).Engaged {

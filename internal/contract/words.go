@@ -11,6 +11,8 @@ type Words struct {
 	ForPlayers map[string]string
 	// Kinds holds other words, in lower case, for the kind of a new sheet. A table may take them for kinds of its own.
 	Kinds map[string]string
+	// BetweenFights holds, for a move, the command that it stands for from someone who is in no fight.
+	BetweenFights map[string]string
 	// Commonest are the commands for a network's own menu, which has those of the default game.
 	Commonest []string
 	// Hostile is the command that amounts to a challenge, from someone who is in no fight.

@@ -41,8 +41,9 @@ var fights = arena.New(rules{}, contract.Traits{
 	},
 	Words: contract.Words{
 		FieldOf: fieldOfWord, Newer: []string{"drop", "give"},
-		Kinds:     map[string]string{"spell": "power", "ability": "power", "skill": "power", "move": "power", "attack": "power"},
-		Commonest: strings.Fields("fight join spar attack use dodge counter rest ladder"),
+		Kinds:         map[string]string{"spell": "power", "ability": "power", "skill": "power", "move": "power", "attack": "power"},
+		BetweenFights: map[string]string{"rest": "recover"},
+		Commonest:     strings.Fields("fight join spar attack use dodge counter rest ladder"),
 	},
 	Forms: forms,
 }, arena.Hit, arena.Dodge, arena.Counter, arena.Initiative)

@@ -18,6 +18,7 @@ func TestRandomPlay(t *testing.T) {
 		"<@Cam> !as {awaited} {done|done|move 20|act leap vs 12|prepare Spear|prepare Shield}",
 		"<{player}> !attack {avatar} {|Sword} {||by Wolf}",
 		"<@Cam> !as {Kai|Orc1|Orc2} react {avatar}",
+		"<{player}> !react {avatar}",
 		"<@Cam> !as {awaited} {use Potion|use Potion on Wolf|prepare Spear at Orc1|prepare Spear at Wolf|wield Spear|attack Wolf}",
 		"<{player}> !{wear|remove|attune|unattune|drop|pickup|pickup|prepare} {item}",
 	}
